@@ -1,0 +1,20 @@
+AM_CPPFLAGS = -I$(top_builddir) -I$(top_srcdir) -D_POSIX_C_SOURCE=200809L $(DEPENDENCIES_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra
+
+noinst_LIBRARIES = libcore.a
+libcore_a_SOURCES =
+BUILT_SOURCES =
+EXTRA_DIST = LICENSE
+CLEANFILES =
+MAINTAINERCLEANFILES =
+
+include base/local.mk
+include isa/local.mk
+include program/local.mk
+include lexer/local.mk
+include parser/local.mk
+include listing/local.mk
+include elf/local.mk
+include lib/local.mk
+include cli/local.mk
+include tests/local.mk

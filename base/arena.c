@@ -1,0 +1,132 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20 };
+
+struct arena_block {
+    struct arena_block *previous, *next;
+    bool holds_arena;
+    _Alignas(8) char data[];
+};
+
+static struct arena_block *header_of(void *data)
+{
+    return (struct arena_block *)((char *)data - offsetof(struct arena_block, data));
+}
+
+static void relink(struct arena *arena, struct arena_block *previous, struct arena_block *next)
+{
+    *(previous ? &previous->next : &arena->blocks) = next;
+    if (next)
+        next->previous = previous;
+}
+
+void arena_exhausted(struct arena *arena)
+{
+    if (!arena->on_exhaustion)
+        abort();
+    longjmp(*arena->on_exhaustion, 1);
+}
+
+void *arena_resize(struct arena *arena, void *block, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        arena_exhausted(arena);
+    struct arena_block *moved = realloc(block ? header_of(block) : NULL, sizeof *moved + size);
+    if (!moved)
+        arena_exhausted(arena);
+    if (!block)
+        *moved = (struct arena_block){.next = arena->blocks};
+    relink(arena, moved, moved->next);
+    relink(arena, moved->previous, moved);
+    return moved->data;
+}
+
+void arena_release(struct arena *arena, void *block)
+{
+    if (!block)
+        return;
+    struct arena_block *header = header_of(block);
+    relink(arena, header->previous, header->next);
+    free(header);
+}
+
+void *arena_alloc_slow(struct arena *arena, size_t size)
+{
+    if (arena->chunk_size < LARGEST_CHUNK)
+        arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK;
+    if (size > arena->chunk_size / 4)
+        return arena_resize(arena, NULL, size);
+    char *chunk = arena_resize(arena, NULL, arena->chunk_size);
+    arena->next = chunk + size;
+    arena->end = chunk + arena->chunk_size;
+    return chunk;
+}
+
+void *arena_zeroed(struct arena *arena, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
+        arena_exhausted(arena);
+    return memset(arena_alloc(arena, total), 0, total);
+}
+
+void *arena_copy(struct arena *arena, const void *data, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_string(struct arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1);
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = arena_alloc(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_format(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+struct arena *arena_child(struct arena *parent)
+{
+    struct arena *child = arena_resize(parent, NULL, sizeof *child);
+    *child = (struct arena){.on_exhaustion = parent->on_exhaustion};
+    header_of(child)->holds_arena = true;
+    return child;
+}
+
+void arena_reset(struct arena *arena)
+{
+    for (struct arena_block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        if (block->holds_arena)
+            arena_reset((struct arena *)block->data);
+        free(block);
+    }
+    *arena = (struct arena){.on_exhaustion = arena->on_exhaustion};
+}

@@ -1,0 +1,72 @@
+#include "base/names.h"
+
+#include <string.h>
+
+static uint64_t load(const char *text, size_t size)
+{
+    uint64_t value = 0;
+    memcpy(&value, text, size);
+    return value;
+}
+
+static uint32_t hash_text(const char *text, size_t length)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    uint64_t hash = length, tail;
+    if (length >= 8) {
+        for (size_t at = 0; at + 8 < length; at += 8) {
+            hash = (hash ^ load(text + at, 8)) * golden_ratio;
+            hash ^= hash >> 32;
+        }
+        tail = load(text + length - 8, 8);
+    } else if (length >= 4) {
+        tail = load(text, 4) << 32 | load(text + length - 4, 4);
+    } else {
+        tail = length
+                   ? load(text, 1) << 24 | load(text + length / 2, 1) << 16 | load(text + length - 1, 1) << 8
+                   : 0;
+    }
+    hash = (hash ^ tail) * golden_ratio;
+    return (uint32_t)((hash ^ hash >> 32) * golden_ratio >> 32);
+}
+
+static void grow(struct names *names)
+{
+    uint32_t capacity = names->capacity ? 4 * names->capacity : 1024;
+    size_t size = capacity * sizeof(struct name *);
+    struct name **table = memset(arena_resize(names->arena, NULL, size), 0, size);
+    for (uint32_t old = 0; old < names->capacity; old++) {
+        if (!names->table[old])
+            continue;
+        uint32_t slot = names->table[old]->hash & (capacity - 1);
+        while (table[slot])
+            slot = (slot + 1) & (capacity - 1);
+        table[slot] = names->table[old];
+    }
+    arena_release(names->arena, names->table);
+    names->table = table;
+    names->capacity = capacity;
+}
+
+struct name *names_intern(struct names *names, const char *text, size_t length)
+{
+    if (2 * names->count >= names->capacity)
+        grow(names);
+    uint32_t hash = hash_text(text, length);
+    uint32_t slot = hash & (names->capacity - 1);
+    for (struct name *name; (name = names->table[slot]); slot = (slot + 1) & (names->capacity - 1)) {
+        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0)
+            return name;
+    }
+    struct name *name = arena_alloc(names->arena, sizeof *name + length + 1);
+    *name = (struct name){.hash = hash, .length = (uint32_t)length};
+    memcpy(name->text, text, length);
+    name->text[length] = '\0';
+    names->count++;
+    return names->table[slot] = name;
+}
+
+struct name *names_intern_string(struct names *names, const char *text)
+{
+    return names_intern(names, text, strlen(text));
+}

@@ -1,0 +1,31 @@
+/* Interned names: equal spellings share one record, so a name is compared and looked up by its address. */
+#ifndef BASE_NAMES_H
+#define BASE_NAMES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+
+/* Each layer keeps here what the name means to it, so that a use costs one hash lookup in all. */
+struct name {
+    struct symbol *symbol;
+    struct macro *macro;
+    uint32_t hash, length;
+    uint16_t directive;
+    uint16_t mnemonic, word; /* filled on first use by isa_mnemonic and isa_word */
+    bool mnemonic_known, word_known;
+    char text[]; /* terminated */
+};
+
+/* Start one as `{.arena = arena}`. */
+struct names {
+    struct arena *arena;
+    struct name **table;
+    uint32_t count, capacity;
+};
+
+struct name *names_intern(struct names *names, const char *text, size_t length);
+struct name *names_intern_string(struct names *names, const char *text);
+
+#endif

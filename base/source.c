@@ -1,0 +1,81 @@
+#include "base/source.h"
+
+location sources_add(struct sources *sources, struct source source)
+{
+    const struct source *last = sources->all.count ? VEC_LAST(&sources->all) : NULL;
+    uint64_t start = last ? (uint64_t)last->start + last->size + 1 : 1;
+    if (start + source.size >= UINT32_MAX)
+        return NO_LOCATION;
+    source.start = (location)start;
+    *VEC_PUSH(sources->arena, &sources->all) = source;
+    return source.start;
+}
+
+static struct source *find(const struct sources *sources, location where)
+{
+    uint32_t low = 0, high = sources->all.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(sources->all.at[middle].start <= where ? &low : &high) = middle;
+    }
+    return &sources->all.at[low];
+}
+
+const struct source *sources_find(const struct sources *sources, location where)
+{
+    return where == NO_LOCATION ? NULL : find(sources, where);
+}
+
+static bool ends_line(const struct source *source, uint32_t offset)
+{
+    const char *at = source->text + offset;
+    return *at == '\n' || (*at == '\r' && (offset + 1 == source->size || at[1] != '\n'));
+}
+
+static const struct line_starts *lines_of(struct sources *sources, struct source *source)
+{
+    if (!source->line_index) {
+        struct line_starts lines = {0};
+        *VEC_PUSH(sources->arena, &lines.offsets) = 0;
+        for (uint32_t offset = 0; offset < source->size; offset++) {
+            if (ends_line(source, offset))
+                *VEC_PUSH(sources->arena, &lines.offsets) = offset + 1;
+        }
+        *VEC_PUSH(sources->arena, &sources->line_starts) = lines;
+        source->line_index = sources->line_starts.count;
+    }
+    return &sources->line_starts.at[source->line_index - 1];
+}
+
+static struct place place_within(struct sources *sources, struct source *source, location where)
+{
+    const struct line_starts *lines = lines_of(sources, source);
+    uint32_t offset = where - source->start;
+    uint32_t low = 0, high = lines->offsets.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(lines->offsets.at[middle] <= offset ? &low : &high) = middle;
+    }
+    uint32_t start = lines->offsets.at[low];
+    uint32_t end = high < lines->offsets.count ? lines->offsets.at[high] : source->size;
+    while (end > start && (source->text[end - 1] == '\n' || source->text[end - 1] == '\r'))
+        end--;
+    return (struct place){source->name, low + 1, offset - start + 1, source->text + start, end - start};
+}
+
+struct place sources_place(struct sources *sources, location where)
+{
+    if (where == NO_LOCATION)
+        return (struct place){0};
+    struct source *source = find(sources, where);
+    if (source->kind == SOURCE_CODE)
+        return (struct place){.file = source->name, .column = where - source->start};
+    struct place place = place_within(sources, source, where);
+    while (source->kind == SOURCE_EXPANSION) {
+        location body = source->body;
+        source = find(sources, body);
+        place.file = source->name;
+        place.line += place_within(sources, source, body).line - 1;
+    }
+    return place;
+}

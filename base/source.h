@@ -1,0 +1,57 @@
+/* Where things came from. Every file, macro expansion and piece of machine code takes a range of one 32-bit
+ * address space, so a location is one number, and becomes a line and column only when it is reported. */
+#ifndef BASE_SOURCE_H
+#define BASE_SOURCE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/vec.h"
+
+typedef uint32_t location;
+#define NO_LOCATION ((location)0)
+
+enum source_kind {
+    SOURCE_FILE,
+    SOURCE_EXPANSION, /* of a macro or a repetition; it has the same lines as its body */
+    SOURCE_CODE,      /* machine code, named FILE:FUNCTION */
+};
+
+struct source {
+    const char *name; /* the path, or the macro's name; ".rept", ".irp" or ".irpc" for a repetition */
+    const char *text; /* lives as long as the arena; NULL for code */
+    uint32_t size;
+    location start;
+    location parent; /* the `.include`, macro call or repetition that brought this text in */
+    location body;   /* for an expansion, where its first byte was written */
+    enum source_kind kind;
+    uint32_t line_index; /* private: 1 + its place in `line_starts`, once a line was asked for */
+};
+
+struct line_starts {
+    VEC(uint32_t) offsets;
+};
+
+/* Start one as `{.arena = arena}`. */
+struct sources {
+    struct arena *arena;
+    VEC(struct source) all;
+    VEC(struct line_starts) line_starts;
+};
+
+/* Gives `source` its range and returns the start, or NO_LOCATION when the address space is used up. */
+location sources_add(struct sources *sources, struct source source);
+/* Valid until the next `sources_add`. NULL for NO_LOCATION. */
+const struct source *sources_find(const struct sources *sources, location where);
+
+struct place {
+    const char *file;
+    uint32_t line, column; /* from 1; in code, `line` is 0 and `column` is the byte offset */
+    const char *line_text; /* as the lexer saw it, so with macro arguments filled in; not terminated */
+    uint32_t line_length;
+};
+
+/* The place where the text at `where` was written. All zero for NO_LOCATION. */
+struct place sources_place(struct sources *sources, location where);
+
+#endif
