@@ -1,0 +1,77 @@
+/* Instructions: the one record that the parser and the decoder both produce, and the ways to and from it. */
+#ifndef ISA_ISA_H
+#define ISA_ISA_H
+
+#include "base/buffer.h"
+#include "base/diag.h"
+#include "isa/argument.h"
+#include "isa/target.h"
+
+enum { MAX_INSTRUCTION_WORDS = 5, MAX_ARGUMENTS = 32 };
+
+/* The machine words, and the table rows that say how to read them. */
+struct instruction {
+    uint32_t words[MAX_INSTRUCTION_WORDS];
+    uint16_t form;
+    uint16_t partner; /* the form of a dual instruction's second half, else 0 */
+    uint8_t size;     /* in bytes */
+    uint8_t wave_size;
+    uint8_t address_dwords; /* of an image instruction as written, where the bits do not tell; else 0 */
+    uint8_t pending;        /* enum pending: the field that waits for an expression's value */
+};
+
+enum pending {
+    PENDING_NONE,
+    PENDING_LITERAL, /* the last word */
+    PENDING_BRANCH,  /* the distance to a label */
+};
+
+unsigned isa_find_mnemonic(const char *text, size_t length); /* any case; 0 if no processor has it */
+enum word isa_find_word(const char *text, size_t length);    /* WORD_UNKNOWN if there is none */
+
+static inline unsigned isa_mnemonic(struct name *name)
+{
+    if (!name->mnemonic_known) {
+        name->mnemonic = (uint16_t)isa_find_mnemonic(name->text, name->length);
+        name->mnemonic_known = true;
+    }
+    return name->mnemonic;
+}
+
+static inline enum word isa_word(struct name *name)
+{
+    if (!name->word_known) {
+        name->word = (uint16_t)isa_find_word(name->text, name->length);
+        name->word_known = true;
+    }
+    return name->word;
+}
+
+struct statement {
+    struct name *mnemonic;
+    location where;
+    const struct argument *arguments;
+    unsigned count;
+};
+
+/* Encodes one statement, or reports one error and returns false. If `out->pending` is set, `*awaited` is the
+ * ARG_NAME or ARG_EXPRESSION that the field waits for. */
+bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
+                  const struct argument **awaited, struct diags *diags);
+
+/* Where the pending field starts, in bytes from the start of the instruction. */
+unsigned isa_pending_offset(const struct instruction *instruction);
+void isa_set_literal(struct instruction *instruction, uint32_t value);
+/* `distance` is in bytes from the end of the instruction. False if it is out of reach. */
+bool isa_set_branch(struct instruction *instruction, int64_t distance);
+/* Whether the processor misexecutes a branch over this distance, so that an `s_nop 0` must follow it. */
+bool isa_branch_needs_padding(const struct target *target, const struct instruction *instruction,
+                              int64_t distance);
+/* `s_nop 0`, which also fills alignment gaps in code. */
+struct instruction isa_nop(const struct target *target);
+
+/* Writes the instruction as LLVM prints it. `pending_text`, if not NULL, stands for the pending field. */
+void isa_print(const struct target *target, const struct instruction *instruction, const char *pending_text,
+               struct buffer *out);
+
+#endif

@@ -1,0 +1,14 @@
+/* A program as assembly text. */
+#ifndef LISTING_SOURCE_H
+#define LISTING_SOURCE_H
+
+#include "program/program.h"
+
+/* Plain assembly, which gfxas and llvm-mc both assemble to the same object. Needs a finished program. */
+void listing_source(struct program *program, struct buffer *out);
+
+/* A line for each instruction with its bytes, as `llvm-mc -show-encoding` prints it. Needs no layout, so it
+ * also serves a program with errors. */
+void listing_encodings(struct program *program, struct buffer *out);
+
+#endif

@@ -1,0 +1,164 @@
+/* One assembled unit. The parser builds it from text and elf/ from bytes; passes, listings and the linker
+ * read it.
+ *
+ * A section is a list of items, which passes may edit. `program_finish` lays the items out and turns them
+ * into bytes and relocations, which is all that elf/ looks at. */
+#ifndef PROGRAM_PROGRAM_H
+#define PROGRAM_PROGRAM_H
+
+#include <elf.h>
+
+#include "base/job.h"
+#include "base/names.h"
+#include "isa/isa.h"
+#include "program/expr.h"
+
+enum symbol_kind {
+    SYMBOL_UNDEFINED,
+    SYMBOL_LABEL,    /* `value` bytes into `section` */
+    SYMBOL_CONSTANT, /* `value` */
+    SYMBOL_VARIABLE, /* `expr`; program_finish turns it into one of the others where it can */
+    SYMBOL_COMMON,   /* `.comm`; `value` is the alignment */
+    SYMBOL_LDS,      /* `.amdgpu_lds`; `value` is the alignment */
+};
+
+struct symbol {
+    struct name *name; /* NULL for `.` and the like */
+    enum symbol_kind kind;
+    uint8_t binding, type, visibility; /* STB_, STT_, STV_ */
+    bool binding_stated;
+    bool exported;  /* belongs in the object's symbol table; final after program_finish */
+    location where; /* its definition, or else its first use */
+    struct section *section;
+    int64_t value;
+    struct expr *expr;
+    uint64_t size;
+    struct expr *size_expr;
+    uint32_t index; /* in program->symbols */
+};
+
+/* The values are ELF's. */
+enum relocation_type {
+    RELOC_NONE,
+    RELOC_ABS32_LO,
+    RELOC_ABS32_HI,
+    RELOC_ABS64,
+    RELOC_REL32,
+    RELOC_REL64,
+    RELOC_ABS32,
+    RELOC_GOTPCREL,
+    RELOC_GOTPCREL32_LO,
+    RELOC_GOTPCREL32_HI,
+    RELOC_REL32_LO,
+    RELOC_REL32_HI,
+    RELOC_RELATIVE64 = 13,
+    RELOC_REL16,
+};
+
+/* Against `symbol` if that is set, which is then `exported`; else against the start of `section`; or neither.
+ */
+struct relocation {
+    uint32_t offset;
+    enum relocation_type type;
+    struct symbol *symbol;
+    struct section *section;
+    int64_t addend;
+    location where;
+};
+
+enum item_kind {
+    ITEM_INSTRUCTION, /* `expr` is what its pending field waits for */
+    ITEM_LABEL,
+    ITEM_BYTES,
+    ITEM_VALUE, /* `expr`, in `width` bytes */
+    ITEM_FILL,  /* `fill.count` copies of a pattern */
+    ITEM_ALIGN,
+    ITEM_DESCRIPTOR, /* a kernel descriptor */
+};
+
+struct item {
+    struct expr *expr;
+    location where;
+    uint32_t offset; /* in its section; provisional until layout */
+    uint8_t kind;
+    union {
+        struct instruction instruction;
+        struct symbol *label;
+        struct {
+            const uint8_t *data;
+            uint32_t size;
+        } bytes;
+        uint8_t width;
+        struct {
+            uint64_t pattern;
+            uint32_t count;
+            uint8_t width;
+        } fill;
+        struct {
+            uint64_t pattern;
+            uint32_t boundary, max_skip; /* max_skip 0: any */
+            uint8_t width;
+            bool with_nops;
+        } align;
+        struct kernel *kernel;
+    };
+};
+
+struct section {
+    struct name *name;
+    uint32_t type;  /* SHT_ */
+    uint64_t flags; /* SHF_ */
+    uint32_t alignment, entry_size;
+    struct symbol *group; /* the signature of its group, or NULL */
+    bool comdat;
+    uint32_t index; /* in program->sections */
+    VEC(struct item) items;
+    uint32_t size;
+    /* After program_finish, or as read from a file: */
+    uint8_t *bytes; /* NULL for SHT_NOBITS */
+    VEC(struct relocation) relocations;
+};
+
+struct program {
+    struct job *job;
+    const char *path; /* for messages */
+    struct target target;
+    struct names names;
+    VEC(struct section *) sections;
+    VEC(struct symbol *) symbols;
+    VEC(struct kernel *) kernels;
+    struct metadata_node *metadata, *pal_metadata; /* NULL if there is none */
+};
+
+struct program *program_new(struct job *job, const char *path, const struct target *target);
+
+/* The symbol that `name` stands for now; an undefined one is made if there is none. */
+struct symbol *program_symbol(struct program *program, struct name *name, location where);
+/* A new, empty section, even if one of that name exists. */
+struct section *program_add_section(struct program *program, struct name *name, uint32_t type,
+                                    uint64_t flags);
+struct section *program_find_section(const struct program *program, const char *name);
+
+/* Appends `item`, and sets its provisional offset. */
+void section_append(struct program *program, struct section *section, const struct item *item);
+void section_append_bytes(struct program *program, struct section *section, const void *data, size_t size,
+                          location where);
+
+/* Each reports a redefinition. */
+void program_define_label(struct program *program, struct section *section, struct name *name,
+                          location where);
+void program_assign_constant(struct program *program, struct name *name, int64_t value, location where);
+void program_assign(struct program *program, struct name *name, struct expr *expr, location where);
+
+/* A nameless label at the end of `section`: `.` */
+struct symbol *program_here(struct program *program, struct section *section, location where);
+/* `1:`, and the label that `1b` or `1f` means at this point. */
+void program_define_numeric_label(struct program *program, struct section *section, int64_t number,
+                                  location where);
+struct symbol *program_numeric_label(struct program *program, int64_t number, bool forward, location where);
+
+/* Lays out every section, resolves symbols, and fills in bytes and relocations. The metadata becomes a
+ * `.note` section. Returns false after an error. */
+bool program_finish(struct program *program);
+
+#endif
