@@ -25,7 +25,7 @@ void *vec_grow(struct arena *arena, void *elements, uint32_t *capacity, size_t n
 
 /* `element` points at each element in turn. The body must not grow the vector. */
 #define VEC_EACH(element, vec)                                                                               \
-    for (__typeof__((vec)->at) element = (vec)->at; (element) && (element) < (vec)->at + (vec)->count;       \
+    for (__typeof__((vec)->at + 0) element = (vec)->at; (element) && (element) < (vec)->at + (vec)->count;   \
          (element)++)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
