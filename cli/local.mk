@@ -1,0 +1,12 @@
+bin_PROGRAMS = gfxas
+gfxas_SOURCES = cli/main.c
+LDADD = libcli.a libcore.a $(DEPENDENCIES_LIBS) -lm
+
+# Apart from main, so that the test harness reads options and files as the program does.
+noinst_LIBRARIES += libcli.a
+libcli_a_SOURCES = cli/assemble.c cli/assemble.h
+libcli_a_SOURCES += cli/input.c cli/input.h
+libcli_a_SOURCES += cli/option_reader.c cli/option_reader.h
+libcli_a_SOURCES += cli/options.c cli/options.h
+libcli_a_SOURCES += cli/output.c cli/output.h
+libcli_a_SOURCES += cli/report.c cli/report.h

@@ -1,0 +1,3 @@
+libcore_a_SOURCES += lib/guard.c
+libcore_a_SOURCES += lib/pipeline.c lib/pipeline.h
+libcore_a_SOURCES += lib/target.c lib/target.h

@@ -1,0 +1,98 @@
+#include "cli/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_FILE_SIZE = 1 << 30, PIPE_CHUNK = 64 << 10 };
+
+static int read_to_end(struct arena *arena, int descriptor, struct file_contents *file)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return errno;
+    if (status.st_size > MAX_FILE_SIZE)
+        return EFBIG;
+
+    struct buffer contents = {.arena = arena};
+    /* One byte more than a regular file holds, so that its end is found without growing. */
+    buffer_grow(&contents, S_ISREG(status.st_mode) ? (size_t)status.st_size : PIPE_CHUNK);
+    for (;;) {
+        ssize_t count = read(descriptor, contents.data + contents.size, contents.capacity - contents.size);
+        if (count < 0)
+            return errno;
+        if (count == 0)
+            break;
+        if (contents.size + (size_t)count > MAX_FILE_SIZE)
+            return EFBIG;
+        buffer_extend(&contents, (size_t)count);
+    }
+    file->data = buffer_string(&contents);
+    file->size = contents.size;
+    return 0;
+}
+
+int read_file(struct arena *arena, const char *path, struct file_contents *file)
+{
+    int descriptor = open(path, O_RDONLY);
+    if (descriptor < 0)
+        return errno;
+    file->path = path;
+    int error = read_to_end(arena, descriptor, file);
+    close(descriptor);
+    return error;
+}
+
+static const char *explain(int error)
+{
+    return error == EFBIG ? "it is larger than the limit of 1 GiB" : strerror(error);
+}
+
+static bool is_absent(int error)
+{
+    return error == ENOENT || error == ENOTDIR || error == EISDIR;
+}
+
+/* llvm-mc looks in the current directory and then in each -I directory. The place beside the including file
+ * comes last, so that it never changes what llvm-mc would have found. */
+static const char *find_included_file(void *context, const char *name, const char *includer,
+                                      struct file_contents *found)
+{
+    const struct settings *settings = context;
+    struct arena *arena = &settings->job->arena;
+    int error = read_file(arena, arena_string(arena, name, strlen(name)), found);
+    if (name[0] == '/')
+        return error ? explain(error) : NULL;
+
+    VEC_EACH (directory, &settings->include_directories) {
+        const char *separator = (*directory)[directory_length(*directory)] ? "/" : "";
+        if (is_absent(error))
+            error = read_file(arena, arena_format(arena, "%s%s%s", *directory, separator, name), found);
+    }
+    if (is_absent(error))
+        error = read_file(arena, arena_format(arena, "%.*s%s", directory_length(includer), includer, name),
+                          found);
+    if (is_absent(error))
+        return "no such file in the current directory, in a -I directory or beside the including file";
+    return error ? explain(error) : NULL;
+}
+
+bool load_inputs(struct settings *settings)
+{
+    struct job *job = settings->job;
+    struct request *request = &settings->request;
+    request->find_file = find_included_file;
+    request->context = settings;
+
+    VEC_EACH (path, &settings->input_paths) {
+        struct file_contents file = {.path = "<stdin>"};
+        int error = is_standard_stream(*path) ? read_to_end(&job->arena, STDIN_FILENO, &file)
+                                              : read_file(&job->arena, *path, &file);
+        if (error)
+            diag_error(&job->diags, NO_LOCATION, "cannot read %s: %s", *path, explain(error));
+        else
+            *VEC_PUSH(&job->arena, &request->inputs) = file;
+    }
+    return request->inputs.count == settings->input_paths.count;
+}

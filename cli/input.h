@@ -1,0 +1,25 @@
+/* Files into memory: the inputs, and what they include. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "cli/options.h"
+
+static inline bool is_standard_stream(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+/* Of the part of `path` up to and including its last slash. */
+static inline int directory_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* Returns 0, or the value of errno. */
+int read_file(struct arena *arena, const char *path, struct file_contents *file);
+
+/* Gives the request its inputs and its way to find included files. Reports each that cannot be read. */
+bool load_inputs(struct settings *settings);
+
+#endif

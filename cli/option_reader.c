@@ -1,0 +1,114 @@
+#include "cli/option_reader.h"
+
+#include "base/spelling.h"
+
+enum { HELP_COLUMN = 30 };
+
+static const char *without_dashes(const char *argument)
+{
+    return argument + (argument[1] == '-' ? 2 : 1);
+}
+
+static size_t name_length(const struct option *option)
+{
+    return option->joined_after ? option->joined_after : strcspn(without_dashes(option->usage), " =");
+}
+
+static bool takes_value(const struct option *option)
+{
+    return without_dashes(option->usage)[name_length(option)] != '\0';
+}
+
+/* A whole name wins over a name with a joined value. `*value` is NULL if the argument holds none. */
+static const struct option *find_option(const struct option_reader *reader, const char *argument,
+                                        const char **value)
+{
+    const char *name = without_dashes(argument);
+    const struct option *joined = NULL;
+    for (const struct option *option = reader->options; option < reader->options + reader->count; option++) {
+        if (!option->usage)
+            continue;
+        size_t length = name_length(option);
+        if (strncmp(name, without_dashes(option->usage), length) != 0)
+            continue;
+        if (name[length] == '\0' || name[length] == '=') {
+            *value = name[length] ? name + length + 1 : NULL;
+            return option;
+        }
+        /* "--output" is a mistake, not -o with the value "utput". */
+        if (option->joined_after && argument[1] != '-')
+            joined = option;
+    }
+    *value = joined ? name + joined->joined_after : NULL;
+    return joined;
+}
+
+static bool report_unknown(const struct option_reader *reader, const char *argument)
+{
+    const char *name = without_dashes(argument);
+    struct spelling spelling = spelling_start(name, strcspn(name, "="));
+    const struct option *nearest = NULL;
+    for (const struct option *option = reader->options; option < reader->options + reader->count; option++) {
+        if (option->usage && spelling_consider(&spelling, without_dashes(option->usage), name_length(option)))
+            nearest = option;
+    }
+    if (nearest)
+        return diag_error(reader->diags, NO_LOCATION, "unknown option '%s'; did you mean '%s'?", argument,
+                          nearest->usage);
+    return diag_error(reader->diags, NO_LOCATION, "unknown option '%s'; --help lists the options", argument);
+}
+
+/* Leaves `*cursor` at the last argument that the option uses. */
+static bool read_option(const struct option_reader *reader, char *const **cursor)
+{
+    const char *argument = **cursor, *value;
+    const struct option *option = find_option(reader, argument, &value);
+    if (!option)
+        return report_unknown(reader, argument);
+    if (value && !takes_value(option))
+        return diag_error(reader->diags, NO_LOCATION, "'%s' takes no value", option->usage);
+    if (!value && takes_value(option)) {
+        value = *++*cursor;
+        if (!value)
+            return diag_error(reader->diags, NO_LOCATION, "'%s' needs a value: write '%s'", argument,
+                              option->usage);
+    }
+    return option->apply(reader->settings, option, value);
+}
+
+bool read_options(const struct option_reader *reader, char *const *arguments)
+{
+    bool only_operands = false;
+    for (; *arguments; arguments++) {
+        const char *argument = *arguments;
+        if (only_operands || argument[0] != '-' || argument[1] == '\0')
+            reader->add_operand(reader->settings, argument);
+        else if (strcmp(argument, "--") == 0)
+            only_operands = true;
+        else if (!read_option(reader, &arguments))
+            return false;
+    }
+    return true;
+}
+
+void describe_options(const struct option *options, size_t count, struct buffer *out)
+{
+    for (const struct option *option = options, *end = options + count; option < end;) {
+        const char *help = option->help;
+        if (!option->usage) {
+            buffer_printf(out, "\n%s:\n", help);
+            option++;
+            continue;
+        }
+        size_t start = out->size;
+        buffer_printf(out, "  %s", option->usage);
+        while (++option < end && !option->help)
+            buffer_printf(out, ", %s", option->usage);
+        int width = (int)(out->size - start);
+        if (width + 2 > HELP_COLUMN) {
+            buffer_add_char(out, '\n');
+            width = 0;
+        }
+        buffer_printf(out, "%*s%s\n", HELP_COLUMN - width, "", help);
+    }
+}

@@ -1,0 +1,17 @@
+/* Memory into files. A file is replaced only once its successor is complete. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "base/buffer.h"
+#include "base/job.h"
+
+/* Returns 0, or the value of errno. */
+int write_all(int descriptor, const struct buffer *contents);
+
+/* `-` is standard output. Devices and pipes are written in place, and a symbolic link stays one. Reports a
+ * failure. */
+bool write_output(struct job *job, const char *path, const struct buffer *contents);
+
+bool would_overwrite(const char *output, const char *input);
+
+#endif

@@ -1,0 +1,12 @@
+/* Diagnostics as text: the place and message, the source line with a caret, and how the line got there. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "base/job.h"
+
+enum colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+
+/* To standard error. */
+void print_diagnostics(struct job *job, enum colour colour);
+
+#endif

@@ -1,0 +1,143 @@
+/* The stages, in order: each input becomes a program of its own, and the programs become one output. */
+#include "lib/pipeline.h"
+
+#include "elf/object.h"
+#include "lib/target.h"
+#include "listing/source.h"
+
+struct pipeline {
+    struct job *job;
+    const struct request *request;
+    struct result *result;
+    struct target target; /* as requested */
+};
+
+static const char *find_file(void *context, const char *name, const char *includer,
+                             struct file_contents *found)
+{
+    const struct request *request = ((struct pipeline *)context)->request;
+    if (!request->find_file)
+        return "this job has no access to files";
+    return request->find_file(request->context, name, includer, found);
+}
+
+static bool choose_target(void *context, struct program *program, const char *id, location where)
+{
+    const struct pipeline *pipeline = context;
+    return target_from_source(&program->target, &pipeline->request->target, id, &pipeline->job->diags, where);
+}
+
+static struct program *parse(struct pipeline *pipeline, const struct file_contents *input)
+{
+    const struct request *request = pipeline->request;
+    const struct parse_options options = {
+        .definitions = request->definitions.at,
+        .definition_count = request->definitions.count,
+        .find_file = find_file,
+        .choose_target = choose_target,
+        .context = pipeline,
+        .printed = &pipeline->result->printed,
+        .llvm14_macros = request->llvm14_macros,
+    };
+    struct program *program = program_new(pipeline->job, input->path, &pipeline->target);
+    parse_source(program, input, &options);
+    return program;
+}
+
+static bool has_processor(const struct program *program)
+{
+    return program->target.processor ||
+           diag_error(&program->job->diags, NO_LOCATION,
+                      "%s names no processor; give one, such as -mcpu=gfx1100, or write .amdgcn_target",
+                      program->path);
+}
+
+/* A stage runs only if those before it found no error in this input, so that one mistake gives one error. */
+static struct program *assemble(struct pipeline *pipeline, const struct file_contents *input)
+{
+    const struct diags *diags = &pipeline->job->diags;
+    const uint32_t earlier_errors = diags->errors;
+
+    struct program *program = parse(pipeline, input);
+    if (diags->errors == earlier_errors && has_processor(program) &&
+        pipeline->request->output != OUTPUT_ENCODINGS)
+        program_finish(program);
+    return program;
+}
+
+static struct program *read_object(struct pipeline *pipeline, const struct file_contents *input)
+{
+    struct diags *diags = &pipeline->job->diags;
+    if (pipeline->request->output != OUTPUT_CODE_OBJECT) {
+        diag_error(diags, NO_LOCATION, "%s is an ELF object, not assembly source; it can only be linked",
+                   input->path);
+        return NULL;
+    }
+    struct program *program = elf_read(pipeline->job, input->path, input->data, input->size);
+    const struct processor *requested = pipeline->target.processor;
+    if (program && requested && program->target.processor != requested)
+        diag_error(diags, NO_LOCATION, "%s was built for %s, but the options ask for %s", input->path,
+                   program->target.processor->name, requested->name);
+    return program;
+}
+
+static void write_output(struct pipeline *pipeline, struct program *const *programs)
+{
+    struct buffer *out = &pipeline->result->output;
+    const bool sound = !pipeline->job->diags.errors;
+    switch (pipeline->request->output) {
+    case OUTPUT_CODE_OBJECT:
+        if (sound)
+            elf_link(pipeline->job, programs, pipeline->request->inputs.count, out);
+        break;
+    case OUTPUT_RELOCATABLE:
+        if (sound)
+            elf_write_relocatable(programs[0], out);
+        break;
+    case OUTPUT_SOURCE:
+        if (sound)
+            listing_source(programs[0], out);
+        break;
+    case OUTPUT_ENCODINGS:
+        if (programs[0] && programs[0]->target.processor)
+            listing_encodings(programs[0], out);
+        break;
+    }
+}
+
+static bool check_input_count(const struct request *request, struct diags *diags)
+{
+    if (!request->inputs.count)
+        return diag_error(diags, NO_LOCATION, "no input file");
+    if (request->inputs.count > 1 && request->output != OUTPUT_CODE_OBJECT)
+        return diag_error(diags, NO_LOCATION,
+                          "%u inputs can only be linked; a relocatable object or a listing takes one",
+                          request->inputs.count);
+    return true;
+}
+
+static enum outcome run_stages(void *context)
+{
+    struct pipeline *pipeline = context;
+    const struct request *request = pipeline->request;
+    struct diags *diags = &pipeline->job->diags;
+    if (!check_input_count(request, diags) ||
+        !target_from_request(&pipeline->target, &request->target, diags))
+        return OUTCOME_BAD_REQUEST;
+
+    struct program **programs = ARENA_ARRAY(&pipeline->job->arena, struct program *, request->inputs.count);
+    for (uint32_t index = 0; index < request->inputs.count && !diags_full(diags); index++) {
+        const struct file_contents *input = &request->inputs.at[index];
+        programs[index] = elf_is_object(input->data, input->size) ? read_object(pipeline, input)
+                                                                  : assemble(pipeline, input);
+    }
+    write_output(pipeline, programs);
+    return diags->errors ? OUTCOME_BAD_INPUT : OUTCOME_SUCCESS;
+}
+
+enum outcome pipeline_run(struct job *job, const struct request *request, struct result *result)
+{
+    *result = (struct result){.output.arena = &job->arena, .printed.arena = &job->arena};
+    struct pipeline pipeline = {.job = job, .request = request, .result = result};
+    return run_guarded(job, run_stages, &pipeline);
+}

@@ -1,0 +1,51 @@
+/* The whole job, from memory to memory. This header is private to the project. */
+#ifndef LIB_PIPELINE_H
+#define LIB_PIPELINE_H
+
+#include "parser/parse.h"
+
+enum output_kind {
+    OUTPUT_CODE_OBJECT, /* links any number of inputs; each of the others takes one source */
+    OUTPUT_RELOCATABLE,
+    OUTPUT_SOURCE,
+    OUTPUT_ENCODINGS, /* made even after an error */
+};
+
+/* The target as the user spelt it. What is NULL or 0 comes from the source, or is the default. */
+struct target_request {
+    const char *triple, *processor, *features;
+    uint8_t code_object_version;
+};
+
+struct request {
+    enum output_kind output;
+    struct target_request target;
+    VEC(struct file_contents) inputs; /* sources and relocatable objects */
+    VEC(struct definition) definitions;
+    bool llvm14_macros;
+
+    /* As in `struct parse_options`. */
+    const char *(*find_file)(void *context, const char *name, const char *includer,
+                             struct file_contents *found);
+    void *context;
+};
+
+struct result {
+    struct buffer output;
+    struct buffer printed; /* by `.print` */
+};
+
+enum outcome {
+    OUTCOME_SUCCESS,
+    OUTCOME_BAD_INPUT,     /* the job's diagnostics say why */
+    OUTCOME_BAD_REQUEST,   /* likewise */
+    OUTCOME_OUT_OF_MEMORY, /* the job is only fit to be ended */
+};
+
+/* The result lives in the job's arena. */
+enum outcome pipeline_run(struct job *job, const struct request *request, struct result *result);
+
+/* Calls `work`, and cuts it short if the job's arena is exhausted. Calls may nest. */
+enum outcome run_guarded(struct job *job, enum outcome (*work)(void *context), void *context);
+
+#endif
