@@ -14,8 +14,8 @@ AC_PROG_YACC
 AM_PATH_PYTHON([3.9], [], [:])
 
 PKG_CHECK_MODULES([DEPENDENCIES], [libelf yaml-0.1 msgpack])
-PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_SEARCH_LIBS([ldexp], [m])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check was not found; only 'make check' needs it])])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,6 +1,6 @@
 bin_PROGRAMS = gfxas
 gfxas_SOURCES = cli/main.c
-LDADD = libcli.a libcore.a $(DEPENDENCIES_LIBS) -lm
+gfxas_LDADD = libcli.a libcore.a $(DEPENDENCIES_LIBS)
 
 # Apart from main, so that the test harness reads options and files as the program does.
 noinst_LIBRARIES += libcli.a

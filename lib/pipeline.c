@@ -131,6 +131,7 @@ static enum outcome run_stages(void *context)
         programs[index] = elf_is_object(input->data, input->size) ? read_object(pipeline, input)
                                                                   : assemble(pipeline, input);
     }
+    pipeline->result->programs = programs;
     write_output(pipeline, programs);
     return diags->errors ? OUTCOME_BAD_INPUT : OUTCOME_SUCCESS;
 }

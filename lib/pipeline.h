@@ -32,7 +32,8 @@ struct request {
 
 struct result {
     struct buffer output;
-    struct buffer printed; /* by `.print` */
+    struct buffer printed;     /* by `.print` */
+    struct program **programs; /* for each input; NULL if it could not be read */
 };
 
 enum outcome {

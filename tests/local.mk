@@ -1,0 +1,21 @@
+# See tests/README.md. Cases are found at run time; programs and scripts are listed at the end.
+check_LIBRARIES = tests/libmain.a
+tests_libmain_a_SOURCES = tests/main.c tests/suite.h
+AM_CPPFLAGS += $(CHECK_CFLAGS)
+LDADD = tests/libmain.a libcli.a libcore.a $(DEPENDENCIES_LIBS) $(CHECK_LIBS)
+
+check_PROGRAMS = tests/harness
+tests_harness_SOURCES = tests/harness.c tests/expectation.c tests/expectation.h
+test_scripts =
+
+TESTS = $(check_PROGRAMS) $(test_scripts)
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-script.sh
+AM_TESTS_ENVIRONMENT = export GFXAS='$(abs_builddir)/gfxas' SRCDIR='$(abs_srcdir)';
+EXTRA_DIST += tests/README.md tests/cases tests/run-script.sh tests/scripts
+
+check_PROGRAMS += tests/unit/base_test
+test_scripts += tests/scripts/diagnostics.sh
+test_scripts += tests/scripts/examples.sh
+test_scripts += tests/scripts/files.sh
+test_scripts += tests/scripts/options.sh

@@ -1,0 +1,2 @@
+// flags: -triple=amdgcn-amd-amdpal
+.amdgcn_target "amdgcn-amd-amdhsa--gfx1100" // error: disagrees with the triple
