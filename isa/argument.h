@@ -30,8 +30,9 @@ enum argument_modifier {
 struct argument {
     uint8_t kind;
     uint8_t modifiers;
-    bool hexadecimal; /* an ARG_INTEGER that was one hexadecimal number, or is to be printed as one */
-    bool after_comma;
+    bool hexadecimal : 1; /* an ARG_INTEGER that was one hexadecimal number, or is to be printed as one */
+    bool after_comma : 1;
+    bool after_bar : 1; /* printed after " | ", as in s_delay_alu */
     uint16_t
         key; /* enum word: the `offset` of `offset:4`; WORD_NONE without a key, else maybe WORD_UNKNOWN */
     uint16_t word; /* enum word of `name`, likewise */

@@ -59,6 +59,11 @@ struct statement {
 bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
                   const struct argument **awaited, struct diags *diags);
 
+/* Encodes an instruction that gfxas makes itself. False if the target has no form that takes the arguments.
+ */
+bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,
+               unsigned count, struct instruction *out);
+
 /* Where the pending field starts, in bytes from the start of the instruction. */
 unsigned isa_pending_offset(const struct instruction *instruction);
 void isa_set_literal(struct instruction *instruction, uint32_t value);

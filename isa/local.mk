@@ -1,0 +1,35 @@
+ISA_TABLES = $(srcdir)/isa/table/processors.isa
+ISA_TABLES += $(srcdir)/isa/table/common.isa
+ISA_TABLES += $(srcdir)/isa/table/scalar.isa
+
+ISA_GENERATOR = $(addprefix $(srcdir)/isa/generator/,emit.py forms.py generate.py layout.py model.py read.py)
+
+# Like the scanner and the grammar, the generated tables are distributed, so a tarball needs no Python.
+isa/tables.c: $(ISA_TABLES) $(ISA_GENERATOR)
+	@$(MKDIR_P) isa
+	$(AM_V_GEN)$(PYTHON) -B $(srcdir)/isa/generator/generate.py isa $(ISA_TABLES)
+isa/tables.h: isa/tables.c ;
+
+BUILT_SOURCES += isa/tables.h
+MAINTAINERCLEANFILES += isa/tables.c isa/tables.h
+EXTRA_DIST += $(ISA_TABLES) $(ISA_GENERATOR) isa/table/README.md
+
+libcore_a_SOURCES += isa/tables.c isa/tables.h
+libcore_a_SOURCES += isa/argument.h
+libcore_a_SOURCES += isa/arguments.c
+libcore_a_SOURCES += isa/build.c
+libcore_a_SOURCES += isa/codec.c isa/codec.h
+libcore_a_SOURCES += isa/constant.c
+libcore_a_SOURCES += isa/encode.c
+libcore_a_SOURCES += isa/explain.c
+libcore_a_SOURCES += isa/float.c isa/float.h
+libcore_a_SOURCES += isa/form.h
+libcore_a_SOURCES += isa/isa.h
+libcore_a_SOURCES += isa/lookup.c
+libcore_a_SOURCES += isa/number_codecs.c
+libcore_a_SOURCES += isa/pending.c
+libcore_a_SOURCES += isa/print.c
+libcore_a_SOURCES += isa/register.c isa/register.h
+libcore_a_SOURCES += isa/register_codecs.c
+libcore_a_SOURCES += isa/source_codecs.c
+libcore_a_SOURCES += isa/target.c isa/target.h

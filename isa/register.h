@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
+
 enum {
     REG_S0 = 0,
     REG_VCC_LO = 106,
@@ -62,5 +64,8 @@ const char *register_range(enum register_file file, int64_t first, int64_t last,
 bool register_append(struct reg *list, struct reg next);
 /* Whether the word names a register, as WORD_VCC and WORD_M0 do. */
 bool register_named(unsigned word, struct reg *out);
+/* The name of a FILE_SPECIAL register of exactly this size, or NULL. */
+const char *register_special_name(struct reg reg);
+void register_print(struct reg reg, struct buffer *out);
 
 #endif

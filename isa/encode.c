@@ -1,0 +1,252 @@
+/* From a statement to machine words: tries the mnemonic's forms in table order, and keeps the first that
+ * fits. */
+#include <stdarg.h>
+
+#include "isa/codec.h"
+
+static void report(struct encoder *encoder, const struct argument *argument, const char *rule,
+                   const char *format, va_list arguments) __attribute__((format(printf, 4, 0)));
+
+static void report(struct encoder *encoder, const struct argument *argument, const char *rule,
+                   const char *format, va_list arguments)
+{
+    if (!encoder->diags)
+        return;
+    location where = argument && argument->where ? argument->where : encoder->statement->where;
+    const char *message = arena_vformat(encoder->diags->arena, format, arguments);
+    if (rule)
+        diag_warning(encoder->diags, rule, where, "%s", message);
+    else
+        diag_error(encoder->diags, where, "%s", message);
+}
+
+bool mismatch(struct encoder *encoder, const struct argument *argument, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(encoder, argument, NULL, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool refuse(struct encoder *encoder, const struct argument *argument, const char *format, ...)
+{
+    encoder->near_miss = true;
+    va_list arguments;
+    va_start(arguments, format);
+    report(encoder, argument, NULL, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void encoder_warn(struct encoder *encoder, const char *rule, const struct argument *argument,
+                  const char *format, ...)
+{
+    encoder->wants_to_warn = true;
+    va_list arguments;
+    va_start(arguments, format);
+    report(encoder, argument, rule, format, arguments);
+    va_end(arguments);
+}
+
+static const char *mnemonic_of(const struct encoder *encoder)
+{
+    return dictionary_text(
+        &isa_mnemonics, isa_forms[encoder->out.partner ? encoder->out.partner : encoder->out.form].mnemonic);
+}
+
+static bool has_argument(const struct encoder *encoder)
+{
+    return encoder->next < encoder->end && encoder->next->kind != ARG_DUAL;
+}
+
+static bool claims(const struct encoder *encoder, const struct slot *slot, const struct argument *argument)
+{
+    const struct codec *codec = isa_codecs[slot->codec];
+    if (codec->claims)
+        return codec->claims(encoder, slot, argument);
+    if (slot->flags & SLOT_MODIFIER)
+        return argument->key == slot->word || is_word(argument, slot->word);
+    return !argument->key;
+}
+
+static bool place(struct encoder *encoder, const struct slot *slot)
+{
+    const struct argument *argument = encoder->next++;
+    encoder->placed[encoder->placed_count++] = (struct placed){.slot = slot, .argument = argument};
+    if (isa_codecs[slot->codec]->encode(encoder, slot, argument))
+        return true;
+    encoder->next = argument;
+    return false;
+}
+
+static bool is_placed(const struct encoder *encoder, const struct slot *slot)
+{
+    for (unsigned i = 0; i < encoder->placed_count; i++) {
+        if (encoder->placed[i].slot == slot)
+            return true;
+    }
+    return false;
+}
+
+static bool report_missing(struct encoder *encoder, const struct slot *slot)
+{
+    const struct argument *found = has_argument(encoder) ? encoder->next : NULL;
+    if (slot->flags & SLOT_MODIFIER)
+        return mismatch(encoder, found, "%s needs its %s modifier here", mnemonic_of(encoder),
+                        word_text(slot->word));
+    return mismatch(encoder, found, "%s is missing its %s operand", mnemonic_of(encoder),
+                    word_text(slot->word));
+}
+
+static bool report_extra(struct encoder *encoder, const struct slot *slots, const struct slot *end)
+{
+    const struct argument *extra = encoder->next;
+    for (const struct slot *slot = slots; slot < end; slot++) {
+        if (!(slot->flags & SLOT_MODIFIER) || !claims(encoder, slot, extra))
+            continue;
+        if (is_placed(encoder, slot))
+            return refuse(encoder, extra, "%s is given twice", word_text(slot->word));
+        return refuse(encoder, extra, "%s must come before %s", word_text(slot->word),
+                      word_text(current_placed(encoder)->slot->word));
+    }
+    enum word word = extra->key ? extra->key : extra->word;
+    if (word > WORD_UNKNOWN && (extra->key || extra->kind == ARG_NAME))
+        return mismatch(encoder, extra, "%s takes no %s modifier with these operands on %s",
+                        mnemonic_of(encoder), word_text(word), encoder->target->processor->name);
+    if (extra->key || extra->kind == ARG_NAME)
+        return mismatch(encoder, extra, "unknown modifier for %s", mnemonic_of(encoder));
+    return mismatch(encoder, extra, "too many operands for %s", mnemonic_of(encoder));
+}
+
+static bool place_arguments(struct encoder *encoder)
+{
+    const struct encoding *encoding = encoder->encoding;
+    const struct slot *slots = &isa_slots[encoding->first_slot], *end = slots + encoding->slot_count;
+    for (const struct slot *slot = slots; slot < end;) {
+        bool present = has_argument(encoder);
+        if (!present && slot >= slots + encoding->needed_slots)
+            break;
+        bool unordered = slot->flags & SLOT_ANY_ORDER;
+        if (present && claims(encoder, slot, encoder->next) && !(unordered && is_placed(encoder, slot))) {
+            if (!place(encoder, slot))
+                return false;
+            while (unordered && slot > slots && slot[-1].flags & SLOT_ANY_ORDER)
+                slot--;
+            slot += !unordered;
+        } else if (!(slot->flags & (SLOT_MODIFIER | SLOT_OPTIONAL)) ||
+                   (slot->flags & SLOT_REQUIRED && !is_placed(encoder, slot))) {
+            return report_missing(encoder, slot);
+        } else {
+            slot++;
+        }
+    }
+    return !has_argument(encoder) || report_extra(encoder, slots, end);
+}
+
+static void start_form(struct encoder *encoder, unsigned form)
+{
+    const struct encoding *encoding = encoder->encoding = form_encoding(form);
+    encoder->out.words[0] |= encoding->preset[0] | (uint32_t)isa_forms[form].op_bits;
+    encoder->out.words[1] |= encoding->preset[1] | (uint32_t)(isa_forms[form].op_bits >> 32);
+    encoder->out.words[2] |= encoding->preset[2];
+    encoder->out.size = encoding->size;
+}
+
+static bool place_second_half(struct encoder *encoder)
+{
+    if (encoder->next == encoder->end)
+        return refuse(encoder, NULL, "%s is half of a pair; add '::' and the other half",
+                      mnemonic_of(encoder));
+    const struct argument *dual = encoder->next++;
+    unsigned entry = (dual->name ? isa_mnemonic(dual->name) : dual->count) >> SUFFIX_BITS;
+    for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
+        const struct candidate *candidate = &isa_candidates[i];
+        if (target_in(encoder->target, candidate->instruction_sets) &&
+            form_encoding(candidate->form)->traits & TRAIT_DUAL_SECOND) {
+            encoder->out.partner = candidate->form;
+            start_form(encoder, candidate->form);
+            return place_arguments(encoder);
+        }
+    }
+    return refuse(encoder, dual, "expected a v_dual_* instruction after '::'");
+}
+
+static bool fits_modes(struct encoder *encoder)
+{
+    uint64_t traits = encoder->encoding->traits;
+    if (traits & (encoder->target->wave_size == 32 ? TRAIT_WAVE64_ONLY : TRAIT_WAVE32_ONLY))
+        return refuse(encoder, NULL, "%s does not exist in wave%u", mnemonic_of(encoder),
+                      encoder->target->wave_size);
+    if (traits & TRAIT_DUAL_SECOND)
+        return mismatch(encoder, NULL, "%s can only be the second half of a pair", mnemonic_of(encoder));
+    return true;
+}
+
+bool encode_form(struct encoder *encoder, unsigned form)
+{
+    encoder->next = encoder->statement->arguments;
+    encoder->end = encoder->next + encoder->statement->count;
+    encoder->out = (struct instruction){.form = (uint16_t)form, .wave_size = encoder->target->wave_size};
+    encoder->has_literal = encoder->wants_to_warn = encoder->near_miss = false;
+    encoder->awaited = NULL;
+    encoder->placed_count = 0;
+    start_form(encoder, form);
+    if (!fits_modes(encoder) || !place_arguments(encoder))
+        return false;
+    if (encoder->encoding->traits & TRAIT_DUAL_FIRST && !place_second_half(encoder))
+        return false;
+    if (encoder->next < encoder->end)
+        return mismatch(encoder, encoder->next, "only two v_dual_* instructions can be paired with '::'");
+    for (const check_pointer *check = &isa_checks[encoder->encoding->first_check]; *check; check++) {
+        if (!(*check)(encoder))
+            return false;
+    }
+    if (encoder->has_literal) {
+        encoder->out.words[encoder->out.size / 4] = encoder->literal;
+        encoder->out.size += 4;
+    }
+    return true;
+}
+
+static bool is_offered(const struct target *target, const struct candidate *candidate, enum suffix suffix)
+{
+    if (!target_in(target, candidate->instruction_sets))
+        return false;
+    const struct encoding *encoding = form_encoding(candidate->form);
+    return (!suffix || encoding->suffix == suffix) &&
+           (target->real_true16 || !(encoding->traits & TRAIT_TRUE16));
+}
+
+bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
+                  const struct argument **awaited, struct diags *diags)
+{
+    unsigned mnemonic = isa_mnemonic(statement->mnemonic);
+    unsigned entry = mnemonic >> SUFFIX_BITS, suffix = mnemonic % (1 << SUFFIX_BITS);
+    struct encoder encoder; /* too large to clear for every instruction */
+    encoder.target = target;
+    encoder.statement = statement;
+    encoder.diags = NULL;
+    unsigned closest = 0;
+    ptrdiff_t closest_reach = -1;
+    bool fits = false;
+    for (uint32_t i = isa_first_candidate[entry]; !fits && i < isa_first_candidate[entry + 1]; i++) {
+        if (!is_offered(target, &isa_candidates[i], suffix))
+            continue;
+        fits = encode_form(&encoder, isa_candidates[i].form);
+        ptrdiff_t reach = 2 * (encoder.next - statement->arguments) + encoder.near_miss;
+        if (fits || reach > closest_reach) {
+            closest = isa_candidates[i].form;
+            closest_reach = reach;
+        }
+    }
+    if (!closest)
+        return report_unavailable(target, statement, diags);
+    if (!fits || encoder.wants_to_warn) {
+        encoder.diags = diags;
+        encode_form(&encoder, closest);
+    }
+    *out = encoder.out;
+    *awaited = encoder.awaited;
+    return fits;
+}

@@ -1,0 +1,98 @@
+"""What the table files say, as plain records. isa/table/README.md describes the language."""
+from dataclasses import dataclass, field
+
+GENERATIONS = ("gfx9", "gfx10", "gfx11")  # the columns of every table
+HIDDEN = ("exec", "vcc", "scc", "m0", "memory")
+SUFFIXES = ("", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp")
+SIDE_BITS = ("neg", "abs", "sext", "high", "agpr", "scalar")  # single bits that belong to an operand
+
+Tags = frozenset[str]
+Bits = tuple[tuple[int, int], ...]  # lowest bit and width of each piece; the value's low piece comes first
+
+
+class TableError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Every clause must hold; a clause holds if one of its tags is present or one of its `!tags` is absent."""
+    clauses: tuple[tuple[Tags, Tags], ...] = ()
+
+    def holds(self, tags: Tags | set[str]) -> bool:
+        for present, absent in self.clauses:
+            if present.isdisjoint(tags) and absent <= tags:
+                return False
+        return True
+
+    def __and__(self, other: "Condition") -> "Condition":
+        return Condition(self.clauses + other.clauses)
+
+
+@dataclass(frozen=True)
+class Line:
+    place: str
+    words: tuple[str, ...]
+    condition: Condition
+
+    def error(self, message: str) -> TableError:
+        return TableError(f"{self.place}: {message}")
+
+
+@dataclass(frozen=True)
+class Processor:
+    name: str
+    elf_machine: int
+    version: tuple[int, ...]
+    features: Tags
+
+
+@dataclass(frozen=True)
+class Type:
+    bits: int
+    number: str  # how a constant is read: integer, float or bfloat
+    element_bits: int
+
+
+@dataclass(frozen=True)
+class Operand:
+    field: str
+    access: str
+    type: str
+    bits: int
+    flags: Tags
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that a row says apart from its name and numbers. Many rows share one."""
+    operands: tuple[Operand, ...] = ()
+    hidden: frozenset[tuple[str, str]] = frozenset()
+    tags: Tags = frozenset()
+    action: str = "none"
+
+
+@dataclass(frozen=True)
+class Row:
+    line: Line
+    name: str
+    encodings: str
+    shape: Shape
+    numbers: tuple[int | None, ...]
+    spellings: tuple[tuple[str, ...], ...]  # for each generation, the printed name and then others that work
+
+
+@dataclass
+class Tables:
+    processors: list[Processor] = field(default_factory=list)
+    types: dict[str, Type] = field(default_factory=dict)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    declared: dict[str, list[str]] = field(default_factory=dict)  # traits, flags, actions and words
+    derived_tags: list[Line] = field(default_factory=list)
+    variants: list[Line] = field(default_factory=list)
+    aliases: list[Line] = field(default_factory=list)
+    names: dict[str, list[tuple[str, int, Condition]]] = field(default_factory=dict)
+    formats: dict[str, list[Line]] = field(default_factory=dict)
+    encodings: dict[str, list[Line]] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+    tested_tags: dict[str, str] = field(default_factory=dict)  # each tag that a condition names, and where

@@ -1,0 +1,144 @@
+"""Table files to records: blocks, families and rows."""
+import itertools
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Iterator
+
+from model import GENERATIONS, HIDDEN, Condition, Line, Operand, Processor, Row, Shape, Tables, Type
+
+Block = tuple[Line, list[Line]]
+
+
+def read_line(tables: Tables, place: str, text: str) -> Line:
+    content, _, condition = f"{text} ".partition(" if ")
+    clauses = []
+    for clause in condition.split():
+        tags = clause.split("|")
+        clauses.append((frozenset(tag for tag in tags if tag[0] != "!"),
+                        frozenset(tag[1:] for tag in tags if tag[0] == "!")))
+        tables.tested_tags.update((tag.lstrip("!"), place) for tag in tags)
+    return Line(place, tuple(content.split()), Condition(tuple(clauses)))
+
+
+def read_blocks(tables: Tables, path: Path) -> list[Block]:
+    blocks: list[Block] = []
+    for number, raw in enumerate(path.read_text().splitlines(), 1):
+        text = raw.partition("#")[0].rstrip()
+        if not text:
+            continue
+        line = read_line(tables, f"{path}:{number}", text)
+        if text[0] == " ":
+            blocks[-1][1].append(replace(line, condition=blocks[-1][0].condition & line.condition))
+        else:
+            blocks.append((line, []))
+    return blocks
+
+
+def members(tables: Tables, braces: str) -> list[str]:
+    if span := re.fullmatch(r"(\d+)\.\.(\d+)", braces):
+        return [str(n) for n in range(int(span[1]), int(span[2]) + 1)]
+    return tables.lists.get(braces) or braces.split(",")
+
+
+def family(tables: Tables, line: Line) -> Iterator[tuple[int, list[str]]]:
+    """Each member of the product in the first word: its rank, and the line's words with `$1`, `$1b` filled in."""
+    pieces = re.split(r"\{(.*?)\}", line.words[0])
+    for rank, choice in enumerate(itertools.product(*(members(tables, braces) for braces in pieces[1::2]))):
+        if "_" not in choice:
+            parts = [member.split(":") for member in choice]
+            name = "".join(text + part[0] for text, part in zip(pieces[::2], [*parts, [""]]))
+
+            def fill(found: re.Match[str]) -> str:
+                return parts[int(found[1]) - 1][" bcd".index(found[2] or " ")]
+
+            yield rank, [name, *(re.sub(r"\$(\d)([bcd]?)", fill, word) for word in line.words[1:])]
+
+
+def read_operands(tables: Tables, line: Line, fields: str, description: str) -> list[Operand]:
+    found = re.fullmatch(r"(rw|r|w):([a-z0-9_]+?)(?:x(\d+))?((?:\+\w+)*)", description)
+    if not found or found[2] not in tables.types:
+        raise line.error(f"expected ACCESS:TYPE, found '{description}'")
+    bits = tables.types[found[2]].bits * int(found[3] or 1)
+    return [Operand(name, found[1], found[2], bits, frozenset(found[4].split("+")[1:])) for name in fields.split(",")]
+
+
+def read_shape(tables: Tables, line: Line, words: list[str], base: Shape = Shape()) -> Shape:
+    operands = {operand.field: operand for operand in base.operands}
+    hidden, tags, action = dict(base.hidden), set(base.tags), base.action
+    for word in filter(None, words):
+        key, _, value = word.partition("=")
+        if word[0] == "-":
+            operands.pop(word[1:], None)
+            hidden.pop(word[1:], None)
+            tags.discard(word[1:])
+        elif not value:
+            tags.add(word)
+        elif key == "does":
+            action = value
+        elif key in HIDDEN and value in ("r", "w", "rw"):
+            hidden[key] = value
+        else:
+            operands.update((operand.field, operand) for operand in read_operands(tables, line, key, value))
+    return Shape(tuple(operands.values()), frozenset(hidden.items()), frozenset(tags), action)
+
+
+def read_group(tables: Tables, head: Line, body: list[Line]) -> None:
+    for line in body:
+        # The heading's attributes go through the family too, so that they can say `$1`.
+        columns = 1 + len(GENERATIONS)
+        whole = replace(line, words=line.words[:columns] + head.words[2:] + line.words[columns:])
+        for rank, (name, *words) in family(tables, whole):
+            numbers: list[int | None] = []
+            spellings: list[tuple[str, ...]] = []
+            for column in words[:len(GENERATIONS)]:
+                found = re.fullmatch(r"(?:-|(0x[0-9a-f]+|\d+))(?:/(!?)(\w+))?", column)
+                if not found:
+                    raise line.error(f"expected an opcode number or '-', found '{column}'")
+                numbers.append(int(found[1], 0) + rank if found[1] else None)
+                spellings.append((name,) if not found[3] else (found[3],) if found[2] else (found[3], name))
+            shape = read_shape(tables, line, words[len(GENERATIONS):])
+            tables.rows.append(Row(line, name, head.words[1], shape, tuple(numbers), tuple(spellings)))
+
+
+def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
+    keyword, *words = head.words
+    all_words = words + [word for line in body for word in line.words]
+    if keyword == "processors":
+        for name, machine, version, *features in (line.words for line in body):
+            numbers = tuple(map(int, version.split(".")))
+            tables.processors.append(Processor(name, int(machine, 0), numbers, frozenset(words + features)))
+    elif keyword == "types":
+        for name, bits, number, element_bits in (line.words for line in body):
+            tables.types[name] = Type(int(bits), number, int(element_bits))
+    elif keyword == "list":
+        tables.lists[all_words[0]] = all_words[1:]
+    elif keyword in ("traits", "flags", "actions", "words"):
+        known = tables.declared.setdefault(keyword, [])
+        known += [word for word in dict.fromkeys(all_words) if word not in known]
+    elif keyword in ("tag", "variant"):
+        (tables.derived_tags if keyword == "tag" else tables.variants).append(head)
+    elif keyword in ("format", "encodings"):
+        (tables.formats if keyword == "format" else tables.encodings)[words[0]] = body
+    elif keyword not in ("group", "names", "aliases"):
+        raise head.error(f"unknown block '{keyword}'")
+
+
+def read_families(tables: Tables, head: Line, body: list[Line]) -> None:
+    if head.words[0] == "group":
+        read_group(tables, head, body)
+    elif head.words[0] == "names":
+        tables.names.setdefault(head.words[1], []).extend(
+            (name, int(value, 0) + rank, line.condition)
+            for line in body for rank, (name, value) in family(tables, line))
+    elif head.words[0] == "aliases":
+        tables.aliases += [replace(line, words=tuple(words)) for line in body for _, words in family(tables, line)]
+
+
+def read_tables(paths: list[Path]) -> Tables:
+    tables = Tables()
+    blocks = [block for path in paths for block in read_blocks(tables, path)]
+    for step in (read_definition, read_families):
+        for head, body in blocks:
+            step(tables, head, body)
+    return tables

@@ -1,0 +1,302 @@
+/* Operands that can only be registers. */
+#include "isa/codec.h"
+
+/* The operand codes where they differ from our numbers. */
+enum { GFX9_SGPRS = 102, CODE_FLAT_SCRATCH = 102, HIGH_HALF_VGPRS = 128 };
+
+bool argument_register(const struct argument *argument, struct reg *reg)
+{
+    if (argument->kind == ARG_REGISTER) {
+        *reg = argument->reg;
+        return true;
+    }
+    if (argument->kind != ARG_LIST || !argument->count)
+        return false;
+    for (unsigned i = 0; i < argument->count; i++) {
+        const struct argument *item = &argument->items[i];
+        if (item->kind != ARG_REGISTER || item->modifiers || item->reg.count != 1)
+            return false;
+        if (i == 0)
+            *reg = item->reg;
+        else if (!register_append(reg, item->reg))
+            return false;
+    }
+    return true;
+}
+
+static bool target_has_register(const struct target *target, struct reg reg)
+{
+    bool gfx9 = target_has(target, FEATURE_GFX9), gfx11 = target_has(target, FEATURE_GFX11);
+    if (reg.first >= REG_V0)
+        return reg.first < REG_A0 || target_has(target, FEATURE_AGPRS);
+    switch (reg.first) {
+    case REG_NULL:
+        return !gfx9;
+    case REG_FLAT_SCRATCH_LO:
+    case REG_FLAT_SCRATCH_HI:
+        return gfx9;
+    case REG_XNACK_MASK_LO:
+    case REG_XNACK_MASK_HI:
+        return gfx9 && target->xnack != SETTING_UNSUPPORTED;
+    case REG_POPS_EXITING_WAVE_ID:
+    case REG_VCCZ:
+    case REG_EXECZ:
+        return !gfx11;
+    case REG_LDS_DIRECT:
+        return !gfx11 && !target_has(target, FEATURE_UNIFIED_VGPRS);
+    default:
+        return !gfx9 || reg.first >= REG_VCC_LO || reg.first + reg.count <= GFX9_SGPRS;
+    }
+}
+
+/* `null` and the sources above exec stand for a value of any size that they can have. */
+static bool has_size(struct reg reg, unsigned dwords)
+{
+    if (reg.count == dwords || !dwords)
+        return true;
+    return reg.first == REG_NULL ||
+           (dwords == 2 && reg.first >= REG_SHARED_BASE && reg.first < REG_LDS_DIRECT);
+}
+
+static unsigned alignment_of(const struct target *target, const struct slot *slot, struct reg reg)
+{
+    if (reg.first < REG_V0)
+        return register_file(reg.first) == FILE_SPECIAL ? 1 : reg.count == 2 ? 2 : 4;
+    return target_has(target, FEATURE_UNIFIED_VGPRS) && !(slot->flags & SLOT_UNALIGNED) ? 2 : 1;
+}
+
+static const char *register_text(const struct encoder *encoder, struct reg reg)
+{
+    if (!encoder->diags)
+        return "";
+    struct buffer text = {.arena = encoder->diags->arena};
+    register_print(reg, &text);
+    return buffer_string(&text);
+}
+
+bool take_register(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
+                   unsigned dwords, struct reg *reg)
+{
+    if (!argument_register(argument, reg))
+        return mismatch(encoder, argument, "expected %s for %s",
+                        argument->kind == ARG_LIST ? "consecutive registers" : "a register",
+                        word_text(slot->word));
+    if (!target_has_register(encoder->target, *reg))
+        return refuse(encoder, argument, "%s has no %s", encoder->target->processor->name,
+                      register_text(encoder, *reg));
+    if (!has_size(*reg, dwords) && slot->type == TYPE_MASK)
+        return refuse(encoder, argument, "a lane mask in wave%u is %s", dwords * 32,
+                      dwords == 1 ? "one register, such as vcc_lo; -mwavefrontsize64 selects wave64"
+                                  : "a register pair, such as vcc");
+    if (!has_size(*reg, dwords))
+        return refuse(encoder, argument, "%s is %u bits wide, but %s has %u", word_text(slot->word),
+                      dwords * 32, register_text(encoder, *reg), reg->count * 32U);
+    unsigned alignment = reg->count == 1 ? 1 : alignment_of(encoder->target, slot, *reg);
+    if (reg->first & (alignment - 1))
+        return refuse(encoder, argument, "%s must start at a multiple of %u", register_text(encoder, *reg),
+                      alignment);
+    bool has_halves = slot->high_bit && reg->first >= REG_V0 && encoder->encoding->traits & TRAIT_TRUE16;
+    if (has_halves != (reg->half != HALF_NONE))
+        return mismatch(encoder, argument,
+                        has_halves ? "write .l or .h on every 16-bit vector operand, or on none"
+                                   : "%s is a whole register here, without .l or .h",
+                        word_text(slot->word));
+    current_placed(encoder)->kind = PLACED_REGISTER;
+    current_placed(encoder)->reg = *reg;
+    return true;
+}
+
+bool place_modifiers(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
+                     unsigned modifiers)
+{
+    const struct {
+        unsigned modifier, bit;
+        char name[5];
+    } kinds[] = {{MODIFIER_NEG, slot->neg_bit, "neg"},
+                 {MODIFIER_ABS, slot->abs_bit, "abs"},
+                 {MODIFIER_SEXT, slot->sext_bit, "sext"},
+                 {MODIFIER_LIT, 0, "lit"}};
+    for (unsigned i = 0; i < COUNT_OF(kinds); i++) {
+        if (!(modifiers & kinds[i].modifier))
+            continue;
+        if (!kinds[i].bit)
+            return mismatch(encoder, argument, "%s takes no %s modifier here", word_text(slot->word),
+                            kinds[i].name);
+        set_side_bit(encoder->out.words, kinds[i].bit);
+    }
+    return true;
+}
+
+uint8_t read_modifiers(const struct decoder *decoder, const struct slot *slot)
+{
+    return (uint8_t)(get_side_bit(decoder->words, slot->neg_bit) * MODIFIER_NEG |
+                     get_side_bit(decoder->words, slot->abs_bit) * MODIFIER_ABS |
+                     get_side_bit(decoder->words, slot->sext_bit) * MODIFIER_SEXT);
+}
+
+unsigned scalar_code(const struct target *target, unsigned number)
+{
+    if (number >= REG_FLAT_SCRATCH_LO && number <= REG_XNACK_MASK_HI)
+        return number - REG_FLAT_SCRATCH_LO + CODE_FLAT_SCRATCH;
+    if ((number == REG_M0 || number == REG_NULL) && target_has(target, FEATURE_GFX11))
+        return number ^ (REG_M0 ^ REG_NULL);
+    return number;
+}
+
+bool add_scalar_register(struct decoder *decoder, unsigned code, unsigned dwords)
+{
+    struct reg reg = {(uint16_t)code, (uint8_t)dwords, HALF_NONE};
+    if (code >= CODE_FLAT_SCRATCH && code < REG_VCC_LO && target_has(decoder->target, FEATURE_GFX9))
+        reg.first = (uint16_t)(code - CODE_FLAT_SCRATCH + REG_FLAT_SCRATCH_LO);
+    else if (code <= REG_EXEC_HI)
+        reg.first = (uint16_t)scalar_code(decoder->target, code);
+    else if (code < REG_SHARED_BASE)
+        return false;
+    enum register_file file = register_file(reg.first);
+    if (file == FILE_SPECIAL && has_size((struct reg){reg.first, 1, HALF_NONE}, dwords))
+        reg.count = 1;
+    if (file == FILE_SPECIAL ? !register_special_name(reg) : register_file(reg.first + dwords - 1) != file)
+        return false;
+    decoder_add(decoder, ARG_REGISTER)->reg = reg;
+    return true;
+}
+
+bool allow_scalar(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
+                  struct reg reg)
+{
+    if (slot->flags & SLOT_NO_SCALAR)
+        return mismatch(encoder, argument, "%s cannot be a scalar register here", word_text(slot->word));
+    if (register_file(reg.first) != FILE_SPECIAL)
+        return true;
+    bool is_exec = reg.first == REG_EXEC_LO || reg.first == REG_EXEC_HI;
+    bool is_wide_null = reg.first == REG_NULL && slot->dwords > 2;
+    if (slot->flags & SLOT_NUMBERED || (is_exec && slot->flags & SLOT_NO_EXEC) ||
+        (reg.first == REG_M0 && slot->flags & SLOT_NO_M0) ||
+        (is_wide_null && !(slot->flags & SLOT_WIDE_NULL)) ||
+        (reg.first == REG_LDS_DIRECT && !(slot->flags & SLOT_LDS_DIRECT)))
+        return refuse(encoder, argument, "%s cannot be %s here", word_text(slot->word),
+                      register_text(encoder, reg));
+    return true;
+}
+
+/* `with=N`: the field leaves out the N low bits of the register's number. */
+bool encode_scalar(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
+                   unsigned dwords)
+{
+    struct reg reg;
+    if (argument_register(argument, &reg) && reg.first >= REG_V0)
+        return mismatch(encoder, argument, "%s must be a scalar register", word_text(slot->word));
+    if (!take_register(encoder, slot, argument, dwords, &reg) || !allow_scalar(encoder, slot, argument, reg))
+        return false;
+    set_bits(encoder->out.words, slot->bits, scalar_code(encoder->target, reg.first) >> slot->parameter);
+    return !argument->modifiers || place_modifiers(encoder, slot, argument, argument->modifiers);
+}
+
+bool decode_scalar(struct decoder *decoder, const struct slot *slot, unsigned dwords)
+{
+    return add_scalar_register(decoder, get_bits(decoder->words, slot->bits) << slot->parameter, dwords);
+}
+
+static bool encode_sized_scalar(struct encoder *encoder, const struct slot *slot,
+                                const struct argument *argument)
+{
+    return encode_scalar(encoder, slot, argument, slot_dwords(slot, encoder->out.wave_size));
+}
+
+static bool decode_sized_scalar(struct decoder *decoder, const struct slot *slot)
+{
+    return decode_scalar(decoder, slot, slot_dwords(slot, decoder->instruction->wave_size));
+}
+
+const struct codec codec_scalar = {encode_sized_scalar, decode_sized_scalar, NULL};
+
+/* In the short 16-bit encodings, the top bit of the register's number selects its half. */
+static bool half_is_in_number(const struct slot *slot)
+{
+    return slot->high_bit && slot->high_bit == slot->bits.pieces[0].low + 7;
+}
+
+bool place_vector(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
+                  struct reg reg, unsigned first_code)
+{
+    bool is_agpr = reg.first >= REG_A0;
+    if (slot->flags & SLOT_NO_VECTOR)
+        return mismatch(encoder, argument, "%s cannot be a vector register", word_text(slot->word));
+    if (is_agpr != !!(slot->flags & SLOT_AGPR) && !slot->agpr_bit)
+        return mismatch(encoder, argument, "%s must be %s", word_text(slot->word),
+                        is_agpr ? "a VGPR" : "an AGPR");
+    unsigned index = reg.first % REG_V0;
+    if (half_is_in_number(slot) && index >= HIGH_HALF_VGPRS)
+        return refuse(encoder, argument, "this encoding reaches only v0 to v127 with a 16-bit operand");
+    set_bits(encoder->out.words, slot->bits, first_code + index);
+    if (is_agpr)
+        set_side_bit(encoder->out.words, slot->agpr_bit);
+    if (reg.half == HALF_HIGH)
+        set_side_bit(encoder->out.words, slot->high_bit);
+    return true;
+}
+
+bool encode_vector(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
+                   unsigned dwords)
+{
+    struct reg reg;
+    if (!argument_register(argument, &reg) || reg.first < REG_V0)
+        return mismatch(encoder, argument, "%s must be a vector register", word_text(slot->word));
+    return take_register(encoder, slot, argument, dwords, &reg) &&
+           place_vector(encoder, slot, argument, reg, 0) &&
+           (!argument->modifiers || place_modifiers(encoder, slot, argument, argument->modifiers));
+}
+
+bool decode_vector(struct decoder *decoder, const struct slot *slot, unsigned dwords)
+{
+    unsigned index = get_bits(decoder->words, slot->bits) % REG_V0;
+    bool is_agpr = slot->flags & SLOT_AGPR || get_side_bit(decoder->words, slot->agpr_bit);
+    enum register_half half = HALF_NONE;
+    if (slot->high_bit && decoder->encoding->traits & TRAIT_TRUE16) {
+        half = get_side_bit(decoder->words, slot->high_bit) ? HALF_HIGH : HALF_LOW;
+        index %= half_is_in_number(slot) ? HIGH_HALF_VGPRS : REG_V0;
+    }
+    struct argument *argument = decoder_add(decoder, ARG_REGISTER);
+    argument->reg = (struct reg){(uint16_t)((is_agpr ? REG_A0 : REG_V0) + index), (uint8_t)dwords, half};
+    argument->modifiers = read_modifiers(decoder, slot);
+    return index + dwords <= REG_V0;
+}
+
+static bool encode_sized_vector(struct encoder *encoder, const struct slot *slot,
+                                const struct argument *argument)
+{
+    return encode_vector(encoder, slot, argument, slot->dwords);
+}
+
+static bool decode_sized_vector(struct decoder *decoder, const struct slot *slot)
+{
+    return decode_vector(decoder, slot, slot->dwords);
+}
+
+const struct codec codec_vector = {encode_sized_vector, decode_sized_vector, NULL};
+
+/* vcc where the encoding implies it: it has no bits, but the source names it. */
+
+static bool claims_vcc(const struct encoder *encoder, const struct slot *slot,
+                       const struct argument *argument)
+{
+    (void)encoder;
+    struct reg reg;
+    return !argument->key &&
+           (!(slot->flags & SLOT_OPTIONAL) || (argument_register(argument, &reg) && reg.first == REG_VCC_LO));
+}
+
+static bool encode_vcc(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
+{
+    struct reg reg;
+    if (!argument_register(argument, &reg) || reg.first != REG_VCC_LO)
+        return mismatch(encoder, argument, "%s can only be vcc in this encoding", word_text(slot->word));
+    return encode_sized_scalar(encoder, slot, argument);
+}
+
+static bool decode_vcc(struct decoder *decoder, const struct slot *slot)
+{
+    return add_scalar_register(decoder, REG_VCC_LO, slot_dwords(slot, decoder->instruction->wave_size));
+}
+
+const struct codec codec_vcc = {encode_vcc, decode_vcc, claims_vcc};

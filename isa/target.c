@@ -1,0 +1,148 @@
+#include "isa/target.h"
+
+static const char *const os_names[] = {
+    [OS_NONE] = "", [OS_AMDHSA] = "amdhsa", [OS_AMDPAL] = "amdpal", [OS_MESA3D] = "mesa3d"};
+
+static bool spells(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && memcmp(text, word, length) == 0;
+}
+
+const struct processor *processor_named(const char *name, size_t length)
+{
+    for (unsigned i = 0; i < PROCESSOR_COUNT; i++) {
+        if (spells(name, length, processors[i].name))
+            return &processors[i];
+    }
+    return NULL;
+}
+
+const struct processor *processor_for_elf(unsigned elf_machine)
+{
+    for (unsigned i = 0; i < PROCESSOR_COUNT; i++) {
+        if (processors[i].elf_machine == elf_machine)
+            return &processors[i];
+    }
+    return NULL;
+}
+
+void target_select(struct target *target, const struct processor *processor)
+{
+    *target = (struct target){.processor = processor, .os = target->os};
+    target->xnack = target_has(target, FEATURE_XNACK) ? SETTING_ANY : SETTING_UNSUPPORTED;
+    target->sramecc = target_has(target, FEATURE_SRAMECC) ? SETTING_ANY : SETTING_UNSUPPORTED;
+    target->wave_size = target_has(target, FEATURE_WAVE32) ? 32 : 64;
+    target->code_object_version = processor->generic_version ? 6 : 5;
+    target->real_true16 = target_has(target, FEATURE_GFX11);
+}
+
+/* The start of the dash-separated part with that index, or the end of the text. */
+static const char *triple_part(const char *text, unsigned index)
+{
+    for (; index && *text; text++)
+        index -= *text == '-';
+    return text;
+}
+
+bool target_parse_triple(struct target *target, const char *triple, struct diags *diags, location where)
+{
+    if (!spells(triple, strcspn(triple, "-"), "amdgcn"))
+        return diag_error(diags, where, "'%s' is not an AMD GPU triple; write amdgcn-amd-amdhsa", triple);
+    const char *os = triple_part(triple, 2);
+    size_t length = strcspn(os, "-");
+    for (unsigned i = 0; i < COUNT_OF(os_names); i++) {
+        if (spells(os, length, os_names[i]) || spells(os, length, "unknown") || spells(os, length, "none")) {
+            target->os = i;
+            return true;
+        }
+    }
+    return diag_error(diags, where, "unknown system in the triple '%s'; expected amdhsa, amdpal or mesa3d",
+                      triple);
+}
+
+static enum setting *setting_named(struct target *target, const char *name, size_t length)
+{
+    if (spells(name, length, "xnack"))
+        return &target->xnack;
+    return spells(name, length, "sramecc") ? &target->sramecc : NULL;
+}
+
+bool target_parse_processor(struct target *target, const char *text, struct diags *diags, location where)
+{
+    size_t length = strcspn(text, ":");
+    const struct processor *processor = processor_named(text, length);
+    if (!processor)
+        return diag_error(diags, where,
+                          "unknown processor '%.*s'; gfxas knows the gfx9, gfx10 and gfx11 ones", (int)length,
+                          text);
+    target_select(target, processor);
+    for (text += length; *text; text += length) {
+        length = strcspn(++text, ":");
+        enum setting *setting = length ? setting_named(target, text, length - 1) : NULL;
+        if (!setting || !strchr("+-", text[length - 1]))
+            return diag_error(diags, where, "expected xnack or sramecc, then + or -, not '%.*s'", (int)length,
+                              text);
+        if (*setting == SETTING_UNSUPPORTED)
+            return diag_error(diags, where, "%s has no %.*s setting", processor->name, (int)length - 1, text);
+        *setting = text[length - 1] == '+' ? SETTING_ON : SETTING_OFF;
+    }
+    return true;
+}
+
+static bool set_feature(struct target *target, const char *name, size_t length, bool on)
+{
+    enum setting *setting = setting_named(target, name, length);
+    if (setting) {
+        if (*setting != SETTING_UNSUPPORTED)
+            *setting = on ? SETTING_ON : SETTING_OFF;
+    } else if (spells(name, length, "wavefrontsize32") || spells(name, length, "wavefrontsize64")) {
+        if (on && target_has(target, FEATURE_WAVE32))
+            target->wave_size = name[length - 1] == '2' ? 32 : 64;
+    } else if (spells(name, length, "cumode")) {
+        target->cumode = on;
+    } else if (spells(name, length, "tgsplit")) {
+        target->tgsplit = on;
+    } else if (spells(name, length, "real-true16")) {
+        target->real_true16 = on && target_has(target, FEATURE_GFX11);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool target_parse_features(struct target *target, const char *text, struct diags *diags, location where)
+{
+    while (*(text += strspn(text, ","))) {
+        bool on = *text != '-';
+        text += *text == '+' || *text == '-';
+        size_t length = strcspn(text, ",");
+        if (!set_feature(target, text, length, on))
+            diag_warning(diags, "unknown-feature", where, "the feature '%.*s' has no effect in gfxas",
+                         (int)length, text);
+        text += length;
+    }
+    return true;
+}
+
+bool target_parse_id(struct target *target, const char *text, struct diags *diags, location where)
+{
+    const char *processor = triple_part(text, 4);
+    if (!*processor)
+        return diag_error(diags, where, "expected a target such as amdgcn-amd-amdhsa--gfx1100, not '%s'",
+                          text);
+    return target_parse_triple(target, text, diags, where) &&
+           target_parse_processor(target, processor, diags, where);
+}
+
+static void print_setting(const char *name, enum setting setting, struct buffer *out)
+{
+    if (setting == SETTING_ON || setting == SETTING_OFF)
+        buffer_printf(out, ":%s%c", name, setting == SETTING_ON ? '+' : '-');
+}
+
+void target_print_id(const struct target *target, struct buffer *out)
+{
+    buffer_printf(out, "amdgcn-amd-%s--%s", os_names[target->os], target->processor->name);
+    print_setting("sramecc", target->sramecc, out);
+    print_setting("xnack", target->xnack, out);
+}
