@@ -59,7 +59,7 @@ struct name *names_intern(struct names *names, const char *text, size_t length)
             return name;
     }
     struct name *name = arena_alloc(names->arena, sizeof *name + length + 1);
-    *name = (struct name){.hash = hash, .length = (uint32_t)length};
+    *name = (struct name){.hash = hash, .length = (uint32_t)length, .number = names->count};
     memcpy(name->text, text, length);
     name->text[length] = '\0';
     names->count++;

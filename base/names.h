@@ -12,6 +12,7 @@ struct name {
     struct symbol *symbol;
     struct macro *macro;
     uint32_t hash, length;
+    uint32_t number; /* how many names were interned before it */
     uint16_t directive;
     uint16_t mnemonic, word; /* filled on first use by isa_mnemonic and isa_word */
     bool mnemonic_known, word_known;
