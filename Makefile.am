@@ -4,7 +4,7 @@ AM_CFLAGS = -std=c11 -Wall -Wextra
 noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES =
 BUILT_SOURCES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE README.md bench docs examples
 CLEANFILES =
 MAINTAINERCLEANFILES =
 
@@ -18,3 +18,8 @@ include elf/local.mk
 include lib/local.mk
 include cli/local.mk
 include tests/local.mk
+
+# For tools that must read the sources as the compiler does.
+.PHONY: print-compile-flags
+print-compile-flags:
+	@echo $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS)

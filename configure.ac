@@ -17,5 +17,6 @@ PKG_CHECK_MODULES([DEPENDENCIES], [libelf yaml-0.1 msgpack])
 AC_SEARCH_LIBS([ldexp], [m])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check was not found; only 'make check' needs it])])
 
+AC_CONFIG_HEADERS([config.h])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

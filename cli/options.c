@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "cli/option_reader.h"
+#include "config.h"
 
 enum { DEFAULT_ERROR_LIMIT = 20, OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6 };
 
