@@ -2,8 +2,9 @@
 
 location sources_add(struct sources *sources, struct source source)
 {
-    const struct source *last = sources->all.count ? VEC_LAST(&sources->all) : NULL;
-    uint64_t start = last ? (uint64_t)last->start + last->size + 1 : 1;
+    uint64_t start = 1;
+    if (sources->all.count)
+        start += (uint64_t)VEC_LAST(&sources->all)->start + VEC_LAST(&sources->all)->size;
     if (start + source.size >= UINT32_MAX)
         return NO_LOCATION;
     source.start = (location)start;
