@@ -1,0 +1,173 @@
+/* Bytes to an image. Nothing in the file is trusted, and the memory taken is in line with its size. */
+#include <inttypes.h>
+
+#include "elf/header.h"
+#include "elf/object.h"
+
+bool elf_is_object(const void *data, size_t size)
+{
+    return size >= SELFMAG && memcmp(data, ELFMAG, SELFMAG) == 0;
+}
+
+bool image_corrupt(const struct image *image, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *problem = arena_vformat(&image->job->arena, format, arguments);
+    va_end(arguments);
+    return diag_error(&image->job->diags, NO_LOCATION, "'%s' is corrupt: %s", image->path, problem);
+}
+
+const struct image_section *image_section_of_type(const struct image *image, uint64_t index, uint32_t type)
+{
+    bool found = index < image->sections.count && image->sections.at[index]->header.sh_type == type;
+    return found ? image->sections.at[index] : NULL;
+}
+
+const char *image_string(const struct image_section *strings, uint64_t offset)
+{
+    return strings && offset < strings->header.sh_size ? (const char *)strings->data + offset : NULL;
+}
+
+static bool lies_within(uint64_t offset, uint64_t length, uint64_t size)
+{
+    return offset <= size && length <= size - offset;
+}
+
+static bool check_identity(const struct image *image, const uint8_t *data, size_t size)
+{
+    struct diags *diags = &image->job->diags;
+    if (!elf_is_object(data, size))
+        return diag_error(diags, NO_LOCATION, "'%s' is not an ELF file", image->path);
+    if (size < sizeof(Elf64_Ehdr))
+        return image_corrupt(image, "it ends after %zu bytes, inside the ELF header", size);
+    if (data[EI_CLASS] != ELFCLASS64 || data[EI_DATA] != ELFDATA2LSB)
+        return diag_error(diags, NO_LOCATION, "'%s' is not for an AMD GPU: expected 64-bit little-endian ELF",
+                          image->path);
+    if (data[EI_VERSION] != EV_CURRENT)
+        return image_corrupt(image, "its ELF version is %u, expected %d", data[EI_VERSION], EV_CURRENT);
+    return true;
+}
+
+static bool check_section_table(const struct image *image, const Elf64_Ehdr *header, size_t size)
+{
+    if (!header->e_shoff)
+        return image_corrupt(image, "it has no section headers");
+    if (!header->e_shnum || header->e_shnum > MAX_SECTIONS)
+        return diag_error(&image->job->diags, NO_LOCATION, "'%s' has more sections than the limit of %d",
+                          image->path, MAX_SECTIONS);
+    if (header->e_shentsize != sizeof(Elf64_Shdr))
+        return image_corrupt(image, "its section headers have %u bytes each, expected %zu",
+                             header->e_shentsize, sizeof(Elf64_Shdr));
+    if (!lies_within(header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr), size))
+        return image_corrupt(image, "its section headers reach past the end of the file; is it truncated?");
+    return true;
+}
+
+static bool has_data(const Elf64_Shdr *header)
+{
+    return header->sh_type != SHT_NOBITS && header->sh_type != SHT_NULL;
+}
+
+static bool read_data(const struct image *image, Elf_Scn *handle, struct image_section *section)
+{
+    size_t size = section->header.sh_size;
+    Elf_Data *data = section->element == ELF_T_BYTE ? elf_rawdata(handle, NULL) : elf_getdata(handle, NULL);
+    if (!data || data->d_size != size)
+        return image_corrupt(image, "section %u cannot be read: %s", section->index, elf_errmsg(-1));
+    section->data = arena_copy(&image->job->arena, data->d_buf, size);
+    if (section->header.sh_type == SHT_STRTAB && size && ((const char *)section->data)[size - 1])
+        return image_corrupt(image, "the last string of section %u has no end", section->index);
+    return true;
+}
+
+/* `unclaimed` is what the sections so far have left of the file's `size`. */
+static bool read_section(struct image *image, Elf *elf, size_t size, size_t *unclaimed)
+{
+    uint32_t index = image->sections.count;
+    Elf_Scn *handle = elf_getscn(elf, index);
+    const Elf64_Shdr *unaligned = elf64_getshdr(handle);
+    if (!unaligned)
+        return image_corrupt(image, "the header of section %u cannot be read: %s", index, elf_errmsg(-1));
+    Elf64_Shdr header;
+    memcpy(&header, (const void *)unaligned, sizeof header);
+    struct image_section *section =
+        image_add(image, image_table_new(&image->job->arena, "", header.sh_type, 0));
+    uint64_t entry_size = section->header.sh_entsize;
+    section->header = header;
+    if (header.sh_addralign & (header.sh_addralign - 1))
+        return image_corrupt(image, "the alignment of section %u is %" PRIu64 ", not a power of two", index,
+                             header.sh_addralign);
+    if (!has_data(&header))
+        return true;
+    if (!lies_within(header.sh_offset, header.sh_size, size))
+        return image_corrupt(image, "section %u reaches past the end of the file", index);
+    if (header.sh_size > *unclaimed)
+        return image_corrupt(image, "its sections overlap");
+    *unclaimed -= header.sh_size;
+    if (entry_size && (header.sh_entsize != entry_size || header.sh_size % entry_size))
+        return image_corrupt(image, "section %u is not a table of %" PRIu64 "-byte entries", index,
+                             entry_size);
+    return read_data(image, handle, section);
+}
+
+static bool name_sections(struct image *image, uint32_t names_index)
+{
+    const struct image_section *names = image_section_of_type(image, names_index, SHT_STRTAB);
+    if (!names)
+        return image_corrupt(image, "section %u should hold the section names, but is no string table",
+                             names_index);
+    VEC_EACH (section, &image->sections) {
+        (*section)->name = image_string(names, (*section)->header.sh_name);
+        if (!(*section)->name)
+            return image_corrupt(image, "the name of section %u lies outside the string table",
+                                 (*section)->index);
+    }
+    return true;
+}
+
+static bool read_file(struct image *image, Elf *elf, size_t size)
+{
+    const Elf64_Ehdr *unaligned = elf64_getehdr(elf);
+    if (!unaligned)
+        return image_corrupt(image, "its header cannot be read: %s", elf_errmsg(-1));
+    Elf64_Ehdr header;
+    memcpy(&header, (const void *)unaligned, sizeof header);
+    image->type = header.e_type;
+    if (!header_to_target(&header, image) || !check_section_table(image, &header, size))
+        return false;
+    for (size_t unclaimed = size; image->sections.count < header.e_shnum;) {
+        if (!read_section(image, elf, size, &unclaimed))
+            return false;
+    }
+    return name_sections(image, header.e_shstrndx);
+}
+
+/* Ends `elf`, even when the arena runs out and jumps away. */
+static bool read_and_end(struct image *image, Elf *elf, size_t size)
+{
+    struct arena *arena = &image->job->arena;
+    jmp_buf *outer = arena->on_exhaustion, here;
+    if (setjmp(here)) {
+        elf_end(elf);
+        arena->on_exhaustion = outer;
+        arena_exhausted(arena);
+    }
+    arena->on_exhaustion = &here;
+    bool read = read_file(image, elf, size);
+    arena->on_exhaustion = outer;
+    elf_end(elf);
+    return read;
+}
+
+bool image_read(struct job *job, const char *path, const void *data, size_t size, struct image *image)
+{
+    *image = image_new(job, path, ET_NONE, &(struct target){0});
+    if (!check_identity(image, data, size))
+        return false;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory((char *)data, size);
+    if (!elf)
+        return image_corrupt(image, "its header cannot be read: %s", elf_errmsg(-1));
+    return read_and_end(image, elf, size);
+}

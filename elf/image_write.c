@@ -1,0 +1,126 @@
+/* An image to bytes. libelf writes only to a descriptor, so the file passes through one in memory.
+ *
+ * The layout is ours, so the size is known beforehand, and the arena, which may jump away, is not used while
+ * the descriptor and the handle are open. */
+#define _GNU_SOURCE /* NOLINT: for memfd_create */
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "elf/header.h"
+
+/* A section that is not loaded needs no more in the file, whatever its address would. */
+enum { LARGEST_FILE_ALIGNMENT = 4096 };
+
+static struct image_section *add_section_names(struct image *image)
+{
+    struct arena *arena = &image->job->arena;
+    struct image_section *table = image_add(image, image_table_new(arena, ".shstrtab", SHT_STRTAB, 0));
+    struct buffer names = {.arena = arena};
+    VEC_EACH (section, &image->sections)
+        (*section)->header.sh_name = string_table_add(&names, (*section)->name);
+    image_section_fill(table, &names);
+    return table;
+}
+
+static uint64_t end_in_file(const Elf64_Shdr *header)
+{
+    return header->sh_offset + (header->sh_type == SHT_NOBITS ? 0 : header->sh_size);
+}
+
+/* Returns the place of the section headers. ROCr takes their end for the end of the file. */
+static uint64_t assign_offsets(struct image *image)
+{
+    uint64_t end = sizeof(Elf64_Ehdr) + image->segments.count * sizeof(Elf64_Phdr);
+    for (uint32_t index = 1; index < image->sections.count; index++) {
+        Elf64_Shdr *header = &image->sections.at[index]->header;
+        uint64_t alignment = header->sh_addralign;
+        if (!header->sh_offset)
+            header->sh_offset =
+                align_up(end, alignment < LARGEST_FILE_ALIGNMENT ? alignment : LARGEST_FILE_ALIGNMENT);
+        if (end < end_in_file(header))
+            end = end_in_file(header);
+    }
+    return align_up(end, sizeof(Elf64_Off));
+}
+
+static bool put_section(Elf *elf, const struct image_section *section)
+{
+    Elf_Scn *handle = elf_newscn(elf);
+    Elf64_Shdr *header = elf64_getshdr(handle);
+    Elf_Data *data = elf_newdata(handle);
+    if (!header || !data)
+        return false;
+    *header = section->header;
+    *data = (Elf_Data){.d_buf = (void *)section->data,
+                       .d_type = section->element,
+                       .d_version = EV_CURRENT,
+                       .d_size = section->header.sh_size,
+                       .d_align = 1};
+    return true;
+}
+
+static bool put_image(Elf *elf, const struct image *image, uint64_t section_headers, uint32_t names_index)
+{
+    Elf64_Ehdr *header = elf64_newehdr(elf);
+    if (!header)
+        return false;
+    header_from_target(&image->target, header);
+    header->e_type = image->type;
+    header->e_shoff = section_headers;
+    header->e_shstrndx = (Elf64_Half)names_index;
+    if (image->segments.count) {
+        header->e_phoff = sizeof *header;
+        Elf64_Phdr *segments = elf64_newphdr(elf, image->segments.count);
+        if (!segments)
+            return false;
+        memcpy(segments, image->segments.at, image->segments.count * sizeof *segments);
+    }
+    for (uint32_t index = 1; index < image->sections.count; index++) {
+        if (!put_section(elf, image->sections.at[index]))
+            return false;
+    }
+    /* Permissive, since a source may state an entry size that does not divide its section. */
+    elf_flagelf(elf, ELF_C_SET, ELF_F_LAYOUT | ELF_F_PERMISSIVE);
+    return elf_update(elf, ELF_C_WRITE) >= 0;
+}
+
+static bool read_back(int descriptor, char *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(descriptor, bytes + done, size - done, (off_t)done);
+        if (count <= 0)
+            return false;
+        done += (size_t)count;
+    }
+    return true;
+}
+
+bool image_write(struct image *image, struct buffer *out)
+{
+    struct diags *diags = &image->job->diags;
+    uint32_t names_index = add_section_names(image)->index;
+    if (image->sections.count > MAX_SECTIONS)
+        return diag_error(diags, NO_LOCATION, "the output would have %u sections; the limit is %d",
+                          image->sections.count, MAX_SECTIONS);
+    uint64_t section_headers = assign_offsets(image);
+    uint64_t size = section_headers + image->sections.count * sizeof(Elf64_Shdr);
+    if (size > MAX_IMAGE_SIZE)
+        return diag_error(diags, NO_LOCATION, "the output would be larger than the limit of 2 GiB");
+    char *bytes = buffer_extend(out, size);
+
+    int descriptor = memfd_create("gfxas", MFD_CLOEXEC);
+    if (descriptor < 0)
+        return diag_error(diags, NO_LOCATION, "cannot make a file in memory: %s", strerror(errno));
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
+    const char *problem = NULL;
+    if (!put_image(elf, image, section_headers, names_index))
+        problem = elf_errmsg(-1);
+    else if (!read_back(descriptor, bytes, size))
+        problem = strerror(errno);
+    elf_end(elf);
+    close(descriptor);
+    return !problem || diag_error(diags, NO_LOCATION, "cannot build the ELF file: %s", problem);
+}

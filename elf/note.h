@@ -1,0 +1,28 @@
+/* The notes of a section, and the metadata in them. */
+#ifndef ELF_NOTE_H
+#define ELF_NOTE_H
+
+#include "elf/image.h"
+
+struct note {
+    bool is_metadata;
+    const uint8_t *payload;
+    uint32_t payload_size;
+    uint32_t size; /* of the whole, with its padding */
+};
+
+/* The note at the start of `bytes`. False if it does not end within `size`. */
+bool note_parse(const uint8_t *bytes, size_t size, struct note *note);
+
+/* Other sections of type SHT_NOTE may hold whatever a source put there. */
+static inline bool holds_our_notes(const struct section *section)
+{
+    return section->type == SHT_NOTE && strcmp(section->name->text, ".note") == 0;
+}
+
+/* Sets the metadata of `program`, which was read from `image`, from its notes. */
+bool notes_read(const struct image *image, struct program *program);
+/* One tree for the metadata of several notes. NULL if there is none. */
+struct metadata_node *notes_merge(struct arena *arena, struct metadata_node *const *trees, size_t count);
+
+#endif
