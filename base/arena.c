@@ -34,6 +34,19 @@ void arena_exhausted(struct arena *arena)
     longjmp(*arena->on_exhaustion, 1);
 }
 
+bool arena_try(struct arena *arena, void (*body)(void *context), void *context)
+{
+    jmp_buf exhausted, *outer = arena->on_exhaustion;
+    arena->on_exhaustion = &exhausted;
+    if (setjmp(exhausted)) {
+        arena->on_exhaustion = outer;
+        return false;
+    }
+    body(context);
+    arena->on_exhaustion = outer;
+    return true;
+}
+
 void *arena_resize(struct arena *arena, void *block, size_t size)
 {
     if (size > SIZE_MAX / 2)

@@ -7,6 +7,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 struct arena {
@@ -45,6 +46,9 @@ void arena_release(struct arena *arena, void *block);
 
 /* For a library's allocation failure, which ends the job like one of ours. */
 _Noreturn void arena_exhausted(struct arena *arena);
+/* Runs `body`, and returns false if the arena ran out meanwhile. This lets the caller free what a library
+ * holds before it calls `arena_exhausted`. */
+bool arena_try(struct arena *arena, void (*body)(void *context), void *context);
 
 /* Short-lived memory, freed by `arena_reset` or else with its parent. */
 struct arena *arena_child(struct arena *parent);

@@ -54,5 +54,7 @@ bool expect_arguments(struct parser *parser, const struct statement *statement, 
 bool require_target(struct parser *parser, location where);
 /* Defines the `.amdgcn.*` symbols, once `program->target` has its processor. */
 void define_target_symbols(struct parser *parser);
+/* At the end of the input: reports a descriptor block that was never closed. */
+void report_open_kernel(struct parser *parser);
 
 #endif

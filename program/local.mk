@@ -1,0 +1,9 @@
+libcore_a_SOURCES += program/kernel.c program/kernel.h
+libcore_a_SOURCES += program/kernel_fields.c
+libcore_a_SOURCES += program/kernel_values.c
+libcore_a_SOURCES += program/metadata.c program/metadata.h
+libcore_a_SOURCES += program/metadata_note.c
+libcore_a_SOURCES += program/metadata_pal.c
+libcore_a_SOURCES += program/metadata_schema.c
+libcore_a_SOURCES += program/metadata_unpack.c
+libcore_a_SOURCES += program/metadata_yaml.c

@@ -37,6 +37,31 @@ struct metadata_entry {
 
 /* NULL if `map` is NULL, is no map or lacks the key, so that look-ups can be chained. */
 struct metadata_node *metadata_find(const struct metadata_node *map, const char *key);
+struct metadata_node *metadata_find_key(const struct metadata_node *map, const struct metadata_node *key);
+
+/* By key, and equal keys by their place in the source. */
+void metadata_sort(struct metadata_entry *entries, uint32_t count);
+/* Sorts the entries in place. Of those with equal keys, the last stays. */
+struct metadata_node metadata_map(struct metadata_entry *entries, uint32_t count, location where);
+int metadata_compare_keys(const struct metadata_node *a, const struct metadata_node *b);
+/* A new map with the entries of `first`, and those of `second` whose keys it lacks. */
+struct metadata_node metadata_union(struct arena *arena, const struct metadata_node *first,
+                                    const struct metadata_node *second);
+
+/* What untagged `text` stands for: an integer, a boolean, a float, or else itself. It must be terminated. */
+struct metadata_node metadata_scalar(const char *text, uint32_t length, location where);
+/* Reads an integer in any base at the start of `text`, and returns its end, or NULL if there is none. */
+const char *metadata_scan_unsigned(const char *text, uint64_t *value);
+
+/* The tree of a YAML block whose first byte is at `where`. NULL after an error. */
+struct metadata_node *metadata_read_yaml(struct job *job, const char *text, size_t size, location where);
+/* Reports the first place where the tree is not HSA metadata. Strings turn into the numbers that it wants. */
+bool metadata_check_hsa(struct metadata_node *root, struct diags *diags);
+
+/* Lays a block of PAL metadata over the program's earlier ones. */
+void metadata_add_pal(struct program *program, struct metadata_node *root);
+/* The same for the older form, in which a register that is set twice gets the bits of both values. */
+void metadata_add_pal_registers(struct program *program, struct metadata_entry *pairs, uint32_t count);
 
 /* Joins the HSA metadata of two linked inputs into a new tree: the lists of kernels and of printf formats
  * are joined, and for any other key `first` wins. Either may be NULL. */
@@ -53,7 +78,8 @@ struct metadata_node *metadata_read_note(struct arena *arena, const void *payloa
 /* Appends a whole note: header, owner, payload and padding. */
 void metadata_write_note(const struct metadata_node *root, struct buffer *out);
 
-/* Before layout: appends the notes for `program->metadata` and `program->pal_metadata` to `.note`. */
+/* Before layout: appends to `.note` a note for each block of metadata, and for the ISA's name if it has one.
+ */
 void metadata_emit_notes(struct program *program);
 
 #endif

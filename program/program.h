@@ -128,6 +128,10 @@ struct program {
     VEC(struct symbol *) symbols;
     VEC(struct kernel *) kernels;
     struct metadata_node *metadata, *pal_metadata; /* NULL if there is none */
+    VEC(struct metadata_node *)
+    later_metadata;                      /* each further `.amdgpu_metadata` block is a note of its own */
+    struct metadata_node *pal_registers; /* PAL's older form, or NULL */
+    const char *isa_name;                /* from `.amd_amdgpu_isa`, or NULL */
 };
 
 struct program *program_new(struct job *job, const char *path, const struct target *target);

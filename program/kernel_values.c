@@ -1,0 +1,160 @@
+/* What a descriptor's fields amount to: defaults, register granules, and at last the 64 bytes. */
+#include <inttypes.h>
+
+#include "program/kernel.h"
+
+enum { SGPR_GRANULE = 8 };
+
+static int64_t enabled_user_sgprs(struct program *program, const struct kernel *kernel)
+{
+    int64_t total = 0;
+    for (unsigned field = 0; field < KD_FIELD_COUNT; field++) {
+        int64_t value = 0;
+        const struct expr *expr = kernel->settings[field].expr;
+        if (descriptor_rows[field].user_sgprs && expr && expr_known(program, expr, &value))
+            total += value * descriptor_rows[field].user_sgprs;
+    }
+    return total;
+}
+
+int64_t kernel_default(struct program *program, const struct kernel *kernel, enum descriptor_field field)
+{
+    const struct target *target = &kernel->target;
+    if (!descriptor_has_field(target->processor, field))
+        return 0;
+    switch (descriptor_rows[field].fallback) {
+    case DEFAULT_REQUIRED:
+        return 0;
+    case DEFAULT_ENABLED_USER_SGPRS:
+        return enabled_user_sgprs(program, kernel);
+    case DEFAULT_IF_WAVE32:
+        return target->wave_size == 32;
+    case DEFAULT_IF_XNACK:
+        return target->xnack == SETTING_ON || target->xnack == SETTING_ANY;
+    case DEFAULT_IF_TGSPLIT:
+        return target->tgsplit;
+    case DEFAULT_UNLESS_CUMODE:
+        return !target->cumode;
+    default:
+        return descriptor_rows[field].fallback;
+    }
+}
+
+bool kernel_value(struct program *program, const struct kernel *kernel, enum descriptor_field field,
+                  int64_t *value)
+{
+    if (kernel->settings[field].expr)
+        return expr_known(program, kernel->settings[field].expr, value);
+    *value = kernel_default(program, kernel, field);
+    return true;
+}
+
+location kernel_where(const struct kernel *kernel, enum descriptor_field field)
+{
+    return kernel->settings[field].expr ? kernel->settings[field].where : kernel->where;
+}
+
+unsigned kernel_vgpr_granule(struct program *program, const struct kernel *kernel)
+{
+    int64_t wave32 = 0;
+    kernel_value(program, kernel, KD_WAVEFRONT_SIZE32, &wave32);
+    return wave32 || target_has(&kernel->target, FEATURE_UNIFIED_VGPRS) ? 8 : 4;
+}
+
+/* Flat scratch, the xnack mask and vcc lie in that order after a kernel's own SGPRs, so each reserves those
+ * that follow it as well. */
+static bool reserved_sgprs(struct program *program, const struct kernel *kernel, int64_t *count)
+{
+    int64_t vcc = 0, flat_scratch = 0;
+    if (!kernel_value(program, kernel, KD_RESERVE_VCC, &vcc) ||
+        !kernel_value(program, kernel, KD_RESERVE_FLAT_SCRATCH, &flat_scratch))
+        return false;
+    if (flat_scratch || target_has(&kernel->target, FEATURE_ARCHITECTED_SCRATCH))
+        *count = 6;
+    else if (kernel_default(program, kernel, KD_RESERVE_XNACK_MASK))
+        *count = 4;
+    else
+        *count = vcc ? 2 : 0;
+    return true;
+}
+
+static int64_t granules_less_one(int64_t registers, unsigned granule)
+{
+    return registers > 0 ? (registers - 1) / granule : 0;
+}
+
+bool kernel_stored_value(struct program *program, const struct kernel *kernel, enum descriptor_field field,
+                         int64_t *stored)
+{
+    int64_t value = 0, reserved = 0;
+    if (!kernel_value(program, kernel, field, &value))
+        return false;
+    switch (descriptor_rows[field].form) {
+    case FORM_VGPR_GRANULES:
+        *stored = granules_less_one(value, kernel_vgpr_granule(program, kernel));
+        return true;
+    case FORM_SGPR_GRANULES:
+        *stored = 0;
+        if (!kernel_allocates_sgprs(kernel))
+            return true;
+        if (!reserved_sgprs(program, kernel, &reserved))
+            return false;
+        *stored = granules_less_one((int64_t)((uint64_t)value + (uint64_t)reserved), SGPR_GRANULE);
+        return true;
+    case FORM_QUADS:
+        *stored = value / 4 - 1;
+        return true;
+    default:
+        *stored = value;
+        return true;
+    }
+}
+
+/* As in LLVM, a value that is too wide runs on into the rest of its 32-bit word. */
+static void store_field(uint32_t *words, const struct descriptor_row *row, int64_t stored)
+{
+    uint32_t *word = &words[row->first_bit / 32];
+    unsigned shift = row->first_bit % 32;
+    *word = (*word & ~(descriptor_field_limit(row) << shift)) | (uint32_t)stored << shift;
+}
+
+static void emit_field(struct program *program, const struct kernel *kernel, enum descriptor_field field,
+                       uint32_t *words)
+{
+    const struct descriptor_row *row = &descriptor_rows[field];
+    const struct expr *expr = kernel->settings[field].expr;
+    int64_t stored = 0;
+    if (!kernel_stored_value(program, kernel, field, &stored)) {
+        if (expr)
+            expr_require(program, expr, &stored);
+        return;
+    }
+    if (row->form == FORM_NOT_STORED)
+        return;
+    if ((uint64_t)stored > descriptor_field_limit(row))
+        diag_warning(&program->job->diags, "descriptor-field-range", kernel_where(kernel, field),
+                     "%s works out as %" PRId64 ", which does not fit its %u bits in the descriptor",
+                     row->directive, stored, row->width);
+    store_field(words, row, stored);
+}
+
+void kernel_emit(struct program *program, struct section *section, const struct item *item)
+{
+    const struct kernel *kernel = item->kernel;
+    if (kernel->faulty || !section->bytes)
+        return;
+    uint32_t words[DESCRIPTOR_SIZE / 4] = {0};
+    for (unsigned field = 0; field < KD_FIELD_COUNT; field++)
+        if (descriptor_has_field(kernel->target.processor, field))
+            emit_field(program, kernel, field, words);
+    for (unsigned i = 0; i < DESCRIPTOR_SIZE; i++)
+        section->bytes[item->offset + i] = (uint8_t)(words[i / 4] >> i % 4 * 8);
+
+    /* The entry is counted from the descriptor's start, and a relocation from its own place. */
+    struct relocation entry = {.offset = item->offset + DESCRIPTOR_ENTRY_OFFSET,
+                               .type = RELOC_REL64,
+                               .symbol = kernel->entry,
+                               .addend = DESCRIPTOR_ENTRY_OFFSET,
+                               .where = kernel->where};
+    *VEC_PUSH(&program->job->arena, &section->relocations) = entry;
+}
