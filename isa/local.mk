@@ -1,5 +1,11 @@
 ISA_TABLES = $(srcdir)/isa/table/processors.isa
 ISA_TABLES += $(srcdir)/isa/table/common.isa
+ISA_TABLES += $(srcdir)/isa/table/vector_formats.isa
+ISA_TABLES += $(srcdir)/isa/table/vector_unary.isa
+ISA_TABLES += $(srcdir)/isa/table/vector_binary.isa
+ISA_TABLES += $(srcdir)/isa/table/vector_ternary.isa
+ISA_TABLES += $(srcdir)/isa/table/vector_compare.isa
+ISA_TABLES += $(srcdir)/isa/table/vector_narrow.isa
 ISA_TABLES += $(srcdir)/isa/table/scalar.isa
 
 ISA_GENERATOR = $(addprefix $(srcdir)/isa/generator/,emit.py forms.py generate.py layout.py model.py read.py)
@@ -33,3 +39,6 @@ libcore_a_SOURCES += isa/register.c isa/register.h
 libcore_a_SOURCES += isa/register_codecs.c
 libcore_a_SOURCES += isa/source_codecs.c
 libcore_a_SOURCES += isa/target.c isa/target.h
+libcore_a_SOURCES += isa/dpp_codecs.c
+libcore_a_SOURCES += isa/vector_codecs.c
+libcore_a_SOURCES += isa/vector_checks.c

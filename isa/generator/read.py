@@ -50,7 +50,8 @@ def family(tables: Tables, line: Line) -> Iterator[tuple[int, list[str]]]:
             name = "".join(text + part[0] for text, part in zip(pieces[::2], [*parts, [""]]))
 
             def fill(found: re.Match[str]) -> str:
-                return parts[int(found[1]) - 1][" bcd".index(found[2] or " ")]
+                member, index = parts[int(found[1]) - 1], " bcd".index(found[2] or " ")
+                return member[index if index < len(member) else 0]
 
             yield rank, [name, *(re.sub(r"\$(\d)([bcd]?)", fill, word) for word in line.words[1:])]
 
@@ -60,7 +61,8 @@ def read_operands(tables: Tables, line: Line, fields: str, description: str) -> 
     if not found or found[2] not in tables.types:
         raise line.error(f"expected ACCESS:TYPE, found '{description}'")
     bits = tables.types[found[2]].bits * int(found[3] or 1)
-    return [Operand(name, found[1], found[2], bits, frozenset(found[4].split("+")[1:])) for name in fields.split(",")]
+    flags = frozenset(found[4].replace("+only_vector", "+no_scalar+no_constant").split("+")[1:])
+    return [Operand(name, found[1], found[2], bits, flags) for name in fields.split(",")]
 
 
 def read_shape(tables: Tables, line: Line, words: list[str], base: Shape = Shape()) -> Shape:

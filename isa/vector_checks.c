@@ -1,0 +1,85 @@
+/* The vector ALU's rules that span several operands. */
+#include "isa/codec.h"
+
+check_function check_constant_bus, check_no_literal, check_dpp_src1, check_halves;
+
+static unsigned bus_width(const struct encoder *encoder)
+{
+    return target_has(encoder->target, FEATURE_GFX9) || encoder->encoding->traits & TRAIT_ONE_SCALAR_SOURCE
+               ? 1
+               : 2;
+}
+
+static bool uses_bus(const struct encoder *encoder, const struct placed *placed)
+{
+    if (placed->kind != PLACED_REGISTER || placed->reg.first >= REG_LDS_DIRECT)
+        return placed->kind == PLACED_LITERAL;
+    /* A vcc without bits is counted as a hidden operand. v_writelane takes its lane from m0 by another path.
+     */
+    return placed->slot->reads && bits_width(placed->slot->bits) && placed->reg.first != REG_NULL &&
+           !(placed->reg.first == REG_M0 && placed->slot->word == WORD_SRC1 &&
+             encoder->encoding->action == DOES_WRITE_LANE);
+}
+
+/* What tells values on the bus apart. The literal counts once for each size that it is read in. */
+static uint32_t bus_value(const struct placed *placed)
+{
+    if (placed->kind == PLACED_LITERAL)
+        return (uint32_t)REG_COUNT << 8 | placed->slot->dwords;
+    return (uint32_t)placed->reg.first << 8 | placed->reg.count;
+}
+
+bool check_constant_bus(struct encoder *encoder)
+{
+    uint32_t values[MAX_PLACED + 1];
+    unsigned count = 0;
+    if (encoder->encoding->reads & (HIDDEN_VCC | HIDDEN_M0))
+        values[count++] = encoder->encoding->reads & HIDDEN_VCC ? REG_VCC_LO << 8 | 2 : REG_M0 << 8 | 1;
+    for (const struct placed *placed = encoder->placed; placed < encoder->placed + encoder->placed_count;
+         placed++) {
+        if (!uses_bus(encoder, placed))
+            continue;
+        unsigned seen = 0;
+        for (values[count] = bus_value(placed); values[seen] != values[count];)
+            seen++;
+        count += seen == count;
+        if (count > bus_width(encoder))
+            return refuse(encoder, placed->argument,
+                          "the constant bus carries %s here, counting scalar registers and the literal; move "
+                          "one to a VGPR",
+                          bus_width(encoder) == 1 ? "one value" : "two values");
+    }
+    return true;
+}
+
+bool check_no_literal(struct encoder *encoder)
+{
+    for (unsigned i = 0; encoder->has_literal && i < encoder->placed_count; i++) {
+        if (encoder->placed[i].kind == PLACED_LITERAL)
+            return refuse(encoder, encoder->placed[i].argument,
+                          "this encoding has no literal on %s, only -16 to 64 and a few floats; move the "
+                          "value to a register",
+                          encoder->target->processor->name);
+    }
+    return true;
+}
+
+bool check_dpp_src1(struct encoder *encoder)
+{
+    const struct placed *source = find_placed(encoder, WORD_SRC1);
+    if (!source || source->reg.first >= REG_V0 || target_has(encoder->target, FEATURE_GFX11_5))
+        return true;
+    return refuse(encoder, source->argument, "with DPP, src1 must be a vector register on %s",
+                  encoder->target->processor->name);
+}
+
+bool check_halves(struct encoder *encoder)
+{
+    for (const struct placed *placed = encoder->placed; placed < encoder->placed + encoder->placed_count;
+         placed++) {
+        if (placed->reg.half &&
+            (placed->reg.half == HALF_HIGH) != get_side_bit(encoder->out.words, placed->slot->high_bit))
+            return refuse(encoder, placed->argument, "op_sel picks the other half of this operand");
+    }
+    return true;
+}
