@@ -48,25 +48,40 @@ static void grow(struct names *names)
     names->capacity = capacity;
 }
 
+/* The slot that holds `text`, or else the empty one where it belongs. */
+static inline struct name **slot_of(const struct names *names, const char *text, size_t length, uint32_t hash)
+{
+    uint32_t slot = hash & (names->capacity - 1);
+    for (struct name *name; (name = names->table[slot]); slot = (slot + 1) & (names->capacity - 1)) {
+        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0)
+            break;
+    }
+    return &names->table[slot];
+}
+
 struct name *names_intern(struct names *names, const char *text, size_t length)
 {
     if (2 * names->count >= names->capacity)
         grow(names);
     uint32_t hash = hash_text(text, length);
-    uint32_t slot = hash & (names->capacity - 1);
-    for (struct name *name; (name = names->table[slot]); slot = (slot + 1) & (names->capacity - 1)) {
-        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0)
-            return name;
-    }
+    struct name **slot = slot_of(names, text, length, hash);
+    if (*slot)
+        return *slot;
     struct name *name = arena_alloc(names->arena, sizeof *name + length + 1);
     *name = (struct name){.hash = hash, .length = (uint32_t)length, .number = names->count};
     memcpy(name->text, text, length);
     name->text[length] = '\0';
     names->count++;
-    return names->table[slot] = name;
+    return *slot = name;
 }
 
 struct name *names_intern_string(struct names *names, const char *text)
 {
     return names_intern(names, text, strlen(text));
+}
+
+struct name *names_find(const struct names *names, const char *text)
+{
+    size_t length = strlen(text);
+    return names->count ? *slot_of(names, text, length, hash_text(text, length)) : NULL;
 }

@@ -28,5 +28,7 @@ struct names {
 
 struct name *names_intern(struct names *names, const char *text, size_t length);
 struct name *names_intern_string(struct names *names, const char *text);
+/* NULL if `text` was never interned. */
+struct name *names_find(const struct names *names, const char *text);
 
 #endif

@@ -63,7 +63,7 @@ struct link {
     struct names global_names;
     VEC(struct link_symbol *) globals;
     struct names output_names;
-    VEC(struct output *) outputs; /* NULL for a name that was only asked for */
+    VEC(struct output *) outputs;
 
     VEC(struct link_symbol *) locals;
     struct link_symbol zero;        /* for relocations against nothing */
@@ -82,6 +82,7 @@ bool link_choose_target(struct link *link);
 
 /* link_symbols.c */
 void link_resolve_symbols(struct link *link);
+const struct link_symbol *link_find_global(const struct link *link, const char *name); /* or NULL */
 void link_define_boundaries(struct link *link);
 void link_add_symbol_table(struct link *link);
 /* The entry for either symbol table, without its name. */
@@ -96,7 +97,7 @@ void link_copy_sections(struct link *link);
 struct piece *link_own_piece(struct link *link, const char *name, uint32_t type, uint64_t flags);
 /* Puts `piece` at the end of its output. Only until link_lay_out. */
 void link_append_piece(struct link *link, struct piece *piece);
-struct output *link_find_output(struct link *link, const char *name); /* NULL if there is none */
+struct output *link_find_output(const struct link *link, const char *name); /* NULL if there is none */
 
 void link_merge_constants(struct link *link, struct output *output);
 /* Where the byte at `offset` in the piece's input section is, from the start of the output. */

@@ -51,7 +51,7 @@ static void order_sections(struct link *link)
                 image_add(&link->image, tables[i]);
         }
         VEC_EACH (output, &link->outputs) {
-            if (*output && rank_of(&(*output)->section->header) == rank)
+            if (rank_of(&(*output)->section->header) == rank)
                 image_add(&link->image, (*output)->section);
         }
     }

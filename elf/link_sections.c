@@ -19,17 +19,10 @@ static const char *output_name(const char *name)
     return name;
 }
 
-static struct output **output_slot(struct link *link, const char *name)
+struct output *link_find_output(const struct link *link, const char *name)
 {
-    uint32_t number = names_intern_string(&link->output_names, name)->number;
-    if (number == link->outputs.count)
-        *VEC_PUSH(link->arena, &link->outputs) = NULL;
-    return &link->outputs.at[number];
-}
-
-struct output *link_find_output(struct link *link, const char *name)
-{
-    return *output_slot(link, name);
+    const struct name *found = names_find(&link->output_names, name);
+    return found ? link->outputs.at[found->number] : NULL;
 }
 
 struct piece *link_own_piece(struct link *link, const char *name, uint32_t type, uint64_t flags)
@@ -54,19 +47,22 @@ static void join_attributes(Elf64_Shdr *header, const struct section *section)
         header->sh_addralign = section->alignment;
 }
 
+static struct output *output_for(struct link *link, const struct section *section)
+{
+    const struct name *name = names_intern_string(&link->output_names, output_name(section->name->text));
+    if (name->number < link->outputs.count)
+        return link->outputs.at[name->number];
+    struct output *output = ARENA_NEW(link->arena, struct output);
+    output->section =
+        image_section_new(link->arena, name->text, section->type, section->flags & MERGE_FLAGS, 1);
+    output->section->header.sh_entsize = section->entry_size;
+    return *VEC_PUSH(link->arena, &link->outputs) = output;
+}
+
 static void assign_to_output(struct link *link, struct piece *piece)
 {
-    const struct section *section = piece->section;
-    const char *name = output_name(section->name->text);
-    struct output **output = output_slot(link, name);
-    if (!*output) {
-        *output = ARENA_NEW(link->arena, struct output);
-        (*output)->section =
-            image_section_new(link->arena, name, section->type, section->flags & MERGE_FLAGS, 1);
-        (*output)->section->header.sh_entsize = section->entry_size;
-    }
-    join_attributes(&(*output)->section->header, section);
-    piece->output = *output;
+    piece->output = output_for(link, piece->section);
+    join_attributes(&piece->output->section->header, piece->section);
     *VEC_PUSH(link->arena, &piece->output->pieces) = piece;
 }
 
@@ -159,7 +155,7 @@ void link_copy_sections(struct link *link)
 {
     VEC_EACH (each, &link->outputs) {
         struct output *output = *each;
-        if (!output || output->section->header.sh_type == SHT_NOBITS)
+        if (output->section->header.sh_type == SHT_NOBITS)
             continue;
         copy_pieces(link, output);
         output->section->data = output->bytes;

@@ -98,6 +98,12 @@ static struct link_symbol *add_global(struct link *link, const struct link_symbo
     return kept;
 }
 
+const struct link_symbol *link_find_global(const struct link *link, const char *name)
+{
+    const struct name *found = names_find(&link->global_names, name);
+    return found ? link->globals.at[found->number] : NULL;
+}
+
 static struct link_symbol *add_local(struct link *link, const struct link_symbol *symbol)
 {
     return *VEC_PUSH(link->arena, &link->locals) = arena_copy(link->arena, symbol, sizeof *symbol);

@@ -2,8 +2,6 @@
 
 #include "program/metadata.h"
 
-enum { NOTE_ALIGNMENT = 4 };
-
 bool note_parse(const uint8_t *bytes, size_t size, struct note *note)
 {
     Elf64_Nhdr header;

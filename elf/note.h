@@ -4,6 +4,8 @@
 
 #include "elf/image.h"
 
+enum { NOTE_ALIGNMENT = 4 };
+
 struct note {
     bool is_metadata;
     const uint8_t *payload;

@@ -82,7 +82,8 @@ static void add_section(struct writer *writer, const struct section *section)
     bool rela = has_explicit_addends(writer);
     name = arena_format(writer->arena, "%s%s", rela ? ".rela" : ".rel", name);
     written->relocations = add_member(
-        writer, group, image_table_new(writer->arena, name, rela ? SHT_RELA : SHT_REL, SHF_INFO_LINK));
+        writer, group,
+        image_table_new(writer->arena, name, rela ? SHT_RELA : SHT_REL, group ? 0 : SHF_INFO_LINK));
     written->relocations->header.sh_info = written->contents->index;
     VEC_EACH (relocation, &section->relocations) {
         if (!relocation->symbol && relocation->section)

@@ -19,3 +19,7 @@ test_scripts += tests/scripts/diagnostics.sh
 test_scripts += tests/scripts/examples.sh
 test_scripts += tests/scripts/files.sh
 test_scripts += tests/scripts/options.sh
+test_scripts += tests/scripts/link.sh
+test_scripts += tests/scripts/link_errors.sh
+test_scripts += tests/scripts/objects.sh
+check_PROGRAMS += tests/unit/elf_test
