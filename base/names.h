@@ -16,6 +16,7 @@ struct name {
     uint16_t directive;
     uint16_t mnemonic, word; /* filled on first use by isa_mnemonic and isa_word */
     bool mnemonic_known, word_known;
+    uint8_t head_token, operand_token; /* what the lexer makes of it; 0 until first met */
     char text[]; /* terminated */
 };
 

@@ -1,1 +1,10 @@
 libcore_a_SOURCES += parser/kernel_directives.c
+AM_YFLAGS = -Wno-yacc
+libcore_a_SOURCES += parser/conditional_directives.c
+libcore_a_SOURCES += parser/grammar.y
+libcore_a_SOURCES += parser/input_directives.c
+libcore_a_SOURCES += parser/macro_directives.c
+libcore_a_SOURCES += parser/operand.c parser/operand.h
+libcore_a_SOURCES += parser/parse.c parser/parse.h parser/directive.h parser/reader.h
+libcore_a_SOURCES += parser/statement.c
+libcore_a_SOURCES += parser/value.c parser/value.h

@@ -1,0 +1,231 @@
+/* The stack of inputs, its limits, and files as people save them. */
+#include "lexer/input.h"
+
+#include <stdarg.h>
+
+#include "lexer/limits.h"
+
+enum { LONGEST_QUOTATION = 60 };
+
+void lexer_start(struct lexer *lexer)
+{
+    lexer->scratch.arena = &lexer->job->arena;
+    lexer->earlier_errors = lexer->job->diags.errors;
+    scanner_create(lexer);
+}
+
+void lexer_stop(struct lexer *lexer)
+{
+    lexer->stopped = true;
+    lexer->inputs.count = 0;
+    scanner_seek(lexer, input_allocate(lexer, 0), SCAN_STATEMENT);
+}
+
+bool lexer_error(struct lexer *lexer, location where, const char *format, ...)
+{
+    if (lexer_failed(lexer))
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(&lexer->job->arena, format, arguments);
+    va_end(arguments);
+    return diag_error(&lexer->job->diags, where, "%s", message);
+}
+
+const char *lexer_describe(struct lexer *lexer, location where)
+{
+    scanner_cursor(lexer);
+    const char *start = skip_blanks(text_at(lexer, where));
+    if (strchr(";\n\r", *start) || strncmp(start, "//", 2) == 0)
+        return "the end of the line";
+    if (*start == '"')
+        return "a string";
+    bool is_word = is_name_character(*start) || *start == '\\' || *start == '@';
+    ptrdiff_t length = is_word ? skip_name(start + 1) - start : 1;
+    if (length > LONGEST_QUOTATION)
+        return arena_format(&lexer->job->arena, "'%.*s...'", LONGEST_QUOTATION, start);
+    return arena_format(&lexer->job->arena, "'%.*s'", (int)length, start);
+}
+
+struct name *lexer_name_at(struct lexer *lexer, location where)
+{
+    scanner_cursor(lexer);
+    const char *start = text_at(lexer, where);
+    return names_intern(lexer->names, start, (size_t)(skip_name(start) - start));
+}
+
+struct text lexer_string_at(struct lexer *lexer, location where)
+{
+    scanner_cursor(lexer);
+    const char *start = text_at(lexer, where) + 1, *end = start;
+    while (*end != '"')
+        end += *end == '\\' ? 2 : 1;
+    return (struct text){start, (uint32_t)(end - start)};
+}
+
+char *input_allocate(struct lexer *lexer, size_t size)
+{
+    char *text = arena_alloc(&lexer->job->arena, size + sizeof END_OF_TEXT);
+    memcpy(text + size, END_OF_TEXT, sizeof END_OF_TEXT);
+    return text;
+}
+
+bool input_charge(struct lexer *lexer, uint64_t count, uint64_t size, location where)
+{
+    uint64_t bytes;
+    if (!__builtin_mul_overflow(count, size, &bytes) &&
+        bytes <= ((uint64_t)MAX_EXPANDED_MIB << 20) - lexer->expanded_bytes) {
+        lexer->expanded_bytes += bytes;
+        return true;
+    }
+    diag_error(&lexer->job->diags, where, "macros, repetitions and included files expand to more than %d MiB",
+               MAX_EXPANDED_MIB);
+    lexer_stop(lexer);
+    return false;
+}
+
+bool input_has_room(struct lexer *lexer)
+{
+    if (lexer->inputs.count <= MAX_INPUT_DEPTH)
+        return true;
+    lexer_error(
+        lexer, lexer->where,
+        "macros, repetitions and included files nest more than %d deep; does a recursion lack its end?",
+        MAX_INPUT_DEPTH);
+    lexer_stop(lexer);
+    return false;
+}
+
+bool input_register(struct lexer *lexer, struct input *input, struct source source)
+{
+    source.text = input->text;
+    source.parent = input->parent;
+    input->start = sources_add(&lexer->job->sources, source);
+    if (input->start != NO_LOCATION)
+        return true;
+    diag_error(&lexer->job->diags, input->parent, "the sources and their expansions come to more than 4 GiB");
+    lexer_stop(lexer);
+    return false;
+}
+
+static void read_from(struct lexer *lexer, const struct input *input, const char *at)
+{
+    lexer->origin = (uintptr_t)input->text - input->start;
+    scanner_seek(lexer, at, SCAN_STATEMENT);
+}
+
+void input_push(struct lexer *lexer, const struct input *input)
+{
+    if (lexer->inputs.count)
+        VEC_LAST(&lexer->inputs)->resume = scanner_cursor(lexer);
+    struct input *pushed = VEC_PUSH(&lexer->job->arena, &lexer->inputs);
+    *pushed = *input;
+    pushed->first_start = input->start;
+    if (!input->path)
+        pushed->path = pushed[-1].path;
+    read_from(lexer, pushed, pushed->text);
+}
+
+static void pop(struct lexer *lexer)
+{
+    lexer->inputs.count--;
+    const struct input *input = VEC_LAST(&lexer->inputs);
+    read_from(lexer, input, input->resume);
+}
+
+bool input_advance(struct lexer *lexer)
+{
+    if (lexer->inputs.count <= 1)
+        return false;
+    struct input *input = VEC_LAST(&lexer->inputs);
+    if (!input->rounds_left)
+        pop(lexer);
+    else if (expand_next_round(lexer, input))
+        read_from(lexer, input, input->text);
+    return true;
+}
+
+location lexer_leave_expansion(struct lexer *lexer)
+{
+    uint32_t count = lexer->inputs.count;
+    while (count && !lexer->inputs.at[count - 1].macro)
+        count--;
+    if (!count)
+        return NO_LOCATION;
+    lexer->inputs.count = count;
+    location start = VEC_LAST(&lexer->inputs)->first_start;
+    pop(lexer);
+    return start;
+}
+
+const char *lexer_current_file(const struct lexer *lexer)
+{
+    return VEC_LAST(&lexer->inputs)->path;
+}
+
+static bool starts_with(const char *data, size_t size, const char *mark)
+{
+    return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
+}
+
+static const char *why_not_source(const char *data, size_t size)
+{
+    if (starts_with(data, size, "\177ELF"))
+        return "this is an ELF object, not assembly text";
+    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff") ||
+        (size >= 4 && (data[0] ? !data[1] && data[2] && !data[3] : data[1] && !data[2] && data[3])))
+        return "this file is in UTF-16; save it as UTF-8";
+    const char *zero = size ? memchr(data, 0, size) : NULL;
+    for (; zero && zero < data + size; zero++) {
+        if (*zero && *zero != '\n')
+            return "this is a binary file, not assembly text";
+    }
+    return NULL;
+}
+
+/* Copies the text with '\n' at the end of every line, and returns the size of the copy. */
+static size_t copy_lines(char *copy, const char *data, size_t size)
+{
+    char *out = copy;
+    for (const char *end = data + size; data < end;) {
+        const char *stop = memchr(data, '\r', (size_t)(end - data));
+        size_t length = (size_t)((stop ? stop : end) - data);
+        memcpy(out, data, length);
+        out += length;
+        data += length + (stop != NULL);
+        if (stop && (data == end || *data != '\n'))
+            *out++ = '\n';
+    }
+    if (out > copy && out[-1] != '\n')
+        *out++ = '\n';
+    memcpy(out, END_OF_TEXT, sizeof END_OF_TEXT);
+    return (size_t)(out - copy);
+}
+
+void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size)
+{
+    static const char utf8_mark[] = "\xef\xbb\xbf";
+    bool included = lexer->inputs.count > 0;
+    if (included &&
+        !(input_has_room(lexer) && input_charge(lexer, 1, size + EXPANSION_OVERHEAD, lexer->where)))
+        return;
+    const char *problem =
+        size > (size_t)MAX_FILE_MIB << 20
+            ? arena_format(&lexer->job->arena, "this file is larger than %d MiB", MAX_FILE_MIB)
+            : why_not_source(data, size);
+    if (starts_with(data, size, utf8_mark)) {
+        data += strlen(utf8_mark);
+        size -= strlen(utf8_mark);
+    }
+    /* Generators sometimes write a string's terminator too. */
+    size = problem || !size ? 0 : strnlen(data, size);
+
+    struct input input = {.text = input_allocate(lexer, size + 1), .path = path, .parent = lexer->where};
+    struct source source = {.name = path, .size = size ? (uint32_t)copy_lines(input.text, data, size) : 0};
+    if (!input_register(lexer, &input, source))
+        return;
+    if (problem)
+        diag_error(&lexer->job->diags, input.start, "%s", problem);
+    else if (size)
+        input_push(lexer, &input);
+}

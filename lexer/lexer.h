@@ -1,0 +1,86 @@
+/* Tokens from a stack of inputs: files, macro expansions and repetitions. The lexer evaluates nothing; the
+ * parser tells it what to include, replay or skip, always at the start of a line. */
+#ifndef LEXER_LEXER_H
+#define LEXER_LEXER_H
+
+#include "base/buffer.h"
+#include "base/job.h"
+#include "lexer/token.h"
+
+struct text {
+    const char *at;
+    uint32_t size;
+};
+
+struct lexer {
+    struct job *job;
+    struct names *names;
+
+    /* The parser says what a name is, at the start of a statement and elsewhere. It is asked once. */
+    enum token_type (*classify_head)(struct lexer *lexer, struct name *name);
+    enum token_type (*classify_operand)(struct name *name);
+
+    /* The statement being read. */
+    struct name *head; /* its first word, or NULL */
+    location where;
+    uint32_t earlier_errors;
+    uint32_t open_parentheses;
+
+    bool alternate_macros; /* `.altmacro` */
+    bool needs_backslash;  /* even then, as in LLVM 14 */
+    bool stopped;
+
+    /* Private to lexer/. */
+    void *scanner;
+    VEC(struct input) inputs;
+    uintptr_t origin; /* a byte's address less its location, in the innermost input */
+    uint64_t expanded_bytes;
+    uint32_t macro_calls;
+    struct call *call;
+    struct buffer scratch;
+};
+
+/* The caller has set `job`, `names` and the two classifiers. */
+void lexer_start(struct lexer *lexer);
+/* Drops all input. The texts are fit for diagnostics only after this. */
+void lexer_stop(struct lexer *lexer);
+
+int lexer_next(struct value *value, void *scanner);
+/* Where the last token starts. */
+location lexer_token_location(const struct lexer *lexer);
+
+static inline bool lexer_failed(const struct lexer *lexer)
+{
+    return lexer->job->diags.errors != lexer->earlier_errors;
+}
+
+/* Reports an error, unless the statement has one already. Returns false. */
+bool lexer_error(struct lexer *lexer, location where, const char *format, ...) PRINTF_LIKE(3);
+
+/* The word or mark at a place in this statement, shortened and quoted for a message. */
+const char *lexer_describe(struct lexer *lexer, location where);
+/* The name at a place in this statement, for `v1` used as a symbol. */
+struct name *lexer_name_at(struct lexer *lexer, location where);
+/* The text between the quotes of a string in this statement, escapes and all. */
+struct text lexer_string_at(struct lexer *lexer, location where);
+
+/* Moves to the next line, and returns what was left of this one without its comment and outer blanks. */
+struct text lexer_rest_of_line(struct lexer *lexer);
+/* The same, cut at the first comma outside a string. False if there is none. */
+bool lexer_split_rest_of_line(struct lexer *lexer, struct text *first, struct text *second);
+
+/* Reads this file next. */
+void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size);
+const char *lexer_current_file(const struct lexer *lexer);
+/* Leaves the innermost macro or repetition. Returns the location at which it began, below those of all text
+ * that it led to, or NO_LOCATION if there is none. */
+location lexer_leave_expansion(struct lexer *lexer);
+
+enum skip { SKIP_TO_NEXT_BRANCH, SKIP_TO_ENDIF };
+
+/* Passes over lines, up to a directive of the same conditional. False if the input ends first. */
+bool lexer_skip(struct lexer *lexer, enum skip skip);
+/* Takes the lines before one that starts with `terminator`. False if the input ends first. */
+bool lexer_capture_block(struct lexer *lexer, const char *terminator, struct text *block, location *where);
+
+#endif

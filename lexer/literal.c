@@ -1,0 +1,176 @@
+#include "lexer/literal.h"
+
+#include <locale.h>
+#include <stdlib.h>
+
+#include "lexer/input.h"
+
+enum { NOT_A_DIGIT = 16 };
+
+static unsigned digit_value(char character)
+{
+    if ((unsigned)(character - '0') < 10)
+        return (unsigned)(character - '0');
+    unsigned letter = (unsigned)((character | 0x20) - 'a');
+    return letter < 6 ? letter + 10 : NOT_A_DIGIT;
+}
+
+/* The end of the digits, or NULL if they need more than 64 bits. */
+static const char *read_digits(const char *at, unsigned base, int64_t *result)
+{
+    uint64_t number = 0;
+    for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
+        if (__builtin_mul_overflow(number, base, &number) || __builtin_add_overflow(number, digit, &number))
+            return NULL;
+    }
+    *result = (int64_t)number;
+    return at;
+}
+
+int literal_integer(struct lexer *lexer, struct value *value, const char *digits, unsigned base)
+{
+    const char *end = read_digits(digits, base, &value->integer);
+    if (end && digit_value(*end) >= 10) {
+        value->detail = base == 16 ? DETAIL_HEXADECIMAL : DETAIL_NONE;
+        return TOKEN_INTEGER;
+    }
+    if (!end)
+        lexer_error(lexer, value->where, "this number does not fit in 64 bits");
+    else if (base == 8)
+        lexer_error(lexer, value->where, "a leading 0 makes a number octal, so it cannot hold '%c'", *end);
+    else
+        lexer_error(lexer, value->where, "a binary number cannot hold '%c'", *end);
+    return TOKEN_REPORTED_ERROR;
+}
+
+int literal_float(struct lexer *lexer, struct value *value, const char *text)
+{
+    /* The program that calls the library may have chosen a decimal comma. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        arena_exhausted(&lexer->job->arena);
+    locale_t chosen = uselocale(plain);
+    value->real = strtod(text, NULL);
+    uselocale(chosen);
+    freelocale(plain);
+    value->kind = VALUE_FLOAT;
+    return TOKEN_FLOAT;
+}
+
+static char control_character(char letter)
+{
+    static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+    const char *found = strchr(letters, letter);
+    return (char)(found ? meanings[found - letters] : 0);
+}
+
+int literal_character(struct value *value, const char *text)
+{
+    char character = text[1];
+    if (character == '\\')
+        character = (char)(control_character(text[2]) ? control_character(text[2]) : text[2]);
+    value->integer = (int64_t)character;
+    return TOKEN_INTEGER;
+}
+
+/* The byte that the escape after a backslash stands for, or -1. Moves `*cursor` past it. */
+static int read_escape(const char **cursor)
+{
+    const char *at = *cursor;
+    unsigned code = 0;
+    if ((*at | 0x20) == 'x' && digit_value(at[1]) != NOT_A_DIGIT) {
+        for (at++; digit_value(*at) != NOT_A_DIGIT; at++)
+            code = (16 * code + digit_value(*at)) & UINT8_MAX;
+    } else if (digit_value(*at) < 8) {
+        for (; at < *cursor + 3 && digit_value(*at) < 8; at++)
+            code = 8 * code + digit_value(*at);
+    } else if (*at == '"' || *at == '\\') {
+        code = (unsigned char)*at++;
+    } else if (control_character(*at)) {
+        code = (unsigned char)control_character(*at++);
+    } else {
+        return -1;
+    }
+    *cursor = at;
+    return code <= UINT8_MAX ? (int)code : -1;
+}
+
+int literal_string(struct lexer *lexer, struct value *value, const char *text, size_t length)
+{
+    struct buffer *bytes = &lexer->scratch;
+    bytes->size = 0;
+    for (const char *at = text + 1, *end = text + length - 1; at < end;) {
+        const char *start = at++;
+        int byte = *start == '\\' ? read_escape(&at) : (unsigned char)*start;
+        if (byte < 0) {
+            lexer_error(
+                lexer, location_of(lexer, start),
+                "a string's escapes are \\b \\f \\n \\r \\t \\\" \\\\ \\x00 to \\xff and \\0 to \\377");
+            return TOKEN_REPORTED_ERROR;
+        }
+        buffer_add_char(bytes, (char)byte);
+    }
+    value->name = names_intern(lexer->names, buffer_string(bytes), bytes->size);
+    value->kind = VALUE_STRING;
+    return TOKEN_STRING;
+}
+
+int literal_word(struct lexer *lexer, struct value *value, const char *text, size_t length)
+{
+    const char *digits = text + (*text == '-');
+    unsigned base = 10;
+    if (digits[0] == '0') {
+        base = (digits[1] | 0x20) == 'x' ? 16 : 8;
+        digits += base == 16 ? 2 : 0;
+    }
+    if (digit_value(*digits) < base && read_digits(digits, base, &value->integer) == text + length) {
+        if (*text == '-')
+            value->integer = (int64_t) - (uint64_t)value->integer;
+        return TOKEN_INTEGER;
+    }
+    value->name = names_intern(lexer->names, text, length);
+    value->kind = VALUE_NAME;
+    return TOKEN_NAME;
+}
+
+/* What word processors and web pages put in place of plain characters. */
+static const struct lookalike {
+    uint32_t first, last;
+    const char *plain;
+} lookalikes[] = {
+    {0x00a0, 0x00a0, "a plain space"}, {0x2000, 0x200a, "a plain space"}, {0x202f, 0x202f, "a plain space"},
+    {0x3000, 0x3000, "a plain space"}, {0x2010, 0x2015, "'-'"},           {0x2212, 0x2212, "'-'"},
+    {0x2018, 0x2019, "a plain '"},     {0x201c, 0x201d, "a plain \""},    {0xff0c, 0xff0c, "','"},
+    {0xff1b, 0xff1b, "';'"},
+};
+
+static void report_code_point(struct lexer *lexer, const char *text, size_t length)
+{
+    location where = location_of(lexer, text);
+    uint32_t code = (unsigned char)*text & (0x7fU >> length);
+    for (size_t index = 1; index < length; index++)
+        code = code << 6 | ((unsigned char)text[index] & 0x3fU);
+    for (const struct lookalike *known = lookalikes; known < lookalikes + COUNT_OF(lookalikes); known++) {
+        if (code >= known->first && code <= known->last)
+            lexer_error(lexer, where, "stray character U+%04X; write %s instead", code, known->plain);
+    }
+    lexer_error(lexer, where, "stray character U+%04X; only comments and strings may go beyond ASCII", code);
+}
+
+void report_stray_character(struct lexer *lexer, const char *text, size_t length)
+{
+    location where = location_of(lexer, text);
+    unsigned char byte = (unsigned char)*text;
+    if (length > 1)
+        report_code_point(lexer, text, length);
+    else if (byte == '"')
+        lexer_error(lexer, where, "this string has no closing quote on its line");
+    else if (byte == '\\')
+        lexer_error(lexer, where, "%s is not a parameter of a macro around it", lexer_describe(lexer, where));
+    else if (byte == '#')
+        lexer_error(lexer, where, "'#' starts a comment only at the start of a line; write ';' or '//'");
+    else if (byte > ' ' && byte <= '~')
+        lexer_error(lexer, where, "stray '%c'", byte);
+    else
+        lexer_error(lexer, where, "stray byte 0x%02x; only comments and strings may go beyond ASCII", byte);
+}

@@ -1,0 +1,262 @@
+#include "parser/operand.h"
+
+enum { FEWEST_ITEMS = 64 };
+
+/* From the outermost to the innermost. */
+static const struct modifier_name {
+    const char *name;
+    enum argument_modifier modifier;
+    unsigned may_enclose;
+} modifiers[] = {
+    {"sext", MODIFIER_SEXT, MODIFIER_LIT},
+    {"neg", MODIFIER_NEG, MODIFIER_ABS | MODIFIER_LIT},
+    {"abs", MODIFIER_ABS, MODIFIER_LIT},
+    {"lit", MODIFIER_LIT, 0},
+};
+
+static const struct modifier_name *modifier_named(const struct name *name)
+{
+    for (size_t index = 0; index < COUNT_OF(modifiers); index++) {
+        if (strcmp(modifiers[index].name, name->text) == 0)
+            return &modifiers[index];
+    }
+    return NULL;
+}
+
+enum token_type classify_operand(struct name *name)
+{
+    struct reg unused;
+    if (register_named(isa_word(name), &unused))
+        return TOKEN_NAMED_REGISTER;
+    if (modifier_named(name))
+        return TOKEN_MODIFIER;
+    return expr_function_named(name->text) ? TOKEN_FUNCTION : TOKEN_NAME;
+}
+
+static inline struct argument *push(struct reader *reader, struct value *value, enum argument_kind kind)
+{
+    value->first = reader->arguments.count;
+    struct argument *argument = VEC_PUSH(reader->arena, &reader->arguments);
+    *argument =
+        (struct argument){.kind = (uint8_t)kind, .key = WORD_NONE, .word = WORD_NONE, .where = value->where};
+    return argument;
+}
+
+static void spell(struct argument *argument, struct name *name)
+{
+    argument->name = name;
+    argument->word = (uint16_t)isa_word(name);
+}
+
+/* Outside HSA the count of vector registers includes the accumulators. */
+static void raise_kernel_counts(struct reader *reader, enum register_file file, location where)
+{
+    struct program *program = reader->parser.program;
+    const struct register_counter *counters = reader->counters;
+    int64_t vectors = counters[FILE_VGPR].used, accumulators = counters[FILE_AGPR].used;
+    if (file == FILE_AGPR && !target_has(&program->target, FEATURE_AGPRS))
+        return;
+    program_assign_constant(program, counters[file].name, counters[file].used, where);
+    if (file == FILE_SGPR || !accumulators)
+        return;
+    int64_t total = vectors > accumulators ? vectors : accumulators;
+    if (target_has(&program->target, FEATURE_UNIFIED_VGPRS))
+        total = (vectors + 3) / 4 * 4 + accumulators;
+    program_assign_constant(program, counters[FILE_VGPR].name, total, where);
+}
+
+static inline void count_registers(struct reader *reader, enum register_file file, int64_t end,
+                                   location where)
+{
+    struct register_counter *counter = &reader->counters[file];
+    struct program *program = reader->parser.program;
+    if (!counter->name || !counter->name->symbol)
+        return;
+    if (program->target.os == OS_AMDHSA) {
+        if (counter->name->symbol->value < end && counter->name->symbol->kind == SYMBOL_CONSTANT)
+            program_assign_constant(program, counter->name, end, where);
+    } else if (counter->used < end) {
+        counter->used = end;
+        raise_kernel_counts(reader, file, where);
+    }
+}
+
+static inline struct argument *push_registers(struct reader *reader, struct value *start, int64_t first,
+                                              int64_t last, enum token_detail half)
+{
+    enum register_file file = start->letter == 'v'   ? FILE_VGPR
+                              : start->letter == 's' ? FILE_SGPR
+                              : start->letter == 'a' ? FILE_AGPR
+                                                     : FILE_TTMP;
+    struct argument *argument = push(reader, start, ARG_REGISTER);
+    const char *problem = register_range(file, first, last, &argument->reg);
+    if (problem)
+        lexer_error(&reader->lexer, start->where, "%s", problem);
+    else
+        count_registers(reader, file, last + 1, start->where);
+    if (half != DETAIL_NONE)
+        argument->reg.half = half == DETAIL_LOW_HALF ? HALF_LOW : HALF_HIGH;
+    return argument;
+}
+
+void push_register(struct reader *reader, struct value *token)
+{
+    struct argument *argument = push_registers(reader, token, token->first, token->last, token->detail);
+    /* Some modifiers are spelled like an accumulator. */
+    if (token->letter == 'a' && argument->reg.count == 1)
+        spell(argument, lexer_name_at(&reader->lexer, token->where));
+}
+
+void push_named_register(struct reader *reader, struct value *name)
+{
+    struct name *spelling = name->name;
+    struct argument *argument = push(reader, name, ARG_REGISTER);
+    spell(argument, spelling);
+    register_named(argument->word, &argument->reg);
+}
+
+void push_range(struct reader *reader, struct value *start, struct value *first, struct value *last,
+                const struct value *end)
+{
+    if (!value_settle(first))
+        value_require(reader, first);
+    if (!value_settle(last))
+        value_require(reader, last);
+    push_registers(reader, start, first->integer, last->integer, end->detail);
+}
+
+void push_value(struct reader *reader, struct value *value, enum folding folding)
+{
+    struct value given = *value;
+    struct argument *argument = push(reader, value, ARG_INTEGER);
+    switch (given.kind) {
+    case VALUE_INTEGER:
+        argument->integer = given.integer;
+        argument->hexadecimal = given.detail == DETAIL_HEXADECIMAL;
+        return;
+    case VALUE_FLOAT:
+    case VALUE_NEGATED_FLOAT:
+        argument->kind = ARG_FLOAT;
+        argument->real = given.kind == VALUE_FLOAT ? given.real : -given.real;
+        return;
+    case VALUE_STRING:
+        argument->kind = ARG_STRING;
+        argument->string = given.name->text;
+        argument->count = given.name->length;
+        return;
+    case VALUE_NAME:
+        spell(argument, given.name);
+        break;
+    default:
+        break;
+    }
+    if (value_settle(&given) || value_fold(reader, &given, folding)) {
+        argument->integer = given.integer;
+    } else if (given.kind == VALUE_NAME) {
+        argument->kind = ARG_NAME;
+    } else {
+        argument->kind = ARG_EXPRESSION;
+        argument->expr = given.expr;
+    }
+}
+
+void push_operand(struct reader *reader, struct value *value)
+{
+    if (value->kind == VALUE_STRING)
+        value->kind = VALUE_NAME;
+    push_value(reader, value, FOLD_CONSTANTS);
+}
+
+void push_word(struct reader *reader, struct value *word)
+{
+    struct name *name = word->name;
+    spell(push(reader, word, ARG_NAME), name);
+}
+
+void push_expr(struct reader *reader, struct value *value)
+{
+    struct expr *expr = value_expr(reader, value);
+    push(reader, value, ARG_EXPRESSION)->expr = expr;
+}
+
+void push_dual(struct reader *reader, struct value *colons, const struct value *mnemonic)
+{
+    struct argument *argument = push(reader, colons, ARG_DUAL);
+    argument->where = mnemonic->where;
+    spell(argument, mnemonic->name);
+}
+
+void push_gap(struct reader *reader, location where)
+{
+    push(reader, &(struct value){.where = where}, ARG_LIST);
+}
+
+static struct argument *push_items(struct reader *reader, struct value *start, enum argument_kind kind,
+                                   const struct value *items)
+{
+    uint32_t count = items ? reader->arguments.count - items->first : 0;
+    if (count >= reader->items_end - reader->free_items) {
+        size_t room = 2 * (size_t)count + FEWEST_ITEMS;
+        reader->free_items = reader->items_start = arena_alloc(reader->arena, room * sizeof(struct argument));
+        reader->items_end = reader->items_start + room;
+    }
+    reader->arguments.count -= count;
+    for (uint32_t index = 0; index < count; index++) {
+        reader->free_items[index] = reader->arguments.at[reader->arguments.count + index];
+        reader->free_items[index].after_comma = index > 0;
+    }
+    struct argument *argument = push(reader, start, kind);
+    argument->items = reader->free_items;
+    argument->count = count;
+    reader->free_items += count;
+    return argument;
+}
+
+void push_call(struct reader *reader, struct value *name, const struct value *items)
+{
+    struct name *spelling = name->name;
+    spell(push_items(reader, name, ARG_CALL, items), spelling);
+}
+
+void push_list(struct reader *reader, struct value *bracket, const struct value *items)
+{
+    push_items(reader, bracket, ARG_LIST, items);
+}
+
+static struct argument *extend_last(struct reader *reader, struct value *token)
+{
+    struct argument *argument = VEC_LAST(&reader->arguments);
+    argument->where = token->where;
+    token->first = reader->arguments.count - 1;
+    return argument;
+}
+
+void apply_key(struct reader *reader, struct value *key)
+{
+    enum word word = isa_word(key->name);
+    extend_last(reader, key)->key = (uint16_t)word;
+}
+
+void apply_modifier(struct reader *reader, struct value *token, enum argument_modifier modifier)
+{
+    const struct modifier_name *row = modifiers;
+    while (row->modifier != modifier)
+        row++;
+    struct argument *argument = extend_last(reader, token);
+    if (argument->modifiers & ~row->may_enclose)
+        lexer_error(&reader->lexer, token->where,
+                    "these modifiers do not nest so; write -|x|, neg(abs(x)) or sext(x), each at most once");
+    argument->modifiers |= (uint8_t)modifier;
+}
+
+void apply_named_modifier(struct reader *reader, struct value *name)
+{
+    apply_modifier(reader, name, modifier_named(name->name)->modifier);
+}
+
+void apply_minus(struct reader *reader, struct value *minus)
+{
+    if (VEC_LAST(&reader->arguments)->modifiers == MODIFIER_LIT)
+        lexer_error(&reader->lexer, minus->where, "write the minus inside lit(), or write neg(lit(x))");
+    apply_modifier(reader, minus, MODIFIER_NEG);
+}

@@ -1,0 +1,88 @@
+/* The parser's whole state, and the actions that the grammar calls. */
+#ifndef PARSER_READER_H
+#define PARSER_READER_H
+
+#include "lexer/macro.h"
+#include "parser/directive.h"
+
+struct conditional {
+    location where;
+    bool seeking; /* no branch has been taken yet */
+    bool saw_else;
+};
+
+/* The highest register of one file that was named so far, for `.amdgcn.next_free_vgpr` and its like. */
+struct register_counter {
+    struct name *name;
+    int64_t used; /* outside HSA, where assigning to the symbol does not reset it */
+};
+
+struct reader {
+    struct parser parser; /* first, so that a directive's handler can find the rest */
+    struct lexer lexer;
+    struct arena *arena;
+    VEC(const struct directive *) directives; /* by `name->directive` less 1 */
+
+    /* The statement being read. */
+    VEC(struct argument) arguments;
+    struct argument *free_items, *items_start, *items_end; /* room for the items of its calls and lists */
+    struct macro definition;
+    VEC(struct parameter) parameters;
+
+    VEC(struct conditional) conditionals;
+    struct register_counter counters[FILE_SPECIAL];
+};
+
+static inline struct reader *reader_of(struct parser *parser)
+{
+    return (struct reader *)parser;
+}
+
+/* grammar.y. Returns false if it ran out of room, in which case it may be called again. */
+bool grammar_read(struct reader *reader);
+
+/* parse.c */
+void report_unexpected(struct reader *reader, location where, const char *expected);
+
+/* statement.c */
+enum token_type classify_head(struct lexer *lexer, struct name *name);
+const struct directive *current_directive(const struct reader *reader);
+void read_label(struct reader *reader, const struct value *name);
+void read_numeric_label(struct reader *reader, const struct value *number);
+void read_assignment(struct reader *reader, const struct value *name, struct value *value);
+void read_instruction(struct reader *reader);
+void read_directive(struct reader *reader);
+void read_text_directive(struct reader *reader);
+/* After a syntax error. Keeps track of the block that the statement would have opened. */
+void abandon_statement(struct reader *reader);
+
+static inline void end_statement(struct reader *reader)
+{
+    reader->arguments.count = 0;
+    reader->free_items = reader->items_start;
+    if (diags_full(reader->parser.diags))
+        lexer_stop(&reader->lexer);
+}
+
+/* conditional_directives.c */
+extern const struct directive conditional_directives[];
+void abandon_conditional(struct reader *reader, const struct directive *directive);
+void leave_conditionals(struct reader *reader, location from);
+void report_open_conditionals(struct reader *reader);
+
+/* macro_directives.c */
+extern const struct directive macro_directives[];
+void begin_definition(struct reader *reader, const struct value *name);
+void add_parameter(struct reader *reader, const struct value *name);
+void qualify_parameter(struct reader *reader, const struct value *qualifier);
+void read_default(struct reader *reader);
+void begin_iteration(struct reader *reader, const struct value *name);
+void continue_call(struct reader *reader, struct value *value, location next);
+void abandon_body(struct reader *reader, const struct directive *directive);
+
+/* input_directives.c */
+extern const struct directive input_directives[];
+/* A string as it was written, with its escapes. Reports an argument of another kind. */
+bool argument_quoted_text(struct parser *parser, const struct argument *argument, struct text *text);
+
+#endif

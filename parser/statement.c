@@ -1,0 +1,185 @@
+/* Carrying out a statement that has been parsed: a label, an assignment, an instruction or a directive. */
+#include <strings.h>
+
+#include "parser/operand.h"
+
+static const struct directive_table {
+    const struct directive *rows;
+    bool any_case; /* as in LLVM, which holds only ELF's and the target's directives to lower case */
+} tables[] = {
+    {conditional_directives, true}, {macro_directives, true}, {input_directives, true},
+    {symbol_directives, true},      {data_directives, true},  {section_directives, false},
+    {kernel_directives, false},
+};
+
+static const struct directive *find_directive(const struct name *name)
+{
+    const struct directive *family = NULL;
+    for (const struct directive_table *table = tables; table < tables + COUNT_OF(tables); table++) {
+        for (const struct directive *row = table->rows; row->name; row++) {
+            if (row->name[1] != (name->text[1] | 0x20))
+                continue;
+            if ((table->any_case ? strcasecmp : strcmp)(row->name, name->text) == 0)
+                return row;
+            size_t stem = strlen(row->name) - 1;
+            if (row->name[stem] == '*' && strncmp(row->name, name->text, stem) == 0)
+                family = row;
+        }
+    }
+    return family;
+}
+
+static void refuse_directive(struct parser *parser, const struct directive *directive,
+                             const struct statement *statement)
+{
+    (void)directive;
+    diag_error(parser->diags, statement->where, "unknown directive or macro '%.60s'",
+               statement->mnemonic->text);
+}
+
+static const struct directive unknown_directive = {.handle = refuse_directive, .syntax = SYNTAX_IGNORED};
+
+enum token_type classify_head(struct lexer *lexer, struct name *name)
+{
+    static const uint8_t tokens[] = {
+        [SYNTAX_VALUES] = TOKEN_VALUE_DIRECTIVE, [SYNTAX_WORDS] = TOKEN_WORD_DIRECTIVE,
+        [SYNTAX_IGNORED] = TOKEN_TEXT_DIRECTIVE, [SYNTAX_BLOCK] = TOKEN_TEXT_DIRECTIVE,
+        [SYNTAX_TEXT] = TOKEN_TEXT_DIRECTIVE,    [SYNTAX_DEFINITION] = TOKEN_DEFINITION,
+        [SYNTAX_ITERATION] = TOKEN_ITERATION,
+    };
+    if (name->text[0] != '.')
+        return TOKEN_MNEMONIC;
+    const struct directive *directive = find_directive(name);
+    if (!directive)
+        return TOKEN_TEXT_DIRECTIVE;
+    struct reader *reader = (struct reader *)((char *)lexer - offsetof(struct reader, lexer));
+    uint32_t index = 0;
+    while (index < reader->directives.count && reader->directives.at[index] != directive)
+        index++;
+    if (index == reader->directives.count)
+        *VEC_PUSH(reader->arena, &reader->directives) = directive;
+    name->directive = (uint16_t)(index + 1);
+    return tokens[directive->syntax];
+}
+
+const struct directive *current_directive(const struct reader *reader)
+{
+    const struct name *head = reader->lexer.head;
+    return head && head->directive ? reader->directives.at[head->directive - 1] : &unknown_directive;
+}
+
+static struct statement current_statement(const struct reader *reader)
+{
+    return (struct statement){reader->lexer.head, reader->lexer.where, reader->arguments.at,
+                              reader->arguments.count};
+}
+
+static bool is_dot(const struct name *name)
+{
+    return name->length == 1 && name->text[0] == '.';
+}
+
+void read_label(struct reader *reader, const struct value *name)
+{
+    if (is_dot(name->name))
+        lexer_error(&reader->lexer, name->where, "'.' is the current place, and cannot be a label");
+    else
+        program_define_label(reader->parser.program, reader->parser.section, name->name, name->where);
+    end_statement(reader);
+}
+
+void read_numeric_label(struct reader *reader, const struct value *number)
+{
+    program_define_numeric_label(reader->parser.program, reader->parser.section, number->integer,
+                                 number->where);
+}
+
+/* `. = place` means `.org place`. */
+static void move_dot(struct reader *reader, struct value *place)
+{
+    struct lexer *lexer = &reader->lexer;
+    lexer->head = names_intern_string(lexer->names, ".org");
+    classify_head(lexer, lexer->head);
+    push_value(reader, place, FOLD_CONSTANTS);
+    read_directive(reader);
+}
+
+void read_assignment(struct reader *reader, const struct value *name, struct value *value)
+{
+    struct program *program = reader->parser.program;
+    if (lexer_failed(&reader->lexer))
+        ;
+    else if (is_dot(name->name))
+        move_dot(reader, value);
+    else if (value_settle(value) || value_fold(reader, value, FOLD_CONSTANTS))
+        program_assign_constant(program, name->name, value->integer, name->where);
+    else
+        program_assign(program, name->name, value_expr(reader, value), name->where);
+    end_statement(reader);
+}
+
+static void assemble(struct parser *parser, const struct statement *statement)
+{
+    struct item item = {.kind = ITEM_INSTRUCTION, .where = statement->where};
+    const struct argument *awaited = NULL;
+    if (!isa_assemble(&parser->program->target, statement, &item.instruction, &awaited, parser->diags))
+        return;
+    if (item.instruction.pending)
+        item.expr = argument_expr(parser, awaited);
+    section_append(parser->program, parser->section, &item);
+}
+
+void read_instruction(struct reader *reader)
+{
+    struct statement statement = current_statement(reader);
+    if (statement.count > MAX_ARGUMENTS)
+        lexer_error(&reader->lexer, statement.arguments[MAX_ARGUMENTS].where, "too many operands");
+    if (!lexer_failed(&reader->lexer) &&
+        (reader->parser.program->target.processor || require_target(&reader->parser, statement.where)))
+        assemble(&reader->parser, &statement);
+    end_statement(reader);
+}
+
+void read_directive(struct reader *reader)
+{
+    if (lexer_failed(&reader->lexer)) {
+        abandon_statement(reader);
+        return;
+    }
+    const struct directive *directive = current_directive(reader);
+    struct statement statement = current_statement(reader);
+    if (directive->handle)
+        directive->handle(&reader->parser, directive, &statement);
+    end_statement(reader);
+}
+
+static void push_block(struct reader *reader, const struct directive *directive)
+{
+    struct text block;
+    location where;
+    if (!lexer_capture_block(&reader->lexer, directive->terminator, &block, &where))
+        lexer_error(&reader->lexer, reader->lexer.where, "'%s' has no '%s'", directive->name,
+                    directive->terminator);
+    *VEC_PUSH(reader->arena, &reader->arguments) =
+        (struct argument){.kind = ARG_STRING,
+                          .where = where,
+                          .string = arena_string(reader->arena, block.at, block.size),
+                          .count = block.size};
+}
+
+void read_text_directive(struct reader *reader)
+{
+    const struct directive *directive = current_directive(reader);
+    if (directive->syntax != SYNTAX_TEXT)
+        lexer_rest_of_line(&reader->lexer);
+    if (directive->syntax == SYNTAX_BLOCK)
+        push_block(reader, directive);
+    read_directive(reader);
+}
+
+void abandon_statement(struct reader *reader)
+{
+    abandon_conditional(reader, current_directive(reader));
+    abandon_body(reader, current_directive(reader));
+    end_statement(reader);
+}

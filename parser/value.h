@@ -1,0 +1,80 @@
+/* Expressions while they are parsed. Each operation leaves its result in its first operand. Constants are
+ * folded on the spot; only what is not known yet becomes a `struct expr`. */
+#ifndef PARSER_VALUE_H
+#define PARSER_VALUE_H
+
+#include "parser/reader.h"
+
+/* Turns the name of a constant into its value. Returns whether `value` is now an integer. */
+static inline bool value_settle(struct value *value)
+{
+    if (value->kind == VALUE_NAME) {
+        const struct symbol *symbol = value->name->symbol;
+        if (!symbol || symbol->kind != SYMBOL_CONSTANT)
+            return false;
+        value->integer = symbol->value;
+        value->kind = VALUE_INTEGER;
+    }
+    return value->kind == VALUE_INTEGER;
+}
+
+/* `right` is NULL for a unary operator. */
+void value_operate(struct reader *reader, struct value *left, enum expr_op op, struct value *right);
+
+static inline void value_binary(struct reader *reader, struct value *left, enum expr_op op,
+                                struct value *right)
+{
+    left->detail = DETAIL_NONE;
+    if (value_settle(left) && value_settle(right)) {
+        if (op == EXPR_ADD) {
+            left->integer = (int64_t)((uint64_t)left->integer + (uint64_t)right->integer);
+            return;
+        }
+        int64_t result;
+        if (expr_fold(op, left->integer, right->integer, &result)) {
+            left->integer = result;
+            return;
+        }
+    }
+    value_operate(reader, left, op, right);
+}
+
+static inline enum expr_op operator_of(const struct value *token)
+{
+    static const uint8_t operators[] = {
+        [DETAIL_MULTIPLY] = EXPR_MULTIPLY,
+        [DETAIL_DIVIDE] = EXPR_DIVIDE,
+        [DETAIL_SHIFT_LEFT] = EXPR_SHIFT_LEFT,
+        [DETAIL_SHIFT_RIGHT] = EXPR_SHIFT_RIGHT,
+        [DETAIL_EQUAL] = EXPR_EQUAL,
+        [DETAIL_NOT_EQUAL] = EXPR_NOT_EQUAL,
+        [DETAIL_LESS] = EXPR_LESS,
+        [DETAIL_LESS_EQUAL] = EXPR_LESS_EQUAL,
+        [DETAIL_GREATER] = EXPR_GREATER,
+        [DETAIL_GREATER_EQUAL] = EXPR_GREATER_EQUAL,
+    };
+    return operators[token->detail];
+}
+
+/* These leave their result in the token that comes first. */
+void value_unary(struct reader *reader, struct value *sign, enum expr_op op, const struct value *operand);
+void value_group(struct reader *reader, struct value *bracket, const struct value *inner);
+void value_function(struct reader *reader, struct value *name, const struct value *arguments);
+void value_specify(struct reader *reader, struct value *value, const struct value *specifier);
+void value_here(struct reader *reader, struct value *dot);
+void value_numeric_label(struct reader *reader, struct value *reference);
+/* Where no register can stand, `v1` is a symbol. */
+void value_respell(struct reader *reader, struct value *register_token);
+
+struct expr *value_expr(struct reader *reader, const struct value *value);
+
+/* As in LLVM, a distance between labels is not a constant where an expression may wait: as an operand, it
+ * takes a literal however small it is. It is one where only a constant will do. */
+enum folding { FOLD_CONSTANTS, FOLD_DISTANCES };
+
+/* Turns `value` into an integer if its value is known, and returns whether it is one. */
+bool value_fold(struct reader *reader, struct value *value, enum folding folding);
+/* The same, but reports why not. */
+bool value_require(struct reader *reader, struct value *value);
+
+#endif
