@@ -36,7 +36,10 @@ static uint32_t sort_by_bucket(struct link *link, uint32_t bucket_count)
 
 struct image_section *link_gnu_hash(struct link *link)
 {
-    uint32_t count = link->dynamic_symbols.count, bucket_count = count / SYMBOLS_PER_BUCKET + 1;
+    uint32_t count = link->dynamic_symbols.count;
+    uint32_t bucket_count = count / SYMBOLS_PER_BUCKET;
+    if (!bucket_count)
+        bucket_count = 1;
     uint32_t undefined = sort_by_bucket(link, bucket_count), hashed = count - undefined, bloom_count = 1;
     while ((uint64_t)bloom_count * BLOOM_WORD_BITS < (uint64_t)hashed * BLOOM_BITS_PER_SYMBOL)
         bloom_count *= 2;

@@ -88,9 +88,7 @@ static bool place_symbol(struct reader *reader, struct symbol *symbol, uint32_t 
 {
     const char *name = symbol->name->text;
     uint64_t value = (uint64_t)symbol->value;
-    if (index == SHN_UNDEF) {
-        symbol->exported = symbol->binding != STB_LOCAL;
-    } else if (index == SHN_ABS) {
+    if (index == SHN_ABS) {
         symbol->kind = SYMBOL_CONSTANT;
     } else if (index == SHN_COMMON || index == SHN_AMDGPU_LDS) {
         symbol->kind = index == SHN_COMMON ? SYMBOL_COMMON : SYMBOL_LDS;
@@ -103,7 +101,8 @@ static bool place_symbol(struct reader *reader, struct symbol *symbol, uint32_t 
         symbol->kind = SYMBOL_LABEL;
         symbol->section = reader->sections[index];
     } else {
-        symbol->exported = symbol->binding != STB_LOCAL; /* else only the signature of a group */
+        /* Undefined. A local symbol can then only be the signature of a group. */
+        symbol->exported = symbol->binding != STB_LOCAL;
     }
     return true;
 }
