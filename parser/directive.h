@@ -11,7 +11,8 @@ struct parser {
     struct section *section; /* where statements go */
     struct section *previous_section;
     VEC(struct section *) section_stack;
-    struct kernel *kernel; /* between `.amdhsa_kernel` and its end */
+    struct kernel *kernel;           /* between `.amdhsa_kernel` and its end */
+    struct kernel_code *kernel_code; /* inside `.amd_kernel_code_t`, where an assignment sets a field */
 };
 
 enum directive_syntax {

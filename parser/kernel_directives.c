@@ -1,8 +1,9 @@
 /* The directives that describe a code object: its target, its kernels' descriptors and its metadata. */
 #include <inttypes.h>
 
-#include "parser/directive.h"
+#include "parser/reader.h"
 #include "program/kernel.h"
+#include "program/kernel_code.h"
 #include "program/metadata.h"
 
 enum { OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6, STT_AMDGPU_HSA_KERNEL = STT_LOOS };
@@ -118,7 +119,11 @@ void report_open_kernel(struct parser *parser)
 {
     if (parser->kernel && !parser->kernel->faulty)
         diag_error(parser->diags, parser->kernel->where, "this .amdhsa_kernel has no .end_amdhsa_kernel");
+    if (parser->kernel_code && parser->program->target.os != OS_AMDHSA)
+        diag_error(parser->diags, parser->kernel_code->where,
+                   "this .amd_kernel_code_t has no .end_amd_kernel_code_t");
     parser->kernel = NULL;
+    parser->kernel_code = NULL;
 }
 
 static void begin_kernel(struct parser *parser, const struct directive *directive,
@@ -229,7 +234,7 @@ static void pal_registers(struct parser *parser, const struct directive *directi
 
 /* ---- Code object v2 ---- */
 
-enum v2_feature { V2_VERSION, V2_ISA, V2_METADATA };
+enum v2_feature { V2_VERSION, V2_ISA, V2_METADATA, V2_KERNEL, V2_HEADER };
 
 static void refuse_v2(struct parser *parser, const struct directive *directive,
                       const struct statement *statement)
@@ -238,10 +243,61 @@ static void refuse_v2(struct parser *parser, const struct directive *directive,
         [V2_VERSION] = ".amdhsa_code_object_version 5, or nothing",
         [V2_ISA] = ".amdgcn_target \"amdgcn-amd-amdhsa--PROCESSOR\", or use -mcpu",
         [V2_METADATA] = "an .amdgpu_metadata block",
+        [V2_KERNEL] = ".type NAME, @function and an .amdhsa_kernel block",
+        [V2_HEADER] = "an .amdhsa_kernel block in .rodata",
     };
     diag_error(parser->diags, statement->where,
                "%s belongs to code object v2, which ROCm no longer loads; write %s", directive->name,
                replacements[directive->variant]);
+}
+
+/* Mesa still describes its kernels in the v2 way. */
+static bool v2_allowed(struct parser *parser, const struct directive *directive,
+                       const struct statement *statement)
+{
+    if (parser->program->target.os == OS_AMDHSA)
+        refuse_v2(parser, directive, statement);
+    return parser->program->target.os != OS_AMDHSA;
+}
+
+static void mark_kernel(struct parser *parser, const struct directive *directive,
+                        const struct statement *statement)
+{
+    if (!require_target(parser, statement->where) || !v2_allowed(parser, directive, statement) ||
+        !expect_arguments(parser, statement, 1, 1))
+        return;
+    struct name *name = argument_name(parser, &statement->arguments[0]);
+    if (name)
+        program_symbol(parser->program, name, statement->where)->type = STT_AMDGPU_HSA_KERNEL;
+
+    struct register_counter *counters = reader_of(parser)->counters;
+    for (unsigned file = 0; file < FILE_SPECIAL; file++) {
+        counters[file].used = 0;
+        if (counters[file].name && counters[file].name->symbol)
+            predefine(parser, counters[file].name->text, 0);
+    }
+}
+
+static void begin_header(struct parser *parser, const struct directive *directive,
+                         const struct statement *statement)
+{
+    report_open_kernel(parser);
+    if (!require_target(parser, statement->where))
+        return;
+    if (v2_allowed(parser, directive, statement))
+        expect_arguments(parser, statement, 0, 0);
+    parser->kernel_code = kernel_code_new(parser->program, statement->where);
+}
+
+static void end_header(struct parser *parser, const struct directive *directive,
+                       const struct statement *statement)
+{
+    if (parser->kernel_code)
+        kernel_code_append(parser->program, parser->section, parser->kernel_code);
+    else
+        diag_error(parser->diags, statement->where, "%s needs an .amd_kernel_code_t before it",
+                   directive->name);
+    parser->kernel_code = NULL;
 }
 
 const struct directive kernel_directives[] = {
@@ -254,6 +310,9 @@ const struct directive kernel_directives[] = {
     {.name = ".amdgpu_metadata", hsa_metadata, SYNTAX_BLOCK, .terminator = ".end_amdgpu_metadata"},
     {.name = ".amdgpu_pal_metadata", pal_metadata, SYNTAX_BLOCK, .terminator = ".end_amdgpu_pal_metadata"},
     {.name = ".amd_amdgpu_pal_metadata", pal_registers},
+    {.name = ".amdgpu_hsa_kernel", mark_kernel, .variant = V2_KERNEL},
+    {.name = ".amd_kernel_code_t", begin_header, .variant = V2_HEADER},
+    {.name = ".end_amd_kernel_code_t", end_header},
     {.name = ".hsa_code_object_version", refuse_v2, SYNTAX_IGNORED, V2_VERSION},
     {.name = ".hsa_code_object_isa", refuse_v2, SYNTAX_IGNORED, V2_ISA},
     {.name = ".amd_amdgpu_hsa_metadata",

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "parser/operand.h"
+#include "program/kernel_code.h"
 
 static const struct directive_table {
     const struct directive *rows;
@@ -109,6 +110,9 @@ void read_assignment(struct reader *reader, const struct value *name, struct val
     struct program *program = reader->parser.program;
     if (lexer_failed(&reader->lexer))
         ;
+    else if (reader->parser.kernel_code)
+        kernel_code_set(program, reader->parser.kernel_code, name->name->text, value_expr(reader, value),
+                        name->where);
     else if (is_dot(name->name))
         move_dot(reader, value);
     else if (value_settle(value) || value_fold(reader, value, FOLD_CONSTANTS))

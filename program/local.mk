@@ -7,3 +7,4 @@ libcore_a_SOURCES += program/metadata_pal.c
 libcore_a_SOURCES += program/metadata_schema.c
 libcore_a_SOURCES += program/metadata_unpack.c
 libcore_a_SOURCES += program/metadata_yaml.c
+libcore_a_SOURCES += program/kernel_code.c program/kernel_code.h

@@ -23,3 +23,4 @@ test_scripts += tests/scripts/link.sh
 test_scripts += tests/scripts/link_errors.sh
 test_scripts += tests/scripts/objects.sh
 check_PROGRAMS += tests/unit/elf_test
+check_PROGRAMS += tests/unit/metadata_test
