@@ -176,8 +176,8 @@ static bool fits_modes(struct encoder *encoder)
 {
     uint64_t traits = encoder->encoding->traits;
     if (traits & (encoder->target->wave_size == 32 ? TRAIT_WAVE64_ONLY : TRAIT_WAVE32_ONLY))
-        return refuse(encoder, NULL, "%s does not exist in wave%u", mnemonic_of(encoder),
-                      encoder->target->wave_size);
+        return mismatch(encoder, NULL, "%s does not exist in wave%u", mnemonic_of(encoder),
+                        encoder->target->wave_size);
     if (traits & TRAIT_DUAL_SECOND)
         return mismatch(encoder, NULL, "%s can only be the second half of a pair", mnemonic_of(encoder));
     return true;

@@ -128,7 +128,7 @@ static bool decode_named(struct decoder *decoder, const struct slot *slot)
 const struct codec codec_named = {encode_named, decode_named, NULL};
 
 /* `op_sel:[0,1,0]`: a bit for each element, the first one lowest. Like LLVM it takes up to four elements,
- * whatever the field holds. */
+ * whatever the field holds. `with=MASK`: these elements are always 0. */
 
 enum { LONGEST_BIT_LIST = 4 };
 
@@ -153,7 +153,7 @@ static bool encode_bit_list(struct encoder *encoder, const struct slot *slot, co
     uint32_t bits = 0;
     if (!take_bit_list(encoder, slot, argument, &bits))
         return false;
-    set_bits(encoder->out.words, slot->bits, bits);
+    set_bits(encoder->out.words, slot->bits, bits & ~(uint32_t)slot->parameter);
     return true;
 }
 
@@ -166,7 +166,7 @@ static bool decode_bit_list(struct decoder *decoder, const struct slot *slot)
     struct argument *items = decoder_add_items(decoder, list, bits_width(slot->bits));
     for (unsigned i = 0; i < list->count; i++)
         items[i].integer = get_bits(decoder->words, slot->bits) >> i & 1;
-    return true;
+    return !(get_bits(decoder->words, slot->bits) & (uint32_t)slot->parameter);
 }
 
 const struct codec codec_bit_list = {encode_bit_list, decode_bit_list, NULL};

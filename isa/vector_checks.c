@@ -1,7 +1,7 @@
 /* The vector ALU's rules that span several operands. */
 #include "isa/codec.h"
 
-check_function check_constant_bus, check_no_literal, check_dpp_src1, check_halves;
+check_function check_constant_bus, check_no_literal, check_dpp_src1, check_halves, check_fixed_halves;
 
 static unsigned bus_width(const struct encoder *encoder)
 {
@@ -33,8 +33,9 @@ bool check_constant_bus(struct encoder *encoder)
 {
     uint32_t values[MAX_PLACED + 1];
     unsigned count = 0;
-    if (encoder->encoding->reads & (HIDDEN_VCC | HIDDEN_M0))
-        values[count++] = encoder->encoding->reads & HIDDEN_VCC ? REG_VCC_LO << 8 | 2 : REG_M0 << 8 | 1;
+    unsigned hidden = encoder->encoding->reads | form_encoding(encoder->out.form)->reads; /* both of a pair */
+    if (hidden & (HIDDEN_VCC | HIDDEN_M0))
+        values[count++] = hidden & HIDDEN_VCC ? REG_VCC_LO << 8 | 2 : REG_M0 << 8 | 1;
     for (const struct placed *placed = encoder->placed; placed < encoder->placed + encoder->placed_count;
          placed++) {
         if (!uses_bus(encoder, placed))
@@ -82,4 +83,12 @@ bool check_halves(struct encoder *encoder)
             return refuse(encoder, placed->argument, "op_sel picks the other half of this operand");
     }
     return true;
+}
+
+bool check_fixed_halves(struct encoder *encoder)
+{
+    return !field_value(encoder->encoding, encoder->out.words, WORD_OP_SEL) ||
+           refuse(encoder, find_placed(encoder, WORD_OP_SEL)->argument,
+                  "a dot product cannot swap halves on %s; leave out op_sel",
+                  encoder->target->processor->name);
 }

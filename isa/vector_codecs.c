@@ -78,3 +78,20 @@ static bool decode_truth_table(struct decoder *decoder, const struct slot *slot)
 }
 
 const struct codec codec_truth_table = {encode_truth_table, decode_truth_table, NULL};
+
+/* A source of gfx11's interpolation. It has no bit for abs, which LLVM takes and drops. */
+
+static bool encode_interpolant(struct encoder *encoder, const struct slot *slot,
+                               const struct argument *argument)
+{
+    struct argument kept = *argument;
+    kept.modifiers &= (uint8_t)~MODIFIER_ABS;
+    return encode_vector(encoder, slot, &kept, 1);
+}
+
+static bool decode_interpolant(struct decoder *decoder, const struct slot *slot)
+{
+    return decode_vector(decoder, slot, 1);
+}
+
+const struct codec codec_interpolant = {encode_interpolant, decode_interpolant, NULL};
