@@ -54,15 +54,6 @@ struct name *lexer_name_at(struct lexer *lexer, location where)
     return names_intern(lexer->names, start, (size_t)(skip_name(start) - start));
 }
 
-struct text lexer_string_at(struct lexer *lexer, location where)
-{
-    scanner_cursor(lexer);
-    const char *start = text_at(lexer, where) + 1, *end = start;
-    while (*end != '"')
-        end += *end == '\\' ? 2 : 1;
-    return (struct text){start, (uint32_t)(end - start)};
-}
-
 char *input_allocate(struct lexer *lexer, size_t size)
 {
     char *text = arena_alloc(&lexer->job->arena, size + sizeof END_OF_TEXT);

@@ -33,7 +33,8 @@ struct lexer {
     /* Private to lexer/. */
     void *scanner;
     VEC(struct input) inputs;
-    uintptr_t origin; /* a byte's address less its location, in the innermost input */
+    uintptr_t origin;          /* a byte's address less its location, in the innermost input */
+    const char *plain_operand; /* where one may start */
     uint64_t expanded_bytes;
     uint32_t macro_calls;
     struct call *call;
@@ -61,8 +62,6 @@ bool lexer_error(struct lexer *lexer, location where, const char *format, ...) P
 const char *lexer_describe(struct lexer *lexer, location where);
 /* The name at a place in this statement, for `v1` used as a symbol. */
 struct name *lexer_name_at(struct lexer *lexer, location where);
-/* The text between the quotes of a string in this statement, escapes and all. */
-struct text lexer_string_at(struct lexer *lexer, location where);
 
 /* Moves to the next line, and returns what was left of this one without its comment and outer blanks. */
 struct text lexer_rest_of_line(struct lexer *lexer);

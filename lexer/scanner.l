@@ -3,6 +3,7 @@
  *   INITIAL     labels, and the first word
  *   OPERANDS    registers, expressions and punctuation
  *   WORDS       the loose words of `.section` and its like
+ *   MESSAGE     the same, with strings taken as they are written
  *   PIECES      the raw text of macro arguments, blanks included
  *
  * It never fills a buffer. Each text is whole in memory and ends in a mark of its own (see input.h). */
@@ -25,26 +26,28 @@
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, arena_exhausted(&yyget_extra(yyscanner)->job->arena))
 
 #define DETAILED(type, which) (value->detail = (which), (type))
+#define PLAIN(type) (yytext == yyextra->plain_operand ? take_separator(yyscanner, type) : (type))
 #define LENGTH ((size_t)yyleng)
 
-static void begin_statement(struct lexer *lexer, location where);
-static int head(struct lexer *lexer, struct value *value, const char *text, size_t length);
-static int name(struct lexer *lexer, struct value *value, const char *text, size_t length);
-static int named(struct lexer *lexer, struct value *value, const char *text, size_t length);
-static int quoted_head(struct lexer *lexer, struct value *value, const char *text, size_t length);
-static int registers(struct value *value, const char *text, size_t length, enum token_type type);
+static inline const char *begin_statement(struct lexer *lexer, struct value *value, const char *text);
+static inline int head(struct lexer *lexer, struct value *value, const char *text, size_t length);
+static inline int name(struct lexer *lexer, struct value *value, const char *text, size_t length);
+static inline int named(struct lexer *lexer, struct value *value, const char *text, size_t length);
+static int defined_name(struct lexer *lexer, struct value *value, const char *text, size_t length, int type);
+static inline int registers(struct value *value, const char *text, size_t length, enum token_type type);
 static int open_parenthesis(struct lexer *lexer, location where);
-static size_t trimmed(const char *text, size_t length);
+static inline int take_separator(yyscan_t scanner, int type);
+static void finish_line(yyscan_t scanner);
 %}
 
-%x CONDITION OPERANDS WORDS PIECES
+%x CONDITION OPERANDS WORDS MESSAGE PIECES
 
 blank           [ \t]
 _               [ \t]*
 name            [A-Za-z_.$][A-Za-z0-9_.$?]*
 string          \"([^"\\\n\r]|\\[^\n\r])*\"
 character       '([^\\\n\r]|\\[^\n\r])'
-end_of_line     ((";"|"//")[^\n\r]*)?\n
+remark          ";"|"//"
 open_comment    "/*"([^*\r]|"*"+[^*/\r])*"*"*
 comment         {open_comment}"*/"
 small           0|[1-9][0-9]{0,8}
@@ -59,56 +62,45 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 %%
 
 <INITIAL>{
-    ({blank}|{end_of_line})+  |
-    "#"[^\n\r]*         |
-    {comment}           ;
+    {_}\n               |
+    {_}{comment}        ;
+    {_}({remark}|"#")   finish_line(yyscanner);
 
-    [0-9]{1,18}{_}":"   {
-                            const char *digits = yytext;
-                            begin_statement(yyextra, value->where);
+    {_}[0-9]{1,18}{_}":" {
+                            const char *digits = begin_statement(yyextra, value, yytext);
                             value->integer = literal_decimal(&digits);
                             return TOKEN_NUMERIC_LABEL;
                         }
-    {name}{_}":"        {
-                            begin_statement(yyextra, value->where);
-                            named(yyextra, value, yytext, trimmed(yytext, LENGTH - 1));
-                            return TOKEN_LABEL;
-                        }
-    {name}{_}"="{_}     {
-                            BEGIN(OPERANDS);
-                            begin_statement(yyextra, value->where);
-                            named(yyextra, value, yytext, trimmed(yytext, trimmed(yytext, LENGTH) - 1));
-                            return TOKEN_ASSIGNMENT;
-                        }
-    {string}{_}[:=]     {
-                            int type = quoted_head(yyextra, value, yytext, LENGTH);
-                            BEGIN(type == TOKEN_LABEL ? INITIAL : OPERANDS);
-                            return type;
-                        }
-    {name}{_}           {
+    {_}({name}|{string}){_}":"      return defined_name(yyextra, value, yytext, LENGTH, TOKEN_LABEL);
+    {_}({name}|{string}){_}"="{_}   { BEGIN(OPERANDS); return defined_name(yyextra, value, yytext, LENGTH, TOKEN_ASSIGNMENT); }
+    {_}{name}{_}        {
                             int type = head(yyextra, value, yytext, LENGTH);
-                            BEGIN(type == TOKEN_WORD_DIRECTIVE ? WORDS : OPERANDS);
+                            BEGIN(type == TOKEN_WORD_DIRECTIVE ? WORDS : type == TOKEN_MESSAGE_DIRECTIVE ? MESSAGE : OPERANDS);
                             return type;
                         }
+    {blank}+            ;
 }
 
 <CONDITION>{name}       { BEGIN(OPERANDS); head(yyextra, value, yytext, LENGTH); return TOKEN_VALUE_DIRECTIVE; }
 
 <INITIAL,CONDITION>[^\r] {
                             BEGIN(OPERANDS);
-                            begin_statement(yyextra, value->where);
+                            begin_statement(yyextra, value, yytext);
                             yyless(0);
                         }
 
-<OPERANDS,WORDS>{
+<MESSAGE>{string}       { named(yyextra, value, yytext + 1, LENGTH - 2); value->kind = VALUE_STRING; return TOKEN_STRING; }
+
+<OPERANDS,WORDS,MESSAGE>{
     {blank}+            |
     {comment}           ;
-    {_}{end_of_line}    { BEGIN(INITIAL); return TOKEN_END_OF_LINE; }
+    {_}\n               { BEGIN(INITIAL); return TOKEN_END_OF_LINE; }
+    {_}{remark}         { finish_line(yyscanner); BEGIN(INITIAL); return TOKEN_END_OF_LINE; }
     ","{_}              return TOKEN_COMMA;
     {string}            return literal_string(yyextra, value, yytext, LENGTH);
 }
 
-<WORDS>({word_character}|"/"{word_character})+ {
+<WORDS,MESSAGE>({word_character}|"/"{word_character})+ {
                             const char *comment = strstr(yytext, "/*");
                             if (comment && comment > yytext)
                                 yyless((int)(comment - yytext));
@@ -116,14 +108,14 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
                         }
 
 <OPERANDS>{
-    {file}[0-9]{1,9}{half}?                     return registers(value, yytext, LENGTH, TOKEN_REGISTER);
-    {file}"["{small}(":"{small})?"]"{half}?     return registers(value, yytext, LENGTH, TOKEN_REGISTER_RANGE);
+    {file}[0-9]{1,9}{half}?                     return PLAIN(registers(value, yytext, LENGTH, TOKEN_REGISTER));
+    {file}"["{small}(":"{small})?"]"{half}?     return PLAIN(registers(value, yytext, LENGTH, TOKEN_REGISTER_RANGE));
     {file}{_}"["        { value->letter = *yytext; return TOKEN_RANGE_START; }
 
-    {small}             { const char *digits = yytext; value->integer = literal_decimal(&digits); return TOKEN_INTEGER; }
+    {small}             { const char *digits = yytext; value->integer = literal_decimal(&digits); return PLAIN(TOKEN_INTEGER); }
     [1-9][0-9]*{suffix} return literal_integer(yyextra, value, yytext, 10);
     0[0-9]*{suffix}     return literal_integer(yyextra, value, yytext, 8);
-    0[xX]{hex}+{suffix} return literal_integer(yyextra, value, yytext + 2, 16);
+    0[xX]{hex}+{suffix} return PLAIN(literal_integer(yyextra, value, yytext + 2, 16));
     0[bB][0-9]+{suffix} return literal_integer(yyextra, value, yytext + 2, 2);
     {character}         return literal_character(value, yytext);
 
@@ -138,65 +130,65 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
                         }
     "."                 return TOKEN_DOT;
     [1-3]D[A-Z_]*       |
-    {name}              return name(yyextra, value, yytext, LENGTH);
+    {name}              return PLAIN(name(yyextra, value, yytext, LENGTH));
     "@"[A-Za-z0-9_@]+   { named(yyextra, value, yytext + 1, LENGTH - 1); return TOKEN_SPECIFIER; }
 
     ":"                 return TOKEN_COLON;
-    "::"                return TOKEN_DOUBLE_COLON;
+    "::"{_}             return TOKEN_DOUBLE_COLON;
     ":"{_}"["           return TOKEN_COLON_BRACKET;
     "="                 return TOKEN_EQUALS;
     "("                 return open_parenthesis(yyextra, value->where);
-    ")"                 { yyextra->open_parentheses--; return TOKEN_CLOSE; }
+    ")"{_}              { yyextra->open_parentheses--; return TOKEN_CLOSE; }
     "["                 return TOKEN_OPEN_BRACKET;
     "]"                 return TOKEN_CLOSE_BRACKET;
     "].l"               return DETAILED(TOKEN_CLOSE_HALF, DETAIL_LOW_HALF);
     "].h"               return DETAILED(TOKEN_CLOSE_HALF, DETAIL_HIGH_HALF);
 
-    "||"{_}             return TOKEN_LOGICAL_OR;
-    "&&"{_}             return TOKEN_LOGICAL_AND;
-    "=="{_}             return DETAILED(TOKEN_COMPARISON, DETAIL_EQUAL);
-    ("!="|"<>"){_}      return DETAILED(TOKEN_COMPARISON, DETAIL_NOT_EQUAL);
-    "<"{_}              return DETAILED(TOKEN_COMPARISON, DETAIL_LESS);
-    "<="{_}             return DETAILED(TOKEN_COMPARISON, DETAIL_LESS_EQUAL);
-    ">"{_}              return DETAILED(TOKEN_COMPARISON, DETAIL_GREATER);
-    ">="{_}             return DETAILED(TOKEN_COMPARISON, DETAIL_GREATER_EQUAL);
-    "+"{_}              return TOKEN_PLUS;
+    {_}"||"{_}          return TOKEN_LOGICAL_OR;
+    {_}"&&"{_}          return TOKEN_LOGICAL_AND;
+    {_}"=="{_}          return DETAILED(TOKEN_COMPARISON, DETAIL_EQUAL);
+    {_}("!="|"<>"){_}   return DETAILED(TOKEN_COMPARISON, DETAIL_NOT_EQUAL);
+    {_}"<"{_}           return DETAILED(TOKEN_COMPARISON, DETAIL_LESS);
+    {_}"<="{_}          return DETAILED(TOKEN_COMPARISON, DETAIL_LESS_EQUAL);
+    {_}">"{_}           return DETAILED(TOKEN_COMPARISON, DETAIL_GREATER);
+    {_}">="{_}          return DETAILED(TOKEN_COMPARISON, DETAIL_GREATER_EQUAL);
+    {_}"+"{_}           return TOKEN_PLUS;
     "-"{_}              return TOKEN_MINUS;
-    "|"                 return TOKEN_BAR;
-    "&"{_}              return TOKEN_AMPERSAND;
+    "|"{_}              return TOKEN_BAR;
+    {_}"&"{_}           return TOKEN_AMPERSAND;
     "^"                 return TOKEN_CARET;
     "!"                 return TOKEN_BANG;
-    "*"{_}              return DETAILED(TOKEN_PRODUCT, DETAIL_MULTIPLY);
+    {_}"*"{_}           return DETAILED(TOKEN_PRODUCT, DETAIL_MULTIPLY);
     "/"                 return DETAILED(TOKEN_PRODUCT, DETAIL_DIVIDE);
-    "<<"{_}             return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_LEFT);
-    ">>"{_}             return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_RIGHT);
+    {_}"<<"{_}          return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_LEFT);
+    {_}">>"{_}          return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_RIGHT);
     "%"                 return TOKEN_PERCENT;
     "~"                 return TOKEN_TILDE;
 }
 
 <PIECES>{
-    ";"|"//"|\n         return PIECE_END;
+    {remark}|\n         return PIECE_END;
     {blank}+            return PIECE_BLANK;
     {comment}           return PIECE_COMMENT;
     ","                 return PIECE_COMMA;
     "("                 return PIECE_OPEN;
-    ")"                 return PIECE_CLOSE;
+    ")"{_}              return PIECE_CLOSE;
     {string}            return PIECE_STRING;
     [-+~/*.=|^&!<>]     return PIECE_OPERATOR;
     {character}|"'"     |
     [A-Za-z0-9_.$?@#%:\[\]{}\\`]+   return PIECE_TEXT;
 }
 
-<INITIAL,OPERANDS,WORDS,PIECES>{open_comment} {
+<INITIAL,OPERANDS,WORDS,MESSAGE,PIECES>{open_comment} {
                             if (YY_START == INITIAL)
-                                begin_statement(yyextra, value->where);
+                                begin_statement(yyextra, value, yytext);
                             lexer_error(yyextra, value->where, "this comment has no closing '*/'");
                             if (YY_START == PIECES)
                                 return PIECE_END;
                             yyless(yyleng - 1);
                         }
 
-<OPERANDS,WORDS,PIECES>{utf8}|[^\r] {
+<OPERANDS,WORDS,MESSAGE,PIECES>{utf8}|[^\r] {
                             report_stray_character(yyextra, yytext, LENGTH);
                             if (YY_START == PIECES)
                                 return PIECE_TEXT;
@@ -225,42 +217,49 @@ static size_t trimmed(const char *text, size_t length)
     return length;
 }
 
-static void begin_statement(struct lexer *lexer, location where)
+/* Returns the statement's start, after the indentation. */
+static inline const char *begin_statement(struct lexer *lexer, struct value *value, const char *text)
 {
+    text = skip_blanks(text);
     lexer->head = NULL;
-    lexer->where = where;
+    lexer->plain_operand = NULL;
+    lexer->where = value->where = location_of(lexer, text);
     lexer->earlier_errors = lexer->job->diags.errors;
     lexer->open_parentheses = 0;
+    return text;
 }
 
-static int named(struct lexer *lexer, struct value *value, const char *text, size_t length)
+static inline int named(struct lexer *lexer, struct value *value, const char *text, size_t length)
 {
     value->name = names_intern(lexer->names, text, length);
     value->kind = VALUE_NAME;
     return TOKEN_NAME;
 }
 
-static int head(struct lexer *lexer, struct value *value, const char *text, size_t length)
+static inline int head(struct lexer *lexer, struct value *value, const char *text, size_t length)
 {
-    begin_statement(lexer, value->where);
-    named(lexer, value, text, trimmed(text, length));
+    const char *start = begin_statement(lexer, value, text), *end = text + length;
+    named(lexer, value, start, trimmed(start, (size_t)(end - start)));
     struct name *word = lexer->head = value->name;
     if (word->macro)
         return TOKEN_MACRO;
     if (!word->head_token)
         word->head_token = (uint8_t)lexer->classify_head(lexer, word);
+    if (word->head_token == TOKEN_MNEMONIC)
+        lexer->plain_operand = end;
     return word->head_token;
 }
 
-static int quoted_head(struct lexer *lexer, struct value *value, const char *text, size_t length)
+/* The name before a colon or an equals sign. */
+static int defined_name(struct lexer *lexer, struct value *value, const char *text, size_t length, int type)
 {
-    begin_statement(lexer, value->where);
-    if (literal_string(lexer, value, text, trimmed(text, length - 1)) != TOKEN_STRING)
-        return TOKEN_REPORTED_ERROR;
-    return text[length - 1] == ':' ? TOKEN_LABEL : TOKEN_ASSIGNMENT;
+    const char *start = begin_statement(lexer, value, text), *sign = text + trimmed(text, length) - 1;
+    length = trimmed(start, (size_t)(sign - start));
+    int spelling = *start == '"' ? literal_string(lexer, value, start, length) : named(lexer, value, start, length);
+    return spelling == TOKEN_REPORTED_ERROR ? spelling : type;
 }
 
-static int name(struct lexer *lexer, struct value *value, const char *text, size_t length)
+static inline int name(struct lexer *lexer, struct value *value, const char *text, size_t length)
 {
     named(lexer, value, text, length);
     if (!value->name->operand_token)
@@ -268,7 +267,7 @@ static int name(struct lexer *lexer, struct value *value, const char *text, size
     return value->name->operand_token;
 }
 
-static int registers(struct value *value, const char *text, size_t length, enum token_type type)
+static inline int registers(struct value *value, const char *text, size_t length, enum token_type type)
 {
     const char *at = text + 1;
     while (*at > '9')
@@ -294,7 +293,35 @@ static int open_parenthesis(struct lexer *lexer, location where)
 }
 
 /* Flex ends each token with a zero, and holds the character that belongs there. Switching buffers through its
- * public functions would cost more than a short macro's tokens do, so these two move its cursor themselves. */
+ * public functions would cost more than a short macro's tokens do, so the functions below move its cursor themselves. */
+
+static inline void move_cursor(struct yyguts_t *yyg, const char *at)
+{
+    yyg->yy_c_buf_p = (char *)at;
+    yyg->yy_hold_char = *at;
+}
+
+static inline int take_separator(yyscan_t scanner, int type)
+{
+    struct yyguts_t *yyg = scanner;
+    char separator = yyg->yy_hold_char;
+    if ((separator != ',' && separator != '\n') || type == TOKEN_REPORTED_ERROR)
+        return type;
+    *yyg->yy_c_buf_p = separator;
+    if (separator == '\n') {
+        move_cursor(yyg, yyg->yy_c_buf_p + 1);
+        BEGIN(INITIAL);
+        return TOKEN_LAST_PLAIN_OPERAND;
+    }
+    move_cursor(yyg, yyextra->plain_operand = skip_blanks(yyg->yy_c_buf_p + 1));
+    return TOKEN_PLAIN_OPERAND;
+}
+
+/* Compilers write long comments, which the C library passes over faster than the tables do. */
+static void finish_line(yyscan_t scanner)
+{
+    move_cursor(scanner, strchr(scanner_cursor(yyget_extra(scanner)), '\n') + 1);
+}
 
 char *scanner_cursor(struct lexer *lexer)
 {
@@ -309,14 +336,14 @@ void scanner_seek(struct lexer *lexer, const char *at, enum scan_mode mode)
         [SCAN_STATEMENT] = INITIAL, [SCAN_CONDITION] = CONDITION, [SCAN_OPERANDS] = OPERANDS, [SCAN_PIECES] = PIECES};
     struct yyguts_t *yyg = lexer->scanner;
     scanner_cursor(lexer);
-    yyg->yy_c_buf_p = (char *)at;
-    yyg->yy_hold_char = *at;
+    move_cursor(yyg, at);
     BEGIN(conditions[mode]);
 }
 
 location lexer_token_location(const struct lexer *lexer)
 {
-    return location_of(lexer, yyget_text(lexer->scanner));
+    const char *token = yyget_text(lexer->scanner), *start = skip_blanks(token);
+    return location_of(lexer, strchr(";/\n", *start) ? token : start);
 }
 
 void scanner_create(struct lexer *lexer)

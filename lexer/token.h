@@ -18,6 +18,7 @@ enum token_type {
     TOKEN_MACRO,
     TOKEN_VALUE_DIRECTIVE,
     TOKEN_WORD_DIRECTIVE,
+    TOKEN_MESSAGE_DIRECTIVE,
     TOKEN_TEXT_DIRECTIVE,
     TOKEN_DEFINITION,
     TOKEN_ITERATION,
@@ -36,6 +37,10 @@ enum token_type {
     TOKEN_DOT,
     TOKEN_LABEL_REFERENCE,
     TOKEN_SPECIFIER,
+    /* A register, a name or a number together with the comma or the newline after it, while an instruction
+     * has had no other kind of operand. Most have none, and this halves the grammar's work on them. */
+    TOKEN_PLAIN_OPERAND,
+    TOKEN_LAST_PLAIN_OPERAND,
     /* Punctuation. */
     TOKEN_COMMA,
     TOKEN_COLON,

@@ -28,6 +28,8 @@ enum directive_syntax {
     /* One ARG_STRING of the lines up to `terminator`, untouched; `where` is the location of its first byte.
      */
     SYNTAX_BLOCK,
+    /* As SYNTAX_WORDS, but a backslash in a string is kept as it is. */
+    SYNTAX_MESSAGE,
     /* No arguments: the handler takes the rest of the line from the lexer. */
     SYNTAX_TEXT,
     /* The grammar has rules of their own for `.macro`, and for `.irp` and `.irpc`. */

@@ -30,9 +30,10 @@
 }
 
 %token END_OF_LINE LABEL NUMERIC_LABEL ASSIGNMENT MNEMONIC MACRO
-%token VALUE_DIRECTIVE WORD_DIRECTIVE TEXT_DIRECTIVE DEFINITION ITERATION
+%token VALUE_DIRECTIVE WORD_DIRECTIVE MESSAGE_DIRECTIVE TEXT_DIRECTIVE DEFINITION ITERATION
 %token NAME NAMED_REGISTER FUNCTION MODIFIER
 %token REGISTER REGISTER_RANGE RANGE_START INTEGER FLOAT STRING DOT LABEL_REFERENCE SPECIFIER
+%token PLAIN_OPERAND LAST_PLAIN_OPERAND
 %token COMMA "," COLON ":" DOUBLE_COLON "::" COLON_BRACKET ":[" EQUALS "="
 %token OPEN "(" CLOSE ")" OPEN_BRACKET "[" CLOSE_BRACKET "]" CLOSE_HALF
 %token LOGICAL_OR "||" LOGICAL_AND "&&" COMPARISON PLUS "+" MINUS "-" BAR "|" AMPERSAND "&" CARET "^" BANG "!"
@@ -56,9 +57,10 @@ source
     : %empty
     | source LABEL                                      { read_label(reader, &$2); }
     | source NUMERIC_LABEL                              { read_numeric_label(reader, &$2); }
-    | source MNEMONIC END_OF_LINE                       { read_instruction(reader); }
-    | source MNEMONIC operands END_OF_LINE              { read_instruction(reader); }
-    | source MNEMONIC operands "," END_OF_LINE          { read_instruction(reader); }
+    | source MNEMONIC LAST_PLAIN_OPERAND                { push_plain(reader, &$3); read_instruction(reader); }
+    | source plain_start LAST_PLAIN_OPERAND             { push_plain(reader, &$3); read_instruction(reader); }
+    | source operands END_OF_LINE                       { read_instruction(reader); }
+    | source unended END_OF_LINE                        { read_instruction(reader); }
     | source ASSIGNMENT expr END_OF_LINE                { read_assignment(reader, &$2, &$3); }
     | source directive END_OF_LINE                      { read_directive(reader); }
     | source TEXT_DIRECTIVE                             { read_text_directive(reader); }
@@ -68,9 +70,19 @@ source
 
 /* Instructions. The value of an operand is its place on the stack of arguments. */
 
+plain_start
+    : MNEMONIC PLAIN_OPERAND                            { push_plain(reader, &$2); }
+    | plain_start PLAIN_OPERAND                         { push_plain(reader, &$2); }
+    ;
+
+/* Without operands, or with a comma after the last. */
+unended : MNEMONIC | plain_start | operands "," ;
+
 operands
-    : register
-    | operand
+    : MNEMONIC register
+    | MNEMONIC operand
+    | plain_start register                              { note_comma(reader, &$2); }
+    | plain_start operand                               { note_comma(reader, &$2); }
     | operands register
     | operands operand
     | operands "," register                             { note_comma(reader, &$3); }
@@ -242,6 +254,7 @@ values_and_comma
 
 words
     : WORD_DIRECTIVE
+    | MESSAGE_DIRECTIVE
     | words loose_word
     | words "," loose_word                              { note_comma(reader, &$3); }
     ;

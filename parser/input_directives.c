@@ -5,7 +5,7 @@ bool argument_quoted_text(struct parser *parser, const struct argument *argument
 {
     if (argument->kind != ARG_STRING)
         return diag_error(parser->diags, argument->where, "expected a string in double quotes");
-    *text = lexer_string_at(&reader_of(parser)->lexer, argument->where);
+    *text = (struct text){argument->string, argument->count};
     return true;
 }
 
@@ -60,7 +60,7 @@ static void print(struct parser *parser, const struct directive *directive, cons
 {
     (void)directive;
     struct buffer *out = parser->options->printed;
-    struct text text;
+    struct text text = {0};
     if (!expect_arguments(parser, statement, 1, 1) ||
         !argument_quoted_text(parser, statement->arguments, &text) || !out)
         return;
@@ -73,8 +73,8 @@ const struct directive input_directives[] = {
     {".end", end, SYNTAX_VALUES, 0, NULL},
     {".abort", stop, SYNTAX_IGNORED, 0, NULL},
     {".err", complain, SYNTAX_IGNORED, SEVERITY_ERROR, NULL},
-    {".error", complain, SYNTAX_VALUES, SEVERITY_ERROR, NULL},
-    {".warning", complain, SYNTAX_VALUES, SEVERITY_WARNING, NULL},
-    {".print", print, SYNTAX_VALUES, 0, NULL},
+    {".error", complain, SYNTAX_MESSAGE, SEVERITY_ERROR, NULL},
+    {".warning", complain, SYNTAX_MESSAGE, SEVERITY_WARNING, NULL},
+    {".print", print, SYNTAX_MESSAGE, 0, NULL},
     {0},
 };

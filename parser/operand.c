@@ -167,6 +167,17 @@ void push_operand(struct reader *reader, struct value *value)
     push_value(reader, value, FOLD_CONSTANTS);
 }
 
+void push_plain(struct reader *reader, struct value *token)
+{
+    if (token->kind == VALUE_REGISTER)
+        push_register(reader, token);
+    else if (token->kind == VALUE_NAME && token->name->operand_token == TOKEN_NAMED_REGISTER)
+        push_named_register(reader, token);
+    else
+        push_value(reader, token, FOLD_CONSTANTS);
+    reader->arguments.at[token->first].after_comma = token->first > 0;
+}
+
 void push_word(struct reader *reader, struct value *word)
 {
     struct name *name = word->name;

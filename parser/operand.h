@@ -14,6 +14,8 @@ void push_range(struct reader *reader, struct value *start, struct value *first,
 void push_value(struct reader *reader, struct value *value, enum folding folding);
 /* As push_value, but a string is a symbol's name. */
 void push_operand(struct reader *reader, struct value *value);
+/* A register, a name or a number, which has a comma before it unless it is the first. */
+void push_plain(struct reader *reader, struct value *token);
 void push_word(struct reader *reader, struct value *word);
 void push_expr(struct reader *reader, struct value *value);
 void push_dual(struct reader *reader, struct value *colons, const struct value *mnemonic);

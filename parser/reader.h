@@ -82,7 +82,7 @@ void abandon_body(struct reader *reader, const struct directive *directive);
 
 /* input_directives.c */
 extern const struct directive input_directives[];
-/* A string as it was written, with its escapes. Reports an argument of another kind. */
+/* Reports an argument that is not a string. */
 bool argument_quoted_text(struct parser *parser, const struct argument *argument, struct text *text);
 
 #endif

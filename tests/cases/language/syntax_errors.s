@@ -17,5 +17,5 @@ s_mov_b32 s0, 1@rel32@lo      // error: needs a symbol
 .nonsense 1 ? 2               // error: unknown directive
 + 1                           // error: expected an instruction
 .include "no-such-file"       // error: cannot include
-.error "mine"                 // error: mine
+.error "mine \q"              // error: mine \q
 .warning "mine too"           // warning: mine too
