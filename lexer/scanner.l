@@ -172,7 +172,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     {comment}           return PIECE_COMMENT;
     ","                 return PIECE_COMMA;
     "("                 return PIECE_OPEN;
-    ")"{_}              return PIECE_CLOSE;
+    ")"                 return PIECE_CLOSE;
     {string}            return PIECE_STRING;
     [-+~/*.=|^&!<>]     return PIECE_OPERATOR;
     {character}|"'"     |
