@@ -11,13 +11,14 @@
 struct name {
     struct symbol *symbol;
     struct macro *macro;
+    struct section *section; /* the newest of this name */
     uint32_t hash, length;
     uint32_t number; /* how many names were interned before it */
     uint16_t directive;
     uint16_t mnemonic, word; /* filled on first use by isa_mnemonic and isa_word */
     bool mnemonic_known, word_known;
     uint8_t head_token, operand_token; /* what the lexer makes of it; 0 until first met */
-    char text[]; /* terminated */
+    char text[];                       /* terminated */
 };
 
 /* Start one as `{.arena = arena}`. */

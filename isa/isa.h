@@ -69,7 +69,9 @@ unsigned isa_pending_offset(const struct instruction *instruction);
 void isa_set_literal(struct instruction *instruction, uint32_t value);
 /* `distance` is in bytes from the end of the instruction. False if it is out of reach. */
 bool isa_set_branch(struct instruction *instruction, int64_t distance);
-/* Whether the processor misexecutes a branch over this distance, so that an `s_nop 0` must follow it. */
+/* Whether the processor misexecutes a branch over this distance, so that an `s_nop 0` must follow it.
+ * UNKNOWN_DISTANCE asks whether any distance would. */
+#define UNKNOWN_DISTANCE INT64_MIN
 bool isa_branch_needs_padding(const struct target *target, const struct instruction *instruction,
                               int64_t distance);
 /* `s_nop 0`, which also fills alignment gaps in code. */

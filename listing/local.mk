@@ -1,1 +1,4 @@
 libcore_a_SOURCES += listing/kernel.c listing/kernel.h
+libcore_a_SOURCES += listing/encoding.c
+libcore_a_SOURCES += listing/item.c listing/item.h
+libcore_a_SOURCES += listing/source.c listing/source.h

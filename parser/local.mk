@@ -8,3 +8,6 @@ libcore_a_SOURCES += parser/operand.c parser/operand.h
 libcore_a_SOURCES += parser/parse.c parser/parse.h parser/directive.h parser/reader.h
 libcore_a_SOURCES += parser/statement.c
 libcore_a_SOURCES += parser/value.c parser/value.h
+libcore_a_SOURCES += parser/data_directives.c
+libcore_a_SOURCES += parser/section_directives.c parser/section.h
+libcore_a_SOURCES += parser/symbol_directives.c

@@ -86,13 +86,17 @@ struct expr *expr_function(struct program *program, unsigned function, struct ex
 unsigned expr_function_named(const char *name);                       /* 0 if there is none */
 enum specifier expr_specifier_named(const char *text, size_t length); /* "rel32@lo" */
 
+const char *expr_specifier_name(enum specifier specifier);
+
 /* LLVM's arithmetic on two constants (`right` is unused by unary operators). False for a division by zero. */
 bool expr_fold(enum expr_op op, int64_t left, int64_t right, int64_t *result);
 
 /* Whether the expression is a constant by what has been read so far. Reports nothing. The distance between
- * two labels counts once nothing between them can change size; after layout, always. */
+ * two labels counts only after layout: LLVM never makes an inline constant of one, and passes may change it.
+ */
 bool expr_known(struct program *program, const struct expr *expr, int64_t *value);
-/* The same, but says why not. */
+/* For a value that cannot wait. Also takes the distance between two labels, if nothing between them can
+ * change size. Says what is wrong. */
 bool expr_require(struct program *program, const struct expr *expr, int64_t *value);
 
 /* As source text that reads back to the same value. */

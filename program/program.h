@@ -27,6 +27,7 @@ struct symbol {
     enum symbol_kind kind;
     uint8_t binding, type, visibility; /* STB_, STT_, STV_ */
     bool binding_stated;
+    bool used;      /* by an expression, or by a directive that declares it */
     bool exported;  /* belongs in the object's symbol table; final after program_finish */
     location where; /* its definition, or else its first use */
     struct section *section;
@@ -34,7 +35,9 @@ struct symbol {
     struct expr *expr;
     uint64_t size;
     struct expr *size_expr;
-    uint32_t index; /* in program->symbols */
+    uint32_t index;          /* in program->symbols */
+    uint32_t stretch;        /* of a label: its section's `stretch` where it stands */
+    struct evaluation *memo; /* private to evaluate.c */
 };
 
 /* The values are ELF's. */
@@ -71,9 +74,12 @@ enum item_kind {
     ITEM_LABEL,
     ITEM_BYTES,
     ITEM_VALUE, /* `expr`, in `width` bytes */
-    ITEM_FILL,  /* `fill.count` copies of a pattern */
+    ITEM_FILL,  /* `fill.count` copies of a pattern; layout takes the count from `expr`, if there is one */
     ITEM_ALIGN,
     ITEM_DESCRIPTOR, /* a kernel descriptor */
+    ITEM_ORG,        /* bytes up to the offset `expr` */
+    ITEM_LEB128,     /* `expr` */
+    ITEM_RELOCATION, /* `.reloc`, against `expr`; takes no room */
 };
 
 struct item {
@@ -81,6 +87,8 @@ struct item {
     location where;
     uint32_t offset; /* in its section; provisional until layout */
     uint8_t kind;
+    bool padded;    /* layout put an `s_nop 0` after this branch */
+    bool generated; /* by program_finish, from the metadata */
     union {
         struct instruction instruction;
         struct symbol *label;
@@ -101,6 +109,18 @@ struct item {
             bool with_nops;
         } align;
         struct kernel *kernel;
+        struct {
+            uint32_t end;
+            uint8_t pattern;
+        } org;
+        struct {
+            uint8_t size;
+            bool is_signed;
+        } leb128;
+        struct {
+            struct expr *offset;
+            enum relocation_type type;
+        } relocation;
     };
 };
 
@@ -111,7 +131,10 @@ struct section {
     uint32_t alignment, entry_size;
     struct symbol *group; /* the signature of its group, or NULL */
     bool comdat;
-    uint32_t index; /* in program->sections */
+    uint32_t unique;          /* 1 + the number that tells it from others of its name, or 0 */
+    struct section *namesake; /* the one before it with the same name */
+    uint32_t stretch;         /* how many items so far have a size that only layout can tell */
+    uint32_t index;           /* in program->sections */
     VEC(struct item) items;
     uint32_t size;
     /* After program_finish, or as read from a file: */
@@ -132,12 +155,32 @@ struct program {
     later_metadata;                      /* each further `.amdgpu_metadata` block is a note of its own */
     struct metadata_node *pal_registers; /* PAL's older form, or NULL */
     const char *isa_name;                /* from `.amd_amdgpu_isa`, or NULL */
+    bool laid_out, too_large;
+    uint64_t evaluation; /* private to evaluate.c */
+    uint32_t item_count;
 };
+
+/* Limits for one program. Sections that take no room in the file have only their offsets to fit. */
+enum { MAX_PROGRAM_BYTES = 1 << 28, MAX_PROGRAM_ITEMS = 1 << 24 };
 
 struct program *program_new(struct job *job, const char *path, const struct target *target);
 
 /* The symbol that `name` stands for now; an undefined one is made if there is none. */
 struct symbol *program_symbol(struct program *program, struct name *name, location where);
+/* A new, undefined symbol that no name leads to yet. `name` may be NULL. */
+struct symbol *program_add_symbol(struct program *program, struct name *name, location where);
+/* Nameless symbols, and those whose names start with `.L`, stay out of the object. */
+bool symbol_is_temporary(const struct symbol *symbol);
+/* Reports a redefinition, if the symbol has a definition. */
+bool symbol_require_undefined(struct program *program, const struct symbol *symbol, location where);
+/* The symbol's name as source text, quoted if it has to be. */
+void symbol_print(const struct symbol *symbol, struct buffer *out);
+/* Any bytes as a string in source text. */
+void print_quoted(const char *text, size_t length, struct buffer *out);
+
+/* "R_AMDGPU_ABS32", or NULL for a number that has no meaning. */
+const char *relocation_name(unsigned type);
+
 /* A new, empty section, even if one of that name exists. */
 struct section *program_add_section(struct program *program, struct name *name, uint32_t type,
                                     uint64_t flags);
@@ -148,7 +191,11 @@ void section_append(struct program *program, struct section *section, const stru
 void section_append_bytes(struct program *program, struct section *section, const void *data, size_t size,
                           location where);
 
-/* Each reports a redefinition. */
+/* Reports that the program passes a limit on size, and makes that the last error. Returns false. */
+bool program_refuse_size(struct program *program, location where);
+
+/* Each reports a redefinition. A symbol that an expression has used keeps its value when it is assigned
+ * again: the name passes to a new symbol. */
 void program_define_label(struct program *program, struct section *section, struct name *name,
                           location where);
 void program_assign_constant(struct program *program, struct name *name, int64_t value, location where);

@@ -1,0 +1,46 @@
+/* Prints each instruction beside its bytes. */
+#include "listing/item.h"
+#include "listing/source.h"
+
+enum { COMMENT_COLUMN = 32, BRANCH_FIELD_SIZE = 2, LITERAL_SIZE = 4 };
+
+/* The bytes of a field that waits for a symbol are shown as `A`. */
+static void print_bytes(const struct instruction *instruction, struct buffer *out)
+{
+    static const char digits[] = "0123456789abcdef";
+    unsigned first = instruction->pending ? isa_pending_offset(instruction) : instruction->size;
+    unsigned end = first + (instruction->pending == PENDING_BRANCH ? BRANCH_FIELD_SIZE : LITERAL_SIZE);
+    for (unsigned i = 0; i < instruction->size; i++) {
+        uint8_t byte = (uint8_t)(instruction->words[i / 4] >> i % 4 * 8);
+        buffer_add_char(out, i ? ',' : '[');
+        if (i >= first && i < end)
+            buffer_add_char(out, 'A');
+        else
+            buffer_add(out, (char[]){'0', 'x', digits[byte >> 4], digits[byte & 15]}, 4);
+    }
+    buffer_add_string(out, "]\n");
+}
+
+static void print_line(struct listing *listing, const struct item *item)
+{
+    struct buffer *out = listing->out;
+    buffer_add_char(out, '\t');
+    size_t start = out->size;
+    listing_instruction(listing, item);
+    do
+        buffer_add_char(out, ' ');
+    while (out->size - start < COMMENT_COLUMN);
+    buffer_add_string(out, "; encoding: ");
+    print_bytes(&item->instruction, out);
+}
+
+void listing_encodings(struct program *program, struct buffer *out)
+{
+    struct listing listing = {.program = program, .out = out, .operand.arena = &program->job->arena};
+    VEC_EACH (section, &program->sections) {
+        VEC_EACH (item, &(*section)->items) {
+            if (item->kind == ITEM_INSTRUCTION)
+                print_line(&listing, item);
+        }
+    }
+}

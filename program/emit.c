@@ -1,0 +1,145 @@
+/* Writes each item's bytes at the offset that layout gave it. */
+#include "program/emit.h"
+
+#include <inttypes.h>
+
+#include "program/fixup.h"
+#include "program/layout.h"
+
+static void store_pattern(uint8_t *out, uint64_t size, uint64_t pattern, unsigned width)
+{
+    for (uint64_t done = 0; pattern && done + width <= size; done += width)
+        store_little_endian(out + done, pattern, width);
+}
+
+static void emit_instruction(struct program *program, struct section *section, struct item *item)
+{
+    uint8_t *out = section->bytes + item->offset;
+    if (item->expr)
+        fixup_instruction(program, section, item);
+    for (const uint32_t *word = item->instruction.words, *end = word + item->instruction.size / 4; word < end;
+         word++, out += 4) {
+        const uint8_t bytes[] = {(uint8_t)*word, (uint8_t)(*word >> 8), (uint8_t)(*word >> 16),
+                                 (uint8_t)(*word >> 24)};
+        memcpy(out, bytes, sizeof bytes);
+    }
+    if (item->padded)
+        store_little_endian(out, isa_nop(&program->target).words[0], NOP_SIZE);
+}
+
+static void emit_alignment(struct program *program, const struct item *item, uint8_t *out, uint64_t size)
+{
+    if (!size)
+        return;
+    if (item->align.with_nops)
+        store_pattern(out + size % NOP_SIZE, size - size % NOP_SIZE, isa_nop(&program->target).words[0],
+                      NOP_SIZE);
+    else if (size % item->align.width == 0)
+        store_pattern(out, size, item->align.pattern, item->align.width);
+    else
+        diag_error(&program->job->diags, item->where,
+                   "a gap of %" PRIu64 " bytes cannot be filled with a pattern of %u bytes", size,
+                   item->align.width);
+}
+
+static void emit_item(struct program *program, struct section *section, struct item *item)
+{
+    uint8_t *out = section->bytes + item->offset;
+    uint64_t size = item_size(item, item->offset);
+    int64_t value;
+    switch (item->kind) {
+    case ITEM_INSTRUCTION:
+        emit_instruction(program, section, item);
+        break;
+    case ITEM_BYTES:
+        memcpy(out, item->bytes.data, size);
+        break;
+    case ITEM_VALUE:
+        store_little_endian(out, (uint64_t)fixup_data(program, section, item), item->width);
+        break;
+    case ITEM_FILL:
+        store_pattern(out, size, item->fill.pattern, item->fill.width);
+        break;
+    case ITEM_ALIGN:
+        emit_alignment(program, item, out, size);
+        break;
+    case ITEM_DESCRIPTOR:
+        kernel_emit(program, section, item);
+        break;
+    case ITEM_ORG:
+        store_pattern(out, size, item->org.pattern, 1);
+        break;
+    case ITEM_LEB128:
+        if (expr_require(program, item->expr, &value))
+            encode_leb128(value, item->leb128.is_signed, item->leb128.size, out);
+        break;
+    case ITEM_RELOCATION:
+        fixup_relocation(program, section, item);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Layout took a size that makes no sense for 0. */
+static void check_size(struct program *program, const struct section *section, const struct item *item)
+{
+    struct diags *diags = &program->job->diags;
+    int64_t number;
+    if (item->kind == ITEM_FILL) {
+        if (expr_require(program, item->expr, &number) && number < 0)
+            diag_error(diags, item->where, "the count is negative: %" PRId64, number);
+        return;
+    }
+    struct value value = expr_evaluate(program, item->expr);
+    if (!value_position_in(&value, section, &number))
+        diag_error(diags, item->where, "expected an offset, or a label in this section");
+    else if (number < item->offset)
+        diag_error(diags, item->where, "cannot go back to offset %" PRId64 " from %u", number, item->offset);
+}
+
+static bool is_all_zeros(struct program *program, const struct item *item)
+{
+    int64_t value;
+    switch (item->kind) {
+    case ITEM_LABEL:
+        return true;
+    case ITEM_BYTES:
+        for (uint32_t i = 0; i < item->bytes.size; i++) {
+            if (item->bytes.data[i])
+                return false;
+        }
+        return true;
+    case ITEM_VALUE:
+    case ITEM_LEB128:
+        return expr_known(program, item->expr, &value) && value == 0;
+    case ITEM_FILL:
+        return !item->fill.pattern;
+    case ITEM_ALIGN:
+        return !item->align.pattern;
+    case ITEM_ORG:
+        return !item->org.pattern;
+    default:
+        return false;
+    }
+}
+
+void section_emit(struct program *program, struct section *section)
+{
+    struct diags *diags = &program->job->diags;
+    if (section->type != SHT_NOBITS)
+        section->bytes = arena_zeroed(&program->job->arena, section->size, 1);
+    VEC_EACH (item, &section->items) {
+        if (item->expr && (item->kind == ITEM_FILL || item->kind == ITEM_ORG))
+            check_size(program, section, item);
+        if (section->type != SHT_NOBITS) {
+            emit_item(program, section, item);
+        } else if (!is_all_zeros(program, item)) {
+            diag_error(diags, item->where, "'%s' takes no room in the file, so it can hold only zeros",
+                       section->name->text);
+            return;
+        }
+    }
+    VEC_EACH (relocation, &section->relocations)
+        relocation_choose_target(relocation);
+}

@@ -1,0 +1,103 @@
+/* A program and its sections, as they grow. */
+#include "program/program.h"
+
+#include "program/layout.h"
+
+struct program *program_new(struct job *job, const char *path, const struct target *target)
+{
+    struct program *program = ARENA_NEW(&job->arena, struct program);
+    program->job = job;
+    program->path = path;
+    program->target = *target;
+    program->names.arena = &job->arena;
+    return program;
+}
+
+struct section *program_add_section(struct program *program, struct name *name, uint32_t type, uint64_t flags)
+{
+    struct section *section = ARENA_NEW(&program->job->arena, struct section);
+    *section = (struct section){.name = name,
+                                .type = type,
+                                .flags = flags,
+                                .alignment = strcmp(name->text, ".text") == 0 ? sizeof(uint32_t) : 1,
+                                .namesake = name->section,
+                                .index = program->sections.count};
+    name->section = section;
+    *VEC_PUSH(&program->job->arena, &program->sections) = section;
+    return section;
+}
+
+struct section *program_find_section(const struct program *program, const char *name)
+{
+    VEC_EACH (section, &program->sections) {
+        if (strcmp((*section)->name->text, name) == 0)
+            return *section;
+    }
+    return NULL;
+}
+
+bool program_refuse_size(struct program *program, location where)
+{
+    if (program->too_large)
+        return false;
+    struct diags *diags = &program->job->diags;
+    program->too_large = true;
+    diag_error(diags, where, "the output is too large: one source may make %d MiB, from %d statements",
+               MAX_PROGRAM_BYTES >> 20, MAX_PROGRAM_ITEMS);
+    diags->error_limit = diags->errors;
+    return false;
+}
+
+void section_append(struct program *program, struct section *section, const struct item *item)
+{
+    uint64_t end = section->size + item_size(item, section->size);
+    if (end > section_size_limit(section) || program->item_count == MAX_PROGRAM_ITEMS) {
+        program_refuse_size(program, item->where);
+        return;
+    }
+    struct item *added = VEC_PUSH(&program->job->arena, &section->items);
+    *added = *item;
+    added->offset = section->size;
+    section->size = (uint32_t)end;
+    program->item_count++;
+
+    if (item->kind == ITEM_ALIGN && item->align.boundary > section->alignment)
+        section->alignment = item->align.boundary;
+    /* A gap is certain for as long as everything before it is. */
+    if (item_is_flexible(program, item) || (item->kind == ITEM_ALIGN && section->stretch))
+        section->stretch++;
+}
+
+void section_append_bytes(struct program *program, struct section *section, const void *data, size_t size,
+                          location where)
+{
+    if (size > MAX_PROGRAM_BYTES) {
+        program_refuse_size(program, where);
+    } else if (size) {
+        struct item item = {.kind = ITEM_BYTES, .where = where};
+        item.bytes.data = arena_copy(&program->job->arena, data, size);
+        item.bytes.size = (uint32_t)size;
+        section_append(program, section, &item);
+    }
+}
+
+const char *relocation_name(unsigned type)
+{
+    static const char *const names[] = {
+        [RELOC_NONE] = "R_AMDGPU_NONE",
+        [RELOC_ABS32_LO] = "R_AMDGPU_ABS32_LO",
+        [RELOC_ABS32_HI] = "R_AMDGPU_ABS32_HI",
+        [RELOC_ABS64] = "R_AMDGPU_ABS64",
+        [RELOC_REL32] = "R_AMDGPU_REL32",
+        [RELOC_REL64] = "R_AMDGPU_REL64",
+        [RELOC_ABS32] = "R_AMDGPU_ABS32",
+        [RELOC_GOTPCREL] = "R_AMDGPU_GOTPCREL",
+        [RELOC_GOTPCREL32_LO] = "R_AMDGPU_GOTPCREL32_LO",
+        [RELOC_GOTPCREL32_HI] = "R_AMDGPU_GOTPCREL32_HI",
+        [RELOC_REL32_LO] = "R_AMDGPU_REL32_LO",
+        [RELOC_REL32_HI] = "R_AMDGPU_REL32_HI",
+        [RELOC_RELATIVE64] = "R_AMDGPU_RELATIVE64",
+        [RELOC_REL16] = "R_AMDGPU_REL16",
+    };
+    return type < COUNT_OF(names) ? names[type] : NULL;
+}
