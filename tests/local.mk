@@ -25,3 +25,4 @@ test_scripts += tests/scripts/objects.sh
 check_PROGRAMS += tests/unit/elf_test
 check_PROGRAMS += tests/unit/metadata_test
 test_scripts += tests/scripts/source_text.sh
+test_scripts += tests/scripts/kernel_listing.sh
