@@ -96,6 +96,8 @@ def bind(tables: Tables, slot: Slot, operand: Operand) -> Slot:
     takes = {"neg": as_float and not plain, "abs": as_float and not plain, "sext": not as_float and not plain,
              "high": operand.bits == 16}
     side_bits = tuple(bit * takes.get(name, True) for name, bit in zip(SIDE_BITS, slot.side_bits))
+    if "also_written" in slot.flags:
+        operand = replace(operand, access="rw")
     return replace(slot, operand=operand, flags=slot.flags | operand.flags, side_bits=side_bits)
 
 

@@ -86,6 +86,7 @@ class Row:
 class Tables:
     processors: list[Processor] = field(default_factory=list)
     types: dict[str, Type] = field(default_factory=dict)
+    shared_rows: dict[str, list[Line]] = field(default_factory=dict)
     lists: dict[str, list[str]] = field(default_factory=dict)
     declared: dict[str, list[str]] = field(default_factory=dict)  # traits, flags, actions and words
     derived_tags: list[Line] = field(default_factory=list)

@@ -85,8 +85,19 @@ def read_shape(tables: Tables, line: Line, words: list[str], base: Shape = Shape
     return Shape(tuple(operands.values()), frozenset(hidden.items()), frozenset(tags), action)
 
 
-def read_group(tables: Tables, head: Line, body: list[Line]) -> None:
+def group_lines(tables: Tables, body: list[Line]) -> Iterator[Line]:
     for line in body:
+        if line.words[0] != "include":
+            yield line
+            continue
+        _, name, prefix = line.words
+        for row in tables.shared_rows[name]:
+            yield Line(row.place, tuple(word.replace("$0", prefix) for word in row.words),
+                       row.condition & line.condition)
+
+
+def read_group(tables: Tables, head: Line, body: list[Line]) -> None:
+    for line in group_lines(tables, body):
         # The heading's attributes go through the family too, so that they can say `$1`.
         columns = 1 + len(GENERATIONS)
         whole = replace(line, words=line.words[:columns] + head.words[2:] + line.words[columns:])
@@ -113,6 +124,8 @@ def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
     elif keyword == "types":
         for name, bits, number, element_bits in (line.words for line in body):
             tables.types[name] = Type(int(bits), number, int(element_bits))
+    elif keyword == "rows":
+        tables.shared_rows[words[0]] = body
     elif keyword == "list":
         tables.lists[all_words[0]] = all_words[1:]
     elif keyword in ("traits", "flags", "actions", "words"):
