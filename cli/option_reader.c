@@ -1,6 +1,6 @@
 #include "cli/option_reader.h"
 
-#include "base/spelling.h"
+#include "base/suggestion.h"
 
 enum { HELP_COLUMN = 30 };
 
@@ -46,10 +46,11 @@ static const struct option *find_option(const struct option_reader *reader, cons
 static bool report_unknown(const struct option_reader *reader, const char *argument)
 {
     const char *name = without_dashes(argument);
-    struct spelling spelling = spelling_start(name, strcspn(name, "="));
+    struct suggestion suggestion = suggestion_start(name, strcspn(name, "="));
     const struct option *nearest = NULL;
     for (const struct option *option = reader->options; option < reader->options + reader->count; option++) {
-        if (option->usage && spelling_consider(&spelling, without_dashes(option->usage), name_length(option)))
+        if (option->usage &&
+            suggestion_consider(&suggestion, without_dashes(option->usage), name_length(option)))
             nearest = option;
     }
     if (nearest)

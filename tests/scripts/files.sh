@@ -27,10 +27,11 @@ exits 1 $cpu bad.s -o out/k
 exits 1 $cpu bad.s -o out/new
 exits 1 $cpu good.s -o missing/k
 contains stderr 'cannot write missing/k'
-echo '.fill 100000' >large.s
+printf '.rept 9000\ns_endpgm\n.endr\n' >large.s
 (
     ulimit -f 8
     exits 1 $cpu large.s -o out/k
+    exits 1 $cpu -S large.s -o out/k
 )
 contains stderr 'cannot write out/k'
 contains out/k earlier

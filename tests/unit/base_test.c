@@ -1,5 +1,5 @@
 #include "base/names.h"
-#include "base/spelling.h"
+#include "base/suggestion.h"
 #include "lib/pipeline.h"
 #include "tests/suite.h"
 
@@ -129,13 +129,13 @@ START_TEST(a_dropped_diagnostic_takes_its_notes_along)
 }
 END_TEST
 
-START_TEST(only_a_nearer_spelling_is_taken)
+START_TEST(only_a_nearer_suggestion_is_taken)
 {
-    struct spelling spelling = spelling_start("OFFSTE", 6);
-    ck_assert(!spelling_consider(&spelling, "format", 6));
-    ck_assert(spelling_consider(&spelling, "offset0", 7));
-    ck_assert(spelling_consider(&spelling, "offset", 6));
-    ck_assert(!spelling_consider(&spelling, "offset1", 7));
+    struct suggestion suggestion = suggestion_start("OFFSTE", 6);
+    ck_assert(!suggestion_consider(&suggestion, "format", 6));
+    ck_assert(suggestion_consider(&suggestion, "offset0", 7));
+    ck_assert(suggestion_consider(&suggestion, "offset", 6));
+    ck_assert(!suggestion_consider(&suggestion, "offset1", 7));
 }
 END_TEST
 
@@ -151,7 +151,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, any_line_ending_counts_once);
     tcase_add_test(tests, an_expansion_is_placed_in_its_body);
     tcase_add_test(tests, a_dropped_diagnostic_takes_its_notes_along);
-    tcase_add_test(tests, only_a_nearer_spelling_is_taken);
+    tcase_add_test(tests, only_a_nearer_suggestion_is_taken);
     Suite *suite = suite_create("base");
     suite_add_tcase(suite, tests);
     return suite;

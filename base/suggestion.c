@@ -1,4 +1,4 @@
-#include "base/spelling.h"
+#include "base/suggestion.h"
 
 #include <ctype.h>
 
@@ -33,19 +33,19 @@ static size_t count_edits(const char *from, size_t from_length, const char *to, 
     return edits[from_length][to_length];
 }
 
-struct spelling spelling_start(const char *typed, size_t length)
+struct suggestion suggestion_start(const char *typed, size_t length)
 {
-    return (struct spelling){typed, length, least(length / LETTERS_PER_EDIT, MOST_EDITS) + 1};
+    return (struct suggestion){typed, length, least(length / LETTERS_PER_EDIT, MOST_EDITS) + 1};
 }
 
-bool spelling_consider(struct spelling *spelling, const char *candidate, size_t length)
+bool suggestion_consider(struct suggestion *suggestion, const char *candidate, size_t length)
 {
-    size_t shorter = least(length, spelling->length), longer = length + spelling->length - shorter;
-    if (longer > LONGEST_WORD || longer - shorter >= spelling->edits_to_beat)
+    size_t shorter = least(length, suggestion->length), longer = length + suggestion->length - shorter;
+    if (longer > LONGEST_WORD || longer - shorter >= suggestion->edits_to_beat)
         return false;
-    size_t edits = count_edits(spelling->typed, spelling->length, candidate, length);
-    if (edits >= spelling->edits_to_beat)
+    size_t edits = count_edits(suggestion->typed, suggestion->length, candidate, length);
+    if (edits >= suggestion->edits_to_beat)
         return false;
-    spelling->edits_to_beat = edits;
+    suggestion->edits_to_beat = edits;
     return true;
 }
