@@ -16,8 +16,8 @@ static int read_to_end(struct arena *arena, int descriptor, struct file_contents
         return EFBIG;
 
     struct buffer contents = {.arena = arena};
-    /* One byte more than a regular file holds, so that its end is found without growing. */
-    buffer_grow(&contents, S_ISREG(status.st_mode) ? (size_t)status.st_size : PIPE_CHUNK);
+    /* More than a regular file holds, so that its end is found without growing. */
+    buffer_grow(&contents, S_ISREG(status.st_mode) ? (size_t)status.st_size + USEFUL_SPARE : PIPE_CHUNK);
     for (;;) {
         ssize_t count = read(descriptor, contents.data + contents.size, contents.capacity - contents.size);
         if (count < 0)
@@ -28,8 +28,10 @@ static int read_to_end(struct arena *arena, int descriptor, struct file_contents
             return EFBIG;
         buffer_extend(&contents, (size_t)count);
     }
-    file->data = buffer_string(&contents);
     file->size = contents.size;
+    file->spare = USEFUL_SPARE;
+    memset(buffer_extend(&contents, USEFUL_SPARE), 0, USEFUL_SPARE);
+    file->data = contents.data;
     return 0;
 }
 

@@ -174,14 +174,16 @@ static const char *why_not_source(const char *data, size_t size)
     return NULL;
 }
 
-/* Copies the text with '\n' at the end of every line, and returns the size of the copy. */
+/* Copies the text with '\n' at the end of every line, and returns the size of the copy, which may be
+ * in the same place. */
 static size_t copy_lines(char *copy, const char *data, size_t size)
 {
     char *out = copy;
     for (const char *end = data + size; data < end;) {
         const char *stop = memchr(data, '\r', (size_t)(end - data));
         size_t length = (size_t)((stop ? stop : end) - data);
-        memcpy(out, data, length);
+        if (out != data)
+            memmove(out, data, length);
         out += length;
         data += length + (stop != NULL);
         if (stop && (data == end || *data != '\n'))
@@ -193,7 +195,7 @@ static size_t copy_lines(char *copy, const char *data, size_t size)
     return (size_t)(out - copy);
 }
 
-void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size)
+void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size, size_t spare)
 {
     static const char utf8_mark[] = "\xef\xbb\xbf";
     bool included = lexer->inputs.count > 0;
@@ -211,7 +213,8 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
     /* Generators sometimes write a string's terminator too. */
     size = problem || !size ? 0 : strnlen(data, size);
 
-    struct input input = {.text = input_allocate(lexer, size + 1), .path = path, .parent = lexer->where};
+    char *text = size && spare > sizeof END_OF_TEXT ? (char *)data : input_allocate(lexer, size + 1);
+    struct input input = {.text = text, .path = path, .parent = lexer->where};
     struct source source = {.name = path, .size = size ? (uint32_t)copy_lines(input.text, data, size) : 0};
     if (!input_register(lexer, &input, source))
         return;

@@ -1,6 +1,6 @@
 /* What the files of lexer/ share.
  *
- * Every text that is scanned is a writable copy. Its lines end in '\n', it holds no zero and no '\r', and
+ * Every text that is scanned is writable. Its lines end in '\n', it holds no zero and no '\r', and
  * END_OF_TEXT follows it. So the scanner can be moved from one to another by setting a pointer. */
 #ifndef LEXER_INPUT_H
 #define LEXER_INPUT_H

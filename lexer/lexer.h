@@ -68,8 +68,8 @@ struct text lexer_rest_of_line(struct lexer *lexer);
 /* The same, cut at the first comma outside a string. False if there is none. */
 bool lexer_split_rest_of_line(struct lexer *lexer, struct text *first, struct text *second);
 
-/* Reads this file next. */
-void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size);
+/* Reads this file next. With enough `spare` bytes after it, the data itself is scanned, and is changed. */
+void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size, size_t spare);
 const char *lexer_current_file(const struct lexer *lexer);
 /* Leaves the innermost macro or repetition. Returns the location at which it began, below those of all text
  * that it led to, or NO_LOCATION if there is none. */

@@ -19,11 +19,11 @@ static void include(struct parser *parser, const struct directive *directive,
     struct text written;
     if (!expect_arguments(parser, statement, 1, 1) || !argument_quoted_text(parser, name, &written))
         return;
-    struct file_contents file;
+    struct file_contents file = {0};
     const char *problem =
         options->find_file(options->context, name->string, lexer_current_file(lexer), &file);
     if (!problem) {
-        lexer_push_file(lexer, file.path, file.data, file.size);
+        lexer_push_file(lexer, file.path, file.data, file.size, file.spare);
         return;
     }
     diag_error(parser->diags, name->where, "cannot include '%.200s': %s", name->string, problem);

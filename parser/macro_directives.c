@@ -17,7 +17,8 @@ void add_parameter(struct reader *reader, const struct value *name)
         lexer_error(lexer, name->where, "a macro may have at most %d parameters", MAX_PARAMETERS);
         return;
     }
-    VEC_EACH (earlier, &reader->parameters) {
+    for (uint32_t index = 0; index < reader->parameters.count; index++) {
+        const struct parameter *earlier = &reader->parameters.at[index];
         if (earlier->name == name->name)
             lexer_error(lexer, name->where, "there is already a parameter '%.60s'", name->name->text);
         if (earlier->variadic)

@@ -57,7 +57,7 @@ void parse_source(struct program *program, const struct file_contents *file,
     };
     predefine(&reader);
     lexer_start(&reader.lexer);
-    lexer_push_file(&reader.lexer, file->path, file->data, file->size);
+    lexer_push_file(&reader.lexer, file->path, file->data, file->size, file->spare);
     while (!grammar_read(&reader)) {
         lexer_error(&reader.lexer, reader.lexer.where, "an expression here nests too deeply");
         lexer_rest_of_line(&reader.lexer);

@@ -8,7 +8,11 @@ struct file_contents {
     const char *path;
     const char *data; /* lives as long as the job */
     size_t size;
+    /* If not 0, the parser may write to the data and to this many bytes after it, which saves it a copy. */
+    size_t spare;
 };
+
+enum { USEFUL_SPARE = 8 };
 
 struct definition {
     const char *name;

@@ -1,3 +1,4 @@
+#!/bin/bash
 # Files as people save them, includes, and input at and past the limits.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
