@@ -9,7 +9,9 @@
 
 void listing_kernel(struct program *program, const struct kernel *kernel, struct buffer *out)
 {
-    buffer_printf(out, "\t.amdhsa_kernel %s\n", kernel->entry->name->text);
+    buffer_add_string(out, "\t.amdhsa_kernel ");
+    symbol_print(kernel->entry, out);
+    buffer_add_char(out, '\n');
     for (unsigned field = 0; field < KD_FIELD_COUNT; field++) {
         const struct expr *expr = kernel->settings[field].expr;
         if (!expr)

@@ -202,6 +202,9 @@ void kernel_define(struct program *program, struct section *section, struct kern
                      !check_accum_offset(program, kernel) || !check_sgprs(program, kernel) ||
                      !check_user_sgprs(program, kernel);
     define_descriptor_symbol(program, section, kernel);
+    kernel->entry_offset = expr_operator(
+        program, EXPR_SUBTRACT, expr_symbol(program, kernel->entry, SPECIFIER_REL64, kernel->where),
+        expr_symbol(program, kernel->descriptor, SPECIFIER_NONE, kernel->where), kernel->where);
     section_append(program, section,
                    &(struct item){.kind = ITEM_DESCRIPTOR, .where = kernel->where, .kernel = kernel});
     *VEC_PUSH(&program->job->arena, &program->kernels) = kernel;

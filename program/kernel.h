@@ -103,6 +103,7 @@ static inline uint32_t descriptor_field_limit(const struct descriptor_row *row)
 
 struct kernel {
     struct symbol *entry, *descriptor; /* NAME and NAME.kd */
+    struct expr *entry_offset;         /* NAME@rel64 - NAME.kd, which is always left to the linker */
     location where;
     struct target target; /* the modes that the defaults follow */
     struct kernel_setting {

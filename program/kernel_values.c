@@ -1,6 +1,7 @@
 /* What a descriptor's fields amount to: defaults, register granules, and at last the 64 bytes. */
 #include <inttypes.h>
 
+#include "program/fixup.h"
 #include "program/kernel.h"
 
 enum { SGPR_GRANULE = 8 };
@@ -150,11 +151,10 @@ void kernel_emit(struct program *program, struct section *section, const struct 
     for (unsigned i = 0; i < DESCRIPTOR_SIZE; i++)
         section->bytes[item->offset + i] = (uint8_t)(words[i / 4] >> i % 4 * 8);
 
-    /* The entry is counted from the descriptor's start, and a relocation from its own place. */
-    struct relocation entry = {.offset = item->offset + DESCRIPTOR_ENTRY_OFFSET,
-                               .type = RELOC_REL64,
-                               .symbol = kernel->entry,
-                               .addend = DESCRIPTOR_ENTRY_OFFSET,
-                               .where = kernel->where};
-    *VEC_PUSH(&program->job->arena, &section->relocations) = entry;
+    struct item entry = {.kind = ITEM_VALUE,
+                         .expr = kernel->entry_offset,
+                         .where = kernel->where,
+                         .offset = item->offset + DESCRIPTOR_ENTRY_OFFSET,
+                         .width = 8};
+    fixup_data(program, section, &entry);
 }
