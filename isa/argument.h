@@ -15,9 +15,10 @@ enum argument_kind {
     ARG_NAME,       /* a bare name without a constant value: off, glc, a label */
     ARG_EXPRESSION, /* any other expression whose value is not known yet */
     ARG_STRING,     /* "01pi0" */
-    ARG_CALL, /* name(items): vmcnt(0), hwreg(HW_REG_MODE, 0, 4). `a(1) & b(2)` and `|` give two calls */
-    ARG_LIST, /* [items] */
-    ARG_DUAL, /* `:: name`, which starts the second half of a dual instruction */
+    ARG_CALL,  /* name(items): vmcnt(0), hwreg(HW_REG_MODE, 0, 4). `a(1) & b(2)` and `|` give two calls */
+    ARG_LIST,  /* [items] */
+    ARG_DUAL,  /* `:: name`, which starts the second half of a dual instruction */
+    ARG_UNION, /* items joined by `|`; only decoded, since the parser gives the value */
 };
 
 enum argument_modifier {

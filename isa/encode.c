@@ -67,7 +67,8 @@ static bool claims(const struct encoder *encoder, const struct slot *slot, const
         return codec->claims(encoder, slot, argument);
     if (slot->flags & SLOT_MODIFIER)
         return argument->key == slot->word || is_word(argument, slot->word);
-    return !argument->key;
+    bool is_flag = argument->kind == ARG_NAME && argument->word > WORD_UNKNOWN;
+    return !argument->key && !(slot->flags & SLOT_OPTIONAL && is_flag);
 }
 
 static bool place(struct encoder *encoder, const struct slot *slot)

@@ -17,6 +17,9 @@ ISA_TABLES += $(srcdir)/isa/table/dual.isa
 ISA_TABLES += $(srcdir)/isa/table/interpolation.isa
 ISA_TABLES += $(srcdir)/isa/table/export.isa
 ISA_TABLES += $(srcdir)/isa/table/scalar.isa
+ISA_TABLES += $(srcdir)/isa/table/scalar_control.isa
+ISA_TABLES += $(srcdir)/isa/table/scalar_memory.isa
+ISA_TABLES += $(srcdir)/isa/table/data_share.isa
 
 ISA_GENERATOR = $(addprefix $(srcdir)/isa/generator/,emit.py forms.py generate.py layout.py model.py read.py)
 
@@ -59,3 +62,7 @@ libcore_a_SOURCES += isa/export_codecs.c
 libcore_a_SOURCES += isa/matrix_codecs.c
 libcore_a_SOURCES += isa/vector_codecs.c
 libcore_a_SOURCES += isa/vector_checks.c
+libcore_a_SOURCES += isa/call.h
+libcore_a_SOURCES += isa/scalar_codecs.c
+libcore_a_SOURCES += isa/share_codecs.c
+libcore_a_SOURCES += isa/wait_codecs.c

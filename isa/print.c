@@ -19,6 +19,17 @@ static void print_items(const struct printer *printer, const struct argument *pa
     buffer_add_char(printer->out, brackets[1]);
 }
 
+static void print_union(const struct printer *printer, const struct argument *parent)
+{
+    for (unsigned i = 2; i < parent->count; i++)
+        buffer_add_char(printer->out, '(');
+    for (unsigned i = 0; i < parent->count; i++) {
+        if (i)
+            buffer_add_string(printer->out, i > 1 ? ")|" : "|");
+        print_argument(printer, &parent->items[i]);
+    }
+}
+
 static void print_value(const struct printer *printer, const struct argument *argument)
 {
     struct buffer *out = printer->out;
@@ -59,6 +70,9 @@ static void print_value(const struct printer *printer, const struct argument *ar
         break;
     case ARG_LIST:
         print_items(printer, argument, "[]");
+        break;
+    case ARG_UNION:
+        print_union(printer, argument);
         break;
     case ARG_DUAL:
         buffer_add_string(out, ":: ");

@@ -53,7 +53,7 @@ def family(tables: Tables, line: Line) -> Iterator[tuple[int, list[str]]]:
                 member, index = parts[int(found[1]) - 1], " bcd".index(found[2] or " ")
                 return member[index if index < len(member) else 0]
 
-            yield rank, [name, *(re.sub(r"\$(\d)([bcd]?)", fill, word) for word in line.words[1:])]
+            yield rank, [re.sub(r"\$(\d)([bcd]?)", fill, word) for word in (name, *line.words[1:])]
 
 
 def read_operands(tables: Tables, line: Line, fields: str, description: str) -> list[Operand]:
