@@ -48,8 +48,8 @@ struct directive {
 
 /* Each list ends with a row without a name. A name that ends in `*` stands for all that start so and have no
  * row. */
-extern const struct directive data_directives[], section_directives[], symbol_directives[],
-    kernel_directives[];
+extern const struct directive data_directives[], padding_directives[], section_directives[],
+    symbol_directives[], kernel_directives[];
 
 /* Each reports an argument of the wrong kind. `argument_expr` then returns NULL. */
 struct expr *argument_expr(struct parser *parser, const struct argument *argument);

@@ -8,9 +8,9 @@ static const struct directive_table {
     const struct directive *rows;
     bool any_case; /* as in LLVM, which holds only ELF's and the target's directives to lower case */
 } tables[] = {
-    {conditional_directives, true}, {macro_directives, true}, {input_directives, true},
-    {symbol_directives, true},      {data_directives, true},  {section_directives, false},
-    {kernel_directives, false},
+    {conditional_directives, true}, {macro_directives, true},   {input_directives, true},
+    {symbol_directives, true},      {data_directives, true},    {padding_directives, true},
+    {section_directives, false},    {kernel_directives, false},
 };
 
 static const struct directive *find_directive(const struct name *name)

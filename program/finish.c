@@ -69,6 +69,7 @@ static bool belongs_in_object(const struct symbol *symbol)
         return false;
     switch (symbol->kind) {
     case SYMBOL_UNDEFINED:
+    case SYMBOL_LDS:
         return symbol->used;
     case SYMBOL_VARIABLE:
         return false;

@@ -26,3 +26,4 @@ check_PROGRAMS += tests/unit/elf_test
 check_PROGRAMS += tests/unit/metadata_test
 test_scripts += tests/scripts/source_text.sh
 test_scripts += tests/scripts/kernel_listing.sh
+test_scripts += tests/scripts/relocations.sh

@@ -1,0 +1,41 @@
+/* What the directives for data and for padding share. */
+#ifndef PARSER_DATA_H
+#define PARSER_DATA_H
+
+#include "parser/directive.h"
+
+static inline void append(struct parser *parser, const struct item *item)
+{
+    section_append(parser->program, parser->section, item);
+}
+
+/* Gives a constant, or else the expression to wait for in `*later`. False after an error. */
+static inline bool now_or_later(struct parser *parser, const struct argument *argument, int64_t *value,
+                                struct expr **later)
+{
+    *later = NULL;
+    *value = 0;
+    if (argument->kind == ARG_INTEGER) {
+        *value = argument->integer;
+        return true;
+    }
+    struct expr *expr = argument_expr(parser, argument);
+    if (expr && !expr_known(parser->program, expr, value))
+        *later = expr;
+    return expr;
+}
+
+static inline bool is_given(const struct statement *statement, unsigned index)
+{
+    return index < statement->count &&
+           (statement->arguments[index].kind != ARG_LIST || statement->arguments[index].count);
+}
+
+/* Leaves `*value` alone if the argument was left out. */
+static inline bool optional_constant(struct parser *parser, const struct statement *statement, unsigned index,
+                                     int64_t *value)
+{
+    return !is_given(statement, index) || argument_constant(parser, &statement->arguments[index], value);
+}
+
+#endif
