@@ -2,7 +2,7 @@
  */
 #include "isa/codec.h"
 
-check_function check_banks;
+check_function check_banks, check_known_literal;
 
 /* The second result's field lacks the lowest bit, which is the opposite of the first result's. */
 
@@ -59,4 +59,10 @@ bool check_banks(struct encoder *encoder)
         users[port] = placed;
     }
     return true;
+}
+
+bool check_known_literal(struct encoder *encoder)
+{
+    return !encoder->awaited ||
+           refuse(encoder, encoder->awaited, "a pair takes only constants that are defined above this line");
 }

@@ -160,7 +160,9 @@ static bool place_second_half(struct encoder *encoder)
         return refuse(encoder, NULL, "%s is half of a pair; add '::' and the other half",
                       mnemonic_of(encoder));
     const struct argument *dual = encoder->next++;
-    unsigned entry = (dual->name ? isa_mnemonic(dual->name) : dual->count) >> SUFFIX_BITS;
+    unsigned mnemonic = dual->name ? isa_mnemonic(dual->name) : dual->count, entry = mnemonic >> SUFFIX_BITS;
+    if (mnemonic % (1 << SUFFIX_BITS))
+        return refuse(encoder, dual, "the second half of a pair takes no suffix");
     for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
         const struct candidate *candidate = &isa_candidates[i];
         if (target_in(encoder->target, candidate->instruction_sets) &&

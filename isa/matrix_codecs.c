@@ -1,7 +1,7 @@
 /* The operands of matrix products. */
 #include "isa/codec.h"
 
-check_function check_addend, check_factor_sizes;
+check_function check_addend_file, check_addend_overlap, check_factor_sizes;
 
 /* The addend: registers, or one value for every element. */
 
@@ -46,21 +46,24 @@ static bool decode_addend(struct decoder *decoder, const struct slot *slot)
 
 const struct codec codec_addend = {encode_addend, decode_addend, NULL};
 
+bool check_addend_file(struct encoder *encoder)
+{
+    const struct placed *addend = find_placed(encoder, WORD_SRC2), *result = find_placed(encoder, WORD_VDST);
+    return addend->reg.first < REG_V0 ||
+           register_file(addend->reg.first) == register_file(result->reg.first) ||
+           refuse(encoder, addend->argument, "src2 and vdst must both be VGPRs or both be AGPRs");
+}
+
 /* A result that takes more registers than this is written while the addend is still being read. */
 enum { LARGEST_ATOMIC_RESULT = 4 };
 
-bool check_addend(struct encoder *encoder)
+bool check_addend_overlap(struct encoder *encoder)
 {
     const struct placed *addend = find_placed(encoder, WORD_SRC2);
     struct reg result = find_placed(encoder, WORD_VDST)->reg;
-    if (addend->reg.first < REG_V0)
-        return true;
-    if (register_file(addend->reg.first) != register_file(result.first))
-        return refuse(encoder, addend->argument, "src2 and vdst must both be VGPRs or both be AGPRs");
-    if (result.count > LARGEST_ATOMIC_RESULT && addend->reg.first != result.first &&
-        registers_overlap(addend->reg, result))
-        return refuse(encoder, addend->argument, "src2 must be the same registers as vdst, or none of them");
-    return true;
+    return result.count <= LARGEST_ATOMIC_RESULT || addend->reg.first == result.first ||
+           !registers_overlap(addend->reg, result) ||
+           refuse(encoder, addend->argument, "src2 must be the same registers as vdst, or none of them");
 }
 
 /* A factor of 32 floats in each lane, whose format a later modifier gives. */

@@ -81,7 +81,8 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
         return mismatch(encoder, argument, "expected %s for %s",
                         argument->kind == ARG_LIST ? "consecutive registers" : "a register",
                         word_text(slot->word));
-    if (!target_has_register(encoder->target, *reg))
+    if (!target_has_register(encoder->target, *reg) &&
+        !(reg->first == REG_LDS_DIRECT && slot->flags & SLOT_FORMER_LDS_DIRECT))
         return refuse(encoder, argument, "%s has no %s", encoder->target->processor->name,
                       register_text(encoder, *reg));
     if (!has_size(*reg, dwords) && slot->type == TYPE_MASK)

@@ -1,7 +1,8 @@
 /* The vector ALU's rules that span several operands. */
 #include "isa/codec.h"
 
-check_function check_constant_bus, check_no_literal, check_dpp_src1, check_halves, check_fixed_halves;
+check_function check_constant_bus, check_no_literal, check_dpp_src1, check_halves, check_fixed_halves,
+    check_dropped_literal;
 
 static unsigned bus_width(const struct encoder *encoder)
 {
@@ -91,4 +92,17 @@ bool check_fixed_halves(struct encoder *encoder)
            refuse(encoder, find_placed(encoder, WORD_OP_SEL)->argument,
                   "a dot product cannot swap halves on %s; leave out op_sel",
                   encoder->target->processor->name);
+}
+
+/* DPP leaves no room for a literal, yet LLVM takes one here and writes its operand code alone. The value
+ * stays in the word after the instruction, for listings. */
+bool check_dropped_literal(struct encoder *encoder)
+{
+    if (!encoder->has_literal || encoder->awaited)
+        return check_no_literal(encoder);
+    encoder_warn(encoder, "literal-dropped", find_placed(encoder, WORD_SRC2)->argument,
+                 "DPP has no room for a literal, so this value is lost; move it to a register");
+    encoder->out.words[encoder->out.size / 4] = encoder->literal;
+    encoder->has_literal = false;
+    return true;
 }
