@@ -34,7 +34,7 @@ const struct codec codec_second_result = {encode_second_result, decode_second_re
 
 enum port { PORT_SRC0, PORT_SRC1, PORT_ADDEND, PORT_COUNT };
 
-static const unsigned bank_counts[PORT_COUNT] = {[PORT_SRC0] = 4, [PORT_SRC1] = 4, [PORT_ADDEND] = 2};
+static const int bank_counts[PORT_COUNT] = {[PORT_SRC0] = 4, [PORT_SRC1] = 4, [PORT_ADDEND] = 2};
 
 /* Of an operand that is read. A result that accumulates comes in as the addend. */
 static enum port port_of(const struct slot *slot)
@@ -42,21 +42,32 @@ static enum port port_of(const struct slot *slot)
     return slot->word == WORD_SRC0 ? PORT_SRC0 : slot->word == WORD_SRC1 ? PORT_SRC1 : PORT_ADDEND;
 }
 
+enum { NO_BANK = -1, LDS_DIRECT_BANK = 1 /* where LLVM counts it */ };
+
+static int bank_of(const struct placed *placed)
+{
+    if (placed->reg.first == REG_LDS_DIRECT)
+        return LDS_DIRECT_BANK;
+    if (!placed->slot->reads || placed->reg.first < REG_V0)
+        return NO_BANK;
+    return placed->reg.first % bank_counts[port_of(placed->slot)];
+}
+
 bool check_banks(struct encoder *encoder)
 {
-    const struct placed *users[PORT_COUNT] = {NULL};
+    int used[PORT_COUNT] = {NO_BANK, NO_BANK, NO_BANK};
     for (unsigned i = 0; i < encoder->placed_count; i++) {
         const struct placed *placed = &encoder->placed[i];
-        if (!placed->slot->reads || placed->reg.first < REG_V0)
-            continue;
         enum port port = port_of(placed->slot);
-        const struct placed *other = users[port];
-        if (other && other->reg.first % bank_counts[port] == placed->reg.first % bank_counts[port])
-            return refuse(encoder, placed->argument,
-                          "v%d and v%d are in the same bank; the two halves' %s must differ modulo %u",
-                          other->reg.first - REG_V0, placed->reg.first - REG_V0,
-                          port == PORT_ADDEND ? "addends" : word_text(placed->slot->word), bank_counts[port]);
-        users[port] = placed;
+        int bank = bank_of(placed);
+        if (bank == NO_BANK)
+            continue;
+        if (used[port] == bank)
+            return refuse(
+                encoder, placed->argument,
+                "both halves read from the same bank; the VGPR numbers of their %s must differ modulo %d",
+                port == PORT_ADDEND ? "addends" : word_text(placed->slot->word), bank_counts[port]);
+        used[port] = bank;
     }
     return true;
 }
