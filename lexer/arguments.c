@@ -25,7 +25,7 @@ struct call {
 static void next_piece(struct lexer *lexer)
 {
     struct call *call = lexer->call;
-    struct value unused;
+    struct token unused;
     call->start = call->end;
     call->piece = (enum piece)lexer_next(&unused, lexer->scanner);
     call->end = scanner_cursor(lexer);

@@ -46,7 +46,7 @@ void lexer_start(struct lexer *lexer);
 /* Drops all input. The texts are fit for diagnostics only after this. */
 void lexer_stop(struct lexer *lexer);
 
-int lexer_next(struct value *value, void *scanner);
+int lexer_next(struct token *value, void *scanner);
 /* Where the last token starts. */
 location lexer_token_location(const struct lexer *lexer);
 

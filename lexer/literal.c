@@ -27,7 +27,7 @@ static const char *read_digits(const char *at, unsigned base, int64_t *result)
     return at;
 }
 
-int literal_integer(struct lexer *lexer, struct value *value, const char *digits, unsigned base)
+int literal_integer(struct lexer *lexer, struct token *value, const char *digits, unsigned base)
 {
     const char *end = read_digits(digits, base, &value->integer);
     if (end && digit_value(*end) >= 10) {
@@ -43,7 +43,7 @@ int literal_integer(struct lexer *lexer, struct value *value, const char *digits
     return TOKEN_REPORTED_ERROR;
 }
 
-int literal_float(struct lexer *lexer, struct value *value, const char *text)
+int literal_float(struct lexer *lexer, struct token *value, const char *text)
 {
     /* The program that calls the library may have chosen a decimal comma. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -64,7 +64,7 @@ static char control_character(char letter)
     return (char)(found ? meanings[found - letters] : 0);
 }
 
-int literal_character(struct value *value, const char *text)
+int literal_character(struct token *value, const char *text)
 {
     char character = text[1];
     if (character == '\\')
@@ -95,7 +95,7 @@ static int read_escape(const char **cursor)
     return code <= UINT8_MAX ? (int)code : -1;
 }
 
-int literal_string(struct lexer *lexer, struct value *value, const char *text, size_t length)
+int literal_string(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     struct buffer *bytes = &lexer->scratch;
     bytes->size = 0;
@@ -115,7 +115,7 @@ int literal_string(struct lexer *lexer, struct value *value, const char *text, s
     return TOKEN_STRING;
 }
 
-int literal_word(struct lexer *lexer, struct value *value, const char *text, size_t length)
+int literal_word(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     const char *digits = text + (*text == '-');
     unsigned base = 10;

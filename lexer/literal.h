@@ -14,12 +14,12 @@ static inline int64_t literal_decimal(const char **at)
 }
 
 /* Each of these returns the token's type, or reports an error. */
-int literal_integer(struct lexer *lexer, struct value *value, const char *digits, unsigned base);
-int literal_float(struct lexer *lexer, struct value *value, const char *text);
-int literal_character(struct value *value, const char *text);
-int literal_string(struct lexer *lexer, struct value *value, const char *text, size_t length);
+int literal_integer(struct lexer *lexer, struct token *value, const char *digits, unsigned base);
+int literal_float(struct lexer *lexer, struct token *value, const char *text);
+int literal_character(struct token *value, const char *text);
+int literal_string(struct lexer *lexer, struct token *value, const char *text, size_t length);
 /* An argument of a directive that takes words: a number if it reads as one, else a name. */
-int literal_word(struct lexer *lexer, struct value *value, const char *text, size_t length);
+int literal_word(struct lexer *lexer, struct token *value, const char *text, size_t length);
 
 /* Reports a character that has no place in a statement. */
 void report_stray_character(struct lexer *lexer, const char *text, size_t length);

@@ -18,8 +18,8 @@
 }
 
 %{
-#define YY_DECL int lexer_next(struct value *value, yyscan_t yyscanner)
-#define YY_USER_ACTION *value = (struct value){.where = location_of(yyextra, yytext)};
+#define YY_DECL int lexer_next(struct token *value, yyscan_t yyscanner)
+#define YY_USER_ACTION *value = (struct token){.where = location_of(yyextra, yytext)};
 #define YY_INPUT(buffer, result, size) ((result) = 0)
 
 /* Flex gives up only when it has no memory. */
@@ -29,12 +29,12 @@
 #define PLAIN(type) (yytext == yyextra->plain_operand ? take_separator(yyscanner, type) : (type))
 #define LENGTH ((size_t)yyleng)
 
-static inline const char *begin_statement(struct lexer *lexer, struct value *value, const char *text);
-static inline int head(struct lexer *lexer, struct value *value, const char *text, size_t length);
-static inline int name(struct lexer *lexer, struct value *value, const char *text, size_t length);
-static inline int named(struct lexer *lexer, struct value *value, const char *text, size_t length);
-static int defined_name(struct lexer *lexer, struct value *value, const char *text, size_t length, int type);
-static inline int registers(struct value *value, const char *text, size_t length, enum token_type type);
+static inline const char *begin_statement(struct lexer *lexer, struct token *value, const char *text);
+static inline int head(struct lexer *lexer, struct token *value, const char *text, size_t length);
+static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length);
+static inline int named(struct lexer *lexer, struct token *value, const char *text, size_t length);
+static int defined_name(struct lexer *lexer, struct token *value, const char *text, size_t length, int type);
+static inline int registers(struct token *value, const char *text, size_t length, enum token_type type);
 static int open_parenthesis(struct lexer *lexer, location where);
 static inline int take_separator(yyscan_t scanner, int type);
 static void finish_line(yyscan_t scanner);
@@ -218,7 +218,7 @@ static size_t trimmed(const char *text, size_t length)
 }
 
 /* Returns the statement's start, after the indentation. */
-static inline const char *begin_statement(struct lexer *lexer, struct value *value, const char *text)
+static inline const char *begin_statement(struct lexer *lexer, struct token *value, const char *text)
 {
     text = skip_blanks(text);
     lexer->head = NULL;
@@ -229,14 +229,14 @@ static inline const char *begin_statement(struct lexer *lexer, struct value *val
     return text;
 }
 
-static inline int named(struct lexer *lexer, struct value *value, const char *text, size_t length)
+static inline int named(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     value->name = names_intern(lexer->names, text, length);
     value->kind = VALUE_NAME;
     return TOKEN_NAME;
 }
 
-static inline int head(struct lexer *lexer, struct value *value, const char *text, size_t length)
+static inline int head(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     const char *start = begin_statement(lexer, value, text), *end = text + length;
     named(lexer, value, start, trimmed(start, (size_t)(end - start)));
@@ -251,7 +251,7 @@ static inline int head(struct lexer *lexer, struct value *value, const char *tex
 }
 
 /* The name before a colon or an equals sign. */
-static int defined_name(struct lexer *lexer, struct value *value, const char *text, size_t length, int type)
+static int defined_name(struct lexer *lexer, struct token *value, const char *text, size_t length, int type)
 {
     const char *start = begin_statement(lexer, value, text), *sign = text + trimmed(text, length) - 1;
     length = trimmed(start, (size_t)(sign - start));
@@ -259,7 +259,7 @@ static int defined_name(struct lexer *lexer, struct value *value, const char *te
     return spelling == TOKEN_REPORTED_ERROR ? spelling : type;
 }
 
-static inline int name(struct lexer *lexer, struct value *value, const char *text, size_t length)
+static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     named(lexer, value, text, length);
     if (!value->name->operand_token)
@@ -267,7 +267,7 @@ static inline int name(struct lexer *lexer, struct value *value, const char *tex
     return value->name->operand_token;
 }
 
-static inline int registers(struct value *value, const char *text, size_t length, enum token_type type)
+static inline int registers(struct token *value, const char *text, size_t length, enum token_type type)
 {
     const char *at = text + 1;
     while (*at > '9')
@@ -351,7 +351,7 @@ void scanner_create(struct lexer *lexer)
     yylex_init_extra(lexer, &lexer->scanner);
     yy_scan_string(END_OF_TEXT, lexer->scanner);
     /* Flex sets itself up in its first call, which must not undo a seek. */
-    struct value nothing;
+    struct token nothing;
     lexer_next(&nothing, lexer->scanner);
 }
 

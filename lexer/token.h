@@ -97,7 +97,7 @@ enum value_kind {
 };
 
 /* A token's value, and that of every rule of the grammar. A number or a name is an expression as it is. */
-struct value {
+struct token {
     union {
         int64_t integer;
         double real;

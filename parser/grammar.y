@@ -3,14 +3,14 @@
  * A statement is carried out when its END_OF_LINE has been read, and before any token after it is. So its action
  * is free to tell the lexer to include, replay or skip.
  *
- * Every rule's value is a `struct value`. Actions work in place on $1, which is why most end in `$$ = $1`. */
+ * Every rule's value is a `struct token`. Actions work in place on $1, which is why most end in `$$ = $1`. */
 
 %require "3.6"
 %define api.pure full
 %define api.prefix {grammar_}
 %define api.token.prefix {GRAMMAR_}
 %define api.token.raw
-%define api.value.type {struct value}
+%define api.value.type {struct token}
 %define parse.error custom
 %parse-param {struct reader *reader} {void *scanner}
 %lex-param {void *scanner}
@@ -60,7 +60,9 @@ source
     | source MNEMONIC LAST_PLAIN_OPERAND                { push_plain(reader, &$3); read_instruction(reader); }
     | source plain_start LAST_PLAIN_OPERAND             { push_plain(reader, &$3); read_instruction(reader); }
     | source operands END_OF_LINE                       { read_instruction(reader); }
-    | source unended END_OF_LINE                        { read_instruction(reader); }
+    | source operands "," END_OF_LINE                   { read_instruction(reader); }
+    | source plain_start END_OF_LINE                    { read_instruction(reader); }
+    | source MNEMONIC END_OF_LINE                       { read_instruction(reader); }
     | source ASSIGNMENT expr END_OF_LINE                { read_assignment(reader, &$2, &$3); }
     | source directive END_OF_LINE                      { read_directive(reader); }
     | source TEXT_DIRECTIVE                             { read_text_directive(reader); }
@@ -74,9 +76,6 @@ plain_start
     : MNEMONIC PLAIN_OPERAND                            { push_plain(reader, &$2); }
     | plain_start PLAIN_OPERAND                         { push_plain(reader, &$2); }
     ;
-
-/* Without operands, or with a comma after the last. */
-unended : MNEMONIC | plain_start | operands "," ;
 
 operands
     : MNEMONIC register

@@ -4,13 +4,13 @@
 
 enum { OVER_VALUES, OVER_CHARACTERS };
 
-void begin_definition(struct reader *reader, const struct value *name)
+void begin_definition(struct reader *reader, const struct token *name)
 {
     reader->definition = (struct macro){.name = name->name, .where = name->where};
     reader->parameters.count = 0;
 }
 
-void add_parameter(struct reader *reader, const struct value *name)
+void add_parameter(struct reader *reader, const struct token *name)
 {
     struct lexer *lexer = &reader->lexer;
     if (reader->parameters.count == MAX_PARAMETERS) {
@@ -27,7 +27,7 @@ void add_parameter(struct reader *reader, const struct value *name)
     *VEC_PUSH(reader->arena, &reader->parameters) = (struct parameter){.name = name->name};
 }
 
-void qualify_parameter(struct reader *reader, const struct value *qualifier)
+void qualify_parameter(struct reader *reader, const struct token *qualifier)
 {
     struct parameter *parameter = VEC_LAST(&reader->parameters);
     parameter->required = strcmp(qualifier->name->text, "req") == 0;
@@ -78,7 +78,7 @@ static void purge(struct parser *parser, const struct directive *directive, cons
         diag_error(parser->diags, statement->arguments->where, "there is no macro '%.60s'", name->text);
 }
 
-void continue_call(struct reader *reader, struct value *value, location next)
+void continue_call(struct reader *reader, struct token *value, location next)
 {
     value_require(reader, value);
     lexer_continue_call(&reader->lexer, value->integer, next);
@@ -108,7 +108,7 @@ static void stray_end(struct parser *parser, const struct directive *directive,
 
 static void begin_repetition(struct reader *reader)
 {
-    begin_definition(reader, &(struct value){.name = reader->lexer.head, .where = reader->lexer.where});
+    begin_definition(reader, &(struct token){.name = reader->lexer.head, .where = reader->lexer.where});
 }
 
 static void repeat(struct parser *parser, const struct directive *directive,
@@ -127,7 +127,7 @@ static void repeat(struct parser *parser, const struct directive *directive,
         lexer_repeat(&reader->lexer, body, (uint64_t)count);
 }
 
-void begin_iteration(struct reader *reader, const struct value *name)
+void begin_iteration(struct reader *reader, const struct token *name)
 {
     begin_repetition(reader);
     add_parameter(reader, name);

@@ -33,7 +33,7 @@ enum token_type classify_operand(struct name *name)
     return expr_function_named(name->text) ? TOKEN_FUNCTION : TOKEN_NAME;
 }
 
-static inline struct argument *push(struct reader *reader, struct value *value, enum argument_kind kind)
+static inline struct argument *push(struct reader *reader, struct token *value, enum argument_kind kind)
 {
     value->first = reader->arguments.count;
     struct argument *argument = VEC_PUSH(reader->arena, &reader->arguments);
@@ -81,7 +81,7 @@ static inline void count_registers(struct reader *reader, enum register_file fil
     }
 }
 
-static inline struct argument *push_registers(struct reader *reader, struct value *start, int64_t first,
+static inline struct argument *push_registers(struct reader *reader, struct token *start, int64_t first,
                                               int64_t last, enum token_detail half)
 {
     enum register_file file = start->letter == 'v'   ? FILE_VGPR
@@ -99,7 +99,7 @@ static inline struct argument *push_registers(struct reader *reader, struct valu
     return argument;
 }
 
-void push_register(struct reader *reader, struct value *token)
+void push_register(struct reader *reader, struct token *token)
 {
     struct argument *argument = push_registers(reader, token, token->first, token->last, token->detail);
     /* Some modifiers are spelled like an accumulator. */
@@ -107,7 +107,7 @@ void push_register(struct reader *reader, struct value *token)
         spell(argument, lexer_name_at(&reader->lexer, token->where));
 }
 
-void push_named_register(struct reader *reader, struct value *name)
+void push_named_register(struct reader *reader, struct token *name)
 {
     struct name *spelling = name->name;
     struct argument *argument = push(reader, name, ARG_REGISTER);
@@ -115,8 +115,8 @@ void push_named_register(struct reader *reader, struct value *name)
     register_named(argument->word, &argument->reg);
 }
 
-void push_range(struct reader *reader, struct value *start, struct value *first, struct value *last,
-                const struct value *end)
+void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
+                const struct token *end)
 {
     if (!value_settle(first))
         value_require(reader, first);
@@ -125,9 +125,9 @@ void push_range(struct reader *reader, struct value *start, struct value *first,
     push_registers(reader, start, first->integer, last->integer, end->detail);
 }
 
-void push_value(struct reader *reader, struct value *value, enum folding folding)
+void push_value(struct reader *reader, struct token *value, enum folding folding)
 {
-    struct value given = *value;
+    struct token given = *value;
     struct argument *argument = push(reader, value, ARG_INTEGER);
     switch (given.kind) {
     case VALUE_INTEGER:
@@ -160,14 +160,14 @@ void push_value(struct reader *reader, struct value *value, enum folding folding
     }
 }
 
-void push_operand(struct reader *reader, struct value *value)
+void push_operand(struct reader *reader, struct token *value)
 {
     if (value->kind == VALUE_STRING)
         value->kind = VALUE_NAME;
     push_value(reader, value, FOLD_CONSTANTS);
 }
 
-void push_plain(struct reader *reader, struct value *token)
+void push_plain(struct reader *reader, struct token *token)
 {
     if (token->kind == VALUE_REGISTER)
         push_register(reader, token);
@@ -178,19 +178,19 @@ void push_plain(struct reader *reader, struct value *token)
     reader->arguments.at[token->first].after_comma = token->first > 0;
 }
 
-void push_word(struct reader *reader, struct value *word)
+void push_word(struct reader *reader, struct token *word)
 {
     struct name *name = word->name;
     spell(push(reader, word, ARG_NAME), name);
 }
 
-void push_expr(struct reader *reader, struct value *value)
+void push_expr(struct reader *reader, struct token *value)
 {
     struct expr *expr = value_expr(reader, value);
     push(reader, value, ARG_EXPRESSION)->expr = expr;
 }
 
-void push_dual(struct reader *reader, struct value *colons, const struct value *mnemonic)
+void push_dual(struct reader *reader, struct token *colons, const struct token *mnemonic)
 {
     struct argument *argument = push(reader, colons, ARG_DUAL);
     argument->where = mnemonic->where;
@@ -199,11 +199,11 @@ void push_dual(struct reader *reader, struct value *colons, const struct value *
 
 void push_gap(struct reader *reader, location where)
 {
-    push(reader, &(struct value){.where = where}, ARG_LIST);
+    push(reader, &(struct token){.where = where}, ARG_LIST);
 }
 
-static struct argument *push_items(struct reader *reader, struct value *start, enum argument_kind kind,
-                                   const struct value *items)
+static struct argument *push_items(struct reader *reader, struct token *start, enum argument_kind kind,
+                                   const struct token *items)
 {
     uint32_t count = items ? reader->arguments.count - items->first : 0;
     if (count >= reader->items_end - reader->free_items) {
@@ -223,18 +223,18 @@ static struct argument *push_items(struct reader *reader, struct value *start, e
     return argument;
 }
 
-void push_call(struct reader *reader, struct value *name, const struct value *items)
+void push_call(struct reader *reader, struct token *name, const struct token *items)
 {
     struct name *spelling = name->name;
     spell(push_items(reader, name, ARG_CALL, items), spelling);
 }
 
-void push_list(struct reader *reader, struct value *bracket, const struct value *items)
+void push_list(struct reader *reader, struct token *bracket, const struct token *items)
 {
     push_items(reader, bracket, ARG_LIST, items);
 }
 
-static struct argument *extend_last(struct reader *reader, struct value *token)
+static struct argument *extend_last(struct reader *reader, struct token *token)
 {
     struct argument *argument = VEC_LAST(&reader->arguments);
     argument->where = token->where;
@@ -242,13 +242,13 @@ static struct argument *extend_last(struct reader *reader, struct value *token)
     return argument;
 }
 
-void apply_key(struct reader *reader, struct value *key)
+void apply_key(struct reader *reader, struct token *key)
 {
     enum word word = isa_word(key->name);
     extend_last(reader, key)->key = (uint16_t)word;
 }
 
-void apply_modifier(struct reader *reader, struct value *token, enum argument_modifier modifier)
+void apply_modifier(struct reader *reader, struct token *token, enum argument_modifier modifier)
 {
     const struct modifier_name *row = modifiers;
     while (row->modifier != modifier)
@@ -260,12 +260,12 @@ void apply_modifier(struct reader *reader, struct value *token, enum argument_mo
     argument->modifiers |= (uint8_t)modifier;
 }
 
-void apply_named_modifier(struct reader *reader, struct value *name)
+void apply_named_modifier(struct reader *reader, struct token *name)
 {
     apply_modifier(reader, name, modifier_named(name->name)->modifier);
 }
 
-void apply_minus(struct reader *reader, struct value *minus)
+void apply_minus(struct reader *reader, struct token *minus)
 {
     if (VEC_LAST(&reader->arguments)->modifiers == MODIFIER_LIT)
         lexer_error(&reader->lexer, minus->where, "write the minus inside lit(), or write neg(lit(x))");

@@ -7,32 +7,32 @@
 
 enum token_type classify_operand(struct name *name);
 
-void push_register(struct reader *reader, struct value *token);
-void push_named_register(struct reader *reader, struct value *name);
-void push_range(struct reader *reader, struct value *start, struct value *first, struct value *last,
-                const struct value *end);
-void push_value(struct reader *reader, struct value *value, enum folding folding);
+void push_register(struct reader *reader, struct token *token);
+void push_named_register(struct reader *reader, struct token *name);
+void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
+                const struct token *end);
+void push_value(struct reader *reader, struct token *value, enum folding folding);
 /* As push_value, but a string is a symbol's name. */
-void push_operand(struct reader *reader, struct value *value);
+void push_operand(struct reader *reader, struct token *value);
 /* A register, a name or a number, which has a comma before it unless it is the first. */
-void push_plain(struct reader *reader, struct value *token);
-void push_word(struct reader *reader, struct value *word);
-void push_expr(struct reader *reader, struct value *value);
-void push_dual(struct reader *reader, struct value *colons, const struct value *mnemonic);
+void push_plain(struct reader *reader, struct token *token);
+void push_word(struct reader *reader, struct token *word);
+void push_expr(struct reader *reader, struct token *value);
+void push_dual(struct reader *reader, struct token *colons, const struct token *mnemonic);
 /* An argument that was left out. */
 void push_gap(struct reader *reader, location where);
 
 /* Each takes what was pushed from `items` on as its items. `items` is NULL if there are none. */
-void push_call(struct reader *reader, struct value *name, const struct value *items);
-void push_list(struct reader *reader, struct value *bracket, const struct value *items);
+void push_call(struct reader *reader, struct token *name, const struct token *items);
+void push_list(struct reader *reader, struct token *bracket, const struct token *items);
 
 /* Each changes the last argument, which then starts at the token given. */
-void apply_key(struct reader *reader, struct value *key);
-void apply_modifier(struct reader *reader, struct value *token, enum argument_modifier modifier);
-void apply_named_modifier(struct reader *reader, struct value *name);
-void apply_minus(struct reader *reader, struct value *minus);
+void apply_key(struct reader *reader, struct token *key);
+void apply_modifier(struct reader *reader, struct token *token, enum argument_modifier modifier);
+void apply_named_modifier(struct reader *reader, struct token *name);
+void apply_minus(struct reader *reader, struct token *minus);
 
-static inline void note_comma(struct reader *reader, const struct value *operand)
+static inline void note_comma(struct reader *reader, const struct token *operand)
 {
     reader->arguments.at[operand->first].after_comma = true;
 }

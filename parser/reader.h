@@ -47,9 +47,9 @@ void report_unexpected(struct reader *reader, location where, const char *expect
 /* statement.c */
 enum token_type classify_head(struct lexer *lexer, struct name *name);
 const struct directive *current_directive(const struct reader *reader);
-void read_label(struct reader *reader, const struct value *name);
-void read_numeric_label(struct reader *reader, const struct value *number);
-void read_assignment(struct reader *reader, const struct value *name, struct value *value);
+void read_label(struct reader *reader, const struct token *name);
+void read_numeric_label(struct reader *reader, const struct token *number);
+void read_assignment(struct reader *reader, const struct token *name, struct token *value);
 void read_instruction(struct reader *reader);
 void read_directive(struct reader *reader);
 void read_text_directive(struct reader *reader);
@@ -72,12 +72,12 @@ void report_open_conditionals(struct reader *reader);
 
 /* macro_directives.c */
 extern const struct directive macro_directives[];
-void begin_definition(struct reader *reader, const struct value *name);
-void add_parameter(struct reader *reader, const struct value *name);
-void qualify_parameter(struct reader *reader, const struct value *qualifier);
+void begin_definition(struct reader *reader, const struct token *name);
+void add_parameter(struct reader *reader, const struct token *name);
+void qualify_parameter(struct reader *reader, const struct token *qualifier);
 void read_default(struct reader *reader);
-void begin_iteration(struct reader *reader, const struct value *name);
-void continue_call(struct reader *reader, struct value *value, location next);
+void begin_iteration(struct reader *reader, const struct token *name);
+void continue_call(struct reader *reader, struct token *value, location next);
 void abandon_body(struct reader *reader, const struct directive *directive);
 
 /* input_directives.c */

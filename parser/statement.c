@@ -80,7 +80,7 @@ static bool is_dot(const struct name *name)
     return name->length == 1 && name->text[0] == '.';
 }
 
-void read_label(struct reader *reader, const struct value *name)
+void read_label(struct reader *reader, const struct token *name)
 {
     if (is_dot(name->name))
         lexer_error(&reader->lexer, name->where, "'.' is the current place, and cannot be a label");
@@ -89,14 +89,14 @@ void read_label(struct reader *reader, const struct value *name)
     end_statement(reader);
 }
 
-void read_numeric_label(struct reader *reader, const struct value *number)
+void read_numeric_label(struct reader *reader, const struct token *number)
 {
     program_define_numeric_label(reader->parser.program, reader->parser.section, number->integer,
                                  number->where);
 }
 
 /* `. = place` means `.org place`. */
-static void move_dot(struct reader *reader, struct value *place)
+static void move_dot(struct reader *reader, struct token *place)
 {
     struct lexer *lexer = &reader->lexer;
     lexer->head = names_intern_string(lexer->names, ".org");
@@ -105,7 +105,7 @@ static void move_dot(struct reader *reader, struct value *place)
     read_directive(reader);
 }
 
-void read_assignment(struct reader *reader, const struct value *name, struct value *value)
+void read_assignment(struct reader *reader, const struct token *name, struct token *value)
 {
     struct program *program = reader->parser.program;
     if (lexer_failed(&reader->lexer))
@@ -115,7 +115,7 @@ void read_assignment(struct reader *reader, const struct value *name, struct val
                         name->where);
     else if (is_dot(name->name))
         move_dot(reader, value);
-    else if (value_settle(value) || value_fold(reader, value, FOLD_CONSTANTS))
+    else if (value_settle(value))
         program_assign_constant(program, name->name, value->integer, name->where);
     else
         program_assign(program, name->name, value_expr(reader, value), name->where);

@@ -1,16 +1,15 @@
 #include "parser/value.h"
 
-/* How many nodes a search for labels may visit. Symbols can share subtrees, so it must be bounded. */
-enum { LONGEST_SEARCH = 1000 };
+#include "program/evaluate.h"
 
-static void become_expr(struct value *value, struct expr *expr)
+static void become_expr(struct token *value, struct expr *expr)
 {
     value->expr = expr;
     value->kind = VALUE_EXPR;
 }
 
 /* In integer arithmetic a float stands for its bits. */
-static bool settle_number(struct value *value)
+static bool settle_number(struct token *value)
 {
     if (value->kind == VALUE_NEGATED_FLOAT)
         value->integer = (int64_t) - (uint64_t)value->integer;
@@ -21,10 +20,10 @@ static bool settle_number(struct value *value)
     return value_settle(value);
 }
 
-struct expr *value_expr(struct reader *reader, const struct value *value)
+struct expr *value_expr(struct reader *reader, const struct token *value)
 {
     struct program *program = reader->parser.program;
-    struct value settled = *value;
+    struct token settled = *value;
     if (settle_number(&settled))
         return expr_constant(program, settled.integer, value->where);
     if (settled.kind == VALUE_EXPR)
@@ -33,7 +32,7 @@ struct expr *value_expr(struct reader *reader, const struct value *value)
                        value->where);
 }
 
-void value_operate(struct reader *reader, struct value *left, enum expr_op op, struct value *right)
+void value_operate(struct reader *reader, struct token *left, enum expr_op op, struct token *right)
 {
     int64_t result;
     left->detail = DETAIL_NONE;
@@ -46,14 +45,14 @@ void value_operate(struct reader *reader, struct value *left, enum expr_op op, s
     }
 }
 
-static void take_place_of(struct value *token, const struct value *value)
+static void take_place_of(struct token *token, const struct token *value)
 {
     location where = token->where;
     *token = *value;
     token->where = where;
 }
 
-void value_unary(struct reader *reader, struct value *sign, enum expr_op op, const struct value *operand)
+void value_unary(struct reader *reader, struct token *sign, enum expr_op op, const struct token *operand)
 {
     take_place_of(sign, operand);
     if (op == EXPR_NEGATE && sign->kind == VALUE_FLOAT)
@@ -62,14 +61,14 @@ void value_unary(struct reader *reader, struct value *sign, enum expr_op op, con
         value_operate(reader, sign, op, NULL);
 }
 
-void value_group(struct reader *reader, struct value *bracket, const struct value *inner)
+void value_group(struct reader *reader, struct token *bracket, const struct token *inner)
 {
     take_place_of(bracket, inner);
     if (bracket->kind != VALUE_INTEGER && !settle_number(bracket))
         become_expr(bracket, value_expr(reader, bracket));
 }
 
-void value_function(struct reader *reader, struct value *name, const struct value *arguments)
+void value_function(struct reader *reader, struct token *name, const struct token *arguments)
 {
     uint32_t count = reader->arguments.count - arguments->first;
     reader->arguments.count = arguments->first;
@@ -96,7 +95,7 @@ static unsigned specify(struct reader *reader, struct expr *expr, enum specifier
     return 1;
 }
 
-void value_specify(struct reader *reader, struct value *value, const struct value *specifier)
+void value_specify(struct reader *reader, struct token *value, const struct token *specifier)
 {
     struct program *program = reader->parser.program;
     enum specifier meaning = expr_specifier_named(specifier->name->text, specifier->name->length);
@@ -114,14 +113,14 @@ void value_specify(struct reader *reader, struct value *value, const struct valu
         lexer_error(&reader->lexer, specifier->where, "a relocation specifier needs a symbol before it");
 }
 
-void value_here(struct reader *reader, struct value *dot)
+void value_here(struct reader *reader, struct token *dot)
 {
     struct program *program = reader->parser.program;
     struct symbol *here = program_here(program, reader->parser.section, dot->where);
     become_expr(dot, expr_symbol(program, here, SPECIFIER_NONE, dot->where));
 }
 
-void value_numeric_label(struct reader *reader, struct value *reference)
+void value_numeric_label(struct reader *reader, struct token *reference)
 {
     struct program *program = reader->parser.program;
     if (lexer_failed(&reader->lexer))
@@ -132,33 +131,23 @@ void value_numeric_label(struct reader *reader, struct value *reference)
         become_expr(reference, expr_symbol(program, label, SPECIFIER_NONE, reference->where));
 }
 
-void value_respell(struct reader *reader, struct value *register_token)
+void value_respell(struct reader *reader, struct token *register_token)
 {
-    *register_token = (struct value){.kind = VALUE_NAME,
+    *register_token = (struct token){.kind = VALUE_NAME,
                                      .name = lexer_name_at(&reader->lexer, register_token->where),
                                      .where = register_token->where};
 }
 
-static bool depends_on_place(const struct expr *expr, int *budget)
+static bool is_known(struct program *program, const struct expr *expr, enum folding folding, int64_t *result)
 {
-    if (--*budget < 0 || expr->op == EXPR_CONSTANT)
-        return false;
-    if (expr->op == EXPR_SYMBOL) {
-        const struct symbol *symbol = expr->symbol;
-        if (expr->specifier == SPECIFIER_NONE && symbol->kind == SYMBOL_VARIABLE)
-            return depends_on_place(symbol->expr, budget);
-        return expr->specifier != SPECIFIER_NONE || symbol->kind != SYMBOL_CONSTANT;
-    }
-    if (expr->op != EXPR_FUNCTION)
-        return depends_on_place(expr->left, budget) || (expr->right && depends_on_place(expr->right, budget));
-    for (uint32_t index = 0; index < expr->count; index++) {
-        if (depends_on_place(expr->arguments[index], budget))
-            return true;
-    }
-    return false;
+    if (folding == FOLD_CONSTANTS)
+        return expr_known(program, expr, result);
+    struct value value = expr_evaluate(program, expr);
+    *result = value.constant;
+    return value_is_constant(&value);
 }
 
-bool value_fold(struct reader *reader, struct value *value, enum folding folding)
+bool value_fold(struct reader *reader, struct token *value, enum folding folding)
 {
     if (settle_number(value))
         return true;
@@ -169,17 +158,15 @@ bool value_fold(struct reader *reader, struct value *value, enum folding folding
             return false;
         expr = symbol->expr;
     }
-    int budget = LONGEST_SEARCH;
     int64_t result;
-    if (lexer_failed(&reader->lexer) || (folding == FOLD_CONSTANTS && depends_on_place(expr, &budget)) ||
-        !expr_known(reader->parser.program, expr, &result))
+    if (lexer_failed(&reader->lexer) || !is_known(reader->parser.program, expr, folding, &result))
         return false;
     value->integer = result;
     value->kind = VALUE_INTEGER;
     return true;
 }
 
-bool value_require(struct reader *reader, struct value *value)
+bool value_require(struct reader *reader, struct token *value)
 {
     if (settle_number(value))
         return true;

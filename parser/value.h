@@ -6,7 +6,7 @@
 #include "parser/reader.h"
 
 /* Turns the name of a constant into its value. Returns whether `value` is now an integer. */
-static inline bool value_settle(struct value *value)
+static inline bool value_settle(struct token *value)
 {
     if (value->kind == VALUE_NAME) {
         const struct symbol *symbol = value->name->symbol;
@@ -19,10 +19,10 @@ static inline bool value_settle(struct value *value)
 }
 
 /* `right` is NULL for a unary operator. */
-void value_operate(struct reader *reader, struct value *left, enum expr_op op, struct value *right);
+void value_operate(struct reader *reader, struct token *left, enum expr_op op, struct token *right);
 
-static inline void value_binary(struct reader *reader, struct value *left, enum expr_op op,
-                                struct value *right)
+static inline void value_binary(struct reader *reader, struct token *left, enum expr_op op,
+                                struct token *right)
 {
     left->detail = DETAIL_NONE;
     if (value_settle(left) && value_settle(right)) {
@@ -39,7 +39,7 @@ static inline void value_binary(struct reader *reader, struct value *left, enum 
     value_operate(reader, left, op, right);
 }
 
-static inline enum expr_op operator_of(const struct value *token)
+static inline enum expr_op operator_of(const struct token *token)
 {
     static const uint8_t operators[] = {
         [DETAIL_MULTIPLY] = EXPR_MULTIPLY,
@@ -57,24 +57,24 @@ static inline enum expr_op operator_of(const struct value *token)
 }
 
 /* These leave their result in the token that comes first. */
-void value_unary(struct reader *reader, struct value *sign, enum expr_op op, const struct value *operand);
-void value_group(struct reader *reader, struct value *bracket, const struct value *inner);
-void value_function(struct reader *reader, struct value *name, const struct value *arguments);
-void value_specify(struct reader *reader, struct value *value, const struct value *specifier);
-void value_here(struct reader *reader, struct value *dot);
-void value_numeric_label(struct reader *reader, struct value *reference);
+void value_unary(struct reader *reader, struct token *sign, enum expr_op op, const struct token *operand);
+void value_group(struct reader *reader, struct token *bracket, const struct token *inner);
+void value_function(struct reader *reader, struct token *name, const struct token *arguments);
+void value_specify(struct reader *reader, struct token *value, const struct token *specifier);
+void value_here(struct reader *reader, struct token *dot);
+void value_numeric_label(struct reader *reader, struct token *reference);
 /* Where no register can stand, `v1` is a symbol. */
-void value_respell(struct reader *reader, struct value *register_token);
+void value_respell(struct reader *reader, struct token *register_token);
 
-struct expr *value_expr(struct reader *reader, const struct value *value);
+struct expr *value_expr(struct reader *reader, const struct token *value);
 
 /* As in LLVM, a distance between labels is not a constant where an expression may wait: as an operand, it
  * takes a literal however small it is. It is one where only a constant will do. */
 enum folding { FOLD_CONSTANTS, FOLD_DISTANCES };
 
 /* Turns `value` into an integer if its value is known, and returns whether it is one. */
-bool value_fold(struct reader *reader, struct value *value, enum folding folding);
+bool value_fold(struct reader *reader, struct token *value, enum folding folding);
 /* The same, but reports why not. */
-bool value_require(struct reader *reader, struct value *value);
+bool value_require(struct reader *reader, struct token *value);
 
 #endif
