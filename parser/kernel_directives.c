@@ -204,7 +204,7 @@ static void pal_metadata(struct parser *parser, const struct directive *directiv
     (void)directive;
     struct metadata_node *root = read_block(parser, statement);
     if (root)
-        metadata_add_pal(parser->program, root);
+        metadata_set_pal(parser->program, root);
 }
 
 /* PAL's older form: register numbers and values by turns. */

@@ -58,9 +58,9 @@ struct metadata_node *metadata_read_yaml(struct job *job, const char *text, size
 /* Reports the first place where the tree is not HSA metadata. Strings turn into the numbers that it wants. */
 bool metadata_check_hsa(struct metadata_node *root, struct diags *diags);
 
-/* Lays a block of PAL metadata over the program's earlier ones. */
-void metadata_add_pal(struct program *program, struct metadata_node *root);
-/* The same for the older form, in which a register that is set twice gets the bits of both values. */
+/* Makes a block the program's PAL metadata, in place of any earlier one. */
+void metadata_set_pal(struct program *program, struct metadata_node *root);
+/* Adds to the older form, in which a register that is set twice gets the bits of both values. */
 void metadata_add_pal_registers(struct program *program, struct metadata_entry *pairs, uint32_t count);
 
 /* Joins the HSA metadata of two linked inputs into a new tree: the lists of kernels and of printf formats

@@ -1,51 +1,39 @@
-/* PAL metadata. It has no schema, but its blocks add up to one note, and its registers are keyed by number.
- */
+/* PAL metadata. It has no schema, but it always has a map of registers, which are keyed by number. */
 #include "program/metadata.h"
 
-static struct metadata_node overlay(struct arena *arena, const struct metadata_node *under,
-                                    const struct metadata_node *over)
+/* A key with no value reads as an empty list, and may stand for either kind. */
+static bool require_kind(struct metadata_node *node, enum metadata_kind kind, struct diags *diags)
 {
-    if (!under || under->kind != over->kind || over->kind < METADATA_ARRAY)
-        return *over;
-    if (over->kind == METADATA_MAP) {
-        struct metadata_node map = metadata_union(arena, over, under);
-        for (uint32_t i = 0; i < over->count; i++) {
-            const struct metadata_entry *entry = &over->entries[i];
-            *metadata_find_key(&map, &entry->key) =
-                overlay(arena, metadata_find_key(under, &entry->key), &entry->value);
-        }
-        return map;
-    }
-    struct metadata_node list = over->count > under->count ? *over : *under;
-    list.items = arena_copy(arena, list.items, list.count * sizeof *list.items);
-    for (uint32_t i = 0; i < over->count && i < under->count; i++)
-        list.items[i] = overlay(arena, &under->items[i], &over->items[i]);
-    return list;
+    if (node->kind == METADATA_ARRAY && !node->count)
+        node->kind = kind;
+    return node->kind == kind || diag_error(diags, node->where, "PAL metadata needs %s here",
+                                            kind == METADATA_MAP ? "a map of keys and values" : "a list");
 }
 
-static struct metadata_node map_of_one(struct arena *arena, const char *key, struct metadata_node value)
+/* The value of `key`, which is added if `map` lacks it. NULL after an error. */
+static struct metadata_node *member(struct job *job, struct metadata_node *map, const char *key,
+                                    enum metadata_kind kind)
 {
-    struct metadata_entry entry = {{METADATA_STRING, .count = strlen(key), .text = key}, value};
-    return metadata_map(arena_copy(arena, &entry, sizeof entry), 1, NO_LOCATION);
-}
-
-/* What every note holds: `amdpal.pipelines: [{.registers: {}}]`. */
-static struct metadata_node *empty_pipeline(struct arena *arena)
-{
-    struct metadata_node pipeline = map_of_one(arena, ".registers", metadata_map(NULL, 0, NO_LOCATION));
-    struct metadata_node list = {METADATA_ARRAY, .count = 1,
-                                 .items = arena_copy(arena, &pipeline, sizeof pipeline)};
-    struct metadata_node root = map_of_one(arena, "amdpal.pipelines", list);
-    return arena_copy(arena, &root, sizeof root);
-}
-
-static struct metadata_node *find_registers(const struct metadata_node *root)
-{
-    const struct metadata_node *pipelines = metadata_find(root, "amdpal.pipelines");
-    if (!pipelines || pipelines->kind != METADATA_ARRAY || !pipelines->count)
+    if (!require_kind(map, METADATA_MAP, &job->diags))
         return NULL;
-    struct metadata_node *registers = metadata_find(&pipelines->items[0], ".registers");
-    return registers && registers->kind == METADATA_MAP ? registers : NULL;
+    struct metadata_entry empty = {{METADATA_STRING, .count = strlen(key), .text = key}, {.kind = kind}};
+    *map = metadata_union(&job->arena, map,
+                          &(struct metadata_node){METADATA_MAP, .count = 1, .entries = &empty});
+    struct metadata_node *value = metadata_find(map, key);
+    return require_kind(value, kind, &job->diags) ? value : NULL;
+}
+
+static struct metadata_node *first_pipeline_registers(struct job *job, struct metadata_node *root)
+{
+    struct metadata_node *pipelines = member(job, root, "amdpal.pipelines", METADATA_ARRAY);
+    if (!pipelines)
+        return NULL;
+    if (!pipelines->count) {
+        pipelines->count = 1;
+        pipelines->items = ARENA_NEW(&job->arena, struct metadata_node);
+        pipelines->items->kind = METADATA_MAP;
+    }
+    return member(job, &pipelines->items[0], ".registers", METADATA_MAP);
 }
 
 /* Compilers write a register as '0x2c0a (SPI_SHADER_PGM_RSRC1_PS)'. Only the number counts. */
@@ -64,18 +52,22 @@ static bool number_registers(struct metadata_node *registers, struct diags *diag
     return true;
 }
 
-void metadata_add_pal(struct program *program, struct metadata_node *root)
+static void drop_earlier(struct program *program, struct metadata_node **earlier, location where)
 {
-    struct arena *arena = &program->job->arena;
-    struct metadata_node *registers = find_registers(root);
-    if (registers && !number_registers(registers, &program->job->diags))
+    if (*earlier)
+        diag_warning(&program->job->diags, "pal-metadata-replaced", where,
+                     "this replaces the earlier PAL metadata; join the two to keep both");
+    *earlier = NULL;
+}
+
+void metadata_set_pal(struct program *program, struct metadata_node *root)
+{
+    struct metadata_node *registers = first_pipeline_registers(program->job, root);
+    if (!registers || !number_registers(registers, &program->job->diags))
         return;
-    if (!program->pal_metadata)
-        program->pal_metadata = empty_pipeline(arena);
-    if (root->kind == METADATA_MAP)
-        *program->pal_metadata = overlay(arena, program->pal_metadata, root);
-    else if (root->kind != METADATA_ARRAY || root->count)
-        diag_error(&program->job->diags, root->where, "the metadata must be a map of keys and values");
+    drop_earlier(program, &program->pal_metadata, root->where);
+    drop_earlier(program, &program->pal_registers, root->where);
+    program->pal_metadata = root;
 }
 
 void metadata_add_pal_registers(struct program *program, struct metadata_entry *pairs, uint32_t count)
@@ -89,6 +81,8 @@ void metadata_add_pal_registers(struct program *program, struct metadata_entry *
         pairs[i].value.number |= earlier ? earlier->number : 0;
     }
     struct metadata_node registers = metadata_map(pairs, count, pairs[0].key.where);
-    registers = overlay(arena, program->pal_registers, &registers);
+    if (program->pal_registers)
+        registers = metadata_union(arena, &registers, program->pal_registers);
+    drop_earlier(program, &program->pal_metadata, registers.where);
     program->pal_registers = arena_copy(arena, &registers, sizeof registers);
 }

@@ -52,6 +52,7 @@ static const struct key_rule kernel_rules[] = {
     {.key = ".args", EXPECT_MAP, LIST_OF(0), .fields = argument_rules},
     {.key = ".reqd_workgroup_size", EXPECT_INTEGER, LIST_OF(3)},
     {.key = ".workgroup_size_hint", EXPECT_INTEGER, LIST_OF(3)},
+    {.key = ".cluster_dims", EXPECT_INTEGER, LIST_OF(3)},
     {.key = ".vec_type_hint", EXPECT_STRING},
     {.key = ".device_enqueue_symbol", EXPECT_STRING},
     {.key = ".kernarg_segment_size", EXPECT_INTEGER, .required = true},
