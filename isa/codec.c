@@ -23,6 +23,14 @@ bool take_integer(struct encoder *encoder, const struct argument *argument, int6
 {
     if (is_unresolved(argument))
         return refuse(encoder, argument, "%s must be a constant that is defined above this line", what);
+    if (argument->kind == ARG_FLOAT && argument->key && !argument->modifiers) {
+        /* LLVM reads a modifier's value as an expression, in which a float stands for its bits. */
+        struct argument bits = *argument;
+        bits.kind = ARG_INTEGER;
+        bits.integer = bits.integer < 0 ? -(bits.integer & INT64_MAX) : bits.integer;
+        if (bits.integer >= least && bits.integer <= most)
+            return take_integer(encoder, &bits, least, most, what, value);
+    }
     if (argument->kind != ARG_INTEGER || argument->modifiers)
         return mismatch(encoder, argument, "expected an integer for %s", what);
     if (argument->integer < least || argument->integer > most)

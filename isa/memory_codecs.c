@@ -67,6 +67,26 @@ bool check_one_data_file(struct encoder *encoder)
            refuse(encoder, data->argument, "the result and the data must both be VGPRs or both be AGPRs");
 }
 
+/* Two gaps in LLVM's support for float atomics that return to AGPRs. */
+
+static bool returns_to_agprs(const struct encoder *encoder)
+{
+    return find_placed(encoder, WORD_VDST)->reg.first >= REG_A0;
+}
+
+bool check_vgpr_result(struct encoder *encoder)
+{
+    return !returns_to_agprs(encoder) || refuse(encoder, find_placed(encoder, WORD_VDST)->argument,
+                                                "this atomic returns its result only to a VGPR");
+}
+
+bool check_agprs_drop_sc1(struct encoder *encoder)
+{
+    if (returns_to_agprs(encoder))
+        set_bits(encoder->out.words, encoding_slot(encoder->encoding, WORD_SC1)->bits, 0);
+    return true;
+}
+
 /* Buffers: vaddr has a VGPR for each of idxen and offen, and tfe adds one to the data. */
 
 static unsigned buffer_address_dwords(const struct encoding *encoding, const uint32_t *words)
@@ -208,7 +228,7 @@ static bool encode_global_base(struct encoder *encoder, const struct slot *slot,
     else if (!encode_scalar(encoder, slot, argument, slot->dwords))
         return false;
     unsigned base = current_placed(encoder)->reg.first;
-    if (slot->flags & SLOT_NO_EXEC && (base == REG_NULL || base >= REG_SHARED_BASE))
+    if (base >= REG_SHARED_BASE || (base == REG_NULL && slot->flags & SLOT_NO_EXEC))
         return refuse(encoder, argument, "saddr must be a pair of SGPRs, or off");
     const struct placed *vaddr = find_placed(encoder, WORD_VADDR);
     if (!vaddr || vaddr->reg.count == (off ? 2 : 1))
@@ -267,8 +287,9 @@ static bool encode_scratch_base(struct encoder *encoder, const struct slot *slot
     }
     if (!encode_scalar(encoder, slot, argument, 1))
         return false;
-    if (current_placed(encoder)->reg.first == REG_EXEC_HI)
-        return refuse(encoder, argument, "saddr cannot be exec_hi");
+    unsigned base = current_placed(encoder)->reg.first;
+    if (base == REG_EXEC_HI || (base >= REG_SHARED_BASE && base <= REG_PRIVATE_LIMIT))
+        return refuse(encoder, argument, "saddr must be an SGPR, or off");
     return independent || !address_dwords(vaddr) ||
            refuse(encoder, argument, "%s takes vaddr or saddr, not both; write off for one", processor);
 }

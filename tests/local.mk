@@ -23,6 +23,7 @@ test_scripts += tests/scripts/link.sh
 test_scripts += tests/scripts/link_errors.sh
 test_scripts += tests/scripts/objects.sh
 check_PROGRAMS += tests/unit/elf_test
+check_PROGRAMS += tests/unit/image_test
 check_PROGRAMS += tests/unit/metadata_test
 test_scripts += tests/scripts/source_text.sh
 test_scripts += tests/scripts/kernel_listing.sh
