@@ -36,7 +36,7 @@ renamed = outside + 8
 .asciz "first"
 .Lsecond: .asciz "se\"cond"
 .section .text.inline,"axG",@progbits,inline,comdat
-    s_endpgm
+    s_nop 0
 .data
 .long number
 number = 1

@@ -1,4 +1,4 @@
 // flags: -mcpu=gfx900 -c
-a = b + 1                           // error: in terms of itself
-b = a + 1
+a = b + 1
+b = a + 1                           // error: in terms of itself
 .long a
