@@ -30,6 +30,22 @@ static void add_to_run(struct run *run, uint64_t value, unsigned width)
     run->size += width;
 }
 
+/* All of a line's values are read before the first is written, but `.` means the place of its own value. */
+static void move_dot_here(struct parser *parser, struct expr *expr)
+{
+    if (expr->op == EXPR_SYMBOL) {
+        if (!expr->symbol->name && expr->symbol->kind == SYMBOL_LABEL && expr->symbol->where == expr->where)
+            expr->symbol = program_here(parser->program, parser->section, expr->where);
+    } else if (expr->op == EXPR_FUNCTION) {
+        for (uint32_t i = 0; i < expr->count; i++)
+            move_dot_here(parser, expr->arguments[i]);
+    } else if (expr->op != EXPR_CONSTANT) {
+        move_dot_here(parser, expr->left);
+        if (expr->right)
+            move_dot_here(parser, expr->right);
+    }
+}
+
 static void integers(struct parser *parser, const struct directive *directive,
                      const struct statement *statement)
 {
@@ -43,6 +59,8 @@ static void integers(struct parser *parser, const struct directive *directive,
             break;
         if (later) {
             end_run(&run);
+            if (i > 0)
+                move_dot_here(parser, later);
             append(parser,
                    &(struct item){
                        .kind = ITEM_VALUE, .where = argument->where, .expr = later, .width = (uint8_t)width});

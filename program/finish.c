@@ -63,6 +63,17 @@ static bool resolve_variable(struct program *program, struct symbol *symbol)
     return true;
 }
 
+/* Some of these are counters, which the source may set as well. */
+static bool is_predefined(const struct symbol *symbol)
+{
+    static const char *const prefixes[] = {".amdgcn.", ".kernel.", ".option."};
+    for (unsigned i = 0; symbol->name->text[0] == '.' && i < COUNT_OF(prefixes); i++) {
+        if (strncmp(symbol->name->text, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    }
+    return symbol->where == NO_LOCATION;
+}
+
 static bool belongs_in_object(const struct symbol *symbol)
 {
     if (symbol_is_temporary(symbol) || symbol->type == STT_SECTION)
@@ -73,9 +84,8 @@ static bool belongs_in_object(const struct symbol *symbol)
         return symbol->used;
     case SYMBOL_VARIABLE:
         return false;
-    case SYMBOL_CONSTANT: /* not the predefined ones */
-        return symbol->binding_stated || (symbol->where != NO_LOCATION &&
-                                          strncmp(symbol->name->text, ".amdgcn.", strlen(".amdgcn.")) != 0);
+    case SYMBOL_CONSTANT:
+        return symbol->binding_stated || !is_predefined(symbol);
     default:
         return true;
     }

@@ -43,7 +43,7 @@ number = 1
 number = 2
 table:
 .quad own + 1, alias, renamed, shared - ., .Lsecond, .Lsecond + 1, pool, .text
-.reloc ., R_AMDGPU_ABS32, own
+.reloc ., R_AMDGPU_ABS32, shared
 .long 0
 END
 

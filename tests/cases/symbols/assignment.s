@@ -12,3 +12,5 @@ part = 9
 .byte sum                           // section .data: 04
 1: .byte 1f - 1b                    // section .data: 01
 1: .byte 1b - .                     // section .data: 00
+.byte . - 1b, 9, . - 1b, 1f - .      // section .data: 01 09 03 01
+1:
