@@ -93,7 +93,7 @@ operand
     | float                                             { push_operand(reader, &$1); $$ = $1; }
     | modified
     | calls                 %prec SHORTEST
-    | key ":" expr          %prec SHORTEST              { push_value(reader, &$3, FOLD_DISTANCES); apply_key(reader, &$1); $$ = $1; }
+    | key ":" expr          %prec SHORTEST              { push_value(reader, &$3); apply_key(reader, &$1); $$ = $1; }
     | key ":" call                                      { apply_key(reader, &$1); $$ = $1; }
     | key ":[" constants "]"                            { push_list(reader, &$2, &$3); apply_key(reader, &$1); $$ = $1; }
     | key ":[" "]"                                      { push_list(reader, &$2, NULL); apply_key(reader, &$1); $$ = $1; }
@@ -150,8 +150,8 @@ call
     ;
 
 constants
-    : expr                                              { push_value(reader, &$1, FOLD_DISTANCES); $$ = $1; }
-    | constants "," expr                                { push_value(reader, &$3, FOLD_DISTANCES); }
+    : expr                                              { push_value(reader, &$1); $$ = $1; }
+    | constants "," expr                                { push_value(reader, &$3); }
     ;
 
 /* Expressions. In an `expr`, `v1` and `vcc` are symbols. A `value` is an expression that does not start with one
@@ -241,9 +241,9 @@ directive
     ;
 
 values
-    : VALUE_DIRECTIVE expr                              { push_value(reader, &$2, FOLD_CONSTANTS); }
-    | values_and_comma expr                             { push_value(reader, &$2, FOLD_CONSTANTS); note_comma(reader, &$2); }
-    | values STRING                                     { push_value(reader, &$2, FOLD_CONSTANTS); }
+    : VALUE_DIRECTIVE expr                              { push_value(reader, &$2); }
+    | values_and_comma expr                             { push_value(reader, &$2); note_comma(reader, &$2); }
+    | values STRING                                     { push_value(reader, &$2); }
     ;
 
 values_and_comma
@@ -260,8 +260,8 @@ words
 
 loose_word
     : NAME                                              { push_word(reader, &$1); $$ = $1; }
-    | INTEGER                                           { push_value(reader, &$1, FOLD_CONSTANTS); $$ = $1; }
-    | STRING                                            { push_value(reader, &$1, FOLD_CONSTANTS); $$ = $1; }
+    | INTEGER                                           { push_value(reader, &$1); $$ = $1; }
+    | STRING                                            { push_value(reader, &$1); $$ = $1; }
     ;
 
 /* Macros. Their arguments are text, which the lexer cuts up; only `%expr` comes back here. */

@@ -115,17 +115,21 @@ void push_named_register(struct reader *reader, struct token *name)
     register_named(argument->word, &argument->reg);
 }
 
+static inline void require_index(struct reader *reader, struct token *index)
+{
+    if (!value_settle(index) && !value_fold(reader, index) && value_require(reader, index))
+        lexer_error(&reader->lexer, index->where, "a register's number cannot depend on where labels are");
+}
+
 void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
                 const struct token *end)
 {
-    if (!value_settle(first))
-        value_require(reader, first);
-    if (!value_settle(last))
-        value_require(reader, last);
+    require_index(reader, first);
+    require_index(reader, last);
     push_registers(reader, start, first->integer, last->integer, end->detail);
 }
 
-void push_value(struct reader *reader, struct token *value, enum folding folding)
+void push_value(struct reader *reader, struct token *value)
 {
     struct token given = *value;
     struct argument *argument = push(reader, value, ARG_INTEGER);
@@ -150,7 +154,7 @@ void push_value(struct reader *reader, struct token *value, enum folding folding
     default:
         break;
     }
-    if (value_settle(&given) || value_fold(reader, &given, folding)) {
+    if (value_settle(&given) || value_fold(reader, &given)) {
         argument->integer = given.integer;
     } else if (given.kind == VALUE_NAME) {
         argument->kind = ARG_NAME;
@@ -164,7 +168,7 @@ void push_operand(struct reader *reader, struct token *value)
 {
     if (value->kind == VALUE_STRING)
         value->kind = VALUE_NAME;
-    push_value(reader, value, FOLD_CONSTANTS);
+    push_value(reader, value);
 }
 
 void push_plain(struct reader *reader, struct token *token)
@@ -174,7 +178,7 @@ void push_plain(struct reader *reader, struct token *token)
     else if (token->kind == VALUE_NAME && token->name->operand_token == TOKEN_NAMED_REGISTER)
         push_named_register(reader, token);
     else
-        push_value(reader, token, FOLD_CONSTANTS);
+        push_value(reader, token);
     reader->arguments.at[token->first].after_comma = token->first > 0;
 }
 

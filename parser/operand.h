@@ -11,7 +11,7 @@ void push_register(struct reader *reader, struct token *token);
 void push_named_register(struct reader *reader, struct token *name);
 void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
                 const struct token *end);
-void push_value(struct reader *reader, struct token *value, enum folding folding);
+void push_value(struct reader *reader, struct token *value);
 /* As push_value, but a string is a symbol's name. */
 void push_operand(struct reader *reader, struct token *value);
 /* A register, a name or a number, which has a comma before it unless it is the first. */

@@ -101,7 +101,7 @@ static void move_dot(struct reader *reader, struct token *place)
     struct lexer *lexer = &reader->lexer;
     lexer->head = names_intern_string(lexer->names, ".org");
     classify_head(lexer, lexer->head);
-    push_value(reader, place, FOLD_CONSTANTS);
+    push_value(reader, place);
     read_directive(reader);
 }
 

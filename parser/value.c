@@ -1,7 +1,5 @@
 #include "parser/value.h"
 
-#include "program/evaluate.h"
-
 static void become_expr(struct token *value, struct expr *expr)
 {
     value->expr = expr;
@@ -138,16 +136,7 @@ void value_respell(struct reader *reader, struct token *register_token)
                                      .where = register_token->where};
 }
 
-static bool is_known(struct program *program, const struct expr *expr, enum folding folding, int64_t *result)
-{
-    if (folding == FOLD_CONSTANTS)
-        return expr_known(program, expr, result);
-    struct value value = expr_evaluate(program, expr);
-    *result = value.constant;
-    return value_is_constant(&value);
-}
-
-bool value_fold(struct reader *reader, struct token *value, enum folding folding)
+bool value_fold(struct reader *reader, struct token *value)
 {
     if (settle_number(value))
         return true;
@@ -159,7 +148,7 @@ bool value_fold(struct reader *reader, struct token *value, enum folding folding
         expr = symbol->expr;
     }
     int64_t result;
-    if (lexer_failed(&reader->lexer) || !is_known(reader->parser.program, expr, folding, &result))
+    if (lexer_failed(&reader->lexer) || !expr_known(reader->parser.program, expr, &result))
         return false;
     value->integer = result;
     value->kind = VALUE_INTEGER;

@@ -68,13 +68,10 @@ void value_respell(struct reader *reader, struct token *register_token);
 
 struct expr *value_expr(struct reader *reader, const struct token *value);
 
-/* As in LLVM, a distance between labels is not a constant where an expression may wait: as an operand, it
- * takes a literal however small it is. It is one where only a constant will do. */
-enum folding { FOLD_CONSTANTS, FOLD_DISTANCES };
-
-/* Turns `value` into an integer if its value is known, and returns whether it is one. */
-bool value_fold(struct reader *reader, struct token *value, enum folding folding);
-/* The same, but reports why not. */
+/* Turns `value` into an integer if its value is known, and returns whether it is one. As in LLVM, a distance
+ * between labels is not known here, so as an operand it takes a literal however small it is. */
+bool value_fold(struct reader *reader, struct token *value);
+/* The same, but distances count, and it reports why not. */
 bool value_require(struct reader *reader, struct token *value);
 
 #endif

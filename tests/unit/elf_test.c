@@ -29,7 +29,8 @@ static void assemble_object(void)
 {
     job_init(&job);
     struct request request = {.output = OUTPUT_RELOCATABLE, .target.processor = "gfx900"};
-    *VEC_PUSH(&job.arena, &request.inputs) = (struct file_contents){"a.s", source, sizeof source - 1};
+    *VEC_PUSH(&job.arena, &request.inputs) =
+        (struct file_contents){.path = "a.s", .data = source, .size = sizeof source - 1};
     struct result result;
     ck_assert_int_eq(pipeline_run(&job, &request, &result), OUTCOME_SUCCESS);
     object = result.output;

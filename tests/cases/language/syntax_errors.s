@@ -19,3 +19,5 @@ s_mov_b32 s0, 1@rel32@lo      // error: needs a symbol
 .include "no-such-file"       // error: cannot include
 .error "mine \q"              // error: mine \q
 .warning "mine too"           // warning: mine too
+a: s_nop 0
+b: s_mov_b32 s[b - a], 0      // error: where labels are
