@@ -81,6 +81,12 @@ static unsigned inline_code(uint64_t bits, struct type_layout type)
     return CODE_LITERAL;
 }
 
+static unsigned splat_code(uint32_t bits, struct type_layout type)
+{
+    unsigned code = inline_code(bits >> 16, type);
+    return code >= CODE_FIRST_FLOAT && bits >> 16 == (bits & 0xffff) ? code : CODE_LITERAL;
+}
+
 static bool fits(int64_t value, unsigned bits)
 {
     return value >= -(INT64_C(1) << (bits - 1)) && value < INT64_C(1) << bits;
@@ -109,12 +115,12 @@ static bool read_integer(struct encoder *encoder, const struct argument *argumen
     if (!is_inline && !fits(value, width))
         return refuse(encoder, argument, "%" PRId64 " does not fit in %s", value,
                       width == 16 ? "this 16-bit operand" : "a 32-bit literal");
-    if (folded && is_wide && !is_inline)
+    if (is_wide && (folded || (!is_inline && argument->modifiers & (MODIFIER_NEG | MODIFIER_ABS))))
         return refuse(encoder, argument,
                       "neg and abs are ambiguous on half of a 64-bit number; write it as a float");
-    uint64_t bits = fold_modifiers((uint64_t)value, is_wide ? 64 : width, folded);
+    uint64_t bits = fold_modifiers((uint64_t)value, type.element_bits, folded);
     constant->code = inline_code(bits, type);
-    constant->literal = width == 16 ? (uint16_t)bits : (uint32_t)bits;
+    constant->literal = width == 16 && type.number != NUMBER_INTEGER ? (uint16_t)bits : (uint32_t)bits;
     return true;
 }
 
@@ -137,11 +143,9 @@ static bool read_float(struct encoder *encoder, const struct argument *argument,
     if (format == FLOAT_DOUBLE && (uint32_t)bits)
         encoder_warn(encoder, "float-truncated", argument, "a literal holds only the upper 32 bits of %g",
                      argument->real);
-    if (type.bits == 16 && format == FLOAT_SINGLE) {
-        bits = double_bits(argument->real);
-        if (!float_narrow(&bits, FLOAT_HALF))
-            return refuse(encoder, argument, "%g is beyond the range of this operand", argument->real);
-    }
+    bits = double_bits(argument->real);
+    if (type.bits == 16 && format == FLOAT_SINGLE && !float_narrow(&bits, FLOAT_HALF))
+        return refuse(encoder, argument, "%g is beyond the range of this operand", argument->real);
     return true;
 }
 
@@ -154,6 +158,10 @@ bool take_constant(struct encoder *encoder, const struct slot *slot, const struc
         return mismatch(encoder, argument, "expected a register%s for %s",
                         slot->flags & SLOT_NO_CONSTANT ? "" : " or a number", field);
     struct type_layout type = type_of(slot, encoder->out.wave_size);
+    if (!is_number &&
+        (type.bits != 32 || type.element_bits != 32 || argument->modifiers || argument->word == WORD_OFF))
+        return refuse(encoder, argument,
+                      "only a plain 32-bit operand can wait for a symbol; define it above this line");
     /* The short encodings have no bits for neg and abs, so those act on the number itself. */
     unsigned folded =
         slot->flags & SLOT_FOLDS_SIGN && is_number ? argument->modifiers & (MODIFIER_NEG | MODIFIER_ABS) : 0;
@@ -164,6 +172,8 @@ bool take_constant(struct encoder *encoder, const struct slot *slot, const struc
     if (is_number && !(argument->kind == ARG_FLOAT ? read_float : read_integer)(encoder, argument, type,
                                                                                 folded, &constant))
         return false;
+    if (slot->flags & SLOT_SPLAT && constant.code >= CODE_FIRST_FLOAT)
+        constant.code = splat_code(constant.literal, type);
     *code = argument->modifiers & MODIFIER_LIT ? CODE_LITERAL : constant.code;
     if (*code != CODE_LITERAL) {
         current_placed(encoder)->kind = PLACED_INLINE;
@@ -201,11 +211,17 @@ bool add_constant(struct decoder *decoder, const struct slot *slot, unsigned cod
         argument->real = shortened ? short_inverse_two_pi : inline_floats[code - CODE_FIRST_FLOAT].value;
     } else if (code == CODE_LITERAL && !(slot->flags & SLOT_NO_LITERAL)) {
         argument = add_literal(decoder);
-        if (argument->kind == ARG_INTEGER && inline_code(argument->count, type) != CODE_LITERAL)
+        unsigned shorter = inline_code(argument->count, type);
+        if (slot->flags & SLOT_SPLAT && shorter >= CODE_FIRST_FLOAT)
+            shorter = splat_code(argument->count, type);
+        if (argument->kind == ARG_INTEGER && shorter != CODE_LITERAL)
             argument->modifiers = MODIFIER_LIT;
     } else {
         return false;
     }
+    if (code == CODE_LITERAL && type.bits == 16 && argument->kind == ARG_INTEGER &&
+        argument->count > UINT16_MAX)
+        argument->integer = (int32_t)argument->count;
     argument->modifiers |= read_modifiers(decoder, slot);
     return true;
 }
@@ -219,9 +235,9 @@ static bool encode_literal(struct encoder *encoder, const struct slot *slot, con
     if ((argument->kind != ARG_INTEGER && argument->kind != ARG_FLOAT) || argument->modifiers & ~MODIFIER_LIT)
         return mismatch(encoder, argument, "expected a number for %s", word_text(slot->word));
     struct constant constant = {CODE_LITERAL, 0};
-    return (argument->kind == ARG_FLOAT ? read_float : read_integer)(encoder, argument, isa_types[slot->type],
-                                                                     0, &constant) &&
-           take_literal(encoder, argument, constant.literal);
+    bool is_float = argument->kind == ARG_FLOAT;
+    return (is_float ? read_float : read_integer)(encoder, argument, isa_types[slot->type], 0, &constant) &&
+           take_literal(encoder, argument, is_float ? constant.literal : (uint32_t)argument->integer);
 }
 
 static bool decode_literal(struct decoder *decoder, const struct slot *slot)

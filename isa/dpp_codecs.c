@@ -82,7 +82,7 @@ static bool encode_control(struct encoder *encoder, const struct slot *slot, con
         return refuse(encoder, argument,
                       values.step ? "expected ':' and a value after %s" : "%s takes no value", name);
     const struct placed *source = find_placed(encoder, WORD_SRC0), *result = find_placed(encoder, WORD_VDST);
-    if (control != WORD_ROW_NEWBCAST &&
+    if (control != WORD_ROW_NEWBCAST && target_has(encoder->target, FEATURE_UNIFIED_VGPRS) &&
         ((source && source->reg.count > 1) || (result && result->reg.count > 1)))
         return refuse(encoder, argument, "64-bit DPP has only row_newbcast");
     if (control == WORD_QUAD_PERM
@@ -139,7 +139,7 @@ static bool encode_fi(struct encoder *encoder, const struct slot *slot, const st
     int64_t value = 0;
     if (!take_integer(encoder, argument, INT64_MIN, INT64_MAX, "fi", &value))
         return false;
-    set_bits(encoder->out.words, slot->bits, (uint64_t)slot->preset + (value != 0));
+    set_bits(encoder->out.words, slot->bits, (uint64_t)slot->preset + ((uint32_t)value != 0));
     return true;
 }
 

@@ -153,7 +153,8 @@ static bool encode_bit_list(struct encoder *encoder, const struct slot *slot, co
     uint32_t bits = 0;
     if (!take_bit_list(encoder, slot, argument, &bits))
         return false;
-    set_bits(encoder->out.words, slot->bits, bits & ~(uint32_t)slot->parameter);
+    if (bits || slot->preset) /* all zeros leave the bits that .h operands have set */
+        set_bits(encoder->out.words, slot->bits, bits & ~(uint32_t)slot->parameter);
     return true;
 }
 

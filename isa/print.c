@@ -84,13 +84,14 @@ static void print_value(const struct printer *printer, const struct argument *ar
 static void print_modified(const struct printer *printer, const struct argument *argument, unsigned modifiers)
 {
     /* A minus before a bare number would change the number instead of setting the bit. */
+    bool bars = !(modifiers & MODIFIER_LIT);
     bool bare_minus = modifiers & MODIFIER_ABS || argument->kind == ARG_REGISTER;
     const struct {
         unsigned modifier;
         const char *open, *close;
     } wrappers[] = {{MODIFIER_SEXT, "sext(", ")"},
                     {MODIFIER_NEG, bare_minus ? "-" : "neg(", bare_minus ? "" : ")"},
-                    {MODIFIER_ABS, "|", "|"},
+                    {MODIFIER_ABS, bars ? "|" : "abs(", bars ? "|" : ")"},
                     {MODIFIER_LIT, "lit(", ")"}};
     for (unsigned i = 0; i < COUNT_OF(wrappers); i++) {
         if (modifiers & wrappers[i].modifier)

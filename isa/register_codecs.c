@@ -30,6 +30,8 @@ static bool target_has_register(const struct target *target, struct reg reg)
     if (reg.first >= REG_V0)
         return reg.first < REG_A0 || target_has(target, FEATURE_AGPRS);
     switch (reg.first) {
+    case REG_ELSEWHERE:
+        return false;
     case REG_NULL:
         return !gfx9;
     case REG_FLAT_SCRATCH_LO:
@@ -84,7 +86,7 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
     if (!target_has_register(encoder->target, *reg) &&
         !(reg->first == REG_LDS_DIRECT && slot->flags & SLOT_FORMER_LDS_DIRECT))
         return refuse(encoder, argument, "%s has no %s", encoder->target->processor->name,
-                      register_text(encoder, *reg));
+                      reg->first == REG_ELSEWHERE ? "such register" : register_text(encoder, *reg));
     if (!has_size(*reg, dwords) && slot->type == TYPE_MASK)
         return refuse(encoder, argument, "a lane mask in wave%u is %s", dwords * 32,
                       dwords == 1 ? "one register, such as vcc_lo; -mwavefrontsize64 selects wave64"
@@ -96,7 +98,7 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
     if (reg->first & (alignment - 1))
         return refuse(encoder, argument, "%s must start at a multiple of %u", register_text(encoder, *reg),
                       alignment);
-    bool has_halves = slot->high_bit && reg->first >= REG_V0 && encoder->encoding->traits & TRAIT_TRUE16;
+    bool has_halves = slot->high_bit && reg->first >= REG_V0;
     if (has_halves != (reg->half != HALF_NONE))
         return mismatch(encoder, argument,
                         has_halves ? "write .l or .h on every 16-bit vector operand, or on none"
@@ -165,7 +167,8 @@ bool add_scalar_register(struct decoder *decoder, unsigned code, unsigned dwords
 bool allow_scalar(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
                   struct reg reg)
 {
-    if (slot->flags & SLOT_NO_SCALAR)
+    if (slot->flags & SLOT_NO_SCALAR &&
+        !(reg.first == REG_LDS_DIRECT && slot->reads && !slot->writes && slot->flags & SLOT_LDS_DIRECT))
         return mismatch(encoder, argument, "%s cannot be a scalar register here", word_text(slot->word));
     if (register_file(reg.first) != FILE_SPECIAL)
         return true;
@@ -211,12 +214,6 @@ static bool decode_sized_scalar(struct decoder *decoder, const struct slot *slot
 
 const struct codec codec_scalar = {encode_sized_scalar, decode_sized_scalar, NULL};
 
-/* In the short 16-bit encodings, the top bit of the register's number selects its half. */
-static bool half_is_in_number(const struct slot *slot)
-{
-    return slot->high_bit && slot->high_bit == slot->bits.pieces[0].low + 7;
-}
-
 bool place_vector(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
                   struct reg reg, unsigned first_code)
 {
@@ -227,7 +224,7 @@ bool place_vector(struct encoder *encoder, const struct slot *slot, const struct
         return mismatch(encoder, argument, "%s must be %s", word_text(slot->word),
                         is_agpr ? "a VGPR" : "an AGPR");
     unsigned index = reg.first % REG_V0;
-    if (half_is_in_number(slot) && index >= HIGH_HALF_VGPRS)
+    if (slot->flags & SLOT_SHORT_HALF && index >= HIGH_HALF_VGPRS)
         return refuse(encoder, argument, "this encoding reaches only v0 to v127 with a 16-bit operand");
     set_bits(encoder->out.words, slot->bits, first_code + index);
     if (is_agpr)
@@ -253,9 +250,9 @@ bool decode_vector(struct decoder *decoder, const struct slot *slot, unsigned dw
     unsigned index = get_bits(decoder->words, slot->bits) % REG_V0;
     bool is_agpr = slot->flags & SLOT_AGPR || get_side_bit(decoder->words, slot->agpr_bit);
     enum register_half half = HALF_NONE;
-    if (slot->high_bit && decoder->encoding->traits & TRAIT_TRUE16) {
+    if (slot->high_bit) {
         half = get_side_bit(decoder->words, slot->high_bit) ? HALF_HIGH : HALF_LOW;
-        index %= half_is_in_number(slot) ? HIGH_HALF_VGPRS : REG_V0;
+        index %= slot->flags & SLOT_SHORT_HALF ? HIGH_HALF_VGPRS : REG_V0;
     }
     struct argument *argument = decoder_add(decoder, ARG_REGISTER);
     argument->reg = (struct reg){(uint16_t)((is_agpr ? REG_A0 : REG_V0) + index), (uint8_t)dwords, half};
@@ -281,10 +278,13 @@ const struct codec codec_vector = {encode_sized_vector, decode_sized_vector, NUL
 static bool claims_vcc(const struct encoder *encoder, const struct slot *slot,
                        const struct argument *argument)
 {
-    (void)encoder;
+    if (argument->key || !(slot->flags & SLOT_OPTIONAL))
+        return !argument->key;
+    /* In `v_cmp_eq_u32 vcc_lo, v1` it is a source. */
+    if (slot->writes && (encoder->end - argument < 3 || argument[2].key))
+        return false;
     struct reg reg;
-    return !argument->key &&
-           (!(slot->flags & SLOT_OPTIONAL) || (argument_register(argument, &reg) && reg.first == REG_VCC_LO));
+    return argument_register(argument, &reg) && reg.first == REG_VCC_LO;
 }
 
 static bool encode_vcc(struct encoder *encoder, const struct slot *slot, const struct argument *argument)

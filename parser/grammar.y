@@ -119,7 +119,7 @@ registers : register | registers "," register ;
 modified
     : "-" register                                      { apply_minus(reader, &$1); $$ = $1; }
     | "-" modified                                      { apply_minus(reader, &$1); $$ = $1; }
-    | "|" magnitude "|"                                 { apply_modifier(reader, &$1, MODIFIER_ABS); $$ = $1; }
+    | "|" magnitude "|"                                 { apply_bars(reader, &$1); $$ = $1; }
     | MODIFIER "(" source_operand ")"                   { apply_named_modifier(reader, &$1); $$ = $1; }
     ;
 

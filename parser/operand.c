@@ -252,7 +252,7 @@ void apply_key(struct reader *reader, struct token *key)
     extend_last(reader, key)->key = (uint16_t)word;
 }
 
-void apply_modifier(struct reader *reader, struct token *token, enum argument_modifier modifier)
+static void apply_modifier(struct reader *reader, struct token *token, enum argument_modifier modifier)
 {
     const struct modifier_name *row = modifiers;
     while (row->modifier != modifier)
@@ -262,6 +262,12 @@ void apply_modifier(struct reader *reader, struct token *token, enum argument_mo
         lexer_error(&reader->lexer, token->where,
                     "these modifiers do not nest so; write -|x|, neg(abs(x)) or sext(x), each at most once");
     argument->modifiers |= (uint8_t)modifier;
+}
+
+void apply_bars(struct reader *reader, struct token *bar)
+{
+    apply_modifier(reader, bar, MODIFIER_ABS);
+    VEC_LAST(&reader->arguments)->modifiers &= ~MODIFIER_LIT; /* as LLVM does, though not in abs(lit(x)) */
 }
 
 void apply_named_modifier(struct reader *reader, struct token *name)

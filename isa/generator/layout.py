@@ -89,13 +89,16 @@ def format_lines(tables: Tables, name: str, tags: Tags) -> Iterator[Line]:
             yield from format_lines(tables, line.words[1], tags) if line.words[0] == "include" else [line]
 
 
-def bind(tables: Tables, slot: Slot, operand: Operand) -> Slot:
-    """Floats take neg and abs, and the rest sext, where the format has the bits. Only 16-bit values have halves."""
-    as_float = tables.types[operand.type].number != "integer" or "as_float" in operand.flags
-    plain = "plain" in operand.flags
+def bind(tables: Tables, slot: Slot, operand: Operand, tags: Tags) -> Slot:
+    """Floats take neg and abs, and the rest sext, where the format has the bits. Only true16 has halves."""
+    is_float = tables.types[operand.type].number != "integer"
+    as_float = "as_float" in operand.flags or is_float and "sdwa_sext" not in operand.flags
+    plain = "plain" in operand.flags or "sdwa_sext" in operand.flags and not slot.side_bits[SIDE_BITS.index("scalar")]
     takes = {"neg": as_float and not plain, "abs": as_float and not plain, "sext": not as_float and not plain,
-             "high": operand.bits == 16}
+             "high": operand.bits == 16 and "true16" in tags}
     side_bits = tuple(bit * takes.get(name, True) for name, bit in zip(SIDE_BITS, slot.side_bits))
+    if "short_half" in slot.flags and not (operand.bits == 16 and "gfx11" in tags):
+        slot = replace(slot, flags=slot.flags - {"short_half"})
     if "also_written" in slot.flags:
         operand = replace(operand, access="rw")
     return replace(slot, operand=operand, flags=slot.flags | operand.flags, side_bits=side_bits)
@@ -126,7 +129,7 @@ def lay_out(tables: Tables, name: str, shape: Shape, tags: Tags, generation: int
             layout.tags |= implied.tags
         else:
             raise line.error(f"unknown line '{kind}'")
-    slots = [bind(tables, offered["operand", operand.field], operand) for operand in shape.operands]
+    slots = [bind(tables, offered["operand", operand.field], operand, tags) for operand in shape.operands]
     slots += [slot for (kind, _), slot in offered.items() if kind == "modifier"]
     layout.slots = tuple(slot for slot in slots if slot.codec != "absent")
     for slot in layout.slots:

@@ -49,9 +49,9 @@ def family(tables: Tables, line: Line) -> Iterator[tuple[int, list[str]]]:
             parts = [member.split(":") for member in choice]
             name = "".join(text + part[0] for text, part in zip(pieces[::2], [*parts, [""]]))
 
-            def fill(found: re.Match[str]) -> str:
+            def fill(found: re.Match[str], parts: list[list[str]] = parts) -> str:
                 member, index = parts[int(found[1]) - 1], " bcd".index(found[2] or " ")
-                return member[index if index < len(member) else 0]
+                return str(member[index if index < len(member) else 0])
 
             yield rank, [re.sub(r"\$(\d)([bcd]?)", fill, word) for word in (name, *line.words[1:])]
 
