@@ -5,6 +5,8 @@
  * the rest of the evaluation, or after layout until labels move, which makes the time linear. */
 #include "program/evaluate.h"
 
+#include <assert.h>
+
 #include "program/function.h"
 
 struct evaluation {
@@ -250,6 +252,7 @@ bool value_report(struct program *program, const struct value *value, location w
         return diag_error(diags, where, "division by zero");
 
     const struct symbol *symbol = culprit(value);
+    assert(symbol);
     if (value->minus && value->minus->kind == SYMBOL_UNDEFINED)
         symbol = value->minus;
     const char *name =
