@@ -192,6 +192,10 @@ bool encode_scalar(struct encoder *encoder, const struct slot *slot, const struc
         return mismatch(encoder, argument, "%s must be a scalar register", word_text(slot->word));
     if (!take_register(encoder, slot, argument, dwords, &reg) || !allow_scalar(encoder, slot, argument, reg))
         return false;
+    bool is_aperture = reg.first >= REG_SHARED_BASE && reg.first <= REG_PRIVATE_LIMIT;
+    if (slot->type != TYPE_MASK && (is_aperture || (dwords == 2 && reg.first >= REG_SHARED_BASE)))
+        return refuse(encoder, argument, "%s cannot be %s here", word_text(slot->word),
+                      register_text(encoder, reg));
     set_bits(encoder->out.words, slot->bits, scalar_code(encoder->target, reg.first) >> slot->parameter);
     return !argument->modifiers || place_modifiers(encoder, slot, argument, argument->modifiers);
 }

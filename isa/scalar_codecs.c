@@ -67,39 +67,26 @@ static bool take_name_or_number(struct encoder *encoder, const struct argument *
     return known;
 }
 
-/* hwreg(REGISTER), hwreg(REGISTER, OFFSET, SIZE), or {id: REGISTER, offset: OFFSET, size: SIZE} */
+/* hwreg(REGISTER) or hwreg(REGISTER, OFFSET, SIZE) */
 
 enum { LAST_HWREG = 63, HWREG_OFFSET_SHIFT = 6, HWREG_SIZE_SHIFT = 11, HWREG_BITS = 32 };
-
-struct hwreg_parts {
-    const struct argument *id, *offset, *size;
-};
-
-static bool take_hwreg_parts(struct encoder *encoder, const struct argument *argument,
-                             struct hwreg_parts *parts)
-{
-    const struct argument *items = argument->items;
-    if (argument->count == 1 || argument->count == 3) {
-        *parts = argument->count == 1 ? (struct hwreg_parts){items, NULL, NULL}
-                                      : (struct hwreg_parts){items, items + 1, items + 2};
-        return true;
-    }
-    return refuse(encoder, argument, "expected hwreg(REGISTER) or hwreg(REGISTER, OFFSET, SIZE)");
-}
 
 static bool encode_hwreg(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
     if (!is_call(argument, WORD_HWREG))
         return place_number(encoder, slot, argument, 0, UINT16_MAX);
-    struct hwreg_parts parts = {0};
+    if (argument->count != 1 && argument->count != 3)
+        return refuse(encoder, argument, "expected hwreg(REGISTER) or hwreg(REGISTER, OFFSET, SIZE)");
+    const struct argument *items = argument->items;
     int64_t id = 0, offset = 0, size = HWREG_BITS;
-    return take_hwreg_parts(encoder, argument, &parts) &&
-           take_name_or_number(encoder, parts.id, NAMES_HARDWARE_REGISTER, LAST_HWREG,
-                               "the hardware register", &id) &&
-           (!parts.offset ||
-            take_integer(encoder, parts.offset, 0, HWREG_BITS - 1, "the bit offset", &offset)) &&
-           (!parts.size || take_integer(encoder, parts.size, 1, HWREG_BITS, "the number of bits", &size)) &&
-           place_field(encoder, slot, id | offset << HWREG_OFFSET_SHIFT | (size - 1) << HWREG_SIZE_SHIFT);
+    if (!take_name_or_number(encoder, items, NAMES_HARDWARE_REGISTER, LAST_HWREG, "the hardware register",
+                             &id))
+        return false;
+    if (argument->count == 3 &&
+        !(take_integer(encoder, items + 1, 0, HWREG_BITS - 1, "the bit offset", &offset) &&
+          take_integer(encoder, items + 2, 1, HWREG_BITS, "the number of bits", &size)))
+        return false;
+    return place_field(encoder, slot, id | offset << HWREG_OFFSET_SHIFT | (size - 1) << HWREG_SIZE_SHIFT);
 }
 
 static bool decode_hwreg(struct decoder *decoder, const struct slot *slot)
@@ -292,4 +279,12 @@ bool check_null_register(struct encoder *encoder)
     return placed->reg.first == REG_NULL ||
            refuse(encoder, placed->argument, "%s cannot take a count from a register; write null",
                   encoder->target->processor->name);
+}
+
+/* An atomic has a form of its own for when it returns the old value. */
+bool check_returns(struct encoder *encoder)
+{
+    const struct placed *glc = find_placed(encoder, WORD_GLC);
+    return (glc && glc->argument->word == WORD_GLC) ||
+           mismatch(encoder, NULL, "only with glc does an atomic return a value");
 }

@@ -120,7 +120,7 @@ static const struct {
     const char *usage;
     bool (*read)(struct encoder *encoder, const struct argument *items, uint32_t *offset);
 } modes[] = {
-    {WORD_QUAD_PERM, QUAD, "LANE, LANE, LANE, LANE", read_quad},
+    {WORD_QUAD_PERM_CAPITALS, QUAD, "LANE, LANE, LANE, LANE", read_quad},
     {WORD_BITMASK_PERM, 1, "\"MASK\"", read_bitmask},
     {WORD_BROADCAST, 2, "GROUP_SIZE, LANE", read_broadcast},
     {WORD_SWAP, 1, "GROUP_SIZE", read_swap},
@@ -202,7 +202,7 @@ static bool add_pattern(struct decoder *decoder, uint32_t offset)
     if (offset < QUAD_MODE)
         return add_lane_masks(decoder, (struct lane_masks){low, middle, offset >> 2 * LANE_BITS});
     if (offset == (QUAD_MODE | (offset & QUAD_FIELD)))
-        return add_swizzle(decoder, WORD_QUAD_PERM, QUAD,
+        return add_swizzle(decoder, WORD_QUAD_PERM_CAPITALS, QUAD,
                            (uint32_t[]){offset & 3, offset >> 2 & 3, offset >> 4 & 3, offset >> 6 & 3});
     if (offset == (FFT_MODE | low))
         return add_swizzle(decoder, WORD_FFT, 1, &low);
