@@ -67,24 +67,38 @@ static bool take_name_or_number(struct encoder *encoder, const struct argument *
     return known;
 }
 
-/* hwreg(REGISTER) or hwreg(REGISTER, OFFSET, SIZE) */
+/* hwreg(REGISTER), hwreg(REGISTER, OFFSET, SIZE) or {id: REGISTER, offset: OFFSET, size: SIZE} */
 
 enum { LAST_HWREG = 63, HWREG_OFFSET_SHIFT = 6, HWREG_SIZE_SHIFT = 11, HWREG_BITS = 32 };
 
+static bool find_hwreg_parts(struct encoder *encoder, const struct argument *argument,
+                             const struct argument *parts[3])
+{
+    static const uint16_t keys[] = {WORD_ID, WORD_OFFSET, WORD_SIZE};
+    if (argument->kind == ARG_CALL && argument->count != 1 && argument->count != 3)
+        return refuse(encoder, argument, "expected hwreg(REGISTER) or hwreg(REGISTER, OFFSET, SIZE)");
+    for (unsigned i = 0; i < argument->count; i++) {
+        unsigned part = argument->kind == ARG_CALL ? i : 0;
+        while (argument->kind == ARG_LIST && part < COUNT_OF(keys) && keys[part] != argument->items[i].key)
+            part++;
+        if (part == COUNT_OF(keys) || parts[part])
+            return refuse(encoder, &argument->items[i], "expected id, offset or size, each at most once");
+        parts[part] = &argument->items[i];
+    }
+    return true;
+}
+
 static bool encode_hwreg(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
-    if (!is_call(argument, WORD_HWREG))
+    if (!is_call(argument, WORD_HWREG) && argument->kind != ARG_LIST)
         return place_number(encoder, slot, argument, 0, UINT16_MAX);
-    if (argument->count != 1 && argument->count != 3)
-        return refuse(encoder, argument, "expected hwreg(REGISTER) or hwreg(REGISTER, OFFSET, SIZE)");
-    const struct argument *items = argument->items;
+    const struct argument *parts[3] = {NULL};
     int64_t id = 0, offset = 0, size = HWREG_BITS;
-    if (!take_name_or_number(encoder, items, NAMES_HARDWARE_REGISTER, LAST_HWREG, "the hardware register",
-                             &id))
-        return false;
-    if (argument->count == 3 &&
-        !(take_integer(encoder, items + 1, 0, HWREG_BITS - 1, "the bit offset", &offset) &&
-          take_integer(encoder, items + 2, 1, HWREG_BITS, "the number of bits", &size)))
+    if (!find_hwreg_parts(encoder, argument, parts) ||
+        (parts[0] && !take_name_or_number(encoder, parts[0], NAMES_HARDWARE_REGISTER, LAST_HWREG,
+                                          "the hardware register", &id)) ||
+        (parts[1] && !take_integer(encoder, parts[1], 0, HWREG_BITS - 1, "the bit offset", &offset)) ||
+        (parts[2] && !take_integer(encoder, parts[2], 1, HWREG_BITS, "the number of bits", &size)))
         return false;
     return place_field(encoder, slot, id | offset << HWREG_OFFSET_SHIFT | (size - 1) << HWREG_SIZE_SHIFT);
 }

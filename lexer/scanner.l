@@ -141,6 +141,8 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     ")"{_}              { yyextra->open_parentheses--; return TOKEN_CLOSE; }
     "["                 return TOKEN_OPEN_BRACKET;
     "]"                 return TOKEN_CLOSE_BRACKET;
+    "{"                 return TOKEN_OPEN_BRACE;
+    "}"                 return TOKEN_CLOSE_BRACE;
     "].l"               return DETAILED(TOKEN_CLOSE_HALF, DETAIL_LOW_HALF);
     "].h"               return DETAILED(TOKEN_CLOSE_HALF, DETAIL_HIGH_HALF);
 

@@ -35,7 +35,7 @@
 %token REGISTER REGISTER_RANGE RANGE_START INTEGER FLOAT STRING DOT LABEL_REFERENCE SPECIFIER
 %token PLAIN_OPERAND LAST_PLAIN_OPERAND
 %token COMMA "," COLON ":" DOUBLE_COLON "::" COLON_BRACKET ":[" EQUALS "="
-%token OPEN "(" CLOSE ")" OPEN_BRACKET "[" CLOSE_BRACKET "]" CLOSE_HALF
+%token OPEN "(" CLOSE ")" OPEN_BRACE "{" CLOSE_BRACE "}" OPEN_BRACKET "[" CLOSE_BRACKET "]" CLOSE_HALF
 %token LOGICAL_OR "||" LOGICAL_AND "&&" COMPARISON PLUS "+" MINUS "-" BAR "|" AMPERSAND "&" CARET "^" BANG "!"
 %token PRODUCT PERCENT "%" TILDE "~"
 
@@ -97,10 +97,17 @@ operand
     | key ":" call                                      { apply_key(reader, &$1); $$ = $1; }
     | key ":[" constants "]"                            { push_list(reader, &$2, &$3); apply_key(reader, &$1); $$ = $1; }
     | key ":[" "]"                                      { push_list(reader, &$2, NULL); apply_key(reader, &$1); $$ = $1; }
+    | "{" fields "}"                                    { push_list(reader, &$1, &$2); $$ = $1; }
     | "::" NAME                                         { push_dual(reader, &$1, &$2); $$ = $1; }
     ;
 
 key : NAME | MODIFIER ;
+
+fields : field | fields "," field ;
+
+field
+    : key ":" expr                                      { push_value(reader, &$3, FOLD_DISTANCES); apply_key(reader, &$1); $$ = $1; }
+    ;
 
 register
     : REGISTER                                          { push_register(reader, &$1); $$ = $1; }
