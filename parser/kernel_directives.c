@@ -12,8 +12,8 @@ enum { OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6, STT_AMDGPU_HSA_KERNEL = S
 
 static void predefine(struct parser *parser, const char *name, int64_t value)
 {
-    program_assign_constant(parser->program, names_intern_string(&parser->program->names, name), value,
-                            NO_LOCATION);
+    program_assign_builtin(parser->program, names_intern_string(&parser->program->names, name), value,
+                           NO_LOCATION);
 }
 
 void define_target_symbols(struct parser *parser)

@@ -56,13 +56,13 @@ static void raise_kernel_counts(struct reader *reader, enum register_file file, 
     int64_t vectors = counters[FILE_VGPR].used, accumulators = counters[FILE_AGPR].used;
     if (file == FILE_AGPR && !target_has(&program->target, FEATURE_AGPRS))
         return;
-    program_assign_constant(program, counters[file].name, counters[file].used, where);
+    program_assign_builtin(program, counters[file].name, counters[file].used, where);
     if (file == FILE_SGPR || !accumulators)
         return;
     int64_t total = vectors > accumulators ? vectors : accumulators;
     if (target_has(&program->target, FEATURE_UNIFIED_VGPRS))
         total = (vectors + 3) / 4 * 4 + accumulators;
-    program_assign_constant(program, counters[FILE_VGPR].name, total, where);
+    program_assign_builtin(program, counters[FILE_VGPR].name, total, where);
 }
 
 static inline void count_registers(struct reader *reader, enum register_file file, int64_t end,
@@ -74,7 +74,7 @@ static inline void count_registers(struct reader *reader, enum register_file fil
         return;
     if (program->target.os == OS_AMDHSA) {
         if (counter->name->symbol->value < end && counter->name->symbol->kind == SYMBOL_CONSTANT)
-            program_assign_constant(program, counter->name, end, where);
+            program_assign_builtin(program, counter->name, end, where);
     } else if (counter->used < end) {
         counter->used = end;
         raise_kernel_counts(reader, file, where);

@@ -21,7 +21,8 @@ static void name_counters(struct reader *reader)
 static void predefine(struct reader *reader)
 {
     struct parser *parser = &reader->parser;
-    assign(parser->program, ".gfxas", 1);
+    program_assign_builtin(parser->program, names_intern_string(&parser->program->names, ".gfxas"), 1,
+                           NO_LOCATION);
     for (size_t index = 0; index < parser->options->definition_count; index++)
         assign(parser->program, parser->options->definitions[index].name,
                parser->options->definitions[index].value);

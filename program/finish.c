@@ -63,17 +63,6 @@ static bool resolve_variable(struct program *program, struct symbol *symbol)
     return true;
 }
 
-/* Some of these are counters, which the source may set as well. */
-static bool is_predefined(const struct symbol *symbol)
-{
-    static const char *const prefixes[] = {".amdgcn.", ".kernel.", ".option."};
-    for (unsigned i = 0; symbol->name->text[0] == '.' && i < COUNT_OF(prefixes); i++) {
-        if (strncmp(symbol->name->text, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    }
-    return symbol->where == NO_LOCATION;
-}
-
 static bool belongs_in_object(const struct symbol *symbol)
 {
     if (symbol_is_temporary(symbol) || symbol->type == STT_SECTION)
@@ -85,7 +74,7 @@ static bool belongs_in_object(const struct symbol *symbol)
     case SYMBOL_VARIABLE:
         return false;
     case SYMBOL_CONSTANT:
-        return symbol->binding_stated || !is_predefined(symbol);
+        return symbol->binding_stated || !symbol->builtin;
     default:
         return true;
     }

@@ -28,6 +28,7 @@ struct symbol {
     uint8_t binding, type, visibility; /* STB_, STT_, STV_ */
     bool binding_stated;
     bool used;      /* by an expression, or by a directive that declares it */
+    bool builtin;   /* only the assembler has ever set it */
     bool exported;  /* belongs in the object's symbol table; final after program_finish */
     location where; /* its definition, or else its first use */
     struct section *section;
@@ -199,6 +200,8 @@ bool program_refuse_size(struct program *program, location where);
 void program_define_label(struct program *program, struct section *section, struct name *name,
                           location where);
 void program_assign_constant(struct program *program, struct name *name, int64_t value, location where);
+/* For the assembler's own symbols, which stay out of the object unless the user sets them too. */
+void program_assign_builtin(struct program *program, struct name *name, int64_t value, location where);
 void program_assign(struct program *program, struct name *name, struct expr *expr, location where);
 
 /* A nameless label at the end of `section`: `.` */

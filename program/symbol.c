@@ -112,6 +112,7 @@ static struct symbol *assignable(struct program *program, struct name *name, loc
         return NULL;
     }
     symbol->where = where;
+    symbol->builtin = false;
     symbol->memo = NULL;
     return symbol;
 }
@@ -124,6 +125,13 @@ void program_assign_constant(struct program *program, struct name *name, int64_t
     symbol->kind = SYMBOL_CONSTANT;
     symbol->value = value;
     symbol->expr = NULL;
+}
+
+void program_assign_builtin(struct program *program, struct name *name, int64_t value, location where)
+{
+    bool builtin = !name->symbol || name->symbol->builtin || name->symbol->kind == SYMBOL_UNDEFINED;
+    program_assign_constant(program, name, value, where);
+    name->symbol->builtin = builtin;
 }
 
 void program_assign(struct program *program, struct name *name, struct expr *expr, location where)

@@ -28,3 +28,4 @@ check_PROGRAMS += tests/unit/metadata_test
 test_scripts += tests/scripts/source_text.sh
 test_scripts += tests/scripts/kernel_listing.sh
 test_scripts += tests/scripts/relocations.sh
+test_scripts += tests/scripts/constants.sh
