@@ -106,7 +106,7 @@ key : NAME | MODIFIER ;
 fields : field | fields "," field ;
 
 field
-    : key ":" expr                                      { push_value(reader, &$3, FOLD_DISTANCES); apply_key(reader, &$1); $$ = $1; }
+    : key ":" expr                                      { push_value(reader, &$3); apply_key(reader, &$1); $$ = $1; }
     ;
 
 register
