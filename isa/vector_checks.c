@@ -1,8 +1,8 @@
 /* The vector ALU's rules that span several operands. */
 #include "isa/codec.h"
 
-check_function check_constant_bus, check_no_literal, check_dpp_src1, check_halves, check_fixed_halves,
-    check_dropped_literal;
+check_function check_constant_bus, check_no_literal, check_dpp_src1, check_class_mask, check_halves,
+    check_fixed_halves, check_dropped_literal;
 
 static unsigned bus_width(const struct encoder *encoder)
 {
@@ -73,6 +73,14 @@ bool check_dpp_src1(struct encoder *encoder)
         return true;
     return refuse(encoder, source->argument, "with DPP, src1 must be a vector register on %s",
                   encoder->target->processor->name);
+}
+
+/* LLVM takes a float's 32 bits for an inline constant here, and then encodes s0. */
+bool check_class_mask(struct encoder *encoder)
+{
+    const struct argument *mask = find_placed(encoder, WORD_SRC1)->argument;
+    return mask->kind != ARG_INTEGER || mask->integer <= UINT16_MAX ||
+           refuse(encoder, mask, "a class mask has only ten bits");
 }
 
 bool check_halves(struct encoder *encoder)

@@ -42,3 +42,4 @@ v_writelane_b32 v0, s1, m0                                                   // 
 v_fma_f32 v0, s1, s2, v2                                                     // error: constant bus
 v_cndmask_b32 v0, s1, v2, vcc                                                // error: constant bus
 v_subrev_f32 v0, lds_direct, v1                                              // error: cannot be src_lds_direct
+v_cmp_class_f16_sdwa vcc, v4, 0x3f800000                                     // error: ten bits
