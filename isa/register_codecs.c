@@ -277,15 +277,29 @@ static bool decode_sized_vector(struct decoder *decoder, const struct slot *slot
 
 const struct codec codec_vector = {encode_sized_vector, decode_sized_vector, NULL};
 
-/* vcc where the encoding implies it: it has no bits, but the source names it. */
+/* vcc where the encoding implies it: it has no bits, but the source names it. `with=1` marks a carry out and
+ * a carry in that are both written or both left out. */
+
+static bool has_placed_vcc(const struct encoder *encoder, const struct slot *slot)
+{
+    for (unsigned i = 0; i < encoder->placed_count; i++) {
+        if (encoder->placed[i].slot->codec == slot->codec)
+            return true;
+    }
+    return false;
+}
 
 static bool claims_vcc(const struct encoder *encoder, const struct slot *slot,
                        const struct argument *argument)
 {
     if (argument->key || !(slot->flags & SLOT_OPTIONAL))
         return !argument->key;
+    bool paired = slot->parameter;
+    if (paired && !slot->writes)
+        return has_placed_vcc(encoder, slot);
     /* In `v_cmp_eq_u32 vcc_lo, v1` it is a source. */
-    if (slot->writes && (encoder->end - argument < 3 || argument[2].key))
+    int following = paired ? 3 : 2;
+    if (slot->writes && (encoder->end - argument <= following || argument[following].key))
         return false;
     struct reg reg;
     return argument_register(argument, &reg) && reg.first == REG_VCC_LO;
