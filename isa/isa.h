@@ -80,5 +80,7 @@ struct instruction isa_nop(const struct target *target);
 /* Writes the instruction as LLVM prints it. `pending_text`, if not NULL, stands for the pending field. */
 void isa_print(const struct target *target, const struct instruction *instruction, const char *pending_text,
                struct buffer *out);
+/* What source must add to that text to get the same encoding back: LLVM prints `v_nop_e64` as `v_nop`. */
+const char *isa_missing_suffix(const struct target *target, const struct instruction *instruction);
 
 #endif

@@ -131,3 +131,14 @@ void isa_print(const struct target *target, const struct instruction *instructio
         print_argument(&(struct printer){out, pending_text}, argument);
     }
 }
+
+const char *isa_missing_suffix(const struct target *target, const struct instruction *instruction)
+{
+    const struct encoding *encoding = form_encoding(instruction->form);
+    if (encoding->prints_suffix || !encoding->suffix)
+        return "";
+    /* Where there are operands, they tell the encodings apart. */
+    struct decoder decoder;
+    decode_arguments(target, instruction, &decoder);
+    return decoder.count ? "" : suffix_text(encoding->suffix);
+}

@@ -153,6 +153,7 @@ void listing_item(struct listing *listing, const struct item *item)
     case ITEM_INSTRUCTION:
         buffer_add_char(out, '\t');
         listing_instruction(listing, item);
+        buffer_add_string(out, isa_missing_suffix(&listing->program->target, &item->instruction));
         break;
     case ITEM_LABEL:
         symbol_print(item->label, out);
