@@ -6,7 +6,10 @@
  *   MESSAGE     the same, with strings taken as they are written
  *   PIECES      the raw text of macro arguments, blanks included
  *
- * It never fills a buffer. Each text is whole in memory and ends in a mark of its own (see input.h). */
+ * It never fills a buffer. Each text is whole in memory and ends in a mark of its own (see input.h).
+ *
+ * It never backs up either, which would cost a test at every character: whatever starts a token and then breaks
+ * off has a rule that gives the excess back. `flex -b` lists any that is missing. */
 
 %option reentrant full 8bit never-interactive nodefault noyywrap noinput nounput nounistd warn
 %option noyyalloc noyyrealloc noyyfree prefix="scanner_" outfile="lex.yy.c" extra-type="struct lexer *"
@@ -38,6 +41,8 @@ static inline int registers(struct token *value, const char *text, size_t length
 static int open_parenthesis(struct lexer *lexer, location where);
 static inline int take_separator(yyscan_t scanner, int type);
 static void finish_line(yyscan_t scanner);
+static int stray(yyscan_t scanner);
+static size_t trimmed(const char *text, size_t length);
 %}
 
 %x CONDITION OPERANDS WORDS MESSAGE PIECES
@@ -46,6 +51,8 @@ blank           [ \t]
 _               [ \t]*
 name            [A-Za-z_.$][A-Za-z0-9_.$?]*
 string          \"([^"\\\n\r]|\\[^\n\r])*\"
+open_string     \"([^"\\\n\r]|\\[^\n\r])*\\?
+open_character  '([^\\\n\r]|\\[^\n\r]?)
 character       '([^\\\n\r]|\\[^\n\r])'
 remark          ";"|"//"
 open_comment    "/*"([^*\r]|"*"+[^*/\r])*"*"*
@@ -54,9 +61,12 @@ small           0|[1-9][0-9]{0,8}
 suffix          [uU]?[lL]{0,2}
 exponent        [eE][-+]?[0-9]+
 hex             [0-9A-Fa-f]
+fraction        [0-9]+"."[0-9]*|"."[0-9]+
+hex_mantissa    0[xX]({hex}+"."?|{hex}*"."{hex}+)
 file            [vsa]|acc|ttmp
 half            "."[lh]
 utf8            [\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}
+open_utf8       [\xe0-\xef][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{1,2}
 word_character  [^\x00-\x20\x7f-\xff,";/]
 
 %%
@@ -79,10 +89,12 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
                             return type;
                         }
     {blank}+            ;
+    {blank}+{open_comment}  yyless((int)(skip_blanks(yytext) - yytext));
 }
 
 <CONDITION>{name}       { BEGIN(OPERANDS); head(yyextra, value, yytext, LENGTH); return TOKEN_VALUE_DIRECTIVE; }
 
+<INITIAL>{_}("/"|[0-9]{1,18}{_}|{open_string}|{string}{_}) |
 <INITIAL,CONDITION>[^\r] {
                             BEGIN(OPERANDS);
                             begin_statement(yyextra, value, yytext);
@@ -94,13 +106,16 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 <OPERANDS,WORDS,MESSAGE>{
     {blank}+            |
     {comment}           ;
+    {blank}+"/"         yyless(yyleng - 1);
     {_}\n               { BEGIN(INITIAL); return TOKEN_END_OF_LINE; }
     {_}{remark}         { finish_line(yyscanner); BEGIN(INITIAL); return TOKEN_END_OF_LINE; }
     ","{_}              return TOKEN_COMMA;
     {string}            return literal_string(yyextra, value, yytext, LENGTH);
 }
 
-<WORDS,MESSAGE>({word_character}|"/"{word_character})+ {
+<WORDS,MESSAGE>({word_character}|"/"{word_character})+"/"? {
+                            if (yytext[yyleng - 1] == '/')
+                                yyless(yyleng - 1);
                             const char *comment = strstr(yytext, "/*");
                             if (comment && comment > yytext)
                                 yyless((int)(comment - yytext));
@@ -119,9 +134,9 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     0[bB][0-9]+{suffix} return literal_integer(yyextra, value, yytext + 2, 2);
     {character}         return literal_character(value, yytext);
 
-    ([0-9]+"."[0-9]*|"."[0-9]+){exponent}?      |
-    [0-9]+{exponent}                            |
-    0[xX]({hex}+"."?|{hex}*"."{hex}+)[pP][-+]?[0-9]+    return literal_float(yyextra, value, yytext);
+    {fraction}{exponent}?           |
+    [0-9]+{exponent}                |
+    {hex_mantissa}[pP][-+]?[0-9]+   return literal_float(yyextra, value, yytext);
 
     [0-9]{1,18}[bf]     {
                             const char *digits = yytext;
@@ -166,6 +181,20 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     {_}">>"{_}          return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_RIGHT);
     "%"                 return TOKEN_PERCENT;
     "~"                 return TOKEN_TILDE;
+
+    /* Tokens that break off. */
+    {blank}+[|=!]       yyless(yyleng - 1);
+    ":"{blank}+         return TOKEN_COLON;
+    "]."                { yyless(1); return TOKEN_CLOSE_BRACKET; }
+    {file}{blank}+      { yyless((int)trimmed(yytext, LENGTH)); return PLAIN(name(yyextra, value, yytext, LENGTH)); }
+    {file}"["{small}(":"{small}?)?          { yyless((int)strcspn(yytext, "[") + 1); value->letter = *yytext; return TOKEN_RANGE_START; }
+    {file}"["{small}(":"{small})?"]."       { yyless(yyleng - 1); return registers(value, yytext, LENGTH, TOKEN_REGISTER_RANGE); }
+    "."[0-9]+[eE][-+]                       { yyless(yyleng - 1); return name(yyextra, value, yytext, LENGTH); }
+    {fraction}[eE][-+]?                     { yyless((int)strcspn(yytext, "eE")); return literal_float(yyextra, value, yytext); }
+    [0-9]+[eE][-+]?                         |
+    0[xX]("."{hex}*([pP][-+]?)?)?           |
+    0B                                      { yyless((int)strspn(yytext, "0123456789")); return literal_integer(yyextra, value, yytext, *yytext == '0' ? 8 : 10); }
+    {hex_mantissa}([pP][-+]?)?              { yyless((int)strcspn(yytext, ".pP")); return literal_integer(yyextra, value, yytext + 2, 16); }
 }
 
 <PIECES>{
@@ -177,6 +206,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     ")"                 return PIECE_CLOSE;
     {string}            return PIECE_STRING;
     [-+~/*.=|^&!<>]     return PIECE_OPERATOR;
+    {open_character}    { yyless(1); return PIECE_TEXT; }
     {character}|"'"     |
     [A-Za-z0-9_.$?@#%:\[\]{}\\`]+   return PIECE_TEXT;
 }
@@ -190,13 +220,9 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
                             yyless(yyleng - 1);
                         }
 
-<OPERANDS,WORDS,MESSAGE,PIECES>{utf8}|[^\r] {
-                            report_stray_character(yyextra, yytext, LENGTH);
-                            if (YY_START == PIECES)
-                                return PIECE_TEXT;
-                            scanner_seek(yyextra, statement_end(scanner_cursor(yyextra)), SCAN_OPERANDS);
-                            return TOKEN_REPORTED_ERROR;
-                        }
+<OPERANDS>{open_character}                                  |
+<OPERANDS,WORDS,MESSAGE,PIECES>{open_string}|{open_utf8}    { yyless(1); return stray(yyscanner); }
+<OPERANDS,WORDS,MESSAGE,PIECES>{utf8}|[^\r]                 return stray(yyscanner);
 
 <*>\r                   {
                             yyless(0);
@@ -291,6 +317,16 @@ static int open_parenthesis(struct lexer *lexer, location where)
     if ((int32_t)++lexer->open_parentheses <= MAX_PARENTHESES)
         return TOKEN_OPEN;
     lexer_error(lexer, where, "this expression nests more than %d deep", MAX_PARENTHESES);
+    return TOKEN_REPORTED_ERROR;
+}
+
+static int stray(yyscan_t scanner)
+{
+    struct yyguts_t *yyg = scanner;
+    report_stray_character(yyextra, yytext, LENGTH);
+    if (YY_START == PIECES)
+        return PIECE_TEXT;
+    scanner_seek(yyextra, statement_end(scanner_cursor(yyextra)), SCAN_OPERANDS);
     return TOKEN_REPORTED_ERROR;
 }
 
