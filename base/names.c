@@ -9,7 +9,7 @@ static uint64_t load(const char *text, size_t size)
     return value;
 }
 
-static uint32_t hash_text(const char *text, size_t length)
+static inline uint32_t hash_text(const char *text, size_t length)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
     uint64_t hash = length, tail;

@@ -60,7 +60,7 @@ static bool has_argument(const struct encoder *encoder)
     return encoder->next < encoder->end && encoder->next->kind != ARG_DUAL;
 }
 
-static bool claims(const struct encoder *encoder, const struct slot *slot, const struct argument *argument)
+static inline bool claims(const struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
     const struct codec *codec = isa_codecs[slot->codec];
     if (codec->claims)
@@ -145,7 +145,7 @@ static bool place_arguments(struct encoder *encoder)
     return !has_argument(encoder) || report_extra(encoder, slots, end);
 }
 
-static void start_form(struct encoder *encoder, unsigned form)
+static inline void start_form(struct encoder *encoder, unsigned form)
 {
     const struct encoding *encoding = encoder->encoding = form_encoding(form);
     encoder->out.words[0] |= encoding->preset[0] | (uint32_t)isa_forms[form].op_bits;

@@ -49,7 +49,7 @@
 %left "|" "&" "^" "!"
 %left PRODUCT "%"
 %precedence UNARY
-%precedence "("
+%precedence "(" ")"
 
 %%
 
@@ -151,8 +151,10 @@ float
 
 calls : call | calls "&" call | calls "|" call ;
 
+/* `constants` covers a lone name too, but compilers write so many of those that they have a shorter way. */
 call
     : NAME "(" constants ")"                            { push_call(reader, &$1, &$3); $$ = $1; }
+    | NAME "(" NAME ")"                                 { push_value(reader, &$3); push_call(reader, &$1, &$3); $$ = $1; }
     | NAME "(" ")"                                      { push_call(reader, &$1, NULL); $$ = $1; }
     ;
 
