@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-static uint64_t load(const char *text, size_t size)
+static inline uint64_t load(const char *text, size_t size)
 {
     uint64_t value = 0;
     memcpy(&value, text, size);
     return value;
 }
 
-static inline uint32_t hash_text(const char *text, size_t length)
+uint32_t hash_text(const char *text, size_t length)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
     uint64_t hash = length, tail;

@@ -28,6 +28,8 @@ struct names {
     uint32_t count, capacity;
 };
 
+uint32_t hash_text(const char *text, size_t length);
+
 struct name *names_intern(struct names *names, const char *text, size_t length);
 struct name *names_intern_string(struct names *names, const char *text);
 /* NULL if `text` was never interned. */

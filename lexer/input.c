@@ -51,7 +51,26 @@ struct name *lexer_name_at(struct lexer *lexer, location where)
 {
     scanner_cursor(lexer);
     const char *start = text_at(lexer, where);
-    return names_intern(lexer->names, start, (size_t)(skip_name(start) - start));
+    struct name *name = names_intern(lexer->names, start, (size_t)(skip_name(start) - start));
+    lexer->named_symbol = true; /* or it may become one */
+    return name;
+}
+
+struct text lexer_peek_line(struct lexer *lexer, location *where)
+{
+    const char *start = skip_blanks(scanner_cursor(lexer)), *end = strchr(start, '\n');
+    *where = location_of(lexer, start);
+    return (struct text){start, end ? (uint32_t)(end - start) : 0};
+}
+
+void lexer_skip_line(struct lexer *lexer, struct text line)
+{
+    scanner_seek(lexer, line.at + line.size + 1, SCAN_STATEMENT);
+}
+
+bool lexer_was_plain(struct lexer *lexer, struct text line)
+{
+    return !lexer->named_symbol && scanner_cursor(lexer) == line.at + line.size + 1;
 }
 
 char *input_allocate(struct lexer *lexer, size_t size)

@@ -25,6 +25,7 @@ struct lexer {
     location where;
     uint32_t earlier_errors;
     uint32_t open_parentheses;
+    bool named_symbol;
 
     bool alternate_macros; /* `.altmacro` */
     bool needs_backslash;  /* even then, as in LLVM 14 */
@@ -62,6 +63,12 @@ bool lexer_error(struct lexer *lexer, location where, const char *format, ...) P
 const char *lexer_describe(struct lexer *lexer, location where);
 /* The name at a place in this statement, for `v1` used as a symbol. */
 struct name *lexer_name_at(struct lexer *lexer, location where);
+
+/* Between statements: the line that comes next, without its indentation. */
+struct text lexer_peek_line(struct lexer *lexer, location *where);
+void lexer_skip_line(struct lexer *lexer, struct text line);
+/* Whether the statement, now read, ended with that line and named no symbol. */
+bool lexer_was_plain(struct lexer *lexer, struct text line);
 
 /* Moves to the next line, and returns what was left of this one without its comment and outer blanks. */
 struct text lexer_rest_of_line(struct lexer *lexer);

@@ -112,6 +112,7 @@ int literal_string(struct lexer *lexer, struct token *value, const char *text, s
     }
     value->name = names_intern(lexer->names, buffer_string(bytes), bytes->size);
     value->kind = VALUE_STRING;
+    lexer->named_symbol = true;
     return TOKEN_STRING;
 }
 

@@ -254,6 +254,7 @@ static inline const char *begin_statement(struct lexer *lexer, struct token *val
     lexer->where = value->where = location_of(lexer, text);
     lexer->earlier_errors = lexer->job->diags.errors;
     lexer->open_parentheses = 0;
+    lexer->named_symbol = false;
     return text;
 }
 
@@ -290,6 +291,7 @@ static int defined_name(struct lexer *lexer, struct token *value, const char *te
 static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     named(lexer, value, text, length);
+    lexer->named_symbol |= value->name->symbol != NULL;
     if (!value->name->operand_token)
         value->name->operand_token = (uint8_t)lexer->classify_operand(value->name);
     return value->name->operand_token;

@@ -17,6 +17,14 @@ struct register_counter {
     int64_t used; /* outside HSA, where assigning to the symbol does not reset it */
 };
 
+/* See recall.c. */
+struct recall {
+    struct remembered *table;
+    struct text line; /* the last one that was not found */
+    location where;
+    uint32_t hash, warnings;
+};
+
 struct reader {
     struct parser parser; /* first, so that a directive's handler can find the rest */
     struct lexer lexer;
@@ -29,6 +37,7 @@ struct reader {
     struct macro definition;
     VEC(struct parameter) parameters;
 
+    struct recall recall;
     VEC(struct conditional) conditionals;
     struct register_counter counters[FILE_SPECIAL];
 };
@@ -43,6 +52,11 @@ bool grammar_read(struct reader *reader);
 
 /* parse.c */
 void report_unexpected(struct reader *reader, location where, const char *expected);
+
+/* recall.c. Between statements: adds the instructions of the known lines that come next, and passes over
+ * them. */
+void recall_next_lines(struct reader *reader);
+void remember_instruction(struct reader *reader, const struct instruction *instruction);
 
 /* statement.c */
 enum token_type classify_head(struct lexer *lexer, struct name *name);

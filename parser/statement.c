@@ -122,8 +122,9 @@ void read_assignment(struct reader *reader, const struct token *name, struct tok
     end_statement(reader);
 }
 
-static void assemble(struct parser *parser, const struct statement *statement)
+static void assemble(struct reader *reader, const struct statement *statement)
 {
+    struct parser *parser = &reader->parser;
     struct item item = {.kind = ITEM_INSTRUCTION, .where = statement->where};
     const struct argument *awaited = NULL;
     if (!isa_assemble(&parser->program->target, statement, &item.instruction, &awaited, parser->diags))
@@ -131,6 +132,8 @@ static void assemble(struct parser *parser, const struct statement *statement)
     if (item.instruction.pending)
         item.expr = argument_expr(parser, awaited);
     section_append(parser->program, parser->section, &item);
+    remember_instruction(reader, &item.instruction);
+    recall_next_lines(reader);
 }
 
 void read_instruction(struct reader *reader)
@@ -140,7 +143,7 @@ void read_instruction(struct reader *reader)
         lexer_error(&reader->lexer, statement.arguments[MAX_ARGUMENTS].where, "too many operands");
     if (!lexer_failed(&reader->lexer) &&
         (reader->parser.program->target.processor || require_target(&reader->parser, statement.where)))
-        assemble(&reader->parser, &statement);
+        assemble(reader, &statement);
     end_statement(reader);
 }
 

@@ -1,0 +1,60 @@
+/* Half of a compiler's lines repeat one shortly before them. A line that names no symbol always gives the
+ * same instruction, so the last few thousand are remembered, and a repeat is not read again. */
+#include "parser/reader.h"
+
+enum { REMEMBERED_LINES = 4096, LINES_BEFORE_IT_PAYS = 512 };
+
+struct remembered {
+    struct text line;
+    const struct name *mnemonic; /* which may have become a macro since */
+    uint32_t hash;
+    struct instruction instruction;
+};
+
+/* A repeat skips the counting of its registers, which is safe while the counters can only have risen. */
+static bool counters_only_rise(const struct reader *reader)
+{
+    const struct symbol *scalars = reader->counters[FILE_SGPR].name->symbol;
+    const struct symbol *vectors = reader->counters[FILE_VGPR].name->symbol;
+    return reader->parser.program->target.os == OS_AMDHSA && scalars && scalars->builtin && vectors &&
+           vectors->builtin;
+}
+
+static bool recall_line(struct reader *reader)
+{
+    struct recall *recall = &reader->recall;
+    struct program *program = reader->parser.program;
+    struct text line = recall->line = lexer_peek_line(&reader->lexer, &recall->where);
+    recall->hash = hash_text(line.at, line.size);
+    const struct remembered *entry = &recall->table[recall->hash % REMEMBERED_LINES];
+    if (!entry->mnemonic || entry->hash != recall->hash || entry->line.size != line.size ||
+        entry->mnemonic->macro || entry->instruction.wave_size != program->target.wave_size ||
+        memcmp(entry->line.at, line.at, line.size) != 0)
+        return false;
+    section_append(
+        program, reader->parser.section,
+        &(struct item){.kind = ITEM_INSTRUCTION, .where = recall->where, .instruction = entry->instruction});
+    lexer_skip_line(&reader->lexer, line);
+    return !program->too_large;
+}
+
+void recall_next_lines(struct reader *reader)
+{
+    struct recall *recall = &reader->recall;
+    if (reader->parser.program->item_count < LINES_BEFORE_IT_PAYS || !counters_only_rise(reader))
+        return;
+    if (!recall->table)
+        recall->table = ARENA_ARRAY(reader->arena, struct remembered, REMEMBERED_LINES);
+    recall->warnings = reader->parser.diags->warnings;
+    while (recall_line(reader))
+        ;
+}
+
+void remember_instruction(struct reader *reader, const struct instruction *instruction)
+{
+    struct recall *recall = &reader->recall;
+    if (recall->where == reader->lexer.where && !instruction->pending &&
+        recall->warnings == reader->parser.diags->warnings && lexer_was_plain(&reader->lexer, recall->line))
+        recall->table[recall->hash % REMEMBERED_LINES] =
+            (struct remembered){recall->line, reader->lexer.head, recall->hash, *instruction};
+}
