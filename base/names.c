@@ -32,19 +32,22 @@ uint32_t hash_text(const char *text, size_t length)
 
 static void grow(struct names *names)
 {
-    uint32_t capacity = names->capacity ? 4 * names->capacity : 1024;
-    size_t size = capacity * sizeof(struct name *);
+    uint32_t capacity = names->capacity ? 2 * names->capacity : 1024;
+    size_t size = capacity * (sizeof(struct name *) + sizeof(uint32_t));
     struct name **table = memset(arena_resize(names->arena, NULL, size), 0, size);
+    uint32_t *hashes = (uint32_t *)(table + capacity);
     for (uint32_t old = 0; old < names->capacity; old++) {
         if (!names->table[old])
             continue;
-        uint32_t slot = names->table[old]->hash & (capacity - 1);
+        uint32_t slot = names->hashes[old] & (capacity - 1);
         while (table[slot])
             slot = (slot + 1) & (capacity - 1);
         table[slot] = names->table[old];
+        hashes[slot] = names->hashes[old];
     }
     arena_release(names->arena, names->table);
     names->table = table;
+    names->hashes = hashes;
     names->capacity = capacity;
 }
 
@@ -53,7 +56,7 @@ static inline struct name **slot_of(const struct names *names, const char *text,
 {
     uint32_t slot = hash & (names->capacity - 1);
     for (struct name *name; (name = names->table[slot]); slot = (slot + 1) & (names->capacity - 1)) {
-        if (name->hash == hash && name->length == length && memcmp(name->text, text, length) == 0)
+        if (names->hashes[slot] == hash && name->length == length && memcmp(name->text, text, length) == 0)
             break;
     }
     return &names->table[slot];
@@ -71,6 +74,7 @@ struct name *names_intern(struct names *names, const char *text, size_t length)
     *name = (struct name){.hash = hash, .length = (uint32_t)length, .number = names->count};
     memcpy(name->text, text, length);
     name->text[length] = '\0';
+    names->hashes[slot - names->table] = hash;
     names->count++;
     return *slot = name;
 }

@@ -25,6 +25,7 @@ struct name {
 struct names {
     struct arena *arena;
     struct name **table;
+    uint32_t *hashes; /* beside the table, so that a probe need not visit the name */
     uint32_t count, capacity;
 };
 

@@ -138,6 +138,7 @@ struct section {
     uint32_t index;           /* in program->sections */
     VEC(struct item) items;
     uint32_t size;
+    uint64_t address; /* in a linked file that was read */
     /* After program_finish, or as read from a file: */
     uint8_t *bytes; /* NULL for SHT_NOBITS */
     VEC(struct relocation) relocations;
@@ -157,6 +158,7 @@ struct program {
     struct metadata_node *pal_registers; /* PAL's older form, or NULL */
     const char *isa_name;                /* from `.amd_amdgpu_isa`, or NULL */
     bool laid_out, too_large;
+    bool linked;         /* read from a code object, so its PC-relative references have no relocations */
     uint64_t evaluation; /* private to evaluate.c */
     uint32_t item_count;
 };
