@@ -18,3 +18,4 @@ libcore_a_SOURCES += elf/read.c
 libcore_a_SOURCES += elf/relocation.c elf/relocation.h
 libcore_a_SOURCES += elf/symbol_table.c elf/symbol_table.h
 libcore_a_SOURCES += elf/write.c
+libcore_a_SOURCES += elf/container.h

@@ -1,0 +1,24 @@
+/* The files that carry code objects: a bare ELF file, a clang offload bundle, plain or compressed, and a
+ * host program, object or library with bundles in its `.hip_fatbin` section. */
+#ifndef ELF_CONTAINER_H
+#define ELF_CONTAINER_H
+
+#include "base/job.h"
+
+struct code_object {
+    const char *id;        /* its bundle entry's, as in "hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-"; else NULL */
+    const char *processor; /* "gfx90a", even if gfxas does not know it; "" if nothing tells */
+    const void *data;      /* for elf_read; lies in the file's bytes or in the job's arena */
+    size_t size;
+};
+
+typedef VEC(struct code_object) code_object_list;
+
+/* Whether the file starts like one of these, and so is no source text. */
+bool is_binary_input(const void *data, size_t size);
+
+/* Appends the file's code objects to `found`, in order. Returns false after an error; finding none is one. */
+bool find_code_objects(struct job *job, const char *path, const void *data, size_t size,
+                       code_object_list *found);
+
+#endif
