@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { ADDRESSABLE_SGPRS = 102, MAX_PRELOADED_SGPRS = 16, MAX_VGPR_GRANULES = 64, MAX_ACCUM_OFFSET = 256 };
+enum { MAX_PRELOADED_SGPRS = 16, MAX_VGPR_GRANULES = 64, MAX_ACCUM_OFFSET = 256 };
 
 struct kernel *kernel_new(struct program *program, struct name *name, location where)
 {
@@ -196,11 +196,16 @@ static void define_descriptor_symbol(struct program *program, struct section *se
         entry->visibility = STV_PROTECTED;
 }
 
+bool kernel_check(struct program *program, const struct kernel *kernel)
+{
+    return !kernel->faulty && check_required(program, kernel) && check_vgprs(program, kernel) &&
+           check_accum_offset(program, kernel) && check_sgprs(program, kernel) &&
+           check_user_sgprs(program, kernel);
+}
+
 void kernel_define(struct program *program, struct section *section, struct kernel *kernel)
 {
-    kernel->faulty = kernel->faulty || !check_required(program, kernel) || !check_vgprs(program, kernel) ||
-                     !check_accum_offset(program, kernel) || !check_sgprs(program, kernel) ||
-                     !check_user_sgprs(program, kernel);
+    kernel->faulty = !kernel_check(program, kernel);
     define_descriptor_symbol(program, section, kernel);
     kernel->entry_offset = expr_operator(
         program, EXPR_SUBTRACT, expr_symbol(program, kernel->entry, SPECIFIER_REL64, kernel->where),

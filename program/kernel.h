@@ -4,7 +4,7 @@
 
 #include "program/program.h"
 
-enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16 };
+enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, SGPR_GRANULE = 8, ADDRESSABLE_SGPRS = 102 };
 
 /* In the order in which compilers write them. */
 enum descriptor_field {
@@ -118,7 +118,12 @@ struct kernel *kernel_new(struct program *program, struct name *name, location w
 /* Reports a field that the processor lacks, one stated twice, and a value that it cannot hold. */
 void kernel_set(struct program *program, struct kernel *kernel, enum descriptor_field field,
                 struct expr *value, location where);
-/* Checks the fields against each other, and appends NAME.kd to `section` and the kernel to the program. */
+/* Checks the fields against each other, and reports the first fault. */
+bool kernel_check(struct program *program, const struct kernel *kernel);
+/* Gives a new kernel its wave size, and every setting, from a descriptor's 64 bytes. False if no directives
+ * give exactly these bytes, the entry's offset aside; the wave size is set even then. Reports nothing. */
+bool kernel_from_bytes(struct program *program, struct kernel *kernel, const uint8_t *bytes);
+/* Checks the kernel, and appends NAME.kd to `section` and the kernel to the program. */
 void kernel_define(struct program *program, struct section *section, struct kernel *kernel);
 
 /* What the field holds if it is left out; 0 if it is required, or the processor lacks it. */
@@ -132,6 +137,8 @@ bool kernel_stored_value(struct program *program, const struct kernel *kernel, e
 /* The field's line, or else the kernel's. */
 location kernel_where(const struct kernel *kernel, enum descriptor_field field);
 unsigned kernel_vgpr_granule(struct program *program, const struct kernel *kernel);
+/* How many SGPRs are allocated beyond the kernel's own. False while that is unknown. */
+bool kernel_reserved_sgprs(struct program *program, const struct kernel *kernel, int64_t *count);
 
 /* Later processors give every wave all the SGPRs, and their descriptors store no count. */
 static inline bool kernel_allocates_sgprs(const struct kernel *kernel)
@@ -139,6 +146,8 @@ static inline bool kernel_allocates_sgprs(const struct kernel *kernel)
     return !target_has(&kernel->target, FEATURE_WAVE32);
 }
 
+/* The 64 bytes, with zero for the entry's offset. */
+void kernel_encode(struct program *program, const struct kernel *kernel, uint8_t *bytes);
 /* After layout: writes the bytes of an ITEM_DESCRIPTOR into `section->bytes`, with the relocation for its
  * entry. */
 void kernel_emit(struct program *program, struct section *section, const struct item *item);

@@ -4,8 +4,6 @@
 #include "program/fixup.h"
 #include "program/kernel.h"
 
-enum { SGPR_GRANULE = 8 };
-
 static int64_t enabled_user_sgprs(struct program *program, const struct kernel *kernel)
 {
     int64_t total = 0;
@@ -64,7 +62,7 @@ unsigned kernel_vgpr_granule(struct program *program, const struct kernel *kerne
 
 /* Flat scratch, the xnack mask and vcc lie in that order after a kernel's own SGPRs, so each reserves those
  * that follow it as well. */
-static bool reserved_sgprs(struct program *program, const struct kernel *kernel, int64_t *count)
+bool kernel_reserved_sgprs(struct program *program, const struct kernel *kernel, int64_t *count)
 {
     int64_t vcc = 0, flat_scratch = 0;
     if (!kernel_value(program, kernel, KD_RESERVE_VCC, &vcc) ||
@@ -98,7 +96,7 @@ bool kernel_stored_value(struct program *program, const struct kernel *kernel, e
         *stored = 0;
         if (!kernel_allocates_sgprs(kernel))
             return true;
-        if (!reserved_sgprs(program, kernel, &reserved))
+        if (!kernel_reserved_sgprs(program, kernel, &reserved))
             return false;
         *stored = granules_less_one((int64_t)((uint64_t)value + (uint64_t)reserved), SGPR_GRANULE);
         return true;
@@ -139,17 +137,22 @@ static void emit_field(struct program *program, const struct kernel *kernel, enu
     store_field(words, row, stored);
 }
 
-void kernel_emit(struct program *program, struct section *section, const struct item *item)
+void kernel_encode(struct program *program, const struct kernel *kernel, uint8_t *bytes)
 {
-    const struct kernel *kernel = item->kernel;
-    if (kernel->faulty || !section->bytes)
-        return;
     uint32_t words[DESCRIPTOR_SIZE / 4] = {0};
     for (unsigned field = 0; field < KD_FIELD_COUNT; field++)
         if (descriptor_has_field(kernel->target.processor, field))
             emit_field(program, kernel, field, words);
     for (unsigned i = 0; i < DESCRIPTOR_SIZE; i++)
-        section->bytes[item->offset + i] = (uint8_t)(words[i / 4] >> i % 4 * 8);
+        bytes[i] = (uint8_t)(words[i / 4] >> i % 4 * 8);
+}
+
+void kernel_emit(struct program *program, struct section *section, const struct item *item)
+{
+    const struct kernel *kernel = item->kernel;
+    if (kernel->faulty || !section->bytes)
+        return;
+    kernel_encode(program, kernel, section->bytes + item->offset);
 
     struct item entry = {.kind = ITEM_VALUE,
                          .expr = kernel->entry_offset,

@@ -1,5 +1,6 @@
 libcore_a_SOURCES += program/kernel.c program/kernel.h
 libcore_a_SOURCES += program/kernel_fields.c
+libcore_a_SOURCES += program/kernel_read.c
 libcore_a_SOURCES += program/kernel_values.c
 libcore_a_SOURCES += program/metadata.c program/metadata.h
 libcore_a_SOURCES += program/metadata_note.c
