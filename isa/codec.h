@@ -64,6 +64,8 @@ extern const check_pointer isa_checks[]; /* runs that end in NULL */
 
 /* One attempt, with `target`, `statement` and `diags` set. */
 bool encode_form(struct encoder *encoder, unsigned form);
+/* Silent attempts at each form of a mnemonic. If none fits, `out.form` is the closest, or 0 if there is none. */
+bool encode_first_fit(struct encoder *encoder, unsigned mnemonic);
 /* For a mnemonic of which the target has no form. */
 bool report_unavailable(const struct target *target, const struct statement *statement, struct diags *diags);
 

@@ -221,33 +221,39 @@ static bool is_offered(const struct target *target, const struct candidate *cand
            (target->real_true16 || !(encoding->traits & TRAIT_TRUE16));
 }
 
-bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
-                  const struct argument **awaited, struct diags *diags)
+bool encode_first_fit(struct encoder *encoder, unsigned mnemonic)
 {
-    unsigned mnemonic = isa_mnemonic(statement->mnemonic);
     unsigned entry = mnemonic >> SUFFIX_BITS, suffix = mnemonic % (1 << SUFFIX_BITS);
-    struct encoder encoder; /* too large to clear for every instruction */
-    encoder.target = target;
-    encoder.statement = statement;
-    encoder.diags = NULL;
     unsigned closest = 0;
     ptrdiff_t closest_reach = -1;
-    bool fits = false;
-    for (uint32_t i = isa_first_candidate[entry]; !fits && i < isa_first_candidate[entry + 1]; i++) {
-        if (!is_offered(target, &isa_candidates[i], suffix))
+    encoder->diags = NULL;
+    for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
+        if (!is_offered(encoder->target, &isa_candidates[i], suffix))
             continue;
-        fits = encode_form(&encoder, isa_candidates[i].form);
-        ptrdiff_t reach = 2 * (encoder.next - statement->arguments) + encoder.near_miss;
-        if (fits || reach > closest_reach) {
+        if (encode_form(encoder, isa_candidates[i].form))
+            return true;
+        ptrdiff_t reach = 2 * (encoder->next - encoder->statement->arguments) + encoder->near_miss;
+        if (reach > closest_reach) {
             closest = isa_candidates[i].form;
             closest_reach = reach;
         }
     }
-    if (!closest)
+    encoder->out.form = (uint16_t)closest;
+    return false;
+}
+
+bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
+                  const struct argument **awaited, struct diags *diags)
+{
+    struct encoder encoder; /* too large to clear for every instruction */
+    encoder.target = target;
+    encoder.statement = statement;
+    bool fits = encode_first_fit(&encoder, isa_mnemonic(statement->mnemonic));
+    if (!encoder.out.form)
         return report_unavailable(target, statement, diags);
     if (!fits || encoder.wants_to_warn) {
         encoder.diags = diags;
-        encode_form(&encoder, closest);
+        encode_form(&encoder, encoder.out.form);
     }
     *out = encoder.out;
     *awaited = encoder.awaited;

@@ -66,5 +66,5 @@ libcore_a_SOURCES += isa/call.h
 libcore_a_SOURCES += isa/scalar_codecs.c
 libcore_a_SOURCES += isa/share_codecs.c
 libcore_a_SOURCES += isa/wait_codecs.c
-libcore_a_SOURCES += isa/decode.h
-libcore_a_SOURCES += isa/operands.h
+libcore_a_SOURCES += isa/decode.c isa/decode.h
+libcore_a_SOURCES += isa/operands.c isa/operands.h

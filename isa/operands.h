@@ -9,7 +9,7 @@ enum operand_kind { OPERAND_REGISTER, OPERAND_CONSTANT, OPERAND_PENDING };
 struct operand {
     union {
         struct reg reg;
-        int32_t constant; /* an integer as the hardware extends it; a float's single-precision bits */
+        int64_t constant; /* as the hardware extends it; a float as its bits */
     };
     uint16_t field; /* enum word: the table's name for it, or WORD_NONE for a hidden one */
     uint8_t kind;

@@ -135,7 +135,7 @@ void isa_print(const struct target *target, const struct instruction *instructio
 const char *isa_missing_suffix(const struct target *target, const struct instruction *instruction)
 {
     const struct encoding *encoding = form_encoding(instruction->form);
-    if (encoding->prints_suffix || !encoding->suffix)
+    if (encoding->prints_suffix || encoding->needed_slots)
         return "";
     /* Where there are operands, they tell the encodings apart. */
     struct decoder decoder;
