@@ -30,3 +30,4 @@ test_scripts += tests/scripts/kernel_listing.sh
 test_scripts += tests/scripts/relocations.sh
 test_scripts += tests/scripts/constants.sh
 test_scripts += tests/scripts/idle_listing.sh
+check_PROGRAMS += tests/unit/table_test
