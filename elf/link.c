@@ -29,8 +29,13 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count, st
         .own_names.arena = arena,
     };
     VEC_RESERVE(arena, &link.inputs, count); /* pieces point at their input, so it must not move */
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (programs[i]->linked)
+            return diag_error(&job->diags, NO_LOCATION,
+                              "'%s' is already linked; expected a relocatable object, as -c writes",
+                              programs[i]->path);
         add_input(&link, programs[i]);
+    }
     if (!link_choose_target(&link))
         return false;
 

@@ -6,8 +6,10 @@
 
 bool elf_is_object(const void *data, size_t size);
 
-/* A relocatable object as a finished program: bytes, symbols and relocations, but no items. NULL after an
- * error. */
+/* An object as a finished program: bytes, symbols and relocations, but no items. NULL after an error.
+ *
+ * A linked one comes without the linker's tables, but for `.got`. Its symbols count from their sections,
+ * hidden ones are global again, and the loader's relocations are absolute ones, in order of offset. */
 struct program *elf_read(struct job *job, const char *path, const void *data, size_t size);
 
 bool elf_write_relocatable(const struct program *program, struct buffer *out);

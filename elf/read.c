@@ -1,30 +1,17 @@
-/* The image of a relocatable object as a program. Here each index and offset that one section holds about
- * another is checked. */
+/* The image of an object as a program. Here each index and offset that one section holds about another is
+ * checked. */
+#include "elf/read.h"
+
 #include <inttypes.h>
 
-#include "elf/image.h"
 #include "elf/note.h"
 #include "elf/object.h"
 #include "elf/relocation.h"
 
-/* What an entry of the symbol table stands for: a symbol, the start of a section, or neither. */
-struct referent {
-    struct symbol *symbol;
-    struct section *section;
-};
-
-struct reader {
-    struct arena *arena;
-    struct image image;
-    struct program *program;
-    struct section **sections; /* by ELF index; NULL for a table that only describes the others */
-    const struct image_section *symbol_table;
-    VEC(struct referent) referents; /* by ELF index */
-    uint64_t name_bytes_left;
-};
-
 /* Names may share their bytes, but not so much that a small file unfolds into a huge program. */
 enum { NAME_BYTES_PER_FILE_BYTE = 64 };
+
+enum { ADDRESS_BITS = 48 };
 
 static struct name *intern(struct reader *reader, const char *text)
 {
@@ -62,6 +49,10 @@ static bool read_section(struct reader *reader, const struct image_section *from
         header->sh_entsize > MAX_IMAGE_SIZE)
         return image_corrupt(image, "the size, entry size or alignment of section '%s' is 2 GiB or more",
                              from->name);
+    uint64_t address = reader->program->linked && header->sh_flags & SHF_ALLOC ? header->sh_addr : 0;
+    if (address >> ADDRESS_BITS)
+        return image_corrupt(image, "section '%s' has the address %#" PRIx64 ", beyond a GPU's %d bits",
+                             from->name, address, ADDRESS_BITS);
     struct name *name = intern(reader, from->name);
     if (!name)
         return false;
@@ -69,6 +60,7 @@ static bool read_section(struct reader *reader, const struct image_section *from
     section->alignment = header->sh_addralign ? (uint32_t)header->sh_addralign : 1;
     section->entry_size = (uint32_t)header->sh_entsize;
     section->size = (uint32_t)header->sh_size;
+    section->address = address;
     section->bytes = (uint8_t *)from->data;
     reader->sections[from->index] = section;
     return true;
@@ -100,11 +92,19 @@ static bool place_symbol(struct reader *reader, struct symbol *symbol, uint32_t 
     } else if (reader->sections[index]) {
         symbol->kind = SYMBOL_LABEL;
         symbol->section = reader->sections[index];
+        symbol->value = (int64_t)(value - symbol->section->address);
     } else {
+        symbol->value = 0;
         /* Undefined. A local symbol can then only be the signature of a group. */
         symbol->exported = symbol->binding != STB_LOCAL;
     }
     return true;
+}
+
+/* Undefined, or in one of the linker's tables, like _DYNAMIC. */
+static bool is_placeless(const struct reader *reader, const Elf64_Sym *entry)
+{
+    return entry->st_shndx < reader->image.sections.count && !reader->sections[entry->st_shndx];
 }
 
 static bool read_symbol(struct reader *reader, const Elf64_Sym *entry, const char *text,
@@ -117,9 +117,15 @@ static bool read_symbol(struct reader *reader, const Elf64_Sym *entry, const cha
     uint8_t binding = ELF64_ST_BIND(entry->st_info);
     if (binding > STB_WEAK && binding != STB_GNU_UNIQUE)
         return image_corrupt(&reader->image, "symbol '%s' has the unknown binding %u", text, binding);
+    if (reader->program->linked && binding == STB_LOCAL && is_placeless(reader, entry))
+        return true;
     struct name *name = intern(reader, text);
     if (!name)
         return false;
+    if (reader->dynsym.table && binding != STB_LOCAL && name->symbol && name->symbol->binding != STB_LOCAL) {
+        referent->symbol = name->symbol; /* both tables list it */
+        return true;
+    }
     struct symbol *symbol = referent->symbol = new_symbol(reader, name);
     symbol->binding = binding;
     symbol->binding_stated = binding != STB_LOCAL;
@@ -134,15 +140,16 @@ static bool read_symbol(struct reader *reader, const Elf64_Sym *entry, const cha
 static bool read_symbols(struct reader *reader, const struct image_section *table)
 {
     const struct image *image = &reader->image;
-    if (reader->symbol_table)
+    struct referents *referents = table->header.sh_type == SHT_DYNSYM ? &reader->dynsym : &reader->symtab;
+    if (referents->table)
         return image_corrupt(image, "it has two symbol tables");
-    reader->symbol_table = table;
+    referents->table = table;
     const struct image_section *strings = image_section_of_type(image, table->header.sh_link, SHT_STRTAB);
     if (!strings)
         return image_corrupt(image, "its symbol table has no string table");
     const Elf64_Sym *entries = table->data;
     for (size_t index = 0; index < table->header.sh_size / sizeof *entries; index++) {
-        struct referent *referent = VEC_PUSH(reader->arena, &reader->referents);
+        struct referent *referent = VEC_PUSH(reader->arena, &referents->entries);
         *referent = (struct referent){0};
         const char *name = image_string(strings, entries[index].st_name);
         if (!name)
@@ -157,11 +164,12 @@ static bool read_symbols(struct reader *reader, const struct image_section *tabl
 static const struct referent *referent_at(struct reader *reader, const struct image_section *table,
                                           uint64_t index)
 {
-    if (!reader->symbol_table || table->header.sh_link != reader->symbol_table->index) {
+    const struct referents *referents = reader->program->linked ? &reader->dynsym : &reader->symtab;
+    if (!referents->table || table->header.sh_link != referents->table->index) {
         image_corrupt(&reader->image, "section '%s' has no symbol table", table->name);
         return NULL;
     }
-    const struct referent *referent = index < reader->referents.count ? &reader->referents.at[index] : NULL;
+    const struct referent *referent = index < referents->entries.count ? &referents->entries.at[index] : NULL;
     if (referent && (referent->symbol || referent->section || index == STN_UNDEF))
         return referent;
     image_corrupt(&reader->image, "section '%s' uses symbol %" PRIu64 ", which does not exist", table->name,
@@ -192,8 +200,15 @@ static bool read_group(struct reader *reader, const struct image_section *group)
     return true;
 }
 
-static bool read_relocation(struct reader *reader, const struct image_section *table, struct section *section,
-                            Elf64_Rela entry)
+Elf64_Rela relocation_entry_at(const struct image_section *table, uint64_t index)
+{
+    Elf64_Rela entry = {0}; /* an Elf64_Rel is the start of one */
+    memcpy(&entry, (const char *)table->data + index * table->header.sh_entsize, table->header.sh_entsize);
+    return entry;
+}
+
+bool read_relocation(struct reader *reader, const struct image_section *table, struct section *section,
+                     Elf64_Rela entry)
 {
     uint32_t type = ELF64_R_TYPE(entry.r_info);
     const struct relocation_kind *kind = relocation_kind(type);
@@ -228,10 +243,8 @@ static bool read_relocations(struct reader *reader, const struct image_section *
     if (!section || !section->bytes)
         return image_corrupt(&reader->image, "'%s' relocates section %u, which has no contents", table->name,
                              table->header.sh_info);
-    for (uint64_t at = 0; at < table->header.sh_size; at += table->header.sh_entsize) {
-        Elf64_Rela entry = {0}; /* an Elf64_Rel is the start of one */
-        memcpy(&entry, (const char *)table->data + at, table->header.sh_entsize);
-        if (!read_relocation(reader, table, section, entry))
+    for (uint64_t index = 0; index < table->header.sh_size / table->header.sh_entsize; index++) {
+        if (!read_relocation(reader, table, section, relocation_entry_at(table, index)))
             return false;
     }
     return true;
@@ -247,16 +260,30 @@ static bool read_each(struct reader *reader, uint32_t type,
     return true;
 }
 
-static bool read_program(struct reader *reader)
+static bool read_sections(struct reader *reader)
 {
     reader->sections = ARENA_ARRAY(reader->arena, struct section *, reader->image.sections.count);
     VEC_EACH (section, &reader->image.sections) {
-        if (holds_contents(*section) && !read_section(reader, *section))
+        bool wanted = holds_contents(*section) &&
+                      (!reader->program->linked || undo_section_linking(reader->arena, *section));
+        if (wanted && !read_section(reader, *section))
             return false;
     }
+    return true;
+}
+
+static bool read_relocatable_tables(struct reader *reader)
+{
     return read_each(reader, SHT_SYMTAB, read_symbols) && read_each(reader, SHT_GROUP, read_group) &&
-           read_each(reader, SHT_RELA, read_relocations) && read_each(reader, SHT_REL, read_relocations) &&
-           notes_read(&reader->image, reader->program);
+           read_each(reader, SHT_RELA, read_relocations) && read_each(reader, SHT_REL, read_relocations);
+}
+
+static bool read_linked_tables(struct reader *reader)
+{
+    if (!read_each(reader, SHT_SYMTAB, read_symbols) || !read_each(reader, SHT_DYNSYM, read_symbols))
+        return false;
+    restore_hidden_symbols(reader->program);
+    return read_dynamic_relocations(reader);
 }
 
 struct program *elf_read(struct job *job, const char *path, const void *data, size_t size)
@@ -265,11 +292,16 @@ struct program *elf_read(struct job *job, const char *path, const void *data, si
                             .name_bytes_left = (uint64_t)size * NAME_BYTES_PER_FILE_BYTE};
     if (!image_read(job, path, data, size, &reader.image))
         return NULL;
-    if (reader.image.type != ET_REL) {
-        diag_error(&job->diags, NO_LOCATION, "'%s' is %s; expected a relocatable object, as -c writes", path,
-                   reader.image.type == ET_DYN ? "already linked" : "another kind of ELF file");
+    if (reader.image.type != ET_REL && reader.image.type != ET_DYN) {
+        diag_error(&job->diags, NO_LOCATION,
+                   "'%s' has the ELF type %u; expected a relocatable object or a shared code object", path,
+                   reader.image.type);
         return NULL;
     }
-    reader.program = program_new(job, path, &reader.image.target);
-    return read_program(&reader) ? reader.program : NULL;
+    struct program *program = reader.program = program_new(job, path, &reader.image.target);
+    program->linked = reader.image.type == ET_DYN;
+    bool read = read_sections(&reader) &&
+                (program->linked ? read_linked_tables(&reader) : read_relocatable_tables(&reader)) &&
+                notes_read(&reader.image, program);
+    return read ? program : NULL;
 }
