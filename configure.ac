@@ -13,7 +13,7 @@ AC_PROG_LEX([noyywrap])
 AC_PROG_YACC
 AM_PATH_PYTHON([3.9], [], [:])
 
-PKG_CHECK_MODULES([DEPENDENCIES], [libelf yaml-0.1 msgpack])
+PKG_CHECK_MODULES([DEPENDENCIES], [libelf yaml-0.1 msgpack zlib libzstd])
 AC_SEARCH_LIBS([ldexp], [m])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check was not found; only 'make check' needs it])])
 

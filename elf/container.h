@@ -1,5 +1,5 @@
 /* The files that carry code objects: a bare ELF file, a clang offload bundle, plain or compressed, and a
- * host program, object or library with bundles in its `.hip_fatbin` section. */
+ * host program, object, library or archive with bundles in its `.hip_fatbin` section. */
 #ifndef ELF_CONTAINER_H
 #define ELF_CONTAINER_H
 

@@ -66,6 +66,11 @@ static void read_features(struct target *target, uint32_t flags)
     }
 }
 
+const struct processor *header_processor(uint32_t flags)
+{
+    return processor_for_elf(flags & PROCESSOR_MASK);
+}
+
 bool header_to_target(const Elf64_Ehdr *header, struct image *image)
 {
     struct diags *diags = &image->job->diags;
@@ -84,7 +89,7 @@ bool header_to_target(const Elf64_Ehdr *header, struct image *image)
     if (target->os == OS_AMDHSA && (version < OLDEST_SUPPORTED || version > NEWEST_SUPPORTED))
         return diag_error(diags, NO_LOCATION, "'%s' is code object v%u; expected v%d to v%d", image->path,
                           version, OLDEST_SUPPORTED, NEWEST_SUPPORTED);
-    const struct processor *processor = processor_for_elf(header->e_flags & PROCESSOR_MASK);
+    const struct processor *processor = header_processor(header->e_flags);
     if (!processor)
         return diag_error(diags, NO_LOCATION,
                           "'%s' is for processor number %#x; expected gfx9, gfx10 or gfx11", image->path,

@@ -4,6 +4,9 @@
 
 #include "elf/image.h"
 
+/* The processor that `e_flags` names, or NULL. */
+const struct processor *header_processor(uint32_t flags);
+
 void header_from_target(const struct target *target, Elf64_Ehdr *header);
 /* Sets `image->target`, or reports why the file is not one for a supported GPU. The header does not hold
  * the wave size and the other modes, so they get their defaults. */

@@ -8,6 +8,8 @@
 
 #include "program/program.h"
 
+#define BITCODE_MAGIC "BC\xc0\xde"
+
 enum { SHN_AMDGPU_LDS = 0xff00 };
 
 /* Extended section numbers are not supported. Within this size, any 32-bit distance is in range. */

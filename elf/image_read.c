@@ -37,6 +37,10 @@ static bool lies_within(uint64_t offset, uint64_t length, uint64_t size)
 static bool check_identity(const struct image *image, const uint8_t *data, size_t size)
 {
     struct diags *diags = &image->job->diags;
+    if (size >= strlen(BITCODE_MAGIC) && memcmp(data, BITCODE_MAGIC, strlen(BITCODE_MAGIC)) == 0)
+        return diag_error(diags, NO_LOCATION,
+                          "'%s' holds LLVM bitcode, not machine code; finish compiling or linking it first",
+                          image->path);
     if (!elf_is_object(data, size))
         return diag_error(diags, NO_LOCATION, "'%s' is not an ELF file", image->path);
     if (size < sizeof(Elf64_Ehdr))

@@ -19,4 +19,6 @@ libcore_a_SOURCES += elf/read_linked.c
 libcore_a_SOURCES += elf/relocation.c elf/relocation.h
 libcore_a_SOURCES += elf/symbol_table.c elf/symbol_table.h
 libcore_a_SOURCES += elf/write.c
-libcore_a_SOURCES += elf/container.h
+libcore_a_SOURCES += elf/container.c elf/container.h
+libcore_a_SOURCES += elf/bundle.c elf/bundle.h
+libcore_a_SOURCES += elf/bundle_expand.c
