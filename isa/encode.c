@@ -60,7 +60,8 @@ static bool has_argument(const struct encoder *encoder)
     return encoder->next < encoder->end && encoder->next->kind != ARG_DUAL;
 }
 
-static inline bool claims(const struct encoder *encoder, const struct slot *slot, const struct argument *argument)
+static inline bool claims(const struct encoder *encoder, const struct slot *slot,
+                          const struct argument *argument)
 {
     const struct codec *codec = isa_codecs[slot->codec];
     if (codec->claims)
@@ -108,8 +109,9 @@ static bool report_extra(struct encoder *encoder, const struct slot *slots, cons
             continue;
         if (is_placed(encoder, slot))
             return refuse(encoder, extra, "%s is given twice", word_text(slot->word));
-        return refuse(encoder, extra, "%s must come before %s", word_text(slot->word),
-                      word_text(current_placed(encoder)->slot->word));
+        if (encoder->placed_count)
+            return refuse(encoder, extra, "%s must come before %s", word_text(slot->word),
+                          word_text(current_placed(encoder)->slot->word));
     }
     enum word word = extra->key ? extra->key : extra->word;
     if (word > WORD_UNKNOWN && (extra->key || extra->kind == ARG_NAME))

@@ -60,11 +60,14 @@ bool target_parse_triple(struct target *target, const char *triple, struct diags
                       triple);
 }
 
-static enum setting *setting_named(struct target *target, const char *name, size_t length)
+static bool names_setting(const char *name, size_t length)
 {
-    if (spells(name, length, "xnack"))
-        return &target->xnack;
-    return spells(name, length, "sramecc") ? &target->sramecc : NULL;
+    return spells(name, length, "xnack") || spells(name, length, "sramecc");
+}
+
+static enum setting *setting_named(struct target *target, const char *name)
+{
+    return *name == 'x' ? &target->xnack : &target->sramecc;
 }
 
 bool target_parse_processor(struct target *target, const char *text, struct diags *diags, location where)
@@ -78,8 +81,8 @@ bool target_parse_processor(struct target *target, const char *text, struct diag
     target_select(target, processor);
     for (text += length; *text; text += length) {
         length = strcspn(++text, ":");
-        enum setting *setting = length ? setting_named(target, text, length - 1) : NULL;
-        if (!setting || !strchr("+-", text[length - 1]))
+        enum setting *setting = setting_named(target, text);
+        if (!length || !names_setting(text, length - 1) || !strchr("+-", text[length - 1]))
             return diag_error(diags, where, "expected xnack or sramecc, then + or -, not '%.*s'", (int)length,
                               text);
         if (*setting == SETTING_UNSUPPORTED)
@@ -91,8 +94,8 @@ bool target_parse_processor(struct target *target, const char *text, struct diag
 
 static bool set_feature(struct target *target, const char *name, size_t length, bool on)
 {
-    enum setting *setting = setting_named(target, name, length);
-    if (setting) {
+    if (names_setting(name, length)) {
+        enum setting *setting = setting_named(target, name);
         if (*setting != SETTING_UNSUPPORTED)
             *setting = on ? SETTING_ON : SETTING_OFF;
     } else if (spells(name, length, "wavefrontsize32") || spells(name, length, "wavefrontsize64")) {
