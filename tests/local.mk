@@ -1,6 +1,7 @@
 # See tests/README.md. Cases are found at run time; programs and scripts are listed at the end.
 check_LIBRARIES = tests/libmain.a
 tests_libmain_a_SOURCES = tests/main.c tests/suite.h
+tests_libmain_a_SOURCES += tests/samples.c tests/samples.h
 AM_CPPFLAGS += $(CHECK_CFLAGS)
 LDADD = tests/libmain.a libcli.a libcore.a $(DEPENDENCIES_LIBS) $(CHECK_LIBS)
 
@@ -31,3 +32,5 @@ test_scripts += tests/scripts/relocations.sh
 test_scripts += tests/scripts/constants.sh
 test_scripts += tests/scripts/idle_listing.sh
 check_PROGRAMS += tests/unit/table_test
+check_PROGRAMS += tests/unit/container_test
+check_PROGRAMS += tests/unit/linked_test
