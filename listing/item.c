@@ -146,12 +146,25 @@ static void print_value(struct listing *listing, const struct item *item)
     }
 }
 
+/* Ends by opening a comment, for the instruction's text. */
+static void print_words(const struct instruction *instruction, struct buffer *out)
+{
+    for (unsigned i = 0; i < instruction->size / sizeof *instruction->words; i++) {
+        buffer_add_string(out, i ? ", " : integer_directives[sizeof *instruction->words]);
+        buffer_add_hex(out, instruction->words[i]);
+    }
+    buffer_add_string(out, " // ");
+}
+
 void listing_item(struct listing *listing, const struct item *item)
 {
     struct buffer *out = listing->out;
     switch ((enum item_kind)item->kind) {
     case ITEM_INSTRUCTION:
-        buffer_add_char(out, '\t');
+        if (item->as_data)
+            print_words(&item->instruction, out);
+        else
+            buffer_add_char(out, '\t');
         listing_instruction(listing, item);
         buffer_add_string(out, isa_missing_suffix(&listing->program->target, &item->instruction));
         break;

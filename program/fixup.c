@@ -24,6 +24,15 @@ static const uint8_t specified_types[] = {
     [SPECIFIER_GOTPCREL32_HI] = RELOC_GOTPCREL32_HI,
 };
 
+enum specifier relocation_specifier(enum relocation_type type)
+{
+    for (unsigned specifier = 0; specifier < COUNT_OF(specified_types); specifier++) {
+        if (specified_types[specifier] == type)
+            return specifier;
+    }
+    return SPECIFIER_NONE;
+}
+
 static int64_t wrapping_sum(int64_t a, int64_t b)
 {
     return (int64_t)((uint64_t)a + (uint64_t)b);

@@ -16,6 +16,8 @@ int64_t fixup_data(struct program *program, struct section *section, const struc
 /* Adds the relocation that an ITEM_RELOCATION spells out. */
 void fixup_relocation(struct program *program, struct section *section, const struct item *item);
 
+/* The specifier that asks for this type, or SPECIFIER_NONE. */
+enum specifier relocation_specifier(enum relocation_type type);
 /* Makes a relocation against a local symbol one against its section, or else exports the symbol. */
 void relocation_choose_target(struct relocation *relocation);
 

@@ -1,5 +1,5 @@
-/* Turns a program that was read from a file (bytes, symbols, relocations) into the items that the parser would
- * have made of its source, so that it can be listed, edited and checked. */
+/* Turns a program that was read from a file (bytes, symbols, relocations) into the items that the parser
+ * would have made of its source, so that it can be listed, edited and checked. */
 #ifndef GFXAS_PROGRAM_LIFT_H
 #define GFXAS_PROGRAM_LIFT_H
 
@@ -7,7 +7,7 @@
 
 struct lift_options {
     const char *file_name; /* instructions are located at FILE:FUNCTION+OFFSET */
-    unsigned wave_size;    /* 32 or 64 for functions without a descriptor; 0 to judge by their mask operations */
+    unsigned wave_size; /* 32 or 64 for functions without a descriptor; 0 to judge by their mask operations */
 };
 
 /* False after reporting an error. */

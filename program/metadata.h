@@ -71,12 +71,17 @@ struct metadata_node *metadata_merge(struct arena *arena, struct metadata_node *
 /* The owner and type of the note, whose payload is MessagePack. */
 #define METADATA_NOTE_OWNER "AMDGPU"
 enum { METADATA_NOTE_TYPE = 32 };
+/* Those of the two older notes of graphics targets. */
+#define OLD_NOTE_OWNER "AMD"
+enum { ISA_NAME_NOTE_TYPE = 11, PAL_REGISTERS_NOTE_TYPE = 12 };
 
 /* The tree in a note's payload. If that is corrupt, returns NULL and says in `problem` what is wrong. */
 struct metadata_node *metadata_read_note(struct arena *arena, const void *payload, size_t size,
                                          const char **problem);
 /* Appends a whole note: header, owner, payload and padding. */
 void metadata_write_note(const struct metadata_node *root, struct buffer *out);
+/* Appends all of the program's notes. */
+void metadata_write_notes(const struct program *program, struct buffer *out);
 
 /* Before layout: appends to `.note` a note for each block of metadata, and for the ISA's name if it has one.
  */

@@ -5,8 +5,7 @@
 
 #include "program/metadata.h"
 
-#define OLD_NOTE_OWNER "AMD"
-enum { ISA_NAME_NOTE_TYPE = 11, PAL_REGISTERS_NOTE_TYPE = 12, NOTE_ALIGNMENT = 4 };
+enum { NOTE_ALIGNMENT = 4 };
 
 static void store_word(char *at, uint32_t word)
 {
@@ -134,19 +133,24 @@ static struct section *note_section(struct program *program)
                                program->target.os == OS_AMDHSA ? SHF_ALLOC : 0);
 }
 
+void metadata_write_notes(const struct program *program, struct buffer *out)
+{
+    if (program->isa_name)
+        write_isa_name(program->isa_name, out);
+    if (program->metadata)
+        metadata_write_note(program->metadata, out);
+    VEC_EACH (root, &program->later_metadata)
+        metadata_write_note(*root, out);
+    if (program->pal_metadata)
+        metadata_write_note(program->pal_metadata, out);
+    if (program->pal_registers)
+        write_pal_registers(program->pal_registers, out);
+}
+
 void metadata_emit_notes(struct program *program)
 {
     struct buffer notes = {.arena = &program->job->arena};
-    if (program->isa_name)
-        write_isa_name(program->isa_name, &notes);
-    if (program->metadata)
-        metadata_write_note(program->metadata, &notes);
-    VEC_EACH (root, &program->later_metadata)
-        metadata_write_note(*root, &notes);
-    if (program->pal_metadata)
-        metadata_write_note(program->pal_metadata, &notes);
-    if (program->pal_registers)
-        write_pal_registers(program->pal_registers, &notes);
+    metadata_write_notes(program, &notes);
     if (!notes.size)
         return;
 

@@ -89,6 +89,7 @@ struct item {
     uint32_t offset; /* in its section; provisional until layout */
     uint8_t kind;
     bool padded;    /* layout put an `s_nop 0` after this branch */
+    bool as_data;   /* a decoded instruction whose text would not assemble to its bytes */
     bool generated; /* by program_finish, from the metadata */
     union {
         struct instruction instruction;

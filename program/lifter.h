@@ -1,0 +1,114 @@
+/* What the steps of lifting share. Each step notes what it finds in the sections' drafts, in any order; the
+ * last one merges a draft into items, and makes data of the bytes that nothing claimed. */
+#ifndef PROGRAM_LIFTER_H
+#define PROGRAM_LIFTER_H
+
+#include "isa/decode.h"
+#include "program/lift.h"
+
+enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8 };
+
+/* The order of things that stand at one offset. */
+enum rank { RANK_END_LABEL, RANK_EMPTY_GAP, RANK_SYMBOL, RANK_LABEL, RANK_RELOCATION, RANK_CONTENTS };
+
+struct mark {
+    struct item item;
+    uint32_t rank, sequence;
+};
+
+struct draft {
+    struct section *section;
+    VEC(struct symbol *) symbols; /* those of the file, by offset */
+    VEC(struct item) code;        /* the instructions, by offset */
+    VEC(struct mark) marks;       /* all other items */
+    bool *claimed;                /* for each byte, whether a mark holds it */
+    bool *expressed;              /* for each relocation, whether an item stands for it */
+    bool dropped;                 /* the assembler makes this section again */
+};
+
+struct lifter {
+    struct program *program;
+    const struct lift_options *options;
+    struct arena *arena;
+    struct draft *drafts;       /* by section index */
+    VEC(struct draft *) loaded; /* of a linked file, by address */
+    struct decode_index *decoder;
+    uint8_t *kernel_waves;      /* by the index of a symbol of the file: its wave size, if it is a kernel */
+    uint8_t usual_wave_size;    /* for a function that gives no sign of its own */
+    uint32_t file_symbol_count; /* later symbols are ours */
+    uint32_t end_count, pc_count, renamed_count;
+};
+
+/* `offset` may lie outside the section. */
+struct spot {
+    struct draft *draft;
+    int64_t offset;
+};
+
+static inline uint64_t load_little_endian(const uint8_t *bytes, unsigned width)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < width; i++)
+        value |= (uint64_t)bytes[i] << 8 * i;
+    return value;
+}
+
+/* Numbers from a file can be anything. */
+static inline int64_t wrapping_difference(int64_t a, int64_t b)
+{
+    return (int64_t)((uint64_t)a - (uint64_t)b);
+}
+
+static inline struct draft *draft_of(const struct lifter *lifter, const struct section *section)
+{
+    return &lifter->drafts[section->index];
+}
+
+/* lift_items.c */
+void lift_mark(struct lifter *lifter, struct draft *draft, enum rank rank, const struct item *item);
+/* Whether the bytes exist, and neither a mark nor an instruction holds any of them. */
+bool lift_is_free(const struct draft *draft, uint64_t offset, uint32_t size);
+/* The instruction that holds this byte, or NULL. */
+struct item *lift_instruction_at(const struct draft *draft, uint32_t offset);
+void lift_items(struct lifter *lifter, struct draft *draft);
+
+/* lift_symbols.c */
+void lift_symbols(struct lifter *lifter);
+void lift_function_sizes(struct lifter *lifter, struct draft *draft);
+/* A new symbol, named `text` if that is free. */
+struct symbol *lift_new_symbol(struct lifter *lifter, const char *text);
+struct symbol *lift_new_label(struct lifter *lifter, struct draft *draft, uint32_t offset, enum rank rank,
+                              const char *text);
+/* Which symbols of the file may stand for a place. */
+enum naming { NAMING_LOCAL, NAMING_FIXED /* any that the loader cannot replace */ };
+struct symbol *lift_symbol_at(const struct draft *draft, uint32_t offset, enum naming naming);
+/* Such a symbol, or else a `.L` label. */
+struct symbol *lift_label_at(struct lifter *lifter, struct draft *draft, uint32_t offset, enum naming naming);
+/* `symbol@specifier+addend` */
+struct expr *lift_symbol_expr(struct lifter *lifter, struct symbol *symbol, enum specifier specifier,
+                              int64_t addend);
+struct expr *lift_spot_expr(struct lifter *lifter, struct spot spot, enum specifier specifier);
+struct expr *lift_sum(struct lifter *lifter, struct expr *expr, int64_t addend);
+struct expr *lift_distance(struct lifter *lifter, struct expr *to, struct symbol *from);
+/* In a linked file: the place of an address, in the nearest section. */
+struct spot lift_locate(const struct lifter *lifter, uint64_t address);
+
+/* lift_relocations.c */
+void lift_sort_relocations(struct lifter *lifter, struct draft *draft);
+/* The first relocation at this offset, or NULL. */
+const struct relocation *lift_relocation_at(const struct draft *draft, uint32_t offset);
+void lift_set_expressed(struct draft *draft, const struct relocation *relocation);
+/* Whether the instruction has a literal for which source can have an expression. */
+bool lift_takes_expr(const struct lifter *lifter, const struct item *item);
+void lift_set_literal(struct item *item, struct expr *expr);
+/* What the relocation refers to, once `bias` is taken from its addend. */
+struct expr *lift_relocation_expr(struct lifter *lifter, const struct relocation *relocation, int64_t bias);
+void lift_relocations(struct lifter *lifter, struct draft *draft);
+
+/* lift_code.c, lift_addresses.c, lift_kernels.c, lift_notes.c */
+void lift_code(struct lifter *lifter, struct draft *draft);
+void lift_addresses(struct lifter *lifter, struct draft *draft);
+void lift_kernels(struct lifter *lifter, struct draft *draft);
+void lift_notes(struct lifter *lifter);
+
+#endif
