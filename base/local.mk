@@ -6,3 +6,4 @@ libcore_a_SOURCES += base/names.c base/names.h
 libcore_a_SOURCES += base/source.c base/source.h
 libcore_a_SOURCES += base/suggestion.c base/suggestion.h
 libcore_a_SOURCES += base/vec.c base/vec.h
+libcore_a_SOURCES += base/json.c base/json.h

@@ -4,7 +4,8 @@ gfxas_LDADD = libcli.a libcore.a $(DEPENDENCIES_LIBS)
 
 # Apart from main, so that the test harness reads options and files as the program does.
 noinst_LIBRARIES += libcli.a
-libcli_a_SOURCES = cli/assemble.c cli/assemble.h
+libcli_a_SOURCES = cli/convert.c cli/convert.h
+libcli_a_SOURCES += cli/commands.c
 libcli_a_SOURCES += cli/input.c cli/input.h
 libcli_a_SOURCES += cli/option_reader.c cli/option_reader.h
 libcli_a_SOURCES += cli/options.c cli/options.h

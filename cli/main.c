@@ -3,40 +3,32 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "cli/assemble.h"
-#include "cli/report.h"
-
-struct command {
-    const char *name; /* its first argument; NULL for the default command, which is the last row */
-    enum outcome (*run)(struct settings *settings, char *const *arguments);
-    int failure_status;
-};
-
-static const struct command commands[] = {
-    {NULL, assemble_command, 1},
-};
+#include "cli/options.h"
+#include "cli/output.h"
 
 enum { USAGE_STATUS = 2 };
 
 struct invocation {
-    const struct command *command;
     char *const *arguments;
     struct settings settings;
 };
 
-static const struct command *find_command(const char *first_argument)
+static enum outcome run(struct settings *settings, char *const *arguments)
 {
-    const struct command *command = commands;
-    while (command->name && !(first_argument && strcmp(command->name, first_argument) == 0))
-        command++;
-    return command;
+    if (!read_command_options(settings, arguments))
+        return OUTCOME_BAD_REQUEST;
+    if (!settings->describe)
+        return settings->command->run(settings);
+    struct buffer text = {.arena = &settings->job->arena};
+    settings->describe(settings, &text);
+    return write_output(settings->job, "-", &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;
 }
 
 static enum outcome run_and_report(void *context)
 {
     struct invocation *invocation = context;
     struct settings *settings = &invocation->settings;
-    enum outcome outcome = invocation->command->run(settings, invocation->arguments);
+    enum outcome outcome = run(settings, invocation->arguments);
     if (outcome != OUTCOME_OUT_OF_MEMORY)
         print_diagnostics(settings->job, settings->colour);
     return outcome;
@@ -49,10 +41,10 @@ int main(int count, char **arguments)
 
     arguments += count > 0;
     const struct command *command = find_command(arguments[0]);
-    struct invocation invocation = {.command = command, .arguments = arguments + (command->name != NULL)};
+    struct invocation invocation = {.arguments = arguments + (command->name != NULL)};
     struct job job;
     job_init(&job);
-    settings_init(&invocation.settings, &job);
+    settings_init(&invocation.settings, &job, command);
 
     enum outcome outcome = run_guarded(&job, run_and_report, &invocation);
     arena_reset(&job.arena);

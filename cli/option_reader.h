@@ -15,7 +15,8 @@ struct option {
     const char *usage;
     /* Reports a bad value and returns false. */
     bool (*apply)(struct settings *settings, const struct option *option, const char *value);
-    int variant;      /* for a function that serves several options */
+    int variant; /* for a function that serves several options; in a heading, the commands that have the group
+                  */
     const char *help; /* NULL for another spelling of the row before */
     /* For an option whose value may follow with nothing between, the length of its name: 1 in "-Idir". */
     uint8_t joined_after;

@@ -11,7 +11,7 @@
 enum { DEFAULT_ERROR_LIMIT = 20, OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6 };
 
 static bool read_arguments(struct settings *settings, char *const *arguments);
-static void describe_usage(struct buffer *out);
+static void describe_usage(const struct settings *settings, struct buffer *out);
 
 static bool bad_value(struct settings *settings, const struct option *option, const char *value,
                       const char *expected)
@@ -154,6 +154,35 @@ OPTION_HANDLER(check_language)
            bad_value(settings, option, value, "only assembler (gfxas has no C preprocessor)");
 }
 
+OPTION_HANDLER(set_index)
+{
+    int64_t index;
+    if (!parse_integer(value, &index) || index < 0 || index > UINT32_MAX)
+        return bad_value(settings, option, value, "a number from 0 up");
+    settings->request.has_index = true;
+    settings->request.index = (uint32_t)index;
+    return true;
+}
+
+OPTION_HANDLER(set_function)
+{
+    settings->request.function = value;
+    return true;
+}
+
+OPTION_HANDLER(show_addresses)
+{
+    settings->request.addresses = true;
+    return true;
+}
+
+OPTION_HANDLER(set_format)
+{
+    bool json = strcmp(value, "json") == 0;
+    settings->request.format = json ? FORMAT_JSON : FORMAT_TEXT;
+    return json || strcmp(value, "text") == 0 || bad_value(settings, option, value, "text or json");
+}
+
 OPTION_HANDLER(silence_warnings)
 {
     settings->job->diags.silence_warnings = true;
@@ -204,13 +233,15 @@ OPTION_HANDLER(ignore)
     return true;
 }
 
-static void describe_version(struct buffer *out)
+static void describe_version(const struct settings *settings, struct buffer *out)
 {
+    (void)settings;
     buffer_add_string(out, PACKAGE_STRING "\n");
 }
 
-static void describe_processors(struct buffer *out)
+static void describe_processors(const struct settings *settings, struct buffer *out)
 {
+    (void)settings;
     for (size_t index = 0; index < COUNT_OF(processors); index++)
         buffer_printf(out, "%s\n", processors[index].name);
 }
@@ -219,7 +250,7 @@ enum topic { TOPIC_USAGE, TOPIC_VERSION, TOPIC_PROCESSORS };
 
 OPTION_HANDLER(describe)
 {
-    static void (*const describers[])(struct buffer *) = {
+    static void (*const describers[])(const struct settings *, struct buffer *) = {
         [TOPIC_USAGE] = describe_usage,
         [TOPIC_VERSION] = describe_version,
         [TOPIC_PROCESSORS] = describe_processors,
@@ -228,15 +259,33 @@ OPTION_HANDLER(describe)
     return true;
 }
 
+#define GROUP(title, commands)                                                                               \
+    {                                                                                                        \
+        .variant = (commands), .help = (title)                                                               \
+    }
+
 static const struct option options[] = {
-    {.help = "Output"},
+    GROUP("Output", FOR_ALL),
     {"-o FILE", set_output_path, .joined_after = 1, .help = "write to FILE; - is standard output"},
+    GROUP(NULL, FOR_ASSEMBLE),
     {"-c", set_output_kind, OUTPUT_RELOCATABLE, .help = "write a relocatable object; do not link"},
     {"-S", set_output_kind, OUTPUT_SOURCE, .help = "write plain assembly, with macros expanded"},
     {"-show-encoding", show_encoding, .help = "list each instruction with its bytes"},
     {"-filetype=TYPE", set_file_type, .help = "obj is -c, asm is -S, and null only checks"},
+    GROUP(NULL, FOR_DIS),
+    {"--addresses", show_addresses, .help = "show each instruction's address and encoding"},
+    {"--function=NAME", set_function, .help = "show only this function"},
+    GROUP(NULL, FOR_INFO),
+    {"--format=FORMAT", set_format, .help = "text (default) or json"},
 
-    {.help = "Target"},
+    GROUP("Input", FOR_DIS | FOR_INFO),
+    {"-mcpu=NAME", set_processor, .help = "take only code objects for this processor"},
+    {"--offload-arch=NAME", set_processor, .help = NULL},
+    {"--index=N", set_index, .help = "take only the file's Nth code object, from 0"},
+    GROUP(NULL, FOR_DIS),
+    {"-mattr=FEATURES", add_features, .help = "+wavefrontsize32 or 64, where no descriptor tells"},
+
+    GROUP("Target", FOR_ASSEMBLE),
     {"-mcpu=NAME", set_processor, .help = "the processor, such as gfx1100 or gfx90a:xnack-"},
     {"--offload-arch=NAME", set_processor, .help = NULL},
     {"-triple=TRIPLE", set_triple, .help = "amdgcn-amd-amdhsa (default), -amdpal or -mesa3d"},
@@ -251,12 +300,12 @@ static const struct option options[] = {
     {"-mcode-object-version=N", set_code_object_version, .help = "4, 5 or 6; default 5, or 6 for -generic"},
     {"--amdhsa-code-object-version=N", set_code_object_version, .help = NULL},
 
-    {.help = "Source"},
+    GROUP("Source", FOR_ASSEMBLE),
     {"-I DIR", add_include_directory, .joined_after = 1, .help = "search DIR for .include and .incbin"},
     {"--defsym NAME=VALUE", define_symbol, .help = "define a symbol as an integer"},
     {"--compat=VERSION", set_compatibility, .help = "llvm14: .altmacro leaves bare parameter names"},
 
-    {.help = "Diagnostics"},
+    GROUP("Diagnostics", FOR_ALL),
     {"-w", silence_warnings, .help = "show no warnings"},
     {"--no-warn", silence_warnings, .help = NULL},
     {"-Wno-RULE", silence_rule, .joined_after = 4, .help = "do not show warnings marked [RULE]"},
@@ -267,7 +316,7 @@ static const struct option options[] = {
     {"-fcolor-diagnostics", set_colour, COLOUR_ALWAYS, .help = "colour; the default is on for a terminal"},
     {"-fno-color-diagnostics", set_colour, COLOUR_NEVER, .help = NULL},
 
-    {.help = "For build scripts written for llvm-mc or clang"},
+    GROUP("For build scripts written for llvm-mc or clang", FOR_ASSEMBLE),
     {"-Wa,OPTIONS", read_comma_list, .joined_after = 3, .help = "options joined by commas: -Wa,-defsym,N=1"},
     {"-mllvm OPTION", read_comma_list, .help = "the same as OPTION"},
     {"-arch=ARCH", check_architecture, .help = "must be amdgcn"},
@@ -282,23 +331,41 @@ static const struct option options[] = {
     {"-Wextra", ignore, .help = NULL},
     {"-OLEVEL", ignore, .joined_after = 1, .help = NULL},
 
-    {.help = "Information"},
+    GROUP("Information", FOR_ALL),
     {"--help", describe, TOPIC_USAGE, .help = "print this text"},
     {"-h", describe, TOPIC_USAGE, .help = NULL},
     {"--version", describe, TOPIC_VERSION, .help = "print the version"},
     {"--print-supported-cpus", describe, TOPIC_PROCESSORS, .help = "list the names for -mcpu"},
 };
 
-static void describe_usage(struct buffer *out)
+/* The rows that the command has. A group without a title goes on under the heading before it. */
+static size_t select_options(const struct command *command, struct option *selected)
 {
-    buffer_add_string(out, "Usage: gfxas [OPTION...] FILE...\n"
-                           "Assemble and link AMD GPU sources and objects into a loadable code object.\n"
-                           "\n"
-                           "  gfxas -mcpu=gfx1100 kernel.s -o kernel.hsaco\n"
-                           "\n"
-                           "A FILE of - is standard input. Options take one dash or two.\n");
-    describe_options(options, COUNT_OF(options), out);
-    buffer_add_string(out, "\nExit status: 0 on success, 1 after an error, 2 for bad usage.\n");
+    size_t count = 0;
+    bool wanted = false;
+    for (const struct option *option = options; option < options + COUNT_OF(options); option++) {
+        if (!option->usage)
+            wanted = option->variant & command->bit;
+        if (wanted && (option->usage || option->help))
+            selected[count++] = *option;
+    }
+    return count;
+}
+
+static void describe_usage(const struct settings *settings, struct buffer *out)
+{
+    const struct command *command = settings->command;
+    buffer_printf(out, "Usage: gfxas%s%s [OPTION...] %s\n%s\n\n  %s\n\n", command->name ? " " : "",
+                  command->name ? command->name : "", command->operands, command->purpose, command->example);
+    buffer_add_string(out, "A FILE of - is standard input. Options take one dash or two.\n");
+    if (!command->name) {
+        buffer_add_string(out, "\nOther commands, each with its own --help:\n");
+        for (const struct command *other = commands; other->name; other++)
+            buffer_printf(out, "  %-6s%s\n", other->name, other->purpose);
+    }
+    struct option selected[COUNT_OF(options)];
+    describe_options(selected, select_options(command, selected), out);
+    buffer_printf(out, "\nExit status: %s.\n", command->statuses);
 }
 
 static void add_input_path(struct settings *settings, const char *path)
@@ -308,18 +375,19 @@ static void add_input_path(struct settings *settings, const char *path)
 
 static bool read_arguments(struct settings *settings, char *const *arguments)
 {
-    const struct option_reader reader = {options, COUNT_OF(options), add_input_path, settings,
-                                         &settings->job->diags};
+    struct option selected[COUNT_OF(options)];
+    const struct option_reader reader = {selected, select_options(settings->command, selected),
+                                         add_input_path, settings, &settings->job->diags};
     return read_options(&reader, arguments);
 }
 
-void settings_init(struct settings *settings, struct job *job)
+void settings_init(struct settings *settings, struct job *job, const struct command *command)
 {
-    *settings = (struct settings){.job = job};
+    *settings = (struct settings){.command = command, .job = job, .request.output = command->output};
     job->diags.error_limit = DEFAULT_ERROR_LIMIT;
 }
 
-bool read_assemble_options(struct settings *settings, char *const *arguments)
+bool read_command_options(struct settings *settings, char *const *arguments)
 {
     if (!read_arguments(settings, arguments))
         return false;

@@ -5,7 +5,28 @@
 #include "cli/report.h"
 #include "lib/pipeline.h"
 
+struct settings;
+
+/* Each group in the table of options names the commands that have it. */
+enum command_bit { FOR_ASSEMBLE = 1, FOR_DIS = 2, FOR_INFO = 4, FOR_ALL = ~0 };
+
+struct command {
+    const char *name; /* its first argument; NULL for the default command */
+    enum command_bit bit;
+    enum output_kind output; /* unless an option says otherwise */
+    enum outcome (*run)(struct settings *settings);
+    int failure_status;
+    const char *operands, *purpose, *example, *statuses; /* for --help */
+};
+
+/* The default command is the last. */
+extern const struct command commands[];
+
+/* The default command, if the argument is NULL or names no other. */
+const struct command *find_command(const char *first_argument);
+
 struct settings {
+    const struct command *command;
     struct job *job; /* the warning options go straight into its `diags` */
     struct request request;
     VEC(const char *) input_paths, include_directories;
@@ -13,12 +34,13 @@ struct settings {
     bool acts_as_filter; /* llvm-mc's spellings bring its defaults: standard input and output */
     bool discard_output, show_encoding, wave64;
     enum colour colour;
-    void (*describe)(struct buffer *out); /* text to print instead of working, as for --help */
+    /* Text to print instead of working, as for --help. */
+    void (*describe)(const struct settings *settings, struct buffer *out);
 };
 
-void settings_init(struct settings *settings, struct job *job);
+void settings_init(struct settings *settings, struct job *job, const struct command *command);
 
 /* `arguments` ends with NULL, and must live as long as the job. Reports the first mistake. */
-bool read_assemble_options(struct settings *settings, char *const *arguments);
+bool read_command_options(struct settings *settings, char *const *arguments);
 
 #endif

@@ -2,6 +2,7 @@
 #include "lib/pipeline.h"
 
 #include "elf/object.h"
+#include "lib/inspect.h"
 #include "lib/target.h"
 #include "listing/source.h"
 
@@ -69,7 +70,8 @@ static struct program *read_object(struct pipeline *pipeline, const struct file_
 {
     struct diags *diags = &pipeline->job->diags;
     if (pipeline->request->output != OUTPUT_CODE_OBJECT) {
-        diag_error(diags, NO_LOCATION, "%s is an ELF object, not assembly source; it can only be linked",
+        diag_error(diags, NO_LOCATION,
+                   "%s is an ELF object, not assembly source; link it, or read it with 'gfxas dis'",
                    input->path);
         return NULL;
     }
@@ -96,24 +98,48 @@ static void write_output(struct pipeline *pipeline, struct program *const *progr
         break;
     case OUTPUT_SOURCE:
         if (sound)
-            listing_source(programs[0], out);
+            listing_source(programs[0], &(struct listing_options){0}, out);
         break;
     case OUTPUT_ENCODINGS:
         if (programs[0] && programs[0]->target.processor)
             listing_encodings(programs[0], out);
         break;
+    case OUTPUT_DISASSEMBLY:
+    case OUTPUT_INFO:
+        break;
     }
+}
+
+static bool reads_binary(const struct request *request)
+{
+    return request->output == OUTPUT_DISASSEMBLY || request->output == OUTPUT_INFO;
 }
 
 static bool check_input_count(const struct request *request, struct diags *diags)
 {
     if (!request->inputs.count)
         return diag_error(diags, NO_LOCATION, "no input file");
+    if (request->inputs.count > 1 && reads_binary(request))
+        return diag_error(diags, NO_LOCATION, "this command takes one file, not %u", request->inputs.count);
     if (request->inputs.count > 1 && request->output != OUTPUT_CODE_OBJECT)
         return diag_error(diags, NO_LOCATION,
                           "%u inputs can only be linked; a relocatable object or a listing takes one",
                           request->inputs.count);
     return true;
+}
+
+static void build(struct pipeline *pipeline)
+{
+    const struct request *request = pipeline->request;
+    struct job *job = pipeline->job;
+    struct program **programs = ARENA_ARRAY(&job->arena, struct program *, request->inputs.count);
+    for (uint32_t index = 0; index < request->inputs.count && !diags_full(&job->diags); index++) {
+        const struct file_contents *input = &request->inputs.at[index];
+        programs[index] = elf_is_object(input->data, input->size) ? read_object(pipeline, input)
+                                                                  : assemble(pipeline, input);
+    }
+    pipeline->result->programs = programs;
+    write_output(pipeline, programs);
 }
 
 static enum outcome run_stages(void *context)
@@ -125,14 +151,12 @@ static enum outcome run_stages(void *context)
         !target_from_request(&pipeline->target, &request->target, diags))
         return OUTCOME_BAD_REQUEST;
 
-    struct program **programs = ARENA_ARRAY(&pipeline->job->arena, struct program *, request->inputs.count);
-    for (uint32_t index = 0; index < request->inputs.count && !diags_full(diags); index++) {
-        const struct file_contents *input = &request->inputs.at[index];
-        programs[index] = elf_is_object(input->data, input->size) ? read_object(pipeline, input)
-                                                                  : assemble(pipeline, input);
-    }
-    pipeline->result->programs = programs;
-    write_output(pipeline, programs);
+    if (request->output == OUTPUT_DISASSEMBLY)
+        disassemble(pipeline->job, request, &pipeline->result->output);
+    else if (request->output == OUTPUT_INFO)
+        describe_binary(pipeline->job, request, &pipeline->result->output);
+    else
+        build(pipeline);
     return diags->errors ? OUTCOME_BAD_INPUT : OUTCOME_SUCCESS;
 }
 

@@ -5,11 +5,15 @@
 #include "parser/parse.h"
 
 enum output_kind {
-    OUTPUT_CODE_OBJECT, /* links any number of inputs; each of the others takes one source */
+    OUTPUT_CODE_OBJECT, /* links any number of inputs; each of the next three takes one source */
     OUTPUT_RELOCATABLE,
     OUTPUT_SOURCE,
-    OUTPUT_ENCODINGS, /* made even after an error */
+    OUTPUT_ENCODINGS,   /* made even after an error */
+    OUTPUT_DISASSEMBLY, /* this and the next take one binary */
+    OUTPUT_INFO,
 };
+
+enum text_format { FORMAT_TEXT, FORMAT_JSON };
 
 /* The target as the user spelt it. What is NULL or 0 comes from the source, or is the default. */
 struct target_request {
@@ -20,9 +24,16 @@ struct target_request {
 struct request {
     enum output_kind output;
     struct target_request target;
-    VEC(struct file_contents) inputs; /* sources and relocatable objects */
+    VEC(struct file_contents) inputs;
     VEC(struct definition) definitions;
     bool llvm14_macros;
+
+    /* For binary input, where `target.processor` also chooses among a file's code objects. */
+    bool has_index;
+    uint32_t index;
+    const char *function; /* the only one to disassemble, or NULL */
+    bool addresses;
+    enum text_format format;
 
     /* As in `struct parse_options`. */
     const char *(*find_file)(void *context, const char *name, const char *includer,

@@ -10,6 +10,15 @@
 /* A kernel's two symbols depend on what is declared before the descriptor, so they are declared apart. */
 enum role { ROLE_PLAIN, ROLE_ENTRY, ROLE_DESCRIPTOR };
 
+struct printer {
+    struct listing listing;
+    const struct listing_options *options;
+    uint8_t *roles;     /* by symbol */
+    unsigned wave_size; /* that a reader of the text so far assumes */
+};
+
+enum { ADDRESS_COLUMN = 64 };
+
 static const char *const binding_directives[] = {
     [STB_LOCAL] = "\t.local ", [STB_GLOBAL] = "\t.globl ", [STB_WEAK] = "\t.weak "};
 static const char *const visibility_directives[] = {
@@ -143,9 +152,11 @@ static void print_section_header(const struct section *section, struct buffer *o
 }
 
 /* States the section's alignment, unless an item will. */
-static void print_section_alignment(const struct section *section, struct buffer *out)
+static void print_section_alignment(const struct section *section, uint32_t first, uint32_t end,
+                                    struct buffer *out)
 {
-    VEC_EACH (item, &section->items) {
+    for (uint32_t i = first; i < end; i++) {
+        const struct item *item = &section->items.at[i];
         if (item->kind == ITEM_ALIGN && item->align.boundary >= section->alignment)
             return;
     }
@@ -153,22 +164,77 @@ static void print_section_alignment(const struct section *section, struct buffer
         buffer_printf(out, "\t.p2align %d\n", __builtin_ctz(section->alignment));
 }
 
-static void print_section(struct listing *listing, const struct section *section, const uint8_t *roles)
+/* LLVM has no such directive, and must be given the size as an option. 0 leaves the size as it is. */
+static void state_wave_size(struct printer *printer, unsigned wave_size)
 {
-    if (section->items.count && section->items.at[0].generated)
+    if (!wave_size || wave_size == printer->wave_size)
         return;
-    print_section_header(section, listing->out);
-    print_section_alignment(section, listing->out);
-    VEC_EACH (item, &section->items) {
-        if (item->kind == ITEM_LABEL) {
-            if (roles[item->label->index] == ROLE_DESCRIPTOR)
-                continue;
-            if (roles[item->label->index] == ROLE_PLAIN)
-                print_linkage(item->label, listing->out);
-            print_type_and_size(item->label, listing->out);
-        }
-        if (!item->generated)
-            listing_item(listing, item);
+    buffer_printf(printer->listing.out, "\t.ifdef .gfxas\n\t.wave_size %u\n\t.endif\n", wave_size);
+    printer->wave_size = wave_size;
+}
+
+/* That of the item, or of the one that its labels lead to, so that it is stated above a function's name. */
+static unsigned wave_size_at(const struct item *item, const struct item *end)
+{
+    while (item + 1 < end && item->kind == ITEM_LABEL)
+        item++;
+    if (item->kind == ITEM_DESCRIPTOR)
+        return item->kernel->target.wave_size;
+    return item->kind == ITEM_INSTRUCTION ? item->instruction.wave_size : 0;
+}
+
+static void print_digits(uint64_t value, unsigned count, struct buffer *out)
+{
+    for (char *digits = buffer_extend(out, count); count--; value >>= 4)
+        digits[count] = "0123456789abcdef"[value & 15];
+}
+
+/* Adds a comment to the line that starts at `start` and has just been ended. */
+static void append_address(const struct section *section, const struct item *item, size_t start,
+                           struct buffer *out)
+{
+    size_t width = --out->size - start;
+    size_t gap = width < ADDRESS_COLUMN ? ADDRESS_COLUMN - width : 1;
+    memset(buffer_extend(out, gap), ' ', gap);
+    uint64_t address = section->address + item->offset;
+    buffer_add_string(out, "; ");
+    print_digits(address, address >> 32 ? 16 : 8, out);
+    buffer_add_char(out, ':');
+    for (unsigned at = 0; at < item->instruction.size; at += 4) {
+        buffer_add_char(out, ' ');
+        for (unsigned byte = 4; byte--;)
+            print_digits(section->bytes[item->offset + at + byte], 2, out);
+    }
+    buffer_add_char(out, '\n');
+}
+
+static void print_item(struct printer *printer, const struct section *section, const struct item *item)
+{
+    struct buffer *out = printer->listing.out;
+    if (item->kind == ITEM_LABEL) {
+        enum role role = printer->roles[item->label->index];
+        if (role == ROLE_DESCRIPTOR)
+            return;
+        if (role == ROLE_PLAIN)
+            print_linkage(item->label, out);
+        print_type_and_size(item->label, out);
+    }
+    const size_t start = out->size;
+    if (!item->generated)
+        listing_item(&printer->listing, item);
+    if (printer->options->addresses && item->kind == ITEM_INSTRUCTION && section->bytes)
+        append_address(section, item, start, out);
+}
+
+static void print_items(struct printer *printer, const struct section *section, uint32_t first, uint32_t end)
+{
+    const struct item *items = section->items.at;
+    print_section_header(section, printer->listing.out);
+    print_section_alignment(section, first, end, printer->listing.out);
+    for (uint32_t i = first; i < end; i++) {
+        if (i == first || items[i - 1].kind != ITEM_LABEL)
+            state_wave_size(printer, wave_size_at(&items[i], &items[end]));
+        print_item(printer, section, &items[i]);
     }
 }
 
@@ -192,33 +258,84 @@ static void declare_after_descriptor(const struct kernel *kernel, struct buffer 
     }
 }
 
+/* LLVM wants its triple spelt as in the options, and outside HSA several spellings are in use. */
 static void print_target(const struct target *target, struct buffer *out)
 {
-    if (!target->processor || target->os != OS_AMDHSA)
-        return;
-    buffer_printf(out, "\t.amdhsa_code_object_version %u\n\t.amdgcn_target \"", target->code_object_version);
+    const bool hsa = target->os == OS_AMDHSA;
+    if (hsa)
+        buffer_printf(out, "\t.amdhsa_code_object_version %u\n", target->code_object_version);
+    else
+        buffer_add_string(out, "\t.ifdef .gfxas\n");
+    buffer_add_string(out, "\t.amdgcn_target \"");
     target_print_id(target, out);
-    buffer_add_string(out, "\"\n");
+    buffer_add_string(out, hsa ? "\"\n" : "\"\n\t.endif\n");
 }
 
-void listing_source(struct program *program, struct buffer *out)
+static void print_program(struct printer *printer)
 {
-    struct listing listing = {.program = program, .out = out, .operand.arena = &program->job->arena};
-    uint8_t *roles = ARENA_ARRAY(&program->job->arena, uint8_t, program->symbols.count);
-    name_nameless_symbols(program);
-
-    print_target(&program->target, out);
+    struct program *program = printer->listing.program;
+    struct buffer *out = printer->listing.out;
     VEC_EACH (kernel, &program->kernels) {
-        roles[(*kernel)->entry->index] = ROLE_ENTRY;
-        roles[(*kernel)->descriptor->index] = ROLE_DESCRIPTOR;
+        printer->roles[(*kernel)->entry->index] = ROLE_ENTRY;
+        printer->roles[(*kernel)->descriptor->index] = ROLE_DESCRIPTOR;
         declare_before_descriptor(*kernel, out);
     }
-    VEC_EACH (section, &program->sections)
-        print_section(&listing, *section, roles);
+    VEC_EACH (each, &program->sections) {
+        const struct section *section = *each;
+        if (!section->items.count || !section->items.at[0].generated)
+            print_items(printer, section, 0, section->items.count);
+    }
     buffer_add_char(out, '\n');
     VEC_EACH (kernel, &program->kernels)
         declare_after_descriptor(*kernel, out);
     VEC_EACH (symbol, &program->symbols)
-        print_other_symbol(*symbol, roles[(*symbol)->index], out);
+        print_other_symbol(*symbol, printer->roles[(*symbol)->index], out);
     listing_metadata(program, out);
+}
+
+/* A function without a size runs up to the next. Temporary labels at its end may be part of its size. */
+static bool is_past(const struct symbol *function, const struct item *item)
+{
+    const bool is_label = item->kind == ITEM_LABEL;
+    if (!function->size)
+        return is_label && item->label->type == STT_FUNC && item->offset > function->value;
+    const uint64_t distance = item->offset - (uint64_t)function->value;
+    return distance >= function->size + (is_label && symbol_is_temporary(item->label));
+}
+
+static void print_function(struct printer *printer, const struct symbol *function)
+{
+    const struct section *section = function->section;
+    uint32_t first = 0;
+    while (first < section->items.count && section->items.at[first].offset < function->value)
+        first++;
+    uint32_t end = first;
+    while (end < section->items.count && !is_past(function, &section->items.at[end]))
+        end++;
+    print_items(printer, section, first, end);
+
+    struct program *program = printer->listing.program;
+    VEC_EACH (kernel, &program->kernels) {
+        if ((*kernel)->entry == function) {
+            print_items(printer, (*kernel)->descriptor->section, 0, 0);
+            listing_kernel(program, *kernel, printer->listing.out);
+        }
+    }
+}
+
+void listing_source(struct program *program, const struct listing_options *options, struct buffer *out)
+{
+    struct arena *arena = &program->job->arena;
+    struct target defaults = {0};
+    target_select(&defaults, program->target.processor);
+    struct printer printer = {.listing = {.program = program, .out = out, .operand.arena = arena},
+                              .options = options,
+                              .roles = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
+                              .wave_size = defaults.wave_size};
+    name_nameless_symbols(program);
+    print_target(&program->target, out);
+    if (options->function)
+        print_function(&printer, options->function);
+    else
+        print_program(&printer);
 }

@@ -4,8 +4,13 @@
 
 #include "program/program.h"
 
+struct listing_options {
+    bool addresses;                /* and encodings, as comments */
+    const struct symbol *function; /* a label; if set, only its code and its descriptor are printed */
+};
+
 /* Plain assembly, which gfxas and llvm-mc both assemble to the same object. Needs a finished program. */
-void listing_source(struct program *program, struct buffer *out);
+void listing_source(struct program *program, const struct listing_options *options, struct buffer *out);
 
 /* A line for each instruction with its bytes, as `llvm-mc -show-encoding` prints it. Needs no layout, so it
  * also serves a program with errors. */

@@ -113,6 +113,26 @@ static void code_object_version(struct parser *parser, const struct directive *d
         parser->program->target.code_object_version = (uint8_t)version;
 }
 
+static void wave_size(struct parser *parser, const struct directive *directive,
+                      const struct statement *statement)
+{
+    struct target *target = &parser->program->target;
+    int64_t lanes = 0;
+    if (!require_target(parser, statement->where) || !expect_arguments(parser, statement, 1, 1) ||
+        !argument_constant(parser, &statement->arguments[0], &lanes))
+        return;
+    location where = statement->arguments[0].where;
+    if (lanes != 32 && lanes != 64)
+        diag_error(parser->diags, where, "%s must be 32 or 64, not %" PRId64, directive->name, lanes);
+    else if (lanes == 32 && !target_has(target, FEATURE_WAVE32))
+        diag_error(parser->diags, where, "%s has only waves of 64 lanes", target->processor->name);
+    else if (parser->kernel || parser->kernel_code)
+        diag_error(parser->diags, statement->where, "%s cannot be inside a descriptor; move it above",
+                   directive->name);
+    else
+        target->wave_size = (uint8_t)lanes;
+}
+
 /* ---- Descriptors ---- */
 
 void report_open_kernel(struct parser *parser)
@@ -304,6 +324,7 @@ const struct directive kernel_directives[] = {
     {.name = ".amdgcn_target", amdgcn_target},
     {.name = ".amd_amdgpu_isa", isa_name},
     {.name = ".amdhsa_code_object_version", code_object_version},
+    {.name = ".wave_size", wave_size},
     {.name = ".amdhsa_kernel", begin_kernel},
     {.name = ".amdhsa_*", kernel_field},
     {.name = ".end_amdhsa_kernel", end_kernel},

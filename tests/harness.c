@@ -54,11 +54,11 @@ static const char *join_words(struct arena *arena, const char *text, const char 
 static void assemble(struct trial *trial, const char *flags)
 {
     struct settings *settings = &trial->settings;
-    settings_init(settings, &trial->job);
+    settings_init(settings, &trial->job, find_command(NULL));
     settings->request.output = OUTPUT_RELOCATABLE;
     trial->job.diags.error_limit = 0;
     *VEC_PUSH(&trial->job.arena, &settings->input_paths) = trial->path;
-    if (!read_assemble_options(settings, split_words(&trial->job.arena, flags)) || !load_inputs(settings))
+    if (!read_command_options(settings, split_words(&trial->job.arena, flags)) || !load_inputs(settings))
         return;
     struct result result;
     ck_assert(pipeline_run(&trial->job, &settings->request, &result) != OUTCOME_OUT_OF_MEMORY);

@@ -1,4 +1,4 @@
-#include "cli/assemble.h"
+#include "cli/convert.h"
 
 #include <unistd.h>
 
@@ -29,8 +29,8 @@ static bool choose_files(struct settings *settings)
     struct diags *diags = &settings->job->diags;
     if (!settings->input_paths.count) {
         if (!settings->acts_as_filter)
-            return diag_error(diags, NO_LOCATION,
-                              "no input file; try 'gfxas -mcpu=gfx1100 kernel.s -o kernel.hsaco', or --help");
+            return diag_error(diags, NO_LOCATION, "no input file; try '%s', or --help",
+                              settings->command->example);
         *VEC_PUSH(&settings->job->arena, &settings->input_paths) = "-";
     }
     if (!settings->output_path)
@@ -64,19 +64,8 @@ static bool deliver(const struct settings *settings, const struct result *result
     return !wanted || write_output(job, settings->output_path, &result->output);
 }
 
-static enum outcome print_information(const struct settings *settings)
+enum outcome convert_files(struct settings *settings)
 {
-    struct buffer text = {.arena = &settings->job->arena};
-    settings->describe(&text);
-    return write_output(settings->job, "-", &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;
-}
-
-enum outcome assemble_command(struct settings *settings, char *const *arguments)
-{
-    if (!read_assemble_options(settings, arguments))
-        return OUTCOME_BAD_REQUEST;
-    if (settings->describe)
-        return print_information(settings);
     if (!choose_files(settings))
         return OUTCOME_BAD_REQUEST;
     if (!load_inputs(settings))

@@ -1,0 +1,24 @@
+/* The commands. A new one is a row here, and a bit on its groups in the table of options. */
+#include "cli/convert.h"
+
+#define USUAL_STATUSES "0 on success, 1 after an error, 2 for bad usage"
+
+const struct command commands[] = {
+    {"dis", FOR_DIS, OUTPUT_DISASSEMBLY, convert_files, .failure_status = 1, .operands = "FILE",
+     .purpose = "Disassemble a binary into source that assembles to the same code object.",
+     .example = "gfxas dis kernel.hsaco -o kernel.s", .statuses = USUAL_STATUSES},
+    {"info", FOR_INFO, OUTPUT_INFO, convert_files, .failure_status = 1, .operands = "FILE",
+     .purpose = "List a binary's target, and each kernel's resources and arguments.",
+     .example = "gfxas info kernel.hsaco", .statuses = USUAL_STATUSES},
+    {NULL, FOR_ASSEMBLE, OUTPUT_CODE_OBJECT, convert_files, .failure_status = 1, .operands = "FILE...",
+     .purpose = "Assemble and link AMD GPU sources and objects into a loadable code object.",
+     .example = "gfxas -mcpu=gfx1100 kernel.s -o kernel.hsaco", .statuses = USUAL_STATUSES},
+};
+
+const struct command *find_command(const char *first_argument)
+{
+    const struct command *command = commands;
+    while (command->name && !(first_argument && strcmp(command->name, first_argument) == 0))
+        command++;
+    return command;
+}

@@ -1,0 +1,119 @@
+#include "lib/binary.h"
+
+#include "elf/container.h"
+#include "elf/object.h"
+#include "program/lift.h"
+
+/* "gfx90a:xnack-" takes every gfx90a code object but those that were built for "xnack+". */
+static bool suits_processor(struct arena *arena, const struct code_object *object, const char *wanted)
+{
+    size_t length = strcspn(wanted, ":");
+    if (strlen(object->processor) != length || strncmp(object->processor, wanted, length) != 0)
+        return false;
+    for (wanted += length; *wanted && object->id; wanted += length) {
+        length = 1 + strcspn(wanted + 1, ":");
+        char *opposite = arena_string(arena, wanted, length);
+        opposite[length - 1] = wanted[length - 1] == '+' ? '-' : '+';
+        if (strstr(object->id, opposite))
+            return false;
+    }
+    return true;
+}
+
+static bool is_requested(struct job *job, const struct request *request, const code_object_list *objects,
+                         uint32_t index)
+{
+    const char *processor = request->target.processor;
+    return (!request->has_index || request->index == index) &&
+           (!processor || suits_processor(&job->arena, &objects->at[index], processor));
+}
+
+static void note_object(struct job *job, const code_object_list *objects, uint32_t index)
+{
+    const struct code_object *object = &objects->at[index];
+    diag_note(&job->diags, NO_LOCATION, "--index=%u is %s, of %zu bytes", index,
+              object->id ? object->id : object->processor, object->size);
+}
+
+static bool report_no_match(struct job *job, const struct request *request, const char *path,
+                            const code_object_list *objects)
+{
+    const char *processor = request->target.processor;
+    diag_error(&job->diags, NO_LOCATION, "%s has no code object%s%s%s", path, processor ? " for " : "",
+               processor ? processor : "",
+               request->has_index ? arena_format(&job->arena, " at index %u", request->index) : "");
+    for (uint32_t index = 0; index < objects->count; index++)
+        note_object(job, objects, index);
+    return false;
+}
+
+static bool check_choice(struct job *job, const struct request *request, const char *path,
+                         const code_object_list *objects, unsigned flags)
+{
+    uint32_t matches = 0;
+    for (uint32_t index = 0; index < objects->count; index++)
+        matches += is_requested(job, request, objects, index);
+    if (!matches)
+        return report_no_match(job, request, path, objects);
+    if (matches == 1 || flags & LOAD_ALL)
+        return true;
+    if (request->target.processor)
+        diag_error(&job->diags, NO_LOCATION, "%s holds %u code objects for %s; choose one with --index=N",
+                   path, matches, request->target.processor);
+    else
+        diag_error(&job->diags, NO_LOCATION,
+                   "%s holds %u code objects; choose one with -mcpu=NAME or --index=N", path, matches);
+    for (uint32_t index = 0; index < objects->count; index++) {
+        if (is_requested(job, request, objects, index))
+            note_object(job, objects, index);
+    }
+    return false;
+}
+
+/* Features only say how to read the code. What the file records of its target stays. */
+static bool lift(struct program *program, const char *features)
+{
+    struct target modes = program->target;
+    modes.wave_size = 0;
+    if (features && !target_parse_features(&modes, features, &program->job->diags, NO_LOCATION))
+        return false;
+    program->target.real_true16 = modes.real_true16;
+    return program_lift(program,
+                        &(struct lift_options){.file_name = program->path, .wave_size = modes.wave_size});
+}
+
+/* Libraries are built for many processors, and one that gfxas lacks should not hide the others. */
+static bool pass_over(struct job *job, const char *name, const struct code_object *object)
+{
+    if (!*object->processor || processor_named(object->processor, strlen(object->processor)))
+        return false;
+    diag_warning(&job->diags, "unknown-processor", NO_LOCATION,
+                 "%s is left out, because gfxas does not know %s", name, object->processor);
+    return true;
+}
+
+bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
+                 unsigned flags, loaded_objects *loaded)
+{
+    code_object_list objects = {0};
+    if (!find_code_objects(job, input->path, input->data, input->size, &objects) ||
+        !check_choice(job, request, input->path, &objects, flags))
+        return false;
+    const bool several = objects.count > 1;
+    const uint32_t earlier = loaded->count;
+    for (uint32_t index = 0; index < objects.count; index++) {
+        const struct code_object *object = &objects.at[index];
+        if (!is_requested(job, request, &objects, index))
+            continue;
+        const char *name = several ? arena_format(&job->arena, "%s[%u]", input->path, index) : input->path;
+        if (several && !request->has_index && pass_over(job, name, object))
+            continue;
+        struct program *program = elf_read(job, name, object->data, object->size);
+        if (!program || (flags & LOAD_LIFTED && !lift(program, request->target.features)))
+            return false;
+        *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){program, index};
+    }
+    return loaded->count > earlier ||
+           diag_error(&job->diags, NO_LOCATION, "%s has no code object for a processor that gfxas knows",
+                      input->path);
+}

@@ -1,0 +1,24 @@
+/* A binary file as programs: finds its code objects, takes those that the request asks for, and reads them.
+ */
+#ifndef LIB_BINARY_H
+#define LIB_BINARY_H
+
+#include "lib/pipeline.h"
+
+enum load_flags {
+    LOAD_ALL = 1,    /* without this, the request must single out one code object */
+    LOAD_LIFTED = 2, /* with items, as if parsed */
+};
+
+struct loaded_object {
+    struct program *program;
+    uint32_t index; /* among all the file's code objects, as `--index` counts them */
+};
+
+typedef VEC(struct loaded_object) loaded_objects;
+
+/* Appends at least one program to `loaded`, or else reports an error and returns false. */
+bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
+                 unsigned flags, loaded_objects *loaded);
+
+#endif

@@ -1,0 +1,10 @@
+/* The requests that turn a binary into text. Each writes nothing after an error. */
+#ifndef LIB_INSPECT_H
+#define LIB_INSPECT_H
+
+#include "lib/pipeline.h"
+
+void disassemble(struct job *job, const struct request *request, struct buffer *out);
+void describe_binary(struct job *job, const struct request *request, struct buffer *out);
+
+#endif

@@ -1,0 +1,137 @@
+/* The descriptor is what the hardware obeys, so its figures win. Only register counts are better told by the
+ * metadata, because the descriptor rounds them up to granules. */
+#include "listing/summary.h"
+
+#include "program/kernel.h"
+
+#define DESCRIPTOR_SUFFIX ".kd"
+
+/* clang-format off */
+const struct figure_row figure_rows[FIGURE_COUNT] = {
+    [FIGURE_SGPRS]     = {"SGPRs",   "sgprs",         ".sgpr_count",                 ".sgpr_count"},
+    [FIGURE_VGPRS]     = {"VGPRs",   "vgprs",         ".vgpr_count",                 ".vgpr_count"},
+    [FIGURE_AGPRS]     = {"AGPRs",   "agprs",         ".agpr_count",                 ".agpr_count"},
+    [FIGURE_LDS]       = {"LDS",     "lds_bytes",     ".group_segment_fixed_size",   ".lds_size"},
+    [FIGURE_SCRATCH]   = {"scratch", "scratch_bytes", ".private_segment_fixed_size", ".scratch_memory_size"},
+    [FIGURE_WAVE_SIZE] = {"wave",    "wave_size",     ".wavefront_size",             ".wavefront_size"},
+    [FIGURE_KERNARG]   = {"kernarg", "kernarg_bytes", ".kernarg_segment_size",       NULL},
+};
+/* clang-format on */
+
+struct survey {
+    struct program *program;
+    kernel_summaries kernels;
+    bool *described; /* by symbol: whether metadata has named it as a descriptor */
+};
+
+const struct metadata_node *summary_node(const struct metadata_node *map, const char *key,
+                                         enum metadata_kind kind)
+{
+    const struct metadata_node *node = key ? metadata_find(map, key) : NULL;
+    return node && node->kind == kind ? node : NULL;
+}
+
+int64_t summary_number(const struct metadata_node *map, const char *key)
+{
+    const struct metadata_node *node = summary_node(map, key, METADATA_UNSIGNED);
+    if (!node)
+        node = summary_node(map, key, METADATA_SIGNED);
+    return node && node->number <= INT64_MAX ? (int64_t)node->number : UNKNOWN_FIGURE;
+}
+
+/* `entry` may be NULL. */
+static struct kernel_summary *add_kernel(struct survey *survey, const char *name, size_t length,
+                                         const struct metadata_node *entry)
+{
+    struct kernel_summary *summary = VEC_PUSH(&survey->program->job->arena, &survey->kernels);
+    *summary = (struct kernel_summary){.name = name, .name_length = length};
+    bool pal = survey->program->target.os == OS_AMDPAL;
+    for (unsigned figure = 0; figure < FIGURE_COUNT; figure++)
+        summary->figures[figure] =
+            summary_number(entry, pal ? figure_rows[figure].pal_key : figure_rows[figure].hsa_key);
+    const struct metadata_node *arguments = summary_node(entry, ".args", METADATA_ARRAY);
+    if (arguments) {
+        summary->arguments = arguments->items;
+        summary->argument_count = arguments->count;
+    }
+    return summary;
+}
+
+static bool is_descriptor(const struct symbol *symbol)
+{
+    const size_t suffix = strlen(DESCRIPTOR_SUFFIX);
+    return symbol && symbol->name && symbol->kind == SYMBOL_LABEL && symbol->type == STT_OBJECT &&
+           symbol->name->length > suffix &&
+           strcmp(symbol->name->text + symbol->name->length - suffix, DESCRIPTOR_SUFFIX) == 0 &&
+           symbol->section->bytes && symbol->value >= 0 &&
+           symbol->value <= (int64_t)symbol->section->size - DESCRIPTOR_SIZE;
+}
+
+static void read_descriptor(struct program *program, const struct symbol *descriptor, int64_t *figures)
+{
+    struct kernel kernel = {.entry = program->symbols.at[descriptor->index], .target = program->target};
+    kernel_from_bytes(program, &kernel, descriptor->section->bytes + descriptor->value);
+    figures[FIGURE_WAVE_SIZE] = kernel.target.wave_size;
+    kernel_value(program, &kernel, KD_GROUP_SEGMENT_SIZE, &figures[FIGURE_LDS]);
+    kernel_value(program, &kernel, KD_PRIVATE_SEGMENT_SIZE, &figures[FIGURE_SCRATCH]);
+    /* Many descriptors leave this size at 0, and runtimes take it from the metadata. */
+    if (figures[FIGURE_KERNARG] == UNKNOWN_FIGURE)
+        kernel_value(program, &kernel, KD_KERNARG_SIZE, &figures[FIGURE_KERNARG]);
+    if (figures[FIGURE_VGPRS] == UNKNOWN_FIGURE)
+        kernel_value(program, &kernel, KD_NEXT_FREE_VGPR, &figures[FIGURE_VGPRS]);
+    if (figures[FIGURE_SGPRS] == UNKNOWN_FIGURE && kernel_allocates_sgprs(&kernel) &&
+        kernel_stored_value(program, &kernel, KD_NEXT_FREE_SGPR, &figures[FIGURE_SGPRS]))
+        figures[FIGURE_SGPRS] = (figures[FIGURE_SGPRS] + 1) * SGPR_GRANULE;
+}
+
+static void add_hsa_kernel(struct survey *survey, const struct metadata_node *entry)
+{
+    const struct metadata_node *name = summary_node(entry, ".name", METADATA_STRING);
+    const struct metadata_node *symbol = summary_node(entry, ".symbol", METADATA_STRING);
+    if (!name || !symbol)
+        return;
+    struct kernel_summary *summary = add_kernel(survey, name->text, name->count, entry);
+    const struct symbol *descriptor = names_intern_string(&survey->program->names, symbol->text)->symbol;
+    if (is_descriptor(descriptor)) {
+        survey->described[descriptor->index] = true;
+        read_descriptor(survey->program, descriptor, summary->figures);
+    }
+}
+
+static void add_pal_stages(struct survey *survey, const struct metadata_node *pipeline)
+{
+    const struct metadata_node *stages = summary_node(pipeline, ".hardware_stages", METADATA_MAP);
+    for (uint32_t i = 0; stages && i < stages->count; i++) {
+        const struct metadata_entry *stage = &stages->entries[i];
+        const struct metadata_node *name =
+            summary_node(&stage->value, ".entry_point_symbol", METADATA_STRING);
+        if (!name)
+            name = summary_node(&stage->value, ".entry_point", METADATA_STRING);
+        if (!name)
+            name = &stage->key;
+        if (name->kind == METADATA_STRING)
+            add_kernel(survey, name->text, name->count, &stage->value);
+    }
+}
+
+kernel_summaries summarize_kernels(struct program *program)
+{
+    struct survey survey = {program,
+                            .described = ARENA_ARRAY(&program->job->arena, bool, program->symbols.count)};
+    const struct metadata_node *kernels = summary_node(program->metadata, "amdhsa.kernels", METADATA_ARRAY);
+    for (uint32_t i = 0; kernels && i < kernels->count; i++)
+        add_hsa_kernel(&survey, &kernels->items[i]);
+    const struct metadata_node *pipelines =
+        summary_node(program->pal_metadata, "amdpal.pipelines", METADATA_ARRAY);
+    for (uint32_t i = 0; pipelines && i < pipelines->count; i++)
+        add_pal_stages(&survey, &pipelines->items[i]);
+
+    VEC_EACH (each, &program->symbols) {
+        const struct symbol *symbol = *each;
+        if (is_descriptor(symbol) && !survey.described[symbol->index]) {
+            size_t length = symbol->name->length - strlen(DESCRIPTOR_SUFFIX);
+            read_descriptor(program, symbol, add_kernel(&survey, symbol->name->text, length, NULL)->figures);
+        }
+    }
+    return survey.kernels;
+}
