@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Measures the CPU time and peak memory of gfxas beside LLVM 22, and prints a Markdown table."""
 import argparse
+import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,12 +33,19 @@ def assemble_and_link(gfxas: Path, source: Path) -> Race:
     return Race(source, [(gfxas, *TARGET, source, "-o", output)], [*assemble(gfxas, source).theirs, link])
 
 
+def disassemble(gfxas: Path, source: Path) -> Race:
+    binary = source.with_suffix(".hsaco")
+    subprocess.run([gfxas, *TARGET, source, "-o", binary], check=True)
+    return Race(binary, [(gfxas, "dis", binary)], [("llvm-objdump-22", "-d", binary)])
+
+
 # Each row makes its race from the program and a scratch directory.
 ROWS: dict[str, Callable[[Path, Path], Race]] = {
     "compiler output": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 12)),
     "ten times the input": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 120)),
     "macro-heavy source": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch)),
     "one small kernel, linked": lambda gfxas, scratch: assemble_and_link(gfxas, inputs.small_kernel(scratch)),
+    "dis of compiler output": lambda gfxas, scratch: disassemble(gfxas, inputs.compiler_output(scratch, 12)),
 }
 
 

@@ -34,3 +34,5 @@ test_scripts += tests/scripts/idle_listing.sh
 check_PROGRAMS += tests/unit/table_test
 check_PROGRAMS += tests/unit/container_test
 check_PROGRAMS += tests/unit/linked_test
+test_scripts += tests/scripts/dis.sh
+test_scripts += tests/scripts/info.sh
