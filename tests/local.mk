@@ -36,3 +36,4 @@ check_PROGRAMS += tests/unit/container_test
 check_PROGRAMS += tests/unit/linked_test
 test_scripts += tests/scripts/dis.sh
 test_scripts += tests/scripts/info.sh
+check_PROGRAMS += tests/unit/descriptor_test
