@@ -37,3 +37,4 @@ check_PROGRAMS += tests/unit/linked_test
 test_scripts += tests/scripts/dis.sh
 test_scripts += tests/scripts/info.sh
 check_PROGRAMS += tests/unit/descriptor_test
+test_scripts += tests/scripts/patch.sh
