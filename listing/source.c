@@ -303,11 +303,16 @@ static bool is_past(const struct symbol *function, const struct item *item)
     return distance >= function->size + (is_label && symbol_is_temporary(item->label));
 }
 
+static bool defines(const struct item *item, const struct symbol *label)
+{
+    return item->kind == ITEM_LABEL && item->label == label;
+}
+
 static void print_function(struct printer *printer, const struct symbol *function)
 {
     const struct section *section = function->section;
     uint32_t first = 0;
-    while (first < section->items.count && section->items.at[first].offset < function->value)
+    while (first < section->items.count && !defines(&section->items.at[first], function))
         first++;
     uint32_t end = first;
     while (end < section->items.count && !is_past(function, &section->items.at[end]))
