@@ -135,7 +135,8 @@ void isa_print(const struct target *target, const struct instruction *instructio
 const char *isa_missing_suffix(const struct target *target, const struct instruction *instruction)
 {
     const struct encoding *encoding = form_encoding(instruction->form);
-    if (encoding->prints_suffix || encoding->needed_slots)
+    /* A bare mnemonic means the short encoding. */
+    if (encoding->prints_suffix || encoding->needed_slots || encoding->suffix == SUFFIX_E32)
         return "";
     /* Where there are operands, they tell the encodings apart. */
     struct decoder decoder;

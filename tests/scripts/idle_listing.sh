@@ -9,3 +9,4 @@ exits 0 -mcpu=gfx1030 -S a.s -o listed.s
 contains listed.s v_nop_e64
 exits 0 -mcpu=gfx1030 -c listed.s -o listed.o
 same direct.o listed.o
+lacks listed.s _e32
