@@ -38,3 +38,5 @@ test_scripts += tests/scripts/dis.sh
 test_scripts += tests/scripts/info.sh
 check_PROGRAMS += tests/unit/descriptor_test
 test_scripts += tests/scripts/patch.sh
+check_PROGRAMS += tests/unit/mutation_test
+test_scripts += tests/scripts/containers.sh
