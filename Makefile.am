@@ -13,6 +13,7 @@ include isa/local.mk
 include program/local.mk
 include lexer/local.mk
 include parser/local.mk
+include passes/local.mk
 include listing/local.mk
 include elf/local.mk
 include lib/local.mk

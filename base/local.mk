@@ -7,3 +7,4 @@ libcore_a_SOURCES += base/source.c base/source.h
 libcore_a_SOURCES += base/suggestion.c base/suggestion.h
 libcore_a_SOURCES += base/vec.c base/vec.h
 libcore_a_SOURCES += base/json.c base/json.h
+libcore_a_SOURCES += base/number_map.c base/number_map.h

@@ -1,0 +1,20 @@
+/* What the immediate fields of some instructions mean to an analysis. */
+#ifndef ISA_MEANING_H
+#define ISA_MEANING_H
+
+#include "isa/isa.h"
+
+enum export_kind { EXPORT_GEOMETRY, EXPORT_COLOUR, EXPORT_DUAL_SOURCE, EXPORT_DEPTH, EXPORT_NULL };
+
+enum export_kind isa_export_kind(const struct target *target, const struct instruction *export);
+/* The `offset:` of a buffer, flat, global or scratch instruction. */
+int64_t isa_memory_offset(const struct instruction *instruction);
+/* Whether the message is about the wave as a whole, and so is due whatever exec holds. */
+bool isa_message_is_per_wave(const struct target *target, const struct instruction *instruction);
+/* Whether it reads other lanes of the same quad, and no others: `quad_perm`, or a `ds_swizzle` of that kind.
+ */
+bool isa_is_quad_operation(const struct instruction *instruction);
+/* Whether lanes that are on may keep all or part of their destination. */
+bool isa_may_keep_destination(const struct instruction *instruction);
+
+#endif

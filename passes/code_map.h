@@ -1,0 +1,35 @@
+/* Private to the files that find functions and build their graphs. */
+#ifndef PASSES_CODE_MAP_H
+#define PASSES_CODE_MAP_H
+
+#include "isa/decode.h"
+#include "passes/function.h"
+#include "passes/register_set.h"
+
+/* The code from one function symbol to the next. */
+struct stretch {
+    struct section *section;
+    struct symbol *symbol;
+    const struct kernel *kernel;
+    uint32_t start, end;
+    uint32_t first_item, end_item;
+    struct register_set *clobbers; /* once a caller has asked */
+};
+
+struct code_map {
+    struct program *program;
+    struct arena *arena;
+    VEC(struct stretch) stretches; /* by section, then by address */
+    struct decode_index *decoder;  /* for instructions that were written as data */
+};
+
+/* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */
+void read_nodes(struct function *function, const struct stretch *stretch);
+/* graph.c: sets `blocks` for the nodes that `entry` leads to. */
+void build_graph(struct function *function);
+/* stack.c */
+void find_stack_accesses(struct function *function);
+/* functions.c: NULL unless a stretch starts there. */
+struct stretch *stretch_at(const struct code_map *map, const struct symbol *symbol);
+
+#endif

@@ -1,0 +1,13 @@
+libcore_a_SOURCES += passes/calls.c
+libcore_a_SOURCES += passes/code_map.h
+libcore_a_SOURCES += passes/function.h
+libcore_a_SOURCES += passes/functions.c
+libcore_a_SOURCES += passes/graph.c
+libcore_a_SOURCES += passes/lanes.h
+libcore_a_SOURCES += passes/masks.h
+libcore_a_SOURCES += passes/nodes.c
+libcore_a_SOURCES += passes/register_set.h
+libcore_a_SOURCES += passes/rule.h
+libcore_a_SOURCES += passes/stack.c
+libcore_a_SOURCES += passes/worklist.c
+libcore_a_SOURCES += passes/worklist.h

@@ -1,0 +1,209 @@
+/* Reads a stretch of code into nodes, and works out where its branches and calls lead. */
+#include <stdlib.h>
+
+#include "passes/code_map.h"
+#include "program/evaluate.h"
+#include "program/layout.h"
+
+enum { LOOK_BACK = 256 };
+
+struct node_reader {
+    struct function *function;
+    VEC(struct node) nodes;
+};
+
+static void add_node(struct node_reader *reader, const struct item *item, const struct instruction *code,
+                     uint32_t offset)
+{
+    struct function *function = reader->function;
+    struct node *node = VEC_PUSH(function->arena, &reader->nodes);
+    *node = (struct node){
+        .code = code, .item = item, .offset = offset, .block = NONE, .target = NONE, .slot = NONE};
+    if (!code)
+        return;
+    struct operand operands[MAX_OPERANDS];
+    node->operand_count = (uint8_t)isa_operands(&function->target, code, operands);
+    node->operands = arena_copy(function->arena, operands, node->operand_count * sizeof *operands);
+    node->traits = isa_traits(code);
+    node->action = (uint8_t)isa_action(code);
+    EACH_OPERAND (operand, node)
+        node->writes_exec |=
+            operand->writes && (covers(operand, REG_EXEC_LO) || covers(operand, REG_EXEC_HI));
+}
+
+/* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
+static uint32_t add_data(struct node_reader *reader, const struct item *item, uint32_t at, uint32_t end)
+{
+    struct function *function = reader->function;
+    struct code_map *map = function->map;
+    const struct section *section = function->section;
+    struct target target = function->target;
+    if (reader->nodes.count && VEC_LAST(&reader->nodes)->code)
+        target.wave_size = VEC_LAST(&reader->nodes)->code->wave_size;
+    if (!map->decoder)
+        map->decoder = decode_index_new(map->arena, target.processor);
+    while (at < end) {
+        struct instruction *code = ARENA_NEW(function->arena, struct instruction);
+        bool known = section->bytes && at % NOP_SIZE == 0 &&
+                     isa_decode(map->decoder, &target, section->bytes + at, section->size - at, code);
+        add_node(reader, item, known ? code : NULL, at);
+        /* Padding and tables can be long, and nothing is learnt from the rest of them. */
+        if (!known || (isa_traits(code) & TRAIT_ENDS_PROGRAM && item->kind != ITEM_BYTES) ||
+            (item->kind != ITEM_BYTES && at - item->offset >= LOOK_BACK))
+            return known && at + code->size > end ? at + code->size : end;
+        at += code->size;
+    }
+    return at;
+}
+
+static int compare_offset(const void *key, const void *element)
+{
+    int64_t offset = *(const int64_t *)key, start = ((const struct node *)element)->offset;
+    return (offset > start) - (offset < start);
+}
+
+static uint32_t node_at(const struct function *function, int64_t offset)
+{
+    const struct node *node =
+        bsearch(&offset, function->nodes, function->node_count, sizeof *node, compare_offset);
+    return node ? node_index(function, node) : NONE;
+}
+
+static void aim_at_symbol(struct function *function, struct node *node, struct symbol *symbol, int64_t addend)
+{
+    node->callee = addend ? NULL : symbol;
+    if (symbol->kind == SYMBOL_LABEL && symbol->section == function->section)
+        node->target = node_at(function, symbol->value + addend);
+}
+
+static void aim_directly(struct function *function, struct node *node, int64_t distance)
+{
+    struct value value = {0};
+    if (node->item->kind == ITEM_INSTRUCTION && node->item->expr)
+        value = expr_evaluate(function->program, node->item->expr);
+    if (value.plus && !value.fault && !value.minus)
+        aim_at_symbol(function, node, value.plus, value.constant);
+    else
+        node->target = node_at(function, node->offset + node->code->size + distance);
+}
+
+/* Follows copies, and a load from the GOT, back to the addition that made an address. */
+static const struct node *find_addition(const struct function *function, const struct node *user,
+                                        unsigned reg)
+{
+    for (unsigned steps = 0; steps < 8; steps++) {
+        const struct node *writer = previous_writer(function, user, reg);
+        if (!writer || writer->operand_count < 2)
+            return NULL;
+        if (writer->action == DOES_ADD || writer->action == DOES_SUBTRACT)
+            return writer;
+        bool loads = writer->traits & TRAIT_SMEM && writer->traits & TRAIT_LOAD;
+        if ((writer->action != DOES_MOVE && !loads) || writer->operands[1].kind != OPERAND_REGISTER)
+            return NULL;
+        reg = writer->operands[1].reg.first + (loads ? 0 : reg - writer->operands[0].reg.first);
+        user = writer;
+    }
+    return NULL;
+}
+
+static void aim_through_register(struct function *function, struct node *node)
+{
+    const struct operand *address = node_operand(node, WORD_SSRC0);
+    if (!address || address->kind != OPERAND_REGISTER)
+        return;
+    const struct node *add = find_addition(function, node, address->reg.first);
+    if (!add || !node_operand(add, WORD_SSRC1))
+        return;
+    bool swapped = add->operands[1].kind != OPERAND_REGISTER;
+    const struct operand *base = &add->operands[1 + swapped], *amount = &add->operands[2 - swapped];
+    const struct node *get_pc =
+        base->kind == OPERAND_REGISTER ? previous_writer(function, add, base->reg.first) : NULL;
+    if (!get_pc || get_pc->action != DOES_GET_PC || amount->kind == OPERAND_REGISTER)
+        return;
+    int64_t pc = get_pc->offset + get_pc->code->size;
+    struct value value = {.constant = amount->constant};
+    if (amount->kind == OPERAND_PENDING)
+        value = expr_evaluate(function->program, add->item->expr);
+    if (value_is_constant(&value)) {
+        int64_t distance = (int32_t)value.constant;
+        node->target = node_at(function, add->action == DOES_ADD ? pc + distance : pc - distance);
+    } else if (value.plus && !value.fault) {
+        int64_t from = value.minus ? value.minus->value : add->offset + isa_pending_offset(add->code);
+        aim_at_symbol(function, node, value.plus, value.constant + pc - from);
+    }
+}
+
+void read_nodes(struct function *function, const struct stretch *stretch)
+{
+    struct node_reader reader = {.function = function};
+    VEC_RESERVE(function->arena, &reader.nodes, stretch->end_item - stretch->first_item);
+    uint32_t next = stretch->start;
+    for (uint32_t i = stretch->first_item; i < stretch->end_item; i++) {
+        const struct item *item = &stretch->section->items.at[i];
+        uint32_t end = item->offset + (uint32_t)item_size(item, item->offset);
+        if (item->offset >= stretch->end)
+            break;
+        if (item->kind == ITEM_INSTRUCTION)
+            add_node(&reader, item, &item->instruction, item->offset);
+        else if (next < end)
+            end = add_data(&reader, item, next > item->offset ? next : item->offset, end);
+        next = end > next ? end : next;
+    }
+    function->nodes = reader.nodes.at;
+    function->node_count = reader.nodes.count;
+    VEC_EACH (node, &reader.nodes) {
+        int64_t distance;
+        if (node->traits & TRAIT_INDIRECT)
+            aim_through_register(function, node);
+        else if (node->code && isa_branch_distance(node->code, &distance))
+            aim_directly(function, node, distance);
+    }
+}
+
+const struct operand *node_operand(const struct node *node, enum word field)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->field == field)
+            return operand;
+    }
+    return NULL;
+}
+
+bool node_reads(const struct node *node, unsigned reg)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->reads && covers(operand, reg))
+            return true;
+    }
+    return false;
+}
+
+bool node_writes(const struct node *node, unsigned reg)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->writes && covers(operand, reg))
+            return true;
+    }
+    return false;
+}
+
+static const struct node *node_before(const struct function *function, const struct node *node)
+{
+    if (node->block != NONE && node->block < function->blocks.count) {
+        const struct block *block = &function->blocks.at[node->block];
+        if (node_index(function, node) == block->first && block->predecessors.count == 1) {
+            const struct block *before = &function->blocks.at[block->predecessors.at[0]];
+            return before->first < before->end ? &function->nodes[before->end - 1] : NULL;
+        }
+    }
+    return node > function->nodes ? node - 1 : NULL;
+}
+
+const struct node *previous_writer(const struct function *function, const struct node *node, unsigned reg)
+{
+    for (unsigned steps = 0; steps < LOOK_BACK && (node = node_before(function, node)); steps++) {
+        if (node_writes(node, reg))
+            return node;
+    }
+    return NULL;
+}

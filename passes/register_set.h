@@ -1,0 +1,49 @@
+/* A set of registers, by dword. */
+#ifndef PASSES_REGISTER_SET_H
+#define PASSES_REGISTER_SET_H
+
+#include "base/vec.h"
+#include "isa/register.h"
+
+struct register_set {
+    uint64_t words[REG_COUNT / 64];
+};
+
+static inline bool registers_have(const struct register_set *set, unsigned reg)
+{
+    return set->words[reg / 64] >> reg % 64 & 1;
+}
+
+static inline void registers_put(struct register_set *set, unsigned reg, bool present)
+{
+    set->words[reg / 64] = (set->words[reg / 64] & ~(UINT64_C(1) << reg % 64)) | (uint64_t)present
+                                                                                     << reg % 64;
+}
+
+static inline void registers_put_range(struct register_set *set, struct reg range, bool present)
+{
+    for (unsigned reg = range.first; reg < range.first + range.count && reg < REG_COUNT; reg++)
+        registers_put(set, reg, present);
+}
+
+static inline bool registers_have_any(const struct register_set *set, struct reg range)
+{
+    for (unsigned reg = range.first; reg < range.first + range.count && reg < REG_COUNT; reg++) {
+        if (registers_have(set, reg))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether `set` grew. */
+static inline bool registers_join(struct register_set *set, const struct register_set *more)
+{
+    uint64_t added = 0;
+    for (unsigned i = 0; i < COUNT_OF(set->words); i++) {
+        added |= more->words[i] & ~set->words[i];
+        set->words[i] |= more->words[i];
+    }
+    return added;
+}
+
+#endif

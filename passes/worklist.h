@@ -1,0 +1,22 @@
+/* The blocks that an analysis has yet to visit. The earliest comes out first, so a forward analysis
+ * sees a block after its predecessors, and a backward one after its successors, wherever loops allow. */
+#ifndef PASSES_WORKLIST_H
+#define PASSES_WORKLIST_H
+
+#include "passes/function.h"
+
+enum direction { FORWARD, BACKWARD };
+
+struct worklist {
+    uint64_t *waiting;
+    uint32_t count, position;
+    enum direction direction;
+};
+
+/* Starts with every block waiting. */
+struct worklist worklist_new(const struct function *function, enum direction direction);
+void worklist_add(struct worklist *list, uint32_t block);
+/* False once there is none. */
+bool worklist_take(struct worklist *list, uint32_t *block);
+
+#endif
