@@ -52,3 +52,13 @@ void diag_note(struct diags *diags, location where, const char *format, ...)
     add(diags, (struct diagnostic){.severity = SEVERITY_NOTE, .where = where}, format, arguments);
     va_end(arguments);
 }
+
+void diag_remark(struct diags *diags, const char *rule, location where, const char *format, ...)
+{
+    diags->dropped_last = rule && (diags_full(diags) || !diags_wants(diags, rule));
+    va_list arguments;
+    va_start(arguments, format);
+    add(diags, (struct diagnostic){.severity = SEVERITY_NOTE, .where = where, .rule = rule}, format,
+        arguments);
+    va_end(arguments);
+}

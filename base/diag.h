@@ -32,6 +32,9 @@ bool diag_error(struct diags *diags, location where, const char *format, ...) PR
 void diag_warning(struct diags *diags, const char *rule, location where, const char *format, ...)
     PRINTF_LIKE(4);
 void diag_note(struct diags *diags, location where, const char *format, ...) PRINTF_LIKE(3);
+/* A note that stands alone. One with a rule is silenced like a warning; one without is always kept. */
+void diag_remark(struct diags *diags, const char *rule, location where, const char *format, ...)
+    PRINTF_LIKE(4);
 
 /* Whether a warning of this rule would be kept. */
 bool diags_wants(const struct diags *diags, const char *rule);

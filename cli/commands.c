@@ -4,6 +4,10 @@
 #define USUAL_STATUSES "0 on success, 1 after an error, 2 for bad usage"
 
 const struct command commands[] = {
+    {"lint", FOR_LINT, OUTPUT_FINDINGS, lint_files, .failure_status = 2, .operands = "FILE...",
+     .purpose = "Find exec-mask bugs in sources and binaries.",
+     .example = "gfxas lint -mcpu=gfx1100 kernel.s",
+     .statuses = "0 if clean, 1 with findings, 2 for bad input or bad usage"},
     {"dis", FOR_DIS, OUTPUT_DISASSEMBLY, convert_files, .failure_status = 1, .operands = "FILE",
      .purpose = "Disassemble a binary into source that assembles to the same code object.",
      .example = "gfxas dis kernel.hsaco -o kernel.s", .statuses = USUAL_STATUSES},

@@ -4,6 +4,7 @@
 
 #include "cli/input.h"
 #include "cli/output.h"
+#include "lib/explain.h"
 
 static bool is_binary(enum output_kind kind)
 {
@@ -52,6 +53,8 @@ static bool choose_files(struct settings *settings)
 static bool deliver(const struct settings *settings, const struct result *result, bool sound)
 {
     struct job *job = settings->job;
+    if (settings->request.output == OUTPUT_FINDINGS)
+        return !result->output.size || write_output(job, settings->output_path, &result->output);
     bool to_stdout = is_standard_stream(settings->output_path) && !settings->discard_output;
     /* `.print` must not get into an object or a source on its way down a pipe. */
     bool stdout_is_taken = to_stdout && settings->request.output != OUTPUT_ENCODINGS;
@@ -76,4 +79,16 @@ enum outcome convert_files(struct settings *settings)
     if (outcome == OUTCOME_BAD_REQUEST || outcome == OUTCOME_OUT_OF_MEMORY)
         return outcome;
     return deliver(settings, &result, outcome == OUTCOME_SUCCESS) ? outcome : OUTCOME_BAD_INPUT;
+}
+
+enum outcome lint_files(struct settings *settings)
+{
+    struct job *job = settings->job;
+    if (!settings->explained_rule)
+        return convert_files(settings);
+    struct buffer text = {.arena = &job->arena};
+    if (!explain_rules(settings->explained_rule, &text, &job->diags))
+        return OUTCOME_BAD_REQUEST;
+    return write_output(job, settings->output_path ? settings->output_path : "-", &text) ? OUTCOME_SUCCESS
+                                                                                         : OUTCOME_BAD_INPUT;
 }

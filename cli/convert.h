@@ -1,9 +1,10 @@
-/* The commands that turn input files into one output: assembling, `dis` and `info`. */
+/* The commands that turn input files into one output: assembling, `lint`, `dis` and `info`. */
 #ifndef CLI_CONVERT_H
 #define CLI_CONVERT_H
 
 #include "cli/options.h"
 
 enum outcome convert_files(struct settings *settings);
+enum outcome lint_files(struct settings *settings);
 
 #endif

@@ -6,7 +6,7 @@
 #include "cli/options.h"
 #include "cli/output.h"
 
-enum { USAGE_STATUS = 2 };
+enum { FINDINGS_STATUS = 1, USAGE_STATUS = 2 };
 
 struct invocation {
     char *const *arguments;
@@ -51,6 +51,7 @@ int main(int count, char **arguments)
     if (outcome == OUTCOME_OUT_OF_MEMORY)
         fputs("gfxas: error: out of memory\n", stderr);
     return outcome == OUTCOME_SUCCESS       ? 0
+           : outcome == OUTCOME_FINDINGS    ? FINDINGS_STATUS
            : outcome == OUTCOME_BAD_REQUEST ? USAGE_STATUS
                                             : command->failure_status;
 }

@@ -7,6 +7,7 @@
 
 #include "cli/option_reader.h"
 #include "config.h"
+#include "passes/lint_comments.h"
 
 enum { DEFAULT_ERROR_LIMIT = 20, OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6 };
 
@@ -178,9 +179,28 @@ OPTION_HANDLER(show_addresses)
 
 OPTION_HANDLER(set_format)
 {
-    bool json = strcmp(value, "json") == 0;
-    settings->request.format = json ? FORMAT_JSON : FORMAT_TEXT;
-    return json || strcmp(value, "text") == 0 || bad_value(settings, option, value, "text or json");
+    bool sarif = option->variant == FORMAT_SARIF, chosen = strcmp(value, sarif ? "sarif" : "json") == 0;
+    settings->request.format = chosen ? option->variant : FORMAT_TEXT;
+    return chosen || strcmp(value, "text") == 0 ||
+           bad_value(settings, option, value, sarif ? "text or sarif" : "text or json");
+}
+
+OPTION_HANDLER(enable_lint)
+{
+    settings->request.lints = true;
+    return true;
+}
+
+OPTION_HANDLER(set_stage)
+{
+    settings->request.lint.stage = stage_named(value, strlen(value));
+    return settings->request.lint.stage || bad_value(settings, option, value, "kernel, ps or func");
+}
+
+OPTION_HANDLER(explain_rule)
+{
+    settings->explained_rule = value;
+    return true;
 }
 
 OPTION_HANDLER(silence_warnings)
@@ -276,7 +296,18 @@ static const struct option options[] = {
     {"--addresses", show_addresses, .help = "show each instruction's address and encoding"},
     {"--function=NAME", set_function, .help = "show only this function"},
     GROUP(NULL, FOR_INFO),
-    {"--format=FORMAT", set_format, .help = "text (default) or json"},
+    {"--format=FORMAT", set_format, FORMAT_JSON, .help = "text (default) or json"},
+    GROUP(NULL, FOR_LINT),
+    {"--format=FORMAT", set_format, FORMAT_SARIF, .help = "text (default), or sarif to write a log as well"},
+    {"--explain RULE", explain_rule, .help = "describe RULE with examples; 'all' for every rule"},
+
+    GROUP("Exec checks", FOR_ASSEMBLE | FOR_LINT),
+    GROUP(NULL, FOR_ASSEMBLE),
+    {"--lint", enable_lint, .help = "warn of what 'gfxas lint' finds in each source"},
+    GROUP(NULL, FOR_ASSEMBLE | FOR_LINT),
+    {"--stage=STAGE", set_stage, .help = "kernel, ps or func, for functions that state none"},
+    GROUP(NULL, FOR_LINT),
+    {"--index=N", set_index, .help = "take only a binary's Nth code object, from 0"},
 
     GROUP("Input", FOR_DIS | FOR_INFO),
     {"-mcpu=NAME", set_processor, .help = "take only code objects for this processor"},
@@ -285,7 +316,7 @@ static const struct option options[] = {
     GROUP(NULL, FOR_DIS),
     {"-mattr=FEATURES", add_features, .help = "+wavefrontsize32 or 64, where no descriptor tells"},
 
-    GROUP("Target", FOR_ASSEMBLE),
+    GROUP("Target", FOR_ASSEMBLE | FOR_LINT),
     {"-mcpu=NAME", set_processor, .help = "the processor, such as gfx1100 or gfx90a:xnack-"},
     {"--offload-arch=NAME", set_processor, .help = NULL},
     {"-triple=TRIPLE", set_triple, .help = "amdgcn-amd-amdhsa (default), -amdpal or -mesa3d"},
@@ -300,7 +331,7 @@ static const struct option options[] = {
     {"-mcode-object-version=N", set_code_object_version, .help = "4, 5 or 6; default 5, or 6 for -generic"},
     {"--amdhsa-code-object-version=N", set_code_object_version, .help = NULL},
 
-    GROUP("Source", FOR_ASSEMBLE),
+    GROUP("Source", FOR_ASSEMBLE | FOR_LINT),
     {"-I DIR", add_include_directory, .joined_after = 1, .help = "search DIR for .include and .incbin"},
     {"--defsym NAME=VALUE", define_symbol, .help = "define a symbol as an integer"},
     {"--compat=VERSION", set_compatibility, .help = "llvm14: .altmacro leaves bare parameter names"},
@@ -316,7 +347,7 @@ static const struct option options[] = {
     {"-fcolor-diagnostics", set_colour, COLOUR_ALWAYS, .help = "colour; the default is on for a terminal"},
     {"-fno-color-diagnostics", set_colour, COLOUR_NEVER, .help = NULL},
 
-    GROUP("For build scripts written for llvm-mc or clang", FOR_ASSEMBLE),
+    GROUP("For build scripts written for llvm-mc or clang", FOR_ASSEMBLE | FOR_LINT),
     {"-Wa,OPTIONS", read_comma_list, .joined_after = 3, .help = "options joined by commas: -Wa,-defsym,N=1"},
     {"-mllvm OPTION", read_comma_list, .help = "the same as OPTION"},
     {"-arch=ARCH", check_architecture, .help = "must be amdgcn"},

@@ -8,7 +8,7 @@
 struct settings;
 
 /* Each group in the table of options names the commands that have it. */
-enum command_bit { FOR_ASSEMBLE = 1, FOR_DIS = 2, FOR_INFO = 4, FOR_ALL = ~0 };
+enum command_bit { FOR_ASSEMBLE = 1, FOR_DIS = 2, FOR_INFO = 4, FOR_LINT = 8, FOR_ALL = ~0 };
 
 struct command {
     const char *name; /* its first argument; NULL for the default command */
@@ -31,6 +31,7 @@ struct settings {
     struct request request;
     VEC(const char *) input_paths, include_directories;
     const char *output_path;
+    const char *explained_rule;
     bool acts_as_filter; /* llvm-mc's spellings bring its defaults: standard input and output */
     bool discard_output, show_encoding, wave64;
     enum colour colour;

@@ -1,8 +1,11 @@
 /* The stages, in order: each input becomes a program of its own, and the programs become one output. */
 #include "lib/pipeline.h"
 
+#include "elf/container.h"
 #include "elf/object.h"
+#include "lib/binary.h"
 #include "lib/inspect.h"
+#include "lib/sarif.h"
 #include "lib/target.h"
 #include "listing/source.h"
 
@@ -66,6 +69,15 @@ static struct program *assemble(struct pipeline *pipeline, const struct file_con
     return program;
 }
 
+static struct program *assemble_and_check(struct pipeline *pipeline, const struct file_contents *input)
+{
+    const uint32_t earlier_errors = pipeline->job->diags.errors;
+    struct program *program = assemble(pipeline, input);
+    if (pipeline->request->lints && pipeline->job->diags.errors == earlier_errors && program->laid_out)
+        lint_program(program, &pipeline->request->lint, &pipeline->result->lint);
+    return program;
+}
+
 static struct program *read_object(struct pipeline *pipeline, const struct file_contents *input)
 {
     struct diags *diags = &pipeline->job->diags;
@@ -106,6 +118,7 @@ static void write_output(struct pipeline *pipeline, struct program *const *progr
         break;
     case OUTPUT_DISASSEMBLY:
     case OUTPUT_INFO:
+    case OUTPUT_FINDINGS:
         break;
     }
 }
@@ -121,7 +134,8 @@ static bool check_input_count(const struct request *request, struct diags *diags
         return diag_error(diags, NO_LOCATION, "no input file");
     if (request->inputs.count > 1 && reads_binary(request))
         return diag_error(diags, NO_LOCATION, "this command takes one file, not %u", request->inputs.count);
-    if (request->inputs.count > 1 && request->output != OUTPUT_CODE_OBJECT)
+    if (request->inputs.count > 1 && request->output != OUTPUT_CODE_OBJECT &&
+        request->output != OUTPUT_FINDINGS)
         return diag_error(diags, NO_LOCATION,
                           "%u inputs can only be linked; a relocatable object or a listing takes one",
                           request->inputs.count);
@@ -136,10 +150,51 @@ static void build(struct pipeline *pipeline)
     for (uint32_t index = 0; index < request->inputs.count && !diags_full(&job->diags); index++) {
         const struct file_contents *input = &request->inputs.at[index];
         programs[index] = elf_is_object(input->data, input->size) ? read_object(pipeline, input)
-                                                                  : assemble(pipeline, input);
+                                                                  : assemble_and_check(pipeline, input);
     }
     pipeline->result->programs = programs;
     write_output(pipeline, programs);
+}
+
+/* A source gives one program, without the assembler's warnings. Returns false after an error. */
+static bool load_for_lint(struct pipeline *pipeline, const struct file_contents *input,
+                          loaded_objects *loaded)
+{
+    struct job *job = pipeline->job;
+    if (is_binary_input(input->data, input->size))
+        return load_binary(job, pipeline->request, input, LOAD_ALL | LOAD_LIFTED, loaded);
+    const uint32_t earlier_errors = job->diags.errors;
+    const bool was_silent = job->diags.silence_warnings;
+    job->diags.silence_warnings = true;
+    *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){.program = assemble(pipeline, input)};
+    job->diags.silence_warnings = was_silent;
+    return job->diags.errors == earlier_errors;
+}
+
+static enum outcome lint_inputs(struct pipeline *pipeline)
+{
+    const struct request *request = pipeline->request;
+    struct job *job = pipeline->job;
+    struct lint_counts *counts = &pipeline->result->lint;
+    bool all_read = true;
+    VEC_EACH (input, &request->inputs) {
+        loaded_objects loaded = {0};
+        if (diags_full(&job->diags))
+            break;
+        if (!load_for_lint(pipeline, input, &loaded)) {
+            all_read = false;
+            continue;
+        }
+        VEC_EACH (object, &loaded)
+            lint_program(object->program, &request->lint, counts);
+    }
+    if (request->format == FORMAT_SARIF)
+        write_sarif(job, request, all_read, &pipeline->result->output);
+    if (all_read || counts->checked || counts->not_checked)
+        diag_remark(&job->diags, NULL, NO_LOCATION, "%u finding%s; %u function%s checked, %u not checked",
+                    counts->findings, counts->findings == 1 ? "" : "s", counts->checked,
+                    counts->checked == 1 ? "" : "s", counts->not_checked);
+    return !all_read ? OUTCOME_BAD_INPUT : counts->findings ? OUTCOME_FINDINGS : OUTCOME_SUCCESS;
 }
 
 static enum outcome run_stages(void *context)
@@ -151,6 +206,8 @@ static enum outcome run_stages(void *context)
         !target_from_request(&pipeline->target, &request->target, diags))
         return OUTCOME_BAD_REQUEST;
 
+    if (request->output == OUTPUT_FINDINGS)
+        return lint_inputs(pipeline);
     if (request->output == OUTPUT_DISASSEMBLY)
         disassemble(pipeline->job, request, &pipeline->result->output);
     else if (request->output == OUTPUT_INFO)

@@ -3,6 +3,7 @@
 #define LIB_PIPELINE_H
 
 #include "parser/parse.h"
+#include "passes/lint.h"
 
 enum output_kind {
     OUTPUT_CODE_OBJECT, /* links any number of inputs; each of the next three takes one source */
@@ -11,9 +12,11 @@ enum output_kind {
     OUTPUT_ENCODINGS,   /* made even after an error */
     OUTPUT_DISASSEMBLY, /* this and the next take one binary */
     OUTPUT_INFO,
+    OUTPUT_FINDINGS, /* of any number of sources and binaries; they are diagnostics, and also SARIF if asked
+                      */
 };
 
-enum text_format { FORMAT_TEXT, FORMAT_JSON };
+enum text_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF };
 
 /* The target as the user spelt it. What is NULL or 0 comes from the source, or is the default. */
 struct target_request {
@@ -27,6 +30,8 @@ struct request {
     VEC(struct file_contents) inputs;
     VEC(struct definition) definitions;
     bool llvm14_macros;
+    bool lints; /* each source, while it is assembled */
+    struct lint_options lint;
 
     /* For binary input, where `target.processor` also chooses among a file's code objects. */
     bool has_index;
@@ -45,10 +50,12 @@ struct result {
     struct buffer output;
     struct buffer printed;     /* by `.print` */
     struct program **programs; /* for each input; NULL if it could not be read */
+    struct lint_counts lint;
 };
 
 enum outcome {
     OUTCOME_SUCCESS,
+    OUTCOME_FINDINGS,      /* only for OUTPUT_FINDINGS */
     OUTCOME_BAD_INPUT,     /* the job's diagnostics say why */
     OUTCOME_BAD_REQUEST,   /* likewise */
     OUTCOME_OUT_OF_MEMORY, /* the job is only fit to be ended */

@@ -11,3 +11,30 @@ libcore_a_SOURCES += passes/rule.h
 libcore_a_SOURCES += passes/stack.c
 libcore_a_SOURCES += passes/worklist.c
 libcore_a_SOURCES += passes/worklist.h
+libcore_a_SOURCES += passes/findings.c passes/findings.h
+libcore_a_SOURCES += passes/lint.c passes/lint.h
+libcore_a_SOURCES += passes/lint_comments.c passes/lint_comments.h
+
+RULE_TEXTS =
+RULE_TEXTS += $(srcdir)/passes/rules/exec-wave-size.md
+RULE_TEXTS += $(srcdir)/passes/rules/exec-hazard.md
+RULE_TEXTS += $(srcdir)/passes/rules/scc-clobbered.md
+RULE_TEXTS += $(srcdir)/passes/rules/exec-save-clobbered.md
+RULE_TEXTS += $(srcdir)/passes/rules/live-mask-lost.md
+RULE_TEXTS += $(srcdir)/passes/rules/exec-not-restored.md
+RULE_TEXTS += $(srcdir)/passes/rules/exec-empty.md
+RULE_TEXTS += $(srcdir)/passes/rules/killed-lanes-revived.md
+RULE_TEXTS += $(srcdir)/passes/rules/wqm-side-effect.md
+RULE_TEXTS += $(srcdir)/passes/rules/wqm-missing.md
+RULE_TEXTS += $(srcdir)/passes/rules/wwm-side-effect.md
+RULE_TEXTS += $(srcdir)/passes/rules/wwm-undefined-lanes.md
+RULE_TEXTS += $(srcdir)/passes/rules/wwm-clobber.md
+
+passes/rule_texts.h: $(srcdir)/passes/rules/embed.awk $(RULE_TEXTS)
+	@$(MKDIR_P) passes
+	$(AM_V_GEN)$(AWK) -f $(srcdir)/passes/rules/embed.awk $(RULE_TEXTS) >$@.new && mv $@.new $@
+
+BUILT_SOURCES += passes/rule_texts.h
+CLEANFILES += passes/rule_texts.h
+EXTRA_DIST += passes/rules/embed.awk $(RULE_TEXTS)
+

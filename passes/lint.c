@@ -1,0 +1,92 @@
+/* The table of rules, and the order in which they and the analyses run on each function. */
+#include "passes/lint.h"
+
+#include "passes/findings.h"
+#include "passes/lint_comments.h"
+#include "passes/rule_texts.h"
+
+#pragma weak masks_analyse
+
+const struct lint_rule lint_rules[RULE_COUNT] = {
+    [RULE_EXEC_WAVE_SIZE] = {"exec-wave-size", text_exec_wave_size, NULL, false},
+    [RULE_EXEC_HAZARD] = {"exec-hazard", text_exec_hazard, NULL, false},
+    [RULE_SCC_CLOBBERED] = {"scc-clobbered", text_scc_clobbered, NULL, false},
+    [RULE_EXEC_SAVE_CLOBBERED] = {"exec-save-clobbered", text_exec_save_clobbered, NULL, true},
+    [RULE_LIVE_MASK_LOST] = {"live-mask-lost", text_live_mask_lost, NULL, true},
+    [RULE_EXEC_NOT_RESTORED] = {"exec-not-restored", text_exec_not_restored, NULL, true},
+    [RULE_EXEC_EMPTY] = {"exec-empty", text_exec_empty, NULL, true},
+    [RULE_KILLED_LANES_REVIVED] = {"killed-lanes-revived", text_killed_lanes_revived, NULL, true},
+    [RULE_WQM_SIDE_EFFECT] = {"wqm-side-effect", text_wqm_side_effect, NULL, true},
+    [RULE_WQM_MISSING] = {"wqm-missing", text_wqm_missing, NULL, true},
+    [RULE_WWM_SIDE_EFFECT] = {"wwm-side-effect", text_wwm_side_effect, NULL, true},
+    [RULE_WWM_UNDEFINED_LANES] = {"wwm-undefined-lanes", text_wwm_undefined_lanes, NULL, true},
+    [RULE_WWM_CLOBBER] = {"wwm-clobber", text_wwm_clobber, NULL, true},
+};
+
+const struct lint_rule *lint_rule_named(const char *name)
+{
+    for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++) {
+        if (strcmp(rule->name, name) == 0)
+            return rule;
+    }
+    return NULL;
+}
+
+static void run_rules(struct check *check, bool with_masks)
+{
+    for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++) {
+        const bool was_broken = check->exec_is_broken;
+        if (!rule->check || rule->needs_masks != with_masks || (with_masks && was_broken))
+            continue;
+        rule->check(check);
+        /* With no finding to show for it, the rules that are left out must not seem to have passed. */
+        if (check->exec_is_broken && !was_broken && check->linter->silenced && !check->linter->findings.count)
+            function_give_up(check->function, node_where(check->linter->silenced),
+                             "exec is unknown after the finding that is silenced here");
+    }
+}
+
+static void check_masks(struct check *check)
+{
+    struct function *function = check->function;
+    const unsigned halves = function->target.wave_size / 32;
+    for (unsigned half = 0; half < halves && masks_analyse && !check->exec_is_broken && !function->gave_up;
+         half++) {
+        check->masks = masks_analyse(function, half);
+        if (!check->masks)
+            return;
+        run_rules(check, true);
+        if (!check->masks->space.work_left)
+            function_give_up(function, function_where(function), "its masks are too intricate to follow");
+    }
+}
+
+static void lint_function(struct function *function, void *context)
+{
+    struct linter *linter = context;
+    const struct lint_options *options = linter->options;
+    enum stage stage = stated_stage(function, options->stage);
+    if (options->select && !options->select(options->context, function, &stage))
+        return;
+    function_set_stage(function, stage);
+
+    struct check check = {.function = function, .linter = linter};
+    run_rules(&check, false);
+    check_masks(&check);
+    report_findings(&check);
+
+    if (!function->gave_up) {
+        linter->counts->checked++;
+        return;
+    }
+    linter->counts->not_checked++;
+    diag_remark(&function->program->job->diags, "not-checked",
+                function->gave_up_where ? function->gave_up_where : function_where(function),
+                "'%s' is not checked in full: %s", function_name(function), function->gave_up);
+}
+
+void lint_program(struct program *program, const struct lint_options *options, struct lint_counts *counts)
+{
+    struct linter linter = {.options = options, .counts = counts, .causes.arena = &program->job->arena};
+    visit_functions(program, lint_function, &linter);
+}

@@ -1,0 +1,36 @@
+/* Checks a program's use of exec. Findings are warnings, each under its rule's name. */
+#ifndef PASSES_LINT_H
+#define PASSES_LINT_H
+
+#include "passes/rule.h"
+
+struct lint_rule {
+    const char *name;
+    const char *text; /* from rules/NAME.md: a summary on the first line, then Markdown */
+    void (*check)(struct check *check);
+    bool needs_masks;
+};
+
+/* In the order in which they run. */
+extern const struct lint_rule lint_rules[RULE_COUNT];
+
+/* NULL if there is none. */
+const struct lint_rule *lint_rule_named(const char *name);
+
+struct lint_options {
+    enum stage stage; /* for functions that state none; STAGE_UNKNOWN to guess */
+    /* If set, it is asked about each function. It returns false to pass the function over, and may replace
+     * the stage that a comment or the option above has stated. */
+    bool (*select)(void *context, const struct function *function, enum stage *stage);
+    void *context;
+};
+
+struct lint_counts {
+    uint32_t checked, not_checked; /* functions */
+    uint32_t findings;
+};
+
+/* `program` is laid out. Adds to `counts`. */
+void lint_program(struct program *program, const struct lint_options *options, struct lint_counts *counts);
+
+#endif
