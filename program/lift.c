@@ -78,6 +78,7 @@ bool program_lift(struct program *program, const struct lift_options *options)
     lift_symbols(&lifter);
     for_each_draft(&lifter, lift_kernels);
     for_each_draft(&lifter, lift_code);
+    lift_settle_wave_sizes(&lifter);
     for_each_draft(&lifter, lift_function_sizes);
     for_each_draft(&lifter, lift_addresses);
     keep_if_labelled(&lifter);

@@ -104,6 +104,10 @@ static void decode_by_evidence(struct lifter *lifter, const struct function *fun
         if (isa_traits(instruction) & TRAIT_SALU)
             evidence += mask_evidence(&lifter->program->target, instruction);
     }
+    lifter->wave64_majority += (evidence > 0) - (evidence < 0);
+    if (!evidence && !failures)
+        *VEC_PUSH(lifter->arena, &lifter->undecided) =
+            (struct stretch){function->draft, function->start, function->end};
     if (evidence && (evidence > 0 ? WAVE64 : WAVE32) == other)
         decode(lifter, function, other);
     else if (!evidence && failures && decode(lifter, function, other) >= failures)
@@ -222,6 +226,36 @@ static void lift_function(struct lifter *lifter, struct function *function, uint
     else
         decode_by_evidence(lifter, function);
     lift_padding(lifter, function, next_symbol);
+}
+
+/* Reads the instructions in the other wave size, and says whether all of them can be. */
+static bool reread(struct lifter *lifter, const struct stretch *stretch, const struct target *target,
+                   bool keep)
+{
+    const struct draft *draft = stretch->draft;
+    struct item *item = lift_instruction_at(draft, stretch->start);
+    for (; item && item < draft->code.at + draft->code.count && item->offset < stretch->end; item++) {
+        struct instruction again;
+        if (isa_decode(lifter->decoder, target, draft->section->bytes + item->offset, item->instruction.size,
+                       &again) != DECODED_EXACTLY ||
+            again.size != item->instruction.size)
+            return false;
+        if (keep)
+            item->instruction = again;
+    }
+    return true;
+}
+
+void lift_settle_wave_sizes(struct lifter *lifter)
+{
+    struct target target = lifter->program->target;
+    target.wave_size = WAVE64;
+    if (lifter->usual_wave_size || lifter->wave64_majority <= 0)
+        return;
+    VEC_EACH (stretch, &lifter->undecided) {
+        if (reread(lifter, stretch, &target, false))
+            reread(lifter, stretch, &target, true);
+    }
 }
 
 void lift_code(struct lifter *lifter, struct draft *draft)

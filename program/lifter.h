@@ -26,6 +26,11 @@ struct draft {
     bool dropped;                 /* the assembler makes this section again */
 };
 
+struct stretch {
+    struct draft *draft;
+    uint32_t start, end;
+};
+
 struct lifter {
     struct program *program;
     const struct lift_options *options;
@@ -33,9 +38,11 @@ struct lifter {
     struct draft *drafts;       /* by section index */
     VEC(struct draft *) loaded; /* of a linked file, by address */
     struct decode_index *decoder;
-    uint8_t *kernel_waves;      /* by the index of a symbol of the file: its wave size, if it is a kernel */
-    uint8_t usual_wave_size;    /* for a function that gives no sign of its own */
-    uint32_t file_symbol_count; /* later symbols are ours */
+    uint8_t *kernel_waves;   /* by the index of a symbol of the file: its wave size, if it is a kernel */
+    uint8_t usual_wave_size; /* that of a kernel, or 0 */
+    VEC(struct stretch) undecided; /* functions that give no sign of their wave size */
+    int64_t wave64_majority;       /* among those that do */
+    uint32_t file_symbol_count;    /* later symbols are ours */
     uint32_t end_count, pc_count, renamed_count;
 };
 
@@ -107,6 +114,8 @@ void lift_relocations(struct lifter *lifter, struct draft *draft);
 
 /* lift_code.c, lift_addresses.c, lift_kernels.c, lift_notes.c */
 void lift_code(struct lifter *lifter, struct draft *draft);
+/* Undecided functions follow the rest of the file. */
+void lift_settle_wave_sizes(struct lifter *lifter);
 void lift_addresses(struct lifter *lifter, struct draft *draft);
 void lift_kernels(struct lifter *lifter, struct draft *draft);
 void lift_notes(struct lifter *lifter);
