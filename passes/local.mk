@@ -38,3 +38,4 @@ BUILT_SOURCES += passes/rule_texts.h
 CLEANFILES += passes/rule_texts.h
 EXTRA_DIST += passes/rules/embed.awk $(RULE_TEXTS)
 
+libcore_a_SOURCES += passes/liveness.c passes/liveness.h

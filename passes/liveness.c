@@ -1,0 +1,107 @@
+#include "passes/liveness.h"
+
+#include <string.h>
+
+#include "passes/worklist.h"
+
+/* With the stack's descriptor and pointers, and the work-item id in v31. Results come back in the same VGPRs.
+ */
+static const struct reg scalar_arguments = {REG_S0, 34, HALF_NONE},
+                        vector_arguments = {REG_V0, 32, HALF_NONE};
+static const struct reg wave_state[] = {{REG_EXEC_LO, 2, HALF_NONE}, {REG_FLAT_SCRATCH_LO, 2, HALF_NONE}};
+
+static void add_everything(struct register_set *live)
+{
+    memset(live, 0xff, sizeof *live);
+}
+
+static void add_results(struct register_set *live)
+{
+    registers_put_range(live, vector_arguments, true);
+    for (unsigned i = 0; i < COUNT_OF(wave_state); i++)
+        registers_put_range(live, wave_state[i], true);
+}
+
+static void add_arguments(struct register_set *live)
+{
+    add_results(live);
+    registers_put_range(live, scalar_arguments, true);
+}
+
+static void step_over_callee(const struct function *function, const struct node *call,
+                             struct register_set *live)
+{
+    if (call->target != NONE && call->target != 0) {
+        add_everything(live);
+        return;
+    }
+    for (unsigned reg = 0; reg < REG_V0; reg++) {
+        if (registers_have(live, reg) && call_clobbers(function, call, reg))
+            registers_put(live, reg, false);
+    }
+    add_arguments(live);
+}
+
+/* vccz and execz are views of other registers. */
+static struct reg register_behind(const struct function *function, struct reg reg)
+{
+    if (reg.first != REG_VCCZ && reg.first != REG_EXECZ)
+        return reg;
+    return (struct reg){reg.first == REG_VCCZ ? REG_VCC_LO : REG_EXEC_LO, function->target.wave_size / 32,
+                        HALF_NONE};
+}
+
+void liveness_step_back(const struct function *function, const struct node *node, struct register_set *live)
+{
+    if (!node->code || node->traits & TRAIT_INDEXES_REGISTERS) {
+        add_everything(live);
+        return;
+    }
+    if (node->traits & TRAIT_CALL)
+        step_over_callee(function, node, live);
+    EACH_OPERAND (operand, node) {
+        if (operand->writes && operand->kind == OPERAND_REGISTER && !is_vector_register(operand))
+            registers_put_range(live, operand->reg, false);
+    }
+    EACH_OPERAND (operand, node) {
+        if (operand->reads && operand->kind == OPERAND_REGISTER)
+            registers_put_range(live, register_behind(function, operand->reg), true);
+    }
+}
+
+static void add_exit(struct register_set *live, enum block_exit exit, const struct register_set *kept)
+{
+    if (exit == EXIT_FALLS_OFF)
+        add_everything(live);
+    if (exit == EXIT_RETURN || exit == EXIT_TAIL_CALL)
+        registers_join(live, kept);
+    if (exit == EXIT_TAIL_CALL)
+        add_arguments(live);
+}
+
+struct liveness liveness_analyse(const struct function *function)
+{
+    uint32_t count = function->blocks.count;
+    struct liveness result = {ARENA_ARRAY(function->arena, struct register_set, count),
+                              ARENA_ARRAY(function->arena, struct register_set, count)};
+    struct register_set kept = {0};
+    for (unsigned reg = 0; reg < REG_COUNT; reg++)
+        registers_put(&kept, reg, is_callee_saved(&function->target, reg));
+    add_results(&kept);
+    for (uint32_t index = 0; index < count; index++)
+        add_exit(&result.out[index], function->blocks.at[index].exit, &kept);
+
+    struct worklist list = worklist_new(function, BACKWARD);
+    for (uint32_t index; worklist_take(&list, &index);) {
+        const struct block *block = &function->blocks.at[index];
+        struct register_set live = result.out[index];
+        for (uint32_t at = block->end; at > block->first; at--)
+            liveness_step_back(function, &function->nodes[at - 1], &live);
+        result.in[index] = live;
+        VEC_EACH (before, &block->predecessors) {
+            if (registers_join(&result.out[*before], &live))
+                worklist_add(&list, *before);
+        }
+    }
+    return result;
+}
