@@ -27,7 +27,7 @@ def sample_seconds(job: Sequence[Command]) -> float:
     start, runs = children_seconds(), 0
     while children_seconds() - start < SAMPLE_SECONDS:
         for command in job:
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+            subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
         runs += 1
     return (children_seconds() - start) / runs
 

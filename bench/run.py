@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the CPU time and peak memory of gfxas beside LLVM 22, and prints a Markdown table."""
+"""Measures the CPU time and peak memory of gfxas beside LLVM 22, and their growth in lint, as Markdown tables."""
 import argparse
 import subprocess
 import tempfile
@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import divergent
 import inputs
 from measure import Command, compare
 
 TARGET = (f"-triple={inputs.TRIPLE}", f"-mcpu={inputs.PROCESSOR}", "--amdhsa-code-object-version=5")
 COLUMNS = "| work | input | gfxas | LLVM | faster | gfxas memory | LLVM memory | gfxas rate |"
+GROWTH_COLUMNS = "| work | size | time | against a tenth | memory | against a tenth |"
 
 
 @dataclass(frozen=True)
@@ -22,9 +24,9 @@ class Race:
     theirs: list[Command]
 
 
-def assemble(gfxas: Path, source: Path) -> Race:
+def assemble(gfxas: Path, source: Path, *our_options: str) -> Race:
     arguments: Command = (*TARGET, "-filetype=obj", source, "-o", source.with_suffix(".o"))
-    return Race(source, [(gfxas, *arguments)], [("llvm-mc-22", *arguments)])
+    return Race(source, [(gfxas, *our_options, *arguments)], [("llvm-mc-22", *arguments)])
 
 
 def assemble_and_link(gfxas: Path, source: Path) -> Race:
@@ -46,7 +48,10 @@ ROWS: dict[str, Callable[[Path, Path], Race]] = {
     "macro-heavy source": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch)),
     "one small kernel, linked": lambda gfxas, scratch: assemble_and_link(gfxas, inputs.small_kernel(scratch)),
     "dis of compiler output": lambda gfxas, scratch: disassemble(gfxas, inputs.compiler_output(scratch, 12)),
+    "compiler output, --lint": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 12), "--lint"),
+    "macro-heavy source, --lint": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch), "--lint"),
 }
+GROWTH_ROWS = {f"lint of {name}": shape for name, shape in divergent.SHAPES.items()}
 
 
 def table_row(name: str, race: Race, rounds: int) -> str:
@@ -58,21 +63,54 @@ def table_row(name: str, race: Race, rounds: int) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def lint_command(gfxas: Path, source: Path) -> Command:
+    """Giving up would be fast too, so the function must be analysed in full, and be found correct."""
+    command: Command = (gfxas, "lint", f"-mcpu={inputs.PROCESSOR}", source)
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    if done.returncode or "[not-checked]" in done.stdout or "1 function checked" not in done.stdout:
+        raise SystemExit(f"{source.name} is not checked in full and found correct:\n{done.stdout[:2000]}")
+    return command
+
+
+def growth_row(name: str, gfxas: Path, scratch: Path, rounds: int) -> str:
+    size, generate = GROWTH_ROWS[name]
+    sources = [inputs.write(scratch / f"{name} {n}.s", generate(n)) for n in (size // 10, size)]
+    small, large = compare([[lint_command(gfxas, source)] for source in sources], rounds)
+    cells = (name, f"{size:,}", f"{large.seconds * 1e3:,.1f} ms", f"{large.seconds / small.seconds:.1f}x",
+             f"{large.mebibytes:.1f} MiB", f"{large.mebibytes / small.mebibytes:.1f}x")
+    return f"| {' | '.join(cells)} |"
+
+
+def print_table(columns: str, names: list[str], row: Callable[[str], str]) -> None:
+    if not names:
+        return
+    print(columns)
+    print("| --- |" + " ---: |" * (columns.count("|") - 2), flush=True)
+    for name in names:
+        print(row(name), flush=True)
+    print()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gfxas", type=Path, help="the program to measure")
-    parser.add_argument("--only", default="", metavar="TEXT", help="run only the rows whose name contains TEXT")
+    parser.add_argument("--only", action="append", metavar="TEXT",
+                        help="run only the rows whose name contains TEXT; may be repeated")
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="samples per figure")
     options = parser.parse_args()
-    names = [name for name in ROWS if options.only in name]
-    if not names:
-        parser.error(f"no such row; the rows are: {'; '.join(ROWS)}")
+    every_name = [*ROWS, *GROWTH_ROWS]
+    for text in options.only or ():
+        if not any(text in name for name in every_name):
+            parser.error(f"no row's name contains '{text}'; the rows are: {'; '.join(every_name)}")
+    names = [name for name in every_name if any(text in name for text in options.only or [""])]
 
-    print(COLUMNS)
-    print("| --- |" + " ---: |" * (COLUMNS.count("|") - 2), flush=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in names:
-            print(table_row(name, ROWS[name](options.gfxas.resolve(), Path(scratch)), options.rounds), flush=True)
+    gfxas = options.gfxas.resolve()
+    with tempfile.TemporaryDirectory() as directory:
+        scratch = Path(directory)
+        print_table(COLUMNS, [name for name in names if name in ROWS],
+                    lambda name: table_row(name, ROWS[name](gfxas, scratch), options.rounds))
+        print_table(GROWTH_COLUMNS, [name for name in names if name in GROWTH_ROWS],
+                    lambda name: growth_row(name, gfxas, scratch, options.rounds))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,73 @@
+"""Single large functions for the linter. They are correct, and save, narrow and restore exec as compilers do."""
+from typing import Callable, Iterable
+
+# Every saved mask of a nest lives in a lane of a VGPR from this one on, because there are too few SGPRs.
+FIRST_SPILL_VGPR = 32
+WAVE_SIZE = 32
+
+ARITHMETIC = ["v_mul_f32 v2, v2, v3", "v_add_f32 v3, v2, v0", "v_fmac_f32 v2, v3, v1", "v_max_f32 v3, v3, v1"]
+STORE = ["global_store_b32 v4, v2, s[0:1]"]
+SAMPLE = ["image_sample v[2:3], v[2:3], s[0:7], s[8:11] dmask:0x3 dim:SQ_RSRC_IMG_2D", "s_waitcnt vmcnt(0)"]
+EXACT_STORE = ["s_and_saveexec_b32 s22, s20", *STORE, "s_mov_b32 exec_lo, s22"]
+SCAN = ["s_or_saveexec_b32 s23, -1", "v_cndmask_b32 v8, 0, v2, s23", "v_add_f32_dpp v8, v8, v8 row_shr:1",
+        "s_mov_b32 exec_lo, s23", "v_mov_b32 v3, v8"]
+
+
+def if_else(name: str, first: list[str], second: list[str]) -> list[str]:
+    """Four blocks."""
+    return ["v_cmp_lt_f32 vcc_lo, v0, v2", "s_and_saveexec_b32 s24, vcc_lo", "s_xor_b32 s24, exec_lo, s24",
+            f"s_cbranch_execz .Lelse{name}", *first, f".Lelse{name}:", "s_and_not1_saveexec_b32 s24, s24",
+            f"s_cbranch_execz .Lend{name}", *second, f".Lend{name}:", "s_or_b32 exec_lo, exec_lo, s24"]
+
+
+def masked(body: list[str]) -> list[str]:
+    return ["v_cmp_lt_f32 vcc_lo, v0, v2", "s_and_saveexec_b32 s24, vcc_lo", *body, "s_or_b32 exec_lo, exec_lo, s24"]
+
+
+def loop_nest(name: str, depth: int, body: list[str]) -> list[str]:
+    """Divergent loops with break masks."""
+    heads, tails = [], []
+    for level in range(depth):
+        home, lane = f"v{FIRST_SPILL_VGPR + level // WAVE_SIZE}", level % WAVE_SIZE
+        heads += ["s_mov_b32 s25, 0", f".Lloop{name}_{level}:", f"v_writelane_b32 {home}, s25, {lane}", *ARITHMETIC]
+        tails.append([f"v_readlane_b32 s25, {home}, {lane}", "v_cmp_lt_f32 vcc_lo, v0, v2",
+                      "s_or_b32 s25, vcc_lo, s25", "s_and_not1_b32 exec_lo, exec_lo, s25",
+                      f"s_cbranch_execnz .Lloop{name}_{level}", "s_or_b32 exec_lo, exec_lo, s25"])
+    return [*heads, *body, *(line for tail in reversed(tails) for line in tail)]
+
+
+def function(lines: Iterable[str]) -> str:
+    return "\n".join([".type main,@function", "main:", *lines, "s_endpgm", ""])
+
+
+def pixel_shader(lines: Iterable[str]) -> str:
+    return function(["s_mov_b32 s20, exec_lo", "s_wqm_b32 exec_lo, exec_lo", *lines, *SAMPLE,
+                     "s_and_b32 exec_lo, exec_lo, s20", "exp mrt0 v2, v3, v2, v3 done"])
+
+
+def repeated(unit: list[str], instructions: int) -> list[str]:
+    return unit * (instructions // len(unit))
+
+
+def branches(blocks: int, first: list[str], second: list[str]) -> list[str]:
+    return [line for n in range(blocks // 4) for line in if_else(str(n), first, second)]
+
+
+def nests(depth: int, body: list[str]) -> list[str]:
+    """Several, so that the small size takes long enough to measure."""
+    return [line for n in range(10) for line in loop_nest(str(n), depth, body)]
+
+
+# Each shape has its full size, and makes a function of a given size.
+SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
+    "instructions": (100_000, lambda size: function(repeated(masked(ARITHMETIC * 3 + STORE), size))),
+    "instructions with WQM": (100_000, lambda size: pixel_shader(repeated(masked(ARITHMETIC + EXACT_STORE) + SAMPLE,
+                                                                          size))),
+    "instructions with WWM": (100_000, lambda size: function(repeated(masked(ARITHMETIC + SCAN + STORE), size))),
+    "blocks": (10_000, lambda size: function(branches(size, ARITHMETIC, STORE))),
+    "blocks with WQM": (10_000, lambda size: pixel_shader(branches(size, ARITHMETIC + SAMPLE, EXACT_STORE))),
+    "blocks with WWM": (10_000, lambda size: function(branches(size, ARITHMETIC + SCAN, STORE))),
+    "nested loops": (100, lambda size: function(nests(size, STORE))),
+    "nested loops with WQM": (100, lambda size: pixel_shader(nests(size, SAMPLE + EXACT_STORE))),
+    "nested loops with WWM": (100, lambda size: function(nests(size, SCAN + STORE))),
+}
