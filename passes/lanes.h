@@ -39,6 +39,9 @@ lanes lanes_apply(struct lane_space *space, enum logic logic, lanes a, lanes b);
 /* The states that differ from one of `set` in that variable at most. */
 lanes lanes_forget(struct lane_space *space, lanes set, uint32_t variable);
 
+/* Whether the set has the state in which only the `count` lowest variables are on. */
+bool lanes_have_lowest(const struct lane_space *space, lanes set, uint32_t count);
+
 static inline lanes lanes_and(struct lane_space *space, lanes a, lanes b)
 {
     return lanes_apply(space, LOGIC_AND, a, b);

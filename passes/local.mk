@@ -39,3 +39,15 @@ CLEANFILES += passes/rule_texts.h
 EXTRA_DIST += passes/rules/embed.awk $(RULE_TEXTS)
 
 libcore_a_SOURCES += passes/liveness.c passes/liveness.h
+libcore_a_SOURCES += passes/idioms.c
+libcore_a_SOURCES += passes/idioms.h
+libcore_a_SOURCES += passes/lane_flow.c
+libcore_a_SOURCES += passes/lane_flow.h
+libcore_a_SOURCES += passes/lanes.c
+libcore_a_SOURCES += passes/mask_copies.c
+libcore_a_SOURCES += passes/mask_steps.c
+libcore_a_SOURCES += passes/mask_steps.h
+libcore_a_SOURCES += passes/mask_values.c
+libcore_a_SOURCES += passes/masks.c
+libcore_a_SOURCES += passes/writers.c
+libcore_a_SOURCES += passes/writers.h

@@ -19,13 +19,13 @@ enum mask_kind {
     MASK_ONES,
     MASK_ENTRY,    /* what `place` held at entry */
     MASK_QUADS,    /* the whole quads of exec at entry */
-    MASK_DATA,     /* nothing that is understood; it overwrote `a` */
+    MASK_DATA,     /* nothing that is understood */
     MASK_COMPARED, /* some of the lanes of `a`, which is exec */
     MASK_LOGIC,    /* `logic` of `a` and `b` */
     MASK_EITHER,   /* `a` or `b`, by scc */
     MASK_WQM,      /* the whole quads of `a` */
     MASK_JOIN,     /* one of `inputs`, by the block's predecessors */
-    MASK_COPY,     /* of `a`; none is left once the values are complete */
+    MASK_COPY,     /* of `a`; nothing refers to one once the values are complete */
 };
 
 struct mask_value {
@@ -35,7 +35,11 @@ struct mask_value {
     uint32_t block, node; /* `node` is NONE at the start of a block */
     uint32_t a, b;
     uint32_t *inputs;
-    uint32_t variable;
+    uint32_t variable, search; /* private to the analyses */
+};
+
+struct step_range {
+    uint32_t first, end;
 };
 
 /* The masks at one instruction. */
@@ -45,7 +49,7 @@ struct mask_point {
     uint32_t killed;          /* the lanes that left the live mask */
     uint32_t outer;           /* exec as it was when WWM was last entered */
     uint32_t selector;        /* the mask of a `v_cndmask` in a function with WWM, else NONE */
-    uint32_t first_step;      /* private to the analyses */
+    struct step_range steps;      /* private to the analyses */
     bool in_wwm;
 };
 
@@ -72,6 +76,16 @@ static inline const struct mask_point *point_of(const struct masks *masks, const
 lanes masks_in(struct masks *masks, uint32_t value);
 /* Whether at `node` some lane can be in `a` and not in `b`. */
 bool masks_exceed(struct masks *masks, const struct node *node, uint32_t a, uint32_t b);
+
+/* The states at `node` of the lanes that are on. */
+lanes lanes_on(struct masks *masks, const struct node *node);
+/* Whether a lane that was on at entry can be off at `node`, with no mask left that has it. */
+bool has_unrecorded_lanes(struct masks *masks, const struct node *node);
+/* A value that is `wanted` among those from which `value` can take its lanes, or NONE. `joined` tells that it
+ * arrives on some paths only. */
+uint32_t find_source(struct masks *masks, uint32_t value, bool (*wanted)(struct masks *masks, const struct mask_value *value, bool joined));
+/* Gives up on the function if the questions so far have used up the budget. Their answers were then "no". */
+bool masks_within_budget(struct masks *masks);
 
 static inline bool turns_lanes_on(struct masks *masks, const struct node *node)
 {
