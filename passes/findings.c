@@ -48,7 +48,9 @@ void finding(struct check *check, enum rule rule, const struct node *node, const
     const char *name = lint_rules[rule].name;
     bool wanted = diags_wants(&job->diags, name) && !comment_allows(&job->sources, node_where(node), name);
     linter->silenced = wanted ? NULL : node;
-    linter->kept_last = wanted && is_new_cause(check, rule, cause ? cause : node);
+    /* Beyond its budget the mask analysis answers nothing that could be trusted. */
+    bool founded = !check->masks || check->masks->space.work_left;
+    linter->kept_last = wanted && founded && is_new_cause(check, rule, cause ? cause : node);
     if (!linter->kept_last)
         return;
     va_list arguments;

@@ -5,8 +5,6 @@
 #include "passes/lint_comments.h"
 #include "passes/rule_texts.h"
 
-#pragma weak masks_analyse
-
 const struct lint_rule lint_rules[RULE_COUNT] = {
     [RULE_EXEC_WAVE_SIZE] = {"exec-wave-size", text_exec_wave_size, NULL, false},
     [RULE_EXEC_HAZARD] = {"exec-hazard", text_exec_hazard, NULL, false},
@@ -50,8 +48,7 @@ static void check_masks(struct check *check)
 {
     struct function *function = check->function;
     const unsigned halves = function->target.wave_size / 32;
-    for (unsigned half = 0; half < halves && masks_analyse && !check->exec_is_broken && !function->gave_up;
-         half++) {
+    for (unsigned half = 0; half < halves && !check->exec_is_broken && !function->gave_up; half++) {
         check->masks = masks_analyse(function, half);
         if (!check->masks)
             return;
