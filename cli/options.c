@@ -177,11 +177,24 @@ OPTION_HANDLER(show_addresses)
     return true;
 }
 
+OPTION_HANDLER(choose_format)
+{
+    enum text_format *format = &settings->request.format;
+    if (*format != FORMAT_TEXT && *format != (enum text_format)option->variant)
+        return diag_error(&settings->job->diags, NO_LOCATION,
+                          "--annotate, --cfg and --format=sarif each fill the output; choose one");
+    *format = option->variant;
+    return true;
+}
+
 OPTION_HANDLER(set_format)
 {
-    bool sarif = option->variant == FORMAT_SARIF, chosen = strcmp(value, sarif ? "sarif" : "json") == 0;
-    settings->request.format = chosen ? option->variant : FORMAT_TEXT;
-    return chosen || strcmp(value, "text") == 0 ||
+    const bool sarif = option->variant == FORMAT_SARIF;
+    if (strcmp(value, sarif ? "sarif" : "json") == 0)
+        return choose_format(settings, option, value);
+    if (settings->request.format == (enum text_format)option->variant)
+        settings->request.format = FORMAT_TEXT;
+    return strcmp(value, "text") == 0 ||
            bad_value(settings, option, value, sarif ? "text or sarif" : "text or json");
 }
 
@@ -299,6 +312,8 @@ static const struct option options[] = {
     {"--format=FORMAT", set_format, FORMAT_JSON, .help = "text (default) or json"},
     GROUP(NULL, FOR_LINT),
     {"--format=FORMAT", set_format, FORMAT_SARIF, .help = "text (default), or sarif to write a log as well"},
+    {"--annotate", choose_format, FORMAT_ANNOTATED, .help = "list the code with its mode, depth and exec"},
+    {"--cfg", choose_format, FORMAT_GRAPH, .help = "write each function's graph, for Graphviz"},
     {"--explain RULE", explain_rule, .help = "describe RULE with examples; 'all' for every rule"},
 
     GROUP("Exec checks", FOR_ASSEMBLE | FOR_LINT),

@@ -7,6 +7,7 @@
 #include "lib/inspect.h"
 #include "lib/sarif.h"
 #include "lib/target.h"
+#include "listing/annotation.h"
 #include "listing/source.h"
 
 struct pipeline {
@@ -171,6 +172,18 @@ static bool load_for_lint(struct pipeline *pipeline, const struct file_contents 
     return job->diags.errors == earlier_errors;
 }
 
+static void lint_and_list(struct pipeline *pipeline, struct program *program)
+{
+    const enum text_format format = pipeline->request->format;
+    struct lint_options options = pipeline->request->lint;
+    if (format == FORMAT_ANNOTATED || format == FORMAT_GRAPH) {
+        name_nameless_symbols(program);
+        options.list = format == FORMAT_GRAPH ? listing_graph : listing_annotated;
+        options.listing = &pipeline->result->output;
+    }
+    lint_program(program, &options, &pipeline->result->lint);
+}
+
 static enum outcome lint_inputs(struct pipeline *pipeline)
 {
     const struct request *request = pipeline->request;
@@ -186,7 +199,7 @@ static enum outcome lint_inputs(struct pipeline *pipeline)
             continue;
         }
         VEC_EACH (object, &loaded)
-            lint_program(object->program, &request->lint, counts);
+            lint_and_list(pipeline, object->program);
     }
     if (request->format == FORMAT_SARIF)
         write_sarif(job, request, all_read, &pipeline->result->output);

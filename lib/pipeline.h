@@ -16,7 +16,7 @@ enum output_kind {
                       */
 };
 
-enum text_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF };
+enum text_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_ANNOTATED, FORMAT_GRAPH };
 
 /* The target as the user spelt it. What is NULL or 0 comes from the source, or is the default. */
 struct target_request {

@@ -4,3 +4,6 @@ libcore_a_SOURCES += listing/item.c listing/item.h
 libcore_a_SOURCES += listing/source.c listing/source.h
 libcore_a_SOURCES += listing/info.c listing/info.h
 libcore_a_SOURCES += listing/summary.c listing/summary.h
+libcore_a_SOURCES += listing/annotation.c listing/annotation.h listing/annotated.c listing/graph.c
+libcore_a_SOURCES += listing/nesting.c listing/nesting.h
+libcore_a_SOURCES += listing/trip.c listing/trip.h

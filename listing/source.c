@@ -24,7 +24,7 @@ static const char *const binding_directives[] = {
 static const char *const visibility_directives[] = {
     [STV_INTERNAL] = "\t.internal ", [STV_HIDDEN] = "\t.hidden ", [STV_PROTECTED] = "\t.protected "};
 
-static void name_nameless_symbols(struct program *program)
+void name_nameless_symbols(struct program *program)
 {
     unsigned next = 0;
     VEC_EACH (each, &program->symbols) {

@@ -9,6 +9,9 @@ struct listing_options {
     const struct symbol *function; /* a label; if set, only its code and its descriptor are printed */
 };
 
+/* Gives numeric labels and their like names, so that they can be printed. */
+void name_nameless_symbols(struct program *program);
+
 /* Plain assembly, which gfxas and llvm-mc both assemble to the same object. Needs a finished program. */
 void listing_source(struct program *program, const struct listing_options *options, struct buffer *out);
 

@@ -44,18 +44,22 @@ static void run_rules(struct check *check, bool with_masks)
     }
 }
 
-static void check_masks(struct check *check)
+/* Returns the masks of exec_lo, if there are any. */
+static struct masks *check_masks(struct check *check)
 {
+    struct masks *low = NULL;
     struct function *function = check->function;
     const unsigned halves = function->target.wave_size / 32;
     for (unsigned half = 0; half < halves && !check->exec_is_broken && !function->gave_up; half++) {
         check->masks = masks_analyse(function, half);
         if (!check->masks)
-            return;
+            break;
+        low = half ? low : check->masks;
         run_rules(check, true);
         if (!check->masks->space.work_left)
             function_give_up(function, function_where(function), "its masks are too intricate to follow");
     }
+    return low;
 }
 
 static void lint_function(struct function *function, void *context)
@@ -69,8 +73,12 @@ static void lint_function(struct function *function, void *context)
 
     struct check check = {.function = function, .linter = linter};
     run_rules(&check, false);
-    check_masks(&check);
+    struct masks *masks = check_masks(&check);
     report_findings(&check);
+    if (options->list && !masks && !function->gave_up)
+        masks = masks_analyse(function, 0);
+    if (options->list)
+        options->list(function, function->gave_up ? NULL : masks, options->listing);
 
     if (!function->gave_up) {
         linter->counts->checked++;

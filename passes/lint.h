@@ -23,6 +23,9 @@ struct lint_options {
      * the stage that a comment or the option above has stated. */
     bool (*select)(void *context, const struct function *function, enum stage *stage);
     void *context;
+    /* If set, it adds each function to `listing`. `masks` are exec_lo's, or NULL after giving up. */
+    void (*list)(struct function *function, struct masks *masks, struct buffer *out);
+    struct buffer *listing;
 };
 
 struct lint_counts {

@@ -36,6 +36,7 @@ check_PROGRAMS += tests/unit/container_test
 check_PROGRAMS += tests/unit/linked_test
 test_scripts += tests/scripts/dis.sh
 test_scripts += tests/scripts/info.sh
+test_scripts += tests/scripts/annotate.sh tests/scripts/cfg.sh
 check_PROGRAMS += tests/unit/descriptor_test
 test_scripts += tests/scripts/patch.sh
 check_PROGRAMS += tests/unit/mutation_test

@@ -1,0 +1,73 @@
+/* `gfxas lint --annotate`: a function's code, with the state of exec in columns to its left. */
+#include "listing/annotation.h"
+
+enum { POSITION_WIDTH = 7, MODE_WIDTH = 5, DEPTH_WIDTH = 5 };
+
+struct row {
+    const char *position, *mode, *depth, *exec;
+};
+
+static void print_columns(struct row row, int exec_width, struct buffer *out)
+{
+    buffer_printf(out, "%*s  %-*s  %*s  %-*s  ", POSITION_WIDTH, row.position, MODE_WIDTH, row.mode,
+                  DEPTH_WIDTH, row.depth, exec_width, row.exec);
+}
+
+static void print_labels(const struct function *function, const struct node *node, int exec_width,
+                         struct buffer *out)
+{
+    for (const struct item *item = first_label(function, node); item < node->item; item++) {
+        print_columns((struct row){"", "", "", ""}, exec_width, out);
+        symbol_print(item->label, out);
+        buffer_add_string(out, ":\n");
+    }
+}
+
+static struct row node_row(const struct function *function, const struct node *node,
+                           const struct annotation *annotation)
+{
+    struct row row = {node_position(function, node), "-", "-", annotation->exec};
+    if (annotation->is_known) {
+        row.mode = mode_name(annotation->mode);
+        row.depth = arena_format(function->arena, "%u", annotation->depth);
+    }
+    return row;
+}
+
+/* Padding after the function is left out, and so is the code around a subroutine. */
+static bool is_listed(const struct function *function, const struct node *node, uint32_t end)
+{
+    return node->block != NONE || (!function->entry && node_index(function, node) < end);
+}
+
+void listing_annotated(struct function *function, struct masks *masks, struct buffer *out)
+{
+    const struct annotation *annotations = annotate_nodes(function, masks);
+    struct listing listing = {.program = function->program, .out = out, .operand.arena = function->arena};
+    uint32_t end = 0;
+    int width = 0;
+    for (uint32_t i = 0; i < function->node_count; i++) {
+        if (function->nodes[i].block != NONE || function->gave_up)
+            end = i + 1;
+        const int length = (int)strlen(annotations[i].exec);
+        width = length > width ? length : width;
+    }
+    if (out->size)
+        buffer_add_char(out, '\n');
+    print_function_title(function, out);
+    buffer_add_char(out, '\n');
+    const struct source *source = sources_find(&function->program->job->sources, node_where(function->nodes));
+    const bool has_lines = source && source->kind != SOURCE_CODE;
+    print_columns((struct row){has_lines ? "line" : "offset", "mode", "depth", "exec"}, width, out);
+    buffer_add_string(out, "code\n");
+    for (uint32_t i = 0; i < function->node_count; i++) {
+        const struct node *node = &function->nodes[i];
+        if (!is_listed(function, node, end))
+            continue;
+        print_labels(function, node, width, out);
+        print_columns(node_row(function, node, &annotations[i]), width, out);
+        buffer_add_string(out, "    ");
+        print_node(&listing, function, node);
+        buffer_add_char(out, '\n');
+    }
+}
