@@ -69,3 +69,5 @@ libcore_a_SOURCES += isa/wait_codecs.c
 libcore_a_SOURCES += isa/decode.c isa/decode.h
 libcore_a_SOURCES += isa/operands.c isa/operands.h
 libcore_a_SOURCES += isa/meaning.c isa/meaning.h
+libcore_a_SOURCES += isa/hazards.c isa/hazards.h
+libcore_a_SOURCES += isa/roles.c

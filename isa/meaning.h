@@ -16,5 +16,10 @@ bool isa_message_is_per_wave(const struct target *target, const struct instructi
 bool isa_is_quad_operation(const struct instruction *instruction);
 /* Whether lanes that are on may keep all or part of their destination. */
 bool isa_may_keep_destination(const struct instruction *instruction);
+/* How far the instruction waits for a counter of `s_waitcnt` or `s_waitcnt_depctr` to fall, or NOT_AWAITED.
+ */
+enum { NOT_AWAITED = UINT8_MAX };
+unsigned isa_awaited_count(const struct target *target, const struct instruction *instruction,
+                           enum word counter);
 
 #endif

@@ -6,9 +6,9 @@
 #include "passes/rule_texts.h"
 
 const struct lint_rule lint_rules[RULE_COUNT] = {
-    [RULE_EXEC_WAVE_SIZE] = {"exec-wave-size", text_exec_wave_size, NULL, false},
-    [RULE_EXEC_HAZARD] = {"exec-hazard", text_exec_hazard, NULL, false},
-    [RULE_SCC_CLOBBERED] = {"scc-clobbered", text_scc_clobbered, NULL, false},
+    [RULE_EXEC_WAVE_SIZE] = {"exec-wave-size", text_exec_wave_size, check_exec_wave_size, false},
+    [RULE_EXEC_HAZARD] = {"exec-hazard", text_exec_hazard, check_exec_hazard, false},
+    [RULE_SCC_CLOBBERED] = {"scc-clobbered", text_scc_clobbered, check_scc_clobbered, false},
     [RULE_EXEC_SAVE_CLOBBERED] = {"exec-save-clobbered", text_exec_save_clobbered, NULL, true},
     [RULE_LIVE_MASK_LOST] = {"live-mask-lost", text_live_mask_lost, NULL, true},
     [RULE_EXEC_NOT_RESTORED] = {"exec-not-restored", text_exec_not_restored, NULL, true},

@@ -41,3 +41,4 @@ check_PROGRAMS += tests/unit/descriptor_test
 test_scripts += tests/scripts/patch.sh
 check_PROGRAMS += tests/unit/mutation_test
 test_scripts += tests/scripts/containers.sh
+check_PROGRAMS += tests/unit/flow_test

@@ -1,0 +1,41 @@
+/* Does the hardware get the time that it needs around each change of exec?
+ *
+ * Needs:   the control-flow graph, and the rows of isa/hazards.c that have a message.
+ * Reports: the second instruction of a pair that stands too close on some path, with a note at the first, and
+ *          the instruction to insert.
+ * Limits:  those of the hazard search. */
+#include "passes/hazard_search.h"
+#include "passes/rule.h"
+
+static void report(struct check *check, const struct node *node, const struct violation *violation)
+{
+    const struct hazard *hazard = violation->hazard;
+    const struct target *target = &check->function->target;
+    /* One cure serves all that follow the same first instruction. */
+    const struct node *cause = violation->between ? violation->between : violation->first;
+    if (hazard->wait_states)
+        finding(check, RULE_EXEC_HAZARD, node, cause, "%s: %s needs %u wait states here, and gets %u",
+                hazard->danger, target->processor->name, hazard->wait_states,
+                hazard->wait_states - violation->missing);
+    else
+        finding(check, RULE_EXEC_HAZARD, node, cause, "on %s, %s", target->processor->name, hazard->danger);
+    finding_note(check, violation->first, "%s", hazard->first_does);
+    finding_note(check, violation->between, "exec changes here, before the other source is written");
+    struct buffer cure = {.arena = check->function->arena};
+    isa_print(target, violation->cure, NULL, &cure);
+    finding_fix(check, "insert '%.*s' before the %s", (int)cure.size, cure.data, isa_name(node->code));
+}
+
+void check_exec_hazard(struct check *check)
+{
+    const struct function *function = check->function;
+    struct hazard_search *search = hazard_search_new(function, LINT_HAZARDS, NULL);
+    if (!search)
+        return;
+    struct violation violations[MAX_HAZARDS];
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        unsigned count = hazards_at(search, node, violations);
+        for (unsigned i = 0; i < count; i++)
+            report(check, node, &violations[i]);
+    }
+}

@@ -1,0 +1,83 @@
+/* Does a change of exec destroy an scc that was meant for a later instruction?
+ *
+ * Needs:   the control-flow graph.
+ * Tracks:  from each write to both exec and scc, the paths back to what set scc and on to what reads it.
+ * Reports: the write, if it parts a compare that nothing else reads from a reader, or a carry from its
+ *          `s_addc` or `s_subb`. Any other reader is taken to want the mask operation's own scc.
+ * Limits:  a call ends a path. */
+#include "passes/rule.h"
+#include "passes/walk.h"
+
+static bool ends_scc(const struct node *node)
+{
+    return node->traits & TRAIT_CALL || node_writes(node, REG_SCC);
+}
+
+static bool takes_carry(const struct node *node)
+{
+    return node->action == DOES_ADD_WITH_CARRY || node->action == DOES_SUBTRACT_WITH_BORROW;
+}
+
+static bool gives_carry(const struct node *node)
+{
+    return node->action == DOES_ADD || node->action == DOES_SUBTRACT || takes_carry(node);
+}
+
+static enum verdict find_unread_compare(const struct node *node, const void *unused)
+{
+    (void)unused;
+    if (ends_scc(node))
+        return node->traits & TRAIT_COMPARE ? WALK_FOUND : WALK_NO_FURTHER;
+    return node_reads(node, REG_SCC) ? WALK_NO_FURTHER : WALK_ON;
+}
+
+static enum verdict find_carry(const struct node *node, const void *unused)
+{
+    (void)unused;
+    if (ends_scc(node))
+        return gives_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
+    return WALK_ON;
+}
+
+/* Passes further changes of exec, so that the first of a run is blamed. */
+static enum verdict find_reader(const struct node *node, const void *producer)
+{
+    if (node_reads(node, REG_SCC))
+        return !gives_carry(producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
+    return ends_scc(node) && !node->writes_exec ? WALK_NO_FURTHER : WALK_ON;
+}
+
+static enum verdict find_other_reader(const struct node *node, const void *reader)
+{
+    if (node_reads(node, REG_SCC))
+        return node == reader ? WALK_NO_FURTHER : WALK_FOUND;
+    return ends_scc(node) ? WALK_NO_FURTHER : WALK_ON;
+}
+
+static bool check_write(struct check *check, struct walker *walker, const struct node *write,
+                        judge *find_producer)
+{
+    const struct node *producer = walk(walker, write, BACKWARD, find_producer, NULL);
+    const struct node *reader = producer ? walk(walker, write, FORWARD, find_reader, producer) : NULL;
+    if (!reader || walk(walker, producer, FORWARD, find_other_reader, reader) || walker_is_spent(walker))
+        return false;
+    const char *what = gives_carry(producer) ? "carry" : "compare result";
+    finding(check, RULE_SCC_CLOBBERED, write, write,
+            "this change of exec overwrites the %s in scc before it is read", what);
+    finding_note(check, producer, "the %s is put in scc here", what);
+    finding_note(check, reader, "this reads scc, which by now tells whether exec has any lane");
+    finding_fix(check, "move the %s above the %s or below the %s, or change exec with s_mov, which keeps scc",
+                isa_name(write->code), isa_name(producer->code), isa_name(reader->code));
+    return true;
+}
+
+void check_scc_clobbered(struct check *check)
+{
+    const struct function *function = check->function;
+    struct walker walker = {.function = function};
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if (node->writes_exec && node->block != NONE && node_writes(node, REG_SCC) &&
+            !check_write(check, &walker, node, find_unread_compare))
+            check_write(check, &walker, node, find_carry);
+    }
+}
