@@ -42,3 +42,4 @@ test_scripts += tests/scripts/patch.sh
 check_PROGRAMS += tests/unit/mutation_test
 test_scripts += tests/scripts/containers.sh
 check_PROGRAMS += tests/unit/flow_test
+test_scripts += tests/scripts/lint.sh
