@@ -8,29 +8,40 @@ static uint32_t rank(const struct worklist *list, uint32_t block)
 struct worklist worklist_new(const struct function *function, enum direction direction)
 {
     uint32_t count = function->blocks.count;
-    struct worklist list = {ARENA_ARRAY(function->arena, uint64_t, count / 64 + 1), count, 0, direction};
+    struct worklist list = {ARENA_ARRAY(function->arena, uint64_t, count / 64 + 1), count, 0, count,
+                            direction};
     for (uint32_t block = 0; block < count; block++)
         worklist_add(&list, block);
     return list;
 }
 
-/* Going back at once settles a loop before the code after it is visited. */
 void worklist_add(struct worklist *list, uint32_t block)
 {
     uint32_t at = rank(list, block);
     list->waiting[at / 64] |= UINT64_C(1) << at % 64;
-    list->position = at / 64 < list->position ? at / 64 : list->position;
+    list->next_sweep = at < list->position && at < list->next_sweep ? at : list->next_sweep;
 }
 
-bool worklist_take(struct worklist *list, uint32_t *block)
+static bool take_ahead(struct worklist *list, uint32_t *block)
 {
-    for (; list->position <= list->count / 64; list->position++) {
-        uint64_t *word = &list->waiting[list->position];
-        if (*word) {
-            *block = rank(list, list->position * 64 + (uint32_t)__builtin_ctzll(*word));
-            *word &= *word - 1;
+    for (uint32_t at = list->position; at < list->count; at = (at / 64 + 1) * 64) {
+        uint64_t ahead = list->waiting[at / 64] >> at % 64;
+        if (ahead) {
+            at += (uint32_t)__builtin_ctzll(ahead);
+            list->waiting[at / 64] &= ~(UINT64_C(1) << at % 64);
+            list->position = at + 1;
+            *block = rank(list, at);
             return true;
         }
     }
     return false;
+}
+
+bool worklist_take(struct worklist *list, uint32_t *block)
+{
+    if (take_ahead(list, block))
+        return true;
+    list->position = list->next_sweep;
+    list->next_sweep = list->count;
+    return take_ahead(list, block);
 }

@@ -1,5 +1,6 @@
-/* The blocks that an analysis has yet to visit. The earliest comes out first, so a forward analysis
- * sees a block after its predecessors, and a backward one after its successors, wherever loops allow. */
+/* The blocks that an analysis has yet to visit. They come out in sweeps, so a forward analysis sees a block
+ * after its predecessors, and a backward one after its successors, wherever loops allow. A sweep takes all
+ * loops round once; settling inner loops first would repeat that work for each loop around them. */
 #ifndef PASSES_WORKLIST_H
 #define PASSES_WORKLIST_H
 
@@ -9,7 +10,7 @@ enum direction { FORWARD, BACKWARD };
 
 struct worklist {
     uint64_t *waiting;
-    uint32_t count, position;
+    uint32_t count, position, next_sweep;
     enum direction direction;
 };
 
