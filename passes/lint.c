@@ -37,7 +37,7 @@ static void run_rules(struct check *check, bool with_masks)
 {
     for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++) {
         const bool was_broken = check->exec_is_broken;
-        if (!rule->check || rule->needs_masks != with_masks || (with_masks && was_broken))
+        if (rule->needs_masks != with_masks || (with_masks && was_broken))
             continue;
         rule->check(check);
         /* With no finding to show for it, the rules that are left out must not seem to have passed. */

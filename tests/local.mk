@@ -43,3 +43,4 @@ check_PROGRAMS += tests/unit/mutation_test
 test_scripts += tests/scripts/containers.sh
 check_PROGRAMS += tests/unit/flow_test
 test_scripts += tests/scripts/lint.sh
+test_scripts += tests/scripts/rule_texts.sh

@@ -1,0 +1,25 @@
+#!/bin/bash
+# The manual's page of rules is current, and every example on it does what the page says.
+# shellcheck source=tests/scripts/common.bash
+. "$SRCDIR/tests/scripts/common.bash"
+
+exits 0 lint --explain all
+cmp stdout "$SRCDIR/docs/rules.md" || fail "run 'gfxas lint --explain all -o docs/rules.md'"
+mapfile -t rules < <(sed -n 's/^## //p' stdout)
+texts=("$SRCDIR"/passes/rules/*.md)
+[ "${#rules[@]}" = "${#texts[@]}" ] || fail "a text in passes/rules has no row in the table of rules"
+
+for rule in "${rules[@]}"; do
+    exits 0 lint --explain "$rule"
+    processor=$(grep -o -- '-mcpu=gfx[0-9a-z]*' stdout)
+    awk '/^```/ { fences++; next } fences == 1 { print >"faulty.s" } fences == 3 { print >"corrected.s" }' stdout
+    exits 1 lint "$processor" faulty.s
+    contains stderr "[$rule]"
+    contains stderr '1 finding; 1 function checked'
+    exits 0 lint "$processor" corrected.s
+    contains stderr '0 findings; 1 function checked'
+    rm faulty.s corrected.s
+done
+
+exits 2 lint --explain wqm-mising
+contains stderr "did you mean 'wqm-missing'?"
