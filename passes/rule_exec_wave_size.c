@@ -2,9 +2,10 @@
  *
  * Needs:   the control-flow graph.
  * Tracks:  in wave64, each write to one half of exec to its partner for the other half, and each copy of one
- * half to where it is restored; in wave32, each 64-bit source of a mask operation to what wrote its halves.
+ *          half to where it is restored; in wave32, each 64-bit source of a mask operation to its writers.
  * Reports: a half without a partner, unless a constant shows that it was meant; a 64-bit source that is a
- * 32-bit mask and an unrelated register. Masks make no sense after that, so the later rules are skipped.
+ *          32-bit mask and an unrelated register, unless a saveexec's upper half only goes back to exec.
+ *          Masks make no sense after either, so the later rules are skipped.
  * Limits:  values are followed through a few scalar instructions, and not through spills. */
 #include "passes/rule.h"
 #include "passes/walk.h"
@@ -217,6 +218,23 @@ static const struct node *narrow_mask_in(struct widths *widths, const struct nod
     return NULL;
 }
 
+static enum verdict find_use_but_restore(const struct node *node, const void *context)
+{
+    unsigned reg = *(const unsigned *)context;
+    if (node_reads(node, reg) && halves_written(node) != BOTH)
+        return WALK_FOUND;
+    return node_writes(node, reg) ? WALK_NO_FURTHER : WALK_ON;
+}
+
+/* What reads the upper half of a 64-bit saveexec's result, or its scc, other than to restore exec. Without
+ * such a reader it does no harm, since wave32 ignores exec_hi. */
+static const struct node *victim_of_wide_save(struct widths *widths, const struct node *save)
+{
+    unsigned upper = save->operands[0].reg.first + 1U, scc = REG_SCC;
+    const struct node *victim = walk(&widths->walker, save, FORWARD, find_use_but_restore, &upper);
+    return victim ? victim : walk(&widths->walker, save, FORWARD, find_use_but_restore, &scc);
+}
+
 static void check_wide_operation(struct widths *widths, const struct node *node)
 {
     struct check *check = widths->check;
@@ -230,10 +248,15 @@ static void check_wide_operation(struct widths *widths, const struct node *node)
         bool is_data = filler && !node->writes_exec && !node_reads(node, REG_EXEC_LO);
         if (!mask || fills_half(filler) || is_data || walker_is_spent(&widths->walker))
             continue;
+        bool saves = node->traits & TRAIT_SAVES_EXEC;
+        const struct node *victim = saves ? victim_of_wide_save(widths, node) : NULL;
+        if (saves && !victim)
+            continue;
         finding(check, RULE_EXEC_WAVE_SIZE, node, node,
                 "this 64-bit operation takes a 32-bit mask: the wave has 32 lanes");
         finding_note(check, mask, "only %s gets a mask here; %s is no part of it", name_of(widths, low),
                      name_of(widths, low + 1));
+        finding_note(check, victim, "this reads a result that depends on the unused upper half");
         finding_fix(check, "use the _b32 form, with exec_lo, vcc_lo and single registers");
         check->exec_is_broken = true;
         return;
