@@ -53,7 +53,7 @@ static struct masks *check_masks(struct check *check)
     struct masks *low = NULL;
     struct function *function = check->function;
     const unsigned halves = function->target.wave_size / 32;
-    for (unsigned half = 0; half < halves && !check->exec_is_broken && !function->gave_up; half++) {
+    for (unsigned half = 0; half < halves && !check->exec_is_broken; half++) {
         check->masks = masks_analyse(function, half);
         if (!check->masks)
             break;

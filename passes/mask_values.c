@@ -1,5 +1,5 @@
-/* Finds the values that can reach exec, by asking backwards what each place held: single assignment form, built
- * on demand. Copies and spills make no new value, so they vanish here. */
+/* Finds the values that can reach exec, by asking backwards what each place held: single assignment form,
+ * built on demand. Copies and spills make no new value, so they vanish here. */
 #include "base/number_map.h"
 #include "passes/idioms.h"
 #include "passes/mask_steps.h"
@@ -34,9 +34,13 @@ static uint32_t add_value(struct finder *finder, struct mask_value value)
 /* What `node` puts into `place`, or with NONE what it holds at the block's start. It is described later. */
 static uint32_t value_of(struct finder *finder, uint32_t place, uint32_t block, uint32_t node)
 {
-    uint32_t *known = number_map_at(&finder->known, (uint64_t)place << 32 | (node == NONE ? ~block - 1 : node));
+    uint32_t *known =
+        number_map_at(&finder->known, (uint64_t)place << 32 | (node == NONE ? ~block - 1 : node));
     if (*known == NUMBER_ABSENT)
-        *known = add_value(finder, (struct mask_value){.kind = MASK_COPY, .place = place, .block = block, .node = node, .a = NONE, .b = NONE});
+        *known = add_value(
+            finder,
+            (struct mask_value){
+                .kind = MASK_COPY, .place = place, .block = block, .node = node, .a = NONE, .b = NONE});
     return *known;
 }
 
@@ -46,7 +50,9 @@ static uint32_t value_before(struct finder *finder, uint32_t place, uint32_t blo
     uint32_t first = finder->function->blocks.at[block].first;
     uint32_t writer = last_writer(&finder->writers[holder], first, end);
     /* A callee keeps the lanes of a VGPR that are off, and which those are is not known. */
-    for (uint32_t call = end; holder <= REG_EXEC_HI && (call = last_writer(&finder->writers[HOLDER_CALLS], writer == NONE ? first : writer, call)) != NONE;) {
+    for (uint32_t call = end;
+         holder <= REG_EXEC_HI && (call = last_writer(&finder->writers[HOLDER_CALLS],
+                                                      writer == NONE ? first : writer, call)) != NONE;) {
         if (call_clobbers(finder->function, &finder->function->nodes[call], holder))
             return value_of(finder, place, block, call);
     }
@@ -58,14 +64,20 @@ static uint32_t input(struct finder *finder, const struct mask_value *user, uint
     return value_before(finder, place, user->block, user->node);
 }
 
-static uint32_t operand_input(struct finder *finder, const struct mask_value *user, const struct operand *operand, unsigned dword)
+static uint32_t operand_input(struct finder *finder, const struct mask_value *user,
+                              const struct operand *operand, unsigned dword)
 {
     if (operand->kind == OPERAND_REGISTER && operand->reg.first <= REG_EXEC_HI && operand->is_plain)
         return operand->reg.first == REG_NULL ? VALUE_ZERO : input(finder, user, operand->reg.first + dword);
     uint32_t bits = (uint32_t)((uint64_t)operand->constant >> 32 * dword);
     if (operand->kind == OPERAND_CONSTANT && (bits == 0 || bits == UINT32_MAX))
         return bits ? VALUE_ONES : VALUE_ZERO;
-    return add_value(finder, (struct mask_value){.kind = MASK_DATA, .place = user->place, .block = user->block, .node = user->node, .a = NONE, .b = NONE});
+    return add_value(finder, (struct mask_value){.kind = MASK_DATA,
+                                                 .place = user->place,
+                                                 .block = user->block,
+                                                 .node = user->node,
+                                                 .a = NONE,
+                                                 .b = NONE});
 }
 
 static uint8_t logic_of(enum action action)
@@ -86,11 +98,14 @@ static uint8_t logic_of(enum action action)
     return tables[action];
 }
 
-static void describe_scalar(struct finder *finder, struct mask_value *value, const struct node *node, unsigned dword)
+static void describe_scalar(struct finder *finder, struct mask_value *value, const struct node *node,
+                            unsigned dword)
 {
     bool with_exec = node->traits & (TRAIT_SAVES_EXEC | TRAIT_WRITES_EXEC);
     if (with_exec && value->place != REG_EXEC_LO + dword) {
-        value->a = node->traits & TRAIT_SAVES_EXEC ? input(finder, value, REG_EXEC_LO + dword) : value_of(finder, REG_EXEC_LO + dword, value->block, value->node);
+        value->a = node->traits & TRAIT_SAVES_EXEC
+                       ? input(finder, value, REG_EXEC_LO + dword)
+                       : value_of(finder, REG_EXEC_LO + dword, value->block, value->node);
         return;
     }
     value->logic = logic_of(node->action);
@@ -99,7 +114,10 @@ static void describe_scalar(struct finder *finder, struct mask_value *value, con
         value->kind = MASK_DATA;
         return;
     }
-    value->kind = value->logic ? MASK_LOGIC : picks ? MASK_EITHER : node->action == DOES_WQM ? MASK_WQM : MASK_COPY;
+    value->kind = value->logic               ? MASK_LOGIC
+                  : picks                    ? MASK_EITHER
+                  : node->action == DOES_WQM ? MASK_WQM
+                                             : MASK_COPY;
     value->a = operand_input(finder, value, &node->operands[1], dword);
     const struct operand *second = node_operand(node, WORD_SSRC1);
     if (second)
@@ -121,14 +139,17 @@ static void describe_register(struct finder *finder, struct mask_value *value, c
     EACH_OPERAND (operand, node)
         result = operand->writes && covers(operand, value->place) ? operand : result;
     unsigned dword = result ? value->place - result->reg.first : 0, lane;
-    if (result && node->traits & TRAIT_SALU && !(node->traits & (TRAIT_CALL | TRAIT_BRANCH | TRAIT_INDEXES_REGISTERS))) {
+    if (result && node->traits & TRAIT_SALU &&
+        !(node->traits & (TRAIT_CALL | TRAIT_BRANCH | TRAIT_INDEXES_REGISTERS))) {
         describe_scalar(finder, value, node, dword);
     } else if (result && result->is_mask && node->writes_exec && result->reg.first != REG_EXEC_LO) {
         value->a = value_of(finder, REG_EXEC_LO + dword, value->block, value->node);
     } else if (result && result->is_mask) {
         value->kind = MASK_COMPARED;
         value->a = input(finder, value, REG_EXEC_LO + dword);
-    } else if (node->action == DOES_READ_LANE && constant_lane(node, finder->function->target.wave_size, &lane) && is_vector_register(&node->operands[1])) {
+    } else if (node->action == DOES_READ_LANE &&
+               constant_lane(node, finder->function->target.wave_size, &lane) &&
+               is_vector_register(&node->operands[1])) {
         value->a = input(finder, value, lane_place(node->operands[1].reg.first, lane));
     } else {
         value->kind = MASK_DATA;
@@ -147,11 +168,16 @@ static void describe_lane(struct finder *finder, struct mask_value *value, const
             dword++;
         value->a = input(finder, value, lane_place(data->reg.first + dword, lane));
     } else if (data) {
-        value->a = input(finder, value, lane_place(slot_holder(function, node, holder - data->reg.first), lane));
+        value->a =
+            input(finder, value, lane_place(slot_holder(function, node, holder - data->reg.first), lane));
     } else if (node->action == DOES_WRITE_LANE && constant_lane(node, function->target.wave_size, &written)) {
-        value->a = written == lane ? operand_input(finder, value, &node->operands[1], 0) : input(finder, value, value->place);
-    } else if (node->action == DOES_MOVE && !node->code->partner && !(node->traits & TRAIT_CROSS_LANE) && is_vector_register(&node->operands[1])) {
-        value->a = input(finder, value, lane_place(node->operands[1].reg.first + holder - node->operands[0].reg.first, lane));
+        value->a = written == lane ? operand_input(finder, value, &node->operands[1], 0)
+                                   : input(finder, value, value->place);
+    } else if (node->action == DOES_MOVE && !node->code->partner && !(node->traits & TRAIT_CROSS_LANE) &&
+               is_vector_register(&node->operands[1])) {
+        value->a =
+            input(finder, value,
+                  lane_place(node->operands[1].reg.first + holder - node->operands[0].reg.first, lane));
     } else {
         value->kind = MASK_DATA;
     }
@@ -224,10 +250,13 @@ static uint32_t tested_value(struct finder *finder, uint32_t index)
     if (function->nodes[block->end - 1].traits & TRAIT_ON_EXEC)
         return value_after(finder, REG_EXEC_LO + half, index);
     const struct node *test = branch_condition(function, block);
-    if (!test || !logic_of(test->action) || test->operands[0].reg.count != function->target.wave_size / 32 || test->operands[0].reg.first == REG_NULL)
+    if (!test || !logic_of(test->action) || test->operands[0].reg.count != function->target.wave_size / 32 ||
+        test->operands[0].reg.first == REG_NULL)
         return NONE;
-    bool sets_scc_by_exec = test->traits & TRAIT_SAVES_EXEC && function->nodes[block->end - 1].traits & TRAIT_ON_SCC;
-    return value_of(finder, (sets_scc_by_exec ? REG_EXEC_LO : test->operands[0].reg.first) + half, index, node_index(function, test));
+    bool sets_scc_by_exec =
+        test->traits & TRAIT_SAVES_EXEC && function->nodes[block->end - 1].traits & TRAIT_ON_SCC;
+    return value_of(finder, (sets_scc_by_exec ? REG_EXEC_LO : test->operands[0].reg.first) + half, index,
+                    node_index(function, test));
 }
 
 static uint32_t selector_of(struct finder *finder, const struct node *node)
@@ -237,7 +266,8 @@ static uint32_t selector_of(struct finder *finder, const struct node *node)
     const struct operand *mask = node_operand(node, WORD_CONDITION);
     if (!mask || mask->reg.first + finder->masks->half > REG_EXEC_HI)
         return NONE;
-    return value_before(finder, mask->reg.first + finder->masks->half, node->block, node_index(finder->function, node));
+    return value_before(finder, mask->reg.first + finder->masks->half, node->block,
+                        node_index(finder->function, node));
 }
 
 static void ask_about_block(struct finder *finder, uint32_t index)
@@ -247,13 +277,14 @@ static void ask_about_block(struct finder *finder, uint32_t index)
     const struct block *block = &function->blocks.at[index];
     uint32_t exec = REG_EXEC_LO + masks->half;
     struct mask_point point = {.next_exec = value_of(finder, exec, index, NONE), .selector = NONE};
+    /* A kill takes effect at its branch: LLVM moves stores between the two. */
+    if (masks->has_kill)
+        point.killed = value_of(finder, HOLDER_KILLED, index, NONE);
     for (uint32_t at = block->first; at < block->end; at++) {
         const struct node *node = &function->nodes[at];
         point.exec = point.next_exec;
         if (node->writes_exec)
             point.next_exec = value_before(finder, exec, index, at + 1);
-        if (masks->has_kill)
-            point.killed = value_before(finder, HOLDER_KILLED, index, at);
         if (masks->has_wwm) {
             point.outer = value_before(finder, HOLDER_OUTER, index, at + 1);
             point.selector = selector_of(finder, node);
@@ -270,10 +301,17 @@ static void ask_about_block(struct finder *finder, uint32_t index)
 void find_mask_values(struct masks *masks)
 {
     struct function *function = masks->function;
-    struct finder finder = {.masks = masks, .function = function, .writers = list_writers(function), .known.arena = function->arena};
+    struct finder finder = {.masks = masks,
+                            .function = function,
+                            .writers = list_writers(function),
+                            .known.arena = function->arena};
     static const uint8_t fixed_kinds[FIXED_VALUES] = {MASK_ZERO, MASK_ONES, MASK_ENTRY, MASK_QUADS};
     for (unsigned i = 0; i < FIXED_VALUES; i++)
-        add_value(&finder, (struct mask_value){.kind = fixed_kinds[i], .place = REG_EXEC_LO + masks->half, .node = NONE, .a = NONE, .b = NONE});
+        add_value(&finder, (struct mask_value){.kind = fixed_kinds[i],
+                                               .place = REG_EXEC_LO + masks->half,
+                                               .node = NONE,
+                                               .a = NONE,
+                                               .b = NONE});
     masks->has_kill = finder.writers[HOLDER_KILLED].nodes.count;
     masks->has_wwm = finder.writers[HOLDER_OUTER].nodes.count;
     for (uint32_t block = 0; block < function->blocks.count; block++)

@@ -1,10 +1,11 @@
 /* Does a whole-wave write destroy lanes that someone else still needs?
  *
  * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR that is written beyond exec, the lanes that hold an ordinary value, and the lanes whose
- *          ordinary value was overwritten while they were off. A reload undoes that, if the save came first.
+ * Tracks:  for each VGPR that is written beyond exec, the lanes that hold an ordinary value, and the lanes
+ * whose ordinary value was overwritten while they were off. A reload undoes that, if the save came first.
  * Reports: the write, if such a lane is read in an ordinary mode, or goes back to a caller.
- * Limits:  `v_writelane` at a variable index, or under a constant exec, is taken to hit a lane that is on. */
+ * Limits:  `v_writelane` at a variable index, or under a constant exec, is taken to hit a lane that is on.
+ *          No lane of a caller-saved AGPR is the caller's, since LLVM spills to those freely. */
 #include "passes/lane_flow.h"
 #include "passes/mask_steps.h"
 #include "passes/rule.h"
@@ -16,8 +17,9 @@ static const struct lane_fact nothing = {NO_LANES, NONE};
 
 static bool writes_any_lane(struct masks *masks, const struct node *node)
 {
+    enum mask_kind exec = masks->values.at[point_of(masks, node)->exec].kind;
     return node->action == DOES_WRITE_LANE && node_operand(node, WORD_SRC1)->kind == OPERAND_CONSTANT &&
-           masks->values.at[point_of(masks, node)->exec].kind != MASK_DATA;
+           exec != MASK_DATA && exec != MASK_ZERO;
 }
 
 /* The lanes that the node may write although they are not its own. */
@@ -25,12 +27,14 @@ static lanes foreign_lanes(struct masks *masks, const struct node *node)
 {
     const struct mask_point *point = point_of(masks, node);
     if (writes_any_lane(masks, node))
-        return lanes_without(&masks->space, point->states, masks_in(masks, point->in_wwm ? point->outer : point->exec));
+        return lanes_without(&masks->space, point->states,
+                             masks_in(masks, point->in_wwm ? point->outer : point->exec));
     if (!obeys_exec(node) && node->action != DOES_WRITE_LANE)
         return NO_LANES;
     if (!point->in_wwm && masks->function->stage != STAGE_FUNC)
         return NO_LANES;
-    return lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, point->in_wwm ? point->outer : masks->entry));
+    return lanes_without(&masks->space, lanes_on(masks, node),
+                         masks_in(masks, point->in_wwm ? point->outer : masks->entry));
 }
 
 static void report(struct lane_flow *flow, const struct node *victim, unsigned reg, lanes needed)
@@ -42,9 +46,17 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
     const struct node *write = &check->function->nodes[fact[DESTROYED].cause];
     const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
     bool returns = victim->traits & TRAIT_BRANCH;
-    finding(check, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name, returns ? "those belong to the caller" : "their value is read later");
-    finding_note(check, victim, returns ? "the function returns here without having restored them" : "they are on again, and read it, here");
-    finding_fix(check, returns ? "save and reload %s under s_xor_saveexec with -1, or s_or_saveexec if it is callee-saved" : "do the whole-wave work in a register of its own, and copy the result to %s under the normal exec", name);
+    finding(check, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
+            returns ? "those belong to the caller" : "their value is read later");
+    finding_note(check, victim,
+                 returns ? "the function returns here without having restored them"
+                         : "they are on again, and read it, here");
+    finding_fix(
+        check,
+        returns ? "save and reload %s under s_xor_saveexec with -1, or s_or_saveexec if it is callee-saved"
+                : "do the whole-wave work in a register of its own, and copy the result to %s under the "
+                  "normal exec",
+        name);
 }
 
 static void check_node(struct lane_flow *flow, const struct node *node)
@@ -52,16 +64,20 @@ static void check_node(struct lane_flow *flow, const struct node *node)
     struct masks *masks = flow->masks;
     const struct function *function = masks->function;
     const struct block *block = &function->blocks.at[node->block];
-    if (function->stage == STAGE_FUNC && node_index(function, node) + 1 == block->end && (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL)) {
+    if (function->stage == STAGE_FUNC && node_index(function, node) + 1 == block->end &&
+        (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL)) {
         for (unsigned reg = REG_V0; reg < REG_COUNT; reg++) {
-            if (flow_fact(flow, reg))
-                report(flow, node, reg, lanes_without(&masks->space, point_of(masks, node)->states, masks_in(masks, masks->entry)));
+            if (flow_fact(flow, reg) && (reg < REG_A0 || is_callee_saved(&function->target, reg)))
+                report(flow, node, reg,
+                       lanes_without(&masks->space, point_of(masks, node)->states,
+                                     masks_in(masks, masks->entry)));
         }
     }
     if (!obeys_exec(node) || node->is_stack_access || point_of(masks, node)->in_wwm)
         return;
     EACH_OPERAND (operand, node) {
-        for (unsigned reg = operand->reg.first; operand->reads && is_vector_register(operand) && covers(operand, reg); reg++)
+        for (unsigned reg = operand->reg.first;
+             operand->reads && is_vector_register(operand) && covers(operand, reg); reg++)
             report(flow, node, reg, lanes_on(masks, node));
     }
 }
@@ -71,15 +87,18 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
 {
     struct masks *masks = flow->masks;
     const struct operand *data = node->is_stack_access ? node_operand(node, WORD_VDATA) : NULL;
-    bool changes_file = node->action == DOES_MOVE && node->traits & TRAIT_VALU && is_vector_register(&node->operands[1]) &&
-                        register_file(node->operands[0].reg.first) != register_file(node->operands[1].reg.first);
+    bool changes_file =
+        node->action == DOES_MOVE && node->traits & TRAIT_VALU && is_vector_register(&node->operands[1]) &&
+        register_file(node->operands[0].reg.first) != register_file(node->operands[1].reg.first);
     if (!data && !changes_file)
         return false;
     const struct operand *reg = data ? data : &node->operands[0];
     for (unsigned dword = 0; dword < reg->reg.count; dword++) {
         struct lane_fact *here = flow_fact(flow, reg->reg.first + dword);
         struct lane_fact *there = !data ? flow_fact(flow, node->operands[1].reg.first + dword)
-                                  : node->slot == NONE ? NULL : flow_fact(flow, slot_holder(masks->function, node, dword));
+                                  : node->slot == NONE
+                                      ? NULL
+                                      : flow_fact(flow, slot_holder(masks->function, node, dword));
         struct lane_fact *to = reg->writes ? here : there, *from = reg->writes ? there : here;
         for (unsigned i = 0; to && i < FACTS_PER_HOLDER; i++)
             flow_write(flow, &to[i], lanes_on(masks, node), from ? from[i] : nothing);
@@ -100,12 +119,15 @@ static void step(struct lane_flow *flow, const struct node *node)
         if (!fact)
             continue;
         lanes foreign = foreign_lanes(masks, node);
-        fact[DESTROYED] = flow_join(flow, fact[DESTROYED], (struct lane_fact){lanes_and(&masks->space, fact[ORDINARY].set, foreign), index});
+        fact[DESTROYED] =
+            flow_join(flow, fact[DESTROYED],
+                      (struct lane_fact){lanes_and(&masks->space, fact[ORDINARY].set, foreign), index});
         if (!obeys_exec(node))
             continue;
         lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign);
         flow_write(flow, &fact[DESTROYED], own, nothing);
-        flow_write(flow, &fact[ORDINARY], lanes_on(masks, node), point_of(masks, node)->in_wwm ? nothing : (struct lane_fact){own, index});
+        flow_write(flow, &fact[ORDINARY], lanes_on(masks, node),
+                   point_of(masks, node)->in_wwm ? nothing : (struct lane_fact){own, index});
     }
 }
 
@@ -117,18 +139,28 @@ static void start(struct lane_flow *flow, lanes everywhere)
     for (unsigned reg = REG_V0; reg < REG_COUNT; reg++) {
         struct lane_fact *fact = flow_fact(flow, reg);
         if (fact && (is_func || reg <= LAST_INPUT))
-            fact[ORDINARY] = (struct lane_fact){is_func ? everywhere : lanes_and(&flow->masks->space, everywhere, masks_in(flow->masks, flow->masks->entry)), NONE};
+            fact[ORDINARY] =
+                (struct lane_fact){is_func ? everywhere
+                                           : lanes_and(&flow->masks->space, everywhere,
+                                                       masks_in(flow->masks, flow->masks->entry)),
+                                   NONE};
     }
 }
 
 void check_wwm_clobber(struct check *check)
 {
     struct masks *masks = check->masks;
-    struct lane_flow flow = {.masks = masks, .check = check, .direction = FORWARD, .facts_per_holder = FACTS_PER_HOLDER, .step = step, .start = start};
+    struct lane_flow flow = {.masks = masks,
+                             .check = check,
+                             .direction = FORWARD,
+                             .facts_per_holder = FACTS_PER_HOLDER,
+                             .step = step,
+                             .start = start};
     uint32_t checked = VALUE_ENTRY; /* an exec that has no foreign lane, which saves asking at each node */
     EACH_REACHED (node, check->function) {
         const struct mask_point *point = point_of(masks, node);
-        if ((point->exec == checked && !point->in_wwm && node->action != DOES_WRITE_LANE) || !(obeys_exec(node) || node->action == DOES_WRITE_LANE))
+        if ((point->exec == checked && !point->in_wwm && node->action != DOES_WRITE_LANE) ||
+            !(obeys_exec(node) || node->action == DOES_WRITE_LANE))
             continue;
         if (foreign_lanes(masks, node))
             flow_follow_writes(&flow, node);

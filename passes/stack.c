@@ -16,25 +16,28 @@ static bool is_stack_pointer(const struct operand *operand)
 }
 
 /* An entry point adds the wave's offset to the scratch descriptor's base: `s_add_u32`, `s_addc_u32 ..., 0`.
- */
-static uint32_t scratch_descriptor_of(const struct function *function)
+ * It does the same for flat scratch, so this has a bit for each group of four SGPRs. */
+static uint32_t scratch_descriptors_of(const struct function *function)
 {
     if (function->stage == STAGE_FUNC)
-        return REG_S0;
+        return 1U << REG_S0 / 4;
+    uint32_t found = 0;
     uint32_t end = function->node_count - function->entry > PROLOGUE_LENGTH
                        ? function->entry + PROLOGUE_LENGTH
                        : function->node_count;
     for (const struct node *node = function->nodes + function->entry; node < function->nodes + end; node++) {
         if (node->action != DOES_ADD_WITH_CARRY || !(node->traits & TRAIT_SALU) ||
             node->operands[2].kind != OPERAND_CONSTANT || node->operands[2].constant ||
-            node->operands[0].reg.first % 4 != 1 || !covers(&node->operands[1], node->operands[0].reg.first))
+            node->operands[0].reg.first >= REG_VCC_LO || node->operands[0].reg.first % 4 != 1 ||
+            !covers(&node->operands[1], node->operands[0].reg.first))
             continue;
         const struct node *add = previous_writer(function, node, REG_SCC);
         if (add && add->action == DOES_ADD && covers(&add->operands[0], node->operands[0].reg.first - 1U) &&
             add->operands[2].kind == OPERAND_REGISTER)
-            return add->operands[0].reg.first;
+            found |= 1U << add->operands[0].reg.first / 4;
     }
-    return function->stage == STAGE_ENTRY && function->target.os != OS_AMDHSA ? CHAIN_DESCRIPTOR : NONE;
+    bool may_be_chained = !found && function->stage == STAGE_ENTRY && function->target.os != OS_AMDHSA;
+    return may_be_chained ? 1U << CHAIN_DESCRIPTOR / 4 : found;
 }
 
 struct address {
@@ -86,7 +89,7 @@ static bool find_address(const struct function *function, const struct node *nod
 
 void find_stack_accesses(struct function *function)
 {
-    uint32_t descriptor = scratch_descriptor_of(function);
+    uint32_t descriptors = scratch_descriptors_of(function);
     struct number_map slots = {.arena = function->arena};
     function->slot_numbers.count = 0;
     VEC_EACH (block, &function->blocks) {
@@ -99,8 +102,9 @@ void find_stack_accesses(struct function *function)
             /* In a hand-written kernel, s32 and s33 are registers like any other. */
             bool at_pointer =
                 is_stack_pointer(node_operand(node, WORD_SOFFSET)) && function->stage != STAGE_KERNEL;
-            node->is_stack_access = node->traits & TRAIT_SCRATCH ||
-                                    (resource && (resource->reg.first == descriptor || at_pointer));
+            node->is_stack_access =
+                node->traits & TRAIT_SCRATCH ||
+                (resource && (descriptors >> resource->reg.first / 4 % 32 & 1 || at_pointer));
             struct address address;
             node->slot = NONE;
             if (!node->is_stack_access || !data || !find_address(function, node, &address))
