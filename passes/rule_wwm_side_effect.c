@@ -1,9 +1,7 @@
 /* Do lanes that were off store?
  *
  * Needs:   the masks.
- * Reports: a store or atomic in WWM that is no spill.
- * Limits:  code that never leaves WWM is a whole-wave program, whose lanes are all its own. So is a function
- *          that saves exec once and runs whole-wave until it returns. */
+ * Reports: a store or atomic in WWM that is no spill. */
 #include "passes/idioms.h"
 #include "passes/rule.h"
 #include "passes/stories.h"
@@ -20,11 +18,12 @@ void check_wwm_side_effect(struct check *check)
         return;
     EACH_REACHED (node, check->function) {
         const struct mask_point *point = point_of(masks, node);
-        if (!point->in_wwm || !(node->traits & (TRAIT_STORE | TRAIT_ATOMIC)) || !obeys_exec(node) || node->is_stack_access ||
-            !masks_exceed(masks, node, point->exec, point->outer))
+        if (!point->in_wwm || !(node->traits & (TRAIT_STORE | TRAIT_ATOMIC)) || !obeys_exec(node) ||
+            node->is_stack_access || !masks_exceed(masks, node, point->exec, point->outer))
             continue;
         const struct node *start = earlier_exec_write(masks, node, starts_wwm);
-        finding(check, RULE_WWM_SIDE_EFFECT, node, start ? start : node, "%s runs in WWM, so lanes that were off write to memory too", isa_name(node->code));
+        finding(check, RULE_WWM_SIDE_EFFECT, node, start ? start : node,
+                "%s runs in WWM, so lanes that were off write to memory too", isa_name(node->code));
         finding_note(check, start, "WWM starts here");
         finding_fix(check, "restore exec before it");
     }
