@@ -1,4 +1,5 @@
-/* Finds the forms whose constant bits match, and keeps the one whose text would assemble to the same bytes. */
+/* Finds the forms whose constant bits match, and keeps the one whose text would assemble to the same bytes.
+ */
 #include "isa/decode.h"
 
 #include <stdlib.h>
@@ -33,7 +34,8 @@ static int compare_patterns(const void *left, const void *right)
     if (a->value != b->value)
         return a->value < b->value ? -1 : 1;
     int longer = form_encoding(b->form)->size - form_encoding(a->form)->size;
-    int halves = !(form_encoding(a->form)->traits & TRAIT_TRUE16) - !(form_encoding(b->form)->traits & TRAIT_TRUE16);
+    int halves =
+        !(form_encoding(a->form)->traits & TRAIT_TRUE16) - !(form_encoding(b->form)->traits & TRAIT_TRUE16);
     return longer ? longer : halves ? halves : a->form - b->form;
 }
 
@@ -44,7 +46,8 @@ static void add_form(struct arena *arena, struct decode_index *index, unsigned f
     struct pattern pattern = {encoding->fixed_mask, bits & encoding->fixed_mask, 1, (uint16_t)form};
     uint32_t free_bits = (uint32_t)~pattern.mask >> BUCKET_SHIFT, subset = 0;
     do {
-        *VEC_PUSH(arena, &index->buckets[(uint32_t)pattern.value >> BUCKET_SHIFT | subset].patterns) = pattern;
+        *VEC_PUSH(arena, &index->buckets[(uint32_t)pattern.value >> BUCKET_SHIFT | subset].patterns) =
+            pattern;
         subset = (subset - free_bits) & free_bits;
     } while (subset);
 }
@@ -53,7 +56,8 @@ struct decode_index *decode_index_new(struct arena *arena, const struct processo
 {
     struct decode_index *index = ARENA_NEW(arena, struct decode_index);
     for (unsigned form = 1; form < FORM_COUNT; form++) {
-        if (isa_forms[form].instruction_sets >> processor->instruction_set & 1)
+        if (isa_forms[form].instruction_sets >> processor->instruction_set & 1 &&
+            !(form_encoding(form)->traits & TRAIT_PSEUDO))
             add_form(arena, index, form);
     }
     for (struct bucket *bucket = index->buckets; bucket < index->buckets + BUCKETS; bucket++) {
@@ -105,8 +109,10 @@ static enum decoding try_forms(const struct target *target, struct instruction *
     struct encoder encoder;
     encoder.target = target;
     encoder.statement = &statement;
-    bool same = encode_first_fit(&encoder, (unsigned)isa_forms[instruction->form].mnemonic << SUFFIX_BITS | suffix) &&
-                encoder.out.size == instruction->size && memcmp(encoder.out.words, instruction->words, instruction->size) == 0;
+    bool same =
+        encode_first_fit(&encoder, (unsigned)isa_forms[instruction->form].mnemonic << SUFFIX_BITS | suffix) &&
+        encoder.out.size == instruction->size &&
+        memcmp(encoder.out.words, instruction->words, instruction->size) == 0;
     return same ? DECODED_EXACTLY : DECODED_LOOSELY;
 }
 
@@ -126,7 +132,8 @@ enum decoding isa_decode(const struct decode_index *index, const struct target *
     size_t available = size < sizeof raw.words ? size : sizeof raw.words;
     memcpy(raw.words, bytes, available);
     uint16_t forms[MAX_MATCHES];
-    unsigned count = find_matches(&index->buckets[raw.words[0] >> BUCKET_SHIFT], raw.words[0] | (uint64_t)raw.words[1] << 32, forms);
+    unsigned count = find_matches(&index->buckets[raw.words[0] >> BUCKET_SHIFT],
+                                  raw.words[0] | (uint64_t)raw.words[1] << 32, forms);
     enum decoding best = DECODED_NOTHING;
     for (unsigned i = 0; i < count && best != DECODED_EXACTLY; i++) {
         uint64_t traits = form_encoding(forms[i])->traits;

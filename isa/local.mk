@@ -1,5 +1,6 @@
 ISA_TABLES = $(srcdir)/isa/table/processors.isa
 ISA_TABLES += $(srcdir)/isa/table/common.isa
+ISA_TABLES += $(srcdir)/isa/table/pseudo.isa
 ISA_TABLES += $(srcdir)/isa/table/vector_formats.isa
 ISA_TABLES += $(srcdir)/isa/table/vector_unary.isa
 ISA_TABLES += $(srcdir)/isa/table/vector_binary.isa
@@ -71,3 +72,4 @@ libcore_a_SOURCES += isa/operands.c isa/operands.h
 libcore_a_SOURCES += isa/meaning.c isa/meaning.h
 libcore_a_SOURCES += isa/hazards.c isa/hazards.h
 libcore_a_SOURCES += isa/roles.c
+libcore_a_SOURCES += isa/pseudo_codecs.c

@@ -167,6 +167,8 @@ void listing_item(struct listing *listing, const struct item *item)
             buffer_add_char(out, '\t');
         listing_instruction(listing, item);
         buffer_add_string(out, isa_missing_suffix(&listing->program->target, &item->instruction));
+        if (item->reason)
+            buffer_printf(out, " ; gfxas: %s", listing->program->reasons.at[item->reason - 1]);
         break;
     case ITEM_LABEL:
         symbol_print(item->label, out);

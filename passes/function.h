@@ -5,17 +5,9 @@
 
 #include "isa/meaning.h"
 #include "isa/operands.h"
-#include "program/program.h"
+#include "program/managed.h"
 
 #define NONE UINT32_MAX /* for a node, a block, a value or a stack slot */
-
-enum stage {
-    STAGE_UNKNOWN,
-    STAGE_KERNEL,
-    STAGE_PS,
-    STAGE_FUNC,
-    STAGE_ENTRY, /* some other entry point */
-};
 
 /* One instruction. Nodes stand in address order, and are named by their index. */
 struct node {
@@ -60,6 +52,7 @@ struct function {
     struct target target;  /* with its own wave size */
     struct symbol *symbol; /* NULL if it has no name */
     const struct kernel *kernel;
+    const struct item *first_item; /* of a managed function: the label of its `.exec_begin` */
     enum stage stage;
 
     /* Reached nodes have a block; the others have NONE. Blocks stand in reverse postorder, so a loop's edge

@@ -28,3 +28,4 @@ libcore_a_SOURCES += program/lift_kernels.c
 libcore_a_SOURCES += program/lift_notes.c
 libcore_a_SOURCES += program/lift_relocations.c
 libcore_a_SOURCES += program/lift_symbols.c
+libcore_a_SOURCES += program/managed.h

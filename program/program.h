@@ -88,9 +88,10 @@ struct item {
     location where;
     uint32_t offset; /* in its section; provisional until layout */
     uint8_t kind;
-    bool padded;    /* layout put an `s_nop 0` after this branch */
-    bool as_data;   /* a decoded instruction whose text would not assemble to its bytes */
-    bool generated; /* by program_finish, from the metadata */
+    bool padded;     /* layout put an `s_nop 0` after this branch */
+    bool as_data;    /* a decoded instruction whose text would not assemble to its bytes */
+    bool generated;  /* by program_finish, from the metadata */
+    uint16_t reason; /* for an inserted instruction, 1 + its place in the program's `reasons`; else 0 */
     union {
         struct instruction instruction;
         struct symbol *label;
@@ -153,6 +154,8 @@ struct program {
     VEC(struct section *) sections;
     VEC(struct symbol *) symbols;
     VEC(struct kernel *) kernels;
+    VEC(struct managed *) managed;
+    VEC(const char *) reasons;                     /* why instructions were inserted */
     struct metadata_node *metadata, *pal_metadata; /* NULL if there is none */
     VEC(struct metadata_node *)
     later_metadata;                      /* each further `.amdgpu_metadata` block is a note of its own */

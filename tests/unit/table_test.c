@@ -75,7 +75,8 @@ START_TEST(every_form_survives_a_round_trip)
         target_select(&target, processor);
         const struct decode_index *index = decode_index_new(&arena, processor);
         for (unsigned form = 1; form < FORM_COUNT; form++) {
-            if (seen[form] || !target_in(&target, isa_forms[form].instruction_sets))
+            if (seen[form] || form_encoding(form)->traits & TRAIT_PSEUDO ||
+                !target_in(&target, isa_forms[form].instruction_sets))
                 continue;
             seen[form] = true;
             if (!comes_back(index, target, form) && lost.size < 1500)

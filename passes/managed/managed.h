@@ -1,0 +1,19 @@
+/* Writes the exec handling of managed functions. managed.c is the list of passes. */
+#ifndef PASSES_MANAGED_MANAGED_H
+#define PASSES_MANAGED_MANAGED_H
+
+#include "passes/function.h"
+
+/* After parsing, and before program_finish. Returns false after an error. With `dump`, adds to it the state
+ * of each function after the pass named `dump_after`. */
+bool lower_managed(struct program *program, const char *dump_after, struct buffer *dump);
+/* After program_finish: findings in a managed function are warnings, and a whole-wave clobber is an error. */
+void lint_managed(struct program *program);
+
+/* Calls `visit` for each managed function of a program that is laid out. The function is the code between its
+ * two labels, with its stage set. */
+void visit_managed(struct program *program,
+                   void (*visit)(struct function *function, struct managed *managed, void *context),
+                   void *context);
+
+#endif

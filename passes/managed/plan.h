@@ -1,0 +1,158 @@
+/* What the passes have decided about one managed function so far. Each adds lines around or in place of the
+ * source's instructions; masks stand in numbered temporaries until registers.c gives them SGPRs. */
+#ifndef PASSES_MANAGED_PLAN_H
+#define PASSES_MANAGED_PLAN_H
+
+#include "passes/managed/edit.h"
+#include "passes/register_set.h"
+
+enum term_kind { TERM_NONE, TERM_REGISTER, TERM_CONSTANT, TERM_TEMPORARY, TERM_LABEL };
+
+struct term {
+    enum term_kind kind;
+    union {
+        struct reg reg; /* of a temporary, the dwords that are meant, counted from 0 */
+        int64_t constant;
+        struct symbol *label;
+    };
+    uint32_t temporary;
+};
+
+enum { MAX_TERMS = 4 };
+
+/* An instruction to be built from `opcode` and `terms`; else `ready`; else the label in the first term. */
+struct line {
+    enum opcode opcode;
+    struct term terms[MAX_TERMS];
+    const struct instruction *ready;
+    const char *why;
+};
+
+typedef VEC(struct line) lines;
+
+struct temporary {
+    const char *purpose;
+    uint32_t first, last; /* the nodes at which it is in use */
+    struct reg reg;       /* its count from the start, and its place once it has one */
+};
+
+/* Which lanes an instruction needs. */
+enum need {
+    NEED_NOTHING, /* exec does not matter to it */
+    NEED_ANY,     /* the live lanes; helpers do no harm */
+    NEED_HELPERS,
+    NEED_EXACT,
+};
+
+/* What it needs beyond the lanes that are on, whichever those are. */
+enum reach { REACH_NONE, REACH_QUADS, REACH_WAVE };
+
+/* One for each node. */
+struct site {
+    lines before, instead, after;
+    bool is_replaced;
+
+    /* structure.c */
+    uint32_t arm; /* the p_if, p_else or p_loop that it stands under, or NONE */
+    uint32_t
+        partner; /* for those three, the node that ends their arm; for p_endif and p_endloop, the opener */
+    bool has_exit, has_continue,
+        has_discard;        /* of an opener: somewhere inside, for a loop of its own or further out */
+    bool is_barrier;        /* control flow, or it names exec: no mode may be borrowed across it */
+    bool in_own_divergence; /* hand-written code in its arm has narrowed exec */
+    bool is_top;            /* before it, no construct is open and no branch passes over */
+    struct symbol *label;   /* ours, at the start of `instead` */
+
+    /* marking.c */
+    enum need need;
+    enum reach reach, half_reach[2]; /* the halves are those of a dual instruction */
+    bool needs_helpers_on; /* it is fed to a derivative; `need` may not say so if it reaches further */
+
+    /* modes.c */
+    struct term outer; /* while it reaches further, the lanes that are on */
+
+    /* registers.c */
+    bool scc_before, scc_after; /* is live */
+    uint64_t busy[2];           /* SGPRs */
+};
+
+struct plan {
+    struct function *function;
+    struct managed *managed;
+    struct site *sites;
+    lines prologue;
+    VEC(struct temporary) temporaries;
+
+    uint32_t wqm_end;   /* helpers may be on before this node, and never from it on */
+    bool has_own_masks; /* hand-written code writes exec */
+    bool has_discard;
+    struct term live, gone; /* the live mask, and the killed lanes; TERM_NONE until something asks */
+    struct symbol *early_exit;
+};
+
+/* The passes, in order. Each reports its errors. */
+void find_structure(struct plan *plan);
+void mark_needs(struct plan *plan);
+void lower_control(struct plan *plan);
+void switch_modes(struct plan *plan);
+void lower_discards(struct plan *plan);
+void lower_copies(struct plan *plan);
+void assign_registers(struct plan *plan);
+void emit_plan(struct plan *plan, struct edits *edits);
+void print_plan(const struct plan *plan, struct buffer *out);
+
+/* visit.c: as visit_managed, but with the nodes alone, since pseudo-instructions have no edges yet. */
+void read_managed(struct program *program, void (*visit)(struct function *, struct managed *, void *),
+                  void *context);
+
+/* lines.c */
+
+#define ADD_LINE(plan, list, why, opcode, ...)                                                               \
+    add_line(plan, list, (struct line){opcode, {__VA_ARGS__}, NULL, why})
+/* OP_S_AND_B32 or OP_S_AND_B64, by the wave's size. */
+#define MASK_OP(plan, name) ((plan)->function->target.wave_size == 32 ? OP_S_##name##_B32 : OP_S_##name##_B64)
+
+void add_line(struct plan *plan, lines *list, struct line line);
+struct term exec_term(const struct plan *plan);
+/* A mask, or one dword, that is in use from node `first` to node `last`. */
+struct term new_mask(struct plan *plan, const char *purpose, uint32_t first, uint32_t last);
+struct term new_dword(struct plan *plan, const char *purpose, uint32_t at);
+/* Keeps a temporary up to that node. */
+void extend(struct plan *plan, struct term temporary, uint32_t last);
+/* The live mask, which is saved at entry once something asks for it at a node. */
+struct term live_mask(struct plan *plan, uint32_t at);
+/* The MASK of a pseudo-instruction. A constant that no literal holds is first put together in `list`. */
+struct term mask_argument(struct plan *plan, lines *list, uint32_t at);
+/* The label at which `instead` starts. */
+struct term site_label(struct plan *plan, uint32_t at);
+
+/* control.c: if no lane is on, leaves the rest of the arm that `at` stands in. */
+void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm);
+/* discards.c: switches off the lanes that a mask saved before a kill or demote has brought back. */
+void drop_discarded(struct plan *plan, lines *list, uint32_t at);
+
+static inline struct term register_term(struct reg reg)
+{
+    return (struct term){.kind = TERM_REGISTER, .reg = reg};
+}
+
+static inline struct term constant_term(int64_t value)
+{
+    return (struct term){.kind = TERM_CONSTANT, .constant = value};
+}
+
+static inline struct term label_term(struct symbol *label)
+{
+    return (struct term){.kind = TERM_LABEL, .label = label};
+}
+
+static inline enum opcode opcode_at(const struct plan *plan, uint32_t at)
+{
+    const struct instruction *code = plan->function->nodes[at].code;
+    return code ? isa_opcode(code) : OP_NONE;
+}
+
+#define PLAN_ERROR(plan, at, ...)                                                                            \
+    diag_error(&(plan)->function->program->job->diags, node_where(&(plan)->function->nodes[at]), __VA_ARGS__)
+
+#endif
