@@ -194,3 +194,14 @@ unsigned hazard_cure(const struct hazard *hazard, const struct target *target, c
         return build_nops(target, missing, out);
     }
 }
+
+bool hazard_merge_cures(struct instruction *into, const struct instruction *more)
+{
+    enum opcode opcode = isa_opcode(into);
+    if (opcode != isa_opcode(more) || opcode == OP_S_NOP)
+        return false;
+    if (opcode != OP_S_WAITCNT && opcode != OP_S_WAITCNT_DEPCTR)
+        return into->words[0] == more->words[0];
+    into->words[0] &= more->words[0]; /* a cure's counters are either 0 or all ones */
+    return true;
+}

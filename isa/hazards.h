@@ -113,11 +113,14 @@ bool hazard_picks(const struct hazard_side *side, const struct operand *operand)
  * operands. Returns its length. */
 unsigned hazard_cure(const struct hazard *hazard, const struct target *target, const struct operand *operands,
                      unsigned missing, struct instruction out[MAX_CURE_LENGTH]);
+/* Makes one cure do the work of both, if they are of a kind that allows it. */
+bool hazard_merge_cures(struct instruction *into, const struct instruction *more);
 
 role_set isa_roles(const struct target *target, const struct instruction *instruction,
                    const struct operand *operands, unsigned count);
 /* The waits of which any shows that a memory instruction with these roles has begun. */
 role_set roles_awaiting(role_set access);
+role_set role_awaiting_counter(enum word counter); /* empty for WORD_NONE */
 unsigned isa_wait_states(const struct instruction *instruction);
 
 #endif

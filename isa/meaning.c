@@ -61,3 +61,15 @@ bool isa_may_keep_destination(const struct instruction *instruction)
     return encoding->traits & TRAIT_PARTIAL_WRITE ||
            (encoding->traits & TRAIT_TRUE16 && isa_slots[encoding->first_slot].high_bit);
 }
+
+enum { CLAUSE_LENGTH_BITS = 0x3f };
+
+unsigned isa_clause_length(const struct instruction *clause)
+{
+    return (clause->words[0] & CLAUSE_LENGTH_BITS) + 1;
+}
+
+void isa_set_clause_length(struct instruction *clause, unsigned length)
+{
+    clause->words[0] = (clause->words[0] & ~(uint32_t)CLAUSE_LENGTH_BITS) | (length - 1);
+}

@@ -21,5 +21,8 @@ bool isa_may_keep_destination(const struct instruction *instruction);
 enum { NOT_AWAITED = UINT8_MAX };
 unsigned isa_awaited_count(const struct target *target, const struct instruction *instruction,
                            enum word counter);
+/* How many instructions an `s_clause` covers. */
+unsigned isa_clause_length(const struct instruction *clause);
+void isa_set_clause_length(struct instruction *clause, unsigned length);
 
 #endif

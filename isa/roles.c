@@ -142,6 +142,14 @@ role_set roles_awaiting(role_set access)
            when(access & ROLE(VMEM), access & ROLE(VMEM_LOAD) ? ROLE(AWAITS_VMCNT) : ROLE(AWAITS_VSCNT));
 }
 
+role_set role_awaiting_counter(enum word counter)
+{
+    role_set roles = 0;
+    for (unsigned i = 0; i < COUNT_OF(counters); i++)
+        roles |= when(counters[i].counter == counter, counters[i].role);
+    return roles;
+}
+
 unsigned isa_wait_states(const struct instruction *instruction)
 {
     enum { REPEAT_BITS = 0xf };

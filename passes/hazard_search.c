@@ -34,6 +34,12 @@ struct row {
     bool has_chosen_first, has_chosen_between;
 };
 
+/* The cures that are to stand before a node. */
+struct padding {
+    role_set roles;
+    unsigned wait_states;
+};
+
 struct hazard_search {
     const struct function *function;
     const bool *chosen;
@@ -42,6 +48,8 @@ struct hazard_search {
     VEC(struct row) rows;
     VEC(struct path) paths;
     struct block_visit *visits;
+    struct padding *padding; /* by node; NULL until there is some */
+    bool has_chosen_branch;
     uint32_t query;
 };
 
@@ -90,6 +98,7 @@ static role_set find_roles(struct hazard_search *search)
             search->roles[index] =
                 isa_roles(&function->target, node->code, node->operands, node->operand_count);
         present |= search->roles[index];
+        search->has_chosen_branch |= node->traits & TRAIT_BRANCH && is_chosen(search, index);
     }
     return present;
 }
@@ -202,6 +211,18 @@ static bool widen(const struct query *query, uint32_t index, struct gap *gap)
     return hazard->shape == HAZARD_IN_FLIGHT && loads_are_over(query, node, roles, gap);
 }
 
+/* Likewise for the cures before a node. */
+static bool widen_by_padding(const struct query *query, uint32_t index, struct gap *gap)
+{
+    const struct hazard *hazard = query->hazard;
+    if (!query->search->padding)
+        return false;
+    struct padding padding = query->search->padding[index];
+    if (hazard->wait_states)
+        return (gap->wait_states += padding.wait_states) >= hazard->wait_states;
+    return padding.roles & (hazard->ended_by | role_awaiting_counter(hazard->counter));
+}
+
 /* Keeps the worst. */
 static void record(struct query *query, const struct node *first, const struct gap *gap)
 {
@@ -213,16 +234,27 @@ static void record(struct query *query, const struct node *first, const struct g
         (struct violation){.hazard = query->hazard, .first = first, .between = between, .missing = missing};
 }
 
-static void branch_out(struct hazard_search *search, const struct block *block, const struct gap *gap)
+/* A chosen branch may skip what kept two other instructions apart. Nothing keeps apart those whose cure
+ * follows them. */
+static bool heeds_branches(const struct query *query)
 {
+    return query->search->has_chosen_branch && query->hazard->shape != HAZARD_CURED_AFTER;
+}
+
+static void branch_out(const struct query *query, uint32_t block, struct gap so_far)
+{
+    struct hazard_search *search = query->search;
     const struct function *function = search->function;
-    VEC_EACH (before, &block->predecessors) {
+    VEC_EACH (before, &function->blocks.at[block].predecessors) {
+        const struct block *from = &function->blocks.at[*before];
+        struct gap gap = so_far;
+        gap.has_chosen |= heeds_branches(query) && from->successors[EDGE_TAKEN] == block &&
+                          is_chosen(search, from->end - 1);
         struct block_visit *visit = &search->visits[*before];
-        if (visit->query == search->query && !memcmp(&visit->gap, gap, sizeof *gap))
+        if (visit->query == search->query && !memcmp(&visit->gap, &gap, sizeof gap))
             continue;
-        *visit = (struct block_visit){*gap, search->query};
-        *VEC_PUSH(function->arena, &search->paths) =
-            (struct path){*gap, *before, function->blocks.at[*before].end};
+        *visit = (struct block_visit){gap, search->query};
+        *VEC_PUSH(function->arena, &search->paths) = (struct path){gap, *before, from->end};
     }
 }
 
@@ -235,12 +267,12 @@ static void follow(struct query *query, struct path path)
             record(query, &search->function->nodes[index], &path.gap);
             return;
         }
-        if (widen(query, index, &path.gap))
+        if (widen(query, index, &path.gap) || widen_by_padding(query, index, &path.gap))
             return;
     }
     query->steps += block->predecessors.count;
     if (query->steps <= MAX_STEPS)
-        branch_out(search, block, &path.gap);
+        branch_out(query, path.block, path.gap);
     else if (search->scope == ALL_HAZARDS)
         record(query, NULL, &path.gap);
 }
@@ -250,7 +282,8 @@ static bool pick_operands(struct query *query, const struct row *row)
 {
     const struct hazard_search *search = query->search;
     bool is_surveyed = search->scope == ALL_HAZARDS;
-    bool any_first = is_chosen(search, node_index(search->function, query->then)) || row->has_chosen_between;
+    bool any_first = is_chosen(search, node_index(search->function, query->then)) ||
+                     row->has_chosen_between || heeds_branches(query);
     if (!query->hazard->then.pick)
         return !is_surveyed || any_first || row->has_chosen_first;
     bool is_forwarding = query->hazard->shape == HAZARD_FORWARDING;
@@ -284,7 +317,8 @@ static bool violates(struct hazard_search *search, const struct row *row, const 
     uint32_t index = node_index(search->function, node);
     struct query query = {.search = search, .hazard = row->hazard, .then = node};
     struct gap gap = {.between = NONE, .in_flight = NOT_AWAITED, .has_chosen = is_chosen(search, index)};
-    if (!pick_operands(&query, row) || is_cured_in_place(&query, &gap))
+    if (!pick_operands(&query, row) || is_cured_in_place(&query, &gap) ||
+        widen_by_padding(&query, index, &gap))
         return false;
     search->query++;
     follow(&query, (struct path){gap, node->block, index});
@@ -310,4 +344,16 @@ unsigned hazards_at(struct hazard_search *search, const struct node *node, struc
             count += violates(search, row, node, &out[count]);
     }
     return count;
+}
+
+void hazard_search_add_cure(struct hazard_search *search, uint32_t before, const struct instruction *cure,
+                            bool takes_time)
+{
+    const struct function *function = search->function;
+    struct operand operands[MAX_OPERANDS];
+    unsigned count = isa_operands(&function->target, cure, operands);
+    if (!search->padding)
+        search->padding = ARENA_ARRAY(function->arena, struct padding, function->node_count);
+    search->padding[before].roles |= isa_roles(&function->target, cure, operands, count);
+    search->padding[before].wait_states += takes_time ? isa_wait_states(cure) : 0;
 }

@@ -22,12 +22,16 @@ struct violation {
     bool cure_goes_after; /* the instruction, rather than before it */
 };
 
-/* `chosen` has an entry for each node, and leaves only the violations in which a marked node takes part. NULL
- * marks all. Returns NULL if the function can have no violation. */
+/* `chosen` has an entry for each node, and leaves only the violations in which a marked node takes part, if
+ * only as a branch between the two. NULL marks all. Returns NULL if the function can have no violation. */
 struct hazard_search *hazard_search_new(const struct function *function, enum hazard_rows rows,
                                         const bool *chosen);
 /* The rows that `node` violates as their second instruction. Returns how many there are. Each cure is enough
  * for its own row; of several runs of `s_nop` the longest will do, and of equal cures one. */
 unsigned hazards_at(struct hazard_search *search, const struct node *node, struct violation out[MAX_HAZARDS]);
+/* Later searches take it that `cure` stands before that node, on every path to it. One that was merged into
+ * another takes no time. */
+void hazard_search_add_cure(struct hazard_search *search, uint32_t before, const struct instruction *cure,
+                            bool takes_time);
 
 #endif

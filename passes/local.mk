@@ -73,3 +73,6 @@ libcore_a_SOURCES += passes/managed/edit.h
 libcore_a_SOURCES += passes/managed/managed.h
 libcore_a_SOURCES += passes/managed/plan.h
 libcore_a_SOURCES += passes/managed/visit.c
+libcore_a_SOURCES += passes/managed/repair.h
+libcore_a_SOURCES += passes/managed/repair_hazards.c
+libcore_a_SOURCES += passes/managed/repair_sequences.c
