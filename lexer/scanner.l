@@ -38,6 +38,7 @@ static inline int name(struct lexer *lexer, struct token *value, const char *tex
 static inline int named(struct lexer *lexer, struct token *value, const char *text, size_t length);
 static int defined_name(struct lexer *lexer, struct token *value, const char *text, size_t length, int type);
 static inline int registers(struct token *value, const char *text, size_t length, enum token_type type);
+static int wwm_vgpr(struct lexer *lexer, struct token *value, const char *text, size_t length);
 static int open_parenthesis(struct lexer *lexer, location where);
 static inline int take_separator(yyscan_t scanner, int type);
 static void finish_line(yyscan_t scanner);
@@ -180,6 +181,12 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     {_}"<<"{_}          return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_LEFT);
     {_}">>"{_}          return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_RIGHT);
     "%"                 return TOKEN_PERCENT;
+    "%"{name}"["?       {
+                            int type = wwm_vgpr(yyextra, value, yytext, LENGTH);
+                            if (type == TOKEN_PERCENT)
+                                yyless(1);
+                            return type;
+                        }
     "~"                 return TOKEN_TILDE;
 
     /* Tokens that break off. */
@@ -312,6 +319,20 @@ static inline int registers(struct token *value, const char *text, size_t length
     value->kind = VALUE_REGISTER;
     value->letter = *text;
     return type;
+}
+
+/* Before a name that no `.wwm_vgpr` has declared, the sign is an operator. */
+static int wwm_vgpr(struct lexer *lexer, struct token *value, const char *text, size_t length)
+{
+    char last = text[length - 1];
+    bool is_half = text[length - 2] == '.' && (last == 'l' || last == 'h');
+    struct name *word = names_intern(lexer->names, text, length - (is_half ? 2 : last == '['));
+    if (word->operand_token != TOKEN_WWM_VGPR)
+        return TOKEN_PERCENT;
+    value->name = word;
+    if (is_half)
+        value->detail = last == 'l' ? DETAIL_LOW_HALF : DETAIL_HIGH_HALF;
+    return last == '[' ? TOKEN_WWM_RANGE_START : TOKEN_WWM_VGPR;
 }
 
 static int open_parenthesis(struct lexer *lexer, location where)

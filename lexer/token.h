@@ -20,6 +20,7 @@ enum token_type {
     TOKEN_WORD_DIRECTIVE,
     TOKEN_MESSAGE_DIRECTIVE,
     TOKEN_TEXT_DIRECTIVE,
+    TOKEN_RANGE_DIRECTIVE,
     TOKEN_DEFINITION,
     TOKEN_ITERATION,
     /* Names. */
@@ -31,6 +32,8 @@ enum token_type {
     TOKEN_REGISTER,
     TOKEN_REGISTER_RANGE,
     TOKEN_RANGE_START,
+    TOKEN_WWM_VGPR, /* `%name`, while that is the name's `operand_token` */
+    TOKEN_WWM_RANGE_START,
     TOKEN_INTEGER,
     TOKEN_FLOAT,
     TOKEN_STRING,

@@ -32,6 +32,8 @@ enum directive_syntax {
     SYNTAX_MESSAGE,
     /* No arguments: the handler takes the rest of the line from the lexer. */
     SYNTAX_TEXT,
+    /* One ARG_REGISTER, which may be longer than any operand. */
+    SYNTAX_RANGE,
     /* The grammar has rules of their own for `.macro`, and for `.irp` and `.irpc`. */
     SYNTAX_DEFINITION,
     SYNTAX_ITERATION,

@@ -30,9 +30,9 @@
 }
 
 %token END_OF_LINE LABEL NUMERIC_LABEL ASSIGNMENT MNEMONIC MACRO
-%token VALUE_DIRECTIVE WORD_DIRECTIVE MESSAGE_DIRECTIVE TEXT_DIRECTIVE DEFINITION ITERATION
+%token VALUE_DIRECTIVE WORD_DIRECTIVE MESSAGE_DIRECTIVE TEXT_DIRECTIVE RANGE_DIRECTIVE DEFINITION ITERATION
 %token NAME NAMED_REGISTER FUNCTION MODIFIER
-%token REGISTER REGISTER_RANGE RANGE_START INTEGER FLOAT STRING DOT LABEL_REFERENCE SPECIFIER
+%token REGISTER REGISTER_RANGE RANGE_START WWM_VGPR WWM_RANGE_START INTEGER FLOAT STRING DOT LABEL_REFERENCE SPECIFIER
 %token PLAIN_OPERAND LAST_PLAIN_OPERAND
 %token COMMA "," COLON ":" DOUBLE_COLON "::" COLON_BRACKET ":[" EQUALS "="
 %token OPEN "(" CLOSE ")" OPEN_BRACE "{" CLOSE_BRACE "}" OPEN_BRACKET "[" CLOSE_BRACKET "]" CLOSE_HALF
@@ -116,6 +116,10 @@ register
     | RANGE_START expr "]"                              { push_range(reader, &$1, &$2, &$2, &$3); $$ = $1; }
     | RANGE_START expr CLOSE_HALF                       { push_range(reader, &$1, &$2, &$2, &$3); $$ = $1; }
     | RANGE_START expr ":" expr range_end               { push_range(reader, &$1, &$2, &$4, &$5); $$ = $1; }
+    | WWM_VGPR                                          { push_wwm_vgpr(reader, &$1); $$ = $1; }
+    | WWM_RANGE_START expr range_end                    { push_wwm_range(reader, &$1, &$2, &$2, &$3); $$ = $1; }
+    | WWM_RANGE_START expr ":" expr range_end           { push_wwm_range(reader, &$1, &$2, &$4, &$5); $$ = $1; }
+    | "%" NAME                                          { push_undeclared(reader, &$1, &$2); $$ = $1; }
     | "[" registers "]"                                 { push_list(reader, &$1, &$2); $$ = $1; }
     ;
 
@@ -244,6 +248,11 @@ directive
     | values
     | values ","                                        { push_gap(reader, $2.where); }
     | words
+    | RANGE_DIRECTIVE
+    | RANGE_DIRECTIVE NAMED_REGISTER                    { push_named_register(reader, &$2); }
+    | RANGE_DIRECTIVE REGISTER                          { push_span(reader, &$2, NULL, NULL); }
+    | RANGE_DIRECTIVE REGISTER_RANGE                    { push_span(reader, &$2, NULL, NULL); }
+    | RANGE_DIRECTIVE RANGE_START expr ":" expr "]"     { push_span(reader, &$2, &$3, &$5); }
     | definition
     | definition ","
     | ITERATION word ","                                { begin_iteration(reader, &$2); }

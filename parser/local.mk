@@ -13,3 +13,4 @@ libcore_a_SOURCES += parser/section_directives.c parser/section.h
 libcore_a_SOURCES += parser/symbol_directives.c
 libcore_a_SOURCES += parser/padding_directives.c
 libcore_a_SOURCES += parser/recall.c
+libcore_a_SOURCES += parser/managed_directives.c

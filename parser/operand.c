@@ -129,6 +129,60 @@ void push_range(struct reader *reader, struct token *start, struct token *first,
     push_registers(reader, start, first->integer, last->integer, end->detail);
 }
 
+static void push_wwm_part(struct reader *reader, struct token *start, int64_t first, int64_t last,
+                          enum token_detail half)
+{
+    const struct wwm_name *declared = find_wwm_name(reader->managed, start->name);
+    if (first < 0 || first > last || last >= declared->count)
+        lexer_error(&reader->lexer, start->where, "%s has %u register%s; write a part of %s[0:%u]",
+                    declared->name->text, declared->count, declared->count == 1 ? "" : "s",
+                    declared->name->text, declared->count - 1U);
+    struct argument *argument = push(reader, start, ARG_REGISTER);
+    argument->reg =
+        (struct reg){(uint16_t)(REG_V0 + (uint8_t)first), (uint8_t)((uint8_t)last - (uint8_t)first + 1),
+                     half == DETAIL_NONE       ? HALF_NONE
+                     : half == DETAIL_LOW_HALF ? HALF_LOW
+                                               : HALF_HIGH};
+    argument->count = (uint32_t)(declared - reader->managed->wwm_names.at) + 1;
+}
+
+void push_wwm_vgpr(struct reader *reader, struct token *name)
+{
+    push_wwm_part(reader, name, 0, find_wwm_name(reader->managed, name->name)->count - 1, name->detail);
+}
+
+void push_wwm_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
+                    const struct token *end)
+{
+    require_index(reader, first);
+    require_index(reader, last);
+    push_wwm_part(reader, start, first->integer, last->integer, end->detail);
+}
+
+void push_undeclared(struct reader *reader, struct token *sign, const struct token *name)
+{
+    lexer_error(&reader->lexer, sign->where, "%%%.60s is not declared; write '.wwm_vgpr %.60s' above, %s",
+                name->name->text, name->name->text,
+                reader->managed ? "in this function" : "after an .exec_begin");
+    push(reader, sign, ARG_REGISTER);
+}
+
+void push_span(struct reader *reader, struct token *start, struct token *first, struct token *last)
+{
+    int64_t low = start->first, high = start->last;
+    if (first) {
+        require_index(reader, first);
+        require_index(reader, last);
+        low = first->integer;
+        high = last->integer;
+    }
+    if (start->letter != 's' || low < 0 || low > high || high >= REG_VCC_LO)
+        lexer_error(&reader->lexer, start->where, "expected a range of SGPRs, such as s[20:27]");
+    else
+        push(reader, start, ARG_REGISTER)->reg =
+            (struct reg){(uint16_t)(REG_S0 + low), (uint8_t)(high - low + 1), HALF_NONE};
+}
+
 void push_value(struct reader *reader, struct token *value)
 {
     struct token given = *value;

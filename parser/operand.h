@@ -11,6 +11,13 @@ void push_register(struct reader *reader, struct token *token);
 void push_named_register(struct reader *reader, struct token *name);
 void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
                 const struct token *end);
+/* `%name`, `%name[first:last]`, and a `%name` that is none. */
+void push_wwm_vgpr(struct reader *reader, struct token *name);
+void push_wwm_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
+                    const struct token *end);
+void push_undeclared(struct reader *reader, struct token *sign, const struct token *name);
+/* SGPRs that are named but not used. `first` and `last` are NULL if `start` is the whole range. */
+void push_span(struct reader *reader, struct token *start, struct token *first, struct token *last);
 void push_value(struct reader *reader, struct token *value);
 /* As push_value, but a string is a symbol's name. */
 void push_operand(struct reader *reader, struct token *value);

@@ -67,6 +67,7 @@ void parse_source(struct program *program, const struct file_contents *file,
     if (!reader.lexer.stopped) {
         report_open_conditionals(&reader);
         report_open_kernel(&reader.parser);
+        report_open_managed(&reader);
     }
     lexer_stop(&reader.lexer);
 }

@@ -4,6 +4,7 @@
 
 #include "lexer/macro.h"
 #include "parser/directive.h"
+#include "program/managed.h"
 
 struct conditional {
     location where;
@@ -40,6 +41,9 @@ struct reader {
     struct recall recall;
     VEC(struct conditional) conditionals;
     struct register_counter counters[FILE_SPECIAL];
+
+    struct managed *managed; /* between `.exec_begin` and `.exec_end` */
+    uint32_t unclosed;       /* managed functions that were reported to have no end before the next */
 };
 
 static inline struct reader *reader_of(struct parser *parser)
@@ -93,6 +97,15 @@ void read_default(struct reader *reader);
 void begin_iteration(struct reader *reader, const struct token *name);
 void continue_call(struct reader *reader, struct token *value, location next);
 void abandon_body(struct reader *reader, const struct directive *directive);
+
+/* managed_directives.c */
+extern const struct directive managed_directives[];
+const struct wwm_name *find_wwm_name(const struct managed *managed, const struct name *name);
+/* Whether a pseudo-instruction may stand here. Reports why not. */
+bool admit_pseudo(struct reader *reader, const struct statement *statement, const struct instruction *pseudo);
+/* If the statement has a `%name`, keeps it until that has a place, and returns true. */
+bool defer_statement(struct reader *reader, const struct statement *statement);
+void report_open_managed(struct reader *reader);
 
 /* input_directives.c */
 extern const struct directive input_directives[];

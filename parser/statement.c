@@ -1,6 +1,7 @@
 /* Carrying out a statement that has been parsed: a label, an assignment, an instruction or a directive. */
 #include <strings.h>
 
+#include "isa/operands.h"
 #include "parser/operand.h"
 #include "program/kernel_code.h"
 
@@ -10,7 +11,7 @@ static const struct directive_table {
 } tables[] = {
     {conditional_directives, true}, {macro_directives, true},   {input_directives, true},
     {symbol_directives, true},      {data_directives, true},    {padding_directives, true},
-    {section_directives, false},    {kernel_directives, false},
+    {section_directives, false},    {kernel_directives, false}, {managed_directives, false},
 };
 
 static const struct directive *find_directive(const struct name *name)
@@ -47,6 +48,7 @@ enum token_type classify_head(struct lexer *lexer, struct name *name)
         [SYNTAX_IGNORED] = TOKEN_TEXT_DIRECTIVE, [SYNTAX_BLOCK] = TOKEN_TEXT_DIRECTIVE,
         [SYNTAX_TEXT] = TOKEN_TEXT_DIRECTIVE,    [SYNTAX_DEFINITION] = TOKEN_DEFINITION,
         [SYNTAX_ITERATION] = TOKEN_ITERATION,    [SYNTAX_MESSAGE] = TOKEN_MESSAGE_DIRECTIVE,
+        [SYNTAX_RANGE] = TOKEN_RANGE_DIRECTIVE,
     };
     if (name->text[0] != '.')
         return TOKEN_MNEMONIC;
@@ -127,11 +129,20 @@ static void assemble(struct reader *reader, const struct statement *statement)
     struct parser *parser = &reader->parser;
     struct item item = {.kind = ITEM_INSTRUCTION, .where = statement->where};
     const struct argument *awaited = NULL;
+    if (reader->managed) {
+        reader->managed->section->stretch++; /* the passes may insert code on either side */
+        if (defer_statement(reader, statement))
+            return;
+    }
     if (!isa_assemble(&parser->program->target, statement, &item.instruction, &awaited, parser->diags))
+        return;
+    if (isa_traits(&item.instruction) & TRAIT_PSEUDO && !admit_pseudo(reader, statement, &item.instruction))
         return;
     if (item.instruction.pending)
         item.expr = argument_expr(parser, awaited);
     section_append(parser->program, parser->section, &item);
+    if (reader->managed)
+        return;
     remember_instruction(reader, &item.instruction);
     recall_next_lines(reader);
 }

@@ -76,3 +76,4 @@ libcore_a_SOURCES += passes/managed/visit.c
 libcore_a_SOURCES += passes/managed/repair.h
 libcore_a_SOURCES += passes/managed/repair_hazards.c
 libcore_a_SOURCES += passes/managed/repair_sequences.c
+libcore_a_SOURCES += passes/managed/wwm_vgprs.c passes/managed/wwm_vgprs.h

@@ -12,12 +12,32 @@ enum stage {
     STAGE_ENTRY, /* some other entry point */
 };
 
+/* What a `.wwm_vgpr` declares. */
+struct wwm_name {
+    struct name *name; /* with its `%` */
+    location where;
+    uint8_t count;
+};
+
+/* A statement that cannot be encoded before its names have places. An ARG_REGISTER with a `count` is counted
+ * from the start of `wwm_names.at[count - 1]`, as though that were v0. */
+struct deferred {
+    struct statement statement;
+    uint32_t item; /* the index of what holds its place in the section */
+    uint8_t wave_size;
+};
+
 struct managed {
     enum stage stage;
     location where;
     struct section *section;
     struct symbol *begin, *end; /* nameless labels. The last instruction before `end` is a `p_exec_end` */
     struct reg scratch;         /* from `.exec_scratch`; its count is 0 without one */
+
+    /* Until the names have places. */
+    uint32_t first_item, end_item;
+    VEC(struct wwm_name) wwm_names;
+    VEC(struct deferred) deferred;
 
     /* The passes leave these for each other. */
     VEC(struct reg) wwm_vgprs;      /* what the `.wwm_vgpr` names became */
