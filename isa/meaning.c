@@ -73,3 +73,30 @@ void isa_set_clause_length(struct instruction *clause, unsigned length)
 {
     clause->words[0] = (clause->words[0] & ~(uint32_t)CLAUSE_LENGTH_BITS) | (length - 1);
 }
+
+enum { CAUSE_BITS = 0xf, SKIP_BITS = 0x7, SKIP_SHIFT = 4, SECOND_CAUSE_SHIFT = 7 };
+
+struct alu_delay isa_alu_delay(const struct instruction *delay)
+{
+    uint32_t word = delay->words[0];
+    return (struct alu_delay){{word & CAUSE_BITS, word >> SECOND_CAUSE_SHIFT & CAUSE_BITS},
+                              word >> SKIP_SHIFT & SKIP_BITS};
+}
+
+void isa_set_alu_delay(struct instruction *delay, struct alu_delay fields)
+{
+    delay->words[0] = (delay->words[0] & ~(uint32_t)UINT16_MAX) | fields.causes[0] |
+                      fields.skip << SKIP_SHIFT | fields.causes[1] << SECOND_CAUSE_SHIFT;
+}
+
+enum opcode isa_opposite_branch(enum opcode branch)
+{
+    static const enum opcode pairs[][2] = {{OP_S_CBRANCH_SCC0, OP_S_CBRANCH_SCC1},
+                                           {OP_S_CBRANCH_VCCZ, OP_S_CBRANCH_VCCNZ},
+                                           {OP_S_CBRANCH_EXECZ, OP_S_CBRANCH_EXECNZ}};
+    for (unsigned i = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i][0] == branch || pairs[i][1] == branch)
+            return pairs[i][pairs[i][0] == branch];
+    }
+    return OP_NONE;
+}

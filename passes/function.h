@@ -53,6 +53,7 @@ struct function {
     struct symbol *symbol; /* NULL if it has no name */
     const struct kernel *kernel;
     const struct item *first_item; /* of a managed function: the label of its `.exec_begin` */
+    struct reg scratch; /* of a managed function: SGPRs that only the instructions that name them read */
     enum stage stage;
 
     /* Reached nodes have a block; the others have NONE. Blocks stand in reverse postorder, so a loop's edge

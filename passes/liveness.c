@@ -10,9 +10,12 @@ static const struct reg scalar_arguments = {REG_S0, 34, HALF_NONE},
                         vector_arguments = {REG_V0, 32, HALF_NONE};
 static const struct reg wave_state[] = {{REG_EXEC_LO, 2, HALF_NONE}, {REG_FLAT_SCRATCH_LO, 2, HALF_NONE}};
 
-static void add_everything(struct register_set *live)
+static void add_everything(const struct function *function, struct register_set *live)
 {
-    memset(live, 0xff, sizeof *live);
+    struct register_set everything;
+    memset(&everything, 0xff, sizeof everything);
+    registers_put_range(&everything, function->scratch, false);
+    registers_join(live, &everything);
 }
 
 static void add_results(struct register_set *live)
@@ -32,7 +35,7 @@ static void step_over_callee(const struct function *function, const struct node 
                              struct register_set *live)
 {
     if (call->target != NONE && call->target != 0) {
-        add_everything(live);
+        add_everything(function, live);
         return;
     }
     for (unsigned reg = 0; reg < REG_V0; reg++) {
@@ -53,10 +56,6 @@ static struct reg register_behind(const struct function *function, struct reg re
 
 void liveness_step_back(const struct function *function, const struct node *node, struct register_set *live)
 {
-    if (!node->code || node->traits & TRAIT_INDEXES_REGISTERS) {
-        add_everything(live);
-        return;
-    }
     if (node->traits & TRAIT_CALL)
         step_over_callee(function, node, live);
     EACH_OPERAND (operand, node) {
@@ -67,12 +66,15 @@ void liveness_step_back(const struct function *function, const struct node *node
         if (operand->reads && operand->kind == OPERAND_REGISTER)
             registers_put_range(live, register_behind(function, operand->reg), true);
     }
+    if (!node->code || node->traits & TRAIT_INDEXES_REGISTERS)
+        add_everything(function, live);
 }
 
-static void add_exit(struct register_set *live, enum block_exit exit, const struct register_set *kept)
+static void add_exit(const struct function *function, struct register_set *live, enum block_exit exit,
+                     const struct register_set *kept)
 {
     if (exit == EXIT_FALLS_OFF)
-        add_everything(live);
+        add_everything(function, live);
     if (exit == EXIT_RETURN || exit == EXIT_TAIL_CALL)
         registers_join(live, kept);
     if (exit == EXIT_TAIL_CALL)
@@ -89,7 +91,7 @@ struct liveness liveness_analyse(const struct function *function)
         registers_put(&kept, reg, is_callee_saved(&function->target, reg));
     add_results(&kept);
     for (uint32_t index = 0; index < count; index++)
-        add_exit(&result.out[index], function->blocks.at[index].exit, &kept);
+        add_exit(function, &result.out[index], function->blocks.at[index].exit, &kept);
 
     struct worklist list = worklist_new(function, BACKWARD);
     for (uint32_t index; worklist_take(&list, &index);) {

@@ -77,3 +77,7 @@ libcore_a_SOURCES += passes/managed/repair.h
 libcore_a_SOURCES += passes/managed/repair_hazards.c
 libcore_a_SOURCES += passes/managed/repair_sequences.c
 libcore_a_SOURCES += passes/managed/wwm_vgprs.c passes/managed/wwm_vgprs.h
+libcore_a_SOURCES += passes/managed/repair.c
+libcore_a_SOURCES += passes/managed/repair_branches.c
+libcore_a_SOURCES += passes/managed/repair_delays.c
+libcore_a_SOURCES += passes/managed/repair_priority.c

@@ -145,8 +145,7 @@ int64_t fixup_data(struct program *program, struct section *section, const struc
     return resolve(&field, item->expr);
 }
 
-/* A symbol in a literal is counted from the literal's own place, unless it is part of a difference. */
-static bool is_pc_relative(const struct expr *expr)
+bool expr_is_pc_relative(const struct expr *expr)
 {
     switch (expr->op) {
     case EXPR_SYMBOL:
@@ -157,7 +156,7 @@ static bool is_pc_relative(const struct expr *expr)
     case EXPR_SUBTRACT:
         return false;
     default:
-        return is_pc_relative(expr->left) || (expr->right && is_pc_relative(expr->right));
+        return expr_is_pc_relative(expr->left) || (expr->right && expr_is_pc_relative(expr->right));
     }
 }
 
@@ -203,7 +202,7 @@ void fixup_instruction(struct program *program, struct section *section, struct 
                           .where = item->expr->where ? item->expr->where : item->where,
                           .offset = item->offset + isa_pending_offset(&item->instruction),
                           .width = 4,
-                          .pc_relative = is_pc_relative(item->expr)};
+                          .pc_relative = expr_is_pc_relative(item->expr)};
     if (item->instruction.pending == PENDING_BRANCH)
         resolve_branch(&field, item);
     else

@@ -26,5 +26,7 @@ static inline bool fits_in_bytes(int64_t number, unsigned width)
 {
     return width >= 8 || (number >= -(INT64_C(1) << (8 * width - 1)) && number < INT64_C(1) << 8 * width);
 }
+/* A symbol in a literal is counted from the literal's own place, unless it is part of a difference. */
+bool expr_is_pc_relative(const struct expr *expr);
 
 #endif

@@ -5,12 +5,21 @@
 
 #include "passes/managed/edit.h"
 
+/* All of those below, in order. It comes after every pass that inserts code, and may take more SGPRs. */
+bool repair_managed(struct program *program);
+
+/* Surrounds the null export with the changes of priority that its target wants. */
+bool repair_priority(struct program *program);
 /* Cures each hazard in which an inserted instruction takes part. */
 bool repair_hazards(struct program *program);
+/* Turns branches that do not reach into long ones. Sets `changed` if there were any. */
+bool repair_branches(struct program *program, bool *changed);
+/* These two correct counts by what was inserted, so each may run only once. */
+bool repair_delays(struct program *program);
+bool repair_sequences(struct program *program);
 
-/* Some instructions count the ones after them, or their bytes: `s_clause`, and `s_getpc_b64` up to the
- * additions to its result. Returns the last node that `head` counts on, or `head` itself. */
-uint32_t sequence_end(const struct function *function, uint32_t head);
+/* For each node, the `s_clause` or `s_getpc_b64` whose sequence it is part of, or else the node itself. */
+uint32_t *sequence_heads(const struct function *function);
 
 static inline bool is_inserted(const struct node *node)
 {

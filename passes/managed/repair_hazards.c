@@ -120,14 +120,12 @@ static void cure_function(struct function *function, struct managed *managed, vo
     for (uint32_t at = 0; at < function->node_count; at++)
         chosen[at] = is_inserted(&function->nodes[at]);
     struct curer curer = {.function = function, .search = hazard_search_new(function, ALL_HAZARDS, chosen)};
-    for (uint32_t at = 0, head = 0, end = 0; curer.search && at < function->node_count; at++) {
-        const struct node *node = &function->nodes[at];
-        if (!at || at > end) {
-            head = at;
-            end = sequence_end(function, at);
-        }
-        curer.head = head;
-        if (node->item->kind == ITEM_INSTRUCTION)
+    if (!curer.search)
+        return;
+    const uint32_t *heads = sequence_heads(function);
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        curer.head = heads[at];
+        if (function->nodes[at].item->kind == ITEM_INSTRUCTION)
             cure_node(&curer, at);
     }
     VEC_EACH (cure, &curer.cures) {

@@ -47,6 +47,7 @@ void read_managed(struct program *program, void (*visit)(struct function *, stru
                                     .section = managed->section,
                                     .target = program->target,
                                     .map = &map,
+                                    .scratch = managed->scratch,
                                     .symbol = name_of(managed->section, stretch.first_item),
                                     .first_item = &managed->section->items.at[stretch.first_item]};
         read_nodes(&function, &stretch);

@@ -1,0 +1,38 @@
+/* gfx11.5 wants an export to be made at a raised priority, which drops right after it. The source answers for
+ * its own exports; this does it for the null export. */
+#include "passes/managed/managed.h"
+#include "passes/managed/repair.h"
+
+enum { EXPORT_PRIORITY = 2 };
+
+static void add(struct edits *edits, const struct function *function, const struct node *export,
+                enum edit_place place, enum opcode opcode, int64_t value)
+{
+    struct instruction code;
+    isa_build(&function->target, opcode, &(struct argument){.kind = ARG_INTEGER, .integer = value}, 1, &code);
+    struct item item = inserted_item(function->program, &code, node_where(export),
+                                     place == EDIT_BEFORE ? "an export needs a raised priority"
+                                                          : "the priority must drop after an export");
+    edit_add(edits, function->section, export->item, place, &item);
+}
+
+static void repair_function(struct function *function, struct managed *managed, void *edits)
+{
+    (void)managed;
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if (!is_inserted(node) || !(node->traits & TRAIT_EXPORT))
+            continue;
+        add(edits, function, node, EDIT_BEFORE, OP_S_SETPRIO, EXPORT_PRIORITY);
+        add(edits, function, node, EDIT_AFTER, OP_S_SETPRIO, 0);
+        add(edits, function, node, EDIT_AFTER, OP_S_NOP, 0);
+        add(edits, function, node, EDIT_AFTER, OP_S_NOP, 0);
+    }
+}
+
+bool repair_priority(struct program *program)
+{
+    struct edits edits = {.program = program};
+    if (target_has(&program->target, FEATURE_GFX11_5))
+        visit_managed(program, repair_function, &edits);
+    return edits_apply(&edits);
+}
