@@ -86,3 +86,5 @@ libcore_a_SOURCES += passes/managed/frame_code.c
 libcore_a_SOURCES += passes/managed/frame_layout.c
 libcore_a_SOURCES += passes/managed/frame_registers.c
 libcore_a_SOURCES += passes/managed/frame_uses.c
+libcore_a_SOURCES += passes/managed/sizes.c passes/managed/sizes.h
+libcore_a_SOURCES += passes/managed/demands.c passes/managed/demands.h
