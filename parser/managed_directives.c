@@ -194,19 +194,19 @@ static void declare_vgprs(struct parser *parser, const struct directive *directi
 }
 
 /* Lists nest no deeper than the grammar allows. */
-static bool has_wwm_name(const struct argument *arguments, unsigned count) // NOLINT(misc-no-recursion)
+static bool has_wwm_name(const struct argument *arguments, unsigned count)
 {
-    for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
-        if (argument->kind == ARG_REGISTER ? argument->count
-                                           : argument->kind == ARG_LIST && argument->count &&
-                                                 has_wwm_name(argument->items, argument->count))
+    for (unsigned index = 0; index < count; index++) {
+        const struct argument *argument = &arguments[index];
+        if ((argument->kind == ARG_REGISTER && argument->count) ||
+            (argument->kind == ARG_LIST && has_wwm_name(argument->items, argument->count)))
             return true;
     }
     return false;
 }
 
-static const struct argument *keep_arguments(struct arena *arena, // NOLINT(misc-no-recursion)
-                                             const struct argument *arguments, unsigned count)
+static const struct argument *keep_arguments(struct arena *arena, const struct argument *arguments,
+                                             unsigned count)
 {
     struct argument *kept = arena_copy(arena, arguments, count * sizeof *kept);
     for (struct argument *argument = kept; argument < kept + count; argument++) {
@@ -216,14 +216,16 @@ static const struct argument *keep_arguments(struct arena *arena, // NOLINT(misc
     return kept;
 }
 
-/* A symbol means what it means at this line. Which operand waits for one does not depend on the registers. */
-static struct expr *awaited_expr(struct parser *parser, const struct statement *statement)
+/* What an instruction is, and which operand waits for a symbol, do not depend on the registers. The symbol
+ * must be looked up now, since its name may pass to another. */
+static struct expr *try_statement(struct parser *parser, struct deferred *deferred)
 {
     struct diags unheard = {.arena = parser->diags->arena, .silence_warnings = true};
     struct instruction trial = {0};
     const struct argument *awaited = NULL;
-    isa_assemble(&parser->program->target, statement, &trial, &awaited, &unheard);
-    return awaited ? argument_expr(parser, awaited) : NULL;
+    bool fits = isa_assemble(&parser->program->target, &deferred->statement, &trial, &awaited, &unheard);
+    deferred->indexes_registers = trial.form && isa_traits(&trial) & TRAIT_INDEXES_REGISTERS;
+    return fits && trial.pending ? argument_expr(parser, awaited) : NULL;
 }
 
 bool defer_statement(struct reader *reader, const struct statement *statement)
@@ -233,13 +235,15 @@ bool defer_statement(struct reader *reader, const struct statement *statement)
         return false;
     if (!require_its_section(reader, statement))
         return true;
-    struct deferred deferred = {*statement, parser->section->items.count, parser->program->target.wave_size};
-    deferred.statement.arguments = keep_arguments(reader->arena, statement->arguments, statement->count);
-    *VEC_PUSH(reader->arena, &reader->managed->deferred) = deferred;
+    struct deferred *deferred = VEC_PUSH(reader->arena, &reader->managed->deferred);
+    *deferred = (struct deferred){.statement = *statement,
+                                  .item = parser->section->items.count,
+                                  .wave_size = parser->program->target.wave_size};
+    deferred->statement.arguments = keep_arguments(reader->arena, statement->arguments, statement->count);
     section_append(parser->program, parser->section,
                    &(struct item){.kind = ITEM_INSTRUCTION,
                                   .where = statement->where,
-                                  .expr = awaited_expr(parser, statement),
+                                  .expr = try_statement(parser, deferred),
                                   .instruction = isa_nop(&parser->program->target)});
     return true;
 }

@@ -25,6 +25,7 @@ struct deferred {
     struct statement statement;
     uint32_t item; /* the index of what holds its place in the section */
     uint8_t wave_size;
+    bool indexes_registers;
 };
 
 struct managed {

@@ -64,25 +64,37 @@ static void note_instruction(struct allocator *allocator, const struct instructi
 /* Whether the last instruction leads on, or a label after it may be branched to. */
 static bool may_fall_off(const struct managed *managed)
 {
-    const struct item *last = &managed->section->items.at[managed->end_item - 2];
+    const struct item *items = managed->section->items.at, *last = &items[managed->end_item - 2];
+    while (last > &items[managed->first_item] && last->kind == ITEM_LABEL && !last->label->used)
+        last--;
     if (last->kind != ITEM_INSTRUCTION)
-        return last->kind != ITEM_LABEL || last->label->used;
+        return true;
     uint64_t traits = isa_traits(&last->instruction);
     return !(traits & (TRAIT_ENDS_PROGRAM | TRAIT_BRANCH)) || traits & (TRAIT_CONDITIONAL | TRAIT_CALL);
 }
 
+static bool branches_out(const struct managed *managed, const struct item *item)
+{
+    if (item->instruction.pending != PENDING_BRANCH || item->expr->op != EXPR_SYMBOL ||
+        isa_traits(&item->instruction) & TRAIT_CALL)
+        return false;
+    const struct symbol *label = item->expr->symbol;
+    return label->section != managed->section || label->value < managed->begin->value ||
+           label->value >= managed->end->value;
+}
+
 /* Returns 1 + the index of the last name among the arguments, or 0. */
-static uint32_t note_arguments(struct allocator *allocator, // NOLINT(misc-no-recursion)
-                               const struct argument *arguments, unsigned count)
+static uint32_t note_arguments(struct allocator *allocator, const struct argument *arguments, unsigned count,
+                               bool is_indexed)
 {
     uint32_t last = 0;
     for (unsigned i = 0; i < count; i++) {
         const struct argument *argument = &arguments[i];
         uint32_t name = argument->kind == ARG_REGISTER ? argument->count : 0;
         if (argument->kind == ARG_LIST)
-            name = note_arguments(allocator, argument->items, argument->count);
+            name = note_arguments(allocator, argument->items, argument->count, is_indexed);
         else if (argument->kind == ARG_REGISTER && !name)
-            note_numbered(allocator, argument->reg, false);
+            note_numbered(allocator, argument->reg, is_indexed);
         last = name > last ? name : last;
     }
     return last;
@@ -113,11 +125,14 @@ static void find_taken(struct allocator *allocator)
     const struct managed *managed = allocator->managed;
     for (uint32_t index = managed->first_item; index < managed->end_item; index++) {
         const struct item *item = &managed->section->items.at[index];
-        if (item->kind == ITEM_INSTRUCTION)
-            note_instruction(allocator, &item->instruction);
+        if (item->kind != ITEM_INSTRUCTION)
+            continue;
+        note_instruction(allocator, &item->instruction);
+        allocator->hands_on |= branches_out(managed, item);
     }
     VEC_EACH (deferred, &managed->deferred) {
-        uint32_t last = note_arguments(allocator, deferred->statement.arguments, deferred->statement.count);
+        uint32_t last = note_arguments(allocator, deferred->statement.arguments, deferred->statement.count,
+                                       deferred->indexes_registers);
         *VEC_PUSH(allocator->arena, &allocator->choices[last - 1].completed) = deferred;
     }
     allocator->hands_on |= may_fall_off(managed);
@@ -133,8 +148,8 @@ static void find_taken(struct allocator *allocator)
     }
 }
 
-static const struct argument *with_places(const struct allocator *allocator, // NOLINT(misc-no-recursion)
-                                          const struct argument *arguments, unsigned count)
+static const struct argument *with_places(const struct allocator *allocator, const struct argument *arguments,
+                                          unsigned count)
 {
     struct argument *placed = arena_copy(allocator->trial_arena, arguments, count * sizeof *placed);
     for (struct argument *argument = placed; argument < placed + count; argument++) {
@@ -185,7 +200,7 @@ static unsigned find_places(const struct allocator *allocator, uint32_t name, st
 }
 
 /* Places this name and all after it, or none of them. */
-static bool search(struct allocator *allocator, uint32_t name) // NOLINT(misc-no-recursion)
+static bool search(struct allocator *allocator, uint32_t name)
 {
     if (name == allocator->managed->wwm_names.count)
         return true;
