@@ -8,6 +8,7 @@
 #include "cli/option_reader.h"
 #include "config.h"
 #include "passes/lint_comments.h"
+#include "passes/managed/managed.h"
 
 enum { DEFAULT_ERROR_LIMIT = 20, OLDEST_CODE_OBJECT = 4, NEWEST_CODE_OBJECT = 6 };
 
@@ -204,6 +205,22 @@ OPTION_HANDLER(enable_lint)
     return true;
 }
 
+OPTION_HANDLER(set_dump)
+{
+    struct buffer names = {.arena = &settings->job->arena};
+    settings->request.dump_after = value;
+    for (unsigned i = 0; managed_pass_name(i); i++) {
+        if (strcmp(value, managed_pass_name(i)) == 0)
+            return true;
+        buffer_printf(&names, "%s%s",
+                      !i                         ? ""
+                      : managed_pass_name(i + 1) ? ", "
+                                                 : " or ",
+                      managed_pass_name(i));
+    }
+    return bad_value(settings, option, value, buffer_string(&names));
+}
+
 OPTION_HANDLER(set_stage)
 {
     settings->request.lint.stage = stage_named(value, strlen(value));
@@ -319,6 +336,7 @@ static const struct option options[] = {
     GROUP("Exec checks", FOR_ASSEMBLE | FOR_LINT),
     GROUP(NULL, FOR_ASSEMBLE),
     {"--lint", enable_lint, .help = "warn of what 'gfxas lint' finds in each source"},
+    {"--dump-after=PASS", set_dump, .help = "list each managed function as PASS leaves it"},
     GROUP(NULL, FOR_ASSEMBLE | FOR_LINT),
     {"--stage=STAGE", set_stage, .help = "kernel, ps or func, for functions that state none"},
     GROUP(NULL, FOR_LINT),

@@ -1,4 +1,6 @@
 /* Instructions that gfxas makes itself go through the same encoder as those in the source. */
+#include <stdio.h>
+
 #include "isa/codec.h"
 
 bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,
@@ -17,4 +19,61 @@ bool isa_build(const struct target *target, enum opcode opcode, const struct arg
     }
     *out = (struct instruction){0};
     return false;
+}
+
+const char *isa_opcode_name(enum opcode opcode)
+{
+    return dictionary_text(&isa_mnemonics, isa_opcode_mnemonics[opcode]);
+}
+
+bool isa_opcode_writes_scc(enum opcode opcode)
+{
+    const struct candidate *first = &isa_candidates[isa_first_candidate[isa_opcode_mnemonics[opcode]]];
+    return form_encoding(first->form)->writes & HIDDEN_SCC;
+}
+
+bool isa_null_export(const struct target *target, bool has_colour, bool has_depth, struct instruction *out)
+{
+    const bool has_null_target = !target_has(target, FEATURE_GFX11);
+    const struct argument off = {.kind = ARG_NAME, .word = WORD_OFF, .after_comma = true};
+    const struct argument arguments[] = {{.kind = ARG_NAME,
+                                          .word = has_null_target ? WORD_NULL
+                                                  : has_colour    ? WORD_MRT0
+                                                                  : WORD_MRTZ},
+                                         {.kind = ARG_NAME, .word = WORD_OFF},
+                                         off,
+                                         off,
+                                         off,
+                                         {.kind = ARG_NAME, .word = WORD_DONE},
+                                         {.kind = ARG_NAME, .word = WORD_VM}};
+    return (has_colour || has_depth || target_has(target, FEATURE_GFX9)) &&
+           isa_build(target, OP_EXP, arguments, COUNT_OF(arguments) - !has_null_target, out);
+}
+
+/* The instruction `v_X` that does what `v_dual_X` does. */
+static bool build_half(const struct target *target, unsigned form, const struct argument *arguments,
+                       unsigned count, struct instruction *out)
+{
+    char name[64];
+    int length =
+        snprintf(name, sizeof name, "v_%s", isa_opcode_name(isa_forms[form].opcode) + strlen("v_dual_"));
+    unsigned entry = isa_find_mnemonic(name, (size_t)length) >> SUFFIX_BITS;
+    for (uint32_t i = isa_first_candidate[entry]; entry && i < isa_first_candidate[entry + 1]; i++) {
+        if (isa_build(target, isa_forms[isa_candidates[i].form].opcode, arguments, count, out))
+            return true;
+    }
+    return false;
+}
+
+bool isa_split_dual(const struct target *target, const struct instruction *pair, struct instruction halves[2])
+{
+    struct decoder decoder;
+    if (!decode_arguments(target, pair, &decoder))
+        return false;
+    unsigned join = 0;
+    while (decoder.arguments[join].kind != ARG_DUAL)
+        join++;
+    return build_half(target, pair->form, decoder.arguments, join, &halves[0]) &&
+           build_half(target, pair->partner, &decoder.arguments[join + 1], decoder.count - join - 1,
+                      &halves[1]);
 }

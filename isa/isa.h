@@ -63,6 +63,13 @@ bool isa_assemble(const struct target *target, const struct statement *statement
  */
 bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,
                unsigned count, struct instruction *out);
+const char *isa_opcode_name(enum opcode opcode);
+bool isa_opcode_writes_scc(enum opcode opcode);
+/* What a pixel shader exports once all its pixels are discarded. False if the target wants nothing. */
+bool isa_null_export(const struct target *target, bool has_colour, bool has_depth, struct instruction *out);
+/* False if a half has no instruction of its own. */
+bool isa_split_dual(const struct target *target, const struct instruction *pair,
+                    struct instruction halves[2]);
 
 /* Where the pending field starts, in bytes from the start of the instruction. */
 unsigned isa_pending_offset(const struct instruction *instruction);

@@ -9,6 +9,7 @@
 #include "lib/target.h"
 #include "listing/annotation.h"
 #include "listing/source.h"
+#include "passes/managed/managed.h"
 
 struct pipeline {
     struct job *job;
@@ -64,8 +65,12 @@ static struct program *assemble(struct pipeline *pipeline, const struct file_con
     const uint32_t earlier_errors = diags->errors;
 
     struct program *program = parse(pipeline, input);
-    if (diags->errors == earlier_errors && has_processor(program) &&
-        pipeline->request->output != OUTPUT_ENCODINGS)
+    if (diags->errors != earlier_errors || !has_processor(program))
+        return program;
+    if (program->managed.count &&
+        !lower_managed(program, pipeline->request->dump_after, &pipeline->result->printed))
+        return program;
+    if (pipeline->request->output != OUTPUT_ENCODINGS)
         program_finish(program);
     return program;
 }
@@ -74,8 +79,12 @@ static struct program *assemble_and_check(struct pipeline *pipeline, const struc
 {
     const uint32_t earlier_errors = pipeline->job->diags.errors;
     struct program *program = assemble(pipeline, input);
-    if (pipeline->request->lints && pipeline->job->diags.errors == earlier_errors && program->laid_out)
+    if (pipeline->job->diags.errors != earlier_errors || !program->laid_out)
+        return program;
+    if (pipeline->request->lints)
         lint_program(program, &pipeline->request->lint, &pipeline->result->lint);
+    else if (program->managed.count)
+        lint_managed(program, &pipeline->request->lint, &pipeline->result->lint);
     return program;
 }
 

@@ -32,6 +32,7 @@ struct request {
     bool llvm14_macros;
     bool lints; /* each source, while it is assembled */
     struct lint_options lint;
+    const char *dump_after; /* a pass, after which managed functions are listed in `printed` */
 
     /* For binary input, where `target.processor` also chooses among a file's code objects. */
     bool has_index;

@@ -25,6 +25,8 @@ struct code_map {
 
 /* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */
 void read_nodes(struct function *function, const struct stretch *stretch);
+/* The node that starts at an offset in the section, or NONE. */
+uint32_t node_at(const struct function *function, int64_t offset);
 /* graph.c: sets `blocks` for the nodes that `entry` leads to. */
 void build_graph(struct function *function);
 /* stack.c */

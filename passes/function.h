@@ -23,9 +23,9 @@ struct node {
     bool writes_exec, is_stack_access;
 };
 
-#define EACH_OPERAND(operand, node)                                                                          \
-    for (const struct operand *operand = (node)->operands;                                                   \
-         operand < (node)->operands + (node)->operand_count; operand++)
+#define EACH_OPERAND(each, node)                                                                             \
+    for (const struct operand *each = (node)->operands; each < (node)->operands + (node)->operand_count;     \
+         each++)
 
 enum block_exit {
     EXIT_NONE, /* it has a successor */

@@ -63,7 +63,7 @@ static int compare_start(const void *key, const void *element)
 
 struct stretch *stretch_at(const struct code_map *map, const struct symbol *symbol)
 {
-    if (!symbol || symbol->kind != SYMBOL_LABEL)
+    if (!symbol || symbol->kind != SYMBOL_LABEL || !map->stretches.count)
         return NULL;
     return bsearch(symbol, map->stretches.at, map->stretches.count, sizeof *map->stretches.at, compare_start);
 }

@@ -3,6 +3,7 @@
 
 #include "passes/findings.h"
 #include "passes/lint_comments.h"
+#include "passes/managed/managed.h"
 #include "passes/rule_texts.h"
 
 const struct lint_rule lint_rules[RULE_COUNT] = {
@@ -65,16 +66,11 @@ static struct masks *check_masks(struct check *check)
     return low;
 }
 
-static void lint_function(struct function *function, void *context)
+static void check_function(struct function *function, struct managed *managed, void *context)
 {
     struct linter *linter = context;
     const struct lint_options *options = linter->options;
-    enum stage stage = stated_stage(function, options->stage);
-    if (options->select && !options->select(options->context, function, &stage))
-        return;
-    function_set_stage(function, stage);
-
-    struct check check = {.function = function, .linter = linter};
+    struct check check = {.function = function, .linter = linter, .is_managed = managed};
     run_rules(&check, false);
     struct masks *masks = check_masks(&check);
     report_findings(&check);
@@ -93,8 +89,40 @@ static void lint_function(struct function *function, void *context)
                 "'%s' is not checked in full: %s", function_name(function), function->gave_up);
 }
 
+static uint64_t address_key(const struct section *section, uint64_t offset)
+{
+    return (uint64_t)section->index << 32 | offset;
+}
+
+struct survey {
+    struct linter linter;
+    struct number_map managed_at; /* indices, by address_key */
+};
+
+static void lint_function(struct function *function, void *context)
+{
+    struct survey *survey = context;
+    uint32_t index = *number_map_at(&survey->managed_at,
+                                    address_key(function->section, function->nodes[function->entry].offset));
+    struct managed *managed = index == NUMBER_ABSENT ? NULL : function->program->managed.at[index];
+    function_set_stage(function,
+                       managed ? managed->stage : stated_stage(function, survey->linter.options->stage));
+    check_function(function, managed, &survey->linter);
+}
+
 void lint_program(struct program *program, const struct lint_options *options, struct lint_counts *counts)
 {
+    struct arena *arena = &program->job->arena;
+    struct survey survey = {{.options = options, .counts = counts, .causes.arena = arena}, {.arena = arena}};
+    for (uint32_t i = 0; i < program->managed.count; i++) {
+        const struct symbol *begin = program->managed.at[i]->begin;
+        *number_map_at(&survey.managed_at, address_key(begin->section, (uint64_t)begin->value)) = i;
+    }
+    visit_functions(program, lint_function, &survey);
+}
+
+void lint_managed(struct program *program, const struct lint_options *options, struct lint_counts *counts)
+{
     struct linter linter = {.options = options, .counts = counts, .causes.arena = &program->job->arena};
-    visit_functions(program, lint_function, &linter);
+    visit_managed(program, check_function, &linter);
 }

@@ -19,10 +19,6 @@ const struct lint_rule *lint_rule_named(const char *name);
 
 struct lint_options {
     enum stage stage; /* for functions that state none; STAGE_UNKNOWN to guess */
-    /* If set, it is asked about each function. It returns false to pass the function over, and may replace
-     * the stage that a comment or the option above has stated. */
-    bool (*select)(void *context, const struct function *function, enum stage *stage);
-    void *context;
     /* If set, it adds each function to `listing`. `masks` are exec_lo's, or NULL after giving up. */
     void (*list)(struct function *function, struct masks *masks, struct buffer *out);
     struct buffer *listing;
@@ -35,5 +31,7 @@ struct lint_counts {
 
 /* `program` is laid out. Adds to `counts`. */
 void lint_program(struct program *program, const struct lint_options *options, struct lint_counts *counts);
+/* The same for its managed functions alone. In those, a whole-wave clobber is an error. */
+void lint_managed(struct program *program, const struct lint_options *options, struct lint_counts *counts);
 
 #endif

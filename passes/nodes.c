@@ -38,6 +38,9 @@ static uint32_t add_data(struct node_reader *reader, const struct item *item, ui
     struct code_map *map = function->map;
     const struct section *section = function->section;
     struct target target = function->target;
+    /* Padding has no bytes yet while managed functions are planned. */
+    if (!section->bytes && item->kind == ITEM_ALIGN)
+        return end;
     if (reader->nodes.count && VEC_LAST(&reader->nodes)->code)
         target.wave_size = VEC_LAST(&reader->nodes)->code->wave_size;
     if (!map->decoder)
@@ -62,7 +65,7 @@ static int compare_offset(const void *key, const void *element)
     return (offset > start) - (offset < start);
 }
 
-static uint32_t node_at(const struct function *function, int64_t offset)
+uint32_t node_at(const struct function *function, int64_t offset)
 {
     const struct node *node =
         bsearch(&offset, function->nodes, function->node_count, sizeof *node, compare_offset);

@@ -25,6 +25,7 @@ enum rule {
 struct check {
     struct function *function;
     struct masks *masks; /* for the rules that need them, which run once for each half of exec */
+    bool is_managed;
     bool exec_is_broken; /* a rule has found that, so what follows from it is not reported */
     struct linter *linter;
 };

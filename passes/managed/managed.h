@@ -7,8 +7,8 @@
 /* After parsing, and before program_finish. Returns false after an error. With `dump`, adds to it the state
  * of each function after the pass named `dump_after`. */
 bool lower_managed(struct program *program, const char *dump_after, struct buffer *dump);
-/* After program_finish: findings in a managed function are warnings, and a whole-wave clobber is an error. */
-void lint_managed(struct program *program);
+/* The names that `dump_after` may have, from 0 on, and then NULL. */
+const char *managed_pass_name(unsigned index);
 
 /* Calls `visit` for each managed function of a program that is laid out. The function is the code between its
  * two labels, with its stage set. */

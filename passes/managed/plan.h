@@ -3,6 +3,7 @@
 #ifndef PASSES_MANAGED_PLAN_H
 #define PASSES_MANAGED_PLAN_H
 
+#include "isa/meaning.h"
 #include "passes/managed/edit.h"
 #include "passes/register_set.h"
 
@@ -57,11 +58,13 @@ struct site {
     uint32_t
         partner; /* for those three, the node that ends their arm; for p_endif and p_endloop, the opener */
     bool has_exit, has_continue,
-        has_discard;        /* of an opener: somewhere inside, for a loop of its own or further out */
-    bool is_barrier;        /* control flow, or it names exec: no mode may be borrowed across it */
-    bool in_own_divergence; /* hand-written code in its arm has narrowed exec */
-    bool is_top;            /* before it, no construct is open and no branch passes over */
-    struct symbol *label;   /* ours, at the start of `instead` */
+        has_discard;           /* of an opener: somewhere inside, for a loop of its own or further out */
+    bool is_barrier;           /* control flow, or it names exec: no mode may be borrowed across it */
+    bool in_own_divergence;    /* hand-written code in its arm has narrowed exec */
+    bool is_top;               /* before it, no construct is open and no branch passes over */
+    bool is_marked_wwm;        /* between p_wwm_begin and p_wwm_end */
+    struct symbol *new_target; /* ours, for a branch whose own would not survive the insertions */
+    struct symbol *label;      /* ours, at the start of `instead` */
 
     /* marking.c */
     enum need need;
@@ -71,7 +74,8 @@ struct site {
     /* modes.c */
     struct term outer; /* while it reaches further, the lanes that are on */
 
-    /* registers.c */
+    /* occupancy.c */
+    bool keeps_for_skip;        /* it holds what is live at the end of its arm */
     bool scc_before, scc_after; /* is live */
     uint64_t busy[2];           /* SGPRs */
 };
@@ -80,18 +84,21 @@ struct plan {
     struct function *function;
     struct managed *managed;
     struct site *sites;
-    lines prologue;
+    lines entry, prologue;     /* the first sees exec as the function found it */
+    struct register_set named; /* by the source */
+    bool has_registers;
     VEC(struct temporary) temporaries;
 
     uint32_t wqm_end;   /* helpers may be on before this node, and never from it on */
     bool has_own_masks; /* hand-written code writes exec */
-    bool has_discard;
+    bool has_discard, has_sought_kills;
     struct term live, gone; /* the live mask, and the killed lanes; TERM_NONE until something asks */
     struct symbol *early_exit;
 };
 
 /* The passes, in order. Each reports its errors. */
 void find_structure(struct plan *plan);
+void find_occupancy(struct plan *plan);
 void mark_needs(struct plan *plan);
 void lower_control(struct plan *plan);
 void switch_modes(struct plan *plan);
@@ -125,6 +132,14 @@ struct term live_mask(struct plan *plan, uint32_t at);
 struct term mask_argument(struct plan *plan, lines *list, uint32_t at);
 /* The label at which `instead` starts. */
 struct term site_label(struct plan *plan, uint32_t at);
+
+/* The first node from `at` on that `is_top`, or else the last. */
+uint32_t next_top(const struct plan *plan, uint32_t at);
+/* Whether a write of exec can switch no lane on. */
+bool only_narrows(const struct node *node);
+bool build_line(const struct plan *plan, const struct line *line, struct instruction *out);
+/* Whether it can be encoded, whichever registers its temporaries get. */
+bool can_build(const struct plan *plan, struct line line);
 
 /* control.c: if no lane is on, leaves the rest of the arm that `at` stands in. */
 void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm);

@@ -1,0 +1,115 @@
+/* Writes p_if and p_loop as mask operations and branches.
+ *
+ * Where lanes can leave an arm for good, its saved mask holds only the lanes that are waiting, and the end
+ * adds those to whatever is still on. So a break, a continue or a kill has no enclosing mask to correct. */
+#include "passes/managed/plan.h"
+
+void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)
+{
+    if (arm != NONE && plan->sites[arm].partner != at + 1)
+        ADD_LINE(plan, list, "no lane is left for the rest", OP_S_CBRANCH_EXECZ,
+                 site_label(plan, plan->sites[arm].partner));
+}
+
+static uint32_t end_of_if(const struct plan *plan, uint32_t at)
+{
+    uint32_t next = plan->sites[at].partner;
+    return opcode_at(plan, next) == OP_P_ELSE ? plan->sites[next].partner : next;
+}
+
+static void lower_if(struct plan *plan, uint32_t at)
+{
+    struct site *site = &plan->sites[at];
+    uint32_t end = end_of_if(plan, at);
+    struct term exec = exec_term(plan), mask = mask_argument(plan, &site->instead, at);
+    struct term saved = new_mask(plan, "the mask that p_if saves", at, end);
+    bool has_else = end != site->partner;
+    ADD_LINE(plan, &site->instead, "p_if", MASK_OP(plan, AND_SAVEEXEC), saved, mask);
+    if (has_else || site->has_exit || site->has_discard)
+        ADD_LINE(plan, &site->instead, "keep only the lanes that wait", MASK_OP(plan, XOR), saved, exec,
+                 saved);
+    skip_rest_of_arm(plan, &site->instead, at, at);
+
+    bool may_lose_quads = site->has_discard && at < plan->wqm_end;
+    if (has_else) {
+        lines *list = &plan->sites[site->partner].instead;
+        ADD_LINE(plan, list, "p_else", MASK_OP(plan, ANDN2_SAVEEXEC), saved, saved);
+        if (may_lose_quads)
+            drop_discarded(plan, list, site->partner);
+        skip_rest_of_arm(plan, list, site->partner, site->partner);
+    }
+    lines *list = &plan->sites[end].instead;
+    ADD_LINE(plan, list, "p_endif", MASK_OP(plan, OR), exec, exec, saved);
+    if (may_lose_quads)
+        drop_discarded(plan, list, end);
+    if (site->has_exit || (site->has_discard && !plan->sites[end].in_own_divergence))
+        skip_rest_of_arm(plan, list, end, site->arm);
+}
+
+/* Returns the mask of the lanes that wait for the next iteration, if there is a p_continue. */
+static struct term lower_loop(struct plan *plan, uint32_t at)
+{
+    struct site *site = &plan->sites[at];
+    struct function *function = plan->function;
+    uint32_t end = site->partner;
+    struct term exec = exec_term(plan), waiting = {0};
+    struct term entered = new_mask(plan, "the mask that p_loop saves", at, end);
+    struct term head =
+        label_term(new_label(function->program, function->section, node_where(&function->nodes[at])));
+    struct term exit =
+        label_term(new_label(function->program, function->section, node_where(&function->nodes[end])));
+    ADD_LINE(plan, &site->instead, "p_loop", MASK_OP(plan, MOV), entered, exec);
+    ADD_LINE(plan, &site->instead, "no lane enters", OP_S_CBRANCH_EXECZ, exit);
+    ADD_LINE(plan, &site->instead, NULL, OP_NONE, head);
+
+    lines *list = &plan->sites[end].instead;
+    if (site->has_continue) {
+        waiting = new_mask(plan, "the lanes that took p_continue", at, end);
+        ADD_LINE(plan, &site->instead, "no lane has continued yet", MASK_OP(plan, MOV), waiting,
+                 constant_term(0));
+        ADD_LINE(plan, list, "the lanes that continued come back", MASK_OP(plan, OR), exec, exec, waiting);
+    }
+    if (site->has_continue && site->has_discard && at < plan->wqm_end)
+        drop_discarded(plan, list, end);
+    ADD_LINE(plan, list, "repeat while a lane is left", OP_S_CBRANCH_EXECNZ, head);
+    ADD_LINE(plan, list, NULL, OP_NONE, exit);
+    ADD_LINE(plan, list, "p_endloop", MASK_OP(plan, MOV), exec, entered);
+    if (site->has_discard)
+        drop_discarded(plan, list, end);
+    if (site->has_discard && !plan->sites[end].in_own_divergence)
+        skip_rest_of_arm(plan, list, end, site->arm);
+    return waiting;
+}
+
+static void lower_exit(struct plan *plan, uint32_t at, struct term waiting)
+{
+    lines *list = &plan->sites[at].instead;
+    struct term exec = exec_term(plan), leaving = mask_argument(plan, list, at);
+    bool continues = opcode_at(plan, at) == OP_P_CONTINUE;
+    if (continues) {
+        struct term mask = leaving;
+        leaving = new_mask(plan, "the lanes that take p_continue", at, at);
+        ADD_LINE(plan, list, "the lanes that continue", MASK_OP(plan, AND), leaving, exec, mask);
+        ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), waiting, waiting, leaving);
+    }
+    ADD_LINE(plan, list, continues ? "p_continue" : "p_break", MASK_OP(plan, ANDN2), exec, exec, leaving);
+    skip_rest_of_arm(plan, list, at, plan->sites[at].arm);
+}
+
+void lower_control(struct plan *plan)
+{
+    VEC(struct term) loops = {0};
+    for (uint32_t at = 0; at < plan->function->node_count; at++) {
+        enum opcode opcode = opcode_at(plan, at);
+        if (opcode == OP_P_IF) {
+            lower_if(plan, at);
+        } else if (opcode == OP_P_LOOP) {
+            struct term waiting = lower_loop(plan, at);
+            *VEC_PUSH(plan->function->arena, &loops) = waiting;
+        } else if (opcode == OP_P_ENDLOOP) {
+            loops.count--;
+        } else if (loops.count && (opcode == OP_P_BREAK || opcode == OP_P_CONTINUE)) {
+            lower_exit(plan, at, *VEC_LAST(&loops));
+        }
+    }
+}

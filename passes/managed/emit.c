@@ -1,0 +1,72 @@
+/* Turns a finished plan into edits of the program. */
+#include "passes/managed/plan.h"
+
+static void emit_lines(struct plan *plan, struct edits *edits, const lines *list, const struct item *at,
+                       enum edit_place place)
+{
+    struct function *function = plan->function;
+    VEC_EACH (line, list) {
+        struct instruction code;
+        struct item item;
+        bool has_label = line->terms[0].kind == TERM_LABEL;
+        if (has_label && !line->opcode) {
+            item = label_item(line->terms[0].label);
+        } else if (build_line(plan, line, &code)) {
+            item = inserted_item(function->program, &code, at->where ? at->where : plan->managed->where,
+                                 line->why);
+            item.expr = has_label
+                            ? expr_symbol(function->program, line->terms[0].label, SPECIFIER_NONE, at->where)
+                            : NULL;
+        } else {
+            diag_error(&function->program->job->diags, at->where,
+                       "%s cannot encode the instruction for '%s' with these operands",
+                       function->target.processor->name, line->why);
+            return;
+        }
+        edit_add(edits, function->section, at, place, &item);
+    }
+}
+
+static void note_whole_wave_writes(struct plan *plan, uint32_t at, struct register_set *noted)
+{
+    const struct site *site = &plan->sites[at];
+    const struct node *node = &plan->function->nodes[at];
+    EACH_OPERAND (operand, node) {
+        bool is_whole_wave = site->half_reach[operand->in_second_half] != REACH_NONE;
+        VEC_EACH (own, &plan->managed->wwm_vgprs)
+            is_whole_wave |= node->action == DOES_WRITE_LANE && is_vector_register(operand) &&
+                             registers_overlap(operand->reg, *own);
+        for (unsigned reg = operand->reg.first;
+             is_whole_wave && operand->writes && is_vector_register(operand) && covers(operand, reg); reg++) {
+            if (!registers_have(noted, reg))
+                *VEC_PUSH(&plan->function->program->job->arena, &plan->managed->whole_wave_vgprs) =
+                    (uint16_t)reg;
+            registers_put(noted, reg, true);
+        }
+    }
+}
+
+void emit_plan(struct plan *plan, struct edits *edits)
+{
+    struct function *function = plan->function;
+    struct register_set noted = {0};
+    emit_lines(plan, edits, &plan->entry, function->first_item, EDIT_AFTER);
+    emit_lines(plan, edits, &plan->prologue, function->first_item, EDIT_AFTER);
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        const struct site *site = &plan->sites[at];
+        const struct item *item = function->nodes[at].item;
+        emit_lines(plan, edits, &site->before, item, EDIT_BEFORE);
+        if (site->new_target) {
+            struct item branch = *item;
+            branch.instruction.pending = PENDING_BRANCH;
+            branch.expr = expr_symbol(function->program, site->new_target, SPECIFIER_NONE, item->where);
+            edit_add(edits, function->section, item, EDIT_INSTEAD, &branch);
+        } else if (site->is_replaced) {
+            struct item label = site->label ? label_item(site->label) : (struct item){0};
+            edit_add(edits, function->section, item, EDIT_INSTEAD, site->label ? &label : NULL);
+            emit_lines(plan, edits, &site->instead, item, EDIT_INSTEAD);
+        }
+        emit_lines(plan, edits, &site->after, item, EDIT_AFTER);
+        note_whole_wave_writes(plan, at, &noted);
+    }
+}

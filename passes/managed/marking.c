@@ -1,0 +1,243 @@
+/* Which lanes does each instruction need?
+ *
+ * Needs:   the graph, with the edges that skip an arm.
+ * Tracks:  backwards, by dword, the registers whose value must be right in more lanes than are on: once for
+ * WWM, once for strict WQM, and once for helper lanes. scc, vcc and m0 are followed; exec is not. Joins: the
+ * union, so loops settle. An arm's write is partial, and the edge that skips the arm leads on to the
+ *          definition that the other lanes keep.
+ * Limits:  the stack is one register, which no store ever covers. */
+#include "isa/image.h"
+#include "passes/managed/plan.h"
+#include "passes/stories.h"
+#include "passes/worklist.h"
+
+enum demand { DEMAND_WAVE, DEMAND_QUADS, DEMAND_HELPERS };
+enum { THE_STACK = 200 }; /* a number that no register has */
+
+struct marker {
+    struct plan *plan;
+    enum demand demand;
+    bool has_derivatives;
+    uint32_t first_own_mask, last_own_mask; /* between them, a write may be partial with no edge to show it */
+};
+
+static bool is_followed(const struct operand *operand)
+{
+    return operand->kind == OPERAND_REGISTER && operand->reg.first != REG_NULL &&
+           operand->reg.first != REG_EXEC_LO && operand->reg.first != REG_EXEC_HI;
+}
+
+static void want(struct register_set *wanted, const struct operand *operand)
+{
+    if (operand && is_followed(operand))
+        registers_put_range(wanted, operand->reg, true);
+}
+
+static void want_sources(struct register_set *wanted, const struct node *node, bool second_half)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->reads && operand->in_second_half == second_half)
+            want(wanted, operand);
+    }
+    if (node->is_stack_access && node->traits & TRAIT_LOAD)
+        registers_put(wanted, THE_STACK, true);
+}
+
+static bool is_effect(const struct node *node)
+{
+    return node->traits & (TRAIT_STORE | TRAIT_ATOMIC | TRAIT_EXPORT) && obeys_exec(node) &&
+           !node->is_stack_access;
+}
+
+static bool is_dual_source(const struct plan *plan, const struct node *node)
+{
+    return node->traits & TRAIT_EXPORT &&
+           isa_export_kind(&plan->function->target, node->code) == EXPORT_DUAL_SOURCE;
+}
+
+/* Whether it works on quads, and so must itself run with helpers on. */
+static bool computes_in_quads(const struct marker *marker, uint32_t at)
+{
+    const struct node *node = &marker->plan->function->nodes[at];
+    enum opcode opcode = opcode_at(marker->plan, at);
+    return node->code && !marker->plan->sites[at].reach &&
+           (opcode == OP_P_WQM || (opcode == OP_P_SOFTWQM && marker->has_derivatives) ||
+            isa_is_quad_operation(node->code));
+}
+
+static void want_for_helpers(const struct marker *marker, uint32_t at, struct register_set *wanted)
+{
+    struct plan *plan = marker->plan;
+    const struct node *node = &plan->function->nodes[at];
+    enum opcode opcode = opcode_at(plan, at);
+    uint16_t coordinates[MAX_DERIVED_DWORDS];
+    for (unsigned i = node->traits & TRAIT_DERIVATIVE ? image_derived_vgprs(node->code, coordinates) : 0;
+         i-- > 0;)
+        registers_put(wanted, coordinates[i], true);
+    /* Helpers must take the branches that their quads take. A kill's mask only counts for live lanes. */
+    bool steers = plan->sites[at].is_barrier && at < plan->wqm_end && opcode != OP_P_KILL &&
+                  opcode != OP_P_DEMOTE && !(node->traits & TRAIT_CALL);
+    bool in_quads = computes_in_quads(marker, at);
+    plan->sites[at].needs_helpers_on |= in_quads;
+    if (steers || in_quads || is_dual_source(plan, node))
+        want_sources(wanted, node, false);
+}
+
+/* The operand at which a demand starts, in a pseudo-instruction past which it does not go. */
+static const struct operand *root_of(const struct marker *marker, uint32_t at)
+{
+    const struct node *node = &marker->plan->function->nodes[at];
+    enum opcode opcode = opcode_at(marker->plan, at);
+    if (marker->demand == DEMAND_WAVE && opcode == OP_P_SET_INACTIVE)
+        return node_operand(node, WORD_INACTIVE);
+    bool is_root = marker->demand != DEMAND_HELPERS &&
+                   opcode == (marker->demand == DEMAND_WAVE ? OP_P_WWM : OP_P_STRICT_WQM);
+    return is_root ? node_operand(node, WORD_VSRC) : NULL;
+}
+
+static void mark(const struct marker *marker, uint32_t at, bool second_half)
+{
+    struct site *site = &marker->plan->sites[at];
+    enum reach reach = marker->demand == DEMAND_WAVE ? REACH_WAVE : REACH_QUADS;
+    if (marker->demand == DEMAND_HELPERS)
+        site->needs_helpers_on = true;
+    else if (site->half_reach[second_half] < reach)
+        site->half_reach[second_half] = reach;
+}
+
+static void step_back(const struct marker *marker, uint32_t at, struct register_set *wanted)
+{
+    const struct node *node = &marker->plan->function->nodes[at];
+    bool for_helpers = marker->demand == DEMAND_HELPERS;
+    bool is_partial =
+        node->code && (isa_may_keep_destination(node->code) ||
+                       (for_helpers && at > marker->first_own_mask && at < marker->last_own_mask));
+    bool feeds[2] = {for_helpers && node->is_stack_access && node->traits & TRAIT_STORE &&
+                         registers_have(wanted, THE_STACK),
+                     false};
+    EACH_OPERAND (operand, node) {
+        if (!operand->writes || !is_followed(operand))
+            continue;
+        feeds[operand->in_second_half] |= registers_have_any(wanted, operand->reg);
+        if (!is_partial || !is_vector_register(operand))
+            registers_put_range(wanted, operand->reg, false);
+    }
+    const struct operand *root = root_of(marker, at);
+    want(wanted, root);
+    /* An atomic's result is undefined in helper lanes, and what writes exec keeps the mode that it finds. */
+    bool stops = root || node->traits & TRAIT_CALL || (for_helpers ? is_effect(node) : node->writes_exec);
+    for (unsigned half = 0; half < 2 && !stops; half++) {
+        if (feeds[half]) {
+            mark(marker, at, half);
+            want_sources(wanted, node, half);
+        }
+    }
+    if (for_helpers)
+        want_for_helpers(marker, at, wanted);
+}
+
+static void follow(struct marker *marker, enum demand demand)
+{
+    const struct function *function = marker->plan->function;
+    struct register_set *at_end = ARENA_ARRAY(function->arena, struct register_set, function->blocks.count);
+    struct worklist list = worklist_new(function, BACKWARD);
+    marker->demand = demand;
+    for (uint32_t index; worklist_take(&list, &index);) {
+        const struct block *block = &function->blocks.at[index];
+        struct register_set wanted = at_end[index];
+        for (uint32_t at = block->end; at-- > block->first;)
+            step_back(marker, at, &wanted);
+        VEC_EACH (before, &block->predecessors) {
+            if (registers_join(&at_end[*before], &wanted))
+                worklist_add(&list, *before);
+        }
+    }
+}
+
+static bool depends_on_exec(const struct plan *plan, uint32_t at)
+{
+    const struct node *node = &plan->function->nodes[at];
+    return obeys_exec(node) || (node->traits & TRAIT_PSEUDO && node_operand(node, WORD_VDST));
+}
+
+static void settle_reach(struct plan *plan, uint32_t at)
+{
+    const struct node *node = &plan->function->nodes[at];
+    struct site *site = &plan->sites[at];
+    if (site->half_reach[0] == REACH_WAVE && node->traits & TRAIT_ATOMIC && !site->is_marked_wwm)
+        PLAN_ERROR(plan, at,
+                   "this atomic feeds a value in WWM, where every lane would perform it; pass its result "
+                   "through p_set_inactive");
+    if (site->is_marked_wwm || opcode_at(plan, at) == OP_P_SET_INACTIVE)
+        site->half_reach[0] = site->half_reach[1] = REACH_WAVE;
+    enum reach reach = site->half_reach[site->half_reach[1] > site->half_reach[0]];
+    bool reads_exec = site->is_barrier && node->traits & TRAIT_SALU && !(node->traits & TRAIT_BRANCH);
+
+    if ((depends_on_exec(plan, at) || reads_exec) && !(reach == REACH_QUADS && is_effect(node)))
+        site->reach = reach;
+    site->is_barrier &= !site->reach;
+}
+
+/* Helpers stay on to the end of any construct or branch that the last instruction to need them is in. */
+static uint32_t find_wqm_end(const struct plan *plan)
+{
+    uint32_t end = 0;
+    for (uint32_t at = 0; at < plan->function->node_count; at++) {
+        bool needs = plan->sites[at].needs_helpers_on && depends_on_exec(plan, at) &&
+                     (!plan->sites[at].reach || opcode_at(plan, at) == OP_P_SET_INACTIVE);
+        end = needs ? at + 1 : end;
+    }
+    return end ? next_top(plan, end) : 0;
+}
+
+static void settle_need(struct plan *plan, uint32_t at)
+{
+    const struct node *node = &plan->function->nodes[at];
+    struct site *site = &plan->sites[at];
+    bool has_helpers = site->needs_helpers_on && at < plan->wqm_end;
+    /* A parameter is loaded into all four lanes of its quad, which only unbranched WQM has on anyway. */
+    bool loads_parameter = node->traits & TRAIT_INTERPOLATION && node->traits & TRAIT_LOAD;
+    if (loads_parameter && !site->reach &&
+        !(has_helpers && site->arm == NONE && !plan->has_own_masks && !plan->has_discard))
+        site->reach = REACH_QUADS;
+    if (site->reach && opcode_at(plan, at) != OP_P_SET_INACTIVE)
+        site->need = NEED_NOTHING;
+    else if (is_effect(node) || node->traits & TRAIT_CALL ||
+             (node->traits & TRAIT_INDIRECT && node->target == NONE))
+        site->need = NEED_EXACT;
+    else if (depends_on_exec(plan, at))
+        site->need = has_helpers ? NEED_HELPERS : NEED_ANY;
+}
+
+void mark_needs(struct plan *plan)
+{
+    const struct function *function = plan->function;
+    struct marker marker = {.plan = plan, .first_own_mask = NONE};
+    bool has_wwm = false, has_strict_wqm = false;
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        const struct node *node = &function->nodes[at];
+        enum opcode opcode = opcode_at(plan, at);
+        has_wwm |= opcode == OP_P_WWM || opcode == OP_P_SET_INACTIVE;
+        has_strict_wqm |= opcode == OP_P_STRICT_WQM;
+        marker.first_own_mask =
+            node->writes_exec && marker.first_own_mask == NONE ? at : marker.first_own_mask;
+        marker.last_own_mask = node->writes_exec ? at : marker.last_own_mask;
+    }
+    if (has_wwm)
+        follow(&marker, DEMAND_WAVE);
+    if (has_strict_wqm)
+        follow(&marker, DEMAND_QUADS);
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        const struct node *node = &function->nodes[at];
+        settle_reach(plan, at);
+        marker.has_derivatives |=
+            node->traits & TRAIT_DERIVATIVE || is_dual_source(plan, node) || computes_in_quads(&marker, at);
+    }
+    if (function->stage == STAGE_PS && marker.has_derivatives) {
+        follow(&marker, DEMAND_HELPERS);
+        plan->wqm_end = find_wqm_end(plan);
+        follow(&marker, DEMAND_HELPERS); /* now with the branches that lead there */
+    }
+    for (uint32_t at = 0; at < function->node_count; at++)
+        settle_need(plan, at);
+}

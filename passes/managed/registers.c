@@ -1,0 +1,175 @@
+/* Keeps scc where the lines would spoil it, and gives each temporary its SGPRs: the lowest that are dead for
+ * as long as it is in use. Constructs nest and are entered only at the top, so that is a range of nodes. */
+#include <stdlib.h>
+
+#include "passes/managed/plan.h"
+
+enum { GFX9_SGPRS = 102, FIRST_BORROWABLE = 34 };
+
+static bool writes_scc(const struct line *line)
+{
+    return line->opcode && isa_opcode_writes_scc(line->opcode);
+}
+
+static bool leaves_or_joins(const struct line *line)
+{
+    return line->terms[0].kind == TERM_LABEL && line->opcode != OP_S_CBRANCH_SCC0;
+}
+
+static void keep_scc(struct plan *plan, lines *list, uint32_t at)
+{
+    lines kept = {0};
+    struct term saved = {0};
+    bool is_saved = false;
+    for (uint32_t i = 0; i <= list->count; i++) {
+        const struct line *line = i < list->count ? &list->at[i] : NULL;
+        if (is_saved && (!line || leaves_or_joins(line))) {
+            ADD_LINE(plan, &kept, "restore scc", OP_S_CMP_LG_U32, saved, constant_term(0));
+            is_saved = false;
+        }
+        if (line && !is_saved && writes_scc(line)) {
+            saved = saved.kind ? saved : new_dword(plan, "scc while masks are changed", at);
+            ADD_LINE(plan, &kept, "save scc", OP_S_CSELECT_B32, saved, constant_term(1), constant_term(0));
+            is_saved = true;
+        }
+        if (line)
+            add_line(plan, &kept, *line);
+    }
+    *list = kept;
+}
+
+static void keep_live_scc(struct plan *plan)
+{
+    if (plan->sites[0].scc_before && plan->prologue.count)
+        keep_scc(plan, &plan->prologue, 0);
+    for (uint32_t at = 0; at < plan->function->node_count; at++) {
+        struct site *site = &plan->sites[at];
+        if (site->scc_before && site->before.count)
+            keep_scc(plan, &site->before, at);
+        if (site->scc_before && site->instead.count)
+            keep_scc(plan, &site->instead, at);
+        if (site->scc_after && site->after.count)
+            keep_scc(plan, &site->after, at);
+    }
+}
+
+/* What the function leaves to the code after it is in no register of `.exec_scratch`, unless it names that.
+ */
+static bool is_free(const struct plan *plan, const struct register_set *busy, bool spans_call, unsigned reg)
+{
+    const struct reg scratch = plan->managed->scratch;
+    bool is_kept = is_callee_saved(&plan->function->target, reg);
+    if (scratch.count && reg - scratch.first >= scratch.count)
+        return false;
+    if (scratch.count && !registers_have(&plan->named, reg))
+        return (is_kept || !spans_call) && !(is_kept && plan->function->stage == STAGE_FUNC);
+    return !registers_have(busy, reg);
+}
+
+/* A func may take a callee-saved register that it does not name, if it saves that. */
+static bool can_borrow(const struct plan *plan, unsigned reg)
+{
+    const struct reg scratch = plan->managed->scratch;
+    return plan->function->stage == STAGE_FUNC && reg >= FIRST_BORROWABLE &&
+           is_callee_saved(&plan->function->target, reg) && !registers_have(&plan->named, reg) &&
+           (!scratch.count || reg - scratch.first < scratch.count);
+}
+
+static void report_exhaustion(struct plan *plan, const struct temporary *temporary,
+                              const struct register_set *busy, const struct register_set *taken)
+{
+    const struct function *function = plan->function;
+    struct diags *diags = &function->program->job->diags;
+    bool all_are_live = true;
+    struct buffer live = {.arena = function->arena};
+    unsigned masks = 0;
+    for (unsigned reg = 0, end; reg < REG_VCC_LO; reg = end + 1) {
+        for (end = reg; end < REG_VCC_LO && registers_have(busy, end); end++)
+            ;
+        all_are_live &= end == REG_VCC_LO;
+        if (end > reg)
+            buffer_printf(&live, end - reg > 1 ? "%ss[%u:%u]" : "%ss%u", live.size ? ", " : "", reg, end - 1);
+    }
+    for (unsigned reg = 0; reg < REG_VCC_LO; reg++)
+        masks += registers_have(taken, reg);
+    PLAN_ERROR(plan, temporary->first, "no SGPR%s is free for %s", temporary->reg.count == 2 ? " pair" : "",
+               temporary->purpose);
+    diag_note(diags, node_where(&function->nodes[temporary->last]),
+              "up to here, the source needs %s, and other masks hold %u SGPRs",
+              live.size ? buffer_string(&live) : "none", masks);
+    if (plan->managed->scratch.count)
+        diag_note(diags, plan->managed->where, "widen this function's .exec_scratch, or nest less deeply");
+    else if (all_are_live)
+        diag_note(diags, plan->managed->where,
+                  "a function that falls off its end or indexes registers may need any SGPR; name those that "
+                  "gfxas may take with .exec_scratch s[A:B]");
+    else
+        diag_note(diags, plan->managed->where,
+                  "keep fewer scalar values alive there, in VGPR lanes for instance, or nest less deeply");
+}
+
+static void borrow(struct plan *plan, unsigned reg)
+{
+    struct managed *managed = plan->managed;
+    VEC_EACH (borrowed, &managed->borrowed_sgprs) {
+        if (*borrowed == reg)
+            return;
+    }
+    *VEC_PUSH(&plan->function->program->job->arena, &managed->borrowed_sgprs) = (uint16_t)reg;
+}
+
+static bool place_temporary(struct plan *plan, struct temporary *temporary, uint64_t (*taken_at)[2])
+{
+    struct register_set busy = {0}, taken = {0};
+    bool spans_call = false;
+    for (uint32_t at = temporary->first; at <= temporary->last; at++) {
+        spans_call |= plan->function->nodes[at].traits & TRAIT_CALL;
+        for (unsigned word = 0; word < 2; word++) {
+            busy.words[word] |= plan->sites[at].busy[word];
+            taken.words[word] |= taken_at[at][word];
+        }
+    }
+    unsigned limit = target_has(&plan->function->target, FEATURE_GFX9) ? GFX9_SGPRS : REG_VCC_LO,
+             size = temporary->reg.count;
+    for (unsigned attempt = 0; attempt < 2 * limit; attempt += size) {
+        bool borrows = attempt >= limit, fits = true;
+        unsigned first = attempt % limit;
+        for (unsigned reg = first; reg < first + size; reg++)
+            fits &= !registers_have(&taken, reg) &&
+                    (borrows ? can_borrow(plan, reg) : is_free(plan, &busy, spans_call, reg));
+        if (!fits)
+            continue;
+        temporary->reg.first = (uint16_t)first;
+        for (unsigned reg = first; borrows && reg < first + size; reg++)
+            borrow(plan, reg);
+        for (uint32_t at = temporary->first; at <= temporary->last; at++)
+            taken_at[at][first / 64] |= ((UINT64_C(1) << size) - 1) << first % 64;
+        return true;
+    }
+    report_exhaustion(plan, temporary, &busy, &taken);
+    return false;
+}
+
+/* The longest first, since it has the fewest registers to choose from. */
+static int compare_length(const void *left, const void *right)
+{
+    const struct temporary *a = *(struct temporary *const *)left, *b = *(struct temporary *const *)right;
+    if (a->last - a->first != b->last - b->first)
+        return a->last - a->first > b->last - b->first ? -1 : 1;
+    return a->reg.count != b->reg.count ? b->reg.count - a->reg.count : a < b ? -1 : 1;
+}
+
+void assign_registers(struct plan *plan)
+{
+    struct arena *arena = plan->function->arena;
+    keep_live_scc(plan);
+    uint32_t count = plan->temporaries.count;
+    struct temporary **order = ARENA_ARRAY(arena, struct temporary *, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = &plan->temporaries.at[i];
+    qsort(order, count, sizeof *order, compare_length);
+    uint64_t(*taken_at)[2] = arena_zeroed(arena, plan->function->node_count, sizeof *taken_at);
+    for (uint32_t i = 0; i < count && place_temporary(plan, order[i], taken_at);)
+        i++;
+    plan->has_registers = true;
+}
