@@ -147,9 +147,9 @@ static void set_scratch(struct parser *parser, const struct directive *directive
 
 const struct wwm_name *find_wwm_name(const struct managed *managed, const struct name *name)
 {
-    VEC_EACH (declared, &managed->wwm_names) {
-        if (declared->name == name)
-            return declared;
+    for (uint32_t index = 0; index < managed->wwm_names.count; index++) {
+        if (managed->wwm_names.at[index].name == name)
+            return &managed->wwm_names.at[index];
     }
     return NULL;
 }

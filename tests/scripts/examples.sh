@@ -15,3 +15,19 @@ for source in "$SRCDIR"/examples/vector_add_*.s; do
     done
     same gfxas.hex llvm.hex
 done
+
+# The managed ones lint clean, as source and as linked, and LLVM makes the same code of their listings.
+for source in $(cd "$SRCDIR/examples" && grep -l '^\.exec_begin' -- *.s); do
+    cpu=${source##*_}
+    exits 0 -Werror "$SRCDIR/examples/$source" -o linked.hsaco
+    exits 0 lint "$SRCDIR/examples/$source"
+    exits 0 lint linked.hsaco
+    exits 0 -c "$SRCDIR/examples/$source" -o gfxas.o
+    exits 0 -S "$SRCDIR/examples/$source" -o plain.s
+    triple=$(sed -n 's/^\.amdgcn_target "\(.*\)--.*/\1/p' "$SRCDIR/examples/$source")
+    llvm-mc-22 -triple="$triple" -mcpu="${cpu%.s}" --amdhsa-code-object-version=5 -filetype=obj plain.s -o llvm.o
+    for tool in gfxas llvm; do
+        llvm-readelf-22 -x .text $tool.o | grep '^0x' >$tool.hex
+    done
+    same gfxas.hex llvm.hex
+done
