@@ -1,4 +1,5 @@
 /* Which registers may the saves and restores touch: the SGPRs that are free, and the loads to wait for. */
+#include "isa/hazards.h"
 #include "passes/managed/frame.h"
 #include "passes/worklist.h"
 
@@ -20,14 +21,14 @@ unsigned awaited_counters(const struct function *function, const struct node *no
     return counters;
 }
 
-static unsigned counters_of_load(const struct node *node)
+static unsigned counters_of_load(const struct function *function, const struct node *node)
 {
     bool has_result = false;
     EACH_OPERAND (operand, node)
         has_result |= operand->writes && operand->field != WORD_NONE;
     if (!has_result)
         return 0;
-    if (node->traits & TRAIT_INTERPOLATION && !(node->traits & TRAIT_VALU))
+    if (isa_roles(&function->target, node->code, node->operands, node->operand_count) & ROLE(PARAMETER_LOAD))
         return 1U << COUNTER_EXPORT;
     bool is_scalar = node->traits & (TRAIT_SMEM | TRAIT_LDS | TRAIT_FLAT | TRAIT_MESSAGE);
     return (node->traits & TRAIT_VMEM ? 1U << COUNTER_VECTOR : 0) | (is_scalar ? 1U << COUNTER_SCALAR : 0);
@@ -43,7 +44,7 @@ const uint8_t *find_loads_in_flight(const struct function *function)
         VEC_EACH (before, &block->predecessors)
             counters |= at_end[*before];
         EACH_NODE (node, function, block)
-            counters = (counters & ~awaited_counters(function, node)) | counters_of_load(node);
+            counters = (counters & ~awaited_counters(function, node)) | counters_of_load(function, node);
         if (counters == at_end[index])
             continue;
         at_end[index] = (uint8_t)counters;
