@@ -65,7 +65,10 @@ static void end_reach(struct modes *modes, struct gap gap)
     struct plan *plan = modes->plan;
     if (!modes->reach)
         return;
-    extend(plan, modes->outer, gap.at);
+    /* A mask that is spent just before a call need not survive it. */
+    bool precedes_call =
+        plan->function->nodes[gap.at].traits & TRAIT_CALL && gap.list == &plan->sites[gap.at].before;
+    extend(plan, modes->outer, gap.at - precedes_call);
     ADD_LINE(plan, gap.list, modes->reach == REACH_WAVE ? "leave WWM" : "leave strict WQM",
              MASK_OP(plan, MOV), exec_term(plan), modes->outer);
     modes->reach = REACH_NONE;
