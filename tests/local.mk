@@ -46,3 +46,4 @@ test_scripts += tests/scripts/containers.sh
 check_PROGRAMS += tests/unit/flow_test
 test_scripts += tests/scripts/lint.sh
 test_scripts += tests/scripts/rule_texts.sh
+test_scripts += tests/scripts/frames.sh

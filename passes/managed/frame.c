@@ -41,28 +41,11 @@ static void survey(struct frame *frame, struct register_set *used)
     frame->scale = frame->is_flat ? 1 : function->target.wave_size;
 }
 
-/* A label before `.exec_begin` has the first instruction's address now, but will stand before the saves. */
-static bool branches_before_entry(const struct function *function, const struct node *branch)
-{
-    if (branch->target != 0 || !branch->callee || branch->traits & TRAIT_INDIRECT)
-        return false;
-    for (const struct item *item = function->first_item; item < function->nodes[0].item; item++) {
-        if (item->kind == ITEM_LABEL && item->label == branch->callee)
-            return false;
-    }
-    return true;
-}
-
 static bool add_exit(struct frame *frame, const struct block *block)
 {
     const struct function *function = frame->function;
     const struct node *last = &function->nodes[block->end - 1];
-    bool branches = last->traits & TRAIT_BRANCH;
-    if (branches && branches_before_entry(function, last))
-        return diag_error(FRAME_DIAGS(frame), node_where(last),
-                          "this branch would save the caller's registers a second time; aim it at a label "
-                          "after .exec_begin");
-    if (branches && last->traits & TRAIT_CONDITIONAL && last->target == NONE)
+    if (last->traits & TRAIT_BRANCH && last->traits & TRAIT_CONDITIONAL && last->target == NONE)
         return diag_error(FRAME_DIAGS(frame), node_where(last),
                           "the caller's registers cannot be restored on a conditional way out of the "
                           "function; branch to an s_branch or s_setpc_b64 inside it");
@@ -84,11 +67,7 @@ static bool find_exits(struct frame *frame)
         if (!add_exit(frame, &function->blocks.at[index]))
             return false;
     }
-    return !function->gave_up ||
-           diag_error(FRAME_DIAGS(frame), function->gave_up_where,
-                      "cannot tell where to restore the caller's registers: %s; write instructions by name, "
-                      "and branch to labels",
-                      function->gave_up);
+    return true;
 }
 
 /* Only a callee-saved VGPR keeps all its lanes across a call. One that no instruction names may still carry
@@ -97,13 +76,13 @@ static bool add_carrier(struct frame *frame, struct register_set *used)
 {
     struct managed *managed = frame->managed;
     struct arena *lasting = &frame->function->program->job->arena;
-    for (uint16_t reg = FIRST_VGPR_AFTER_ARGUMENTS; reg < REG_A0; reg++) {
+    for (unsigned reg = FIRST_VGPR_AFTER_ARGUMENTS; reg < REG_A0; reg++) {
         if (registers_have(used, reg) || (frame->calls && !is_callee_saved(&frame->function->target, reg)))
             continue;
         registers_put(used, reg, true);
-        *VEC_PUSH(frame->function->arena, &frame->carriers) = reg;
-        *VEC_PUSH(lasting, &managed->wwm_vgprs) = (struct reg){reg, 1, HALF_NONE};
-        *VEC_PUSH(lasting, &managed->whole_wave_vgprs) = reg;
+        *VEC_PUSH(frame->function->arena, &frame->carriers) = (uint16_t)reg;
+        *VEC_PUSH(lasting, &managed->wwm_vgprs) = (struct reg){(uint16_t)reg, 1, HALF_NONE};
+        *VEC_PUSH(lasting, &managed->whole_wave_vgprs) = (uint16_t)reg;
         return true;
     }
     return diag_error(
@@ -133,11 +112,11 @@ static void list_saved_vgprs(struct frame *frame)
         registers_put_range(&picked, *range, true);
     VEC_EACH (reg, &frame->managed->whole_wave_vgprs)
         registers_put(&written, *reg, true);
-    for (uint16_t reg = REG_V0; reg < REG_COUNT; reg++) {
+    for (unsigned reg = REG_V0; reg < REG_COUNT; reg++) {
         if (registers_have(&picked, reg) && is_callee_saved(&frame->function->target, reg))
-            *VEC_PUSH(frame->function->arena, &frame->whole) = reg;
+            *VEC_PUSH(frame->function->arena, &frame->whole) = (uint16_t)reg;
         else if (registers_have(&written, reg))
-            *VEC_PUSH(frame->function->arena, &frame->inactive) = reg;
+            *VEC_PUSH(frame->function->arena, &frame->inactive) = (uint16_t)reg;
     }
 }
 

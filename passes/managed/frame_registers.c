@@ -63,10 +63,10 @@ struct free_sgprs find_free_sgprs(const struct frame *frame, const struct regist
 {
     struct free_sgprs sgprs = {.frame = frame, .exit = exit};
     struct reg scratch = frame->managed->scratch;
-    for (uint16_t reg = REG_S0; reg < SGPRS_OF_EVERY_TARGET; reg++) {
+    for (unsigned reg = REG_S0; reg < SGPRS_OF_EVERY_TARGET; reg++) {
         bool is_stack_descriptor = reg < REG_S0 + 4 && !frame->is_flat;
         if (is_callee_saved(&frame->function->target, reg) || is_stack_descriptor ||
-            (scratch.count && !registers_overlap(scratch, (struct reg){reg, 1, HALF_NONE})))
+            (scratch.count && !registers_overlap(scratch, (struct reg){(uint16_t)reg, 1, HALF_NONE})))
             continue;
         bool is_live = registers_have(live, reg) && (!scratch.count || registers_have(&frame->named, reg));
         registers_put(is_live ? &sgprs.live : &sgprs.free, reg, true);
@@ -77,8 +77,8 @@ struct free_sgprs find_free_sgprs(const struct frame *frame, const struct regist
 static const char *list_sgprs(struct arena *arena, const struct register_set *set)
 {
     struct buffer text = {.arena = arena};
-    for (uint16_t reg = REG_S0; reg < REG_VCC_LO; reg++) {
-        struct reg run = {reg, 0, HALF_NONE};
+    for (unsigned reg = REG_S0; reg < REG_VCC_LO; reg++) {
+        struct reg run = {(uint16_t)reg, 0, HALF_NONE};
         for (; registers_have(set, reg); reg++)
             run.count++;
         if (!run.count)
