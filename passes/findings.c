@@ -46,7 +46,7 @@ void finding(struct check *check, enum rule rule, const struct node *node, const
     struct job *job = check->function->program->job;
     struct arena *arena = check->function->arena;
     const char *name = lint_rules[rule].name;
-    bool wanted = (diags_wants(&job->diags, name) || (check->is_managed && rule == RULE_WWM_CLOBBER)) &&
+    bool wanted = (diags_wants(&job->diags, name) || (check->managed && rule == RULE_WWM_CLOBBER)) &&
                   !comment_allows(&job->sources, node_where(node), name);
     linter->silenced = wanted ? NULL : node;
     /* Beyond its budget the mask analysis answers nothing that could be trusted. */
@@ -114,7 +114,7 @@ void report_findings(struct check *check)
     if (linter->findings.count)
         qsort(linter->findings.at, linter->findings.count, sizeof *linter->findings.at, compare_findings);
     VEC_EACH (found, &linter->findings) {
-        const bool is_misuse = check->is_managed && found->rule == RULE_WWM_CLOBBER;
+        const bool is_misuse = check->managed && found->rule == RULE_WWM_CLOBBER;
         if (is_misuse)
             diag_error(diags, node_where(found->node), "%s; declare a register for it with .wwm_vgpr %%NAME",
                        found->message);

@@ -70,7 +70,7 @@ static void check_function(struct function *function, struct managed *managed, v
 {
     struct linter *linter = context;
     const struct lint_options *options = linter->options;
-    struct check check = {.function = function, .linter = linter, .is_managed = managed};
+    struct check check = {.function = function, .linter = linter, .managed = managed};
     run_rules(&check, false);
     struct masks *masks = check_masks(&check);
     report_findings(&check);

@@ -24,9 +24,9 @@ enum rule {
 /* The checking of one function. */
 struct check {
     struct function *function;
-    struct masks *masks; /* for the rules that need them, which run once for each half of exec */
-    bool is_managed;
-    bool exec_is_broken; /* a rule has found that, so what follows from it is not reported */
+    struct masks *masks;           /* for the rules that need them, which run once for each half of exec */
+    const struct managed *managed; /* or NULL */
+    bool exec_is_broken;           /* a rule has found that, so what follows from it is not reported */
     struct linter *linter;
 };
 

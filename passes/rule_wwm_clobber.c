@@ -37,11 +37,21 @@ static lanes foreign_lanes(struct masks *masks, const struct node *node)
                          masks_in(masks, point->in_wwm ? point->outer : masks->entry));
 }
 
+static bool is_for_whole_wave(const struct check *check, unsigned reg)
+{
+    for (uint32_t i = 0; check->managed && i < check->managed->wwm_vgprs.count; i++) {
+        if (registers_overlap(check->managed->wwm_vgprs.at[i], (struct reg){(uint16_t)reg, 1, HALF_NONE}))
+            return true;
+    }
+    return false;
+}
+
 static void report(struct lane_flow *flow, const struct node *victim, unsigned reg, lanes needed)
 {
     struct check *check = flow->check;
     const struct lane_fact *fact = flow_fact(flow, reg);
-    if (!fact || !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
+    if (!fact || is_for_whole_wave(check, reg) ||
+        !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
         return;
     const struct node *write = &check->function->nodes[fact[DESTROYED].cause];
     const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
@@ -75,10 +85,12 @@ static void check_node(struct lane_flow *flow, const struct node *node)
     }
     if (!obeys_exec(node) || node->is_stack_access || point_of(masks, node)->in_wwm)
         return;
+    /* Whole-quad work may read back what it wrote in lanes that are not its own. */
+    lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign_lanes(masks, node));
     EACH_OPERAND (operand, node) {
         for (unsigned reg = operand->reg.first;
              operand->reads && is_vector_register(operand) && covers(operand, reg); reg++)
-            report(flow, node, reg, lanes_on(masks, node));
+            report(flow, node, reg, own);
     }
 }
 

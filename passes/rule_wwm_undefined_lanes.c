@@ -1,10 +1,10 @@
 /* Does whole-wave work read lanes that nothing has written?
  *
  * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR, the lanes in which it is undefined. One that has not been written since entry has no
- *          cause, and counts as defined everywhere. In WWM a result is undefined where a source is.
- * Reports: a cross-lane read in WWM of a register that has such lanes.
- * Limits:  what an earlier use of the register left in a lane counts as defined. */
+ * Tracks:  for each VGPR, the lanes in which it is undefined. One that has not been written since entry has
+ * no cause, and counts as defined everywhere. In WWM a result is undefined where a source is. Reports: a
+ * cross-lane read in WWM of a register that has such lanes. Limits:  what an earlier use of the register left
+ * in a lane counts as defined. */
 #include "passes/lane_flow.h"
 #include "passes/rule.h"
 #include "passes/stories.h"
@@ -25,9 +25,13 @@ static struct lane_fact undefined_in(struct lane_flow *flow, const struct operan
 /* The operand that comes from other lanes, or NULL. */
 static const struct operand *crossing_operand(const struct node *node)
 {
-    if (!(node->traits & TRAIT_CROSS_LANE) || node->traits & (TRAIT_MATRIX | TRAIT_INTERPOLATION | TRAIT_LOAD) || node->action == DOES_READ_FIRST_LANE)
+    if (!(node->traits & TRAIT_CROSS_LANE) ||
+        node->traits & (TRAIT_MATRIX | TRAIT_INTERPOLATION | TRAIT_LOAD) ||
+        node->action == DOES_READ_FIRST_LANE)
         return NULL;
-    return node_operand(node, node->traits & TRAIT_VALU ? WORD_SRC0 : node->action == DOES_SWIZZLE ? WORD_ADDR : WORD_DATA0);
+    return node_operand(node, node->traits & TRAIT_VALU      ? WORD_SRC0
+                              : node->action == DOES_SWIZZLE ? WORD_ADDR
+                                                             : WORD_DATA0);
 }
 
 static void check_crossing(struct lane_flow *flow, const struct node *node, const struct operand *source)
@@ -37,22 +41,27 @@ static void check_crossing(struct lane_flow *flow, const struct node *node, cons
     if (!lanes_and(&flow->masks->space, fact.set, lanes_on(flow->masks, node)))
         return;
     const struct node *cause = &check->function->nodes[fact.cause];
-    finding(check, RULE_WWM_UNDEFINED_LANES, node, cause, "%s reads %s across the whole wave, but some of its lanes were never written", isa_name(node->code), register_name(check, source->reg));
+    finding(check, RULE_WWM_UNDEFINED_LANES, node, cause,
+            "%s reads %s across the whole wave, but some of its lanes were never written",
+            isa_name(node->code), register_name(check, source->reg));
     finding_note(check, cause, "this writes only the lanes that are on");
     finding_fix(check, "give the other lanes a neutral value first, with v_cndmask on the saved exec");
 }
 
-static struct lane_fact undefined_result(struct lane_flow *flow, const struct node *node, const struct operand *result)
+static struct lane_fact undefined_result(struct lane_flow *flow, const struct node *node,
+                                         const struct operand *result)
 {
     struct lane_space *space = &flow->masks->space;
     uint32_t selector = point_of(flow->masks, node)->selector;
     struct lane_fact all = defined;
     EACH_OPERAND (operand, node) {
-        if (!operand->reads || operand->writes || operand == crossing_operand(node) || operand->in_second_half != result->in_second_half)
+        if (!operand->reads || operand->writes || operand == crossing_operand(node) ||
+            operand->in_second_half != result->in_second_half)
             continue;
         struct lane_fact fact = undefined_in(flow, operand);
         if (selector != NONE)
-            fact.set = lanes_apply(space, operand->field == WORD_SRC1 ? LOGIC_AND : LOGIC_WITHOUT, fact.set, masks_in(flow->masks, selector));
+            fact.set = lanes_apply(space, operand->field == WORD_SRC1 ? LOGIC_AND : LOGIC_WITHOUT, fact.set,
+                                   masks_in(flow->masks, selector));
         else if (node->action == DOES_SELECT || node->code->partner)
             fact = defined; /* which source a lane takes is not known */
         all = flow_join(flow, all, fact);
@@ -70,8 +79,11 @@ static void step(struct lane_flow *flow, const struct node *node)
         struct lane_fact *fact = flow_fact(flow, reg);
         if (!fact)
             continue;
-        struct lane_fact result = in_wwm && !node->is_stack_access ? undefined_result(flow, node, operand) : defined;
-        flow_write(flow, fact, obeys_exec(node) ? masks_in(flow->masks, point_of(flow->masks, node)->exec) : ALL_LANES, result);
+        struct lane_fact result =
+            in_wwm && !node->is_stack_access ? undefined_result(flow, node, operand) : defined;
+        flow_write(flow, fact,
+                   obeys_exec(node) ? masks_in(flow->masks, point_of(flow->masks, node)->exec) : ALL_LANES,
+                   result);
         if (!in_wwm || fact->cause == NONE)
             fact->cause = node_index(flow->masks->function, node);
     }
@@ -79,13 +91,16 @@ static void step(struct lane_flow *flow, const struct node *node)
 
 static void start(struct lane_flow *flow, lanes everywhere)
 {
+    /* Any register may hold an input in the lanes that are on. */
+    lanes off = lanes_without(&flow->masks->space, everywhere, masks_in(flow->masks, flow->masks->entry));
     for (uint32_t i = 0; i < flow->fact_count; i++)
-        flow->facts[i] = (struct lane_fact){everywhere, NONE};
+        flow->facts[i] = (struct lane_fact){off, NONE};
 }
 
 void check_wwm_undefined_lanes(struct check *check)
 {
-    struct lane_flow flow = {.masks = check->masks, .check = check, .direction = FORWARD, .step = step, .start = start};
+    struct lane_flow flow = {
+        .masks = check->masks, .check = check, .direction = FORWARD, .step = step, .start = start};
     bool crosses = false;
     if (!check->masks->has_wwm)
         return;
@@ -94,7 +109,8 @@ void check_wwm_undefined_lanes(struct check *check)
             continue;
         crosses |= crossing_operand(node) != NULL;
         EACH_OPERAND (operand, node) {
-            for (unsigned reg = operand->reg.first; is_vector_register(operand) && covers(operand, reg); reg++)
+            for (unsigned reg = operand->reg.first; is_vector_register(operand) && covers(operand, reg);
+                 reg++)
                 flow_follow(&flow, reg);
         }
     }

@@ -86,7 +86,7 @@ struct plan {
     struct site *sites;
     lines entry, prologue;     /* the first sees exec as the function found it */
     struct register_set named; /* by the source */
-    bool has_registers;
+    bool guesses_scratch, has_registers;
     VEC(struct temporary) temporaries;
 
     uint32_t wqm_end;   /* helpers may be on before this node, and never from it on */

@@ -4,7 +4,7 @@
 
 #include "passes/managed/plan.h"
 
-enum { GFX9_SGPRS = 102, FIRST_BORROWABLE = 34 };
+enum { GFX9_SGPRS = 102, FIRST_BORROWABLE = 34, FIRST_NON_INPUT = 48 };
 
 static bool writes_scc(const struct line *line)
 {
@@ -61,6 +61,8 @@ static bool is_free(const struct plan *plan, const struct register_set *busy, bo
     bool is_kept = is_callee_saved(&plan->function->target, reg);
     if (scratch.count && reg - scratch.first >= scratch.count)
         return false;
+    if (plan->guesses_scratch && reg >= FIRST_NON_INPUT && !registers_have(&plan->named, reg))
+        return is_kept || !spans_call;
     if (scratch.count && !registers_have(&plan->named, reg))
         return (is_kept || !spans_call) && !(is_kept && plan->function->stage == STAGE_FUNC);
     return !registers_have(busy, reg);
@@ -159,10 +161,30 @@ static int compare_length(const void *left, const void *right)
     return a->reg.count != b->reg.count ? b->reg.count - a->reg.count : a < b ? -1 : 1;
 }
 
+/* The code that follows may read any SGPR, so whichever we take is a guess that the author should hear of. */
+static void guess_scratch(struct plan *plan)
+{
+    const struct function *function = plan->function;
+    const struct node *last = &function->nodes[function->node_count - 1];
+    if (plan->managed->scratch.count || !plan->temporaries.count || last->block == NONE ||
+        function->stage == STAGE_FUNC)
+        return;
+    for (const struct node *node = function->nodes; node < last; node++) {
+        if (node->traits & TRAIT_INDEXES_REGISTERS)
+            return;
+    }
+    plan->guesses_scratch = true;
+    diag_warning(&function->program->job->diags, "exec-scratch-missing", node_where(last),
+                 "the code after this function may need any SGPR, and gfxas takes unnamed ones from s%d up; "
+                 "name those that it may take with .exec_scratch s[A:B]",
+                 FIRST_NON_INPUT);
+}
+
 void assign_registers(struct plan *plan)
 {
     struct arena *arena = plan->function->arena;
     keep_live_scc(plan);
+    guess_scratch(plan);
     uint32_t count = plan->temporaries.count;
     struct temporary **order = ARENA_ARRAY(arena, struct temporary *, count);
     for (uint32_t i = 0; i < count; i++)
