@@ -119,11 +119,14 @@ register
     | WWM_VGPR                                          { push_wwm_vgpr(reader, &$1); $$ = $1; }
     | WWM_RANGE_START expr range_end                    { push_wwm_range(reader, &$1, &$2, &$2, &$3); $$ = $1; }
     | WWM_RANGE_START expr ":" expr range_end           { push_wwm_range(reader, &$1, &$2, &$4, &$5); $$ = $1; }
-    | "%" NAME                                          { push_undeclared(reader, &$1, &$2); $$ = $1; }
+    | "%" word                                          { push_undeclared(reader, &$1, &$2); $$ = $1; }
+    | "%" range_like                                    { value_respell(reader, &$2); push_undeclared(reader, &$1, &$2); $$ = $1; }
     | "[" registers "]"                                 { push_list(reader, &$1, &$2); $$ = $1; }
     ;
 
 range_end : "]" | CLOSE_HALF ;
+
+range_like : REGISTER_RANGE | RANGE_START ;
 
 registers : register | registers "," register ;
 
@@ -260,6 +263,7 @@ directive
 
 values
     : VALUE_DIRECTIVE expr                              { push_value(reader, &$2); }
+    | VALUE_DIRECTIVE "%" word                          { admit_sign(reader, $2.where); push_word(reader, &$3); }
     | values_and_comma expr                             { push_value(reader, &$2); note_comma(reader, &$2); }
     | values STRING                                     { push_value(reader, &$2); }
     ;

@@ -193,6 +193,12 @@ static void declare_vgprs(struct parser *parser, const struct directive *directi
     }
 }
 
+void admit_sign(struct reader *reader, location where)
+{
+    if (current_directive(reader)->handle != declare_vgprs)
+        report_unexpected(reader, where, "an expression");
+}
+
 /* Lists nest no deeper than the grammar allows. */
 static bool has_wwm_name(const struct argument *arguments, unsigned count)
 {

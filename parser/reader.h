@@ -105,6 +105,8 @@ const struct wwm_name *find_wwm_name(const struct managed *managed, const struct
 bool admit_pseudo(struct reader *reader, const struct statement *statement, const struct instruction *pseudo);
 /* If the statement has a `%name`, keeps it until that has a place, and returns true. */
 bool defer_statement(struct reader *reader, const struct statement *statement);
+/* Only `.wwm_vgpr` may have a `%` before its first argument. Reports any other directive. */
+void admit_sign(struct reader *reader, location where);
 void report_open_managed(struct reader *reader);
 
 /* input_directives.c */

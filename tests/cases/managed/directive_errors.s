@@ -32,6 +32,9 @@
     v_mov_b32 v0, %t[2]         // error: a part of %t[0:1]
     v_mov_b32 v0, %t[-1]        // error: a part of %t[0:1]
     v_mov_b32 v0, %u[0]         // error: write '.wwm_vgpr u' above
+    v_mov_b32 v0, %acc[0]       // error: write '.wwm_vgpr acc' above
+    v_mov_b32 v0, %v2           // error: write '.wwm_vgpr v2' above
+    .long %u                    // error: expected an expression
 .Lbefore:
     s_nop 0
 .Lafter:
