@@ -319,3 +319,51 @@ EOF
 sed -n "/^$(sed -n 's/^s_cbranch_scc0 //p' code):/,\$p" code >loop
 contains loop s_sub_u32
 lacks loop buffer_store
+
+# SCC also survives the additions for far slots and for a new frame.
+compile -mcpu=gfx900 <<'EOF'
+    s_cselect_b32 s5, 1, 2
+    buffer_store_dword v1, off, s[0:3], s32 offset:4092
+    WORK v9
+    s_setpc_b64 s[30:31]
+EOF
+sed -i '/s_cselect_b32 s5/q' code
+shows '^(s_|buffer)' <<'EOF'
+s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+s_cselect_b32 s7, 1, 0
+s_add_i32 s6, s32, 0x40000
+s_xor_saveexec_b64 s[4:5], -1
+buffer_store_dword v9, off, s[0:3], s6
+s_mov_b64 exec, s[4:5]
+s_cmp_lg_u32 s7, 0
+s_cselect_b32 s5, 1, 2
+EOF
+
+# In wave32, more masks than one VGPR has lanes.
+compile -mcpu=gfx1100 <<'EOF'
+.rept 33
+    p_if s0
+.endr
+    CALL
+.rept 33
+    p_endif
+.endr
+    s_setpc_b64 s[30:31]
+EOF
+[ "$(grep -c '^v_writelane_b32 v40' code)" = 32 ] || fail "v40 is not full: $(cat out.s)"
+grep -q '^v_readlane_b32 s[0-9]*, v41, 0$' code || fail "no second VGPR: $(cat out.s)"
+
+# Both kinds of save, on each kind of target.
+for flags in gfx908 gfx90a gfx950 gfx1010 'gfx1030 -mattr=+wavefrontsize64' 'gfx1151 -mattr=+wavefrontsize64'; do
+    # shellcheck disable=SC2086
+    compile -mcpu=$flags <<'EOF'
+    WORK v9
+    p_if 5
+    CALL
+    p_endif
+    AIM 16, 17
+    s_setpc_b64 s[16:17]
+EOF
+    grep -E '^(buffer|scratch)_|saveexec.*-1|exec.*, -1' code | grep -oE 's_x?or|s_mov|store|load|v[0-9]+' | xargs >got
+    [ "$(cat got)" = 's_xor store v9 s_mov store v40 s_or s_xor load v9 s_mov load v40' ] || fail "$flags: $(cat out.s)"
+done
