@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the CPU time and peak memory of gfxas beside LLVM 22, and their growth in lint, as Markdown tables."""
+"""Measures the CPU time and peak memory of gfxas beside LLVM 22, and how they grow, as Markdown tables."""
 import argparse
 import subprocess
 import tempfile
@@ -9,6 +9,7 @@ from typing import Callable
 
 import divergent
 import inputs
+import managed
 from measure import Command, compare
 
 TARGET = (f"-triple={inputs.TRIPLE}", f"-mcpu={inputs.PROCESSOR}", "--amdhsa-code-object-version=5")
@@ -51,7 +52,6 @@ ROWS: dict[str, Callable[[Path, Path], Race]] = {
     "compiler output, --lint": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 12), "--lint"),
     "macro-heavy source, --lint": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch), "--lint"),
 }
-GROWTH_ROWS = {f"lint of {name}": shape for name, shape in divergent.SHAPES.items()}
 
 
 def table_row(name: str, race: Race, rounds: int) -> str:
@@ -72,10 +72,18 @@ def lint_command(gfxas: Path, source: Path) -> Command:
     return command
 
 
+def assemble_command(gfxas: Path, source: Path) -> Command:
+    return (gfxas, *TARGET, "-filetype=obj", source, "-o", source.with_suffix(".o"))
+
+
+GROWTH_ROWS = {**{f"lint of {name}": (lint_command, *shape) for name, shape in divergent.SHAPES.items()},
+               **{f"managed {name}": (assemble_command, *shape) for name, shape in managed.SHAPES.items()}}
+
+
 def growth_row(name: str, gfxas: Path, scratch: Path, rounds: int) -> str:
-    size, generate = GROWTH_ROWS[name]
+    command, size, generate = GROWTH_ROWS[name]
     sources = [inputs.write(scratch / f"{name} {n}.s", generate(n)) for n in (size // 10, size)]
-    small, large = compare([[lint_command(gfxas, source)] for source in sources], rounds)
+    small, large = compare([[command(gfxas, source)] for source in sources], rounds)
     cells = (name, f"{size:,}", f"{large.seconds * 1e3:,.1f} ms", f"{large.seconds / small.seconds:.1f}x",
              f"{large.mebibytes:.1f} MiB", f"{large.mebibytes / small.mebibytes:.1f}x")
     return f"| {' | '.join(cells)} |"

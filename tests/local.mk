@@ -47,3 +47,4 @@ check_PROGRAMS += tests/unit/flow_test
 test_scripts += tests/scripts/lint.sh
 test_scripts += tests/scripts/rule_texts.sh
 test_scripts += tests/scripts/frames.sh
+test_scripts += tests/scripts/repair_counts.sh tests/scripts/repair_hazards.sh
