@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "passes/hazard_reach.h"
 #include "passes/register_set.h"
 
 enum { MAX_STEPS = 256 };
@@ -32,6 +33,7 @@ struct row {
     const struct hazard *hazard;
     struct register_set picked, picked_by_chosen;
     bool has_chosen_first, has_chosen_between;
+    const bool *reach; /* by node; NULL until a search has run out of steps */
 };
 
 /* The cures that are to stand before a node. */
@@ -311,20 +313,27 @@ static bool is_cured_in_place(const struct query *query, struct gap *gap)
     return index + 1 < function->node_count && search->roles[index + 1] & wait;
 }
 
-static bool violates(struct hazard_search *search, const struct row *row, const struct node *node,
+static bool is_out_of_reach(const struct row *row, uint32_t node)
+{
+    return row->reach && !row->reach[node];
+}
+
+static bool violates(struct hazard_search *search, struct row *row, const struct node *node,
                      struct violation *out)
 {
     uint32_t index = node_index(search->function, node);
     struct query query = {.search = search, .hazard = row->hazard, .then = node};
     struct gap gap = {.between = NONE, .in_flight = NOT_AWAITED, .has_chosen = is_chosen(search, index)};
-    if (!pick_operands(&query, row) || is_cured_in_place(&query, &gap) ||
+    if (is_out_of_reach(row, index) || !pick_operands(&query, row) || is_cured_in_place(&query, &gap) ||
         widen_by_padding(&query, index, &gap))
         return false;
     search->query++;
     follow(&query, (struct path){gap, node->block, index});
     while (search->paths.count)
         follow(&query, search->paths.at[--search->paths.count]);
-    if (!query.found.hazard)
+    if (query.found.hazard && !query.found.first && !row->reach)
+        row->reach = hazard_reach(search->function, row->hazard, search->roles);
+    if (!query.found.hazard || is_out_of_reach(row, index))
         return false;
     *out = query.found;
     out->cure_length =

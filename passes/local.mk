@@ -100,3 +100,4 @@ libcore_a_SOURCES += passes/managed/modes.c
 libcore_a_SOURCES += passes/managed/occupancy.c
 libcore_a_SOURCES += passes/managed/registers.c
 libcore_a_SOURCES += passes/managed/structure.c
+libcore_a_SOURCES += passes/hazard_reach.c passes/hazard_reach.h

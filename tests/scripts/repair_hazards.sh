@@ -144,6 +144,12 @@ lower kernel 'p_if s6' 'global_load_b32 v2, v0, s[4:5]' 'ds_load_b32 v3, v0' p_e
 shows 's_waitcnt vmcnt(0) lgkmcnt(0); v_lshlrev_b64'
 lower ps 'lds_param_load v2, attr0.x' 'p_if s6' 'v_mov_b32 v2, 0' p_endif s_endpgm
 shows 's_waitcnt expcnt(0); v_mov_b32 v2, 0'
+# However far back it starts, a hazard is cured, and one that has ended is not.
+far=('.rept 300' 'v_mov_b32 v3, 0' .endr 'p_if s6' 'v_mov_b32 v1, 0' p_endif s_endpgm)
+lower kernel 'global_load_b32 v1, v0, s[4:5]' "${far[@]}"
+shows 's_waitcnt vmcnt(0); v_mov_b32 v1, 0'
+lower ps 'global_load_b32 v1, v0, s[4:5]' 'exp mrt0 v0, v0, v0, v0' 's_waitcnt vmcnt(0) expcnt(0)' "${far[@]}"
+lacks listed.s hazard
 
 killing=('p_kill s6' 'exp mrt0 v0, v0, v0, v0 done' s_endpgm)
 lower ps "${killing[@]}"
