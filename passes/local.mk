@@ -101,3 +101,5 @@ libcore_a_SOURCES += passes/managed/occupancy.c
 libcore_a_SOURCES += passes/managed/registers.c
 libcore_a_SOURCES += passes/managed/structure.c
 libcore_a_SOURCES += passes/hazard_reach.c passes/hazard_reach.h
+libcore_a_SOURCES += passes/managed/loads.c
+libcore_a_SOURCES += passes/managed/loads.h

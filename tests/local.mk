@@ -48,3 +48,4 @@ test_scripts += tests/scripts/lint.sh
 test_scripts += tests/scripts/rule_texts.sh
 test_scripts += tests/scripts/frames.sh
 test_scripts += tests/scripts/repair_counts.sh tests/scripts/repair_hazards.sh
+test_scripts += tests/scripts/marking.sh tests/scripts/lowering.sh

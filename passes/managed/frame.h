@@ -4,6 +4,7 @@
 
 #include "passes/liveness.h"
 #include "passes/managed/edit.h"
+#include "passes/managed/loads.h"
 
 /* Adds the saves and restores, once no pseudo-instruction is left. Returns false after an error. */
 bool save_callers_state(struct program *program);
@@ -62,16 +63,6 @@ struct item stack_step(const struct frame *frame, unsigned source, int64_t amoun
                        const char *why);
 
 /* frame_registers.c */
-
-/* Those of `s_waitcnt`. A set has a bit for each. */
-enum counter { COUNTER_VECTOR, COUNTER_EXPORT, COUNTER_SCALAR, COUNTER_COUNT };
-enum { ALL_COUNTERS = (1 << COUNTER_COUNT) - 1 };
-
-enum word counter_word(enum counter counter);
-/* The counters that the instruction waits to be 0. */
-unsigned awaited_counters(const struct function *function, const struct node *node);
-/* For each block, the counters of the loads that may be in flight at its end. */
-const uint8_t *find_loads_in_flight(const struct function *function);
 
 struct free_sgprs {
     const struct frame *frame;

@@ -72,15 +72,10 @@ struct item stack_step(const struct frame *frame, unsigned source, int64_t amoun
 
 static void add_wait(const struct sequence *sequence, const char *why, unsigned counters)
 {
-    struct argument zero = integer(0), calls[COUNTER_COUNT];
-    unsigned count = 0;
-    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
-        if (counters >> counter & 1)
-            calls[count++] = (struct argument){
-                .kind = ARG_CALL, .word = counter_word(counter), .count = 1, .items = &zero};
-    }
-    if (count)
-        add(sequence, why, OP_S_WAITCNT, calls, count);
+if (!counters)
+return;
+struct instruction wait = wait_for(&sequence->frame->function->target, counters);
+add_built(sequence, why, &wait);
 }
 
 static bool build_transfer(const struct frame *frame, bool loads, unsigned vgpr, struct reg base,
@@ -200,7 +195,7 @@ static struct sequence start_at_entry(const struct frame *frame)
     const struct node *first = function->nodes;
     struct sequence sequence = {
         .frame = frame, .at = first->item, .place = EDIT_AFTER, .where = frame->managed->where};
-    if (awaited_counters(function, first) != ALL_COUNTERS ||
+    if (awaited_counters(function, first, 0) != ALL_COUNTERS ||
         function->blocks.at[first->block].predecessors.count > 1) {
         sequence.at = function->first_item;
         add_wait(&sequence, "the caller's loads may be in flight", ALL_COUNTERS);

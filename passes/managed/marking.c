@@ -200,8 +200,9 @@ static void settle_need(struct plan *plan, uint32_t at)
     if (loads_parameter && !site->reach &&
         !(has_helpers && site->arm == NONE && !plan->has_own_masks && !plan->has_discard))
         site->reach = REACH_QUADS;
-    if (site->reach && opcode_at(plan, at) != OP_P_SET_INACTIVE)
-        site->need = NEED_NOTHING;
+    /* A branch may hold helpers whose live lane is elsewhere, and the quads of Exact would leave those out. */
+if (site->reach && opcode_at(plan, at) != OP_P_SET_INACTIVE)
+        site->need = site->reach == REACH_QUADS && has_helpers ? NEED_HELPERS : NEED_NOTHING;
     else if (is_effect(node) || node->traits & TRAIT_CALL ||
              (node->traits & TRAIT_INDIRECT && node->target == NONE))
         site->need = NEED_EXACT;
