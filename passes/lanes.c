@@ -15,7 +15,8 @@ struct memo {
     lanes result;
 };
 
-enum { FIRST_TABLE_SIZE = 128, FORGETTING = LOGIC_TRUE + 1 };
+/* Old results are seldom asked for again, so more memos would only fall out of the processor's cache. */
+enum { FIRST_TABLE_SIZE = 128, MOST_MEMOS = 1 << 15, FORGETTING = LOGIC_TRUE + 1 };
 
 static uint32_t hash_of(uint32_t a, uint32_t b, uint32_t c)
 {
@@ -32,17 +33,20 @@ static uint32_t *unique_slot(const struct lane_space *space, struct decision wan
     }
 }
 
-static void *renew(struct lane_space *space, void *table, size_t entry_size)
+static void *renew(struct lane_space *space, void *table, size_t size)
 {
     arena_release(space->arena, table);
-    return memset(arena_resize(space->arena, NULL, space->table_size * entry_size), 0, space->table_size * entry_size);
+    return memset(arena_resize(space->arena, NULL, size), 0, size);
 }
 
 static void resize_tables(struct lane_space *space, uint32_t size)
 {
     space->table_size = size;
-    space->unique = renew(space, space->unique, sizeof *space->unique);
-    space->memos = renew(space, space->memos, sizeof *space->memos);
+    space->unique = renew(space, space->unique, size * sizeof *space->unique);
+    if (size <= MOST_MEMOS) {
+        space->memo_count = size;
+        space->memos = renew(space, space->memos, size * sizeof *space->memos);
+    }
     for (lanes set = ALL_LANES + 1; set < space->decisions.count; set++)
         *unique_slot(space, space->decisions.at[set]) = set;
 }
@@ -78,7 +82,7 @@ lanes lanes_where(struct lane_space *space, uint32_t variable)
 
 static struct memo *memo_for(const struct lane_space *space, struct memo question)
 {
-    return &space->memos[hash_of(question.a, question.b, question.operation) & (space->table_size - 1)];
+    return &space->memos[hash_of(question.a, question.b, question.operation) & (space->memo_count - 1)];
 }
 
 /* True if the result is known, or the work is used up. */
@@ -114,7 +118,8 @@ lanes lanes_apply(struct lane_space *space, enum logic logic, lanes a, lanes b)
         return memo.result;
     struct decision left = space->decisions.at[a], right = space->decisions.at[b];
     uint32_t rank = left.rank > right.rank ? left.rank : right.rank;
-    lanes off = lanes_apply(space, logic, left.rank == rank ? left.off : a, right.rank == rank ? right.off : b);
+    lanes off =
+        lanes_apply(space, logic, left.rank == rank ? left.off : a, right.rank == rank ? right.off : b);
     lanes on = lanes_apply(space, logic, left.rank == rank ? left.on : a, right.rank == rank ? right.on : b);
     memo.result = decide(space, rank, off, on);
     *memo_for(space, memo) = memo;

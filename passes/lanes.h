@@ -27,7 +27,7 @@ enum logic {
 struct lane_space {
     struct arena *arena;
     VEC(struct decision) decisions;
-    uint32_t *unique, table_size;
+    uint32_t *unique, table_size, memo_count;
     struct memo *memos;
     uint64_t work_left; /* once it is used up, every result is NO_LANES */
 };

@@ -190,7 +190,19 @@ static uint32_t find_wqm_end(const struct plan *plan)
     return end ? next_top(plan, end) : 0;
 }
 
-static void settle_need(struct plan *plan, uint32_t at)
+/* No kill or demote can run before the nodes up to this one, not even by way of a loop. */
+static uint32_t find_undiscarded_end(const struct plan *plan)
+{
+    uint32_t end = 0;
+    for (uint32_t at = 0; at < plan->function->node_count; at++) {
+        end = plan->sites[at].is_top ? at : end;
+        if (opcode_at(plan, at) == OP_P_KILL || opcode_at(plan, at) == OP_P_DEMOTE)
+            return end;
+    }
+    return plan->function->node_count;
+}
+
+static void settle_need(struct plan *plan, uint32_t at, bool may_follow_discard)
 {
     const struct node *node = &plan->function->nodes[at];
     struct site *site = &plan->sites[at];
@@ -198,10 +210,11 @@ static void settle_need(struct plan *plan, uint32_t at)
     /* A parameter is loaded into all four lanes of its quad, which only unbranched WQM has on anyway. */
     bool loads_parameter = node->traits & TRAIT_INTERPOLATION && node->traits & TRAIT_LOAD;
     if (loads_parameter && !site->reach &&
-        !(has_helpers && site->arm == NONE && !plan->has_own_masks && !plan->has_discard))
+        !(has_helpers && site->arm == NONE && !plan->has_own_masks && !may_follow_discard))
         site->reach = REACH_QUADS;
-    /* A branch may hold helpers whose live lane is elsewhere, and the quads of Exact would leave those out. */
-if (site->reach && opcode_at(plan, at) != OP_P_SET_INACTIVE)
+    /* A branch may hold helpers whose live lane is elsewhere, and the quads of Exact would leave those out.
+     */
+    if (site->reach && opcode_at(plan, at) != OP_P_SET_INACTIVE)
         site->need = site->reach == REACH_QUADS && has_helpers ? NEED_HELPERS : NEED_NOTHING;
     else if (is_effect(node) || node->traits & TRAIT_CALL ||
              (node->traits & TRAIT_INDIRECT && node->target == NONE))
@@ -239,6 +252,7 @@ void mark_needs(struct plan *plan)
         plan->wqm_end = find_wqm_end(plan);
         follow(&marker, DEMAND_HELPERS); /* now with the branches that lead there */
     }
+    const uint32_t undiscarded_end = find_undiscarded_end(plan);
     for (uint32_t at = 0; at < function->node_count; at++)
-        settle_need(plan, at);
+        settle_need(plan, at, at >= undiscarded_end);
 }

@@ -3,11 +3,11 @@
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
 
-# marks NAME STAGE: each line of the function ends in `; needs MODE` just if it does.
+# marks NAME STAGE [CPU]: each line of the function ends in `; needs MODE` just if it does.
 marks() {
     cat >body.s
     printf 'f:\n.exec_begin %s\n.include "body.s"\ns_endpgm\n.exec_end\n' "$2" >f.s
-    exits 0 -S -w -mcpu=gfx1030 -o f.out --dump-after=marking f.s
+    exits 0 -S -w -mcpu="${3:-gfx1030}" -o f.out --dump-after=marking f.s
     diff <(sed 's/^[^;]*//' body.s) <(sed '1d; $d; s/^[^;]*//' stdout) || fail "$1: $(cat stdout)"
 }
 
@@ -90,5 +90,12 @@ v_mov_b32 v4, v2 ; needs WQM and strict WQM
 global_store_dword v3, v3, s[12:13] ; needs Exact
 v_add_f32 v4, v4, v4 ; needs WQM and strict WQM
 p_strict_wqm v0, v4 ; needs WQM
+$sample
+END
+
+marks "a parameter load needs strict WQM only once a kill can have split its quad" ps gfx1100 <<END
+lds_param_load v0, attr0.x ; needs WQM
+p_kill s12
+lds_param_load v1, attr0.y ; needs WQM and strict WQM
 $sample
 END
