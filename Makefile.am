@@ -2,7 +2,8 @@ AM_CPPFLAGS = -I$(top_builddir) -I$(top_srcdir) -D_POSIX_C_SOURCE=200809L $(DEPE
 AM_CFLAGS = -std=c11 -Wall -Wextra
 
 noinst_LIBRARIES = libcore.a
-libcore_a_SOURCES =
+libcore_a_SOURCES = $(core_sources)
+core_sources =
 BUILT_SOURCES =
 EXTRA_DIST = LICENSE README.md bench docs examples
 CLEANFILES =

@@ -205,6 +205,12 @@ OPTION_HANDLER(enable_lint)
     return true;
 }
 
+OPTION_HANDLER(set_line_table)
+{
+    settings->request.line_table = option->variant;
+    return true;
+}
+
 OPTION_HANDLER(set_dump)
 {
     struct buffer names = {.arena = &settings->job->arena};
@@ -385,7 +391,7 @@ static const struct option options[] = {
     {"-mllvm OPTION", read_comma_list, .help = "the same as OPTION"},
     {"-arch=ARCH", check_architecture, .help = "must be amdgcn"},
     {"-x LANGUAGE", check_language, .joined_after = 1, .help = "must be assembler"},
-    {"-g", ignore, .help = "accepted; no line table is written"},
+    {"-g", set_line_table, true, .help = "write a line table"},
     {"-fPIC", ignore, .help = "accepted, with no effect"},
     {"-fpic", ignore, .help = NULL},
     {"-shared", ignore, .help = NULL},

@@ -1,7 +1,10 @@
-libcore_a_SOURCES += lexer/arguments.c
-libcore_a_SOURCES += lexer/expand.c
-libcore_a_SOURCES += lexer/input.c lexer/input.h
-libcore_a_SOURCES += lexer/lexer.h lexer/limits.h lexer/macro.h lexer/token.h
-libcore_a_SOURCES += lexer/lines.c
-libcore_a_SOURCES += lexer/literal.c lexer/literal.h
-libcore_a_SOURCES += lexer/scanner.l
+core_sources += lexer/arguments.c
+core_sources += lexer/expand.c
+core_sources += lexer/input.c lexer/input.h
+core_sources += lexer/lexer.h
+core_sources += lexer/limits.h
+core_sources += lexer/lines.c
+core_sources += lexer/literal.c lexer/literal.h
+core_sources += lexer/macro.h
+core_sources += lexer/scanner.l
+core_sources += lexer/token.h

@@ -1,7 +1,7 @@
-libcore_a_SOURCES += lib/guard.c
-libcore_a_SOURCES += lib/pipeline.c lib/pipeline.h
-libcore_a_SOURCES += lib/target.c lib/target.h
-libcore_a_SOURCES += lib/binary.c lib/binary.h
-libcore_a_SOURCES += lib/inspect.c lib/inspect.h
-libcore_a_SOURCES += lib/explain.c lib/explain.h
-libcore_a_SOURCES += lib/sarif.c lib/sarif.h
+core_sources += lib/binary.c lib/binary.h
+core_sources += lib/explain.c lib/explain.h
+core_sources += lib/guard.c
+core_sources += lib/inspect.c lib/inspect.h
+core_sources += lib/pipeline.c lib/pipeline.h
+core_sources += lib/sarif.c lib/sarif.h
+core_sources += lib/target.c lib/target.h

@@ -30,7 +30,10 @@ struct request {
     VEC(struct file_contents) inputs;
     VEC(struct definition) definitions;
     bool llvm14_macros;
-    bool lints; /* each source, while it is assembled */
+    bool line_table;       /* -g */
+    uint8_t dwarf_version; /* 0 for the default */
+    const char *directory; /* the current one, for the line table; may be NULL */
+    bool lints;            /* each source, while it is assembled */
     struct lint_options lint;
     const char *dump_after; /* a pass, after which managed functions are listed in `printed` */
 

@@ -51,7 +51,10 @@ struct directive {
 /* Each list ends with a row without a name. A name that ends in `*` stands for all that start so and have no
  * row. */
 extern const struct directive data_directives[], padding_directives[], section_directives[],
-    symbol_directives[], kernel_directives[];
+    symbol_directives[], kernel_directives[], debug_directives[];
+
+void ignore_directive(struct parser *parser, const struct directive *directive,
+                      const struct statement *statement);
 
 /* Each reports an argument of the wrong kind. `argument_expr` then returns NULL. */
 struct expr *argument_expr(struct parser *parser, const struct argument *argument);

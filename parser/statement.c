@@ -12,6 +12,7 @@ static const struct directive_table {
     {conditional_directives, true}, {macro_directives, true},   {input_directives, true},
     {symbol_directives, true},      {data_directives, true},    {padding_directives, true},
     {section_directives, false},    {kernel_directives, false}, {managed_directives, false},
+    {debug_directives, true},
 };
 
 static const struct directive *find_directive(const struct name *name)

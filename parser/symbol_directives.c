@@ -200,8 +200,8 @@ static void reloc(struct parser *parser, const struct directive *directive, cons
         section_append(parser->program, parser->section, &item);
 }
 
-static void ignore(struct parser *parser, const struct directive *directive,
-                   const struct statement *statement)
+void ignore_directive(struct parser *parser, const struct directive *directive,
+                      const struct statement *statement)
 {
     (void)parser, (void)directive, (void)statement;
 }
@@ -225,13 +225,9 @@ const struct directive symbol_directives[] = {
     {".lcomm",       common,     .variant = true},
     {".amdgpu_lds",  lds,        .syntax = SYNTAX_VALUES},
     {".reloc",       reloc,      .syntax = SYNTAX_VALUES},
-    {".extern",      ignore,     .syntax = SYNTAX_IGNORED},
-    {".addrsig",     ignore,     .syntax = SYNTAX_IGNORED},
-    {".addrsig_sym", ignore,     .syntax = SYNTAX_IGNORED},
-    {".file",        ignore,     .syntax = SYNTAX_IGNORED},
-    {".line",        ignore,     .syntax = SYNTAX_IGNORED},
-    {".loc",         ignore,     .syntax = SYNTAX_IGNORED},
-    {".cfi_*",       ignore,     .syntax = SYNTAX_IGNORED},
+    {".extern",      ignore_directive, .syntax = SYNTAX_IGNORED},
+    {".addrsig",     ignore_directive, .syntax = SYNTAX_IGNORED},
+    {".addrsig_sym", ignore_directive, .syntax = SYNTAX_IGNORED},
     {0},
 };
 // clang-format on
