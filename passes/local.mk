@@ -90,3 +90,5 @@ passes/rule_texts.h: $(srcdir)/passes/rules/embed.awk $(RULE_TEXTS)
 BUILT_SOURCES += passes/rule_texts.h
 CLEANFILES += passes/rule_texts.h
 EXTRA_DIST += passes/rules/embed.awk $(RULE_TEXTS)
+
+include passes/checks/local.mk
