@@ -15,7 +15,8 @@ static bool is_all_ones(const struct operand *operand)
 bool saves_exec(const struct node *node)
 {
     return node->traits & TRAIT_SAVES_EXEC ||
-           (is_scalar_move(node) && !node->writes_exec && (covers(&node->operands[1], REG_EXEC_LO) || covers(&node->operands[1], REG_EXEC_HI)));
+           (is_scalar_move(node) && !node->writes_exec &&
+            (covers(&node->operands[1], REG_EXEC_LO) || covers(&node->operands[1], REG_EXEC_HI)));
 }
 
 bool enters_wwm(const struct function *function, const struct node *node)
@@ -44,7 +45,8 @@ const struct node *branch_condition(const struct function *function, const struc
     if (!(branch->traits & (TRAIT_ON_SCC | TRAIT_ON_VCC)))
         return NULL;
     for (const struct node *node = branch; node-- > function->nodes + block->first;) {
-        if (node_writes(node, branch->traits & TRAIT_ON_SCC ? REG_SCC : REG_VCC_LO) || node->traits & TRAIT_CALL)
+        if (node_writes(node, branch->traits & TRAIT_ON_SCC ? REG_SCC : REG_VCC_LO) ||
+            node->traits & TRAIT_CALL)
             return node->traits & TRAIT_SALU ? node : NULL;
     }
     return NULL;
@@ -63,7 +65,8 @@ static bool is_early_exit(const struct function *function, uint32_t index, bool 
         EACH_NODE (node, function, block) {
             if (node->traits & TRAIT_EXPORT && !exports_data(node))
                 needs_export = false;
-            else if (!(node->traits & TRAIT_SALU) || node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL) || ++length > LONGEST_EARLY_EXIT)
+            else if (!(node->traits & TRAIT_SALU) || node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL) ||
+                     ++length > LONGEST_EARLY_EXIT)
                 return false;
         }
         if (block->exit == EXIT_END_PROGRAM)
@@ -77,8 +80,10 @@ const struct node *kill_in(const struct function *function, const struct block *
 {
     const struct node *node = function->stage == STAGE_PS ? branch_condition(function, block) : NULL;
     const struct node *branch = node ? &function->nodes[block->end - 1] : NULL;
-    if (!node || !(branch->traits & TRAIT_ON_SCC) || (node->action != DOES_AND_NOT1 && node->action != DOES_AND) ||
-        node->traits & (TRAIT_SAVES_EXEC | TRAIT_WRITES_EXEC) || node->operands[0].reg.count != function->target.wave_size / 32)
+    if (!node || !(branch->traits & TRAIT_ON_SCC) ||
+        (node->action != DOES_AND_NOT1 && node->action != DOES_AND) ||
+        node->traits & (TRAIT_SAVES_EXEC | TRAIT_WRITES_EXEC) ||
+        node->operands[0].reg.count != function->target.wave_size / 32)
         return NULL;
     /* `s_and T, exec, vcc` and a branch around the rest takes nothing from the live mask. */
     unsigned result = node->operands[0].reg.first;

@@ -28,7 +28,8 @@ void flow_follow_slots(struct lane_flow *flow)
 struct lane_fact flow_join(struct lane_flow *flow, struct lane_fact fact, struct lane_fact more)
 {
     bool keeps_cause = !more.set || (fact.set && fact.cause != NONE);
-    return (struct lane_fact){lanes_or(&flow->masks->space, fact.set, more.set), keeps_cause ? fact.cause : more.cause};
+    return (struct lane_fact){lanes_or(&flow->masks->space, fact.set, more.set),
+                              keeps_cause ? fact.cause : more.cause};
 }
 
 struct lane_fact flow_read(struct lane_flow *flow, const struct operand *operand)
@@ -65,7 +66,8 @@ bool flow_spill(struct lane_flow *flow, const struct node *node, struct lane_fac
 }
 
 /* Many holders share one set, and often stand side by side. */
-static void move_facts(struct lane_flow *flow, struct step_range steps, const struct lane_fact *from, struct lane_fact *to)
+static void move_facts(struct lane_flow *flow, struct step_range steps, const struct lane_fact *from,
+                       struct lane_fact *to)
 {
     lanes before = NO_LANES, after = NO_LANES;
     for (uint32_t i = 0; i < flow->fact_count; i++) {
@@ -133,7 +135,8 @@ void flow_run(struct lane_flow *flow)
     if (!total || !spend(flow->masks, total / 4))
         return;
     struct arena *arena = arena_child(function->arena);
-    struct solver solver = {flow, worklist_new(function, flow->direction), ARENA_ARRAY(arena, struct lane_fact, total),
+    struct solver solver = {flow, worklist_new(function, flow->direction),
+                            ARENA_ARRAY(arena, struct lane_fact, total),
                             ARENA_ARRAY(arena, struct lane_fact, flow->fact_count)};
     flow->facts = solver.incoming;
     if (flow->start)
@@ -161,10 +164,12 @@ void step_needed(struct lane_flow *flow, const struct node *node)
     }
     /* Whole-wave work reads every lane without needing each. */
     EACH_OPERAND (operand, node) {
-        for (unsigned reg = operand->reg.first; !point->in_wwm && operand->reads && is_vector_register(operand) && covers(operand, reg); reg++) {
+        for (unsigned reg = operand->reg.first;
+             !point->in_wwm && operand->reads && is_vector_register(operand) && covers(operand, reg); reg++) {
             struct lane_fact *fact = flow_fact(flow, reg);
             if (fact)
-                *fact = flow_join(flow, *fact, (struct lane_fact){on, node_index(flow->masks->function, node)});
+                *fact =
+                    flow_join(flow, *fact, (struct lane_fact){on, node_index(flow->masks->function, node)});
         }
     }
 }

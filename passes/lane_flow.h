@@ -2,8 +2,8 @@
  * undefined, still needed, or stale. A rule says what each instruction does to it.
  *
  * Needs:   the masks.
- * Tracks:  for each holder that the rule chose, the lane states in which the property holds. They move through
- *          every change of mask as the states themselves do, so what a branch wrote stays apart from what its
+ * Tracks:  for each holder that the rule chose, the lane states in which the property holds. They move
+ * through every change of mask as the states themselves do, so what a branch wrote stays apart from what its
  *          `else` reads.
  * Joins:   the union, so loops settle. */
 #ifndef PASSES_LANE_FLOW_H
@@ -23,7 +23,8 @@ struct lane_flow {
     struct check *check;
     enum direction direction;
     unsigned facts_per_holder;
-    /* Changes the facts as `node` does. Backward, they are those after it, in terms of the masks before it. */
+    /* Changes the facts as `node` does. Backward, they are those after it, in terms of the masks before it.
+     */
     void (*step)(struct lane_flow *flow, const struct node *node);
     /* Forward only, and may be NULL: sets the facts at entry, which are otherwise empty. */
     void (*start)(struct lane_flow *flow, lanes everywhere);
@@ -60,8 +61,9 @@ bool flow_spill(struct lane_flow *flow, const struct node *node, struct lane_fac
 /* The backward step for the lanes in which a register is still needed. */
 void step_needed(struct lane_flow *flow, const struct node *node);
 
-#define EACH_WRITTEN_VGPR(number, operand, node)                                                                \
+#define EACH_WRITTEN_VGPR(number, operand, node)                                                             \
     EACH_OPERAND (operand, node)                                                                             \
-        for (unsigned number = operand->reg.first; operand->writes && is_vector_register(operand) && covers(operand, number); number++)
+        for (unsigned number = operand->reg.first;                                                           \
+             operand->writes && is_vector_register(operand) && covers(operand, number); number++)
 
 #endif

@@ -4,25 +4,9 @@
 #include "passes/findings.h"
 #include "passes/lint_comments.h"
 #include "passes/managed/managed.h"
-#include "passes/rule_texts.h"
 
 const struct lint_rule lint_rules[RULE_COUNT] = {
-    [RULE_EXEC_WAVE_SIZE] = {"exec-wave-size", text_exec_wave_size, check_exec_wave_size, false},
-    [RULE_EXEC_HAZARD] = {"exec-hazard", text_exec_hazard, check_exec_hazard, false},
-    [RULE_SCC_CLOBBERED] = {"scc-clobbered", text_scc_clobbered, check_scc_clobbered, false},
-    [RULE_EXEC_SAVE_CLOBBERED] = {"exec-save-clobbered", text_exec_save_clobbered, check_exec_save_clobbered,
-                                  true},
-    [RULE_LIVE_MASK_LOST] = {"live-mask-lost", text_live_mask_lost, check_live_mask_lost, true},
-    [RULE_EXEC_NOT_RESTORED] = {"exec-not-restored", text_exec_not_restored, check_exec_not_restored, true},
-    [RULE_EXEC_EMPTY] = {"exec-empty", text_exec_empty, check_exec_empty, true},
-    [RULE_KILLED_LANES_REVIVED] = {"killed-lanes-revived", text_killed_lanes_revived,
-                                   check_killed_lanes_revived, true},
-    [RULE_WQM_SIDE_EFFECT] = {"wqm-side-effect", text_wqm_side_effect, check_wqm_side_effect, true},
-    [RULE_WQM_MISSING] = {"wqm-missing", text_wqm_missing, check_wqm_missing, true},
-    [RULE_WWM_SIDE_EFFECT] = {"wwm-side-effect", text_wwm_side_effect, check_wwm_side_effect, true},
-    [RULE_WWM_UNDEFINED_LANES] = {"wwm-undefined-lanes", text_wwm_undefined_lanes, check_wwm_undefined_lanes,
-                                  true},
-    [RULE_WWM_CLOBBER] = {"wwm-clobber", text_wwm_clobber, check_wwm_clobber, true},
+#include "passes/rules/table.h"
 };
 
 const struct lint_rule *lint_rule_named(const char *name)

@@ -6,7 +6,7 @@
 
 struct lint_rule {
     const char *name;
-    const char *text; /* from rules/NAME.md: a summary on the first line, then Markdown */
+    const char *text; /* a summary on the first line, then Markdown */
     void (*check)(struct check *check);
     bool needs_masks;
 };

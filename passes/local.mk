@@ -19,19 +19,6 @@ core_sources += passes/masks.c passes/masks.h
 core_sources += passes/nodes.c
 core_sources += passes/register_set.h
 core_sources += passes/rule.h
-core_sources += passes/rule_exec_empty.c
-core_sources += passes/rule_exec_hazard.c
-core_sources += passes/rule_exec_not_restored.c
-core_sources += passes/rule_exec_save_clobbered.c
-core_sources += passes/rule_exec_wave_size.c
-core_sources += passes/rule_killed_lanes_revived.c
-core_sources += passes/rule_live_mask_lost.c
-core_sources += passes/rule_scc_clobbered.c
-core_sources += passes/rule_wqm_missing.c
-core_sources += passes/rule_wqm_side_effect.c
-core_sources += passes/rule_wwm_clobber.c
-core_sources += passes/rule_wwm_side_effect.c
-core_sources += passes/rule_wwm_undefined_lanes.c
 core_sources += passes/stack.c
 core_sources += passes/stories.c passes/stories.h
 core_sources += passes/walk.c passes/walk.h
@@ -68,27 +55,5 @@ core_sources += passes/managed/structure.c
 core_sources += passes/managed/visit.c
 core_sources += passes/managed/wwm_vgprs.c passes/managed/wwm_vgprs.h
 
-RULE_TEXTS =
-RULE_TEXTS += $(srcdir)/passes/rules/exec-wave-size.md
-RULE_TEXTS += $(srcdir)/passes/rules/exec-hazard.md
-RULE_TEXTS += $(srcdir)/passes/rules/scc-clobbered.md
-RULE_TEXTS += $(srcdir)/passes/rules/exec-save-clobbered.md
-RULE_TEXTS += $(srcdir)/passes/rules/live-mask-lost.md
-RULE_TEXTS += $(srcdir)/passes/rules/exec-not-restored.md
-RULE_TEXTS += $(srcdir)/passes/rules/exec-empty.md
-RULE_TEXTS += $(srcdir)/passes/rules/killed-lanes-revived.md
-RULE_TEXTS += $(srcdir)/passes/rules/wqm-side-effect.md
-RULE_TEXTS += $(srcdir)/passes/rules/wqm-missing.md
-RULE_TEXTS += $(srcdir)/passes/rules/wwm-side-effect.md
-RULE_TEXTS += $(srcdir)/passes/rules/wwm-undefined-lanes.md
-RULE_TEXTS += $(srcdir)/passes/rules/wwm-clobber.md
-
-passes/rule_texts.h: $(srcdir)/passes/rules/embed.awk $(RULE_TEXTS)
-	@$(MKDIR_P) passes
-	$(AM_V_GEN)$(AWK) -f $(srcdir)/passes/rules/embed.awk $(RULE_TEXTS) >$@.new && mv $@.new $@
-
-BUILT_SOURCES += passes/rule_texts.h
-CLEANFILES += passes/rule_texts.h
-EXTRA_DIST += passes/rules/embed.awk $(RULE_TEXTS)
-
 include passes/checks/local.mk
+include passes/rules/local.mk

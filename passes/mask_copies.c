@@ -70,8 +70,10 @@ void drop_copies(struct masks *masks)
     }
     for (uint32_t index = 0; index < function->blocks.count; index++) {
         const struct block *block = &function->blocks.at[index];
-        for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end; point++) {
-            uint32_t *references[] = {&point->exec, &point->next_exec, &point->killed, &point->outer, &point->selector};
+        for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end;
+             point++) {
+            uint32_t *references[] = {&point->exec, &point->next_exec, &point->killed, &point->outer,
+                                      &point->selector};
             for (unsigned i = 0; i < COUNT_OF(references); i++)
                 skip_copies(masks, references[i]);
             masks->values.at[point->exec].was_exec = true;

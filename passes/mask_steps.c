@@ -1,5 +1,5 @@
-/* Turns the values into steps on sets of lane states. A value's variable is forgotten after its last use, which
- * keeps the sets as small as the nest of masks that is open. */
+/* Turns the values into steps on sets of lane states. A value's variable is forgotten after its last use,
+ * which keeps the sets as small as the nest of masks that is open. */
 #include "passes/mask_steps.h"
 
 struct numbers {
@@ -9,9 +9,9 @@ struct numbers {
 struct planner {
     struct masks *masks;
     struct arena *arena;
-    uint32_t *made_at, *joined_at, *next_made; /* lists of values: by node, by block, and their links */
-    struct numbers *read_in;                   /* by value: the blocks that read it without making it */
-    struct numbers *live_in;                   /* by block */
+    uint32_t *made_at, *joined_at, *next_made;      /* lists of values: by node, by block, and their links */
+    struct numbers *read_in;                        /* by value: the blocks that read it without making it */
+    struct numbers *live_in;                        /* by block */
     uint32_t *last_touch, *live_out_of, *live_into; /* by value: a node; 1 + a block; 1 + an edge */
     struct numbers touched, live_out;
 };
@@ -39,7 +39,8 @@ static void assign_variables(struct planner *planner)
         const struct mask_value *value = &masks->values.at[index];
         if (value->kind == MASK_COPY)
             continue;
-        uint32_t *head = value->node == NONE ? &planner->joined_at[value->block] : &planner->made_at[value->node];
+        uint32_t *head =
+            value->node == NONE ? &planner->joined_at[value->block] : &planner->made_at[value->node];
         planner->next_made[index] = *head;
         *head = index;
     }
@@ -108,7 +109,8 @@ static void note_reads(struct planner *planner, uint32_t block)
 {
     VEC_EACH (value, &planner->touched.list) {
         struct numbers *readers = &planner->read_in[*value];
-        if (planner->masks->values.at[*value].block != block && (!readers->list.count || *VEC_LAST(&readers->list) != block))
+        if (planner->masks->values.at[*value].block != block &&
+            (!readers->list.count || *VEC_LAST(&readers->list) != block))
             add_number(planner, readers, block);
     }
 }
@@ -129,7 +131,8 @@ static void find_live_values(struct planner *planner)
         for (struct numbers *waiting = &planner->read_in[value]; waiting->list.count && spend(masks, 1);) {
             uint32_t block = waiting->list.at[--waiting->list.count];
             struct numbers *live = &planner->live_in[block];
-            if (block == masks->values.at[value].block || (live->list.count && *VEC_LAST(&live->list) == value))
+            if (block == masks->values.at[value].block ||
+                (live->list.count && *VEC_LAST(&live->list) == value))
                 continue;
             add_number(planner, live, value);
             VEC_EACH (before, &blocks[block].predecessors)
@@ -158,7 +161,8 @@ static lanes relation_of(struct masks *masks, uint32_t index)
     case MASK_LOGIC:
         return lanes_apply(space, LOGIC_SAME, self, lanes_apply(space, value->logic, a, b));
     case MASK_EITHER:
-        return lanes_or(space, lanes_apply(space, LOGIC_SAME, self, a), lanes_apply(space, LOGIC_SAME, self, b));
+        return lanes_or(space, lanes_apply(space, LOGIC_SAME, self, a),
+                        lanes_apply(space, LOGIC_SAME, self, b));
     default:
         return ALL_LANES;
     }
@@ -172,7 +176,8 @@ static void plan_node(struct planner *planner, uint32_t block, uint32_t node)
     for (uint32_t value = planner->made_at[node]; value; value = planner->next_made[value])
         add_step(planner, STEP_BORN, variable_of(planner, value), NO_LANES);
     for (uint32_t value = planner->made_at[node]; value; value = planner->next_made[value])
-        add_step(planner, masks->values.at[value].kind == MASK_WQM ? STEP_QUADS : STEP_REQUIRE, value, relation_of(masks, value));
+        add_step(planner, masks->values.at[value].kind == MASK_WQM ? STEP_QUADS : STEP_REQUIRE, value,
+                 relation_of(masks, value));
     list_touched(planner, node);
     VEC_EACH (value, &planner->touched.list) {
         if (planner->last_touch[*value] == node && planner->live_out_of[*value] != block + 1) {
@@ -197,9 +202,11 @@ static void plan_edge(struct planner *planner, uint32_t block, enum edge edge, u
     struct edge_facts *facts = &masks->steps->edges[block][edge];
     facts->steps.first = masks->steps->all.count;
     if (facts->known_empty != NONE)
-        add_step(planner, STEP_REQUIRE, NONE, lanes_without(&masks->space, ALL_LANES, masks_in(masks, facts->known_empty)));
+        add_step(planner, STEP_REQUIRE, NONE,
+                 lanes_without(&masks->space, ALL_LANES, masks_in(masks, facts->known_empty)));
     for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join])
-        plan_copy(planner, variable_of(planner, join) + (planner->live_out_of[join] == block + 1), masks_in(masks, join_input(planner, join, block)));
+        plan_copy(planner, variable_of(planner, join) + (planner->live_out_of[join] == block + 1),
+                  masks_in(masks, join_input(planner, join, block)));
     uint32_t stamp = 1 + block * EDGE_COUNT + edge;
     VEC_EACH (value, &planner->live_in[next].list)
         planner->live_into[*value] = stamp;
@@ -209,7 +216,8 @@ static void plan_edge(struct planner *planner, uint32_t block, enum edge edge, u
     }
     for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join]) {
         if (planner->live_out_of[join] == block + 1) {
-            plan_copy(planner, variable_of(planner, join), lanes_where(&masks->space, variable_of(planner, join) + 1));
+            plan_copy(planner, variable_of(planner, join),
+                      lanes_where(&masks->space, variable_of(planner, join) + 1));
             add_step(planner, STEP_FORGET, variable_of(planner, join) + 1, NO_LANES);
         }
     }
@@ -265,7 +273,8 @@ void plan_steps(struct masks *masks)
 lanes run_steps(struct masks *masks, struct step_range range, lanes set, enum direction direction)
 {
     for (uint32_t i = 0; set && i < range.end - range.first; i++) {
-        const struct step *step = &masks->steps->all.at[direction == FORWARD ? range.first + i : range.end - 1 - i];
+        const struct step *step =
+            &masks->steps->all.at[direction == FORWARD ? range.first + i : range.end - 1 - i];
         if (step->kind == STEP_REQUIRE || step->kind == STEP_QUADS)
             set = lanes_and(&masks->space, set, step->set);
         else if (step->kind == (direction == FORWARD ? STEP_FORGET : STEP_BORN))

@@ -1,4 +1,5 @@
-/* Private to the mask analysis and the lane flow: what each instruction and edge does to a set of lane states. */
+/* Private to the mask analysis and the lane flow: what each instruction and edge does to a set of lane
+ * states. */
 #ifndef PASSES_MASK_STEPS_H
 #define PASSES_MASK_STEPS_H
 

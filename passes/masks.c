@@ -14,7 +14,8 @@ lanes masks_in(struct masks *masks, uint32_t value)
 
 static bool exceeds(struct masks *masks, lanes states, uint32_t a, uint32_t b)
 {
-    return a != b && lanes_and(&masks->space, states, lanes_without(&masks->space, masks_in(masks, a), masks_in(masks, b)));
+    return a != b && lanes_and(&masks->space, states,
+                               lanes_without(&masks->space, masks_in(masks, a), masks_in(masks, b)));
 }
 
 bool masks_exceed(struct masks *masks, const struct node *node, uint32_t a, uint32_t b)
@@ -67,7 +68,9 @@ static void find_states(struct masks *masks)
             uint32_t next = block->successors[edge];
             if (next == NONE)
                 continue;
-            lanes joined = lanes_or(&masks->space, at_start[next], run_steps(masks, masks->steps->edges[index][edge].steps, states, FORWARD));
+            lanes joined =
+                lanes_or(&masks->space, at_start[next],
+                         run_steps(masks, masks->steps->edges[index][edge].steps, states, FORWARD));
             if (joined != at_start[next])
                 worklist_add(&list, next);
             at_start[next] = joined;
@@ -102,7 +105,8 @@ static void mark_wwm(struct masks *masks)
 bool masks_within_budget(struct masks *masks)
 {
     if (!masks->space.work_left)
-        function_give_up(masks->function, function_where(masks->function), "its masks are too many or too entangled to follow");
+        function_give_up(masks->function, function_where(masks->function),
+                         "its masks are too many or too entangled to follow");
     return masks->space.work_left;
 }
 
@@ -110,8 +114,12 @@ struct masks *masks_analyse(struct function *function, unsigned half)
 {
     struct arena *arena = function->arena;
     struct masks *masks = ARENA_NEW(arena, struct masks);
-    *masks = (struct masks){.function = function, .half = half, .entry = VALUE_ENTRY, .quads = VALUE_QUADS,
-                            .points = ARENA_ARRAY(arena, struct mask_point, function->node_count), .steps = ARENA_NEW(arena, struct mask_steps)};
+    *masks = (struct masks){.function = function,
+                            .half = half,
+                            .entry = VALUE_ENTRY,
+                            .quads = VALUE_QUADS,
+                            .points = ARENA_ARRAY(arena, struct mask_point, function->node_count),
+                            .steps = ARENA_NEW(arena, struct mask_steps)};
     masks->steps->edges = arena_zeroed(arena, function->blocks.count, sizeof *masks->steps->edges);
     masks->steps->at_start = ARENA_ARRAY(arena, lanes, function->blocks.count);
     lanes_start(&masks->space, arena, BASE_WORK + (uint64_t)WORK_PER_NODE * function->node_count);
@@ -143,7 +151,8 @@ bool has_unrecorded_lanes(struct masks *masks, const struct node *node)
     return lanes_have_lowest(&masks->space, point_of(masks, node)->states, 2);
 }
 
-uint32_t find_source(struct masks *masks, uint32_t value, bool (*wanted)(struct masks *masks, const struct mask_value *value, bool joined))
+uint32_t find_source(struct masks *masks, uint32_t value,
+                     bool (*wanted)(struct masks *masks, const struct mask_value *value, bool joined))
 {
     struct arena *arena = masks->function->arena;
     struct visit {

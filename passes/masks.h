@@ -49,7 +49,7 @@ struct mask_point {
     uint32_t killed;          /* the lanes that left the live mask */
     uint32_t outer;           /* exec as it was when WWM was last entered */
     uint32_t selector;        /* the mask of a `v_cndmask` in a function with WWM, else NONE */
-    struct step_range steps;      /* private to the analyses */
+    struct step_range steps;  /* private to the analyses */
     bool in_wwm;
 };
 
@@ -83,7 +83,8 @@ lanes lanes_on(struct masks *masks, const struct node *node);
 bool has_unrecorded_lanes(struct masks *masks, const struct node *node);
 /* A value that is `wanted` among those from which `value` can take its lanes, or NONE. `joined` tells that it
  * arrives on some paths only. */
-uint32_t find_source(struct masks *masks, uint32_t value, bool (*wanted)(struct masks *masks, const struct mask_value *value, bool joined));
+uint32_t find_source(struct masks *masks, uint32_t value,
+                     bool (*wanted)(struct masks *masks, const struct mask_value *value, bool joined));
 /* Gives up on the function if the questions so far have used up the budget. Their answers were then "no". */
 bool masks_within_budget(struct masks *masks);
 

@@ -1,25 +1,9 @@
-/* What a lint rule is given, and how it reports. Each rule is one file, rule_NAME.c. */
+/* What a lint rule is given, and how it reports. Each rule is one file, rules/NAME.c. */
 #ifndef PASSES_RULE_H
 #define PASSES_RULE_H
 
 #include "passes/masks.h"
-
-enum rule {
-    RULE_EXEC_WAVE_SIZE,
-    RULE_EXEC_HAZARD,
-    RULE_SCC_CLOBBERED,
-    RULE_EXEC_SAVE_CLOBBERED,
-    RULE_LIVE_MASK_LOST,
-    RULE_EXEC_NOT_RESTORED,
-    RULE_EXEC_EMPTY,
-    RULE_KILLED_LANES_REVIVED,
-    RULE_WQM_SIDE_EFFECT,
-    RULE_WQM_MISSING,
-    RULE_WWM_SIDE_EFFECT,
-    RULE_WWM_UNDEFINED_LANES,
-    RULE_WWM_CLOBBER,
-    RULE_COUNT,
-};
+#include "passes/rules/names.h" /* enum rule, and each check_NAME */
 
 /* The checking of one function. */
 struct check {
@@ -40,21 +24,5 @@ void finding_note(struct check *check, const struct node *node, const char *form
 void finding_fix(struct check *check, const char *format, ...) PRINTF_LIKE(2);
 /* A register as text, for a message. */
 const char *register_name(struct check *check, struct reg reg);
-
-/* These need only the graph. */
-void check_exec_wave_size(struct check *check);
-void check_exec_hazard(struct check *check);
-void check_scc_clobbered(struct check *check);
-/* These need the masks. They run in this order, until `exec_is_broken`. */
-void check_exec_save_clobbered(struct check *check);
-void check_live_mask_lost(struct check *check);
-void check_exec_not_restored(struct check *check);
-void check_exec_empty(struct check *check);
-void check_killed_lanes_revived(struct check *check);
-void check_wqm_side_effect(struct check *check);
-void check_wqm_missing(struct check *check);
-void check_wwm_side_effect(struct check *check);
-void check_wwm_undefined_lanes(struct check *check);
-void check_wwm_clobber(struct check *check);
 
 #endif

@@ -6,7 +6,8 @@
 const struct operand *mask_source(const struct node *node)
 {
     EACH_OPERAND (operand, node) {
-        if (node->writes_exec && node->traits & TRAIT_SALU && operand->reads && operand->kind == OPERAND_REGISTER && operand->reg.first < REG_M0)
+        if (node->writes_exec && node->traits & TRAIT_SALU && operand->reads &&
+            operand->kind == OPERAND_REGISTER && operand->reg.first < REG_M0)
             return operand;
     }
     return NULL;
@@ -15,12 +16,14 @@ const struct operand *mask_source(const struct node *node)
 /* `s_xor S, exec, S` and `s_or B, vcc, B` keep a save up to date. */
 static bool records_lanes(const struct node *node, unsigned reg)
 {
-    return saves_exec(node) || (node->traits & TRAIT_SALU && node->action == DOES_XOR && node_reads(node, reg) && node_reads(node, REG_EXEC_LO));
+    return saves_exec(node) || (node->traits & TRAIT_SALU && node->action == DOES_XOR &&
+                                node_reads(node, reg) && node_reads(node, REG_EXEC_LO));
 }
 
 static bool passes_mask_on(const struct node *node, unsigned reg)
 {
-    return node_reads(node, reg) && (node->writes_exec || node->action == DOES_WRITE_LANE || (node->action == DOES_MOVE && !node_writes(node, reg)));
+    return node_reads(node, reg) && (node->writes_exec || node->action == DOES_WRITE_LANE ||
+                                     (node->action == DOES_MOVE && !node_writes(node, reg)));
 }
 
 const struct node *overwritten_save(struct masks *masks, const struct node *writer, unsigned reg)
@@ -30,10 +33,12 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
     bool *seen = ARENA_ARRAY(arena, bool, function->blocks.count);
     VEC(uint32_t) waiting = {0};
     const struct node *save = NULL;
-    for (uint32_t index = writer->block, end = node_index(function, writer); !save; index = waiting.at[--waiting.count], end = function->blocks.at[index].end) {
+    for (uint32_t index = writer->block, end = node_index(function, writer); !save;
+         index = waiting.at[--waiting.count], end = function->blocks.at[index].end) {
         const struct block *block = &function->blocks.at[index];
         bool goes_on = spend(masks, 1 + (end - block->first) / 4);
-        for (const struct node *node = &function->nodes[end]; goes_on && node-- > function->nodes + block->first;) {
+        for (const struct node *node = &function->nodes[end];
+             goes_on && node-- > function->nodes + block->first;) {
             save = node != writer && node_writes(node, reg) && records_lanes(node, reg) ? node : NULL;
             goes_on = !save && !passes_mask_on(node, reg);
         }
@@ -49,7 +54,8 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
     return save;
 }
 
-const struct node *earlier_exec_write(struct masks *masks, const struct node *node, bool (*matches)(struct masks *, const struct node *))
+const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
+                                      bool (*matches)(struct masks *, const struct node *))
 {
     const struct function *function = masks->function;
     for (uint32_t index = node->block; index > 0 && spend(masks, 1); index--) {
@@ -67,7 +73,8 @@ const struct node *earlier_exec_write(struct masks *masks, const struct node *no
 
 bool has_side_effect(const struct node *node)
 {
-    return node->traits & (TRAIT_STORE | TRAIT_ATOMIC) && node->traits & (TRAIT_VMEM | TRAIT_GDS) && obeys_exec(node) && !node->is_stack_access;
+    return node->traits & (TRAIT_STORE | TRAIT_ATOMIC) && node->traits & (TRAIT_VMEM | TRAIT_GDS) &&
+           obeys_exec(node) && !node->is_stack_access;
 }
 
 bool exports_pixel(const struct function *function, const struct node *node)

@@ -6,10 +6,12 @@
 
 /* The register operand from which a scalar write of exec takes its mask, or NULL. */
 const struct operand *mask_source(const struct node *node);
-/* A save of exec into `reg` that `writer` overwrites, on some path, before anything has restored or copied it. */
+/* A save of exec into `reg` that `writer` overwrites, on some path, before anything has restored or copied
+ * it. */
 const struct node *overwritten_save(struct masks *masks, const struct node *writer, unsigned reg);
 /* The last write of exec before `node`, in the order of the blocks, that `matches`; or NULL. */
-const struct node *earlier_exec_write(struct masks *masks, const struct node *node, bool (*matches)(struct masks *masks, const struct node *write));
+const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
+                                      bool (*matches)(struct masks *masks, const struct node *write));
 
 /* A store or atomic that others can see: not to the stack, nor to the work-group's LDS. */
 bool has_side_effect(const struct node *node);

@@ -7,10 +7,12 @@ static void add_writer(const struct function *function, struct writer_list *list
     *VEC_PUSH(function->arena, &list->nodes) = node_index(function, node);
 }
 
-static void add_node(const struct function *function, struct writer_list *lists, const struct node *node, bool holds_lanes)
+static void add_node(const struct function *function, struct writer_list *lists, const struct node *node,
+                     bool holds_lanes)
 {
     EACH_OPERAND (operand, node) {
-        for (unsigned i = 0; operand->writes && operand->kind == OPERAND_REGISTER && i < operand->reg.count; i++) {
+        for (unsigned i = 0; operand->writes && operand->kind == OPERAND_REGISTER && i < operand->reg.count;
+             i++) {
             unsigned reg = operand->reg.first + i;
             if (reg <= REG_EXEC_HI || (reg >= REG_V0 && holds_lanes))
                 add_writer(function, &lists[reg], node);
@@ -32,7 +34,8 @@ static void add_node(const struct function *function, struct writer_list *lists,
 
 struct writer_list *list_writers(const struct function *function)
 {
-    struct writer_list *lists = ARENA_ARRAY(function->arena, struct writer_list, FIRST_SLOT_HOLDER + function->slot_count);
+    struct writer_list *lists =
+        ARENA_ARRAY(function->arena, struct writer_list, FIRST_SLOT_HOLDER + function->slot_count);
     const struct node *end = function->nodes + function->node_count;
     bool holds_lanes = false; /* no VGPR can hand back a mask without it */
     for (const struct node *node = function->nodes; node < end; node++)

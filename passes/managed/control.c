@@ -7,27 +7,28 @@
 
 void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)
 {
-if (arm == NONE || plan->sites[arm].partner == at + 1)
-return;
-uint32_t end = plan->sites[arm].partner;
-ADD_LINE(plan, list, "no lane is left for the rest", OP_S_CBRANCH_EXECZ, site_label(plan, end));
-if (at != arm)
-plan->sites[end].skipped_waits |= plan->sites[at].loads;
+    if (arm == NONE || plan->sites[arm].partner == at + 1)
+        return;
+    uint32_t end = plan->sites[arm].partner;
+    ADD_LINE(plan, list, "no lane is left for the rest", OP_S_CBRANCH_EXECZ, site_label(plan, end));
+    if (at != arm)
+        plan->sites[end].skipped_waits |= plan->sites[at].loads;
 }
 
 void repeat_skipped_waits(struct plan *plan)
 {
-for (struct site *site = plan->sites; site < plan->sites + plan->function->node_count; site++) {
-if (!site->skipped_waits)
-continue;
-struct instruction *wait = ARENA_NEW(plan->function->arena, struct instruction);
-*wait = wait_for(&plan->function->target, site->skipped_waits);
-lines rest = site->instead;
-site->instead = (lines){0};
-add_line(plan, &site->instead, (struct line){.ready = wait, .why = "a skip to here passes over this wait"});
-VEC_EACH (line, &rest)
-add_line(plan, &site->instead, *line);
-}
+    for (struct site *site = plan->sites; site < plan->sites + plan->function->node_count; site++) {
+        if (!site->skipped_waits)
+            continue;
+        struct instruction *wait = ARENA_NEW(plan->function->arena, struct instruction);
+        *wait = wait_for(&plan->function->target, site->skipped_waits);
+        lines rest = site->instead;
+        site->instead = (lines){0};
+        add_line(plan, &site->instead,
+                 (struct line){.ready = wait, .why = "a skip to here passes over this wait"});
+        VEC_EACH (line, &rest)
+            add_line(plan, &site->instead, *line);
+    }
 }
 
 static uint32_t end_of_if(const struct plan *plan, uint32_t at)

@@ -133,5 +133,5 @@ void lower_discards(struct plan *plan)
     }
     if (plan->early_exit)
         write_early_exit(plan);
-repeat_skipped_waits(plan);
+    repeat_skipped_waits(plan);
 }

@@ -72,10 +72,10 @@ struct item stack_step(const struct frame *frame, unsigned source, int64_t amoun
 
 static void add_wait(const struct sequence *sequence, const char *why, unsigned counters)
 {
-if (!counters)
-return;
-struct instruction wait = wait_for(&sequence->frame->function->target, counters);
-add_built(sequence, why, &wait);
+    if (!counters)
+        return;
+    struct instruction wait = wait_for(&sequence->frame->function->target, counters);
+    add_built(sequence, why, &wait);
 }
 
 static bool build_transfer(const struct frame *frame, bool loads, unsigned vgpr, struct reg base,

@@ -15,8 +15,9 @@ unsigned awaited_counters(const struct function *function, const struct node *no
 {
     unsigned counters = 0;
     for (unsigned counter = 0; node->action == DOES_WAIT_COUNTERS && counter < COUNTER_COUNT; counter++)
-        counters |= (unsigned)(isa_awaited_count(&function->target, node->code, counter_word(counter)) <= count)
-                    << counter;
+        counters |=
+            (unsigned)(isa_awaited_count(&function->target, node->code, counter_word(counter)) <= count)
+            << counter;
     return counters;
 }
 
@@ -35,7 +36,7 @@ static unsigned counters_of_load(const struct function *function, const struct n
 
 unsigned loads_after(const struct function *function, const struct node *node, unsigned loads_before)
 {
-return (loads_before & ~awaited_counters(function, node, 0)) | counters_of_load(function, node);
+    return (loads_before & ~awaited_counters(function, node, 0)) | counters_of_load(function, node);
 }
 
 const uint8_t *find_loads_in_flight(const struct function *function)
@@ -62,13 +63,14 @@ const uint8_t *find_loads_in_flight(const struct function *function)
 
 struct instruction wait_for(const struct target *target, unsigned counters)
 {
-struct argument zero = {.kind = ARG_INTEGER}, calls[COUNTER_COUNT];
-unsigned count = 0;
-for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
-if (counters >> counter & 1)
-calls[count++] = (struct argument){.kind = ARG_CALL, .word = counter_word(counter), .count = 1, .items = &zero};
-}
-struct instruction wait;
-isa_build(target, OP_S_WAITCNT, calls, count, &wait);
-return wait;
+    struct argument zero = {.kind = ARG_INTEGER}, calls[COUNTER_COUNT];
+    unsigned count = 0;
+    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
+        if (counters >> counter & 1)
+            calls[count++] = (struct argument){
+                .kind = ARG_CALL, .word = counter_word(counter), .count = 1, .items = &zero};
+    }
+    struct instruction wait;
+    isa_build(target, OP_S_WAITCNT, calls, count, &wait);
+    return wait;
 }

@@ -74,25 +74,25 @@ static void keep_for_skips(struct plan *plan, const struct liveness *liveness, u
 /* A branch of ours over the rest of an arm would pass over the waits in it too. */
 static void find_skipped_waits(struct plan *plan)
 {
-const struct function *function = plan->function;
-const uint8_t *at_end = find_loads_in_flight(function);
-VEC_EACH (block, &function->blocks) {
-unsigned loads = 0;
-VEC_EACH (before, &block->predecessors)
-loads |= at_end[*before];
-for (uint32_t at = block->first; at < block->end; at++)
-plan->sites[at].loads = (uint8_t)(loads = loads_after(function, &function->nodes[at], loads));
-}
-uint32_t next_wait[COUNTER_COUNT] = {NONE, NONE, NONE};
-for (uint32_t at = function->node_count - 1; at-- > 0;) {
-uint32_t arm = plan->sites[at + 1].arm;
-unsigned awaited = awaited_counters(function, &function->nodes[at + 1], NOT_AWAITED - 1);
-for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
-next_wait[counter] = awaited >> counter & 1 ? at + 1 : next_wait[counter];
-if (arm == NONE || next_wait[counter] > plan->sites[arm].partner)
-plan->sites[at].loads &= (uint8_t)~(1U << counter);
-}
-}
+    const struct function *function = plan->function;
+    const uint8_t *at_end = find_loads_in_flight(function);
+    VEC_EACH (block, &function->blocks) {
+        unsigned loads = 0;
+        VEC_EACH (before, &block->predecessors)
+            loads |= at_end[*before];
+        for (uint32_t at = block->first; at < block->end; at++)
+            plan->sites[at].loads = (uint8_t)(loads = loads_after(function, &function->nodes[at], loads));
+    }
+    uint32_t next_wait[COUNTER_COUNT] = {NONE, NONE, NONE};
+    for (uint32_t at = function->node_count - 1; at-- > 0;) {
+        uint32_t arm = plan->sites[at + 1].arm;
+        unsigned awaited = awaited_counters(function, &function->nodes[at + 1], NOT_AWAITED - 1);
+        for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
+            next_wait[counter] = awaited >> counter & 1 ? at + 1 : next_wait[counter];
+            if (arm == NONE || next_wait[counter] > plan->sites[arm].partner)
+                plan->sites[at].loads &= (uint8_t) ~(1U << counter);
+        }
+    }
 }
 
 void find_occupancy(struct plan *plan)
@@ -123,5 +123,5 @@ void find_occupancy(struct plan *plan)
         if (function->nodes[at].block != NONE)
             keep_for_skips(plan, &liveness, at);
     }
-find_skipped_waits(plan);
+    find_skipped_waits(plan);
 }

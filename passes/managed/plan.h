@@ -75,9 +75,9 @@ struct site {
     struct term outer; /* while it reaches further, the lanes that are on */
 
     /* occupancy.c */
-    uint8_t loads; /* the counters of those in flight after it that the rest of its arm waits for */
-uint8_t skipped_waits; /* the counters that a skip to here has passed the wait for */
-bool keeps_for_skip;        /* it holds what is live at the end of its arm */
+    uint8_t loads;         /* the counters of those in flight after it that the rest of its arm waits for */
+    uint8_t skipped_waits; /* the counters that a skip to here has passed the wait for */
+    bool keeps_for_skip;   /* it holds what is live at the end of its arm */
     bool scc_before, scc_after; /* is live */
     uint64_t busy[2];           /* SGPRs */
 };

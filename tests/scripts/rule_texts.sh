@@ -6,8 +6,8 @@
 exits 0 lint --explain all
 cmp stdout "$SRCDIR/docs/rules.md" || fail "run 'gfxas lint --explain all -o docs/rules.md'"
 mapfile -t rules < <(sed -n 's/^## //p' stdout)
-texts=("$SRCDIR"/passes/rules/*.md)
-[ "${#rules[@]}" = "${#texts[@]}" ] || fail "a text in passes/rules has no row in the table of rules"
+texts=("$SRCDIR"/passes/rules/*.c)
+[ "${#rules[@]}" = "${#texts[@]}" ] || fail "a file in passes/rules is not in its local.mk"
 
 for rule in "${rules[@]}"; do
     exits 0 lint --explain "$rule"

@@ -21,7 +21,8 @@ static bool is_untraced(struct masks *masks, const struct mask_value *value, boo
 static bool first_loses_lanes(struct masks *masks, const struct node *write)
 {
     const struct mask_point *point = point_of(masks, write);
-    return masks_exceed(masks, write, masks->entry, point->next_exec) && !masks_exceed(masks, write, masks->entry, point->exec);
+    return masks_exceed(masks, write, masks->entry, point->next_exec) &&
+           !masks_exceed(masks, write, masks->entry, point->exec);
 }
 
 static bool loses_lanes(struct masks *masks, const struct node *write)
@@ -38,18 +39,21 @@ static void check_return(struct check *check, const struct node *exit)
 {
     struct masks *masks = check->masks;
     uint32_t exec = point_of(masks, exit)->exec;
-    bool fewer = masks_exceed(masks, exit, masks->entry, exec), more = masks_exceed(masks, exit, exec, masks->entry);
+    bool fewer = masks_exceed(masks, exit, masks->entry, exec),
+         more = masks_exceed(masks, exit, exec, masks->entry);
     if (!fewer && !more)
         return;
     check->exec_is_broken = true;
     if (more && find_source(masks, exec, is_untraced) != NONE) {
-        function_give_up(check->function, node_where(exit), "exec is restored from a mask that could not be traced to its save");
+        function_give_up(check->function, node_where(exit),
+                         "exec is restored from a mask that could not be traced to its save");
         return;
     }
     const struct node *cause = earlier_exec_write(masks, exit, fewer ? first_loses_lanes : gains_lanes);
     if (!cause)
         cause = earlier_exec_write(masks, exit, loses_lanes);
-    finding(check, RULE_EXEC_NOT_RESTORED, exit, cause ? cause : exit, "'%s' can return with %s", function_name(check->function),
+    finding(check, RULE_EXEC_NOT_RESTORED, exit, cause ? cause : exit, "'%s' can return with %s",
+            function_name(check->function),
             fewer ? "some of its caller's lanes still off" : "lanes on that its caller had off");
     finding_note(check, cause, "they are switched %s here", fewer ? "off" : "on");
     finding_fix(check, "restore exec on every path before the return");
@@ -62,7 +66,8 @@ static const struct node *next_exec_write(struct masks *masks, const struct node
     for (; node < function->nodes + function->node_count && node->block != NONE; node++) {
         if (node->writes_exec && !point_of(masks, node)->in_wwm && !enters_wwm(function, node))
             return node;
-        if (node->traits & (TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM) || node_index(function, node) + 1 == function->blocks.at[node->block].end)
+        if (node->traits & (TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM) ||
+            node_index(function, node) + 1 == function->blocks.at[node->block].end)
             break;
     }
     return NULL;
@@ -76,13 +81,15 @@ struct early_work {
 static void step(struct lane_flow *flow, const struct node *node)
 {
     struct check *check = flow->check;
-    const struct early_work *work = &((const struct early_work *)flow->context)[node_index(check->function, node)];
+    const struct early_work *work =
+        &((const struct early_work *)flow->context)[node_index(check->function, node)];
     EACH_WRITTEN_VGPR (reg, operand, node) {
         const struct lane_fact *needed = flow->settled && work->branch ? flow_fact(flow, reg) : NULL;
         if (!needed || !lanes_and(&flow->masks->space, needed->set, work->skipped))
             continue;
         const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
-        finding(check, RULE_EXEC_NOT_RESTORED, node, work->restore, "%s is written before exec is restored, so the lanes that skipped the branch miss it", name);
+        finding(check, RULE_EXEC_NOT_RESTORED, node, work->restore,
+                "%s is written before exec is restored, so the lanes that skipped the branch miss it", name);
         finding_note(check, work->branch, "this branch leads to the join");
         finding_note(check, work->restore, "their lanes come back on here");
         finding_note(check, node_or_null(check->function, needed->cause), "and they read %s here", name);
@@ -99,7 +106,9 @@ static void find_early_work(struct lane_flow *flow, const struct node *branch)
     if (!restore || restore == first || turns_lanes_off(masks, restore))
         return;
     const struct mask_point *point = point_of(masks, restore);
-    lanes skipped = lanes_and(&masks->space, point->states, lanes_without(&masks->space, masks_in(masks, point->next_exec), masks_in(masks, point->exec)));
+    lanes skipped = lanes_and(
+        &masks->space, point->states,
+        lanes_without(&masks->space, masks_in(masks, point->next_exec), masks_in(masks, point->exec)));
     skipped = run_steps(masks, point->steps, skipped, BACKWARD);
     for (const struct node *node = restore; skipped && node-- > first;) {
         point = point_of(masks, node);
@@ -108,7 +117,8 @@ static void find_early_work(struct lane_flow *flow, const struct node *branch)
             continue;
         if (!flow->context)
             flow->context = ARENA_ARRAY(function->arena, struct early_work, function->node_count);
-        ((struct early_work *)flow->context)[node_index(function, node)] = (struct early_work){branch, restore, lanes_and(&masks->space, skipped, point->states)};
+        ((struct early_work *)flow->context)[node_index(function, node)] =
+            (struct early_work){branch, restore, lanes_and(&masks->space, skipped, point->states)};
         flow_follow_writes(flow, node);
     }
 }
@@ -127,3 +137,34 @@ void check_exec_not_restored(struct check *check)
     if (!check->exec_is_broken)
         flow_run(&flow);
 }
+
+/* For the manual:
+ *
+ * Lanes that a branch turned off are still off when they are needed.
+ *
+ * A function must return with exec as it found it, or its caller goes on without some lanes. Likewise,
+ * vector work at the target of `s_cbranch_execz` must follow the restore if the lanes that skipped the
+ * branch need its result.
+ *
+ * No restore is needed before `s_endpgm`. Lane moves and whole-wave spills may come before the
+ * restore.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   v_cmp_lt_f32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   v_sqrt_f32 v0, v0
+ *   s_setpc_b64 s[30:31]                       // the caller loses lanes
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   v_cmp_lt_f32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   v_sqrt_f32 v0, v0
+ *   s_or_b64 exec, exec, s[4:5]
+ *   s_setpc_b64 s[30:31]
+ * ```
+ */

@@ -289,3 +289,32 @@ void check_exec_wave_size(struct check *check)
         }
     }
 }
+
+/* For the manual:
+ *
+ * A mask operation does not have the size of the wave.
+ *
+ * In wave64, an operation on `exec_lo` alone leaves lanes 32 to 63 as they were. In wave32, a 64-bit
+ * mask operation reads or overwrites the SGPR next to the mask. Both happen when code is ported from
+ * one wave size to the other.
+ *
+ * It is fine to handle the two halves one after the other, or to read a half as data.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   v_cmp_gt_u32 vcc, s2, v0
+ *   s_and_b32 exec_lo, exec_lo, vcc_lo         // lanes 32 to 63 all stay on
+ *   global_store_dword v1, v2, s[0:1]
+ *   s_endpgm
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   v_cmp_gt_u32 vcc, s2, v0
+ *   s_and_b64 exec, exec, vcc
+ *   global_store_dword v1, v2, s[0:1]
+ *   s_endpgm
+ * ```
+ */

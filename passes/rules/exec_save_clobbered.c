@@ -15,7 +15,8 @@ enum { FUNC_ARGUMENT_SGPRS = 30, SYSTEM_SGPRS = 5 };
 static bool is_argument(const struct function *function, uint32_t place)
 {
     int64_t user_sgprs;
-    if (function->kernel && kernel_value(function->program, function->kernel, KD_USER_SGPR_COUNT, &user_sgprs))
+    if (function->kernel &&
+        kernel_value(function->program, function->kernel, KD_USER_SGPR_COUNT, &user_sgprs))
         return place < user_sgprs + SYSTEM_SGPRS || register_file(place) == FILE_TTMP;
     if (function->stage == STAGE_FUNC)
         return place < FUNC_ARGUMENT_SGPRS;
@@ -41,35 +42,43 @@ static bool is_lost_to_call(struct masks *masks, const struct mask_value *value,
 static bool replaced_a_save(struct masks *masks, const struct mask_value *value, bool joined)
 {
     (void)joined;
-    const struct node *node = value->kind == MASK_DATA && value->place < REG_M0 ? &masks->function->nodes[value->node] : NULL;
-    return node && masks_exceed(masks, node, masks->entry, point_of(masks, node)->exec) && overwritten_save(masks, node, value->place);
+    const struct node *node =
+        value->kind == MASK_DATA && value->place < REG_M0 ? &masks->function->nodes[value->node] : NULL;
+    return node && masks_exceed(masks, node, masks->entry, point_of(masks, node)->exec) &&
+           overwritten_save(masks, node, value->place);
 }
 
-static void report_overwrite(struct check *check, const struct node *restore, const struct node *writer, unsigned reg)
+static void report_overwrite(struct check *check, const struct node *restore, const struct node *writer,
+                             unsigned reg)
 {
     const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
     bool is_call = writer->traits & TRAIT_CALL;
-    finding(check, RULE_EXEC_SAVE_CLOBBERED, restore, writer, "exec is restored from %s, whose saved mask %s", name,
-            is_call ? "a call may have overwritten" : "was overwritten");
+    finding(check, RULE_EXEC_SAVE_CLOBBERED, restore, writer, "exec is restored from %s, whose saved mask %s",
+            name, is_call ? "a call may have overwritten" : "was overwritten");
     finding_note(check, overwritten_save(check->masks, writer, reg), "the mask is saved here");
     finding_note(check, writer, is_call ? "the callee is free to change %s" : "%s is overwritten here", name);
-    finding_fix(check, is_call ? "keep the mask in a callee-saved SGPR, such as s34" : "keep the mask in a register that nothing writes until the restore");
+    finding_fix(check, is_call ? "keep the mask in a callee-saved SGPR, such as s34"
+                               : "keep the mask in a register that nothing writes until the restore");
     check->exec_is_broken = true;
 }
 
 static void report_unset(struct check *check, const struct node *restore, const struct operand *source)
 {
     const char *name = register_name(check, source->reg);
-    finding(check, RULE_EXEC_SAVE_CLOBBERED, restore, restore, "exec is restored from %s, which on some path was never set", name);
-    finding_note(check, previous_writer(check->function, restore, source->reg.first), "a path goes round this write of it");
-    finding_fix(check, "save exec before the paths part, or let the path that skips the save skip the restore too");
+    finding(check, RULE_EXEC_SAVE_CLOBBERED, restore, restore,
+            "exec is restored from %s, which on some path was never set", name);
+    finding_note(check, previous_writer(check->function, restore, source->reg.first),
+                 "a path goes round this write of it");
+    finding_fix(check,
+                "save exec before the paths part, or let the path that skips the save skip the restore too");
     check->exec_is_broken = true;
 }
 
 static void check_stray_lanes(struct check *check, const struct node *restore, const struct operand *source)
 {
     struct masks *masks = check->masks;
-    uint32_t result = point_of(masks, restore)->next_exec, found = find_source(masks, result, is_lost_to_call);
+    uint32_t result = point_of(masks, restore)->next_exec,
+             found = find_source(masks, result, is_lost_to_call);
     if (found == NONE)
         found = find_source(masks, result, replaced_a_save);
     if (found == NONE) {
@@ -89,7 +98,8 @@ static void check_idle_restore(struct check *check, const struct node *restore, 
     unsigned reg = source->reg.first + (source->reg.count > 1 ? masks->half : 0);
     const struct node *writer = previous_writer(check->function, restore, reg);
     if (writer && writer->block != NONE && !node_reads(writer, reg) && writer->action != DOES_READ_LANE &&
-        masks_exceed(masks, restore, masks->entry, point_of(masks, restore)->exec) && overwritten_save(masks, writer, reg))
+        masks_exceed(masks, restore, masks->entry, point_of(masks, restore)->exec) &&
+        overwritten_save(masks, writer, reg))
         report_overwrite(check, restore, writer, reg);
 }
 
@@ -101,12 +111,53 @@ void check_exec_save_clobbered(struct check *check)
         const struct mask_point *point = point_of(masks, node);
         if (!source || !point->states || !node_writes(node, REG_EXEC_LO + masks->half))
             continue;
-        lanes before = lanes_or(&masks->space, masks_in(masks, point->exec), masks_in(masks, masks->has_wqm ? masks->quads : masks->entry));
-        if (lanes_and(&masks->space, point->states, lanes_without(&masks->space, masks_in(masks, point->next_exec), before)))
+        lanes before = lanes_or(&masks->space, masks_in(masks, point->exec),
+                                masks_in(masks, masks->has_wqm ? masks->quads : masks->entry));
+        if (lanes_and(&masks->space, point->states,
+                      lanes_without(&masks->space, masks_in(masks, point->next_exec), before)))
             check_stray_lanes(check, node, source);
-        else if ((node->action == DOES_OR || node->action == DOES_MOVE) && !turns_lanes_on(masks, node) && !turns_lanes_off(masks, node))
+        else if ((node->action == DOES_OR || node->action == DOES_MOVE) && !turns_lanes_on(masks, node) &&
+                 !turns_lanes_off(masks, node))
             check_idle_restore(check, node, source);
         if (check->exec_is_broken)
             return;
     }
 }
+
+/* For the manual:
+ *
+ * Exec is restored from a register that no longer holds the saved mask, or never did.
+ *
+ * The saved mask is the only record of the lanes that a branch turned off. If it is overwritten, or a
+ * path skips the save, the restore turns on arbitrary lanes and leaves others off. A call overwrites
+ * every SGPR that the callee need not preserve, unless the callee is in the same file and leaves it
+ * alone.
+ *
+ * It is fine to set exec from an argument, or from a computed or loaded mask.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   v_cmp_lt_f32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   s_load_dword s5, s[0:1], 0                 // half of the saved mask
+ *   s_waitcnt lgkmcnt(0)
+ *   v_mul_f32 v0, s5, v0
+ *   s_or_b64 exec, exec, s[4:5]
+ *   global_store_dword v1, v0, s[2:3]
+ *   s_endpgm
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   v_cmp_lt_f32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   s_load_dword s6, s[0:1], 0
+ *   s_waitcnt lgkmcnt(0)
+ *   v_mul_f32 v0, s6, v0
+ *   s_or_b64 exec, exec, s[4:5]
+ *   global_store_dword v1, v0, s[2:3]
+ *   s_endpgm
+ * ```
+ */

@@ -81,3 +81,42 @@ void check_scc_clobbered(struct check *check)
             check_write(check, &walker, node, find_carry);
     }
 }
+
+/* For the manual:
+ *
+ * A write to exec overwrites SCC before it is read.
+ *
+ * Scalar logic on exec also sets SCC, to whether any lane is on. Between a compare and its branch or
+ * select, or between the halves of a 64-bit addition, it replaces the result. `s_mov` leaves SCC
+ * alone.
+ *
+ * It is fine to branch on the SCC of the mask operation itself.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   v_cmp_lt_f32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   v_sqrt_f32 v0, v0
+ *   s_cmp_eq_u32 s2, 0
+ *   s_or_b64 exec, exec, s[4:5]                // sets SCC too
+ *   s_cselect_b32 s3, 1.0, 2.0
+ *   v_mul_f32 v0, s3, v0
+ *   global_store_dword v1, v0, s[0:1]
+ *   s_endpgm
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   v_cmp_lt_f32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   v_sqrt_f32 v0, v0
+ *   s_or_b64 exec, exec, s[4:5]
+ *   s_cmp_eq_u32 s2, 0
+ *   s_cselect_b32 s3, 1.0, 2.0
+ *   v_mul_f32 v0, s3, v0
+ *   global_store_dword v1, v0, s[0:1]
+ *   s_endpgm
+ * ```
+ */

@@ -2,8 +2,8 @@
  *
  * Needs:   the masks.
  * Reports: a write of exec that was meant to switch the helpers off and does not, if a store or export then
- *          runs with them on. Either its mask was saved after `s_wqm`, so that it changes nothing, or the live
- *          mask in its register was overwritten. */
+ *          runs with them on. Either its mask was saved after `s_wqm`, so that it changes nothing, or the
+ * live mask in its register was overwritten. */
 #include "passes/idioms.h"
 #include "passes/rule.h"
 #include "passes/stories.h"
@@ -11,7 +11,8 @@
 static const struct node *last_write_of(struct masks *masks, const struct node *leave)
 {
     const struct operand *source = mask_source(leave);
-    const struct node *writer = previous_writer(masks->function, leave, source->reg.first + (source->reg.count > 1 ? masks->half : 0));
+    const struct node *writer = previous_writer(
+        masks->function, leave, source->reg.first + (source->reg.count > 1 ? masks->half : 0));
     return writer && writer->block != NONE ? writer : NULL;
 }
 
@@ -21,15 +22,16 @@ static const struct node *replaced_live_mask(struct masks *masks, const struct n
     const struct node *writer = last_write_of(masks, leave);
     const struct operand *source = mask_source(leave);
     unsigned reg = source->reg.first + (source->reg.count > 1 ? masks->half : 0);
-    const struct node *save = writer && !node_reads(writer, reg) ? overwritten_save(masks, writer, reg) : NULL;
+    const struct node *save =
+        writer && !node_reads(writer, reg) ? overwritten_save(masks, writer, reg) : NULL;
     return save && masks_mode(masks, save) == MODE_EXACT ? save : NULL;
 }
 
 static bool fails_to_leave(struct masks *masks, const struct node *write)
 {
     const struct mask_point *point = point_of(masks, write);
-    if ((write->action != DOES_AND && write->action != DOES_MOVE) || !mask_source(write) || masks_mode(masks, write) != MODE_WQM ||
-        !masks_exceed(masks, write, point->next_exec, masks->entry))
+    if ((write->action != DOES_AND && write->action != DOES_MOVE) || !mask_source(write) ||
+        masks_mode(masks, write) != MODE_WQM || !masks_exceed(masks, write, point->next_exec, masks->entry))
         return false;
     if (replaced_live_mask(masks, write))
         return true;
@@ -43,19 +45,60 @@ void check_live_mask_lost(struct check *check)
     if (!masks->has_wqm || check->function->stage != STAGE_PS)
         return;
     EACH_REACHED (node, check->function) {
-        if ((!has_side_effect(node) && !exports_pixel(check->function, node)) || masks_mode(masks, node) != MODE_WQM)
+        if ((!has_side_effect(node) && !exports_pixel(check->function, node)) ||
+            masks_mode(masks, node) != MODE_WQM)
             continue;
         const struct node *leave = earlier_exec_write(masks, node, fails_to_leave);
         if (!leave)
             return;
         const struct node *save = replaced_live_mask(masks, leave), *writer = last_write_of(masks, leave);
         const char *name = register_name(check, mask_source(leave)->reg);
-        finding(check, RULE_LIVE_MASK_LOST, leave, writer, "this should leave WQM, but %s is not the live mask", name);
+        finding(check, RULE_LIVE_MASK_LOST, leave, writer,
+                "this should leave WQM, but %s is not the live mask", name);
         finding_note(check, save, "the live mask is saved here");
-        finding_note(check, writer, save ? "and overwritten here" : "this saves exec after s_wqm, with the helper lanes in it");
+        finding_note(check, writer,
+                     save ? "and overwritten here"
+                          : "this saves exec after s_wqm, with the helper lanes in it");
         finding_note(check, node, "so this runs with helper lanes on");
         finding_fix(check, "save exec before s_wqm, in a register that nothing else writes");
         check->exec_is_broken = true;
         return;
     }
 }
+
+/* For the manual:
+ *
+ * The mask that leaves WQM is not the live mask.
+ *
+ * `s_wqm` turns on helper lanes, and nothing in the hardware remembers which lanes were real pixels.
+ * The shader must save exec before that, and keep the copy. With a later or overwritten copy, helper
+ * lanes stay on and store or export.
+ *
+ * A restore that closes a branch or a loop inside WQM is not meant to leave WQM, and is fine.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   s_wqm_b64 exec, exec
+ *   s_mov_b64 s[16:17], exec                   // already holds the helper lanes
+ *   v_add_f32 v0, 0.5, v0
+ *   s_and_b64 exec, exec, s[16:17]
+ *   image_sample v[4:7], v[0:1], s[0:7], s[8:11] dmask:0xf
+ *   s_waitcnt vmcnt(0)
+ *   exp mrt0 v4, v5, v6, v7 done vm
+ *   s_endpgm
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   s_mov_b64 s[16:17], exec
+ *   s_wqm_b64 exec, exec
+ *   v_add_f32 v0, 0.5, v0
+ *   s_and_b64 exec, exec, s[16:17]
+ *   image_sample v[4:7], v[0:1], s[0:7], s[8:11] dmask:0xf
+ *   s_waitcnt vmcnt(0)
+ *   exp mrt0 v4, v5, v6, v7 done vm
+ *   s_endpgm
+ * ```
+ */

@@ -1,11 +1,10 @@
 /* Can something that ignores exec take effect when no lane asked for it?
  *
  * Needs:   the masks.
- * Tracks:  the narrowing of exec, if any, that may have left no lane and that no branch has tested yet. A saved
- *          mask carries this along, and a restore brings it back.
- * Joins:   one untested path is enough. A block only ever gains a narrowing, so loops settle.
- * Reports: a message, a scalar store, or a scalar load through an address from `v_readfirstlane`.
- * Limits:  any branch on a mask counts as the test. */
+ * Tracks:  the narrowing of exec, if any, that may have left no lane and that no branch has tested yet. A
+ * saved mask carries this along, and a restore brings it back. Joins:   one untested path is enough. A block
+ * only ever gains a narrowing, so loops settle. Reports: a message, a scalar store, or a scalar load through
+ * an address from `v_readfirstlane`. Limits:  any branch on a mask counts as the test. */
 #include "passes/idioms.h"
 #include "passes/rule.h"
 #include "passes/stories.h"
@@ -22,28 +21,33 @@ static bool may_matter(const struct function *function, const struct node *node)
 {
     if (node->traits & TRAIT_MESSAGE)
         return !node->operands[0].writes && !isa_message_is_per_wave(&function->target, node->code);
-    return node->action == DOES_READ_FIRST_LANE || (node->traits & TRAIT_SMEM && node->traits & (TRAIT_STORE | TRAIT_ATOMIC));
+    return node->action == DOES_READ_FIRST_LANE ||
+           (node->traits & TRAIT_SMEM && node->traits & (TRAIT_STORE | TRAIT_ATOMIC));
 }
 
 /* Each trip of a waterfall loop keeps at least the lane that it has just read. */
 static bool is_waterfall(const struct function *function, const struct node *narrowing)
 {
     const struct block *block = &function->blocks.at[narrowing->block];
-    for (const struct node *node = narrowing; block->in_loop && node-- > function->nodes + block->first && !node->writes_exec;) {
+    for (const struct node *node = narrowing;
+         block->in_loop && node-- > function->nodes + block->first && !node->writes_exec;) {
         if (node->action == DOES_READ_FIRST_LANE)
             return true;
     }
     return false;
 }
 
-static const struct node *after_write(struct emptiness *emptiness, const struct node *node, const struct node *narrowing)
+static const struct node *after_write(struct emptiness *emptiness, const struct node *node,
+                                      const struct node *narrowing)
 {
     struct masks *masks = emptiness->masks;
     const struct mask_point *point = point_of(masks, node);
     const struct mask_value *result = &masks->values.at[point->next_exec];
     if (result->node != node_index(masks->function, node) || result->kind == MASK_DATA)
         return emptiness->of_value[point->next_exec];
-    lanes live_and_lost = lanes_without(&masks->space, lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry)), masks_in(masks, point->next_exec));
+    lanes live_and_lost = lanes_without(
+        &masks->space, lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry)),
+        masks_in(masks, point->next_exec));
     if (live_and_lost && !enters_wwm(masks->function, node) && !point->in_wwm)
         return narrowing || is_waterfall(masks->function, node) ? narrowing : node;
     if (!turns_lanes_on(masks, node) || result->kind == MASK_WQM)
@@ -54,10 +58,12 @@ static const struct node *after_write(struct emptiness *emptiness, const struct 
 
 static bool tests_a_mask(const struct function *function, const struct block *block)
 {
-    const struct node *branch = &function->nodes[block->end - 1], *condition = branch_condition(function, block);
+    const struct node *branch = &function->nodes[block->end - 1],
+                      *condition = branch_condition(function, block);
     if (branch->traits & (TRAIT_ON_EXEC | TRAIT_ON_VCC))
         return true;
-    return condition && (node_reads(condition, REG_EXEC_LO) || node_reads(condition, REG_VCC_LO) || condition->action == DOES_AND_NOT1);
+    return condition && (node_reads(condition, REG_EXEC_LO) || node_reads(condition, REG_VCC_LO) ||
+                         condition->action == DOES_AND_NOT1);
 }
 
 static void find_narrowings(struct emptiness *emptiness)
@@ -86,7 +92,8 @@ static void find_narrowings(struct emptiness *emptiness)
 }
 
 /* A `v_readfirstlane` that ran with exec perhaps empty, and from which `node` has an operand. */
-static const struct node *blind_read(const struct emptiness *emptiness, const struct node *node, unsigned depth)
+static const struct node *blind_read(const struct emptiness *emptiness, const struct node *node,
+                                     unsigned depth)
 {
     const struct function *function = emptiness->masks->function;
     EACH_OPERAND (operand, node) {
@@ -111,8 +118,9 @@ void check_exec_empty(struct check *check)
         matters |= may_matter(function, node);
     if (!matters)
         return;
-    struct emptiness emptiness = {check->masks, ARENA_ARRAY(function->arena, const struct node *, function->node_count),
-                                  ARENA_ARRAY(function->arena, const struct node *, check->masks->values.count)};
+    struct emptiness emptiness = {
+        check->masks, ARENA_ARRAY(function->arena, const struct node *, function->node_count),
+        ARENA_ARRAY(function->arena, const struct node *, check->masks->values.count)};
     find_narrowings(&emptiness);
     EACH_REACHED (node, function) {
         const struct node *narrowing = emptiness.at_node[node_index(function, node)];
@@ -122,9 +130,46 @@ void check_exec_empty(struct check *check)
         const struct node *read = loads ? blind_read(&emptiness, node, ADDRESS_DEPTH) : NULL;
         if (!read && !may_matter(function, node))
             continue;
-        finding(check, RULE_EXEC_EMPTY, node, narrowing, "%s ignores exec, and runs here even if no lane is on", isa_name(node->code));
+        finding(check, RULE_EXEC_EMPTY, node, narrowing,
+                "%s ignores exec, and runs here even if no lane is on", isa_name(node->code));
         finding_note(check, narrowing, "this may leave no lane on");
         finding_note(check, read, "its address is then whatever lane 0 holds here");
         finding_fix(check, "branch round it with s_cbranch_execz");
     }
 }
+
+/* For the manual:
+ *
+ * An instruction that ignores exec has its effect even when no lane is on.
+ *
+ * Scalar instructions run whatever exec holds. A message or a scalar store inside a branch takes
+ * effect even if no lane took the branch, and `v_readfirstlane` then reads lane 0, which may hold no
+ * valid address. Jump over such code when exec is empty.
+ *
+ * Messages that each wave must send, such as `MSG_DEALLOC_VGPRS`, are fine, and so are waterfall
+ * loops.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   v_cmp_eq_u32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   s_store_dword s2, s[0:1], 0                // also if no lane holds 0
+ *   s_dcache_wb
+ *   s_or_b64 exec, exec, s[4:5]
+ *   s_endpgm
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   v_cmp_eq_u32 vcc, 0, v0
+ *   s_and_saveexec_b64 s[4:5], vcc
+ *   s_cbranch_execz .Lskip
+ *   s_store_dword s2, s[0:1], 0
+ *   s_dcache_wb
+ * .Lskip:
+ *   s_or_b64 exec, exec, s[4:5]
+ *   s_endpgm
+ * ```
+ */

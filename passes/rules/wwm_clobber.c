@@ -182,3 +182,41 @@ void check_wwm_clobber(struct check *check)
     flow_follow_slots(&flow);
     flow_run(&flow);
 }
+
+/* For the manual:
+ *
+ * A whole-wave write destroys lanes that are off but still needed.
+ *
+ * Lanes that are off keep their values in every VGPR: for the other arm of a branch, or for the
+ * caller. A write in WWM overwrites them, and so does `v_writelane`. Use a register that holds nothing
+ * in those lanes; in a function, save and restore them.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   s_or_saveexec_b64 s[4:5], -1
+ *   v_cndmask_b32 v3, 0, v0, s[4:5]            // the caller's lanes of v3 are lost
+ *   s_nop 1
+ *   v_add_u32_dpp v3, v3, v3 row_shr:1 bound_ctrl:1
+ *   s_mov_b64 exec, s[4:5]
+ *   v_mov_b32 v0, v3
+ *   s_setpc_b64 s[30:31]
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   s_or_saveexec_b64 s[4:5], -1
+ *   buffer_store_dword v3, off, s[0:3], s32
+ *   v_cndmask_b32 v3, 0, v0, s[4:5]
+ *   s_nop 1
+ *   v_add_u32_dpp v3, v3, v3 row_shr:1 bound_ctrl:1
+ *   s_mov_b64 exec, s[4:5]
+ *   v_mov_b32 v0, v3
+ *   s_or_saveexec_b64 s[4:5], -1
+ *   buffer_load_dword v3, off, s[0:3], s32
+ *   s_mov_b64 exec, s[4:5]
+ *   s_waitcnt vmcnt(0)
+ *   s_setpc_b64 s[30:31]
+ * ```
+ */

@@ -1,19 +1,20 @@
 /* Do the helper lanes have the values from which a derivative is taken?
  *
  * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR, stack slot and compare result, the lanes whose value was computed, at some step, while
- *          their helpers were off. Inputs are valid in helper lanes.
- * Reports: such a value in the coordinates of an implicit derivative, or in a dual-source export.
- * Limits:  code that has helpers on along some path counts as having them. */
+ * Tracks:  for each VGPR, stack slot and compare result, the lanes whose value was computed, at some step,
+ * while their helpers were off. Inputs are valid in helper lanes. Reports: such a value in the coordinates of
+ * an implicit derivative, or in a dual-source export. Limits:  code that has helpers on along some path
+ * counts as having them. */
+#include "isa/image.h"
 #include "passes/idioms.h"
 #include "passes/lane_flow.h"
 #include "passes/rule.h"
 #include "passes/stories.h"
-#include "isa/image.h"
 
 static bool is_dual_source(const struct function *function, const struct node *node)
 {
-    return node->traits & TRAIT_EXPORT && isa_export_kind(&function->target, node->code) == EXPORT_DUAL_SOURCE;
+    return node->traits & TRAIT_EXPORT &&
+           isa_export_kind(&function->target, node->code) == EXPORT_DUAL_SOURCE;
 }
 
 static void require_helpers(struct lane_flow *flow, const struct node *node, unsigned reg)
@@ -25,18 +26,23 @@ static void require_helpers(struct lane_flow *flow, const struct node *node, uns
     const struct node *cause = &check->function->nodes[fact->cause];
     const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
     /* All that runs under one mask has one cause. */
-    const struct node *mode_switch = node_or_null(check->function, flow->masks->values.at[point_of(flow->masks, cause)->exec].node);
-    finding(check, RULE_WQM_MISSING, node, mode_switch ? mode_switch : &check->function->nodes[check->function->entry],
+    const struct node *mode_switch =
+        node_or_null(check->function, flow->masks->values.at[point_of(flow->masks, cause)->exec].node);
+    finding(check, RULE_WQM_MISSING, node,
+            mode_switch ? mode_switch : &check->function->nodes[check->function->entry],
             "%s needs %s in helper lanes too, but it was computed with them off", isa_name(node->code), name);
     finding_note(check, cause, "this runs in Exact, and feeds it");
     finding_note(check, mode_switch, "under the mask that is made here");
-    finding_fix(check, flow->masks->has_wqm ? "keep WQM on until this value is computed" : "save exec, and enter WQM with s_wqm before this value is computed");
+    finding_fix(check, flow->masks->has_wqm
+                           ? "keep WQM on until this value is computed"
+                           : "save exec, and enter WQM with s_wqm before this value is computed");
 }
 
 static void check_node(struct lane_flow *flow, const struct node *node)
 {
     uint16_t coordinates[MAX_DERIVED_DWORDS];
-    for (unsigned i = node->traits & TRAIT_DERIVATIVE ? image_derived_vgprs(node->code, coordinates) : 0; i-- > 0;)
+    for (unsigned i = node->traits & TRAIT_DERIVATIVE ? image_derived_vgprs(node->code, coordinates) : 0;
+         i-- > 0;)
         require_helpers(flow, node, coordinates[i]);
     EACH_OPERAND (operand, node) {
         if (is_vector_register(operand) && is_dual_source(flow->masks->function, node))
@@ -75,8 +81,10 @@ static void step(struct lane_flow *flow, const struct node *node)
     for (unsigned half = 0; combines && half < (node->code->partner ? 2U : 1U); half++)
         results[half] = lacks_helpers ? fresh : stale_inputs(flow, node, half);
     EACH_OPERAND (operand, node) {
-        for (unsigned reg = operand->reg.first; operand->writes && covers(operand, reg) && (is_vector || reg < REG_V0); reg++)
-            flow_write(flow, flow_fact(flow, reg), reg < REG_V0 ? ALL_LANES : on, results[operand->in_second_half]);
+        for (unsigned reg = operand->reg.first;
+             operand->writes && covers(operand, reg) && (is_vector || reg < REG_V0); reg++)
+            flow_write(flow, flow_fact(flow, reg), reg < REG_V0 ? ALL_LANES : on,
+                       results[operand->in_second_half]);
     }
 }
 
@@ -101,3 +109,42 @@ void check_wqm_missing(struct check *check)
     flow_follow_slots(&flow);
     flow_run(&flow);
 }
+
+/* For the manual:
+ *
+ * A derivative depends on a value that helper lanes did not compute.
+ *
+ * A sample with implicit derivatives subtracts the coordinates of neighbouring lanes. At the edge of a
+ * primitive those are helper lanes, so all that feeds the coordinates must run in WQM. If it does not,
+ * the wrong mip level shows along edges. Dual-source exports need the same.
+ *
+ * The sample itself may run in Exact. Only pixel shaders are checked.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   s_mov_b64 s[16:17], exec
+ *   v_add_f32 v0, 0.5, v0                      // helper lanes are still off
+ *   s_wqm_b64 exec, exec
+ *   v_add_f32 v1, 0.5, v1
+ *   s_and_b64 exec, exec, s[16:17]
+ *   image_sample v[4:7], v[0:1], s[0:7], s[8:11] dmask:0xf
+ *   s_waitcnt vmcnt(0)
+ *   exp mrt0 v4, v5, v6, v7 done vm
+ *   s_endpgm
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   s_mov_b64 s[16:17], exec
+ *   s_wqm_b64 exec, exec
+ *   v_add_f32 v0, 0.5, v0
+ *   v_add_f32 v1, 0.5, v1
+ *   s_and_b64 exec, exec, s[16:17]
+ *   image_sample v[4:7], v[0:1], s[0:7], s[8:11] dmask:0xf
+ *   s_waitcnt vmcnt(0)
+ *   exp mrt0 v4, v5, v6, v7 done vm
+ *   s_endpgm
+ * ```
+ */

@@ -117,3 +117,39 @@ void check_wwm_undefined_lanes(struct check *check)
     if (crosses)
         flow_run(&flow);
 }
+
+/* For the manual:
+ *
+ * A cross-lane read in WWM takes lanes that were never given a value.
+ *
+ * A scan or a reduction reads every lane, but a value that was computed under a narrower mask is stale
+ * in the other lanes. Fill those with the identity of the operation first, such as 0 for a sum.
+ *
+ * A register that the function has not written counts as defined in every lane.
+ *
+ * Faulty, with `-mcpu=gfx900`:
+ *
+ * ```asm
+ *   v_lshlrev_b32 v2, 1, v0
+ *   s_or_saveexec_b64 s[4:5], -1
+ *   v_mov_b32 v3, v2                           // stale in the lanes that were off
+ *   s_nop 1
+ *   v_add_u32_dpp v3, v3, v3 row_shr:1 bound_ctrl:1
+ *   s_mov_b64 exec, s[4:5]
+ *   global_store_dword v1, v3, s[0:1]
+ *   s_endpgm
+ * ```
+ *
+ * Corrected:
+ *
+ * ```asm
+ *   v_lshlrev_b32 v2, 1, v0
+ *   s_or_saveexec_b64 s[4:5], -1
+ *   v_cndmask_b32 v3, 0, v2, s[4:5]            // 0 in the lanes that were off
+ *   s_nop 1
+ *   v_add_u32_dpp v3, v3, v3 row_shr:1 bound_ctrl:1
+ *   s_mov_b64 exec, s[4:5]
+ *   global_store_dword v1, v3, s[0:1]
+ *   s_endpgm
+ * ```
+ */
