@@ -146,6 +146,13 @@ struct section {
     VEC(struct relocation) relocations;
 };
 
+/* What the user asked for; a source's own `.file` and `.loc` need none of it. */
+struct debug_options {
+    bool describe_source;  /* -g */
+    uint8_t dwarf_version; /* 0 for the default */
+    const char *directory; /* where relative paths start; may be NULL */
+};
+
 struct program {
     struct job *job;
     const char *path; /* for messages */
@@ -161,6 +168,7 @@ struct program {
     later_metadata;                      /* each further `.amdgpu_metadata` block is a note of its own */
     struct metadata_node *pal_registers; /* PAL's older form, or NULL */
     const char *isa_name;                /* from `.amd_amdgpu_isa`, or NULL */
+    struct debug_options debug_options;
     bool laid_out, too_large;
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */
     uint64_t evaluation; /* private to evaluate.c */
