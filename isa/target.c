@@ -44,18 +44,27 @@ static const char *triple_part(const char *text, unsigned index)
     return text;
 }
 
+static bool read_os(const char *part, enum target_os *os)
+{
+    size_t length = strcspn(part, "-");
+    for (unsigned i = 0; i < COUNT_OF(os_names); i++) {
+        if (spells(part, length, os_names[i])) {
+            *os = i;
+            return true;
+        }
+    }
+    return spells(part, length, "unknown") || spells(part, length, "none");
+}
+
 bool target_parse_triple(struct target *target, const char *triple, struct diags *diags, location where)
 {
     if (!spells(triple, strcspn(triple, "-"), "amdgcn"))
         return diag_error(diags, where, "'%s' is not an AMD GPU triple; write amdgcn-amd-amdhsa", triple);
+    /* The vendor may be left out, as in amdgcn-amdhsa. */
     const char *os = triple_part(triple, 2);
-    size_t length = strcspn(os, "-");
-    for (unsigned i = 0; i < COUNT_OF(os_names); i++) {
-        if (spells(os, length, os_names[i]) || spells(os, length, "unknown") || spells(os, length, "none")) {
-            target->os = i;
-            return true;
-        }
-    }
+    target->os = OS_NONE;
+    if (read_os(*os ? os : triple_part(triple, 1), &target->os) || !*os)
+        return true;
     return diag_error(diags, where, "unknown system in the triple '%s'; expected amdhsa, amdpal or mesa3d",
                       triple);
 }

@@ -1,0 +1,17 @@
+#include "lib/vocabulary.h"
+
+#include "passes/lint_comments.h"
+#include "passes/managed/managed.h"
+
+const char *vocabulary_word(enum vocabulary vocabulary, unsigned index)
+{
+    if (vocabulary == PASS_NAMES)
+        return managed_pass_name(index);
+    return index < COUNT_OF(processors) ? processors[index].name : NULL;
+}
+
+bool request_stage(struct request *request, const char *name)
+{
+    request->lint.stage = stage_named(name, strlen(name));
+    return request->lint.stage != STAGE_UNKNOWN;
+}
