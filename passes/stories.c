@@ -37,8 +37,8 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
          index = waiting.at[--waiting.count], end = function->blocks.at[index].end) {
         const struct block *block = &function->blocks.at[index];
         bool goes_on = spend(masks, 1 + (end - block->first) / 4);
-        for (const struct node *node = &function->nodes[end];
-             goes_on && node-- > function->nodes + block->first;) {
+        for (uint32_t at = end; goes_on && at-- > block->first;) {
+            const struct node *node = &function->nodes[at];
             save = node != writer && node_writes(node, reg) && records_lanes(node, reg) ? node : NULL;
             goes_on = !save && !passes_mask_on(node, reg);
         }

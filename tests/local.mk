@@ -5,6 +5,13 @@ tests_libmain_a_SOURCES += tests/samples.c tests/samples.h
 AM_CPPFLAGS += $(CHECK_CFLAGS)
 LDADD = tests/libmain.a libcli.a libcore.a $(DEPENDENCIES_LIBS) $(CHECK_LIBS)
 
+# Only tests/fuzz/run builds this, with clang.
+EXTRA_PROGRAMS = tests/fuzz/fuzzer
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_fuzzer_LDADD = libcore.a $(DEPENDENCIES_LIBS)
+EXTRA_DIST += tests/fuzz/failed tests/fuzz/gather-seed tests/fuzz/run
+
 check_PROGRAMS = tests/harness
 tests_harness_SOURCES = tests/harness.c tests/expectation.c tests/expectation.h
 test_scripts =

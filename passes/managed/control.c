@@ -118,18 +118,18 @@ static void lower_exit(struct plan *plan, uint32_t at, struct term waiting)
 
 void lower_control(struct plan *plan)
 {
-    VEC(struct term) loops = {0};
+    struct term *waiting = ARENA_ARRAY(plan->function->arena, struct term, plan->function->node_count);
+    uint32_t depth = 0; /* in loops */
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         enum opcode opcode = opcode_at(plan, at);
         if (opcode == OP_P_IF) {
             lower_if(plan, at);
         } else if (opcode == OP_P_LOOP) {
-            struct term waiting = lower_loop(plan, at);
-            *VEC_PUSH(plan->function->arena, &loops) = waiting;
+            waiting[++depth] = lower_loop(plan, at);
         } else if (opcode == OP_P_ENDLOOP) {
-            loops.count--;
-        } else if (loops.count && (opcode == OP_P_BREAK || opcode == OP_P_CONTINUE)) {
-            lower_exit(plan, at, *VEC_LAST(&loops));
+            depth--;
+        } else if (opcode == OP_P_BREAK || opcode == OP_P_CONTINUE) {
+            lower_exit(plan, at, waiting[depth]);
         }
     }
 }

@@ -113,8 +113,8 @@ static void report_exhaustion(struct plan *plan, const struct temporary *tempora
 static void borrow(struct plan *plan, unsigned reg)
 {
     struct managed *managed = plan->managed;
-    VEC_EACH (borrowed, &managed->borrowed_sgprs) {
-        if (*borrowed == reg)
+    for (uint32_t i = 0; i < managed->borrowed_sgprs.count; i++) {
+        if (managed->borrowed_sgprs.at[i] == reg)
             return;
     }
     *VEC_PUSH(&plan->function->program->job->arena, &managed->borrowed_sgprs) = (uint16_t)reg;

@@ -128,10 +128,12 @@ void check_exec_not_restored(struct check *check)
     const struct function *function = check->function;
     struct lane_flow flow = {.masks = check->masks, .check = check, .direction = BACKWARD, .step = step};
     VEC_EACH (block, &function->blocks) {
-        const struct node *last = block->first < block->end ? &function->nodes[block->end - 1] : NULL;
+        if (block->first == block->end)
+            continue;
+        const struct node *last = &function->nodes[block->end - 1];
         if (function->stage == STAGE_FUNC && (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL))
             check_return(check, last);
-        else if (last && last->traits & TRAIT_ON_EXEC && last->traits & TRAIT_ON_ZERO && last->target != NONE)
+        else if (last->traits & TRAIT_ON_EXEC && last->traits & TRAIT_ON_ZERO && last->target != NONE)
             find_early_work(&flow, last);
     }
     if (!check->exec_is_broken)
