@@ -1,11 +1,13 @@
 AM_CPPFLAGS = -I$(top_builddir) -I$(top_srcdir) -D_POSIX_C_SOURCE=200809L $(DEPENDENCIES_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra
+# One set of objects serves the program, the tests and both libraries.
+AM_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden
+ARFLAGS = cr
 
 noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = $(core_sources)
 core_sources =
 BUILT_SOURCES =
-EXTRA_DIST = LICENSE README.md bench docs examples
+EXTRA_DIST = LICENSE README.md bench dev docs examples
 CLEANFILES =
 MAINTAINERCLEANFILES =
 
@@ -18,6 +20,7 @@ include passes/local.mk
 include listing/local.mk
 include elf/local.mk
 include lib/local.mk
+include lib/libgfxas.mk
 include cli/local.mk
 include tests/local.mk
 

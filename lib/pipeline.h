@@ -5,6 +5,8 @@
 #include "parser/parse.h"
 #include "passes/lint.h"
 
+enum { MAX_INPUT_SIZE = 1 << 30, ERROR_LIMIT_DEFAULT = 20, CODE_OBJECT_OLDEST = 4, CODE_OBJECT_NEWEST = 6 };
+
 enum output_kind {
     OUTPUT_CODE_OBJECT, /* links any number of inputs; each of the next three takes one source */
     OUTPUT_RELOCATABLE,
