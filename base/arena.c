@@ -9,6 +9,17 @@
 
 enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20 };
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+/* AddressSanitizer cannot see an overrun inside a chunk. */
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
+#define SEPARATE_BLOCKS true
+#else
+#define SEPARATE_BLOCKS false
+#endif
+
 struct arena_block {
     struct arena_block *previous, *next;
     bool holds_arena;
@@ -74,10 +85,10 @@ void *arena_alloc_slow(struct arena *arena, size_t size)
 {
     if (arena->chunk_size < LARGEST_CHUNK)
         arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK;
-    if (size > arena->chunk_size / 4)
+    if (SEPARATE_BLOCKS || size > arena->chunk_size / 4)
         return arena_resize(arena, NULL, size);
     char *chunk = arena_resize(arena, NULL, arena->chunk_size);
-    arena->next = chunk + size;
+    arena->next = chunk + arena_rounded(size);
     arena->end = chunk + arena->chunk_size;
     return chunk;
 }

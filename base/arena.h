@@ -17,14 +17,19 @@ struct arena {
     jmp_buf *on_exhaustion;
 };
 
+static inline size_t arena_rounded(size_t size)
+{
+    return (size + 7) & ~(size_t)7;
+}
+
 void *arena_alloc_slow(struct arena *arena, size_t size);
 
 /* Uninitialised memory, aligned to 8 bytes. */
 static inline void *arena_alloc(struct arena *arena, size_t size)
 {
-    size_t rounded = (size + 7) & ~(size_t)7;
+    size_t rounded = arena_rounded(size);
     if (rounded >= (size_t)(arena->end - arena->next))
-        return arena_alloc_slow(arena, rounded);
+        return arena_alloc_slow(arena, size);
     void *memory = arena->next;
     arena->next += rounded;
     return memory;

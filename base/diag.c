@@ -25,6 +25,16 @@ bool diags_wants(const struct diags *diags, const char *rule)
     return !diags->silence_warnings;
 }
 
+static enum severity severity_of(const struct diags *diags, const char *rule)
+{
+    enum severity severity = diags->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING;
+    VEC_EACH (exception, &diags->severities) {
+        if (strcmp(exception->rule, rule) == 0)
+            severity = exception->severity;
+    }
+    return severity;
+}
+
 bool diag_error(struct diags *diags, location where, const char *format, ...)
 {
     diags->dropped_last = diags_full(diags);
@@ -38,7 +48,7 @@ bool diag_error(struct diags *diags, location where, const char *format, ...)
 void diag_warning(struct diags *diags, const char *rule, location where, const char *format, ...)
 {
     diags->dropped_last = diags_full(diags) || !diags_wants(diags, rule);
-    enum severity severity = diags->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING;
+    enum severity severity = severity_of(diags, rule);
     va_list arguments;
     va_start(arguments, format);
     add(diags, (struct diagnostic){.severity = severity, .where = where, .rule = rule}, format, arguments);

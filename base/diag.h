@@ -13,6 +13,11 @@ struct diagnostic {
     const char *message;
 };
 
+struct rule_severity {
+    const char *rule;
+    enum severity severity;
+};
+
 struct diags {
     struct arena *arena;
     VEC(struct diagnostic) all; /* a note without a rule belongs to the diagnostic before it */
@@ -20,6 +25,7 @@ struct diags {
 
     VEC(const char *) silenced_rules;
     bool silence_warnings, warnings_are_errors;
+    VEC(struct rule_severity) severities; /* exceptions to `warnings_are_errors`; the last for a rule counts */
     uint32_t error_limit; /* 0 for none */
 
     bool dropped_last; /* so that its notes are dropped too */

@@ -5,6 +5,7 @@ core_sources += base/job.h
 core_sources += base/json.c base/json.h
 core_sources += base/names.c base/names.h
 core_sources += base/number_map.c base/number_map.h
+core_sources += base/render.c base/render.h
 core_sources += base/source.c base/source.h
 core_sources += base/suggestion.c base/suggestion.h
 core_sources += base/vec.c base/vec.h

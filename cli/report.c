@@ -3,173 +3,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/render.h"
 #include "cli/output.h"
 
-enum {
-    LONGEST_LINE = 160, /* in bytes, as shown */
-    LONGEST_MESSAGE = 1000,
-    TRAIL_ENDS = 3, /* a long trail keeps this many steps at each end */
-    FLUSH_SIZE = 64 << 10,
-};
+enum { FLUSH_SIZE = 64 << 10 };
 
-#define BOLD "\033[1m"
-#define GREEN "\033[1;32m"
-#define PLAIN "\033[0m"
-
-static const struct {
-    const char *label, *style;
-} severities[] = {
-    [SEVERITY_NOTE] = {"note: ", "\033[1;36m"},
-    [SEVERITY_WARNING] = {"warning: ", "\033[1;35m"},
-    [SEVERITY_ERROR] = {"error: ", "\033[1;31m"},
-};
-
-struct report {
-    struct sources *sources;
-    struct buffer text;
-    bool coloured;
-};
-
-static void set_style(struct report *report, const char *style)
+static void flush(struct buffer *text)
 {
-    if (report->coloured)
-        buffer_add_string(&report->text, style);
-}
-
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
-/* Adds text[from, to), marking what is left out. Control characters would be commands to the terminal. */
-static void add_excerpt(struct buffer *out, const char *text, size_t length, size_t from, size_t to)
-{
-    if (from > 0)
-        buffer_add_string(out, "...");
-    for (size_t at = from; at < to; at++) {
-        bool control = ((unsigned char)text[at] < ' ' && text[at] != '\t') || text[at] == '\177';
-        buffer_add(out, control ? "?" : &text[at], 1);
-    }
-    if (to < length)
-        buffer_add_string(out, "...");
-}
-
-/* The end of an excerpt of about `most` bytes, between two UTF-8 characters. */
-static size_t excerpt_end(const char *text, size_t length, size_t from, size_t most)
-{
-    size_t to = from + most;
-    for (int step = 0; step < 3 && to < length && continues_character(text[to]); step++)
-        to++;
-    return to < length ? to : length;
-}
-
-static void add_shortened(struct buffer *out, const char *text)
-{
-    size_t length = strlen(text);
-    add_excerpt(out, text, length, 0, excerpt_end(text, length, 0, LONGEST_MESSAGE));
-}
-
-static void add_source_line(struct report *report, const struct place *place)
-{
-    struct buffer *out = &report->text;
-    const char *line = place->line_text;
-    size_t length = place->line_length;
-    size_t caret = place->column - 1 < length ? place->column - 1 : length;
-    size_t from = 0;
-    if (length > LONGEST_LINE && caret > LONGEST_LINE / 2)
-        from = excerpt_end(line, length, 0, caret - LONGEST_LINE / 2);
-    add_excerpt(out, line, length, from, excerpt_end(line, length, from, LONGEST_LINE));
-
-    buffer_add_string(out, from > 0 ? "\n   " : "\n");
-    for (size_t at = from; at < caret; at++) {
-        if (!continues_character(line[at]))
-            buffer_add_char(out, line[at] == '\t' ? '\t' : ' ');
-    }
-    set_style(report, GREEN);
-    buffer_add_char(out, '^');
-    set_style(report, PLAIN);
-    buffer_add_char(out, '\n');
-}
-
-static void add_entry(struct report *report, const struct diagnostic *diagnostic)
-{
-    struct buffer *out = &report->text;
-    struct place place = sources_place(report->sources, diagnostic->where);
-    set_style(report, BOLD);
-    add_shortened(out, place.file ? place.file : "gfxas");
-    if (place.line)
-        buffer_printf(out, ":%u:%u", place.line, place.column);
-    else if (place.file)
-        buffer_printf(out, "+0x%x", place.column);
-    buffer_add_string(out, ": ");
-
-    set_style(report, severities[diagnostic->severity].style);
-    buffer_add_string(out, severities[diagnostic->severity].label);
-    set_style(report, diagnostic->severity == SEVERITY_NOTE ? PLAIN : PLAIN BOLD);
-    add_shortened(out, diagnostic->message);
-    if (diagnostic->rule)
-        buffer_printf(out, " [%s]", diagnostic->rule);
-    set_style(report, PLAIN);
-    buffer_add_char(out, '\n');
-    if (place.line)
-        add_source_line(report, &place);
-}
-
-static void add_note(struct report *report, location where, const char *message)
-{
-    add_entry(report, &(struct diagnostic){.severity = SEVERITY_NOTE, .where = where, .message = message});
-}
-
-static bool is_repetition(const struct source *source)
-{
-    return strcmp(source->name, ".rept") == 0 || strcmp(source->name, ".irp") == 0 ||
-           strcmp(source->name, ".irpc") == 0;
-}
-
-static void add_trail_step(struct report *report, const struct source *source, unsigned skipped)
-{
-    struct buffer message = {.arena = report->text.arena};
-    if (source->kind == SOURCE_FILE)
-        buffer_add_string(&message, "in the file included here");
-    else if (is_repetition(source))
-        buffer_printf(&message, "in the '%s' that starts here", source->name);
-    else
-        buffer_printf(&message, "in macro '%s', called here", source->name);
-    if (skipped)
-        buffer_printf(&message, " (%u inner %s not shown)", skipped, skipped == 1 ? "level" : "levels");
-    add_note(report, source->parent, buffer_string(&message));
-    arena_release(message.arena, message.data);
-}
-
-/* The source at `where`, if something brought it in. */
-static const struct source *nested_source(const struct report *report, location where)
-{
-    const struct source *source = sources_find(report->sources, where);
-    return source && source->parent != NO_LOCATION ? source : NULL;
-}
-
-/* From the inside out. The last step is a line of the user's own file, and is always shown. */
-static void add_trail(struct report *report, location where, unsigned inner_steps, unsigned outer_steps)
-{
-    const struct source *innermost = nested_source(report, where);
-    unsigned depth = 0, step = 0, skipped = 0;
-    for (const struct source *source = innermost; source; source = nested_source(report, source->parent))
-        depth++;
-    for (const struct source *source = innermost; source; source = nested_source(report, source->parent)) {
-        if (step < inner_steps || depth - step <= outer_steps) {
-            add_trail_step(report, source, skipped);
-            skipped = 0;
-        } else {
-            skipped++;
-        }
-        step++;
-    }
-}
-
-static void flush(struct report *report)
-{
-    write_all(STDERR_FILENO, &report->text); /* a failure has nowhere to be reported */
-    report->text.size = 0;
+    write_all(STDERR_FILENO, text); /* a failure has nowhere to be reported */
+    text->size = 0;
 }
 
 static bool terminal_takes_colour(void)
@@ -182,23 +24,14 @@ void print_diagnostics(struct job *job, enum colour colour)
 {
     if (!job->diags.all.count)
         return;
-    struct report report = {
-        .sources = &job->sources,
-        .text.arena = &job->arena,
-        .coloured = colour == COLOUR_ALWAYS || (colour == COLOUR_AUTO && terminal_takes_colour()),
-    };
-    location previous = NO_LOCATION;
-    VEC_EACH (diagnostic, &job->diags.all) {
-        add_entry(&report, diagnostic);
-        if (diagnostic->severity != SEVERITY_NOTE)
-            add_trail(&report, diagnostic->where, TRAIL_ENDS, TRAIL_ENDS);
-        else if (sources_find(report.sources, diagnostic->where) != sources_find(report.sources, previous))
-            add_trail(&report, diagnostic->where, 0, 1);
-        previous = diagnostic->where;
-        if (report.text.size > FLUSH_SIZE)
-            flush(&report);
+    bool coloured = colour == COLOUR_ALWAYS || (colour == COLOUR_AUTO && terminal_takes_colour());
+    struct buffer text = {.arena = &job->arena};
+    for (uint32_t index = 0; index < job->diags.all.count; index++) {
+        render_diagnostic(job, index, coloured, &text);
+        if (text.size > FLUSH_SIZE)
+            flush(&text);
     }
     if (diags_full(&job->diags))
-        add_note(&report, NO_LOCATION, "stopped at the error limit; -ferror-limit=0 shows every error");
-    flush(&report);
+        render_note(job, "stopped at the error limit; -ferror-limit=0 shows every error", coloured, &text);
+    flush(&text);
 }

@@ -1,4 +1,4 @@
-/* Diagnostics as text: the place and message, the source line with a caret, and how the line got there. */
+/* Printing the diagnostics. */
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 

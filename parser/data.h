@@ -4,6 +4,9 @@
 
 #include "parser/directive.h"
 
+/* A 128-bit number in decimal, or in hexadecimal, binary or octal by its prefix. `words` start as zeros. */
+bool read_octa(const char *text, uint32_t words[4]);
+
 static inline void append(struct parser *parser, const struct item *item)
 {
     section_append(parser->program, parser->section, item);

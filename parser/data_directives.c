@@ -75,8 +75,7 @@ static void integers(struct parser *parser, const struct directive *directive,
     end_run(&run);
 }
 
-/* A 128-bit number in decimal, or in hexadecimal, binary or octal by its prefix. */
-static bool read_octa(const char *text, uint32_t words[4])
+bool read_octa(const char *text, uint32_t words[4])
 {
     static const char digits[] = "0123456789abcdef";
     unsigned base = text[0] != '0' ? 10 : (text[1] | ' ') == 'x' ? 16 : (text[1] | ' ') == 'b' ? 2 : 8;

@@ -1,4 +1,4 @@
-/* Directives that define symbols or give them attributes, and the debug directives, which are passed over. */
+/* Directives that define symbols or give them attributes. */
 #include <inttypes.h>
 
 #include "parser/section.h"
