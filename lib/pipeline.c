@@ -46,6 +46,8 @@ static struct program *parse(struct pipeline *pipeline, const struct file_conten
         .llvm14_macros = request->llvm14_macros,
     };
     struct program *program = program_new(pipeline->job, input->path, &pipeline->target);
+    program->debug_options =
+        (struct debug_options){request->line_table, request->dwarf_version, request->directory};
     parse_source(program, input, &options);
     return program;
 }
