@@ -23,8 +23,24 @@ include lib/local.mk
 include lib/libgfxas.mk
 include cli/local.mk
 include tests/local.mk
+include tests/library.mk
 
 # For tools that must read the sources as the compiler does.
 .PHONY: print-compile-flags
 print-compile-flags:
-	@echo $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS)
+	@echo $(DEFS) $(AM_CPPFLAGS) -I$(top_srcdir)/include $(AM_CFLAGS)
+
+dist_man_MANS = gfxas.1
+
+# The pages link to each other and to the examples, so they keep their folders.
+manual = README.md LICENSE docs/*.* examples/*.*
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)/examples'
+	for file in $$(cd $(srcdir) && echo $(manual)); do \
+	    $(INSTALL_DATA) $(srcdir)/$$file '$(DESTDIR)$(docdir)'/$$file || exit; done
+uninstall-local:
+	for file in $$(cd $(srcdir) && echo $(manual)); do rm -f '$(DESTDIR)$(docdir)'/$$file; done
+
+# Whole folders are distributed, and Python leaves caches in them.
+dist-hook:
+	find '$(distdir)' -depth -type d \( -name __pycache__ -o -name .mypy_cache \) -exec rm -rf {} +

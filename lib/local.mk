@@ -2,6 +2,7 @@ core_sources += lib/binary.c lib/binary.h
 core_sources += lib/explain.c lib/explain.h
 core_sources += lib/guard.c
 core_sources += lib/handle.c lib/handle.h
+core_sources += lib/handle_jobs.c
 core_sources += lib/inspect.c lib/inspect.h
 core_sources += lib/pipeline.c lib/pipeline.h
 core_sources += lib/sarif.c lib/sarif.h

@@ -1,0 +1,14 @@
+# The tests of libgfxas and of what is installed.
+check_PROGRAMS += tests/unit/library_test
+check_PROGRAMS += tests/unit/library_threads_test
+library_tour = tests/library_tour.c tests/library_tour.h
+tests_unit_library_threads_test_SOURCES = tests/unit/library_threads_test.c $(library_tour)
+
+test_scripts += tests/scripts/library_symbols.sh
+
+EXTRA_DIST += tests/installed.sh
+installcheck-local:
+	GFXAS='$(bindir)/gfxas' MANUAL='$(mandir)/man1/gfxas.1' LIBDIR='$(libdir)' SRCDIR='$(abs_srcdir)' \
+	    CC='$(CC) $(CFLAGS) $(LDFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' \
+	    PKG_CONFIG_PATH='$(pkgconfigdir):$(PKG_CONFIG_PATH)' \
+	    $(SHELL) $(srcdir)/tests/run-script.sh $(srcdir)/tests/installed.sh
