@@ -1,4 +1,4 @@
-/* The commands. A new one is a row here, and a bit on its groups in the table of options. */
+/* The commands. A new one is a row here, and a bit on its groups in the tables of options. */
 #include "cli/convert.h"
 
 #define USUAL_STATUSES "0 on success, 1 after an error, 2 for bad usage"

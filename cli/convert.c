@@ -4,50 +4,24 @@
 
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/paths.h"
 #include "lib/explain.h"
 
-static bool is_binary(enum output_kind kind)
+/* The output and its dependencies, both or neither. */
+static bool write_products(const struct settings *settings, const struct buffer *output)
 {
-    return kind == OUTPUT_CODE_OBJECT || kind == OUTPUT_RELOCATABLE;
-}
-
-/* As compilers do, an object is named after the first input and goes into the current directory. */
-static const char *default_output_path(const struct settings *settings)
-{
-    const char *input = settings->input_paths.at[0];
-    enum output_kind kind = settings->request.output;
-    if (!is_binary(kind) || settings->acts_as_filter || is_standard_stream(input))
-        return "-";
-    const char *name = input + directory_length(input);
-    const char *extension = strrchr(name, '.');
-    int stem = (int)(extension ? (size_t)(extension - name) : strlen(name));
-    return arena_format(&settings->job->arena, "%.*s%s", stem, name,
-                        kind == OUTPUT_RELOCATABLE ? ".o" : ".hsaco");
-}
-
-static bool choose_files(struct settings *settings)
-{
-    struct diags *diags = &settings->job->diags;
-    if (!settings->input_paths.count) {
-        if (!settings->acts_as_filter)
-            return diag_error(diags, NO_LOCATION, "no input file; try '%s', or --help",
-                              settings->command->example);
-        *VEC_PUSH(&settings->job->arena, &settings->input_paths) = "-";
+    struct job *job = settings->job;
+    struct buffer rule = {.arena = &job->arena};
+    struct output outputs[2];
+    size_t count = 0;
+    if (settings->dependencies.wanted) {
+        if (!format_dependencies(&settings->dependencies, &job->diags, &rule))
+            return false;
+        outputs[count++] = (struct output){settings->dependencies.path, &rule};
     }
-    if (!settings->output_path)
-        settings->output_path = default_output_path(settings);
-    if (settings->discard_output)
-        return true;
-
-    const char *output = settings->output_path;
-    if (is_standard_stream(output) && is_binary(settings->request.output) && isatty(STDOUT_FILENO))
-        return diag_error(diags, NO_LOCATION, "an object is not for a terminal; name a file with -o");
-    VEC_EACH (input, &settings->input_paths) {
-        if (would_overwrite(output, *input))
-            return diag_error(diags, NO_LOCATION,
-                              "the output would replace the input %s; name another with -o", *input);
-    }
-    return true;
+    if (!settings->discard_output)
+        outputs[count++] = (struct output){settings->output_path, output};
+    return write_outputs(job, outputs, count);
 }
 
 static bool deliver(const struct settings *settings, const struct result *result, bool sound)
@@ -63,13 +37,14 @@ static bool deliver(const struct settings *settings, const struct result *result
     else if (!write_output(job, "-", &result->printed))
         return false;
 
-    bool wanted = sound ? !settings->discard_output : to_stdout && !stdout_is_taken;
-    return !wanted || write_output(job, settings->output_path, &result->output);
+    if (sound)
+        return write_products(settings, &result->output);
+    return !to_stdout || stdout_is_taken || write_output(job, "-", &result->output);
 }
 
 enum outcome convert_files(struct settings *settings)
 {
-    if (!choose_files(settings))
+    if (!choose_paths(settings))
         return OUTCOME_BAD_REQUEST;
     if (!load_inputs(settings))
         return OUTCOME_BAD_INPUT;
@@ -78,6 +53,8 @@ enum outcome convert_files(struct settings *settings)
     enum outcome outcome = pipeline_run(settings->job, &settings->request, &result);
     if (outcome == OUTCOME_BAD_REQUEST || outcome == OUTCOME_OUT_OF_MEMORY)
         return outcome;
+    if (!check_outputs(settings))
+        return OUTCOME_BAD_REQUEST;
     return deliver(settings, &result, outcome == OUTCOME_SUCCESS) ? outcome : OUTCOME_BAD_INPUT;
 }
 

@@ -5,14 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILE_SIZE = 1 << 30, PIPE_CHUNK = 64 << 10 };
+enum { PIPE_CHUNK = 64 << 10 };
 
 static int read_to_end(struct arena *arena, int descriptor, struct file_contents *file)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return errno;
-    if (status.st_size > MAX_FILE_SIZE)
+    if (status.st_size > MAX_INPUT_SIZE)
         return EFBIG;
 
     struct buffer contents = {.arena = arena};
@@ -24,7 +24,7 @@ static int read_to_end(struct arena *arena, int descriptor, struct file_contents
             return errno;
         if (count == 0)
             break;
-        if (contents.size + (size_t)count > MAX_FILE_SIZE)
+        if (contents.size + (size_t)count > MAX_INPUT_SIZE)
             return EFBIG;
         buffer_extend(&contents, (size_t)count);
     }
@@ -58,10 +58,9 @@ static bool is_absent(int error)
 
 /* llvm-mc looks in the current directory and then in each -I directory. The place beside the including file
  * comes last, so that it never changes what llvm-mc would have found. */
-static const char *find_included_file(void *context, const char *name, const char *includer,
-                                      struct file_contents *found)
+static const char *search(const struct settings *settings, const char *name, const char *includer,
+                          struct file_contents *found)
 {
-    const struct settings *settings = context;
     struct arena *arena = &settings->job->arena;
     int error = read_file(arena, arena_string(arena, name, strlen(name)), found);
     if (name[0] == '/')
@@ -80,6 +79,45 @@ static const char *find_included_file(void *context, const char *name, const cha
     return error ? explain(error) : NULL;
 }
 
+static const char *find_included_file(void *context, const char *name, const char *includer,
+                                      struct file_contents *found)
+{
+    struct settings *settings = context;
+    const char *problem = search(settings, name, includer, found);
+    if (!problem)
+        add_dependency(&settings->dependencies, &settings->job->arena, found->path);
+    return problem;
+}
+
+/* clang preprocesses a file named *.S. Here such lines are comments, so both arms of an #if would be kept. */
+static void check_for_preprocessor(struct settings *settings, const struct file_contents *file)
+{
+    static const char *const directives[] = {"#define ", "#include ", "#if ", "#ifdef ", "#ifndef "};
+    const char *extension = strrchr(file->path, '.');
+    if (!extension || strcmp(extension, ".S") != 0 || settings->language_stated || settings->acts_as_filter)
+        return;
+    for (const char *hash = file->data; (hash = strchr(hash, '#')); hash++) {
+        for (size_t index = 0; index < COUNT_OF(directives); index++) {
+            if (strncmp(hash, directives[index], strlen(directives[index])) != 0)
+                continue;
+            diag_warning(&settings->job->diags, "no-preprocessor", NO_LOCATION,
+                         "%s has a %sline, which is only a comment here; run 'cpp -P' on it first",
+                         file->path, directives[index]);
+            return;
+        }
+    }
+}
+
+static void report_unreadable(struct diags *diags, const char *path, int error)
+{
+    diag_error(diags, NO_LOCATION, "cannot read %s: %s", path, explain(error));
+    /* U+2010 to U+2015, which a word processor puts in the place of an option's hyphen. */
+    const unsigned char *bytes = (const unsigned char *)path;
+    if (bytes[0] == 0xe2 && bytes[1] == 0x80 && bytes[2] >= 0x90 && bytes[2] <= 0x95)
+        diag_note(diags, NO_LOCATION, "it starts with the dash U+20%02X; an option starts with '-'",
+                  bytes[2] - 0x80);
+}
+
 bool load_inputs(struct settings *settings)
 {
     struct job *job = settings->job;
@@ -91,10 +129,15 @@ bool load_inputs(struct settings *settings)
         struct file_contents file = {.path = "<stdin>"};
         int error = is_standard_stream(*path) ? read_to_end(&job->arena, STDIN_FILENO, &file)
                                               : read_file(&job->arena, *path, &file);
-        if (error)
-            diag_error(&job->diags, NO_LOCATION, "cannot read %s: %s", *path, explain(error));
-        else
-            *VEC_PUSH(&job->arena, &request->inputs) = file;
+        if (error) {
+            report_unreadable(&job->diags, *path, error);
+            continue;
+        }
+        *VEC_PUSH(&job->arena, &request->inputs) = file;
+        if (!is_standard_stream(*path))
+            add_dependency(&settings->dependencies, &job->arena, *path);
+        check_for_preprocessor(settings, &file);
     }
+    settings->dependencies.input_count = settings->dependencies.files.count;
     return request->inputs.count == settings->input_paths.count;
 }

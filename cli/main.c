@@ -5,6 +5,7 @@
 
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/response_file.h"
 
 enum { FINDINGS_STATUS = 1, USAGE_STATUS = 2 };
 
@@ -15,10 +16,15 @@ struct invocation {
 
 static enum outcome run(struct settings *settings, char *const *arguments)
 {
-    if (!read_command_options(settings, arguments))
+    arguments = expand_response_files(settings->job, arguments);
+    if (!arguments)
+        return OUTCOME_BAD_REQUEST;
+    const struct command *command = find_command(arguments[0]);
+    settings_init(settings, settings->job, command);
+    if (!read_command_options(settings, arguments + (command->name != NULL)))
         return OUTCOME_BAD_REQUEST;
     if (!settings->describe)
-        return settings->command->run(settings);
+        return command->run(settings);
     struct buffer text = {.arena = &settings->job->arena};
     settings->describe(settings, &text);
     return write_output(settings->job, "-", &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;
@@ -39,12 +45,10 @@ int main(int count, char **arguments)
     /* Passing the file size limit is then a write error like any other. */
     signal(SIGXFSZ, SIG_IGN);
 
-    arguments += count > 0;
-    const struct command *command = find_command(arguments[0]);
-    struct invocation invocation = {.arguments = arguments + (command->name != NULL)};
+    struct invocation invocation = {.arguments = arguments + (count > 0)};
     struct job job;
     job_init(&job);
-    settings_init(&invocation.settings, &job, command);
+    settings_init(&invocation.settings, &job, find_command(invocation.arguments[0]));
 
     enum outcome outcome = run_guarded(&job, run_and_report, &invocation);
     arena_reset(&job.arena);
@@ -53,5 +57,5 @@ int main(int count, char **arguments)
     return outcome == OUTCOME_SUCCESS       ? 0
            : outcome == OUTCOME_FINDINGS    ? FINDINGS_STATUS
            : outcome == OUTCOME_BAD_REQUEST ? USAGE_STATUS
-                                            : command->failure_status;
+                                            : invocation.settings.command->failure_status;
 }

@@ -2,12 +2,12 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "cli/dependencies.h"
+#include "cli/option_reader.h"
 #include "cli/report.h"
 #include "lib/pipeline.h"
 
-struct settings;
-
-/* Each group in the table of options names the commands that have it. */
+/* Each group in the tables of options names the commands that have it. */
 enum command_bit { FOR_ASSEMBLE = 1, FOR_DIS = 2, FOR_INFO = 4, FOR_LINT = 8, FOR_ALL = ~0 };
 
 struct command {
@@ -27,12 +27,17 @@ const struct command *find_command(const char *first_argument);
 
 struct settings {
     const struct command *command;
-    struct job *job; /* the warning options go straight into its `diags` */
+    struct job *job;     /* the warning options go straight into its `diags` */
+    option_list options; /* those that the command has */
     struct request request;
     VEC(const char *) input_paths, include_directories;
+    VEC(const char *) prefix_maps;    /* each OLD=NEW */
+    VEC(const char *) unused_options; /* a warning for each */
     const char *output_path;
+    struct dependencies dependencies;
     const char *explained_rule;
-    bool acts_as_filter; /* llvm-mc's spellings bring its defaults: standard input and output */
+    bool acts_as_filter;  /* llvm-mc's spellings bring its defaults: standard input and output */
+    bool language_stated; /* -x assembler, which is clang's spelling */
     bool discard_output, show_encoding, wave64;
     enum colour colour;
     /* Text to print instead of working, as for --help. */

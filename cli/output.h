@@ -12,6 +12,14 @@ int write_all(int descriptor, const struct buffer *contents);
  * failure. */
 bool write_output(struct job *job, const char *path, const struct buffer *contents);
 
+struct output {
+    const char *path;
+    const struct buffer *contents;
+};
+
+/* The same for several, of which none is replaced until all are complete. */
+bool write_outputs(struct job *job, const struct output *outputs, size_t count);
+
 bool would_overwrite(const char *output, const char *input);
 
 #endif

@@ -31,8 +31,9 @@ static uint32_t feature_flags(const struct target *target)
 {
     if (!has_two_bit_settings(target))
         return (may_be_on(target->xnack) ? XNACK_BIT : 0) | (may_be_on(target->sramecc) ? SRAMECC_BIT : 0);
+    uint32_t generic_version = target->code_object_version >= 6 ? target->processor->generic_version : 0;
     return (uint32_t)target->xnack << XNACK_SHIFT | (uint32_t)target->sramecc << SRAMECC_SHIFT |
-           (uint32_t)target->processor->generic_version << GENERIC_VERSION_SHIFT;
+           generic_version << GENERIC_VERSION_SHIFT;
 }
 
 void header_from_target(const struct target *target, Elf64_Ehdr *header)

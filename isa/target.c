@@ -1,5 +1,8 @@
 #include "isa/target.h"
 
+#include <ctype.h>
+#include <strings.h>
+
 static const char *const os_names[] = {
     [OS_NONE] = "", [OS_AMDHSA] = "amdhsa", [OS_AMDPAL] = "amdpal", [OS_MESA3D] = "mesa3d"};
 
@@ -44,26 +47,21 @@ static const char *triple_part(const char *text, unsigned index)
     return text;
 }
 
-static bool read_os(const char *part, enum target_os *os)
-{
-    size_t length = strcspn(part, "-");
-    for (unsigned i = 0; i < COUNT_OF(os_names); i++) {
-        if (spells(part, length, os_names[i])) {
-            *os = i;
-            return true;
-        }
-    }
-    return spells(part, length, "unknown") || spells(part, length, "none");
-}
-
+/* As in LLVM, the system may be any part, so that the vendor can be left out. */
 bool target_parse_triple(struct target *target, const char *triple, struct diags *diags, location where)
 {
     if (!spells(triple, strcspn(triple, "-"), "amdgcn"))
         return diag_error(diags, where, "'%s' is not an AMD GPU triple; write amdgcn-amd-amdhsa", triple);
-    /* The vendor may be left out, as in amdgcn-amdhsa. */
-    const char *os = triple_part(triple, 2);
+    for (const char *part = triple; *part; part = triple_part(part, 1)) {
+        for (target->os = OS_AMDHSA; target->os < COUNT_OF(os_names); target->os++) {
+            if (spells(part, strcspn(part, "-"), os_names[target->os]))
+                return true;
+        }
+    }
     target->os = OS_NONE;
-    if (read_os(*os ? os : triple_part(triple, 1), &target->os) || !*os)
+    const char *os = triple_part(triple, 2);
+    size_t length = strcspn(os, "-");
+    if (!length || spells(os, length, "unknown") || spells(os, length, "none") || spells(os, length, "linux"))
         return true;
     return diag_error(diags, where, "unknown system in the triple '%s'; expected amdhsa, amdpal or mesa3d",
                       triple);
@@ -79,14 +77,26 @@ static enum setting *setting_named(struct target *target, const char *name)
     return *name == 'x' ? &target->xnack : &target->sramecc;
 }
 
+/* A near name is another chip, so only the same name in other letters, or with old settings, is suggested. */
+static bool report_unknown_processor(const char *text, size_t length, struct diags *diags, location where)
+{
+    const size_t stem = strcspn(text, ":+");
+    for (unsigned i = 0; i < PROCESSOR_COUNT; i++) {
+        const char *name = processors[i].name;
+        if (strlen(name) == stem && strncasecmp(text, name, stem) == 0)
+            return diag_error(diags, where, "unknown processor '%.*s'; write %s%s", (int)length, text, name,
+                              stem < length ? ", and then settings such as :xnack+" : "");
+    }
+    return diag_error(diags, where, "unknown processor '%.*s'; gfxas knows the gfx9, gfx10 and gfx11 ones",
+                      (int)length, text);
+}
+
 bool target_parse_processor(struct target *target, const char *text, struct diags *diags, location where)
 {
     size_t length = strcspn(text, ":");
     const struct processor *processor = processor_named(text, length);
     if (!processor)
-        return diag_error(diags, where,
-                          "unknown processor '%.*s'; gfxas knows the gfx9, gfx10 and gfx11 ones", (int)length,
-                          text);
+        return report_unknown_processor(text, length, diags, where);
     target_select(target, processor);
     for (text += length; *text; text += length) {
         length = strcspn(++text, ":");
@@ -108,8 +118,10 @@ static bool set_feature(struct target *target, const char *name, size_t length, 
         if (*setting != SETTING_UNSUPPORTED)
             *setting = on ? SETTING_ON : SETTING_OFF;
     } else if (spells(name, length, "wavefrontsize32") || spells(name, length, "wavefrontsize64")) {
-        if (on && target_has(target, FEATURE_WAVE32))
-            target->wave_size = name[length - 1] == '2' ? 32 : 64;
+        /* Switching either size off leaves the default, which is 32. */
+        const bool is_64 = name[length - 1] == '4';
+        if ((on || is_64) && target_has(target, FEATURE_WAVE32))
+            target->wave_size = on && is_64 ? 64 : 32;
     } else if (spells(name, length, "cumode")) {
         target->cumode = on;
     } else if (spells(name, length, "tgsplit")) {
@@ -128,7 +140,10 @@ bool target_parse_features(struct target *target, const char *text, struct diags
         bool on = *text != '-';
         text += *text == '+' || *text == '-';
         size_t length = strcspn(text, ",");
-        if (!set_feature(target, text, length, on))
+        char *name = arena_string(diags->arena, text, length);
+        for (char *letter = name; *letter; letter++)
+            *letter = (char)tolower((unsigned char)*letter);
+        if (!set_feature(target, name, length, on))
             diag_warning(diags, "unknown-feature", where, "the feature '%.*s' has no effect in gfxas",
                          (int)length, text);
         text += length;

@@ -14,7 +14,7 @@ END
 exits 0 -triple=amdgcn-amd-amdhsa -mcpu=gfx1030 -mattr=+wavefrontsize64,+cumode --defsym N=16 \
     --amdhsa-code-object-version=4 -filetype=obj k.s -o llvm.o
 exits 0 -x assembler -target amdgcn--amdhsa -mcpu=gfx900 -mcpu=gfx1030 -mwavefrontsize64 -mcumode \
-    -Wa,-defsym,N=0x10 -mcode-object-version=4 -g -fPIC -O3 -c k.s -oclang.o
+    -Wa,-defsym,N=0x10 -mcode-object-version=4 -fPIC -O3 -c k.s -oclang.o
 same llvm.o clang.o
 exits 0 -arch=amdgcn --mcpu gfx1030 -mattr=+wavefrontsize64 -mattr= -defsym=N=0b10000 \
     -mllvm --amdhsa-code-object-version=4 -filetype obj <k.s
@@ -35,6 +35,25 @@ exits 0 --version
 contains stdout 'gfxas '
 exits 0 --print-supported-cpus
 contains stdout gfx90a
+exits 0 -mcpu=help
+contains stdout gfx90a
+
+# header OFFSET BYTES ARGUMENT...: the object has these bytes there.
+header() {
+    exits 0 -Werror "${@:3}" -c /dev/null -o header.o
+    [ "$(od -An -tx1 -j"$1" -N"$(wc -w <<<"$2")" header.o)" = " $2" ] || fail "${*:3} gives another header"
+}
+for triple in amdgcn-amdhsa amdgcn--amdhsa amdgcn-amd-amdhsa-opencl; do
+    header 7 '40 03' -mcpu=gfx900 -triple="$triple"
+done
+for triple in amdgcn amdgcn-amd amdgcn-- amdgcn-pc-linux-gnu; do
+    header 7 '00 00' -mcpu=gfx900 -triple="$triple"
+done
+header 48 '54 00 00 01' -mcpu=gfx11-generic
+header 48 '54 00 00 00' -mcpu=gfx11-generic -mcode-object-version=5
+header 48 '2c 03 00 00' -mcpu=gfx900 -mattr=+XNACK
+exits 0 -mcpu=gfx1030 -mattr=+wavefrontsize64,-wavefrontsize32 -c k.s
+exits 1 -mcpu=gfx1030 -mattr=+wavefrontsize64,-wavefrontsize64 -c k.s
 
 # refused TEXT ARGUMENT...
 refused() {
@@ -48,6 +67,9 @@ refused "unknown option '--output'" --output k.o k.s
 refused "write '-o FILE'" k.s -o
 refused 'takes no value' -c=1 k.s
 refused gfx9000 -mcpu=gfx9000 k.s
+refused 'write gfx90a' -mcpu=GFX90A k.s
+refused ':xnack+' -mcpu=gfx906+xnack k.s
+refused 'unknown system' -triple=amdgcn-amd-amdhas k.s
 refused '4, 5 or 6' -mcode-object-version=3 k.s
 refused 'obj, asm or null' -filetype=exe k.s
 refused 'no C preprocessor' -x assembler-with-cpp k.s

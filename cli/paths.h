@@ -1,0 +1,13 @@
+/* The paths that a command line leaves unsaid, and the check that no output lands on an input. */
+#ifndef CLI_PATHS_H
+#define CLI_PATHS_H
+
+#include "cli/options.h"
+
+/* Fills in the input, the output, the rule for -MD and the line table's directory. Reports a mistake. */
+bool choose_paths(struct settings *settings);
+
+/* Whether the outputs spare each file that has been read so far. Reports one that they would replace. */
+bool check_outputs(const struct settings *settings);
+
+#endif
