@@ -41,18 +41,11 @@ void report_unused_options(struct settings *settings)
         diag_warning(&settings->job->diags, unused_rule, NO_LOCATION, "%s", *message);
 }
 
-#define IGNORED(...)                                                                                         \
-    {                                                                                                        \
-        .apply = ignore, .unlisted = true, .usage = __VA_ARGS__                                              \
-    }
-#define UNUSED(spelling, ...)                                                                                \
-    {                                                                                                        \
-        spelling, note_unused, .unlisted = true, .advice = __VA_ARGS__                                       \
-    }
-#define REFUSED(spelling, ...)                                                                               \
-    {                                                                                                        \
-        spelling, .unlisted = true, .advice = __VA_ARGS__                                                    \
-    }
+// clang-format off
+#define IGNORED(...)           {.apply = ignore, .unlisted = true, .usage = __VA_ARGS__}
+#define UNUSED(spelling, ...)  {spelling, note_unused, .unlisted = true, .advice = __VA_ARGS__}
+#define REFUSED(spelling, ...) {spelling, NULL, .unlisted = true, .advice = __VA_ARGS__}
+// clang-format on
 
 static const char no_preprocessor[] =
     "gfxas has no C preprocessor: use .include, and --defsym NAME=VALUE for a symbol";
@@ -66,8 +59,6 @@ const struct option foreign_options[] = {
     GROUP("For build scripts written for clang, llvm-mc or ld.lld", FOR_ASSEMBLE | FOR_LINT),
     {"-Wa,OPTIONS", read_comma_list, .joined_after = 3, .help = "options joined by commas: -Wa,-defsym,N=1"},
     {"-Wl,OPTIONS", read_comma_list, .joined_after = 3},
-    /* What follows one of these is read as any other argument, so an option and its value may have one each.
-     */
     {"-mllvm", .passes_on = true, .help = "the next argument is read as it stands"},
     {"-Xassembler", .passes_on = true},
     {"-Xclangas", .passes_on = true},
@@ -118,6 +109,7 @@ const struct option foreign_options[] = {
     UNUSED("-U MACRO", no_preprocessor, .joined_after = 1),
     UNUSED("-isystem DIR", "as in clang, only -I DIR is searched for .include", .joined_after = 7),
     UNUSED("-save-temps[=WHERE]", "there are no temporary files, but -S shows the expanded source"),
+    UNUSED("-amdgpu-OPTION", "it is for LLVM's code generator", .joined_after = 7),
     UNUSED("-gz[=TYPE]", plain_dwarf),
     UNUSED("-gdwarf64", plain_dwarf),
     UNUSED("-gsplit-dwarf[=MODE]", plain_dwarf),

@@ -109,7 +109,7 @@ static const char *response_path(const char *argument)
 static bool add_argument(struct expansion *expansion, char *argument, const struct response_file *named_in)
 {
     struct job *job = expansion->job;
-    struct response_file file = {.path = response_path(argument), .named_in = named_in};
+    struct response_file file = {.path = response_path(argument), .text = "", .named_in = named_in};
     if (!file.path) {
         *VEC_PUSH(&job->arena, &expansion->arguments) = argument;
         return true;

@@ -25,7 +25,7 @@ silent -mattr=+xnack,-sramecc -mno-xnack -msram-ecc
 silent -g -g0 -dwarf-version=4
 silent -DNDEBUG -Wno-unused-command-line-argument
 silent -Qunused-arguments -Xlinker --build-id
-for option in -DN=1 -Wl,--build-id=sha1 -gz -Wl,-z,defs -save-temps; do
+for option in -DN=1 -Wl,--build-id=sha1 -gz -Wl,-z,defs -save-temps -mllvm=-amdgpu-function-calls=false; do
     unchanged "$option"
     contains stderr '[unused-command-line-argument]'
 done
