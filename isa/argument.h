@@ -31,7 +31,7 @@ enum argument_modifier {
 struct argument {
     uint8_t kind;
     uint8_t modifiers;
-    bool hexadecimal : 1; /* an ARG_INTEGER that was one hexadecimal number, or is to be printed as one */
+    bool hexadecimal : 1; /* an ARG_INTEGER that was written as a bit pattern, or is to be printed as one */
     bool after_comma : 1;
     bool after_bar : 1; /* printed after " | ", as in s_delay_alu */
     uint16_t
@@ -48,7 +48,8 @@ struct argument {
         struct expr *expr; /* opaque to isa/ */
     };
     /* The spelling of an ARG_NAME, ARG_CALL or ARG_DUAL, and of an ARG_INTEGER that was one bare symbol,
-     * which may be a word as well. NULL in decoded arguments. */
+     * which may be a word as well. With an unknown key, the key's spelling instead. NULL in decoded
+     * arguments. */
     struct name *name;
 };
 

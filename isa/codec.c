@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "isa/explain.h"
+
 const struct placed *find_placed(const struct encoder *encoder, enum word word)
 {
     for (unsigned i = 0; i < encoder->placed_count; i++) {
@@ -25,11 +27,11 @@ bool take_integer(struct encoder *encoder, const struct argument *argument, int6
         return refuse(encoder, argument, "%s must be a constant that is defined above this line", what);
     if (argument->kind == ARG_FLOAT && argument->key && !argument->modifiers) {
         /* LLVM reads a modifier's value as an expression, in which a float stands for its bits. */
-        struct argument bits = *argument;
-        bits.kind = ARG_INTEGER;
-        bits.integer = bits.integer < 0 ? -(bits.integer & INT64_MAX) : bits.integer;
-        if (bits.integer >= least && bits.integer <= most)
-            return take_integer(encoder, &bits, least, most, what, value);
+        int64_t bits = argument->integer < 0 ? -(argument->integer & INT64_MAX) : argument->integer;
+        if (bits >= least && bits <= most) {
+            *value = bits;
+            return true;
+        }
     }
     if (argument->kind != ARG_INTEGER || argument->modifiers)
         return mismatch(encoder, argument, "expected an integer for %s", what);
@@ -43,19 +45,31 @@ bool take_integer(struct encoder *encoder, const struct argument *argument, int6
 bool take_named(struct encoder *encoder, const struct argument *argument, enum name_set set, const char *what,
                 int32_t *value)
 {
-    if (argument->kind == ARG_CALL || argument->modifiers || !names_value(set, NULL, argument->word, value)) {
-        const char *example = word_text(isa_named_values[isa_first_named_value[set]].word);
-        return mismatch(encoder, argument, "expected a name for %s, such as %s", what, example);
-    }
+    if (argument->kind == ARG_CALL || argument->modifiers || !names_value(set, NULL, argument->word, value))
+        return mismatch(encoder, argument, "expected a name for %s%s", what,
+                        suggest_name(encoder, argument, set));
     if (names_value(set, encoder->target, argument->word, value))
         return true;
     return refuse(encoder, argument, "%s has no %s", encoder->target->processor->name,
                   word_text(argument->word));
 }
 
+const char *placed_text(const struct encoder *encoder, const struct placed *placed)
+{
+    if (placed->kind == PLACED_REGISTER)
+        return register_text(encoder, placed->reg);
+    return encoder->awaited ? "a symbol's value" : message_part(encoder, "the literal %#x", encoder->literal);
+}
+
 static bool refuse_second_literal(struct encoder *encoder, const struct argument *argument)
 {
-    return refuse(encoder, argument, "an instruction has room for one literal; move this one to a register");
+    const struct placed *first = encoder->placed;
+    while (first->kind != PLACED_LITERAL)
+        first++;
+    return refuse(
+        encoder, argument,
+        "an instruction has room for one literal, and %s already has %s; move one of them to a register",
+        word_text(first->slot->word), placed_text(encoder, first));
 }
 
 bool take_literal(struct encoder *encoder, const struct argument *argument, uint32_t value)

@@ -30,7 +30,9 @@ struct encoder {
     const struct argument *awaited;
     struct diags *diags;
     bool wants_to_warn;
-    bool near_miss; /* the refused argument was of the right kind */
+    bool errors_only;              /* with `diags`: the attempt is known to fail */
+    const struct argument *warned; /* the last one that drew a warning, so that it draws no second */
+    bool near_miss;                /* the refused argument was of the right kind */
     unsigned placed_count;
     struct placed placed[MAX_PLACED];
 };
@@ -64,10 +66,9 @@ extern const check_pointer isa_checks[]; /* runs that end in NULL */
 
 /* One attempt, with `target`, `statement` and `diags` set. */
 bool encode_form(struct encoder *encoder, unsigned form);
-/* Silent attempts at each form of a mnemonic. If none fits, `out.form` is the closest, or 0 if there is none. */
+/* Silent attempts at each form of a mnemonic. If none fits, `out.form` is the closest, or 0 if there is none.
+ */
 bool encode_first_fit(struct encoder *encoder, unsigned mnemonic);
-/* For a mnemonic of which the target has no form. */
-bool report_unavailable(const struct target *target, const struct statement *statement, struct diags *diags);
 
 /* Encoding. A NULL argument stands for the whole statement. The first two return false. */
 
@@ -78,6 +79,13 @@ bool mismatch(struct encoder *encoder, const struct argument *argument, const ch
 bool refuse(struct encoder *encoder, const struct argument *argument, const char *format, ...) PRINTF_LIKE(3);
 void encoder_warn(struct encoder *encoder, const char *rule, const struct argument *argument,
                   const char *format, ...) PRINTF_LIKE(4);
+/* Text for a message, which is empty in a silent attempt. */
+const char *message_part(const struct encoder *encoder, const char *format, ...) PRINTF_LIKE(2);
+const char *register_text(const struct encoder *encoder, struct reg reg);
+/* A placed register, or a phrase for the literal. */
+const char *placed_text(const struct encoder *encoder, const struct placed *placed);
+/* Of the form being tried; in a pair, of the half being placed. */
+const char *encoder_mnemonic(const struct encoder *encoder);
 
 /* The record of the argument being encoded. */
 static inline struct placed *current_placed(struct encoder *encoder)
@@ -110,6 +118,9 @@ static inline bool is_unresolved(const struct argument *argument)
 {
     return argument->kind == ARG_NAME || argument->kind == ARG_EXPRESSION;
 }
+
+/* A matrix product whose result takes more registers than this writes it while it still reads the addend. */
+enum { LARGEST_ATOMIC_RESULT = 4 };
 
 /* Registers (isa/register_codecs.c) */
 

@@ -1,8 +1,8 @@
 /* Numbers as operands: which are inline constants, which need a literal, and what bits they get. */
 #include <inttypes.h>
 
-#include "isa/codec.h"
 #include "isa/float.h"
+#include "isa/suspect.h"
 
 enum {
     CODE_ZERO = 128,
@@ -113,8 +113,11 @@ static bool read_integer(struct encoder *encoder, const struct argument *argumen
     bool is_wide = type.element_bits == 64;
     bool is_inline = is_wide && inline_code((uint64_t)value, type) != CODE_LITERAL;
     if (!is_inline && !fits(value, width))
-        return refuse(encoder, argument, "%" PRId64 " does not fit in %s", value,
-                      width == 16 ? "this 16-bit operand" : "a 32-bit literal");
+        return refuse(encoder, argument, "%s does not fit in %s, which holds %" PRId64 " to %" PRId64 "%s",
+                      message_part(encoder, argument->hexadecimal ? "%#" PRIx64 : "%" PRId64, value),
+                      width == 16 ? "this 16-bit operand" : "a 32-bit literal", -(INT64_C(1) << (width - 1)),
+                      (INT64_C(1) << width) - 1,
+                      is_wide ? "; build it in a register pair, a half at a time" : "");
     if (is_wide && (folded || (!is_inline && argument->modifiers & (MODIFIER_NEG | MODIFIER_ABS))))
         return refuse(encoder, argument,
                       "neg and abs are ambiguous on half of a 64-bit number; write it as a float");
@@ -122,6 +125,13 @@ static bool read_integer(struct encoder *encoder, const struct argument *argumen
     constant->code = inline_code(bits, type);
     constant->literal = width == 16 && type.number != NUMBER_INTEGER ? (uint16_t)bits : (uint32_t)bits;
     return true;
+}
+
+static double without_low_word(double value)
+{
+    uint64_t bits = double_bits(value) & ~(uint64_t)UINT32_MAX;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 static bool read_float(struct encoder *encoder, const struct argument *argument, struct type_layout type,
@@ -141,8 +151,10 @@ static bool read_float(struct encoder *encoder, const struct argument *argument,
         return refuse(encoder, argument,
                       "a 64-bit integer operand takes a float only if it is an inline constant");
     if (format == FLOAT_DOUBLE && (uint32_t)bits)
-        encoder_warn(encoder, "float-truncated", argument, "a literal holds only the upper 32 bits of %g",
-                     argument->real);
+        encoder_warn(encoder, "float-truncated", argument,
+                     "a literal holds only the upper 32 bits of a double, so %.15g is read as %.15g; build "
+                     "it in a register pair",
+                     argument->real, without_low_word(argument->real));
     bits = double_bits(argument->real);
     if (type.bits == 16 && format == FLOAT_SINGLE && !float_narrow(&bits, FLOAT_HALF))
         return refuse(encoder, argument, "%g is beyond the range of this operand", argument->real);
@@ -175,6 +187,8 @@ bool take_constant(struct encoder *encoder, const struct slot *slot, const struc
     if (slot->flags & SLOT_SPLAT && constant.code >= CODE_FIRST_FLOAT)
         constant.code = splat_code(constant.literal, type);
     *code = argument->modifiers & MODIFIER_LIT ? CODE_LITERAL : constant.code;
+    if (is_number)
+        suspect_constant(encoder, slot, argument, *code == CODE_LITERAL, constant.literal);
     if (*code != CODE_LITERAL) {
         current_placed(encoder)->kind = PLACED_INLINE;
         return true;
@@ -236,8 +250,10 @@ static bool encode_literal(struct encoder *encoder, const struct slot *slot, con
         return mismatch(encoder, argument, "expected a number for %s", word_text(slot->word));
     struct constant constant = {CODE_LITERAL, 0};
     bool is_float = argument->kind == ARG_FLOAT;
-    return (is_float ? read_float : read_integer)(encoder, argument, isa_types[slot->type], 0, &constant) &&
-           take_literal(encoder, argument, is_float ? constant.literal : (uint32_t)argument->integer);
+    if (!(is_float ? read_float : read_integer)(encoder, argument, isa_types[slot->type], 0, &constant))
+        return false;
+    suspect_constant(encoder, slot, argument, true, constant.literal);
+    return take_literal(encoder, argument, is_float ? constant.literal : (uint32_t)argument->integer);
 }
 
 static bool decode_literal(struct decoder *decoder, const struct slot *slot)

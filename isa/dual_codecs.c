@@ -19,7 +19,9 @@ static bool encode_second_result(struct encoder *encoder, const struct slot *slo
     unsigned index = current_placed(encoder)->reg.first - REG_V0;
     set_bits(encoder->out.words, slot->bits, index / 2);
     return index % 2 == second_parity(encoder->out.form, encoder->out.words) ||
-           refuse(encoder, argument, "a pair writes one even and one odd VGPR");
+           refuse(encoder, argument, "a pair writes one even and one odd VGPR, but %s and %s are both %s",
+                  placed_text(encoder, &encoder->placed[0]), placed_text(encoder, current_placed(encoder)),
+                  index % 2 ? "odd" : "even");
 }
 
 static bool decode_second_result(struct decoder *decoder, const struct slot *slot)
@@ -55,19 +57,20 @@ static int bank_of(const struct placed *placed)
 
 bool check_banks(struct encoder *encoder)
 {
-    int used[PORT_COUNT] = {NO_BANK, NO_BANK, NO_BANK};
+    const struct placed *used[PORT_COUNT] = {NULL};
     for (unsigned i = 0; i < encoder->placed_count; i++) {
         const struct placed *placed = &encoder->placed[i];
         enum port port = port_of(placed->slot);
         int bank = bank_of(placed);
         if (bank == NO_BANK)
             continue;
-        if (used[port] == bank)
-            return refuse(
-                encoder, placed->argument,
-                "both halves read from the same bank; the VGPR numbers of their %s must differ modulo %d",
-                port == PORT_ADDEND ? "addends" : word_text(placed->slot->word), bank_counts[port]);
-        used[port] = bank;
+        if (used[port] && bank_of(used[port]) == bank)
+            return refuse(encoder, placed->argument,
+                          "%s and %s are in the same bank; the VGPR numbers of the two halves' %s must "
+                          "differ modulo %d",
+                          placed_text(encoder, used[port]), placed_text(encoder, placed),
+                          port == PORT_ADDEND ? "addends" : word_text(placed->slot->word), bank_counts[port]);
+        used[port] = placed;
     }
     return true;
 }

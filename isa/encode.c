@@ -2,7 +2,7 @@
  * fits. */
 #include <stdarg.h>
 
-#include "isa/codec.h"
+#include "isa/explain.h"
 
 static void report(struct encoder *encoder, const struct argument *argument, const char *rule,
                    const char *format, va_list arguments) __attribute__((format(printf, 4, 0)));
@@ -10,7 +10,7 @@ static void report(struct encoder *encoder, const struct argument *argument, con
 static void report(struct encoder *encoder, const struct argument *argument, const char *rule,
                    const char *format, va_list arguments)
 {
-    if (!encoder->diags)
+    if (!encoder->diags || (rule && encoder->errors_only))
         return;
     location where = argument && argument->where ? argument->where : encoder->statement->where;
     const char *message = arena_vformat(encoder->diags->arena, format, arguments);
@@ -42,14 +42,28 @@ bool refuse(struct encoder *encoder, const struct argument *argument, const char
 void encoder_warn(struct encoder *encoder, const char *rule, const struct argument *argument,
                   const char *format, ...)
 {
+    if (encoder->wants_to_warn && encoder->warned == argument)
+        return;
     encoder->wants_to_warn = true;
+    encoder->warned = argument;
     va_list arguments;
     va_start(arguments, format);
     report(encoder, argument, rule, format, arguments);
     va_end(arguments);
 }
 
-static const char *mnemonic_of(const struct encoder *encoder)
+const char *message_part(const struct encoder *encoder, const char *format, ...)
+{
+    if (!encoder->diags)
+        return "";
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(encoder->diags->arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *encoder_mnemonic(const struct encoder *encoder)
 {
     return dictionary_text(
         &isa_mnemonics, isa_forms[encoder->out.partner ? encoder->out.partner : encoder->out.form].mnemonic);
@@ -94,11 +108,14 @@ static bool is_placed(const struct encoder *encoder, const struct slot *slot)
 static bool report_missing(struct encoder *encoder, const struct slot *slot)
 {
     const struct argument *found = has_argument(encoder) ? encoder->next : NULL;
+    if (slot->word == WORD_DPP_CTRL)
+        return mismatch(encoder, found,
+                        "DPP needs a lane pattern here, such as row_shr:1 or quad_perm:[0,1,2,3]");
     if (slot->flags & SLOT_MODIFIER)
-        return mismatch(encoder, found, "%s needs its %s modifier here", mnemonic_of(encoder),
+        return mismatch(encoder, found, "%s needs its %s modifier here", encoder_mnemonic(encoder),
                         word_text(slot->word));
-    return mismatch(encoder, found, "%s is missing its %s operand", mnemonic_of(encoder),
-                    word_text(slot->word));
+    return mismatch(encoder, found, "%s is missing its %s operand; it takes %s", encoder_mnemonic(encoder),
+                    word_text(slot->word), operand_list(encoder));
 }
 
 static bool report_extra(struct encoder *encoder, const struct slot *slots, const struct slot *end)
@@ -116,10 +133,12 @@ static bool report_extra(struct encoder *encoder, const struct slot *slots, cons
     enum word word = extra->key ? extra->key : extra->word;
     if (word > WORD_UNKNOWN && (extra->key || extra->kind == ARG_NAME))
         return mismatch(encoder, extra, "%s takes no %s modifier with these operands on %s",
-                        mnemonic_of(encoder), word_text(word), encoder->target->processor->name);
+                        encoder_mnemonic(encoder), word_text(word), encoder->target->processor->name);
     if (extra->key || extra->kind == ARG_NAME)
-        return mismatch(encoder, extra, "unknown modifier for %s", mnemonic_of(encoder));
-    return mismatch(encoder, extra, "too many operands for %s", mnemonic_of(encoder));
+        return mismatch(encoder, extra, "unknown modifier '%.60s' for %s",
+                        extra->name ? extra->name->text : "", encoder_mnemonic(encoder));
+    return mismatch(encoder, extra, "too many operands for %s; it takes %s", encoder_mnemonic(encoder),
+                    operand_list(encoder));
 }
 
 static bool place_arguments(struct encoder *encoder)
@@ -160,7 +179,7 @@ static bool place_second_half(struct encoder *encoder)
 {
     if (encoder->next == encoder->end)
         return refuse(encoder, NULL, "%s is half of a pair; add '::' and the other half",
-                      mnemonic_of(encoder));
+                      encoder_mnemonic(encoder));
     const struct argument *dual = encoder->next++;
     unsigned mnemonic = dual->name ? isa_mnemonic(dual->name) : dual->count, entry = mnemonic >> SUFFIX_BITS;
     if (mnemonic % (1 << SUFFIX_BITS))
@@ -174,17 +193,19 @@ static bool place_second_half(struct encoder *encoder)
             return place_arguments(encoder);
         }
     }
-    return refuse(encoder, dual, "expected a v_dual_* instruction after '::'");
+    return refuse(encoder, dual, "expected a v_dual_* instruction after '::'%s",
+                  suggest_second_half(encoder, dual));
 }
 
 static bool fits_modes(struct encoder *encoder)
 {
     uint64_t traits = encoder->encoding->traits;
     if (traits & (encoder->target->wave_size == 32 ? TRAIT_WAVE64_ONLY : TRAIT_WAVE32_ONLY))
-        return mismatch(encoder, NULL, "%s does not exist in wave%u", mnemonic_of(encoder),
+        return mismatch(encoder, NULL, "%s does not exist in wave%u", encoder_mnemonic(encoder),
                         encoder->target->wave_size);
     if (traits & TRAIT_DUAL_SECOND)
-        return mismatch(encoder, NULL, "%s can only be the second half of a pair", mnemonic_of(encoder));
+        return mismatch(encoder, NULL, "%s can only be the second half of a pair, after '::'",
+                        encoder_mnemonic(encoder));
     return true;
 }
 
@@ -244,20 +265,37 @@ bool encode_first_fit(struct encoder *encoder, unsigned mnemonic)
     return false;
 }
 
+/* Reports one error for the form that came closest. */
+static bool report_misfit(struct encoder *encoder, struct diags *diags)
+{
+    unsigned closest = encoder->out.form;
+    if (!closest)
+        return report_unavailable(encoder->target, encoder->statement, diags);
+    encode_form(encoder, closest);
+    encoder->diags = diags;
+    if (!report_stray_word(encoder)) {
+        encoder->errors_only = true;
+        encode_form(encoder, closest);
+    }
+    note_where_it_fits(encoder->target, encoder->statement, diags);
+    return false;
+}
+
 bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
                   const struct argument **awaited, struct diags *diags)
 {
     struct encoder encoder; /* too large to clear for every instruction */
     encoder.target = target;
     encoder.statement = statement;
-    bool fits = encode_first_fit(&encoder, isa_mnemonic(statement->mnemonic));
-    if (!encoder.out.form)
-        return report_unavailable(target, statement, diags);
-    if (!fits || encoder.wants_to_warn) {
+    if (!encode_first_fit(&encoder, isa_mnemonic(statement->mnemonic)))
+        return report_misfit(&encoder, diags);
+    if (encoder.wants_to_warn) {
+        encoder.errors_only = false;
         encoder.diags = diags;
         encode_form(&encoder, encoder.out.form);
     }
     *out = encoder.out;
+    out->footprint = footprint_of(statement->arguments, statement->count);
     *awaited = encoder.awaited;
-    return fits;
+    return true;
 }

@@ -20,7 +20,8 @@ struct type_layout {
 /* One operand or modifier of an encoding. */
 struct slot {
     uint32_t flags; /* enum slot_flag */
-    int32_t preset, parameter;
+    uint32_t used;  /* the bits of a number that the instruction looks at; 0 for all */
+    uint16_t preset, parameter;
     uint16_t word; /* the field's or modifier's name */
     struct bits bits;
     uint8_t codec, names, type, dwords;
@@ -76,7 +77,8 @@ extern const struct form isa_forms[];
 extern const struct candidate isa_candidates[];
 extern const uint32_t isa_first_candidate[]; /* by mnemonic; the next entry ends the run */
 extern const uint16_t
-    isa_opcode_mnemonics[]; /* by enum opcode: a mnemonic whose candidates have all its forms */
+    isa_opcode_mnemonics[];               /* by enum opcode: a mnemonic whose candidates have all its forms */
+extern const uint16_t isa_counterparts[]; /* runs of mnemonics that end in 0, and then another 0 */
 extern const struct named_value isa_named_values[];
 extern const uint16_t isa_first_named_value[]; /* by enum name_set, likewise */
 extern const struct dictionary isa_mnemonics, isa_words;
@@ -84,6 +86,7 @@ extern const struct dictionary isa_mnemonics, isa_words;
 /* What isa_find_mnemonic returns: an entry of isa_mnemonics above an enum suffix. */
 enum { SUFFIX_BITS = 3 };
 const char *suffix_text(enum suffix suffix);
+enum suffix mnemonic_suffix(const char *text, size_t length);
 
 static inline const char *dictionary_text(const struct dictionary *dictionary, unsigned entry)
 {

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/diag.h"
 #include "isa/argument.h"
+#include "isa/footprint.h"
 #include "isa/target.h"
 
 enum { MAX_INSTRUCTION_WORDS = 5, MAX_ARGUMENTS = 32 };
@@ -16,8 +17,9 @@ struct instruction {
     uint16_t partner; /* the form of a dual instruction's second half, else 0 */
     uint8_t size;     /* in bytes */
     uint8_t wave_size;
-    uint8_t address_dwords; /* of an image instruction as written, where the bits do not tell; else 0 */
-    uint8_t pending;        /* enum pending: the field that waits for an expression's value */
+    uint8_t address_dwords;     /* of an image instruction as written, where the bits do not tell; else 0 */
+    uint8_t pending;            /* enum pending: the field that waits for an expression's value */
+    struct footprint footprint; /* empty unless isa_assemble made it */
 };
 
 enum pending {

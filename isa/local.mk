@@ -9,9 +9,10 @@ core_sources += isa/decode.c isa/decode.h
 core_sources += isa/dpp_codecs.c
 core_sources += isa/dual_codecs.c
 core_sources += isa/encode.c
-core_sources += isa/explain.c
+core_sources += isa/explain.h isa/explain_arguments.c isa/explain_mnemonic.c
 core_sources += isa/export_codecs.c
 core_sources += isa/float.c isa/float.h
+core_sources += isa/footprint.h
 core_sources += isa/form.h
 core_sources += isa/hazards.c isa/hazards.h
 core_sources += isa/image.c isa/image.h
@@ -32,6 +33,7 @@ core_sources += isa/roles.c
 core_sources += isa/scalar_codecs.c
 core_sources += isa/share_codecs.c
 core_sources += isa/source_codecs.c
+core_sources += isa/suspect.h isa/suspect_checks.c isa/suspect_numbers.c
 core_sources += isa/tables.c isa/tables.h
 core_sources += isa/target.c isa/target.h
 core_sources += isa/vector_checks.c
@@ -61,6 +63,7 @@ ISA_TABLES += $(srcdir)/isa/table/scalar.isa
 ISA_TABLES += $(srcdir)/isa/table/scalar_control.isa
 ISA_TABLES += $(srcdir)/isa/table/scalar_memory.isa
 ISA_TABLES += $(srcdir)/isa/table/data_share.isa
+ISA_TABLES += $(srcdir)/isa/table/counterparts.isa
 
 ISA_GENERATOR = $(addprefix $(srcdir)/isa/generator/,emit.py forms.py generate.py layout.py model.py read.py)
 

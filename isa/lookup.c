@@ -23,6 +23,16 @@ static unsigned dictionary_find(const struct dictionary *dictionary, const char 
     return 0;
 }
 
+enum suffix mnemonic_suffix(const char *text, size_t length)
+{
+    for (unsigned suffix = SUFFIX_COUNT - 1; suffix > SUFFIX_NONE; suffix--) {
+        size_t tail = strlen(suffixes[suffix]);
+        if (length > tail && memcmp(text + length - tail, suffixes[suffix], tail) == 0)
+            return suffix;
+    }
+    return SUFFIX_NONE;
+}
+
 unsigned isa_find_mnemonic(const char *text, size_t length)
 {
     char lower[LONGEST_MNEMONIC];
@@ -30,14 +40,9 @@ unsigned isa_find_mnemonic(const char *text, size_t length)
         return 0;
     for (size_t i = 0; i < length; i++)
         lower[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
-    for (unsigned suffix = SUFFIX_COUNT; suffix-- > 0;) {
-        size_t tail = strlen(suffixes[suffix]);
-        if (length > tail && memcmp(lower + length - tail, suffixes[suffix], tail) == 0) {
-            unsigned entry = dictionary_find(&isa_mnemonics, lower, length - tail);
-            return entry ? entry << SUFFIX_BITS | suffix : 0;
-        }
-    }
-    return 0;
+    enum suffix suffix = mnemonic_suffix(lower, length);
+    unsigned entry = dictionary_find(&isa_mnemonics, lower, length - strlen(suffixes[suffix]));
+    return entry ? entry << SUFFIX_BITS | suffix : 0;
 }
 
 enum word isa_find_word(const char *text, size_t length)

@@ -54,9 +54,6 @@ bool check_addend_file(struct encoder *encoder)
            refuse(encoder, addend->argument, "src2 and vdst must both be VGPRs or both be AGPRs");
 }
 
-/* A result that takes more registers than this is written while the addend is still being read. */
-enum { LARGEST_ATOMIC_RESULT = 4 };
-
 bool check_addend_overlap(struct encoder *encoder)
 {
     const struct placed *addend = find_placed(encoder, WORD_SRC2);

@@ -1,5 +1,5 @@
 /* The addresses and data of buffer, flat, global and scratch instructions. */
-#include "isa/codec.h"
+#include "isa/suspect.h"
 
 static bool is_off(const struct argument *argument)
 {
@@ -82,8 +82,12 @@ bool check_vgpr_result(struct encoder *encoder)
 
 bool check_agprs_drop_sc1(struct encoder *encoder)
 {
-    if (returns_to_agprs(encoder))
-        set_bits(encoder->out.words, encoding_slot(encoder->encoding, WORD_SC1)->bits, 0);
+    if (!returns_to_agprs(encoder) || !field_value(encoder->encoding, encoder->out.words, WORD_SC1))
+        return true;
+    const struct placed *sc1 = find_placed(encoder, WORD_SC1);
+    encoder_warn(encoder, "ignored-modifier", sc1->argument,
+                 "as in LLVM, sc1 is dropped when this atomic returns to AGPRs; return to VGPRs");
+    set_bits(encoder->out.words, sc1->slot->bits, 0);
     return true;
 }
 
@@ -129,8 +133,11 @@ const struct codec codec_buffer_data = {encode_any_vector, decode_buffer_data, N
 bool check_buffer_data(struct encoder *encoder)
 {
     const struct placed *data = find_placed(encoder, WORD_VDATA), *tfe = find_placed(encoder, WORD_TFE);
-    if (tfe) /* LLVM reads `notfe` as `tfe` here */
+    if (tfe && tfe->argument->word != WORD_TFE) {
+        encoder_warn(encoder, "ignored-modifier", tfe->argument,
+                     "as in LLVM, notfe sets the tfe bit here; remove it");
         set_bits(encoder->out.words, tfe->slot->bits, 1);
+    }
     unsigned dwords = data->slot->dwords + (tfe != NULL);
     return data->reg.count == dwords ||
            refuse(encoder, data->argument, "vdata is %u bits wide%s, but this operand has %u", dwords * 32,
@@ -147,7 +154,7 @@ static bool encode_offset(struct encoder *encoder, const struct slot *slot, cons
         return refuse(encoder, argument, "expected ':' and a value after offset");
     if (!take_integer(encoder, argument, least, most, "offset", &value))
         return false;
-    set_bits(encoder->out.words, slot->bits, (uint64_t)value);
+    place_low_bits(encoder, slot, argument, value);
     return true;
 }
 
@@ -161,11 +168,14 @@ static bool decode_unsigned_offset(struct decoder *decoder, const struct slot *s
     return decode_offset(decoder, get_bits(decoder->words, slot->bits));
 }
 
-/* LLVM takes 16 bits, and keeps those that fit. */
+/* LLVM takes 16 bits, and keeps those that fit. An error gives the range that works. */
 static bool encode_buffer_offset(struct encoder *encoder, const struct slot *slot,
                                  const struct argument *argument)
 {
-    return encode_offset(encoder, slot, argument, 0, UINT16_MAX);
+    bool is_taken =
+        argument->kind == ARG_INTEGER && argument->integer >= 0 && argument->integer <= UINT16_MAX;
+    return encode_offset(encoder, slot, argument, 0,
+                         is_taken ? UINT16_MAX : (1 << bits_width(slot->bits)) - 1);
 }
 
 const struct codec codec_buffer_offset = {encode_buffer_offset, decode_unsigned_offset, NULL};

@@ -1,5 +1,5 @@
 /* Fields that hold a plain number: flags, counts, offsets, names and lists of bits. */
-#include "isa/codec.h"
+#include "isa/suspect.h"
 
 static enum word key_of(const struct slot *slot)
 {
@@ -38,6 +38,10 @@ static bool claims_flag(const struct encoder *encoder, const struct slot *slot,
 static bool encode_flag(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
     set_bits(encoder->out.words, slot->bits, argument->word == slot->word);
+    if (argument->word == slot->word && slot->flags & SLOT_ANY_ORDER && !bits_width(slot->bits))
+        encoder_warn(encoder, "ignored-modifier", argument,
+                     "%s is left out of %s on %s, so it has no effect; remove it", word_text(slot->word),
+                     encoder_mnemonic(encoder), encoder->target->processor->name);
     return argument->word == slot->word || !(slot->flags & SLOT_REQUIRED) ||
            refuse(encoder, argument, "this instruction needs %s", word_text(slot->word));
 }
@@ -60,7 +64,7 @@ static bool encode_in_range(struct encoder *encoder, const struct slot *slot, co
     if (!needs_key(encoder, slot, argument) ||
         !take_integer(encoder, argument, least, most, word_text(slot->word), &value))
         return false;
-    set_bits(encoder->out.words, slot->bits, (uint64_t)value);
+    place_low_bits(encoder, slot, argument, value);
     return true;
 }
 
@@ -148,11 +152,33 @@ static bool take_bit_list(struct encoder *encoder, const struct slot *slot, cons
     return true;
 }
 
+/* An element without a bit does no harm if it says what the default says. */
+static void suspect_bit_list(struct encoder *encoder, const struct slot *slot, const struct argument *list)
+{
+    unsigned width = bits_width(slot->bits);
+    const char *name = word_text(slot->word);
+    if (slot->preset && list->count < width)
+        encoder_warn(encoder, "ignored-modifier", list,
+                     "the elements left out of %s become 0, not their default of 1; write all %u", name,
+                     width);
+    for (unsigned i = 0; i < list->count; i++) {
+        if ((i >= width || slot->parameter >> i & 1) && list->items[i].integer != (slot->preset != 0))
+            encoder_warn(encoder, "ignored-modifier", list,
+                         "%s has no bit for element %u of %s, so it is dropped; the list has an element for "
+                         "each source%s",
+                         encoder_mnemonic(encoder), i + 1, name,
+                         slot->word == WORD_OP_SEL && !encoding_slot(encoder->encoding, WORD_OP_SEL_HI)
+                             ? ", then one for the result"
+                             : "");
+    }
+}
+
 static bool encode_bit_list(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
     uint32_t bits = 0;
     if (!take_bit_list(encoder, slot, argument, &bits))
         return false;
+    suspect_bit_list(encoder, slot, argument);
     if (bits || slot->preset) /* all zeros leave the bits that .h operands have set */
         set_bits(encoder->out.words, slot->bits, bits & ~(uint32_t)slot->parameter);
     return true;

@@ -1,5 +1,9 @@
 #include "isa/register.h"
 
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/suggestion.h"
 #include "isa/form.h"
 
 enum { NAMED_DWORD = 0x1000 }; /* see `names register` in table/common.isa */
@@ -52,6 +56,39 @@ const char *register_special_name(struct reg reg)
 {
     enum word word = names_word(NAMES_REGISTER, NULL, reg.count * NAMED_DWORD + reg.first);
     return word ? word_text(word) : NULL;
+}
+
+static bool is_numbered(const char *text, const char *prefix)
+{
+    if (strncasecmp(text, prefix, strlen(prefix)) != 0)
+        return false;
+    text += strlen(prefix);
+    size_t digits = strspn(text, "0123456789");
+    return digits && digits <= 3 &&
+           (!text[digits] || strcasecmp(text + digits, ".l") == 0 || strcasecmp(text + digits, ".h") == 0);
+}
+
+const char *register_resembled(struct arena *arena, const struct name *name)
+{
+    enum { SHORTEST_MISSPELT = 5 }; /* a shorter name is one edit from too many things */
+    for (unsigned file = 0; file < COUNT_OF(files); file++) {
+        if (!is_numbered(name->text, files[file].prefix))
+            continue;
+        char *lower = arena_string(arena, name->text, name->length);
+        for (char *letter = lower; *letter; letter++)
+            *letter = (char)tolower((unsigned char)*letter);
+        return lower;
+    }
+    struct suggestion suggestion = suggestion_start(name->text, name->length);
+    suggestion.edits_to_beat = name->length < SHORTEST_MISSPELT ? 1 : 2;
+    const char *meant = NULL;
+    for (unsigned i = isa_first_named_value[NAMES_REGISTER]; i < isa_first_named_value[NAMES_REGISTER + 1];
+         i++) {
+        const char *text = word_text(isa_named_values[i].word);
+        if (suggestion_consider(&suggestion, text, strlen(text)))
+            meant = text;
+    }
+    return meant;
 }
 
 void register_print(struct reg reg, struct buffer *out)

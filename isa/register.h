@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
+#include "base/names.h"
 
 enum {
     REG_S0 = 0,
@@ -67,6 +68,8 @@ bool register_append(struct reg *list, struct reg next);
 bool register_named(unsigned word, struct reg *out);
 /* The name of a FILE_SPECIAL register of exactly this size, or NULL. */
 const char *register_special_name(struct reg reg);
+/* The register that a symbol's name was probably meant to be, such as "v1" for V1, or NULL. */
+const char *register_resembled(struct arena *arena, const struct name *name);
 void register_print(struct reg reg, struct buffer *out);
 
 #endif

@@ -3,6 +3,7 @@
 
 /* The operand codes where they differ from our numbers. */
 enum { GFX9_SGPRS = 102, CODE_FLAT_SCRATCH = 102, HIGH_HALF_VGPRS = 128 };
+enum { SOURCE_CODE_BITS = 8 };
 
 bool argument_register(const struct argument *argument, struct reg *reg)
 {
@@ -67,13 +68,31 @@ static unsigned alignment_of(const struct target *target, const struct slot *slo
     return target_has(target, FEATURE_UNIFIED_VGPRS) && !(slot->flags & SLOT_UNALIGNED) ? 2 : 1;
 }
 
-static const char *register_text(const struct encoder *encoder, struct reg reg)
+const char *register_text(const struct encoder *encoder, struct reg reg)
 {
     if (!encoder->diags)
         return "";
     struct buffer text = {.arena = encoder->diags->arena};
     register_print(reg, &text);
     return buffer_string(&text);
+}
+
+/* The aligned range of that size which starts at or just below the one written. */
+static const char *suggest_range(const struct encoder *encoder, const struct slot *slot, struct reg reg,
+                                 unsigned dwords)
+{
+    if (!encoder->diags)
+        return "";
+    struct reg range = {reg.first, (uint8_t)dwords, HALF_NONE};
+    enum register_file file = register_file(reg.first);
+    if (dwords > 1)
+        range.first -= range.first % alignment_of(encoder->target, slot, range);
+    bool exists = file == FILE_SPECIAL
+                      ? register_special_name(range) != NULL
+                      : register_file(range.first + dwords - 1) == file && range.first + dwords <= REG_COUNT;
+    if (!exists || !target_has_register(encoder->target, range))
+        return "";
+    return message_part(encoder, "; did you mean %s?", register_text(encoder, range));
 }
 
 bool take_register(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
@@ -85,19 +104,22 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
                         word_text(slot->word));
     if (!target_has_register(encoder->target, *reg) &&
         !(reg->first == REG_LDS_DIRECT && slot->flags & SLOT_FORMER_LDS_DIRECT))
-        return refuse(encoder, argument, "%s has no %s", encoder->target->processor->name,
-                      reg->first == REG_ELSEWHERE ? "such register" : register_text(encoder, *reg));
+        return refuse(
+            encoder, argument, "%s has no %s%s", encoder->target->processor->name,
+            reg->first == REG_ELSEWHERE ? "such register" : register_text(encoder, *reg),
+            reg->first < REG_VCC_LO ? message_part(encoder, "; its SGPRs end at s%d", GFX9_SGPRS - 1) : "");
     if (!has_size(*reg, dwords) && slot->type == TYPE_MASK)
-        return refuse(encoder, argument, "a lane mask in wave%u is %s", dwords * 32,
-                      dwords == 1 ? "one register, such as vcc_lo; -mwavefrontsize64 selects wave64"
-                                  : "a register pair, such as vcc");
+        return refuse(encoder, argument, "a lane mask in wave%u is %s%s", dwords * 32,
+                      dwords == 1 ? "one register" : "a register pair",
+                      suggest_range(encoder, slot, *reg, dwords));
     if (!has_size(*reg, dwords))
-        return refuse(encoder, argument, "%s is %u bits wide, but %s has %u", word_text(slot->word),
-                      dwords * 32, register_text(encoder, *reg), reg->count * 32U);
+        return refuse(encoder, argument, "%s is %u bits wide, but %s has %u%s", word_text(slot->word),
+                      dwords * 32, register_text(encoder, *reg), reg->count * 32U,
+                      suggest_range(encoder, slot, *reg, dwords));
     unsigned alignment = reg->count == 1 ? 1 : alignment_of(encoder->target, slot, *reg);
     if (reg->first & (alignment - 1))
-        return refuse(encoder, argument, "%s must start at a multiple of %u", register_text(encoder, *reg),
-                      alignment);
+        return refuse(encoder, argument, "%s must start at a multiple of %u%s", register_text(encoder, *reg),
+                      alignment, suggest_range(encoder, slot, *reg, reg->count));
     bool has_halves = slot->high_bit && reg->first >= REG_V0;
     if (has_halves != (reg->half != HALF_NONE))
         return mismatch(encoder, argument,
@@ -197,6 +219,12 @@ bool encode_scalar(struct encoder *encoder, const struct slot *slot, const struc
         return refuse(encoder, argument, "%s cannot be %s here", word_text(slot->word),
                       register_text(encoder, reg));
     set_bits(encoder->out.words, slot->bits, scalar_code(encoder->target, reg.first) >> slot->parameter);
+    if (reg.first >= REG_SHARED_BASE &&
+        (slot->writes || bits_width(slot->bits) + slot->parameter < SOURCE_CODE_BITS))
+        encoder_warn(encoder, "truncated-value", argument,
+                     "%s can only be an ALU's source, and here its number is cut to that of another "
+                     "register; use an SGPR",
+                     register_text(encoder, reg));
     return !argument->modifiers || place_modifiers(encoder, slot, argument, argument->modifiers);
 }
 
@@ -223,7 +251,9 @@ bool place_vector(struct encoder *encoder, const struct slot *slot, const struct
 {
     bool is_agpr = reg.first >= REG_A0;
     if (slot->flags & SLOT_NO_VECTOR)
-        return mismatch(encoder, argument, "%s cannot be a vector register", word_text(slot->word));
+        return mismatch(encoder, argument,
+                        "%s cannot be a vector register; copy it to an SGPR with v_readfirstlane_b32",
+                        word_text(slot->word));
     if (is_agpr != !!(slot->flags & SLOT_AGPR) && !slot->agpr_bit)
         return mismatch(encoder, argument, "%s must be %s", word_text(slot->word),
                         is_agpr ? "a VGPR" : "an AGPR");

@@ -1,7 +1,10 @@
 /* The immediates of scalar instructions: plain numbers, hwreg(), sendmsg(), gpr_idx() and s_version's names.
  */
+#include <inttypes.h>
+
 #include "isa/call.h"
 #include "isa/float.h"
+#include "isa/suspect.h"
 
 static bool place_field(struct encoder *encoder, const struct slot *slot, int64_t value)
 {
@@ -13,15 +16,21 @@ static bool place_number(struct encoder *encoder, const struct slot *slot, const
                          int64_t least, int64_t most)
 {
     int64_t value = 0;
-    return take_integer(encoder, argument, least, most, word_text(slot->word), &value) &&
-           place_field(encoder, slot, value);
+    if (!take_integer(encoder, argument, least, most, word_text(slot->word), &value))
+        return false;
+    place_low_bits(encoder, slot, argument, value);
+    return true;
 }
 
 /* Sixteen bits, signed or not. */
 
 static bool encode_short(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
-    return place_number(encoder, slot, argument, INT16_MIN, UINT16_MAX);
+    if (!place_number(encoder, slot, argument, INT16_MIN, UINT16_MAX))
+        return false;
+    if (slot->type == TYPE_I16)
+        suspect_signed_field(encoder, slot, argument);
+    return true;
 }
 
 static bool decode_short(struct decoder *decoder, const struct slot *slot)
@@ -35,9 +44,10 @@ const struct codec codec_short = {encode_short, decode_short, NULL};
 
 static bool encode_loose(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
-    if (argument->kind == ARG_FLOAT && !argument->modifiers)
-        return place_field(encoder, slot, (int64_t)double_bits(argument->real));
-    return place_number(encoder, slot, argument, INT64_MIN, INT64_MAX);
+    if (argument->kind != ARG_FLOAT || argument->modifiers)
+        return place_number(encoder, slot, argument, INT64_MIN, INT64_MAX);
+    place_low_bits(encoder, slot, argument, (int64_t)double_bits(argument->real));
+    return true;
 }
 
 static bool decode_loose(struct decoder *decoder, const struct slot *slot)
@@ -88,10 +98,19 @@ static bool find_hwreg_parts(struct encoder *encoder, const struct argument *arg
     return true;
 }
 
-static bool encode_hwreg(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
+static uint32_t hwreg_offset(uint32_t bits)
 {
-    if (!is_call(argument, WORD_HWREG) && argument->kind != ARG_LIST)
-        return place_number(encoder, slot, argument, 0, UINT16_MAX);
+    return (bits >> HWREG_OFFSET_SHIFT) % HWREG_BITS;
+}
+
+static uint32_t hwreg_size(uint32_t bits)
+{
+    return (bits >> HWREG_SIZE_SHIFT) + 1;
+}
+
+static bool place_hwreg_parts(struct encoder *encoder, const struct slot *slot,
+                              const struct argument *argument)
+{
     const struct argument *parts[3] = {NULL};
     int64_t id = 0, offset = 0, size = HWREG_BITS;
     if (!find_hwreg_parts(encoder, argument, parts) ||
@@ -103,10 +122,38 @@ static bool encode_hwreg(struct encoder *encoder, const struct slot *slot, const
     return place_field(encoder, slot, id | offset << HWREG_OFFSET_SHIFT | (size - 1) << HWREG_SIZE_SHIFT);
 }
 
+static bool encode_hwreg(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
+{
+    bool has_parts = is_call(argument, WORD_HWREG) || argument->kind == ARG_LIST;
+    if (has_parts ? !place_hwreg_parts(encoder, slot, argument)
+                  : !place_number(encoder, slot, argument, 0, UINT16_MAX))
+        return false;
+    uint32_t bits = get_bits(encoder->out.words, slot->bits), offset = hwreg_offset(bits);
+    if (offset + hwreg_size(bits) > HWREG_BITS)
+        encoder_warn(encoder, "truncated-value", argument,
+                     "%u bits from bit %u run past the register's end, so only %u are reached; the order is "
+                     "hwreg(REGISTER, OFFSET, SIZE)",
+                     hwreg_size(bits), offset, HWREG_BITS - offset);
+    return true;
+}
+
+bool check_setreg_value(struct encoder *encoder)
+{
+    uint32_t size = hwreg_size(field_value(encoder->encoding, encoder->out.words, WORD_HWREG));
+    int64_t value = (int32_t)field_value(encoder->encoding, encoder->out.words, WORD_IMM32);
+    int64_t most = (INT64_C(1) << size) - 1;
+    if (value > most || value < -(most + 1) / 2)
+        encoder_warn(encoder, "truncated-value", find_placed(encoder, WORD_IMM32)->argument,
+                     "the field has %u bit%s, so it is set to %#" PRIx64
+                     " and not %#x; give the value unshifted, or widen the field",
+                     size, size == 1 ? "" : "s", value & most, (uint32_t)value);
+    return true;
+}
+
 static bool decode_hwreg(struct decoder *decoder, const struct slot *slot)
 {
     uint32_t bits = get_bits(decoder->words, slot->bits);
-    uint32_t offset = (bits >> HWREG_OFFSET_SHIFT) % HWREG_BITS, size = (bits >> HWREG_SIZE_SHIFT) + 1;
+    uint32_t offset = hwreg_offset(bits), size = hwreg_size(bits);
     bool whole = offset == 0 && size == HWREG_BITS;
     struct argument *items = add_call(decoder, WORD_HWREG, whole ? 1 : 3, true);
     name_item(decoder, items, NAMES_HARDWARE_REGISTER, bits & LAST_HWREG);
@@ -184,12 +231,18 @@ static bool encode_message(struct encoder *encoder, const struct slot *slot, con
     if (!take_name_or_number(encoder, items, NAMES_MESSAGE, last_message(target), "the message", &message.id))
         return false;
     enum name_set operations = operations_of(names_word(NAMES_MESSAGE, target, message.id));
-    return (argument->count < 2 || take_name_or_number(encoder, items + 1, operations, LAST_OPERATION,
-                                                       "the operation", &message.operation)) &&
-           (argument->count < 3 ||
-            take_integer(encoder, items + 2, 0, LAST_STREAM, "the stream", &message.stream)) &&
-           (!is_named(items, NAMES_MESSAGE) || suits_message(encoder, argument, message.operation)) &&
-           place_field(encoder, slot, message_bits(message));
+    if ((argument->count > 1 && !take_name_or_number(encoder, items + 1, operations, LAST_OPERATION,
+                                                     "the operation", &message.operation)) ||
+        (argument->count > 2 &&
+         !take_integer(encoder, items + 2, 0, LAST_STREAM, "the stream", &message.stream)) ||
+        (is_named(items, NAMES_MESSAGE) && !suits_message(encoder, argument, message.operation)))
+        return false;
+    if (has_wide_messages(target) && message_bits(message) != message.id)
+        encoder_warn(encoder, "truncated-value", argument,
+                     "%s has no operation or stream, and reads this as message %" PRId64
+                     "; give the message alone",
+                     target->processor->name, message_bits(message) & last_message(target));
+    return place_field(encoder, slot, message_bits(message));
 }
 
 static bool decode_message(struct decoder *decoder, const struct slot *slot)

@@ -30,9 +30,23 @@ static uint32_t bus_value(const struct placed *placed)
     return (uint32_t)placed->reg.first << 8 | placed->reg.count;
 }
 
+/* `users` are in source order, and the last is one too many. NULL stands for a hidden operand. */
+static bool refuse_bus(struct encoder *encoder, const struct placed *const *users, unsigned count,
+                       unsigned hidden)
+{
+    const char *first = users[0] ? placed_text(encoder, users[0]) : hidden & HIDDEN_VCC ? "vcc" : "m0";
+    const char *middle = count > 2 ? message_part(encoder, ", %s", placed_text(encoder, users[1])) : "";
+    return refuse(encoder, users[count - 1]->argument,
+                  "%s%s and %s %s need the constant bus, which carries %s here; move one to a VGPR", first,
+                  middle, placed_text(encoder, users[count - 1]), count > 2 ? "all" : "both",
+                  count > 2 ? "two values" : "one value");
+}
+
 bool check_constant_bus(struct encoder *encoder)
 {
     uint32_t values[MAX_PLACED + 1];
+    const struct placed *users[MAX_PLACED + 1];
+    users[0] = NULL;
     unsigned count = 0;
     unsigned hidden = encoder->encoding->reads | form_encoding(encoder->out.form)->reads; /* both of a pair */
     if (hidden & (HIDDEN_VCC | HIDDEN_M0))
@@ -44,12 +58,10 @@ bool check_constant_bus(struct encoder *encoder)
         unsigned seen = 0;
         for (values[count] = bus_value(placed); values[seen] != values[count];)
             seen++;
+        users[count] = placed;
         count += seen == count;
         if (count > bus_width(encoder))
-            return refuse(encoder, placed->argument,
-                          "the constant bus carries %s here, counting scalar registers and the literal; move "
-                          "one to a VGPR",
-                          bus_width(encoder) == 1 ? "one value" : "two values");
+            return refuse_bus(encoder, users, count, hidden);
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /* Modifiers and operands that only the vector ALU has. */
-#include "isa/codec.h"
+#include "isa/suspect.h"
 
 /* The output modifier: a factor by which the result is scaled. */
 
@@ -67,7 +67,7 @@ static bool encode_truth_table(struct encoder *encoder, const struct slot *slot,
     int64_t table = 0;
     if (!take_integer(encoder, argument, INT64_MIN, INT64_MAX, word_text(slot->word), &table))
         return false;
-    set_bits(encoder->out.words, slot->bits, (uint64_t)table);
+    place_low_bits(encoder, slot, argument, table);
     return true;
 }
 
@@ -84,6 +84,10 @@ const struct codec codec_truth_table = {encode_truth_table, decode_truth_table, 
 static bool encode_interpolant(struct encoder *encoder, const struct slot *slot,
                                const struct argument *argument)
 {
+    if (argument->modifiers & MODIFIER_ABS)
+        encoder_warn(encoder, "ignored-modifier", argument,
+                     "%s has no bit for abs, so it is dropped; take the absolute value first",
+                     encoder_mnemonic(encoder));
     struct argument kept = *argument;
     kept.modifiers &= (uint8_t)~MODIFIER_ABS;
     return encode_vector(encoder, slot, &kept, 1);

@@ -1,6 +1,7 @@
 /* Operands made of named fields: s_waitcnt, s_waitcnt_depctr and s_delay_alu.
  * The slot's `names=` set gives each field's mask. A value with other bits set decodes to a number. */
 #include "isa/call.h"
+#include "isa/explain.h"
 #include "isa/meaning.h"
 #include "isa/operands.h"
 
@@ -51,8 +52,8 @@ static uint32_t take_field(struct encoder *encoder, const struct slot *slot, con
     if (!names_value(slot->names, encoder->target, word, &mask)) {
         if (names_value(slot->names, NULL, word, &mask))
             return refuse(encoder, call, "%s has no %s", encoder->target->processor->name, word_text(word));
-        return refuse(encoder, call, "expected a field of this instruction, such as %s(...)",
-                      word_text(fields_end(slot->names)[-1].word));
+        return refuse(encoder, call, "expected a field of %s%s", encoder_mnemonic(encoder),
+                      suggest_name(encoder, call, slot->names));
     }
     if (call->count != 1 || call->modifiers || call->key || call->items->key)
         return refuse(encoder, call, "%s takes one value", word_text(word));
@@ -96,7 +97,12 @@ static bool place_counters(struct encoder *encoder, const struct slot *slot, con
         if (!take_integer(encoder, call->items, saturates ? INT64_MIN : 0, saturates ? INT64_MAX : most,
                           word_text(word), &count))
             return false;
-        bits = (bits & ~mask) | (count < 0 || count > most ? mask : scatter((uint32_t)count, mask));
+        uint32_t field = count < 0 || count > most ? mask : scatter((uint32_t)count, mask);
+        if (given & mask && (bits & mask) != field)
+            encoder_warn(encoder, "ignored-modifier", call,
+                         "%s is given twice, and %u replaces the earlier %u; keep one", word_text(word),
+                         gather(field, mask), gather(bits, mask));
+        bits = (bits & ~mask) | field;
         given |= mask;
     }
     set_bits(encoder->out.words, slot->bits, bits);
@@ -178,14 +184,20 @@ static bool encode_delay(struct encoder *encoder, const struct slot *slot, const
 {
     if (call->kind != ARG_CALL)
         return codec_loose.encode(encoder, slot, call);
-    uint32_t bits = 0;
+    uint32_t bits = 0, given = 0;
     for (; call; call = next_call(encoder)) {
         uint32_t mask = take_field(encoder, slot, call, call->word);
         int32_t value = 0;
         if (!mask ||
             !take_named(encoder, call->items, delay_values(call->word), word_text(call->word), &value))
             return false;
-        bits |= (uint32_t)value * lowest_bit(mask);
+        uint32_t field = (uint32_t)value * lowest_bit(mask);
+        if (given & mask && (bits & mask) != field)
+            encoder_warn(encoder, "ignored-modifier", call,
+                         "%s is given twice, and the bits of both values are merged; keep one",
+                         word_text(call->word));
+        bits |= field;
+        given |= mask;
     }
     set_bits(encoder->out.words, slot->bits, bits);
     return true;

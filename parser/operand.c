@@ -303,7 +303,11 @@ static struct argument *extend_last(struct reader *reader, struct token *token)
 void apply_key(struct reader *reader, struct token *key)
 {
     enum word word = isa_word(key->name);
-    extend_last(reader, key)->key = (uint16_t)word;
+    struct name *spelling = key->name;
+    struct argument *argument = extend_last(reader, key);
+    argument->key = (uint16_t)word;
+    if (word == WORD_UNKNOWN)
+        argument->name = spelling;
 }
 
 static void apply_modifier(struct reader *reader, struct token *token, enum argument_modifier modifier)

@@ -20,6 +20,13 @@ static bool counters_only_rise(const struct reader *reader)
            vectors->builtin;
 }
 
+/* A line that drew a warning is not remembered, so that each repeat draws it too. -Werror makes it an error.
+ */
+static uint32_t count_reports(const struct reader *reader)
+{
+    return reader->parser.diags->warnings + reader->parser.diags->errors;
+}
+
 static bool recall_line(struct reader *reader)
 {
     struct recall *recall = &reader->recall;
@@ -45,7 +52,7 @@ void recall_next_lines(struct reader *reader)
         return;
     if (!recall->table)
         recall->table = ARENA_ARRAY(reader->arena, struct remembered, REMEMBERED_LINES);
-    recall->warnings = reader->parser.diags->warnings;
+    recall->warnings = count_reports(reader);
     while (recall_line(reader))
         ;
 }
@@ -54,7 +61,7 @@ void remember_instruction(struct reader *reader, const struct instruction *instr
 {
     struct recall *recall = &reader->recall;
     if (recall->where == reader->lexer.where && !instruction->pending &&
-        recall->warnings == reader->parser.diags->warnings && lexer_was_plain(&reader->lexer, recall->line))
+        recall->warnings == count_reports(reader) && lexer_was_plain(&reader->lexer, recall->line))
         recall->table[recall->hash % REMEMBERED_LINES] =
             (struct remembered){recall->line, reader->lexer.head, recall->hash, *instruction};
 }

@@ -6,21 +6,37 @@ static void become_expr(struct token *value, struct expr *expr)
     value->kind = VALUE_EXPR;
 }
 
+static bool is_float(const struct token *value)
+{
+    return value->kind == VALUE_FLOAT || value->kind == VALUE_NEGATED_FLOAT;
+}
+
 /* In integer arithmetic a float stands for its bits. */
 static bool settle_number(struct token *value)
 {
     if (value->kind == VALUE_NEGATED_FLOAT)
         value->integer = (int64_t) - (uint64_t)value->integer;
-    if (value->kind == VALUE_FLOAT || value->kind == VALUE_NEGATED_FLOAT)
+    if (is_float(value))
         value->kind = VALUE_INTEGER;
     if (value->kind == VALUE_STRING)
         value->kind = VALUE_NAME;
     return value_settle(value);
 }
 
+static void warn_of_float(struct reader *reader, const struct token *value)
+{
+    diag_warning(
+        reader->parser.diags, "float-as-integer", value->where,
+        "expressions have only integers, so this computes with the bits of the double %g and not its "
+        "value; write the result as one number, directly in the operand",
+        value->real);
+}
+
 struct expr *value_expr(struct reader *reader, const struct token *value)
 {
     struct program *program = reader->parser.program;
+    if (value->kind == VALUE_NEGATED_FLOAT)
+        warn_of_float(reader, value);
     struct token settled = *value;
     if (settle_number(&settled))
         return expr_constant(program, settled.integer, value->where);
@@ -33,9 +49,13 @@ struct expr *value_expr(struct reader *reader, const struct token *value)
 void value_operate(struct reader *reader, struct token *left, enum expr_op op, struct token *right)
 {
     int64_t result;
-    left->detail = DETAIL_NONE;
+    left->detail = detail_of_result(op);
+    if (right && op >= EXPR_ADD && op <= EXPR_REMAINDER && (is_float(left) || is_float(right)))
+        warn_of_float(reader, is_float(left) ? left : right);
     if (settle_number(left) && (!right || settle_number(right)) &&
         expr_fold(op, left->integer, right ? right->integer : 0, &result)) {
+        if (right && shift_wraps(op, right->integer))
+            warn_of_shift(reader->parser.program, right->integer, right->where);
         left->integer = result;
     } else if (!lexer_failed(&reader->lexer)) {
         struct expr *first = value_expr(reader, left), *second = right ? value_expr(reader, right) : NULL;
@@ -62,6 +82,8 @@ void value_unary(struct reader *reader, struct token *sign, enum expr_op op, con
 void value_group(struct reader *reader, struct token *bracket, const struct token *inner)
 {
     take_place_of(bracket, inner);
+    if (inner->kind == VALUE_NEGATED_FLOAT)
+        warn_of_float(reader, inner);
     if (bracket->kind != VALUE_INTEGER && !settle_number(bracket))
         become_expr(bracket, value_expr(reader, bracket));
 }

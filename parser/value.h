@@ -18,20 +18,27 @@ static inline bool value_settle(struct token *value)
     return value->kind == VALUE_INTEGER;
 }
 
+/* What the bitwise operators give is a bit pattern, like a hexadecimal number. */
+static inline enum token_detail detail_of_result(enum expr_op op)
+{
+    bool is_bitwise = op == EXPR_AND || op == EXPR_OR || op == EXPR_OR_NOT || op == EXPR_XOR;
+    return is_bitwise ? DETAIL_HEXADECIMAL : DETAIL_NONE;
+}
+
 /* `right` is NULL for a unary operator. */
 void value_operate(struct reader *reader, struct token *left, enum expr_op op, struct token *right);
 
 static inline void value_binary(struct reader *reader, struct token *left, enum expr_op op,
                                 struct token *right)
 {
-    left->detail = DETAIL_NONE;
+    left->detail = detail_of_result(op);
     if (value_settle(left) && value_settle(right)) {
         if (op == EXPR_ADD) {
             left->integer = (int64_t)((uint64_t)left->integer + (uint64_t)right->integer);
             return;
         }
         int64_t result;
-        if (expr_fold(op, left->integer, right->integer, &result)) {
+        if (!shift_wraps(op, right->integer) && expr_fold(op, left->integer, right->integer, &result)) {
             left->integer = result;
             return;
         }

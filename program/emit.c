@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "isa/operands.h"
 #include "program/fixup.h"
 #include "program/layout.h"
 
@@ -12,11 +13,27 @@ static void store_pattern(uint8_t *out, uint64_t size, uint64_t pattern, unsigne
         store_little_endian(out + done, pattern, width);
 }
 
+/* Disassemblers write a backward distance as a number above 32767, so only its landing shows a mistake. */
+static void check_numbered_branch(struct program *program, const struct item *item)
+{
+    int64_t distance;
+    if (isa_branch_distance(&item->instruction, &distance) &&
+        item->offset + item->instruction.size + distance < 0)
+        diag_warning(
+            &program->job->diags, "branch-outside", item->where,
+            "the distance is signed, so this goes %" PRId64
+            " dwords back, to before the section's start; branch to a label, or use s_setpc_b64 to go "
+            "more than %d dwords forward",
+            -distance / 4, INT16_MAX);
+}
+
 static void emit_instruction(struct program *program, struct section *section, struct item *item)
 {
     uint8_t *out = section->bytes + item->offset;
     if (item->expr)
         fixup_instruction(program, section, item);
+    else if (isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL))
+        check_numbered_branch(program, item);
     for (const uint32_t *word = item->instruction.words, *end = word + item->instruction.size / 4; word < end;
          word++, out += 4) {
         const uint8_t bytes[] = {(uint8_t)*word, (uint8_t)(*word >> 8), (uint8_t)(*word >> 16),
@@ -124,6 +141,23 @@ static bool is_all_zeros(struct program *program, const struct item *item)
     }
 }
 
+/* One warning covers all the code until the offsets are whole again. */
+static void warn_of_misaligned_code(struct program *program, const struct section *section,
+                                    const struct item *instruction)
+{
+    const struct item *culprit = instruction - 1;
+    for (; culprit > section->items.at && culprit->offset % 4; culprit--) {
+        if (culprit->kind == ITEM_INSTRUCTION)
+            return;
+    }
+    struct diags *diags = &program->job->diags;
+    diag_warning(diags, "misaligned-code", instruction->where,
+                 "this instruction starts %u byte%s past a dword boundary, where it cannot be run; write "
+                 "'.p2align 2' before it",
+                 instruction->offset % 4, instruction->offset % 4 == 1 ? "" : "s");
+    diag_note(diags, culprit->where, "the offset stops being a multiple of 4 here");
+}
+
 void section_emit(struct program *program, struct section *section)
 {
     struct diags *diags = &program->job->diags;
@@ -133,6 +167,8 @@ void section_emit(struct program *program, struct section *section)
         if (item->expr && (item->kind == ITEM_FILL || item->kind == ITEM_ORG))
             check_size(program, section, item);
         if (section->type != SHT_NOBITS) {
+            if (item->offset % 4 && item->kind == ITEM_INSTRUCTION)
+                warn_of_misaligned_code(program, section, item);
             emit_item(program, section, item);
         } else if (!is_all_zeros(program, item)) {
             diag_error(diags, item->where, "'%s' takes no room in the file, so it can hold only zeros",

@@ -105,6 +105,10 @@ static struct value operator_value(const struct evaluator *evaluator, const stru
     if (!value_is_constant(&left) || !value_is_constant(&right))
         return not_constant(value_is_constant(&left) ? &right : &left);
     left.positional |= right.positional;
+    if (expr->right && shift_wraps(expr->op, right.constant) && !right.positional && !expr->right->warned) {
+        expr->right->warned = true;
+        warn_of_shift(evaluator->program, right.constant, expr->right->where);
+    }
     if (!expr_fold(expr->op, left.constant, right.constant, &left.constant))
         left.fault = FAULT_DIVISION_BY_ZERO;
     return left;

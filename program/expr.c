@@ -1,4 +1,5 @@
 /* Building expressions, and arithmetic on constants. */
+#include <inttypes.h>
 #include <strings.h>
 
 #include "program/function.h"
@@ -136,4 +137,12 @@ bool expr_fold(enum expr_op op, int64_t left, int64_t right, int64_t *result)
         return false;
     *result = (int64_t)apply(op, left, right);
     return true;
+}
+
+void warn_of_shift(struct program *program, int64_t count, location where)
+{
+    diag_warning(&program->job->diags, "shift-count", where,
+                 "a shift takes its count modulo 64, so this shifts by %" PRId64 " and not %" PRId64
+                 "; for a mask of N bits, write -1 >> (64 - N)",
+                 count & 63, count);
 }

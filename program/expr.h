@@ -58,6 +58,7 @@ struct expr {
     uint8_t op;
     uint8_t specifier; /* of an EXPR_SYMBOL */
     uint8_t function;  /* of an EXPR_FUNCTION */
+    bool warned;       /* it is evaluated many times, but draws a warning once */
     uint16_t depth;
     location where;
     union {
@@ -90,6 +91,13 @@ const char *expr_specifier_name(enum specifier specifier);
 
 /* LLVM's arithmetic on two constants (`right` is unused by unary operators). False for a division by zero. */
 bool expr_fold(enum expr_op op, int64_t left, int64_t right, int64_t *result);
+
+static inline bool shift_wraps(enum expr_op op, int64_t count)
+{
+    return (uint64_t)count >= 64 && (op == EXPR_SHIFT_LEFT || op == EXPR_SHIFT_RIGHT);
+}
+
+void warn_of_shift(struct program *program, int64_t count, location where);
 
 /* Whether the expression is a constant by what has been read so far. Reports nothing. The distance between
  * two labels counts only after layout: LLVM never makes an inline constant of one, and passes may change it.

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "base/suggestion.h"
+
 struct field {
     struct program *program;
     struct section *section;
@@ -57,6 +59,24 @@ bool value_offset_in(const struct value *value, const struct section *section, i
     return value->plus && value->plus->binding == STB_LOCAL && value_position_in(value, section, offset);
 }
 
+/* Each search reads every symbol, so only the first errors get one. */
+static const char *suggest_label(const struct field *field, const struct name *typed)
+{
+    enum { MOST_SEARCHES = 20 };
+    struct job *job = field->program->job;
+    if (job->diags.errors >= MOST_SEARCHES || diags_full(&job->diags))
+        return "";
+    struct suggestion suggestion = suggestion_start(typed->text, typed->length);
+    const struct name *nearest = NULL;
+    VEC_EACH (symbol, &field->program->symbols) {
+        const struct name *name = (*symbol)->name;
+        if (name && (*symbol)->kind == SYMBOL_LABEL &&
+            suggestion_consider(&suggestion, name->text, name->length))
+            nearest = name;
+    }
+    return nearest ? arena_format(&job->arena, "; did you mean '%s'?", nearest->text) : "";
+}
+
 /* Whether the linker could be told the value. Reports why not. */
 static bool check_relocatable(const struct field *field, const struct value *value)
 {
@@ -72,7 +92,8 @@ static bool check_relocatable(const struct field *field, const struct value *val
     if (symbol->kind == SYMBOL_UNDEFINED && !symbol->name)
         return diag_error(diags, field->where, "no numeric label of this number follows");
     if (symbol->kind == SYMBOL_UNDEFINED && symbol_is_temporary(symbol))
-        return diag_error(diags, field->where, "the local label '%s' is not defined", symbol->name->text);
+        return diag_error(diags, field->where, "the local label '%s' is not defined%s", symbol->name->text,
+                          suggest_label(field, symbol->name));
     return true;
 }
 
@@ -115,6 +136,19 @@ static void warn_of_forward_constant(const struct field *field, int64_t constant
                  constant);
 }
 
+static void warn_of_register_name(const struct field *field, const struct symbol *symbol)
+{
+    if (symbol->kind != SYMBOL_UNDEFINED || symbol->binding_stated)
+        return;
+    struct diags *diags = &field->program->job->diags;
+    const char *meant = register_resembled(diags->arena, symbol->name);
+    if (meant)
+        diag_warning(
+            diags, "register-like-symbol", field->where,
+            "'%s' is taken as an undefined symbol, not as a register; write %s%s", symbol->name->text, meant,
+            strcmp(meant, symbol->name->text) ? "" : " as the whole operand, outside any expression");
+}
+
 static int64_t resolve(const struct field *field, const struct expr *expr)
 {
     struct diags *diags = &field->program->job->diags;
@@ -132,6 +166,8 @@ static int64_t resolve(const struct field *field, const struct expr *expr)
         return wrapping_sum(target, -(int64_t)field->offset);
     if (!check_relocatable(field, &value))
         return 0;
+    if (field->pc_relative && !value.specifier)
+        warn_of_register_name(field, value.plus);
     if (field->width < 4)
         value_report(field->program, &value, field->where);
     else
@@ -170,7 +206,8 @@ static void set_branch(const struct field *field, struct instruction *instructio
                    distance / 4, INT16_MIN, INT16_MAX);
     else if (distance % 4)
         diag_warning(diags, "misaligned-branch", field->where,
-                     "the target is not a whole number of dwords away, so the branch misses it");
+                     "the target is not a whole number of dwords away, so the branch misses it; write "
+                     "'.p2align 2' before the label");
 }
 
 static void resolve_branch(const struct field *field, struct item *item)
@@ -187,8 +224,8 @@ static void resolve_branch(const struct field *field, struct item *item)
     } else if (!check_relocatable(field, &value)) {
         return;
     } else if (value.plus->kind == SYMBOL_UNDEFINED && !value.specifier) {
-        diag_error(&field->program->job->diags, field->where, "the label '%s' is not defined",
-                   value.plus->name->text);
+        diag_error(&field->program->job->diags, field->where, "the label '%s' is not defined%s",
+                   value.plus->name->text, suggest_label(field, value.plus->name));
     } else {
         isa_set_branch(instruction, -(int64_t)instruction->size);
         add_relocation(field, &value, value.specifier ? specified_types[value.specifier] : RELOC_REL16);

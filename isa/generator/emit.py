@@ -92,7 +92,8 @@ class Emitter:
         fields += [f".{name}_bit={bit}" for name, bit in zip(SIDE_BITS, slot.side_bits) if bit]
         if operand := slot.operand:
             fields += [f".type={constant('TYPE', operand.type)}", f".dwords={-(-operand.bits // 32)}",
-                       f".reads={int('r' in operand.access)}", f".writes={int('w' in operand.access)}"]
+                       f".reads={int('r' in operand.access)}", f".writes={int('w' in operand.access)}",
+                       f".used={operand.used:#x}"]
         return f"{{{','.join(fields)}}}"
 
     def encoding(self, encoding: Encoding, first_slot: int, first_check: int) -> str:
@@ -142,7 +143,15 @@ class Emitter:
         yield array("struct candidate isa_candidates", candidates)
         yield array("uint32_t isa_first_candidate", starts)
         yield array("uint16_t isa_opcode_mnemonics", [0, *(self.mnemonics.get(name, 0) for name in self.opcodes)])
+        yield array("uint16_t isa_counterparts", self.counterparts())
         yield from dictionary("isa_mnemonics", list(self.mnemonics))
+
+    def counterparts(self) -> Iterator[int]:
+        for line in self.tables.counterparts:
+            if unknown := set(line.words) - set(self.mnemonics):
+                raise line.error(f"no instruction is called {unknown.pop()}")
+            yield from (*(self.mnemonics[name] for name in line.words), 0)
+        yield 0
 
     def name_arrays(self) -> Iterator[str]:
         starts = [0, 0]

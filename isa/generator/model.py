@@ -61,6 +61,7 @@ class Operand:
     type: str
     bits: int
     flags: Tags
+    used: int  # the bits of a number that the instruction looks at; 0 for all
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Tables:
     derived_tags: list[Line] = field(default_factory=list)
     variants: list[Line] = field(default_factory=list)
     aliases: list[Line] = field(default_factory=list)
+    counterparts: list[Line] = field(default_factory=list)
     names: dict[str, list[tuple[str, int, Condition]]] = field(default_factory=dict)
     formats: dict[str, list[Line]] = field(default_factory=dict)
     encodings: dict[str, list[Line]] = field(default_factory=dict)

@@ -57,12 +57,12 @@ def family(tables: Tables, line: Line) -> Iterator[tuple[int, list[str]]]:
 
 
 def read_operands(tables: Tables, line: Line, fields: str, description: str) -> list[Operand]:
-    found = re.fullmatch(r"(rw|r|w):([a-z0-9_]+?)(?:x(\d+))?((?:\+\w+)*)", description)
+    found = re.fullmatch(r"(rw|r|w):([a-z0-9_]+?)(?:x(\d+))?(?:&(\w+))?((?:\+\w+)*)", description)
     if not found or found[2] not in tables.types:
         raise line.error(f"expected ACCESS:TYPE, found '{description}'")
     bits = tables.types[found[2]].bits * int(found[3] or 1)
-    flags = frozenset(found[4].replace("+only_vector", "+no_scalar+no_constant").split("+")[1:])
-    return [Operand(name, found[1], found[2], bits, flags) for name in fields.split(",")]
+    flags = frozenset(found[5].replace("+only_vector", "+no_scalar+no_constant").split("+")[1:])
+    return [Operand(name, found[1], found[2], bits, flags, int(found[4] or "0", 0)) for name in fields.split(",")]
 
 
 def read_shape(tables: Tables, line: Line, words: list[str], base: Shape = Shape()) -> Shape:
@@ -135,7 +135,7 @@ def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
         (tables.derived_tags if keyword == "tag" else tables.variants).append(head)
     elif keyword in ("format", "encodings"):
         (tables.formats if keyword == "format" else tables.encodings)[words[0]] = body
-    elif keyword not in ("group", "names", "aliases"):
+    elif keyword not in ("group", "names", "aliases", "counterparts"):
         raise head.error(f"unknown block '{keyword}'")
 
 
@@ -146,8 +146,9 @@ def read_families(tables: Tables, head: Line, body: list[Line]) -> None:
         tables.names.setdefault(head.words[1], []).extend(
             (name, int(value, 0) + rank, line.condition)
             for line in body for rank, (name, value) in family(tables, line))
-    elif head.words[0] == "aliases":
-        tables.aliases += [replace(line, words=tuple(words)) for line in body for _, words in family(tables, line)]
+    elif head.words[0] in ("aliases", "counterparts"):
+        (tables.aliases if head.words[0] == "aliases" else tables.counterparts).extend(
+            replace(line, words=tuple(words)) for line in body for _, words in family(tables, line))
 
 
 def read_tables(paths: list[Path]) -> Tables:

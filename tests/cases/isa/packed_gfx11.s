@@ -1,5 +1,5 @@
 // flags: -mcpu=gfx1100
-v_pk_mul_f16 v1, 1.5, s3                                               // encoding: 01 40 10 cc ff 06 00 18 00 3e 00 00 // prints: v_pk_mul_f16 v1, 0x3e00, s3
+v_pk_mul_f16 v1, 1.5, s3                                               // encoding: 01 40 10 cc ff 06 00 18 00 3e 00 00 // prints: v_pk_mul_f16 v1, 0x3e00, s3 // warning: half-constant
 v_dot4_i32_i8 v1, v2, v3, v4 neg_lo:[1,1,0]                            // encoding: 01 40 16 cc 02 07 12 7c // prints: v_dot4_i32_iu8 v1, v2, v3, v4 neg_lo:[1,1,0]
 v_dot2_f32_bf16 v1, v2, v3, s4 neg_hi:[1,0,0] row_shl:1                // encoding: 01 41 1a cc fa 06 12 18 02 01 01 ff // prints: v_dot2_f32_bf16_e64_dpp v1, v2, v3, s4 neg_hi:[1,0,0] row_shl:1 row_mask:0xf bank_mask:0xf
 v_fma_mix_f32 v1, -v2, v3, v4 dpp8:[7,6,5,4,3,2,1,0] fi:1              // encoding: 01 00 20 cc ea 06 12 24 02 77 39 05 // prints: v_fma_mix_f32_e64_dpp v1, -v2, v3, v4 dpp8:[7,6,5,4,3,2,1,0] fi:1

@@ -13,4 +13,4 @@ s_sendmsg_rtn_b64 s[2:3], sendmsg(MSG_RTN_GET_REALTIME)  // encoding: 83 4d 82 b
 
 s_waitcnt_vscnt s1, 0                                    // error: write null
 s_waitcnt_depctr depctr_va_vcc(0) depctr_va_vcc(1)       // error: given twice
-s_delay_alu instskip(VALU_DEP_1)                         // error: such as SAME
+s_delay_alu instskip(VALU_DEP_1)                         // error: write one of SAME, NEXT

@@ -6,7 +6,7 @@ s_bitcmp1_b64 s[6:7], 40                                 // encoding: 06 a8 0f b
 s_movk_i32 s3, -2                                        // encoding: fe ff 03 b0 // prints: s_movk_i32 s3, 0xfffe
 s_cmpk_lt_u32 s3, 0xfffe                                 // encoding: fe ff 03 b6 // prints: s_cmpk_lt_u32 s3, 0xfffe
 s_call_b64 s[30:31], 5                                   // encoding: 05 00 9e ba // prints: s_call_b64 s[30:31], 5
-s_nop 0x41                                               // encoding: 41 00 80 bf // prints: s_nop 0x41
+s_nop 0x41                                               // encoding: 41 00 80 bf // prints: s_nop 0x41 // warning: truncated-value
 s_endpgm                                                 // encoding: 00 00 81 bf // prints: s_endpgm
 s_waitcnt vmcnt(33) & lgkmcnt(2)                         // encoding: 71 82 8c bf // prints: s_waitcnt vmcnt(33) lgkmcnt(2)
 s_waitcnt expcnt_sat(99)                                 // encoding: 7f cf 8c bf // prints: s_waitcnt vmcnt(63) expcnt(7) lgkmcnt(15)

@@ -16,7 +16,7 @@ v_add_f16 v200, v201, v202                                                   // 
 v_mul_f32 v0, 0.15915494, v1                                                 // encoding: f8 02 00 0a
 v_mul_f32 v0, -|0.1|, v1                                                     // encoding: ff 02 00 0a cd cc cc bd
 v_mul_f16 v0, 0x3c00, v1                                                     // encoding: f2 02 00 44
-v_mul_f16 v0, -17, v1                                                        // encoding: ff 02 00 44 ef ff 00 00
+v_mul_f16 v0, -17, v1                                                        // encoding: ff 02 00 44 ef ff 00 00 // warning: integer-as-float
 v_add_u16 v0, -17, v1                                                        // encoding: ff 02 00 4c ef ff ff ff
 v_sqrt_f64 v[0:1], 1.5                                                       // encoding: ff 50 00 7e 00 00 f8 3f
 v_sqrt_f64 v[0:1], 0.1                                                       // encoding: ff 50 00 7e 99 99 b9 3f // warning: float-truncated

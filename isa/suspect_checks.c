@@ -1,0 +1,122 @@
+/* Operands and modifiers that are each allowed, but that together do not do what they say. The tables name
+ * these checks like any other; they only warn. */
+#include <inttypes.h>
+
+#include "isa/suspect.h"
+
+check_function check_separate_result, check_scaled_addend, check_unswapped_halves, check_packed_literal,
+    check_mixed_literal, check_dword_offset, check_unused_offset;
+
+/* Results that are written while the sources are still being read */
+
+static void warn_of_overlap(struct encoder *encoder, const struct placed *source, struct reg result)
+{
+    bool is_addend = source->slot->word == WORD_SRC2 && source->reg.count == result.count;
+    if (source->kind != PLACED_REGISTER || !registers_overlap(source->reg, result) ||
+        (is_addend && source->reg.first == result.first))
+        return;
+    encoder_warn(encoder, "undefined-result", source->argument,
+                 "%s on %s may write %s before it has read %s; %s", encoder_mnemonic(encoder),
+                 encoder->target->processor->name, register_text(encoder, result),
+                 register_text(encoder, source->reg),
+                 is_addend ? "use exactly the same registers for both, or none in common"
+                           : "give the result registers of its own");
+}
+
+bool check_separate_result(struct encoder *encoder)
+{
+    for (unsigned i = 1; i < encoder->placed_count; i++)
+        warn_of_overlap(encoder, &encoder->placed[i], encoder->placed[0].reg);
+    return true;
+}
+
+/* Where LLVM leaves out check_addend_overlap. */
+bool check_scaled_addend(struct encoder *encoder)
+{
+    struct reg result = find_placed(encoder, WORD_VDST)->reg;
+    if (result.count > LARGEST_ATOMIC_RESULT)
+        warn_of_overlap(encoder, find_placed(encoder, WORD_SRC2), result);
+    return true;
+}
+
+/* Packed operands */
+
+bool check_unswapped_halves(struct encoder *encoder)
+{
+    for (unsigned i = 0; i < encoder->placed_count; i++) {
+        const struct slot *slot = encoder->placed[i].slot;
+        if ((slot->word == WORD_OP_SEL || slot->word == WORD_OP_SEL_HI) &&
+            get_bits(encoder->out.words, slot->bits) != slot->preset)
+            encoder_warn(encoder, "undefined-result", encoder->placed[i].argument,
+                         "with DPP, the low result must come from low halves and the high one from high "
+                         "halves; leave out %s, or move the lanes with v_mov_b32 first",
+                         word_text(slot->word));
+    }
+    return true;
+}
+
+/* A literal that was written as a value and not as bits. Its source's number goes to `index`. */
+static const struct argument *literal_value(const struct encoder *encoder, unsigned *index)
+{
+    for (*index = 0; encoder->has_literal && *index + 1 < encoder->placed_count; ++*index) {
+        const struct placed *source = &encoder->placed[*index + 1];
+        const struct argument *argument = source->argument;
+        if (source->kind == PLACED_LITERAL && !argument->hexadecimal && !argument->name &&
+            !is_unresolved(argument))
+            return argument;
+    }
+    return NULL;
+}
+
+bool check_packed_literal(struct encoder *encoder)
+{
+    unsigned index;
+    const struct argument *literal = literal_value(encoder, &index);
+    if (!literal || isa_types[encoder->placed[index + 1].slot->type].element_bits != 16 ||
+        (literal->kind == ARG_INTEGER && (literal->integer < INT16_MIN || literal->integer > UINT16_MAX)) ||
+        find_placed(encoder, WORD_OP_SEL_HI))
+        return true;
+    uint32_t low = encoder->literal & UINT16_MAX;
+    encoder_warn(encoder, "half-constant", literal,
+                 "this value fills only the low half, and the high half reads %#x; write 0x%04x%04x for both "
+                 "halves",
+                 encoder->literal >> 16, low, low);
+    return true;
+}
+
+bool check_mixed_literal(struct encoder *encoder)
+{
+    unsigned index;
+    const struct argument *literal = literal_value(encoder, &index);
+    if (literal && literal->kind == ARG_FLOAT &&
+        !(field_value(encoder->encoding, encoder->out.words, WORD_OP_SEL_HI) >> index & 1))
+        encoder_warn(encoder, "half-constant", literal,
+                     "%g is encoded as the half %#x, but this source is read as a single, which is nearly 0; "
+                     "set its bit in op_sel_hi",
+                     literal->real, encoder->literal);
+    return true;
+}
+
+/* Addresses */
+
+bool check_dword_offset(struct encoder *encoder)
+{
+    const struct placed *offset = find_placed(encoder, WORD_OFFSET);
+    int64_t bytes = offset && offset->argument->kind == ARG_INTEGER ? offset->argument->integer : 0;
+    if (bytes % 4)
+        encoder_warn(encoder, "misaligned-offset", offset->argument,
+                     "scalar memory ignores the low two bits of an address, so offset %" PRId64
+                     " acts as %" PRId64 "; the offset counts bytes, and should be a multiple of 4",
+                     bytes, bytes & ~INT64_C(3));
+    return true;
+}
+
+bool check_unused_offset(struct encoder *encoder)
+{
+    if (field_value(encoder->encoding, encoder->out.words, WORD_OFFSET))
+        encoder_warn(encoder, "ignored-modifier", find_placed(encoder, WORD_OFFSET)->argument,
+                     "%s ignores a flat instruction's offset when the address is global; add it to the "
+                     "address, or use a global_* instruction",
+                     encoder->target->processor->name);
+    return true;
+}
