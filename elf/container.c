@@ -131,7 +131,7 @@ static bool search_archive(struct search *search, struct span file)
 
 static bool search_file(struct search *search, struct span file)
 {
-    elf_version(EV_CURRENT);
+    libelf_start();
     if (elf_is_object(file.data, file.size))
         return search_elf(search, file);
     if (span_starts_with(file, ARMAG))
@@ -151,8 +151,10 @@ bool find_code_objects(struct job *job, const char *path, const void *data, size
     struct search search = {.job = job, .path = path, .found = found};
     struct span file = {data, size};
     uint32_t earlier = found->count;
-    if (!search_file(&search, file))
+    if (!search_file(&search, file)) {
+        libelf_check_memory(job);
         return false;
+    }
     return found->count > earlier ||
            diag_error(&job->diags, NO_LOCATION, "'%s' holds no code for an AMD GPU: %s", path,
                       is_bundle(file)

@@ -1,6 +1,9 @@
 /* Building an image in memory. */
 #include "elf/image.h"
 
+#include <errno.h>
+#include <pthread.h>
+
 /* The standard tables. */
 static const struct {
     uint32_t type;
@@ -12,6 +15,24 @@ static const struct {
     {SHT_DYNAMIC, ELF_T_DYN, sizeof(Elf64_Dyn), 8}, {SHT_GROUP, ELF_T_WORD, sizeof(Elf64_Word), 4},
     {SHT_HASH, ELF_T_WORD, sizeof(Elf64_Word), 4},  {SHT_GNU_HASH, ELF_T_GNUHASH, 0, 8},
 };
+
+static void state_version(void)
+{
+    elf_version(EV_CURRENT);
+}
+
+void libelf_start(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT; /* libelf keeps the version in a global of its own */
+    pthread_once(&once, state_version);
+    errno = 0;
+}
+
+void libelf_check_memory(struct job *job)
+{
+    if (errno == ENOMEM)
+        arena_exhausted(&job->arena);
+}
 
 struct image image_new(struct job *job, const char *path, uint16_t type, const struct target *target)
 {

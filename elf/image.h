@@ -32,6 +32,11 @@ struct image {
     VEC(Elf64_Phdr) segments;
 };
 
+/* Comes before each use of libelf, on any thread. */
+void libelf_start(void);
+/* After that use has failed and its handles are ended: leaves the job if the cause was a lack of memory. */
+void libelf_check_memory(struct job *job);
+
 /* An image that holds only the null section. */
 struct image image_new(struct job *job, const char *path, uint16_t type, const struct target *target);
 /* A section that belongs to no image yet. */

@@ -169,9 +169,10 @@ bool image_read(struct job *job, const char *path, const void *data, size_t size
     *image = image_new(job, path, ET_NONE, &(struct target){0});
     if (!check_identity(image, data, size))
         return false;
-    elf_version(EV_CURRENT);
+    libelf_start();
     Elf *elf = elf_memory((char *)data, size);
-    if (!elf)
-        return image_corrupt(image, "its header cannot be read: %s", elf_errmsg(-1));
-    return read_and_end(image, elf, size);
+    if (elf && read_and_end(image, elf, size))
+        return true;
+    libelf_check_memory(job);
+    return elf ? false : image_corrupt(image, "its header cannot be read: %s", elf_errmsg(-1));
 }

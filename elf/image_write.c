@@ -113,7 +113,7 @@ bool image_write(struct image *image, struct buffer *out)
     int descriptor = memfd_create("gfxas", MFD_CLOEXEC);
     if (descriptor < 0)
         return diag_error(diags, NO_LOCATION, "cannot make a file in memory: %s", strerror(errno));
-    elf_version(EV_CURRENT);
+    libelf_start();
     Elf *elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
     const char *problem = NULL;
     if (!put_image(elf, image, section_headers, names_index))
@@ -122,5 +122,8 @@ bool image_write(struct image *image, struct buffer *out)
         problem = strerror(errno);
     elf_end(elf);
     close(descriptor);
-    return !problem || diag_error(diags, NO_LOCATION, "cannot build the ELF file: %s", problem);
+    if (!problem)
+        return true;
+    libelf_check_memory(image->job);
+    return diag_error(diags, NO_LOCATION, "cannot build the ELF file: %s", problem);
 }

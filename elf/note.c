@@ -10,7 +10,7 @@ bool note_parse(const uint8_t *bytes, size_t size, struct note *note)
     memcpy(&header, bytes, sizeof header);
     Elf_Data words = {
         .d_buf = &header, .d_type = ELF_T_WORD, .d_size = sizeof header, .d_version = EV_CURRENT};
-    elf_version(EV_CURRENT);
+    libelf_start();
     elf64_xlatetom(&words, &words, ELFDATA2LSB);
     uint64_t payload = sizeof header + align_up(header.n_namesz, NOTE_ALIGNMENT);
     if (payload + header.n_descsz > size)
