@@ -178,6 +178,14 @@ static void fill_relocations(struct writer *writer, const struct section *sectio
         written->contents->data = with_addends(writer->arena, section);
 }
 
+static void link_to_leader(const struct writer *writer, const struct section *section)
+{
+    const struct section *leader = section->linked_to ? section->linked_to->section : NULL;
+    if (leader)
+        writer->sections[section->index].contents->header.sh_link =
+            writer->sections[leader->index].contents->index;
+}
+
 static void sign_groups(struct writer *writer)
 {
     for (uint32_t index = 0; index < writer->program->symbols.count; index++) {
@@ -203,8 +211,10 @@ bool elf_write_relocatable(const struct program *program, struct buffer *out)
     VEC_EACH (section, &program->sections)
         add_section(&writer, *section);
     add_symbols(&writer);
-    VEC_EACH (section, &program->sections)
+    VEC_EACH (section, &program->sections) {
         fill_relocations(&writer, *section);
+        link_to_leader(&writer, *section);
+    }
     sign_groups(&writer);
     return image_write(&writer.image, out);
 }

@@ -17,6 +17,8 @@ static void print_labels(const struct function *function, const struct node *nod
                          struct buffer *out)
 {
     for (const struct item *item = first_label(function, node); item < node->item; item++) {
+        if (item->mark)
+            continue;
         print_columns((struct row){"", "", "", ""}, exec_width, out);
         symbol_print(item->label, out);
         buffer_add_string(out, ":\n");

@@ -43,6 +43,8 @@ static void end_line(struct drawing *drawing)
 static void draw_node(struct drawing *drawing, const struct node *node)
 {
     for (const struct item *item = first_label(drawing->function, node); item < node->item; item++) {
+        if (item->mark)
+            continue;
         symbol_print(item->label, &drawing->line);
         buffer_add_char(&drawing->line, ':');
         end_line(drawing);

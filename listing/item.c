@@ -1,6 +1,7 @@
 /* Prints instructions and data. */
 #include "listing/item.h"
 
+#include "listing/debug.h"
 #include "listing/kernel.h"
 
 enum { BYTES_PER_LINE = 16, CHARACTERS_PER_LINE = 96, SHORTEST_TEXT = 5 };
@@ -171,6 +172,10 @@ void listing_item(struct listing *listing, const struct item *item)
             buffer_printf(out, " ; gfxas: %s", listing->program->reasons.at[item->reason - 1]);
         break;
     case ITEM_LABEL:
+        if (item->mark) {
+            listing_debug_mark(item->mark, out);
+            return;
+        }
         symbol_print(item->label, out);
         buffer_add_char(out, ':');
         break;

@@ -1,5 +1,6 @@
 core_sources += listing/annotated.c
 core_sources += listing/annotation.c listing/annotation.h
+core_sources += listing/debug.c listing/debug.h
 core_sources += listing/encoding.c
 core_sources += listing/graph.c
 core_sources += listing/info.c listing/info.h

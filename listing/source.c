@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "listing/debug.h"
 #include "listing/item.h"
 #include "listing/kernel.h"
 #include "program/spelling.h"
@@ -275,6 +276,8 @@ static void print_program(struct printer *printer)
 {
     struct program *program = printer->listing.program;
     struct buffer *out = printer->listing.out;
+    if (program->debug)
+        listing_debug_heading(program->debug, out);
     VEC_EACH (kernel, &program->kernels) {
         printer->roles[(*kernel)->entry->index] = ROLE_ENTRY;
         printer->roles[(*kernel)->descriptor->index] = ROLE_DESCRIPTOR;

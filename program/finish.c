@@ -1,4 +1,5 @@
 /* The last steps of assembly: layout, then symbols, then bytes. */
+#include "program/debug.h"
 #include "program/emit.h"
 #include "program/evaluate.h"
 #include "program/layout.h"
@@ -23,6 +24,17 @@ static void define_section_symbols(struct program *program)
             symbol->section = *section;
         }
     }
+}
+
+/* These need the layout, and only add to the ends of sections. */
+static bool add_debug_tables(struct program *program)
+{
+    if (program->debug || program->debug_options.describe_source) {
+        debug_write_tables(program);
+        define_section_symbols(program);
+        forget_values(program);
+    }
+    return !program->too_large;
 }
 
 static void resolve_size(struct program *program, struct symbol *symbol)
@@ -102,7 +114,8 @@ bool program_finish(struct program *program)
     uint32_t errors_before = program->job->diags.errors;
     add_notes(program);
     define_section_symbols(program);
-    if (program->too_large || !program_layout(program) || !resolve_symbols(program))
+    if (program->too_large || !program_layout(program) || !add_debug_tables(program) ||
+        !resolve_symbols(program))
         return false;
     VEC_EACH (section, &program->sections)
         section_emit(program, *section);

@@ -1,3 +1,9 @@
+core_sources += program/debug.c program/debug.h
+core_sources += program/dwarf.c program/dwarf.h
+core_sources += program/dwarf_files.c
+core_sources += program/dwarf_frames.c
+core_sources += program/dwarf_lines.c
+core_sources += program/dwarf_source.c
 core_sources += program/emit.c program/emit.h
 core_sources += program/evaluate.c program/evaluate.h
 core_sources += program/expr.c program/expr.h

@@ -90,11 +90,14 @@ struct item {
     uint8_t kind;
     bool padded;     /* layout put an `s_nop 0` after this branch */
     bool as_data;    /* a decoded instruction whose text would not assemble to its bytes */
-    bool generated;  /* by program_finish, from the metadata */
+    bool generated;  /* by program_finish: the metadata, or DWARF */
     uint16_t reason; /* for an inserted instruction, 1 + its place in the program's `reasons`; else 0 */
     union {
         struct instruction instruction;
-        struct symbol *label;
+        struct {
+            struct symbol *label;
+            const struct debug_mark *mark; /* if it stands for a `.loc` or its like; see debug.h */
+        };
         struct {
             const uint8_t *data;
             uint32_t size;
@@ -134,6 +137,8 @@ struct section {
     uint32_t alignment, entry_size;
     struct symbol *group; /* the signature of its group, or NULL */
     bool comdat;
+    struct symbol *linked_to; /* for SHF_LINK_ORDER, a label in the section that it follows */
+    location where;           /* the directive that first chose it, if any */
     uint32_t unique;          /* 1 + the number that tells it from others of its name, or 0 */
     struct section *namesake; /* the one before it with the same name */
     uint32_t stretch;         /* how many items so far have a size that only layout can tell */
@@ -169,6 +174,7 @@ struct program {
     struct metadata_node *pal_registers; /* PAL's older form, or NULL */
     const char *isa_name;                /* from `.amd_amdgpu_isa`, or NULL */
     struct debug_options debug_options;
+    struct debug_info *debug; /* NULL if there is none */
     bool laid_out, too_large;
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */
     uint64_t evaluation; /* private to evaluate.c */
@@ -188,6 +194,9 @@ struct symbol *program_add_symbol(struct program *program, struct name *name, lo
 bool symbol_is_temporary(const struct symbol *symbol);
 /* Reports a redefinition, if the symbol has a definition. */
 bool symbol_require_undefined(struct program *program, const struct symbol *symbol, location where);
+/* Reports `message` at the first use of an undefined symbol, with the nearest defined name. Returns false. */
+bool symbol_report_undefined(struct program *program, const struct symbol *symbol, location where,
+                             const char *message);
 /* The symbol's name as source text, quoted if it has to be. */
 void symbol_print(const struct symbol *symbol, struct buffer *out);
 /* Any bytes as a string in source text. */
