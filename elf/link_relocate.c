@@ -2,10 +2,11 @@
  * GOT and the loader's share. Once addresses are known, the rest are applied. */
 #include <inttypes.h>
 
+#include "base/suggestion.h"
 #include "elf/link.h"
 #include "elf/relocation.h"
 
-enum { GOT_SLOT_SIZE = 8 };
+enum { GOT_SLOT_SIZE = 8, MAX_SUGGESTIONS = 20 };
 
 /* One relocation, with what it refers to. */
 struct use {
@@ -84,6 +85,52 @@ static void refuse(struct link *link, const struct use *use, const char *problem
     diag_error(&link->job->diags, place_of(link, use), "%s %s", subject, problem);
 }
 
+/* A definition of the same name that is local to its input, or else of a name that is close. */
+static void note_likely_symbol(struct link *link, const struct use *use)
+{
+    const struct name *missing = use->target->symbol.name;
+    struct suggestion suggestion = suggestion_start(missing->text, missing->length);
+    const struct symbol *nearest = NULL;
+    const char *path = NULL;
+    VEC_EACH (input, &link->inputs) {
+        VEC_EACH (each, &input->program->symbols) {
+            const struct name *name = (*each)->name;
+            if (name && (*each)->kind != SYMBOL_UNDEFINED && !(*each)->builtin &&
+                suggestion_consider(&suggestion, name->text, name->length)) {
+                nearest = *each;
+                path = input->program->path;
+            }
+        }
+    }
+    if (nearest && strcmp(nearest->name->text, missing->text) != 0)
+        diag_note(&link->job->diags, nearest->where, "did you mean '%s'?", nearest->name->text);
+    else if (nearest && nearest->binding == STB_LOCAL)
+        diag_note(&link->job->diags, nearest->where, "%s has a local '%s'; declare it .globl", path,
+                  missing->text);
+}
+
+static void refuse_undefined(struct link *link, const struct use *use)
+{
+    const bool is_new = !use->target->reported;
+    refuse(link, use, "is undefined: no input has a global symbol of that name");
+    if (is_new && use->target->symbol.name && link->job->diags.errors <= MAX_SUGGESTIONS)
+        note_likely_symbol(link, use);
+}
+
+/* A linker would make it 0, but ROCr knows nothing of weak symbols. */
+static void warn_if_unresolved(struct link *link, const struct use *use)
+{
+    struct link_symbol *target = use->target;
+    if (target->symbol.kind != SYMBOL_UNDEFINED)
+        return;
+    diag_warning(
+        &link->job->diags, "undefined-weak", place_of(link, use),
+        link_symbol_is_preemptible(target)
+            ? "weak symbol '%s' is undefined, and the code object will not load unless the host defines it"
+            : "weak symbol '%s' is undefined, so this leads to no code or data",
+        link_symbol_name(target));
+}
+
 static bool is_loaded(const struct piece *piece)
 {
     return piece->output && piece->output->section->header.sh_flags & SHF_ALLOC;
@@ -99,8 +146,9 @@ static bool needs_loader(const struct link_symbol *symbol)
     return symbol->piece || link_symbol_is_preemptible(symbol);
 }
 
-static void leave_to_loader(struct link *link, struct dynamic_relocation relocation)
+static void leave_to_loader(struct link *link, const struct use *use, struct dynamic_relocation relocation)
 {
+    warn_if_unresolved(link, use);
     *VEC_PUSH(link->arena, &link->dynamic_relocations) = relocation;
 }
 
@@ -118,8 +166,9 @@ static void scan_absolute(struct link *link, const struct use *use)
             "has no address until the code object is loaded, and the loader may not write to this section; "
             "move the address to .data.rel.ro or .data");
     else
-        leave_to_loader(link, (struct dynamic_relocation){use->piece, use->relocation->offset, use->target,
-                                                          use->relocation->addend});
+        leave_to_loader(link, use,
+                        (struct dynamic_relocation){use->piece, use->relocation->offset, use->target,
+                                                    use->relocation->addend});
 }
 
 static void scan_relative(struct link *link, const struct use *use)
@@ -132,6 +181,8 @@ static void scan_relative(struct link *link, const struct use *use)
     else if (target->symbol.kind == SYMBOL_CONSTANT)
         refuse(link, use,
                "is a constant, so its distance from here is not fixed; for its value, write @abs32@lo");
+    else if (target->symbol.kind == SYMBOL_UNDEFINED)
+        warn_if_unresolved(link, use);
     else if (use->kind->branch && target->piece && !(target->piece->section->flags & SHF_EXECINSTR))
         diag_warning(&link->job->diags, "branch-into-data", place_of(link, use),
                      "the branch goes into '%s', which is not executable",
@@ -154,7 +205,7 @@ static void scan_got(struct link *link, const struct use *use)
     link->got->section->size += GOT_SLOT_SIZE;
     *VEC_PUSH(link->arena, &link->got_symbols) = target;
     if (needs_loader(target))
-        leave_to_loader(link, (struct dynamic_relocation){link->got, target->got_offset, target, 0});
+        leave_to_loader(link, use, (struct dynamic_relocation){link->got, target->got_offset, target, 0});
 }
 
 /* Debugging and unwinding tables may speak of code that was left out. */
@@ -169,7 +220,7 @@ static void scan(struct link *link, const struct use *use)
     if (!is_loaded(use->piece) && use->kind->reach != REACH_GOT)
         return;
     if (target->symbol.kind == SYMBOL_UNDEFINED && target->symbol.binding != STB_WEAK)
-        refuse(link, use, "is undefined: no input has a global symbol of that name");
+        refuse_undefined(link, use);
     else if (target->symbol.kind == SYMBOL_LDS)
         refuse(link, use,
                "is an LDS variable, and linking gives those no address; choose its offset with .set");

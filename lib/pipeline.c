@@ -9,6 +9,7 @@
 #include "lib/target.h"
 #include "listing/annotation.h"
 #include "listing/source.h"
+#include "passes/checks/checks.h"
 #include "passes/managed/managed.h"
 
 struct pipeline {
@@ -83,6 +84,8 @@ static struct program *assemble_and_check(struct pipeline *pipeline, const struc
     struct program *program = assemble(pipeline, input);
     if (pipeline->job->diags.errors != earlier_errors || !program->laid_out)
         return program;
+    if (pipeline->request->output != OUTPUT_ENCODINGS)
+        check_kernels(program, pipeline->request->lints);
     if (pipeline->request->lints)
         lint_program(program, &pipeline->request->lint, &pipeline->result->lint);
     else if (program->managed.count)
@@ -107,6 +110,16 @@ static struct program *read_object(struct pipeline *pipeline, const struct file_
     return program;
 }
 
+/* The checks come last, so as not to repeat what the linker says, but with -Werror they undo its work. */
+static void link_and_check(struct pipeline *pipeline, struct program *const *programs, struct buffer *out)
+{
+    const uint32_t count = pipeline->request->inputs.count;
+    if (elf_link(pipeline->job, programs, count, out))
+        check_linked(pipeline->job, programs, count);
+    if (pipeline->job->diags.errors)
+        out->size = 0;
+}
+
 static void write_output(struct pipeline *pipeline, struct program *const *programs)
 {
     struct buffer *out = &pipeline->result->output;
@@ -114,7 +127,7 @@ static void write_output(struct pipeline *pipeline, struct program *const *progr
     switch (pipeline->request->output) {
     case OUTPUT_CODE_OBJECT:
         if (sound)
-            elf_link(pipeline->job, programs, pipeline->request->inputs.count, out);
+            link_and_check(pipeline, programs, out);
         break;
     case OUTPUT_RELOCATABLE:
         if (sound)

@@ -40,11 +40,6 @@ void define_target_symbols(struct parser *parser)
         predefine(parser, ".kernel.agpr_count", 0);
 }
 
-static bool same_target(const struct target *a, const struct target *b)
-{
-    return a->processor == b->processor && a->os == b->os && a->xnack == b->xnack && a->sramecc == b->sramecc;
-}
-
 /* Takes the target from the statement's string if there is none yet; else the two must agree. */
 static bool state_target(struct parser *parser, const struct statement *statement)
 {
@@ -63,7 +58,7 @@ static bool state_target(struct parser *parser, const struct statement *statemen
     struct target stated = program->target;
     if (!target_parse_id(&stated, id->string, parser->diags, id->where))
         return false;
-    if (same_target(&stated, &program->target))
+    if (is_same_target(&stated, &program->target))
         return true;
     struct buffer chosen = {.arena = &program->job->arena};
     target_print_id(&program->target, &chosen);
@@ -146,27 +141,47 @@ void report_open_kernel(struct parser *parser)
     parser->kernel_code = NULL;
 }
 
+/* A block that starts badly, or not at all, is still a block, whose lines should draw no further errors. */
+static void begin_faulty_kernel(struct parser *parser)
+{
+    parser->kernel = ARENA_NEW(&parser->program->job->arena, struct kernel);
+    parser->kernel->faulty = true;
+}
+
 static void begin_kernel(struct parser *parser, const struct directive *directive,
                          const struct statement *statement)
 {
+    (void)directive;
     report_open_kernel(parser);
     struct name *name = NULL;
     if (require_target(parser, statement->where) && require_hsa(parser, statement, true) &&
         expect_arguments(parser, statement, 1, 1))
         name = argument_name(parser, &statement->arguments[0]);
-    /* A block that starts badly is still a block, whose lines should draw no further errors. */
-    (void)directive;
-    parser->kernel = name ? kernel_new(parser->program, name, statement->where)
-                          : ARENA_NEW(&parser->program->job->arena, struct kernel);
-    parser->kernel->faulty = !name;
+    if (name)
+        parser->kernel = kernel_new(parser->program, name, statement->where);
+    else
+        begin_faulty_kernel(parser);
 }
 
 static bool inside_kernel(struct parser *parser, const struct statement *statement)
 {
-    if (!parser->kernel)
-        return diag_error(parser->diags, statement->where, "%s needs an .amdhsa_kernel before it",
-                          statement->mnemonic->text);
+    if (!parser->kernel) {
+        diag_error(parser->diags, statement->where, "%s needs an .amdhsa_kernel before it",
+                   statement->mnemonic->text);
+        begin_faulty_kernel(parser);
+    }
     return parser->kernel->entry != NULL;
+}
+
+static void report_unknown_field(struct parser *parser, const struct statement *statement)
+{
+    const char *typed = statement->mnemonic->text;
+    const enum descriptor_field meant = descriptor_field_near(typed);
+    if (meant == KD_FIELD_COUNT)
+        diag_error(parser->diags, statement->where, "a kernel descriptor has no field %s", typed);
+    else
+        diag_error(parser->diags, statement->where, "a kernel descriptor has no field %s; did you mean %s?",
+                   typed, descriptor_rows[meant].directive);
 }
 
 static void kernel_field(struct parser *parser, const struct directive *directive,
@@ -179,8 +194,7 @@ static void kernel_field(struct parser *parser, const struct directive *directiv
     enum descriptor_field field = descriptor_field_named(statement->mnemonic->text, kernel->last_set + 1);
     struct expr *value = NULL;
     if (field == KD_FIELD_COUNT)
-        diag_error(parser->diags, statement->where, "a kernel descriptor has no field %s",
-                   statement->mnemonic->text);
+        report_unknown_field(parser, statement);
     else if (expect_arguments(parser, statement, 1, 1))
         value = argument_expr(parser, &statement->arguments[0]);
     if (value)
@@ -193,8 +207,10 @@ static void end_kernel(struct parser *parser, const struct directive *directive,
                        const struct statement *statement)
 {
     (void)directive;
-    if (inside_kernel(parser, statement) && expect_arguments(parser, statement, 0, 0))
+    if (inside_kernel(parser, statement) && expect_arguments(parser, statement, 0, 0)) {
+        parser->kernel->end = statement->where;
         kernel_define(parser->program, parser->section, parser->kernel);
+    }
     parser->kernel = NULL;
 }
 
@@ -256,19 +272,28 @@ static void pal_registers(struct parser *parser, const struct directive *directi
 
 enum v2_feature { V2_VERSION, V2_ISA, V2_METADATA, V2_KERNEL, V2_HEADER };
 
+/* The whole source has to change, so one message says how, and reading stops. */
 static void refuse_v2(struct parser *parser, const struct directive *directive,
                       const struct statement *statement)
 {
-    static const char *const replacements[] = {
-        [V2_VERSION] = ".amdhsa_code_object_version 5, or nothing",
-        [V2_ISA] = ".amdgcn_target \"amdgcn-amd-amdhsa--PROCESSOR\", or use -mcpu",
-        [V2_METADATA] = "an .amdgpu_metadata block",
-        [V2_KERNEL] = ".type NAME, @function and an .amdhsa_kernel block",
-        [V2_HEADER] = "an .amdhsa_kernel block in .rodata",
+    static const struct {
+        const char *old, *replacement;
+    } changes[] = {
+        [V2_VERSION] = {".hsa_code_object_version", ".amdhsa_code_object_version 5, or nothing"},
+        [V2_ISA] = {".hsa_code_object_isa", ".amdgcn_target \"amdgcn-amd-amdhsa--PROCESSOR\", or use -mcpu"},
+        [V2_METADATA] = {".amd_amdgpu_hsa_metadata", "an .amdgpu_metadata block"},
+        [V2_KERNEL] = {".amdgpu_hsa_kernel", ".type NAME, @function and an .amdhsa_kernel block"},
+        [V2_HEADER] = {".amd_kernel_code_t", "an .amdhsa_kernel block in .rodata"},
     };
     diag_error(parser->diags, statement->where,
                "%s belongs to code object v2, which ROCm no longer loads; write %s", directive->name,
-               replacements[directive->variant]);
+               changes[directive->variant].replacement);
+    for (int other = 0; other < (int)COUNT_OF(changes); other++) {
+        if (other != directive->variant)
+            diag_note(parser->diags, NO_LOCATION, "for %s, write %s", changes[other].old,
+                      changes[other].replacement);
+    }
+    lexer_stop(&reader_of(parser)->lexer);
 }
 
 /* Mesa still describes its kernels in the v2 way. */

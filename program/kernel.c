@@ -4,13 +4,13 @@
 
 #include <inttypes.h>
 
-enum { MAX_PRELOADED_SGPRS = 16, MAX_VGPR_GRANULES = 64, MAX_ACCUM_OFFSET = 256 };
+enum { MAX_VGPR_GRANULES = 64, MAX_ACCUM_OFFSET = 256 };
 
 struct kernel *kernel_new(struct program *program, struct name *name, location where)
 {
     struct kernel *kernel = ARENA_NEW(&program->job->arena, struct kernel);
     kernel->entry = program_symbol(program, name, where);
-    kernel->where = where;
+    kernel->where = kernel->end = where;
     kernel->target = program->target;
     return kernel;
 }
@@ -33,7 +33,7 @@ static int64_t largest_value(enum descriptor_field field)
 {
     const struct descriptor_row *row = &descriptor_rows[field];
     if (field == KD_PRELOAD_LENGTH)
-        return MAX_PRELOADED_SGPRS;
+        return MAX_USER_SGPRS;
     return row->form == FORM_AS_WRITTEN || row->form == FORM_NOT_STORED ? descriptor_field_limit(row)
                                                                         : INT64_MAX;
 }
@@ -81,13 +81,26 @@ static int64_t known(struct program *program, const struct kernel *kernel, enum 
     return kernel_value(program, kernel, field, &value) ? value : -1;
 }
 
+static const char *usual_value(enum descriptor_field field)
+{
+    if (field == KD_ACCUM_OFFSET)
+        return "the number of VGPRs before the AGPRs, in fours";
+    return field == KD_NEXT_FREE_VGPR ? "which .amdgcn.next_free_vgpr can supply"
+                                      : "which .amdgcn.next_free_sgpr can supply";
+}
+
 static bool check_required(struct program *program, const struct kernel *kernel)
 {
-    for (unsigned field = 0; field < KD_FIELD_COUNT; field++)
-        if (descriptor_rows[field].fallback == DEFAULT_REQUIRED && !kernel->settings[field].expr &&
-            descriptor_has_field(kernel->target.processor, field))
-            return diag_error(&program->job->diags, kernel->where, "kernel '%s' must state %s",
-                              kernel->entry->name->text, descriptor_rows[field].directive);
+    struct diags *diags = &program->job->diags;
+    for (unsigned field = 0; field < KD_FIELD_COUNT; field++) {
+        if (descriptor_rows[field].fallback != DEFAULT_REQUIRED || kernel->settings[field].expr ||
+            !descriptor_has_field(kernel->target.processor, field))
+            continue;
+        diag_error(diags, kernel->end, "kernel '%s' must state %s, %s", kernel->entry->name->text,
+                   descriptor_rows[field].directive, usual_value(field));
+        diag_note(diags, kernel->where, "its descriptor starts here");
+        return false;
+    }
     return true;
 }
 

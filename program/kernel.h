@@ -5,6 +5,7 @@
 #include "program/program.h"
 
 enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, SGPR_GRANULE = 8, ADDRESSABLE_SGPRS = 102 };
+enum { MAX_USER_SGPRS = 16 };
 
 /* In the order in which compilers write them. */
 enum descriptor_field {
@@ -93,6 +94,8 @@ extern const struct descriptor_row descriptor_rows[KD_FIELD_COUNT];
 
 /* KD_FIELD_COUNT if there is none. The search starts at `guess`. */
 enum descriptor_field descriptor_field_named(const char *directive, enum descriptor_field guess);
+/* The field that a mistyped directive was meant to be, or KD_FIELD_COUNT. */
+enum descriptor_field descriptor_field_near(const char *directive);
 bool descriptor_has_field(const struct processor *processor, enum descriptor_field field);
 
 /* The largest number that the field's bits hold. */
@@ -104,8 +107,8 @@ static inline uint32_t descriptor_field_limit(const struct descriptor_row *row)
 struct kernel {
     struct symbol *entry, *descriptor; /* NAME and NAME.kd */
     struct expr *entry_offset;         /* NAME@rel64 - NAME.kd, which is always left to the linker */
-    location where;
-    struct target target; /* the modes that the defaults follow */
+    location where, end;               /* of the block's two directives */
+    struct target target;              /* the modes that the defaults follow */
     struct kernel_setting {
         struct expr *expr; /* NULL if the source leaves the field out */
         location where;
@@ -144,6 +147,27 @@ bool kernel_reserved_sgprs(struct program *program, const struct kernel *kernel,
 static inline bool kernel_allocates_sgprs(const struct kernel *kernel)
 {
     return !target_has(&kernel->target, FEATURE_WAVE32);
+}
+
+/* Whether all three work-item ids come in v0, instead of one in each of v0 to v2. */
+static inline bool kernel_packs_workitem_ids(const struct kernel *kernel)
+{
+    return target_has(&kernel->target, FEATURE_UNIFIED_VGPRS) || target_has(&kernel->target, FEATURE_GFX11);
+}
+
+/* The most that the processor gives one kernel. Scratch memory is for each lane. */
+struct kernel_limits {
+    uint32_t lds_bytes, scratch_bytes, vgprs, sgprs;
+    uint32_t simd_vgpr_bytes; /* which its waves share */
+};
+struct kernel_limits kernel_limits(const struct target *target, unsigned wave_size);
+/* The largest work-group that has room for its VGPRs, on the best equipped processor of the generation. */
+int64_t kernel_resident_workitems(struct program *program, const struct kernel *kernel);
+
+/* Whether code for one is code for the other, wave size and other modes aside. */
+static inline bool is_same_target(const struct target *a, const struct target *b)
+{
+    return a->processor == b->processor && a->os == b->os && a->xnack == b->xnack && a->sramecc == b->sramecc;
 }
 
 /* The 64 bytes, with zero for the entry's offset. */

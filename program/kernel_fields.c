@@ -1,4 +1,5 @@
 /* Every field of a kernel descriptor: its directive, its bits, its default and who has it. */
+#include "base/suggestion.h"
 #include "program/kernel.h"
 
 /* Where each word starts, in bits. */
@@ -90,6 +91,56 @@ enum descriptor_field descriptor_field_named(const char *directive, enum descrip
             return field;
     }
     return KD_FIELD_COUNT;
+}
+
+static bool ends_with_word(const char *text, const char *word)
+{
+    const size_t length = strlen(text), tail = strlen(word);
+    return length > tail && text[length - tail - 1] == '_' && strcmp(text + length - tail, word) == 0;
+}
+
+enum descriptor_field descriptor_field_near(const char *directive)
+{
+    /* People carry the metadata's names over. */
+    static const struct {
+        const char *key;
+        enum descriptor_field field;
+    } namesakes[] = {{"kernarg_segment_size", KD_KERNARG_SIZE},
+                     {"vgpr_count", KD_NEXT_FREE_VGPR},
+                     {"sgpr_count", KD_NEXT_FREE_SGPR}};
+    const size_t prefix = strlen(".amdhsa_");
+    const char *typed = directive + prefix;
+    for (unsigned i = 0; i < COUNT_OF(namesakes); i++) {
+        if (strcmp(namesakes[i].key, typed) == 0)
+            return namesakes[i].field;
+    }
+    struct suggestion suggestion = suggestion_start(typed, strlen(typed));
+    enum descriptor_field nearest = KD_FIELD_COUNT;
+    for (unsigned field = 0; field < KD_FIELD_COUNT; field++) {
+        const char *name = descriptor_rows[field].directive + prefix;
+        if (suggestion_consider(&suggestion, name, strlen(name)) ||
+            (nearest == KD_FIELD_COUNT && ends_with_word(name, typed)))
+            nearest = field;
+    }
+    return nearest;
+}
+
+struct kernel_limits kernel_limits(const struct target *target, unsigned wave_size)
+{
+    /* A wave's scratch size is a count of granules, which has 13 bits, or 15 with the finer ones. */
+    const uint32_t wave_scratch = target_has(target, FEATURE_GFX11) ? 32767 * 256 : 8191 * 1024;
+    const bool has_large_file =
+        target_has(target, FEATURE_WAVE32) || target_has(target, FEATURE_UNIFIED_VGPRS);
+    return (struct kernel_limits){
+        .lds_bytes = (target_has(target, FEATURE_CDNA4) ? 160 : 64) * 1024,
+        .scratch_bytes = wave_scratch / wave_size,
+        .vgprs = target_has(target, FEATURE_UNIFIED_VGPRS) ? REG_COUNT - REG_V0 : REG_A0 - REG_V0,
+        .sgprs = target_has(target, FEATURE_WAVE32) ? REG_VCC_LO : ADDRESSABLE_SGPRS,
+        .simd_vgpr_bytes = (target_has(target, FEATURE_GFX11) ? 192
+                            : has_large_file                  ? 128
+                                                              : 64) *
+                           1024,
+    };
 }
 
 bool descriptor_has_field(const struct processor *processor, enum descriptor_field field)

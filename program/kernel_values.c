@@ -109,6 +109,20 @@ bool kernel_stored_value(struct program *program, const struct kernel *kernel, e
     }
 }
 
+int64_t kernel_resident_workitems(struct program *program, const struct kernel *kernel)
+{
+    const struct target *target = &kernel->target;
+    int64_t granules = 0, wave32 = 0, whole_processor = 1;
+    kernel_stored_value(program, kernel, KD_NEXT_FREE_VGPR, &granules);
+    kernel_value(program, kernel, KD_WAVEFRONT_SIZE32, &wave32);
+    if (descriptor_has_field(target->processor, KD_WORKGROUP_PROCESSOR_MODE))
+        kernel_value(program, kernel, KD_WORKGROUP_PROCESSOR_MODE, &whole_processor);
+    const int64_t lanes = wave32 ? 32 : 64, simds = whole_processor ? 4 : 2;
+    const int64_t wave_bytes =
+        ((int64_t)(uint32_t)granules + 1) * kernel_vgpr_granule(program, kernel) * lanes * 4;
+    return kernel_limits(target, (unsigned)lanes).simd_vgpr_bytes / wave_bytes * simds * lanes;
+}
+
 /* As in LLVM, a value that is too wide runs on into the rest of its 32-bit word. */
 static void store_field(uint32_t *words, const struct descriptor_row *row, int64_t stored)
 {

@@ -69,6 +69,18 @@ struct metadata_node *metadata_find(const struct metadata_node *map, const char 
                              &(struct metadata_node){METADATA_STRING, .count = strlen(key), .text = key});
 }
 
+const char *metadata_text(const struct metadata_node *map, const char *key)
+{
+    const struct metadata_node *node = metadata_find(map, key);
+    return node && node->kind == METADATA_STRING ? node->text : "";
+}
+
+int64_t metadata_number(const struct metadata_node *map, const char *key)
+{
+    const struct metadata_node *node = metadata_find(map, key);
+    return node && node->kind <= METADATA_UNSIGNED ? (int64_t)node->number : 0;
+}
+
 struct metadata_node metadata_union(struct arena *arena, const struct metadata_node *first,
                                     const struct metadata_node *second)
 {

@@ -38,6 +38,35 @@ struct metadata_entry {
 /* NULL if `map` is NULL, is no map or lacks the key, so that look-ups can be chained. */
 struct metadata_node *metadata_find(const struct metadata_node *map, const char *key);
 struct metadata_node *metadata_find_key(const struct metadata_node *map, const struct metadata_node *key);
+/* The key's string or integer; "" or 0 if it has none. */
+const char *metadata_text(const struct metadata_node *map, const char *key);
+int64_t metadata_number(const struct metadata_node *map, const char *key);
+
+/* Over the items of a list. NULL, and any other node, has none. */
+#define METADATA_EACH(item, list)                                                                            \
+    for (const struct metadata_node *item##_list = (list), *item = metadata_next(item##_list, NULL); item;   \
+         item = metadata_next(item##_list, item))
+
+static inline const struct metadata_node *metadata_next(const struct metadata_node *list,
+                                                        const struct metadata_node *item)
+{
+    if (!list || list->kind != METADATA_ARRAY || !list->count)
+        return NULL;
+    if (!item)
+        return list->items;
+    return item + 1 < list->items + list->count ? item + 1 : NULL;
+}
+
+/* The program's blocks of HSA metadata. */
+static inline uint32_t metadata_block_count(const struct program *program)
+{
+    return program->metadata ? 1 + program->later_metadata.count : 0;
+}
+
+static inline const struct metadata_node *metadata_block(const struct program *program, uint32_t index)
+{
+    return index ? program->later_metadata.at[index - 1] : program->metadata;
+}
 
 /* By key, and equal keys by their place in the source. */
 void metadata_sort(struct metadata_entry *entries, uint32_t count);
@@ -55,7 +84,8 @@ const char *metadata_scan_unsigned(const char *text, uint64_t *value);
 
 /* The tree of a YAML block whose first byte is at `where`. NULL after an error. */
 struct metadata_node *metadata_read_yaml(struct job *job, const char *text, size_t size, location where);
-/* Reports the first place where the tree is not HSA metadata. Strings turn into the numbers that it wants. */
+/* Reports the first place where the tree is not HSA metadata, and warns of unknown keys. Strings turn into
+ * the numbers that it wants. */
 bool metadata_check_hsa(struct metadata_node *root, struct diags *diags);
 
 /* Makes a block the program's PAL metadata, in place of any earlier one. */

@@ -1,7 +1,9 @@
-/* The shape of HSA metadata, as tables. Keys that the tables do not know may hold anything. */
+/* The shape of HSA metadata, as tables. A key that the tables do not know may hold anything, and draws a
+ * warning. */
+#include "base/suggestion.h"
 #include "program/metadata.h"
 
-enum expected { EXPECT_INTEGER, EXPECT_BOOLEAN, EXPECT_STRING, EXPECT_MAP };
+enum expected { EXPECT_INTEGER, EXPECT_BOOLEAN, EXPECT_STRING, EXPECT_MAP, EXPECT_ANYTHING };
 
 struct key_rule {
     const char *key;
@@ -41,6 +43,7 @@ static const struct key_rule argument_rules[] = {
     {.key = ".is_restrict", EXPECT_BOOLEAN},
     {.key = ".is_volatile", EXPECT_BOOLEAN},
     {.key = ".is_pipe", EXPECT_BOOLEAN},
+    {.key = ".value_type", EXPECT_ANYTHING},
     {0},
 };
 
@@ -68,11 +71,17 @@ static const struct key_rule kernel_rules[] = {
     {.key = ".sgpr_spill_count", EXPECT_INTEGER},
     {.key = ".vgpr_spill_count", EXPECT_INTEGER},
     {.key = ".uniform_work_group_size", EXPECT_INTEGER},
+    {.key = ".agpr_count", EXPECT_ANYTHING},
+    {.key = ".kind", EXPECT_ANYTHING},
+    {.key = ".max_num_workgroups_x", EXPECT_ANYTHING},
+    {.key = ".max_num_workgroups_y", EXPECT_ANYTHING},
+    {.key = ".max_num_workgroups_z", EXPECT_ANYTHING},
     {0},
 };
 
 static const struct key_rule root_rules[] = {
     {.key = "amdhsa.version", EXPECT_INTEGER, .required = true, LIST_OF(2)},
+    {.key = "amdhsa.target", EXPECT_ANYTHING},
     {.key = "amdhsa.printf", EXPECT_STRING, LIST_OF(0)},
     {.key = "amdhsa.kernels", EXPECT_MAP, .required = true, LIST_OF(0), .fields = kernel_rules},
     {0},
@@ -111,6 +120,23 @@ static bool is_choice(const char *choices, const struct metadata_node *string)
     }
 }
 
+static bool report_choice(const struct metadata_node *string, const struct key_rule *rule,
+                          struct diags *diags)
+{
+    struct suggestion suggestion = suggestion_start(string->text, string->count);
+    const char *nearest = NULL;
+    for (const char *choice = rule->choices; *choice; choice += strspn(choice, ", ")) {
+        size_t length = strcspn(choice, ",");
+        if (suggestion_consider(&suggestion, choice, length))
+            nearest = choice;
+        choice += length;
+    }
+    if (nearest)
+        return diag_error(diags, string->where, "%s cannot be '%s'; did you mean '%.*s'?", rule->key,
+                          string->text, (int)strcspn(nearest, ","), nearest);
+    return diag_error(diags, string->where, "%s must be one of: %s", rule->key, rule->choices);
+}
+
 static const char *advice(const struct metadata_node *node, enum expected type)
 {
     if (type == EXPECT_STRING && node->kind < METADATA_STRING)
@@ -124,13 +150,15 @@ static bool check_map(struct metadata_node *map, const struct key_rule *owner, s
 
 static bool check_value(struct metadata_node *node, const struct key_rule *rule, struct diags *diags)
 {
+    if (rule->type == EXPECT_ANYTHING)
+        return true;
     if (node->kind == METADATA_STRING && rule->type != EXPECT_STRING)
         *node = metadata_scalar(node->text, node->count, node->where);
     if (!has_type(node, rule->type))
         return diag_error(diags, node->where, "%s%s must be %s%s", rule->is_list ? "each item of " : "",
                           rule->key, type_names[rule->type], advice(node, rule->type));
     if (rule->choices && !is_choice(rule->choices, node))
-        return diag_error(diags, node->where, "%s must be one of: %s", rule->key, rule->choices);
+        return report_choice(node, rule, diags);
     return !rule->fields || check_map(node, rule, diags);
 }
 
@@ -147,15 +175,90 @@ static bool check_list(struct metadata_node *list, const struct key_rule *rule, 
     return true;
 }
 
+static bool is_among(const struct key_rule *rules, const struct metadata_node *key)
+{
+    for (const struct key_rule *rule = rules; rule->key && key->kind == METADATA_STRING; rule++) {
+        if (strcmp(rule->key, key->text) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The rule that an unknown key was meant for, among those that the map lacks; or NULL. */
+static const struct key_rule *likely_rule(const struct metadata_node *map, const struct key_rule *rules,
+                                          const struct metadata_node *key)
+{
+    if (key->kind != METADATA_STRING || is_among(rules, key))
+        return NULL;
+    struct suggestion suggestion = suggestion_start(key->text, key->count);
+    const struct key_rule *nearest = NULL;
+    for (const struct key_rule *rule = rules; rule->key; rule++) {
+        if (!metadata_find(map, rule->key) && suggestion_consider(&suggestion, rule->key, strlen(rule->key)))
+            nearest = rule;
+    }
+    return nearest;
+}
+
+/* The ABI leaves keys of the form `vendor.name` to others. */
+static bool is_vendor_key(const struct metadata_node *key)
+{
+    return key->text[0] != '.' && strchr(key->text, '.') &&
+           strncmp(key->text, "amdhsa.", strlen("amdhsa.")) != 0;
+}
+
+static const char *home_of(const struct metadata_node *key)
+{
+    if (is_among(root_rules, key))
+        return "the top level";
+    if (is_among(kernel_rules, key))
+        return "a kernel";
+    return is_among(argument_rules, key) ? "an argument" : NULL;
+}
+
+static void warn_of_key(const struct metadata_node *map, const struct key_rule *rules,
+                        const struct metadata_node *key, struct diags *diags)
+{
+    static const char name[] = "metadata-key";
+    const struct key_rule *meant = likely_rule(map, rules, key);
+    if (key->kind != METADATA_STRING)
+        diag_warning(diags, name, key->where, "this key is no name, and is ignored");
+    else if (home_of(key))
+        diag_warning(diags, name, key->where, "%s belongs to %s, and is ignored here; check its indentation",
+                     key->text, home_of(key));
+    else if (meant)
+        diag_warning(diags, name, key->where, "unknown key %s; did you mean %s?", key->text, meant->key);
+    else if (!is_vendor_key(key))
+        diag_warning(diags, name, key->where, "unknown key %s, which the runtime ignores", key->text);
+}
+
+static bool report_missing(const struct metadata_node *map, const struct key_rule *owner,
+                           const struct key_rule *rule, struct diags *diags)
+{
+    diag_error(diags, map->where, "%s%s must have the key %s", owner->is_list ? "this item of " : "",
+               owner->key, rule->key);
+    for (uint32_t i = 0; i < map->count; i++) {
+        if (likely_rule(map, owner->fields, &map->entries[i].key) == rule) {
+            diag_note(diags, map->entries[i].key.where, "did you mean it here?");
+            break;
+        }
+    }
+    return false;
+}
+
 static bool check_map(struct metadata_node *map, const struct key_rule *owner, struct diags *diags)
 {
+    uint32_t known = 0;
     for (const struct key_rule *rule = owner->fields; rule->key; rule++) {
-        struct metadata_node *value = metadata_find(map, rule->key);
+        struct metadata_node *value = known < map->count ? metadata_find(map, rule->key) : NULL;
         if (!value && rule->required)
-            return diag_error(diags, map->where, "%s%s must have the key %s",
-                              owner->is_list ? "this item of " : "", owner->key, rule->key);
+            return report_missing(map, owner, rule, diags);
         if (value && !(rule->is_list ? check_list : check_value)(value, rule, diags))
             return false;
+        known += value != NULL;
+    }
+    for (uint32_t i = 0; known < map->count && i < map->count; i++) {
+        if (!is_among(owner->fields, &map->entries[i].key))
+            warn_of_key(map, owner->fields, &map->entries[i].key, diags);
     }
     return true;
 }

@@ -68,7 +68,7 @@ ld.lld-22 -shared a.o -o a.hsaco
 exits 0 dis a.hsaco -o listing.s
 # An instruction goes before every other one, and so into the middle of each sequence too.
 sed -E 's/^\t[sv]_/\ts_sleep 1\n&/' listing.s >patched.s
-exits 0 patched.s -o b.hsaco
+exits 0 -Wno-metadata-missing patched.s -o b.hsaco
 same stderr /dev/null
 llvm-objdump-22 -d b.hsaco >code
 llvm-nm-22 -S b.hsaco >symbols

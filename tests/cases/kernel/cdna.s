@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx942 -mattr=+tgsplit
+// flags: -mcpu=gfx942 -mattr=+tgsplit -Wno-kernel-entry
 .rodata
 .amdhsa_kernel k
   .amdhsa_next_free_vgpr 512

@@ -1,8 +1,8 @@
 // flags: -mcpu=gfx90a:xnack-
-.amdhsa_kernel a // error: must state .amdhsa_accum_offset
+.amdhsa_kernel a
   .amdhsa_next_free_vgpr 8
   .amdhsa_next_free_sgpr 8
-.end_amdhsa_kernel
+.end_amdhsa_kernel // error: must state .amdhsa_accum_offset
 .amdhsa_kernel b
   .amdhsa_next_free_vgpr 513 // error: 512 VGPRs at most
   .amdhsa_next_free_sgpr 8

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx900
+// flags: -mcpu=gfx900 -Wno-kernel-entry
 // vcc, the xnack mask and flat scratch count as SGPRs.
 .rodata
 .amdhsa_kernel none

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx90a
+// flags: -mcpu=gfx90a -Wno-kernel-entry
 .rodata
 .amdhsa_kernel k
   .amdhsa_next_free_vgpr max(vgprs, 1)

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1100
+// flags: -mcpu=gfx1100 -Wno-kernel-entry
 // The descriptor's own wave size sets the VGPR granule.
 .rodata
 .amdhsa_kernel wave32

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1030
+// flags: -mcpu=gfx1030 -Wno-kernel-entry
 v_cmp_eq_u32 vcc_lo, v0, v1 // encoding: 00 03 84 7d
 .wave_size 64
 v_cmp_eq_u32 vcc, v0, v1 // encoding: 00 03 84 7d

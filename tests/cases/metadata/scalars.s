@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx900
+// flags: -mcpu=gfx900 -Wno-metadata-key
 .amdgpu_metadata
 amdhsa.version: [1, 2]
 amdhsa.kernels: []

@@ -1,0 +1,92 @@
+/* Does an address that is added to the result of s_getpc_b64 come out at its symbol?
+ *
+ * A relocation measures from its own field, and s_getpc_b64 gives the address after itself. The addend has to
+ * make up the difference: 4 for the low half and 12 for the high, in the usual three instructions. */
+#include "passes/checks/launch.h"
+#include "program/evaluate.h"
+
+enum { LOOK_BACK = 8 };
+
+static const char rule[] = "pc-relative-offset";
+
+struct half {
+    const struct item *item;
+    struct value value;
+    int64_t field; /* its offset in the section */
+};
+
+static bool read_half(struct program *program, const struct item *item, enum action action, struct half *half)
+{
+    if (item->kind != ITEM_INSTRUCTION || item->instruction.pending != PENDING_LITERAL ||
+        isa_action(&item->instruction) != action)
+        return false;
+    *half = (struct half){item, expr_evaluate(program, item->expr),
+                          item->offset + isa_pending_offset(&item->instruction)};
+    return half->value.plus && half->value.plus->name && !half->value.minus && !half->value.fault;
+}
+
+/* The s_getpc_b64 just before that gives the addition its other source, or NULL. */
+static const struct item *find_get_pc(const struct target *target, const struct section *section,
+                                      const struct item *addition)
+{
+    struct operand sources[MAX_OPERANDS], results[MAX_OPERANDS];
+    isa_operands(target, &addition->instruction, sources);
+    const struct operand *base = &sources[sources[1].kind == OPERAND_REGISTER ? 1 : 2];
+    for (const struct item *item = addition; item > section->items.at && addition - item < LOOK_BACK;) {
+        item--;
+        if (item->kind == ITEM_INSTRUCTION && isa_operands(target, &item->instruction, results) &&
+            results[0].writes && base->kind == OPERAND_REGISTER && covers(results, base->reg.first))
+            return isa_action(&item->instruction) == DOES_GET_PC ? item : NULL;
+    }
+    return NULL;
+}
+
+static void check_pair(struct program *program, const struct section *section, const struct half *low)
+{
+    struct diags *diags = &program->job->diags;
+    const bool through_got = low->value.specifier == SPECIFIER_GOTPCREL32_LO;
+    const enum specifier upper = through_got ? SPECIFIER_GOTPCREL32_HI : SPECIFIER_REL32_HI;
+    const char *name = low->value.plus->name->text;
+    struct half high = {0};
+    const bool has_high = low->item < VEC_LAST(&section->items) &&
+                          read_half(program, low->item + 1, DOES_ADD_WITH_CARRY, &high);
+    if (has_high && (high.value.plus != low->value.plus || high.value.specifier != upper)) {
+        diag_warning(diags, rule, high.item->where,
+                     "this is not the high half of the address above; write %s@%s", name,
+                     expr_specifier_name(upper));
+        diag_note(diags, low->item->where, "the low half is added here");
+        return;
+    }
+    /* Halves that agree may well mean a place before the symbol, though not before its slot. */
+    if (!through_got && has_high && high.value.constant - high.field == low->value.constant - low->field)
+        return;
+    const struct item *get_pc = find_get_pc(&program->target, section, low->item);
+    if (!get_pc)
+        return;
+    const int64_t needed = low->field - (get_pc->offset + get_pc->instruction.size);
+    if (through_got ? low->value.constant == needed
+                    : low->value.constant >= needed || low->value.constant < 0)
+        return;
+    diag_warning(diags, rule, low->item->where,
+                 "this misses %s'%s' by %" PRId64 " bytes; write %s@%s+%" PRId64,
+                 through_got ? "the GOT slot of " : "", name, imaxabs(needed - (int32_t)low->value.constant),
+                 name, expr_specifier_name(low->value.specifier), needed);
+    diag_note(diags, get_pc->where, "this gives the address of the instruction after it");
+}
+
+void check_addresses(struct program *program)
+{
+    VEC_EACH (each, &program->sections) {
+        const struct section *section = *each;
+        if (!section->items.count)
+            continue;
+        VEC_EACH (relocation, &section->relocations) {
+            if (relocation->type != RELOC_REL32_LO && relocation->type != RELOC_GOTPCREL32_LO)
+                continue;
+            const struct item *after = first_item_from(section, relocation->offset);
+            struct half low;
+            if (after > section->items.at && read_half(program, after - 1, DOES_ADD, &low))
+                check_pair(program, section, &low);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+/* Do a kernel's arguments fit into their segment, and can the kernel get at them? */
+#include <stdlib.h>
+
+#include "passes/checks/launch.h"
+
+enum { POINTER_SIZE = 8 };
+
+static const char rule[] = "metadata-arguments";
+
+struct span {
+    uint64_t start, size;
+    const struct metadata_node *argument;
+};
+
+static bool is_hidden(const struct metadata_node *argument)
+{
+    return strncmp(metadata_text(argument, ".value_kind"), "hidden_", strlen("hidden_")) == 0;
+}
+
+bool has_arguments(const struct launch *launch)
+{
+    const struct metadata_node *arguments = metadata_find(launch->metadata, ".args");
+    if (!arguments)
+        return launch_field(launch, KD_KERNARG_SIZE) ||
+               metadata_number(launch->metadata, ".kernarg_segment_size");
+    METADATA_EACH (argument, arguments) {
+        if (!is_hidden(argument))
+            return true;
+    }
+    return false;
+}
+
+/* The dispatch packet holds the pointer too. A kernel that loads nothing may just not want its arguments. */
+void check_argument_pointer(struct launch *launch)
+{
+    if (launch_field(launch, KD_KERNARG_SEGMENT_PTR) || launch_field(launch, KD_PRELOAD_LENGTH) ||
+        launch_field(launch, KD_DISPATCH_PTR) || launch->is_compiled || !has_arguments(launch))
+        return;
+    EACH_INSTRUCTION (item, launch) {
+        if ((isa_traits(&item->instruction) & (TRAIT_SMEM | TRAIT_LOAD)) != (TRAIT_SMEM | TRAIT_LOAD))
+            continue;
+        launch->lacks_arguments = diags_wants(launch->diags, "kernel-arguments");
+        diag_warning(launch->diags, "kernel-arguments", item->where,
+                     "'%s' has arguments, but gets no pointer to load them from; write %s 1", launch->name,
+                     directive_of(KD_KERNARG_SEGMENT_PTR));
+        note_field(launch, KD_KERNARG_SEGMENT_PTR);
+        return;
+    }
+}
+
+static int compare_spans(const void *left, const void *right)
+{
+    const struct span *a = left, *b = right;
+    if (a->start != b->start)
+        return a->start < b->start ? -1 : 1;
+    return (a->argument > b->argument) - (a->argument < b->argument);
+}
+
+static bool is_global_pointer(const struct metadata_node *argument)
+{
+    const char *space = metadata_text(argument, ".address_space");
+    return strcmp(metadata_text(argument, ".value_kind"), "global_buffer") == 0 &&
+           strcmp(space, "private") != 0 && strcmp(space, "local") != 0 && strcmp(space, "region") != 0;
+}
+
+/* A value may be a structure of smaller parts. But then no more is skipped before it than those parts need.
+ */
+static bool is_misaligned(const struct span *span, uint64_t free_from)
+{
+    if ((span->size != 2 && span->size != 4 && span->size != 8) || span->start % span->size == 0)
+        return false;
+    return strcmp(metadata_text(span->argument, ".value_kind"), "by_value") != 0 ||
+           span->start - free_from >= (span->start & -span->start);
+}
+
+static location place_of(const struct span *span, const char *key)
+{
+    return metadata_find(span->argument, key)->where;
+}
+
+/* `before` reaches furthest of those that start no later. Returns false after a warning. */
+static bool check_span(struct diags *diags, const struct span *span, const struct span *before,
+                       const struct metadata_node *segment)
+{
+    const uint64_t free_from = before ? before->start + before->size : 0;
+    if (span->start > segment->number || span->size > segment->number - span->start) {
+        diag_warning(diags, rule, place_of(span, ".offset"),
+                     "this argument of %" PRId64 " bytes at offset %" PRId64 " lies outside the %" PRIu64
+                     " bytes of the kernarg segment",
+                     (int64_t)span->size, (int64_t)span->start, segment->number);
+        diag_note(diags, segment->where, "the segment's size is given here");
+    } else if (before && span->size && span->start < free_from) {
+        diag_warning(diags, rule, place_of(span, ".offset"),
+                     "this argument at offset %" PRIu64 " overlaps another; the next free offset is %" PRIu64,
+                     span->start, free_from);
+        diag_note(diags, place_of(before, ".offset"), "this one takes bytes %" PRIu64 " to %" PRIu64,
+                  before->start, free_from - 1);
+    } else if (span->size < POINTER_SIZE && is_global_pointer(span->argument)) {
+        diag_warning(diags, rule, place_of(span, ".size"),
+                     "a global_buffer is a pointer of %d bytes, not %" PRIu64, POINTER_SIZE, span->size);
+    } else if (is_misaligned(span, free_from)) {
+        diag_warning(diags, rule, place_of(span, ".offset"),
+                     "this argument's offset, %" PRIu64 ", is no multiple of its size, %" PRIu64
+                     ", so a host that packs the arguments as a structure puts it elsewhere",
+                     span->start, span->size);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static void check_segment_alignment(struct diags *diags, const struct metadata_node *entry)
+{
+    const struct metadata_node *alignment = metadata_find(entry, ".kernarg_segment_align");
+    if (__builtin_popcountll(alignment->number) != 1) {
+        diag_warning(diags, "metadata-value", alignment->where,
+                     ".kernarg_segment_align must be a power of two, not %" PRId64,
+                     (int64_t)alignment->number);
+        return;
+    }
+    METADATA_EACH (argument, alignment->number < POINTER_SIZE ? metadata_find(entry, ".args") : NULL) {
+        if (is_global_pointer(argument)) {
+            diag_warning(diags, rule, alignment->where,
+                         ".kernarg_segment_align is %" PRIu64 ", but a pointer needs %d", alignment->number,
+                         POINTER_SIZE);
+            diag_note(diags, argument->where, "this argument is one");
+            return;
+        }
+    }
+}
+
+/* Only the first fault is reported, since one wrong size moves all that follows it. */
+void check_argument_layout(struct diags *diags, const struct metadata_node *entry, struct arena *arena)
+{
+    check_segment_alignment(diags, entry);
+    const struct metadata_node *arguments = metadata_find(entry, ".args");
+    if (!arguments || !arguments->count)
+        return;
+    struct span *spans = ARENA_ARRAY(arena, struct span, arguments->count), *end = spans;
+    bool is_sorted = true;
+    METADATA_EACH (argument, arguments) {
+        *end = (struct span){(uint64_t)metadata_number(argument, ".offset"),
+                             (uint64_t)metadata_number(argument, ".size"), argument};
+        is_sorted &= end == spans || end[-1].start <= end->start;
+        end++;
+    }
+    if (!is_sorted)
+        qsort(spans, arguments->count, sizeof *spans, compare_spans);
+    const struct metadata_node *segment = metadata_find(entry, ".kernarg_segment_size");
+    const struct span *before = NULL;
+    for (const struct span *span = spans; span < end && check_span(diags, span, before, segment); span++)
+        before = span->size ? span : before;
+}

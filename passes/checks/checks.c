@@ -1,0 +1,87 @@
+/* The order in which the checks run. */
+#include "passes/checks/checks.h"
+
+#include "passes/checks/launch.h"
+
+struct survey {
+    const struct launches *launches;
+    struct call_graph *calls;
+};
+
+static void follow_function(struct function *function, void *context)
+{
+    const struct survey *survey = context;
+    call_graph_add(survey->calls, function);
+    if (!function->kernel)
+        return;
+    const struct launch *launch = survey->launches->of_symbol[function->kernel->entry->index];
+    if (launch->is_compiled)
+        return;
+    check_inputs(launch, function);
+    check_constant_addresses(launch, function);
+    check_paths_end(launch, function);
+}
+
+/* From here on, a kernel's usage includes that of its callees. */
+static void follow_functions(struct program *program, const struct launches *launches, struct arena *arena)
+{
+    struct survey survey = {launches, call_graph_new(arena)};
+    visit_functions(program, follow_function, &survey);
+    call_graph_settle(survey.calls);
+    VEC_EACH (launch, &launches->all) {
+        if (launch->first != launch->end)
+            call_graph_join(survey.calls, launch->kernel->entry, &launch->usage);
+    }
+}
+
+static void check_metadata_block(struct program *program, const struct metadata_node *root,
+                                 struct arena *arena)
+{
+    struct diags *diags = &program->job->diags;
+    check_metadata_root(program, root);
+    METADATA_EACH (entry, metadata_find(root, "amdhsa.kernels")) {
+        check_workgroup_size(diags, entry);
+        check_argument_layout(diags, entry, arena);
+    }
+}
+
+void check_kernels(struct program *program, bool follow_flow)
+{
+    if ((!program->kernels.count && !program->metadata) || program->job->diags.silence_warnings)
+        return;
+    struct arena *arena = arena_child(&program->job->arena);
+    const struct launches launches = find_launches(program, arena);
+    VEC_EACH (launch, &launches.all) {
+        check_placement(launch);
+        check_limits(launch);
+        check_wave_size(launch);
+        check_argument_pointer(launch);
+        check_last_instruction(launch);
+    }
+    if (follow_flow && launches.all.count)
+        follow_functions(program, &launches, arena);
+    VEC_EACH (launch, &launches.all) {
+        check_registers(launch);
+        check_lds(launch);
+        check_scratch(launch);
+        if (launch->metadata)
+            check_metadata_agrees(launch);
+    }
+    for (uint32_t block = 0; block < metadata_block_count(program); block++)
+        check_metadata_block(program, metadata_block(program, block), arena);
+    arena_reset(arena);
+}
+
+void check_linked(struct job *job, struct program *const *programs, size_t count)
+{
+    if (job->diags.silence_warnings)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        VEC_EACH (kernel, &programs[i]->kernels)
+            check_exports(programs[i], *kernel);
+        check_addresses(programs[i]);
+    }
+    struct arena *arena = arena_child(&job->arena);
+    check_names(job, programs, count, arena);
+    arena_reset(arena);
+}

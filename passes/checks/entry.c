@@ -1,0 +1,90 @@
+/* Can the hardware start the kernel where it is, and can the runtime find it? */
+#include "passes/checks/launch.h"
+
+enum { ENTRY_ALIGNMENT = 256 };
+
+static const char rule[] = "kernel-entry";
+
+static location place_of(const struct kernel *kernel, const struct symbol *symbol)
+{
+    return symbol->where ? symbol->where : kernel->where;
+}
+
+static void note_descriptor(struct diags *diags, const struct kernel *kernel)
+{
+    diag_note(diags, kernel->where, "this makes '%s' a kernel", kernel->entry->name->text);
+}
+
+static void check_alignment(const struct launch *launch, const struct symbol *symbol, unsigned boundary)
+{
+    const unsigned excess = (unsigned)symbol->value % boundary;
+    if (!excess && symbol->section->alignment >= boundary)
+        return;
+    diag_warning(launch->diags, rule, place_of(launch->kernel, symbol),
+                 "'%s' must be aligned to %u bytes, but %s; write .p2align %d above it", symbol->name->text,
+                 boundary, excess ? "is not" : "its section is not", __builtin_ctz(boundary));
+    if (symbol == launch->kernel->entry)
+        note_descriptor(launch->diags, launch->kernel);
+}
+
+static void check_entry(const struct launch *launch, const struct symbol *entry)
+{
+    const uint64_t code = SHF_ALLOC | SHF_EXECINSTR;
+    if ((entry->section->flags & code) == code) {
+        check_alignment(launch, entry, ENTRY_ALIGNMENT);
+        return;
+    }
+    diag_warning(launch->diags, rule, place_of(launch->kernel, entry),
+                 "kernel '%s' is in '%s', which is not %s; write .text above it, or give the section the "
+                 "flags \"ax\"",
+                 launch->name, entry->section->name->text,
+                 entry->section->flags & SHF_EXECINSTR ? "loaded" : "executable");
+    note_descriptor(launch->diags, launch->kernel);
+}
+
+void check_placement(const struct launch *launch)
+{
+    const struct symbol *descriptor = launch->kernel->descriptor;
+    if (launch->has_code)
+        check_entry(launch, launch->kernel->entry);
+    if (descriptor->kind != SYMBOL_LABEL)
+        return;
+    if (descriptor->section->flags & SHF_ALLOC && descriptor->section->bytes)
+        check_alignment(launch, descriptor, DESCRIPTOR_SIZE);
+    else
+        diag_warning(launch->diags, rule, launch->kernel->where,
+                     "this descriptor is in '%s', whose contents are not loaded; write .rodata above it",
+                     descriptor->section->name->text);
+}
+
+static bool is_hidden(const struct symbol *symbol)
+{
+    return symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL;
+}
+
+/* What keeps the runtime from finding the kernel by name, or NULL. */
+static const char *obstacle(const struct kernel *kernel)
+{
+    const struct symbol *entry = kernel->entry;
+    if (entry->binding == STB_LOCAL)
+        return "it is local; declare it .globl above the descriptor";
+    if (kernel->descriptor->binding == STB_LOCAL)
+        return "its descriptor is local; move the .globl above the descriptor";
+    if (is_hidden(entry) || is_hidden(kernel->descriptor))
+        return "it is hidden; declare it .protected";
+    if (entry->kind == SYMBOL_LABEL && entry->type != STT_FUNC)
+        return "HIP looks for a function; give it the .type @function";
+    if (strchr(entry->name->text, ':'))
+        return "ROCr takes what is before a ':' for the name of a module";
+    return NULL;
+}
+
+void check_exports(struct program *program, const struct kernel *kernel)
+{
+    const char *problem = obstacle(kernel);
+    if (!problem)
+        return;
+    diag_warning(&program->job->diags, rule, place_of(kernel, kernel->entry),
+                 "the runtime will not find kernel '%s': %s", kernel->entry->name->text, problem);
+    note_descriptor(&program->job->diags, kernel);
+}

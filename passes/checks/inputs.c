@@ -1,0 +1,242 @@
+/* Does a kernel find in its registers what it expects at entry?
+ *
+ * Needs:   the control-flow graph.
+ * Tracks:  which of the registers that a descriptor can set up may have been written.
+ * Joins:   the union, so a register counts as untouched only if it is so on every path.
+ * Reports: the first read of one that is not set up; a load through one that is no pointer, or not the one
+ * that the kernel needs; the first load past the arguments; a scratch buffer with too little behind it.
+ * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
+#include "passes/checks/preset.h"
+#include "passes/worklist.h"
+
+enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40 };
+
+/* A bit for each preset SGPR, and then for v0 to v2. */
+typedef uint64_t preset_mask;
+
+struct reading {
+    const struct launch *launch;
+    const struct function *function;
+    struct presets presets;
+    preset_mask written;
+    bool reported_sgpr, reported_vgpr, reported_overrun, reported_scratch;
+    bool reads_kernarg_pointer;
+    const struct node *other_load; /* the first through another pointer */
+};
+
+static preset_mask mask_of(const struct operand *operand)
+{
+    if (operand->kind != OPERAND_REGISTER)
+        return 0;
+    const preset_mask run = (UINT64_C(1) << operand->reg.count) - 1;
+    const unsigned first = operand->reg.first;
+    if (first < PRESET_SGPRS)
+        return run << first & ((UINT64_C(1) << PRESET_SGPRS) - 1);
+    return first - REG_V0 < WORKITEM_IDS ? run << (PRESET_SGPRS + first - REG_V0) : 0;
+}
+
+static preset_mask writes_of(const struct node *node)
+{
+    preset_mask written = node->traits & (TRAIT_CALL | TRAIT_INDEXES_REGISTERS) ? UINT64_MAX : 0;
+    EACH_OPERAND (operand, node)
+        written |= operand->writes ? mask_of(operand) : 0;
+    return written;
+}
+
+/* For the start of each block. */
+static const preset_mask *find_written(const struct function *function)
+{
+    preset_mask *at_start = ARENA_ARRAY(function->arena, preset_mask, function->blocks.count);
+    struct worklist list = worklist_new(function, FORWARD);
+    for (uint32_t index; worklist_take(&list, &index);) {
+        const struct block *block = &function->blocks.at[index];
+        preset_mask written = at_start[index];
+        EACH_NODE (node, function, block)
+            written |= writes_of(node);
+        for (const uint32_t *next = block->successors; next < block->successors + EDGE_COUNT; next++) {
+            if (*next != NONE && written & ~at_start[*next]) {
+                at_start[*next] |= written;
+                worklist_add(&list, *next);
+            }
+        }
+    }
+    return at_start;
+}
+
+static void report_sgpr(struct reading *reading, const struct node *node, unsigned reg, const char *problem)
+{
+    if (reading->reported_sgpr)
+        return;
+    reading->reported_sgpr = true;
+    diag_warning(reading->launch->diags, "kernel-inputs", node_where(node), "s%u %s", reg, problem);
+    note_presets(reading->launch, &reading->presets);
+}
+
+static void report_workitem_id(struct reading *reading, const struct node *node, unsigned id, bool in_v0)
+{
+    const struct launch *launch = reading->launch;
+    const bool packed = kernel_packs_workitem_ids(launch->kernel);
+    const bool enabled = launch_field(launch, KD_WORKITEM_ID) >= id;
+    if (reading->reported_vgpr || (enabled && packed == in_v0))
+        return;
+    reading->reported_vgpr = true;
+    if (packed == in_v0)
+        diag_warning(launch->diags, "kernel-inputs", node_where(node),
+                     "this reads the place of the work-item id %c, which is not set up; write %s %u",
+                     "xyz"[id], directive_of(KD_WORKITEM_ID), id);
+    else
+        diag_warning(
+            launch->diags, "kernel-inputs", node_where(node),
+            "v%u is read before anything writes it; %s has the work-item id %c in bits %u to %u of v0", id,
+            launch->kernel->target.processor->name, "xyz"[id], id * PACKED_ID_BITS,
+            (id + 1) * PACKED_ID_BITS - 1);
+    note_field(launch, KD_WORKITEM_ID);
+}
+
+static void check_read(struct reading *reading, const struct node *node, const struct operand *operand)
+{
+    for (preset_mask fresh = mask_of(operand) & ~reading->written; fresh; fresh &= fresh - 1) {
+        const unsigned bit = (unsigned)__builtin_ctzll(fresh);
+        if (bit > PRESET_SGPRS && bit < PRESET_SGPRS + WORKITEM_IDS)
+            report_workitem_id(reading, node, bit - PRESET_SGPRS, false);
+        else if (bit < PRESET_SGPRS && reading->presets.sgprs[bit].field == KD_FIELD_COUNT)
+            report_sgpr(reading, node, bit,
+                        "is read before anything writes it, and the descriptor puts nothing there");
+        else if (bit < PRESET_SGPRS && reading->presets.sgprs[bit].field == KD_KERNARG_SEGMENT_PTR)
+            reading->reads_kernarg_pointer = true;
+    }
+}
+
+static void check_unpacking(struct reading *reading, const struct node *node)
+{
+    const enum opcode opcode = isa_opcode(node->code);
+    if ((opcode != OP_V_BFE_U32 && opcode != OP_V_LSHRREV_B32) || node->operand_count < 3 ||
+        !kernel_packs_workitem_ids(reading->launch->kernel))
+        return;
+    const struct operand *source = &node->operands[opcode == OP_V_BFE_U32 ? 1 : 2];
+    const struct operand *shift = &node->operands[opcode == OP_V_BFE_U32 ? 2 : 1];
+    if (!covers(source, REG_V0) || reading->written & mask_of(source) || shift->kind != OPERAND_CONSTANT)
+        return;
+    for (unsigned id = 1; id < WORKITEM_IDS; id++) {
+        if (shift->constant == (int64_t)id * PACKED_ID_BITS)
+            report_workitem_id(reading, node, id, true);
+    }
+}
+
+static void check_argument_load(struct reading *reading, const struct node *node)
+{
+    const struct launch *launch = reading->launch;
+    const struct metadata_node *listed = metadata_find(launch->metadata, ".kernarg_segment_size");
+    const int64_t stated = launch_field(launch, KD_KERNARG_SIZE);
+    const int64_t size = listed && (int64_t)listed->number > stated ? (int64_t)listed->number : stated;
+    const struct operand *data = node_operand(node, WORD_SDATA), *more = node_operand(node, WORD_SOFFSET);
+    int64_t start = 0;
+    if ((!stated && !listed) || reading->reported_overrun || !data || data->kind != OPERAND_REGISTER ||
+        (more && !constant_in(reading->function, node, more, &start)))
+        return;
+    start += isa_memory_offset(node->code);
+    const int64_t last = start + INT64_C(4) * data->reg.count - 1;
+    if (start >= 0 && last - 3 < size)
+        return;
+    reading->reported_overrun = true;
+    diag_warning(launch->diags, "kernel-arguments", node_where(node),
+                 "this loads bytes %" PRId64 " to %" PRId64 " of the arguments, but '%s' has %" PRId64, start,
+                 last, launch->name, size);
+    if (stated)
+        note_field(launch, KD_KERNARG_SIZE);
+    if (listed)
+        diag_note(launch->diags, listed->where, "the metadata gives their size here");
+}
+
+/* What the whole operand still holds from the entry, or NULL. */
+static const struct preset *preset_in(const struct reading *reading, const struct operand *operand)
+{
+    if (!operand || !mask_of(operand) || is_vector_register(operand) || reading->written & mask_of(operand))
+        return NULL;
+    return &reading->presets.sgprs[operand->reg.first];
+}
+
+static void check_scalar_load(struct reading *reading, const struct node *node)
+{
+    const struct operand *base = node_operand(node, WORD_SBASE);
+    const struct preset *preset = preset_in(reading, base);
+    if (!preset || preset->field == KD_PRELOAD_LENGTH || preset->field == KD_FIELD_COUNT)
+        return;
+    if (preset->field == KD_KERNARG_SEGMENT_PTR) {
+        check_argument_load(reading, node);
+    } else if (preset->field != KD_DISPATCH_PTR && preset->field != KD_QUEUE_PTR) {
+        report_sgpr(reading, node, base->reg.first,
+                    arena_format(reading->function->arena, "is used as an address, but holds %s%s",
+                                 preset->count > 1 ? "part of " : "", preset_name(preset->field)));
+    } else if (preset->field == KD_DISPATCH_PTR &&
+               isa_memory_offset(node->code) == KERNARG_ADDRESS_IN_PACKET) {
+        reading->reads_kernarg_pointer = true;
+    } else if (!reading->other_load) {
+        reading->other_load = node;
+    }
+}
+
+/* A kernel that has arguments, and loads only through another pointer, has mistaken one for the other. */
+static void check_pointer_choice(struct reading *reading)
+{
+    const struct launch *launch = reading->launch;
+    if (!reading->other_load || reading->reads_kernarg_pointer || !has_arguments(launch) ||
+        launch_field(launch, KD_PRELOAD_LENGTH))
+        return;
+    const unsigned base = node_operand(reading->other_load, WORD_SBASE)->reg.first;
+    report_sgpr(reading, reading->other_load, base,
+                arena_format(reading->function->arena, "holds %s here, and the kernarg pointer is never read",
+                             preset_name(reading->presets.sgprs[base].field)));
+}
+
+/* Code adds the wave's offset to the first half of the buffer's descriptor, and leaves the rest. */
+static void check_buffer_access(struct reading *reading, const struct node *node)
+{
+    const struct operand *buffer = node_operand(node, WORD_SRSRC);
+    const preset_mask last_dword = 1U << 3;
+    if (buffer && covers(buffer, REG_S0) && !(reading->written & last_dword) && !reading->reported_scratch &&
+        reading->presets.sgprs[0].field == KD_PRIVATE_SEGMENT_BUFFER)
+        reading->reported_scratch = !check_scratch_address(
+            reading->launch, node_where(node), least_scratch_reach(&reading->function->target, node->code));
+}
+
+/* x ^ x and x - x are ways to write zero. */
+static bool ignores_its_sources(const struct node *node)
+{
+    return (node->action == DOES_XOR || node->action == DOES_SUBTRACT ||
+            isa_opcode(node->code) == OP_V_XOR_B32) &&
+           node->operand_count >= 3 && mask_of(&node->operands[1]) == mask_of(&node->operands[2]);
+}
+
+static void check_node(struct reading *reading, const struct node *node)
+{
+    if (!node->code || node->traits & TRAIT_BRANCH || ignores_its_sources(node))
+        return;
+    EACH_OPERAND (operand, node) {
+        if (operand->reads && !operand->writes)
+            check_read(reading, node, operand);
+    }
+    check_unpacking(reading, node);
+    if ((node->traits & (TRAIT_SMEM | TRAIT_LOAD | TRAIT_BUFFER)) == (TRAIT_SMEM | TRAIT_LOAD))
+        check_scalar_load(reading, node);
+    else if (node->traits & TRAIT_BUFFER)
+        check_buffer_access(reading, node);
+    reading->reads_kernarg_pointer |= (node->traits & TRAIT_CALL) != 0;
+}
+
+void check_inputs(const struct launch *launch, const struct function *function)
+{
+    struct reading reading = {.launch = launch,
+                              .function = function,
+                              .presets = presets_of(launch),
+                              .reported_sgpr = launch->lacks_arguments};
+    const preset_mask *at_start = find_written(function);
+    for (uint32_t index = 0; index < function->blocks.count; index++) {
+        reading.written = at_start[index];
+        EACH_NODE (node, function, &function->blocks.at[index]) {
+            check_node(&reading, node);
+            reading.written |= writes_of(node);
+        }
+    }
+    check_pointer_choice(&reading);
+}

@@ -1,0 +1,102 @@
+/* Finds each kernel's metadata and code. */
+#include "passes/checks/launch.h"
+
+#include "base/number_map.h"
+
+int64_t launch_field(const struct launch *launch, enum descriptor_field field)
+{
+    int64_t value = 0;
+    return kernel_value(launch->program, launch->kernel, field, &value) ? value : 0;
+}
+
+unsigned launch_wave_size(const struct launch *launch)
+{
+    return launch_field(launch, KD_WAVEFRONT_SIZE32) ? 32 : 64;
+}
+
+void note_field(const struct launch *launch, enum descriptor_field field)
+{
+    diag_note(launch->diags, kernel_where(launch->kernel, field),
+              launch->kernel->settings[field].expr ? "%s is %" PRId64 " here"
+                                                   : "this descriptor leaves out %s, which makes it %" PRId64,
+              directive_of(field), launch_field(launch, field));
+}
+
+static void attach_metadata(const struct launches *launches, const struct program *program,
+                            const struct metadata_node *root)
+{
+    METADATA_EACH (entry, metadata_find(root, "amdhsa.kernels")) {
+        const struct name *name = names_find(&program->names, metadata_text(entry, ".symbol"));
+        struct launch *launch = name && name->symbol ? launches->of_symbol[name->symbol->index] : NULL;
+        if (!launch || launch->metadata || launch->kernel->descriptor != name->symbol)
+            continue;
+        launch->metadata = entry;
+        launch->is_compiled =
+            metadata_find(entry, ".sgpr_spill_count") && metadata_find(entry, ".vgpr_spill_count");
+    }
+}
+
+const struct item *first_item_from(const struct section *section, int64_t offset)
+{
+    uint32_t low = 0;
+    for (uint32_t high = section->items.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (section->items.at[middle].offset < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return section->items.at + low;
+}
+
+static void measure_code(const struct launches *launches, struct launch *launch)
+{
+    const struct symbol *entry = launch->kernel->entry;
+    const struct item *item = launch->first = first_item_from(entry->section, entry->value);
+    const struct item *const last = entry->section->items.at + entry->section->items.count;
+    const uint64_t limit = entry->size ? (uint64_t)entry->value + entry->size : UINT64_MAX;
+    for (; item < last && item->offset < limit; item++) {
+        if (item->kind == ITEM_INSTRUCTION)
+            usage_add(&launch->usage, item);
+        else if (item->kind == ITEM_LABEL && item->offset > entry->value &&
+                 (item->label->type == STT_FUNC || launches->of_symbol[item->label->index]))
+            break;
+    }
+    launch->end = item;
+}
+
+struct launches find_launches(struct program *program, struct arena *arena)
+{
+    struct launches launches = {.of_symbol = ARENA_ARRAY(arena, struct launch *, program->symbols.count)};
+    VEC_RESERVE(arena, &launches.all, program->kernels.count);
+    VEC_EACH (kernel, &program->kernels) {
+        struct launch *launch = VEC_PUSH(arena, &launches.all);
+        *launch = (struct launch){.program = program,
+                                  .diags = &program->job->diags,
+                                  .kernel = *kernel,
+                                  .name = (*kernel)->entry->name->text};
+        launches.of_symbol[(*kernel)->entry->index] = launches.of_symbol[(*kernel)->descriptor->index] =
+            launch;
+    }
+    for (uint32_t block = 0; block < metadata_block_count(program); block++)
+        attach_metadata(&launches, program, metadata_block(program, block));
+
+    struct number_map measured = {.arena = arena};
+    VEC_EACH (launch, &launches.all) {
+        const struct symbol *entry = launch->kernel->entry;
+        launch->has_code = entry->kind == SYMBOL_LABEL && entry->section->items.count;
+        /* An empty kernel shares its address with whatever follows it. */
+        if (!launch->has_code || (entry->size_expr && !entry->size))
+            continue;
+        uint32_t *twin = number_map_at(&measured, code_address(entry->section, entry->value));
+        if (*twin == NUMBER_ABSENT) {
+            *twin = (uint32_t)(launch - launches.all.at);
+            measure_code(&launches, launch);
+        } else {
+            launch->first = launches.all.at[*twin].first;
+            launch->end = launches.all.at[*twin].end;
+            launch->usage = launches.all.at[*twin].usage;
+        }
+    }
+    return launches;
+}

@@ -1,0 +1,102 @@
+/* A kernel with all that has to agree for it to run: its code, its descriptor and its metadata. */
+#ifndef PASSES_CHECKS_LAUNCH_H
+#define PASSES_CHECKS_LAUNCH_H
+
+#include <inttypes.h>
+
+#include "passes/checks/usage.h"
+#include "program/kernel.h"
+#include "program/metadata.h"
+
+struct launch {
+    struct program *program;
+    struct diags *diags;
+    const struct kernel *kernel;
+    const char *name;
+    const struct metadata_node *metadata; /* its item of `amdhsa.kernels`, or NULL */
+
+    /* From the entry to the end of its `.size`, or else to the next function. */
+    const struct item *first, *end;
+    bool has_code; /* its label is in this program */
+    struct usage usage;
+
+    /* Its metadata counts spills. A compiler may leave out what cannot be reached, read a register whose
+     * value does not matter, load more than it needs, and leave no trace of dynamic LDS. */
+    bool is_compiled;
+    bool lacks_end, lacks_arguments; /* as was reported */
+};
+
+struct launches {
+    VEC(struct launch) all;
+    struct launch **of_symbol; /* by the index of an entry or a descriptor */
+};
+
+struct launches find_launches(struct program *program, struct arena *arena);
+/* The first item at or after the offset, or else the end of the items. */
+const struct item *first_item_from(const struct section *section, int64_t offset);
+
+/* 0 for a field that the processor lacks. */
+int64_t launch_field(const struct launch *launch, enum descriptor_field field);
+unsigned launch_wave_size(const struct launch *launch);
+/* A note at the field's line, or at the kernel's if the field is left out. */
+void note_field(const struct launch *launch, enum descriptor_field field);
+
+static inline const char *directive_of(enum descriptor_field field)
+{
+    return descriptor_rows[field].directive;
+}
+
+#define EACH_INSTRUCTION(each, launch)                                                                       \
+    for (const struct item *each = (launch)->first; each < (launch)->end; each++)                            \
+        if (each->kind == ITEM_INSTRUCTION)
+
+/* ---- The checks, by file. Those that take a function follow its flow graph. ---- */
+
+/* addresses.c */
+void check_addresses(struct program *program);
+
+/* arguments.c */
+void check_argument_layout(struct diags *diags, const struct metadata_node *entry, struct arena *arena);
+void check_argument_pointer(struct launch *launch);
+/* Hidden ones do not count. */
+bool has_arguments(const struct launch *launch);
+
+/* ending.c */
+void check_last_instruction(struct launch *launch);
+void check_paths_end(const struct launch *launch, const struct function *function);
+
+/* entry.c */
+void check_placement(const struct launch *launch);
+void check_exports(struct program *program, const struct kernel *kernel);
+
+/* inputs.c */
+void check_inputs(const struct launch *launch, const struct function *function);
+
+/* limits.c */
+void check_limits(const struct launch *launch);
+
+/* memory.c */
+void check_lds(const struct launch *launch);
+void check_scratch(const struct launch *launch);
+void check_constant_addresses(const struct launch *launch, const struct function *function);
+/* Returns false after a warning. */
+bool check_scratch_address(const struct launch *launch, location where, int64_t address);
+/* The last byte that an access is sure to touch if its address registers hold 0. */
+int64_t least_scratch_reach(const struct target *target, const struct instruction *instruction);
+/* Whether the operand is a constant, or a register that was set to one earlier in the block. */
+bool constant_in(const struct function *function, const struct node *node, const struct operand *operand,
+                 int64_t *value);
+
+/* metadata.c */
+void check_metadata_root(struct program *program, const struct metadata_node *root);
+void check_workgroup_size(struct diags *diags, const struct metadata_node *entry);
+void check_metadata_agrees(const struct launch *launch);
+
+/* names.c */
+void check_names(struct job *job, struct program *const *programs, size_t count, struct arena *arena);
+
+/* registers.c */
+void check_registers(const struct launch *launch);
+void check_wave_size(const struct launch *launch);
+
+#endif

@@ -1,0 +1,167 @@
+/* Does the metadata agree with the target, with itself, and with each kernel's descriptor and code? HIP
+ * launches by the metadata, and the hardware by the descriptor. */
+#include "passes/checks/launch.h"
+
+enum { MAX_WORKGROUP_SIZE = 1024, DIMENSIONS = 3, MAX_RESERVED_SGPRS = 6 };
+
+static void check_version(struct program *program, const struct metadata_node *version)
+{
+    const unsigned object = program->target.code_object_version, minor = object < 5 ? object - 3 : 2;
+    if (version->items[0].number != 1 || version->items[1].number != minor)
+        diag_warning(&program->job->diags, "metadata-version", version->where,
+                     "amdhsa.version is [%" PRId64 ", %" PRId64
+                     "], but this is code object v%u, whose version "
+                     "is [1, %u]; HIP goes by the metadata",
+                     (int64_t)version->items[0].number, (int64_t)version->items[1].number, object, minor);
+}
+
+static void check_target(struct program *program, const struct metadata_node *id)
+{
+    struct arena *arena = &program->job->arena;
+    struct target stated = program->target;
+    struct diags unheard = {.arena = arena};
+    if (id->kind == METADATA_STRING && target_parse_id(&stated, id->text, &unheard, NO_LOCATION) &&
+        is_same_target(&stated, &program->target))
+        return;
+    struct buffer actual = {.arena = arena};
+    target_print_id(&program->target, &actual);
+    diag_warning(&program->job->diags, "metadata-target", id->where,
+                 "amdhsa.target is not the target of this code, which is %s", buffer_string(&actual));
+}
+
+void check_metadata_root(struct program *program, const struct metadata_node *root)
+{
+    const struct metadata_node *id = metadata_find(root, "amdhsa.target");
+    check_version(program, metadata_find(root, "amdhsa.version"));
+    if (id)
+        check_target(program, id);
+}
+
+static uint64_t workitems_in(const struct metadata_node *dimensions)
+{
+    uint64_t product = 1;
+    METADATA_EACH (size, dimensions)
+        product *= size->number > UINT16_MAX ? UINT16_MAX : size->number;
+    return product;
+}
+
+/* Three zeros require nothing. */
+static void check_required_size(struct diags *diags, const struct metadata_node *required,
+                                const struct metadata_node *most)
+{
+    const uint64_t items = workitems_in(required);
+    unsigned zeros = 0;
+    METADATA_EACH (size, required)
+        zeros += !size->number;
+    if (zeros && zeros < DIMENSIONS) {
+        diag_warning(diags, "metadata-value", required->where,
+                     ".reqd_workgroup_size has a dimension of 0; one that is not used is 1");
+    } else if (items > most->number) {
+        diag_warning(diags, "metadata-value", required->where,
+                     ".reqd_workgroup_size makes %" PRIu64 " work-items, but the kernel allows %" PRIu64,
+                     items, most->number);
+        diag_note(diags, most->where, "the largest size is given here");
+    }
+}
+
+void check_workgroup_size(struct diags *diags, const struct metadata_node *entry)
+{
+    const struct metadata_node *most = metadata_find(entry, ".max_flat_workgroup_size");
+    const struct metadata_node *required = metadata_find(entry, ".reqd_workgroup_size");
+    if (!most->number || most->number > MAX_WORKGROUP_SIZE)
+        diag_warning(diags, "metadata-value", most->where,
+                     ".max_flat_workgroup_size must be 1 to %d, not %" PRId64, MAX_WORKGROUP_SIZE,
+                     (int64_t)most->number);
+    else if (required)
+        check_required_size(diags, required, most);
+}
+
+static void check_equal(const struct launch *launch, const char *key, enum descriptor_field field,
+                        int64_t actual)
+{
+    const struct metadata_node *listed = metadata_find(launch->metadata, key);
+    if (!listed || (int64_t)listed->number == actual)
+        return;
+    diag_warning(launch->diags, "metadata-mismatch", listed->where,
+                 "%s is %" PRId64 ", but the descriptor of '%s' makes it %" PRId64, key,
+                 (int64_t)listed->number, launch->name, actual);
+    if (descriptor_has_field(launch->kernel->target.processor, field))
+        note_field(launch, field);
+}
+
+static void check_copy(const struct launch *launch, const char *key, enum descriptor_field field)
+{
+    check_equal(launch, key, field, launch_field(launch, field));
+}
+
+/* A count may be below the descriptor's, which compilers raise to hold down occupancy. */
+static void check_count(const struct launch *launch, const char *key, struct peak used, char letter,
+                        enum descriptor_field field, int64_t allotted)
+{
+    const struct metadata_node *listed = metadata_find(launch->metadata, key);
+    if (!listed || listed->kind > METADATA_UNSIGNED)
+        return;
+    const int64_t count = (int64_t)listed->number;
+    if (used.item && count < used.count && used.count <= launch_field(launch, field)) {
+        diag_warning(launch->diags, "metadata-mismatch", listed->where,
+                     "%s is %" PRId64 ", but '%s' needs %u", key, count, launch->name, used.count);
+        diag_note(launch->diags, used.item->where, "%c%u is used here", letter, used.count - 1);
+    } else if (count < 0 || count > allotted) {
+        diag_warning(launch->diags, "metadata-mismatch", listed->where,
+                     "%s is %" PRId64 ", which the descriptor of '%s' does not allot", key, count,
+                     launch->name);
+        note_field(launch, field);
+    }
+}
+
+/* Whole granules, with the reserved registers. */
+static int64_t allotted(const struct launch *launch, enum descriptor_field field, unsigned granule)
+{
+    int64_t stored = 0;
+    kernel_stored_value(launch->program, launch->kernel, field, &stored);
+    return ((int64_t)(uint32_t)stored + 1) * granule;
+}
+
+static void check_counts(const struct launch *launch)
+{
+    const struct usage *usage = &launch->usage;
+    const int64_t vgprs =
+        allotted(launch, KD_NEXT_FREE_VGPR, kernel_vgpr_granule(launch->program, launch->kernel));
+    const int64_t sgprs = kernel_allocates_sgprs(launch->kernel)
+                              ? allotted(launch, KD_NEXT_FREE_SGPR, SGPR_GRANULE)
+                              : REG_VCC_LO;
+    check_count(launch, ".sgpr_count", usage->sgprs, 's', KD_NEXT_FREE_SGPR, sgprs + MAX_RESERVED_SGPRS);
+    check_count(launch, ".vgpr_count", usage->vgprs, 'v', KD_NEXT_FREE_VGPR, vgprs);
+    check_count(launch, ".agpr_count", usage->agprs, 'a', KD_NEXT_FREE_VGPR, vgprs);
+}
+
+/* All the waves of a work-group must be resident together. */
+static void check_workgroup_fits(const struct launch *launch)
+{
+    const struct metadata_node *most = metadata_find(launch->metadata, ".max_flat_workgroup_size");
+    const struct metadata_node *required = metadata_find(launch->metadata, ".reqd_workgroup_size");
+    const bool is_required = required && workitems_in(required);
+    const uint64_t workitems = is_required ? workitems_in(required) : most->number;
+    const int64_t room = kernel_resident_workitems(launch->program, launch->kernel);
+    if (workitems <= (uint64_t)room || workitems > most->number || workitems > MAX_WORKGROUP_SIZE)
+        return;
+    diag_warning(launch->diags, "metadata-mismatch", (is_required ? required : most)->where,
+                 "a work-group of %" PRIu64 " cannot start, since the VGPRs of '%s' leave room for %" PRId64,
+                 workitems, launch->name, room);
+    note_field(launch, KD_NEXT_FREE_VGPR);
+}
+
+void check_metadata_agrees(const struct launch *launch)
+{
+    if (launch_field(launch, KD_KERNARG_SIZE)) /* 0 leaves it open */
+        check_copy(launch, ".kernarg_segment_size", KD_KERNARG_SIZE);
+    check_copy(launch, ".group_segment_fixed_size", KD_GROUP_SEGMENT_SIZE);
+    check_copy(launch, ".private_segment_fixed_size", KD_PRIVATE_SEGMENT_SIZE);
+    check_copy(launch, ".uses_dynamic_stack", KD_USES_DYNAMIC_STACK);
+    if (descriptor_has_field(launch->kernel->target.processor, KD_WORKGROUP_PROCESSOR_MODE))
+        check_copy(launch, ".workgroup_processor_mode", KD_WORKGROUP_PROCESSOR_MODE);
+    check_equal(launch, ".wavefront_size", KD_WAVEFRONT_SIZE32, launch_wave_size(launch));
+    check_counts(launch);
+    if (!launch->is_compiled)
+        check_workgroup_fits(launch);
+}

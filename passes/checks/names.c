@@ -1,0 +1,135 @@
+/* Do the descriptors of a code object and the kernels in its metadata pair up? Either may come from any
+ * input. */
+#include "base/suggestion.h"
+#include "passes/checks/launch.h"
+
+enum { SUFFIX_LENGTH = sizeof ".kd" - 1, MAX_SUGGESTIONS = 20 };
+
+static const char rule[] = "metadata-symbol";
+
+struct pairing {
+    const struct symbol *descriptor;
+    const struct program *program;
+    const struct metadata_node *entry; /* the `.symbol` that names it */
+    const struct program *described_in;
+    bool was_meant; /* by a `.symbol` that is mistyped */
+};
+
+struct pairings {
+    struct diags *diags;
+    struct arena *arena;
+    struct names names;
+    VEC(struct pairing) all; /* by the numbers of `names` */
+    unsigned strays;
+};
+
+static bool is_descriptor(const struct symbol *symbol)
+{
+    const struct name *name = symbol->name;
+    return symbol->kind == SYMBOL_LABEL && symbol->type == STT_OBJECT && name &&
+           name->length > SUFFIX_LENGTH && strcmp(name->text + name->length - SUFFIX_LENGTH, ".kd") == 0;
+}
+
+static void add_descriptors(struct pairings *pairings, const struct program *program)
+{
+    VEC_EACH (symbol, &program->symbols) {
+        if (is_descriptor(*symbol) &&
+            names_intern_string(&pairings->names, (*symbol)->name->text)->number == pairings->all.count)
+            *VEC_PUSH(pairings->arena, &pairings->all) =
+                (struct pairing){.descriptor = *symbol, .program = program};
+    }
+}
+
+/* `.symbol: k` for `k.kd` is as common as a slip of the finger. */
+static struct pairing *likely_meant(struct pairings *pairings, const struct metadata_node *symbol)
+{
+    const struct name *with_suffix =
+        names_find(&pairings->names, arena_format(pairings->arena, "%s.kd", symbol->text));
+    if (with_suffix)
+        return &pairings->all.at[with_suffix->number];
+    struct suggestion suggestion = suggestion_start(symbol->text, symbol->count);
+    struct pairing *best = NULL;
+    VEC_EACH (pairing, &pairings->all) {
+        if (suggestion_consider(&suggestion, pairing->descriptor->name->text,
+                                pairing->descriptor->name->length))
+            best = pairing;
+    }
+    return best;
+}
+
+static void report_stray(struct pairings *pairings, const struct program *program,
+                         const struct metadata_node *symbol)
+{
+    struct pairing *meant = pairings->strays++ < MAX_SUGGESTIONS ? likely_meant(pairings, symbol) : NULL;
+    diag_warning(pairings->diags, rule, symbol->where,
+                 "the metadata of %s describes '%s', but no input has such a descriptor", program->path,
+                 symbol->text);
+    if (!meant)
+        return;
+    meant->was_meant = true;
+    diag_note(pairings->diags, meant->descriptor->where, "did you mean '%s'?", meant->descriptor->name->text);
+}
+
+static void check_name(struct pairings *pairings, const struct metadata_node *entry,
+                       const struct name *descriptor)
+{
+    const struct metadata_node *name = metadata_find(entry, ".name");
+    const int length = (int)descriptor->length - SUFFIX_LENGTH;
+    if (name && name->kind == METADATA_STRING &&
+        (name->count != (uint32_t)length || memcmp(name->text, descriptor->text, name->count) != 0))
+        diag_warning(pairings->diags, rule, name->where,
+                     ".name is '%s', but HIP needs the name of the kernel's function, '%.*s'", name->text,
+                     length, descriptor->text);
+}
+
+static void pair_up(struct pairings *pairings, const struct program *program,
+                    const struct metadata_node *entry)
+{
+    const struct metadata_node *symbol = metadata_find(entry, ".symbol");
+    if (!symbol || symbol->kind != METADATA_STRING)
+        return;
+    const struct name *name = names_find(&pairings->names, symbol->text);
+    if (!name) {
+        report_stray(pairings, program, symbol);
+        return;
+    }
+    struct pairing *pairing = &pairings->all.at[name->number];
+    /* Each input that has a weak kernel describes it, and the linker keeps one. */
+    if (pairing->described_in == program) {
+        diag_warning(pairings->diags, rule, symbol->where, "the metadata describes '%s' twice", symbol->text);
+        diag_note(pairings->diags, pairing->entry->where, "it is first described here");
+        return;
+    }
+    pairing->entry = symbol;
+    pairing->described_in = program;
+    check_name(pairings, entry, name);
+}
+
+/* Notes that are written as data may hold anything. */
+static bool has_notes_as_data(const struct program *program)
+{
+    const struct section *notes = program_find_section(program, ".note");
+    return notes && notes->items.count && !program->metadata;
+}
+
+void check_names(struct job *job, struct program *const *programs, size_t count, struct arena *arena)
+{
+    struct pairings pairings = {.diags = &job->diags, .arena = arena, .names.arena = arena};
+    for (size_t i = 0; i < count; i++)
+        add_descriptors(&pairings, programs[i]);
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t block = 0; block < metadata_block_count(programs[i]); block++) {
+            METADATA_EACH (entry, metadata_find(metadata_block(programs[i], block), "amdhsa.kernels"))
+                pair_up(&pairings, programs[i], entry);
+        }
+    }
+    VEC_EACH (pairing, &pairings.all) {
+        const struct name *name = pairing->descriptor->name;
+        if (!pairing->entry && !pairing->was_meant && !has_notes_as_data(pairing->program))
+            diag_warning(
+                &job->diags, "metadata-missing", pairing->descriptor->where,
+                "kernel '%.*s' has no metadata, so HIP cannot launch it; list it under amdhsa.kernels "
+                "in an .amdgpu_metadata block",
+                (int)name->length - SUFFIX_LENGTH, name->text);
+    }
+}

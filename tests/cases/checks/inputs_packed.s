@@ -1,0 +1,15 @@
+// flags: -mcpu=gfx1100 --lint
+.include "kernel.inc"
+code unpacks
+  v_bfe_u32 v3, v0, 10, 10
+  v_bfe_u32 v4, v0, 20, 10 // warning: work-item id z
+  s_endpgm
+descriptor unpacks
+  .amdhsa_system_vgpr_workitem_id 1
+.end_amdhsa_kernel
+code ported
+  v_mov_b32 v3, v1 // warning: in bits 10 to 19 of v0
+  s_endpgm
+descriptor ported
+  .amdhsa_system_vgpr_workitem_id 1
+.end_amdhsa_kernel

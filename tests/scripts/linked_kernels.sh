@@ -1,0 +1,78 @@
+#!/bin/bash
+# What keeps a kernel from being found or an address from being right: said when linking, and not with -c.
+# shellcheck source=tests/scripts/common.bash
+. "$SRCDIR/tests/scripts/common.bash"
+
+printf '%s\n' .text '.globl add' '.p2align 8' '.type add, @function' 'add: s_endpgm' .rodata '.p2align 6' \
+    '.amdhsa_kernel add' '.amdhsa_next_free_vgpr 1' '.amdhsa_next_free_sgpr 1' .end_amdhsa_kernel >code.s
+cat >metadata.s <<END
+.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - {.name: add, .symbol: add.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 4, .wavefront_size: 64,
+     .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .sgpr_count: 0, .vgpr_count: 0,
+     .max_flat_workgroup_size: 64}
+.end_amdgpu_metadata
+END
+cat code.s metadata.s >whole.s
+exits 0 -mcpu=gfx900 -Werror --lint whole.s -o a.hsaco
+exits 0 -mcpu=gfx900 -Werror -c code.s -o code.o
+exits 0 -mcpu=gfx900 -Werror code.o metadata.s -o a.hsaco
+
+# warns RULE TEXT: a.s draws that one warning, which changes no byte.
+warns() {
+    exits 0 -mcpu=gfx900 -Werror -c a.s -o a.o
+    exits 0 -mcpu=gfx900 -Werror "-Wno-$1" a.s -o quiet.hsaco
+    exits 1 -mcpu=gfx900 -Werror a.s -o refused.hsaco
+    [ ! -e refused.hsaco ] || fail "an output was left"
+    exits 0 -mcpu=gfx900 a.s -o a.hsaco
+    contains stderr "[$1]"
+    contains stderr "$2"
+    [ "$(grep -c warning: stderr)" = 1 ] || fail "expected one warning: $(cat stderr)"
+    same a.hsaco quiet.hsaco
+}
+
+# edited SCRIPT RULE TEXT
+edited() {
+    sed "$1" whole.s >a.s
+    warns "$2" "$3"
+}
+edited '/globl/d' kernel-entry 'it is local'
+edited '/globl/d; s/^.end_amdhsa_kernel/&\n.globl add/' kernel-entry 'move the .globl above'
+edited 's/^.globl add/&\n.hidden add/' kernel-entry 'it is hidden'
+edited '/^.type/d' kernel-entry '@function'
+edited '/^.amdgpu_metadata/,/^.end_amdgpu_metadata/d' metadata-missing "kernel 'add' has no metadata"
+edited 's/add.kd/add/' metadata-symbol "did you mean 'add.kd'"
+edited 's/add.kd/dad.kd/' metadata-symbol "did you mean 'add.kd'"
+edited 's/name: add/name: sum/' metadata-symbol "the kernel's function, 'add'"
+cat whole.s metadata.s >a.s
+warns metadata-symbol twice
+cp metadata.s a.s
+warns metadata-symbol 'no input has such a descriptor'
+exits 0 code.o -o a.hsaco
+contains stderr '[metadata-missing]'
+
+# address LOW HIGH
+address() {
+    printf '%s\n' 's_getpc_b64 s[0:1]' "s_add_u32 s0, s0, $1" "s_addc_u32 s1, s1, $2" .data '.weak maybe' \
+        '.globl shared' 'table: .quad 0' 'shared: .quad 0' >a.s
+}
+for right in 'table@rel32@lo+4 table@rel32@hi+12' 'table@rel32@lo table@rel32@hi+8' 'table@rel32@lo+20 0'; do
+    address "${right% *}" "${right#* }"
+    exits 0 -mcpu=gfx900 -Werror a.s -o a.hsaco
+done
+address table@rel32@lo table@rel32@hi
+warns pc-relative-offset 'write table@rel32@lo+4'
+address table@rel32@lo+4 table@rel32@lo+12
+warns pc-relative-offset 'write table@rel32@hi'
+address shared@gotpcrel32@lo+12 shared@gotpcrel32@hi+20
+warns pc-relative-offset "misses the GOT slot of 'shared' by 8 bytes"
+address maybe@gotpcrel32@lo+4 maybe@gotpcrel32@hi+12
+warns undefined-weak "'maybe' is undefined"
+
+address tabel@rel32@lo+4 tabel@rel32@hi+12
+exits 1 -mcpu=gfx900 a.s -o a.hsaco
+contains stderr "did you mean 'table'?"
+echo 'tabel: s_endpgm' >b.s
+exits 1 -mcpu=gfx900 a.s b.s -o a.hsaco
+contains stderr "b.s has a local 'tabel'"
