@@ -32,6 +32,7 @@ struct encoder {
     bool wants_to_warn;
     bool errors_only;              /* with `diags`: the attempt is known to fail */
     const struct argument *warned; /* the last one that drew a warning, so that it draws no second */
+    uint8_t checks_passed; /* set when a check refuses */
     bool near_miss;                /* the refused argument was of the right kind */
     unsigned placed_count;
     struct placed placed[MAX_PLACED];
@@ -66,9 +67,18 @@ extern const check_pointer isa_checks[]; /* runs that end in NULL */
 
 /* One attempt, with `target`, `statement` and `diags` set. */
 bool encode_form(struct encoder *encoder, unsigned form);
-/* Silent attempts at each form of a mnemonic. If none fits, `out.form` is the closest, or 0 if there is none.
+/* Silent attempts at each form of a mnemonic. False if none fits.
  */
 bool encode_first_fit(struct encoder *encoder, unsigned mnemonic);
+
+static inline bool is_offered(const struct target *target, const struct candidate *candidate, enum suffix suffix)
+{
+    if (!target_in(target, candidate->instruction_sets))
+        return false;
+    const struct encoding *encoding = form_encoding(candidate->form);
+    return (!suffix || encoding->suffix == suffix) &&
+           (target->real_true16 || !(encoding->traits & TRAIT_TRUE16));
+}
 
 /* Encoding. A NULL argument stands for the whole statement. The first two return false. */
 

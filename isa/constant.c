@@ -134,6 +134,12 @@ static double without_low_word(double value)
     return value;
 }
 
+static bool refuse_float(struct encoder *encoder, const struct argument *argument, enum float_format format)
+{
+    return refuse(encoder, argument, "%g is beyond the range of this operand, whose magnitudes run from %s", argument->real,
+                  format == FLOAT_HALF ? "6.1e-5 to 65504" : "1.2e-38 to 3.4e38");
+}
+
 static bool read_float(struct encoder *encoder, const struct argument *argument, struct type_layout type,
                        unsigned folded, struct constant *constant)
 {
@@ -142,7 +148,7 @@ static bool read_float(struct encoder *encoder, const struct argument *argument,
     if (format == FLOAT_BFLOAT && argument->real == short_inverse_two_pi && !folded)
         bits = inline_floats[INVERSE_TWO_PI].bfloat; /* rounding would give the value above it */
     else if (!float_narrow(&bits, format))
-        return refuse(encoder, argument, "%g is beyond the range of this operand", argument->real);
+        return refuse_float(encoder, argument, format);
     constant->code = inline_code(bits, type);
     constant->literal = (uint32_t)(format == FLOAT_DOUBLE ? bits >> 32 : bits);
     if (constant->code != CODE_LITERAL)
@@ -157,7 +163,7 @@ static bool read_float(struct encoder *encoder, const struct argument *argument,
                      argument->real, without_low_word(argument->real));
     bits = double_bits(argument->real);
     if (type.bits == 16 && format == FLOAT_SINGLE && !float_narrow(&bits, FLOAT_HALF))
-        return refuse(encoder, argument, "%g is beyond the range of this operand", argument->real);
+        return refuse_float(encoder, argument, FLOAT_HALF);
     return true;
 }
 

@@ -225,8 +225,10 @@ bool encode_form(struct encoder *encoder, unsigned form)
     if (encoder->next < encoder->end)
         return mismatch(encoder, encoder->next, "only two v_dual_* instructions can be paired with '::'");
     for (const check_pointer *check = &isa_checks[encoder->encoding->first_check]; *check; check++) {
-        if (!(*check)(encoder))
+        if (!(*check)(encoder)) {
+            encoder->checks_passed = (uint8_t)(check - &isa_checks[encoder->encoding->first_check]);
             return false;
+        }
     }
     if (encoder->has_literal) {
         encoder->out.words[encoder->out.size / 4] = encoder->literal;
@@ -235,49 +237,14 @@ bool encode_form(struct encoder *encoder, unsigned form)
     return true;
 }
 
-static bool is_offered(const struct target *target, const struct candidate *candidate, enum suffix suffix)
-{
-    if (!target_in(target, candidate->instruction_sets))
-        return false;
-    const struct encoding *encoding = form_encoding(candidate->form);
-    return (!suffix || encoding->suffix == suffix) &&
-           (target->real_true16 || !(encoding->traits & TRAIT_TRUE16));
-}
-
 bool encode_first_fit(struct encoder *encoder, unsigned mnemonic)
 {
     unsigned entry = mnemonic >> SUFFIX_BITS, suffix = mnemonic % (1 << SUFFIX_BITS);
-    unsigned closest = 0;
-    ptrdiff_t closest_reach = -1;
     encoder->diags = NULL;
     for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
-        if (!is_offered(encoder->target, &isa_candidates[i], suffix))
-            continue;
-        if (encode_form(encoder, isa_candidates[i].form))
+        if (is_offered(encoder->target, &isa_candidates[i], suffix) && encode_form(encoder, isa_candidates[i].form))
             return true;
-        ptrdiff_t reach = 2 * (encoder->next - encoder->statement->arguments) + encoder->near_miss;
-        if (reach > closest_reach) {
-            closest = isa_candidates[i].form;
-            closest_reach = reach;
-        }
     }
-    encoder->out.form = (uint16_t)closest;
-    return false;
-}
-
-/* Reports one error for the form that came closest. */
-static bool report_misfit(struct encoder *encoder, struct diags *diags)
-{
-    unsigned closest = encoder->out.form;
-    if (!closest)
-        return report_unavailable(encoder->target, encoder->statement, diags);
-    encode_form(encoder, closest);
-    encoder->diags = diags;
-    if (!report_stray_word(encoder)) {
-        encoder->errors_only = true;
-        encode_form(encoder, closest);
-    }
-    note_where_it_fits(encoder->target, encoder->statement, diags);
     return false;
 }
 

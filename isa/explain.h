@@ -10,15 +10,14 @@
 bool report_unavailable(const struct target *target, const struct statement *statement, struct diags *diags);
 /* "; did you mean X?" for what follows `::`, or nothing. */
 const char *suggest_second_half(const struct encoder *encoder, const struct argument *dual);
-/* Adds a note if the statement would assemble without its suffix, in the other wave size, or on other
+/* Adds a note if the statement would assemble without its suffix, under a related name, in the other wave size, or on other
  * processors. */
 void note_where_it_fits(const struct target *target, const struct statement *statement, struct diags *diags);
 
 /* isa/explain_arguments.c */
 
-/* After a failed attempt: reports the argument at which it stopped, if that is a mistyped or misplaced word.
- * Returns whether it did. */
-bool report_stray_word(struct encoder *encoder);
+/* Reports one error, about the form that came closest. Returns false. */
+bool report_misfit(struct encoder *encoder, struct diags *diags);
 /* The operands of the form being tried, such as "vdst, src0". */
 const char *operand_list(const struct encoder *encoder);
 /* "; did you mean X?" for the target's word of `set` that is closest to the argument, or else the choices. */

@@ -1,4 +1,6 @@
-/* Words that no slot wants: mistyped modifiers, registers and names, and what was meant by them. */
+/* Arguments that fit no form: which form was meant, and which word by a mistyped modifier, register or name. */
+#include <ctype.h>
+
 #include "base/suggestion.h"
 #include "isa/explain.h"
 
@@ -90,6 +92,14 @@ static bool report_renamed_modifier(struct encoder *encoder, const struct argume
                    encoder->target->processor->name, word_text(argument->word), word_text(here));
 }
 
+/* As offset and offset0 do. Other known words are too alike to guess between: dlc is no slip for glc. */
+static bool differ_by_digit(const char *one, const char *other)
+{
+    while (*one && *one == *other)
+        one++, other++;
+    return !*one != !*other && isdigit((unsigned char)(*one ? *one : *other));
+}
+
 static bool report_unknown_modifier(struct encoder *encoder, const struct argument *argument)
 {
     const char *typed = spelling_of(argument);
@@ -99,7 +109,7 @@ static bool report_unknown_modifier(struct encoder *encoder, const struct argume
     if ((argument->key ? argument->key : argument->word) == WORD_UNKNOWN)
         return !refuse(encoder, argument, "unknown modifier '%.60s'; did you mean %s?", typed,
                        word_text(nearest));
-    return !refuse(encoder, argument, "%s takes no %s modifier on %s; did you mean %s?",
+    return differ_by_digit(typed, word_text(nearest)) && !refuse(encoder, argument, "%s takes no %s modifier on %s; did you mean %s?",
                    encoder_mnemonic(encoder), typed, encoder->target->processor->name, word_text(nearest));
 }
 
@@ -110,7 +120,8 @@ static const struct slot *refusing_slot(struct encoder *encoder)
     return was_claimed ? current_placed(encoder)->slot : NULL;
 }
 
-bool report_stray_word(struct encoder *encoder)
+/* Reports the argument at which an attempt stopped, if it is a mistyped or misplaced word. */
+static bool report_stray_word(struct encoder *encoder)
 {
     const struct argument *argument = encoder->next;
     if (argument == encoder->end || argument->kind == ARG_DUAL)
@@ -143,4 +154,58 @@ const char *operand_list(const struct encoder *encoder)
             buffer_printf(&list, "%s%s", list.size ? ", " : "", word_text(slot->word));
     }
     return list.size ? buffer_string(&list) : "none";
+}
+
+/* Whether the operands from the refused one on are as many as the form still has slots for. */
+static bool has_operands_left_for_form(struct encoder *encoder)
+{
+    const struct slot *slot = refusing_slot(encoder);
+    const struct slot *end = &isa_slots[encoder->encoding->first_slot + encoder->encoding->slot_count];
+    int spare = 0;
+    if (!slot)
+        return false;
+    for (; slot < end; slot++)
+        spare += !(slot->flags & SLOT_MODIFIER);
+    for (const struct argument *each = encoder->next; each < encoder->end && each->kind != ARG_DUAL; each++)
+        spare -= !each->key && (each->kind != ARG_NAME || each->word <= WORD_UNKNOWN || each->word == WORD_OFF);
+    return !spare;
+}
+
+/* By the arguments and checks that it got past, then by the number of operands, then by the refused one's kind. */
+static long closeness(struct encoder *encoder, unsigned form)
+{
+    encoder->checks_passed = 0;
+    encode_form(encoder, form);
+    long steps = encoder->next - encoder->statement->arguments + encoder->checks_passed;
+    return 4 * steps + 2L * has_operands_left_for_form(encoder) + encoder->near_miss;
+}
+
+static unsigned closest_form(struct encoder *encoder)
+{
+    unsigned mnemonic = isa_mnemonic(encoder->statement->mnemonic), entry = mnemonic >> SUFFIX_BITS, closest = 0;
+    long best = -1;
+    for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
+        if (!is_offered(encoder->target, &isa_candidates[i], mnemonic % (1 << SUFFIX_BITS)))
+            continue;
+        long score = closeness(encoder, isa_candidates[i].form);
+        if (score > best) {
+            closest = isa_candidates[i].form;
+            best = score;
+        }
+    }
+    return closest;
+}
+
+bool report_misfit(struct encoder *encoder, struct diags *diags)
+{
+    unsigned closest = closest_form(encoder);
+    if (!closest)
+        return report_unavailable(encoder->target, encoder->statement, diags);
+    encode_form(encoder, closest);
+    encoder->diags = diags;
+    encoder->errors_only = true;
+    if (!report_stray_word(encoder))
+        encode_form(encoder, closest);
+    note_where_it_fits(encoder->target, encoder->statement, diags);
+    return false;
 }

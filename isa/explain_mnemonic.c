@@ -105,21 +105,22 @@ static unsigned own_name(const struct target *target, unsigned entry)
     return 0;
 }
 
+/* A run of mnemonics that ends in 0, and is empty if the instruction has no counterparts. */
+static const uint16_t *counterparts_of(unsigned entry)
+{
+    unsigned row_name = isa_opcode_mnemonics[isa_forms[isa_candidates[isa_first_candidate[entry]].form].opcode];
+    const uint16_t *row = isa_counterparts;
+    for (const uint16_t *member = row; *row && *member != entry && *member != row_name; member++)
+        row = *member ? row : member + 1;
+    return row;
+}
+
 static unsigned counterpart(const struct target *target, unsigned entry)
 {
-    unsigned row_name =
-        isa_opcode_mnemonics[isa_forms[isa_candidates[isa_first_candidate[entry]].form].opcode];
-    for (const uint16_t *row = isa_counterparts; *row; row++) {
-        bool is_its_row = false;
-        unsigned found = 0;
-        for (; *row; row++) {
-            is_its_row |= *row == entry || *row == row_name;
-            found = found ? found : own_name(target, *row);
-        }
-        if (is_its_row && found)
-            return found;
-    }
-    return 0;
+    const uint16_t *member = counterparts_of(entry);
+    while (*member && !own_name(target, *member))
+        member++;
+    return own_name(target, *member);
 }
 
 /* Of two that are equally near, the target's own wins. */
@@ -234,9 +235,19 @@ static uint32_t sets_that_take(const struct statement *statement, unsigned mnemo
     return sets;
 }
 
+static unsigned fitting_counterpart(const struct target *target, const struct statement *statement, unsigned entry)
+{
+    struct encoder trial;
+    const uint16_t *member = counterparts_of(entry);
+    while (*member && !fits(*target, statement, (unsigned)*member << SUFFIX_BITS, target->wave_size, &trial))
+        member++;
+    return *member;
+}
+
 void note_where_it_fits(const struct target *target, const struct statement *statement, struct diags *diags)
 {
     unsigned mnemonic = isa_mnemonic(statement->mnemonic), bare = mnemonic >> SUFFIX_BITS << SUFFIX_BITS;
+    unsigned related = fitting_counterpart(target, statement, mnemonic >> SUFFIX_BITS);
     unsigned other_size = target->wave_size == 32 ? 64 : 32;
     struct encoder trial;
     if (bare != mnemonic && fits(*target, statement, bare, target->wave_size, &trial)) {
@@ -246,6 +257,8 @@ void note_where_it_fits(const struct target *target, const struct statement *sta
     } else if (fits(*target, statement, mnemonic, other_size, &trial)) {
         diag_note(diags, statement->where, "this is wave%u code, which %s selects", other_size,
                   other_size == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64");
+    } else if (related) {
+        diag_note(diags, statement->where, "these operands fit %s", dictionary_text(&isa_mnemonics, related));
     } else {
         uint32_t sets = sets_that_take(statement, mnemonic);
         if (sets && !target_in(target, sets))

@@ -95,6 +95,11 @@ static const char *suggest_range(const struct encoder *encoder, const struct slo
     return message_part(encoder, "; did you mean %s?", register_text(encoder, range));
 }
 
+static const char *elsewhere_text(const struct argument *argument)
+{
+    return argument->name ? argument->name->text : "such register";
+}
+
 bool take_register(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
                    unsigned dwords, struct reg *reg)
 {
@@ -106,7 +111,7 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
         !(reg->first == REG_LDS_DIRECT && slot->flags & SLOT_FORMER_LDS_DIRECT))
         return refuse(
             encoder, argument, "%s has no %s%s", encoder->target->processor->name,
-            reg->first == REG_ELSEWHERE ? "such register" : register_text(encoder, *reg),
+            reg->first == REG_ELSEWHERE ? elsewhere_text(argument) : register_text(encoder, *reg),
             reg->first < REG_VCC_LO ? message_part(encoder, "; its SGPRs end at s%d", GFX9_SGPRS - 1) : "");
     if (!has_size(*reg, dwords) && slot->type == TYPE_MASK)
         return refuse(encoder, argument, "a lane mask in wave%u is %s%s", dwords * 32,
@@ -121,6 +126,8 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
         return refuse(encoder, argument, "%s must start at a multiple of %u%s", register_text(encoder, *reg),
                       alignment, suggest_range(encoder, slot, *reg, reg->count));
     bool has_halves = slot->high_bit && reg->first >= REG_V0;
+    if (reg->half && reg->first < REG_V0)
+        return mismatch(encoder, argument, "only a VGPR has halves; leave out .l or .h");
     if (has_halves != (reg->half != HALF_NONE))
         return mismatch(encoder, argument,
                         has_halves ? "write .l or .h on every 16-bit vector operand, or on none"
