@@ -105,6 +105,15 @@ struct constant {
     uint32_t literal;
 };
 
+static const char *advice_on_size(int64_t value, bool is_wide)
+{
+    enum { LEAST_USUAL_EXPONENT = 0x3c0, MOST_USUAL_EXPONENT = 0x43f };
+    uint64_t exponent = (uint64_t)value << 1 >> 53;
+    if (exponent >= LEAST_USUAL_EXPONENT && exponent <= MOST_USUAL_EXPONENT)
+        return "; in a symbol or an expression a float becomes a double's bits, so write it directly in the operand";
+    return is_wide ? "; build it in a register pair, a half at a time" : "";
+}
+
 static bool read_integer(struct encoder *encoder, const struct argument *argument, struct type_layout type,
                          unsigned folded, struct constant *constant)
 {
@@ -117,7 +126,7 @@ static bool read_integer(struct encoder *encoder, const struct argument *argumen
                       message_part(encoder, argument->hexadecimal ? "%#" PRIx64 : "%" PRId64, value),
                       width == 16 ? "this 16-bit operand" : "a 32-bit literal", -(INT64_C(1) << (width - 1)),
                       (INT64_C(1) << width) - 1,
-                      is_wide ? "; build it in a register pair, a half at a time" : "");
+                      advice_on_size(value, is_wide));
     if (is_wide && (folded || (!is_inline && argument->modifiers & (MODIFIER_NEG | MODIFIER_ABS))))
         return refuse(encoder, argument,
                       "neg and abs are ambiguous on half of a 64-bit number; write it as a float");

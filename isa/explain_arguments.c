@@ -113,6 +113,16 @@ static bool report_unknown_modifier(struct encoder *encoder, const struct argume
                    encoder_mnemonic(encoder), typed, encoder->target->processor->name, word_text(nearest));
 }
 
+static bool report_mistyped_register(struct encoder *encoder, const struct argument *argument)
+{
+    if (!argument || argument->kind != ARG_NAME || argument->word == WORD_OFF)
+        return false;
+    const char *meant = register_resembled(encoder->diags->arena, argument->name);
+    struct nearest_word off = start_search(argument->name->text);
+    consider(&off, WORD_OFF);
+    return (meant || off.word) && !refuse(encoder, argument, "'%s' is not a register; did you mean %s?", argument->name->text, meant ? meant : word_text(off.word));
+}
+
 /* The slot that refused the argument, or NULL if none claimed it. */
 static const struct slot *refusing_slot(struct encoder *encoder)
 {
@@ -124,6 +134,8 @@ static const struct slot *refusing_slot(struct encoder *encoder)
 static bool report_stray_word(struct encoder *encoder)
 {
     const struct argument *argument = encoder->next;
+    if (report_mistyped_register(encoder, encoder->awaited))
+        return true;
     if (argument == encoder->end || argument->kind == ARG_DUAL)
         return false;
     const struct slot *slot = refusing_slot(encoder);
@@ -138,9 +150,7 @@ static bool report_stray_word(struct encoder *encoder)
         return !refuse(encoder, argument, "%s is missing its %s operand before %s; it takes %s",
                        encoder_mnemonic(encoder), word_text(slot->word), argument->name->text,
                        operand_list(encoder));
-    const char *meant = register_resembled(encoder->diags->arena, argument->name);
-    return meant && !refuse(encoder, argument, "'%s' is not a register; did you mean %s?",
-                            argument->name->text, meant);
+    return report_mistyped_register(encoder, argument);
 }
 
 const char *operand_list(const struct encoder *encoder)

@@ -12,6 +12,11 @@ static uint32_t sets_with(unsigned entry)
     return sets;
 }
 
+static const struct form *first_form(unsigned entry)
+{
+    return &isa_forms[isa_candidates[isa_first_candidate[entry]].form];
+}
+
 static bool is_in(const struct processor *processor, uint32_t sets)
 {
     return sets >> processor->instruction_set & 1;
@@ -108,7 +113,7 @@ static unsigned own_name(const struct target *target, unsigned entry)
 /* A run of mnemonics that ends in 0, and is empty if the instruction has no counterparts. */
 static const uint16_t *counterparts_of(unsigned entry)
 {
-    unsigned row_name = isa_opcode_mnemonics[isa_forms[isa_candidates[isa_first_candidate[entry]].form].opcode];
+    unsigned row_name = sets_with(entry) ? isa_opcode_mnemonics[first_form(entry)->opcode] : entry;
     const uint16_t *row = isa_counterparts;
     for (const uint16_t *member = row; *row && *member != entry && *member != row_name; member++)
         row = *member ? row : member + 1;
@@ -131,7 +136,7 @@ static unsigned nearest_mnemonic(const struct target *target, const char *text, 
     for (unsigned pass = 0; pass < 2; pass++) {
         for (unsigned entry = 1; entry < isa_mnemonics.count; entry++) {
             const char *name = dictionary_text(&isa_mnemonics, entry);
-            if (target_in(target, sets_with(entry)) == !pass &&
+            if (sets_with(entry) && target_in(target, sets_with(entry)) == !pass &&
                 suggestion_consider(&suggestion, name, strlen(name)))
                 nearest = entry;
         }
@@ -147,7 +152,7 @@ const char *suggest_second_half(const struct encoder *encoder, const struct argu
     if (isa_mnemonic(dual->name) && strncmp(typed, "v_", 2) == 0)
         typed = message_part(encoder, "v_dual_%s", typed + 2);
     unsigned nearest = nearest_mnemonic(encoder->target, typed, strlen(typed));
-    if (!nearest || !(form_encoding(isa_candidates[isa_first_candidate[nearest]].form)->traits &
+    if (!nearest || !(isa_encodings[first_form(nearest)->encoding].traits &
                       (TRAIT_DUAL_FIRST | TRAIT_DUAL_SECOND)))
         return "";
     return message_part(encoder, "; did you mean %s?", dictionary_text(&isa_mnemonics, nearest));
@@ -200,7 +205,7 @@ bool report_unavailable(const struct target *target, const struct statement *sta
         advice = arena_format(diags->arena, "; its counterpart here is %s",
                               dictionary_text(&isa_mnemonics, counterpart(target, entry)));
     return diag_error(diags, statement->where, "%s has no %s, which is on %s%s", target->processor->name,
-                      dictionary_text(&isa_mnemonics, entry), processors_text(diags->arena, sets_with(entry)),
+                      dictionary_text(&isa_mnemonics, entry), sets_with(entry) ? processors_text(diags->arena, sets_with(entry)) : "other generations",
                       advice);
 }
 

@@ -29,6 +29,12 @@ static const char *number_text(const struct encoder *encoder, const struct argum
     return message_part(encoder, "%" PRId64, value);
 }
 
+static const char *float_text(const struct encoder *encoder, const struct argument *argument)
+{
+    const char *text = message_part(encoder, "%g", argument->real);
+    return strpbrk(text, ".e") ? text : message_part(encoder, "%s.0", text);
+}
+
 /* For a slot with a mask of the bits that the instruction uses. */
 static void suspect_unused_bits(struct encoder *encoder, const struct slot *slot,
                                 const struct argument *argument, int64_t value)
@@ -87,8 +93,8 @@ void suspect_float_in_field(struct encoder *encoder, const struct argument *argu
 {
     if (argument->real != 0)
         encoder_warn(encoder, "float-as-integer", argument,
-                     "%s is an integer, and gets %" PRId64 " from the bits of the float %g; write an integer",
-                     what, seen, argument->real);
+                     "%s is an integer, and gets %" PRId64 " from the bits of the float %s; write an integer",
+                     what, seen, float_text(encoder, argument));
 }
 
 /* Source operands */
@@ -115,9 +121,9 @@ static void suspect_float_as_integer(struct encoder *encoder, const struct slot 
     if (argument->real == 0 || !(is_doubtful || slot->used || slot->flags & SLOT_LANE))
         return;
     encoder_warn(encoder, "float-as-integer", argument,
-                 "%s reads this as an integer, and sees the float %g as %s; write an integer, or the bits in "
+                 "%s reads this as an integer, and sees the float %s as %s; write an integer, or the bits in "
                  "hexadecimal",
-                 encoder_mnemonic(encoder), argument->real,
+                 encoder_mnemonic(encoder), float_text(encoder, argument),
                  type->element_bits == 64
                      ? "a double's bits"
                      : message_part(encoder, "%#x", type->bits == 16 ? bits & UINT16_MAX : bits));

@@ -148,9 +148,10 @@ class Emitter:
 
     def counterparts(self) -> Iterator[int]:
         for line in self.tables.counterparts:
-            if unknown := set(line.words) - set(self.mnemonics):
+            names = [word.strip("()") for word in line.words]
+            if unknown := set(names) - set(self.mnemonics):
                 raise line.error(f"no instruction is called {unknown.pop()}")
-            yield from (*(self.mnemonics[name] for name in line.words), 0)
+            yield from (*(self.mnemonics[name] for name in names), 0)
         yield 0
 
     def name_arrays(self) -> Iterator[str]:

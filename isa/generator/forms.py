@@ -53,6 +53,8 @@ class Forms:
             self.add_row(row)
         for line in tables.aliases:
             self.add_alias(line)
+        for name in (word for line in tables.counterparts for word in line.words if word[0] == "("):
+            self.mnemonics.setdefault(name.strip("()"), {})
 
     def check_tags(self) -> None:
         tables = self.tables

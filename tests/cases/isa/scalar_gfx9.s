@@ -19,7 +19,7 @@ s_set_gpr_idx_on s7, gpr_idx(DST, SRC1)                  // encoding: 07 0a 11 b
 
 s_cmpk_lt_u32 s3, -1                                     // error: from 0 to 65535
 s_waitcnt lgkmcnt(16)                                    // error: from 0 to 15
-s_waitcnt vscnt(0)                                       // error: expected a field
+s_waitcnt vscnt(0)                                       // error: is not a field
 s_getreg_b32 s9, hwreg(HW_REG_HW_ID1)                    // error: gfx900 has no HW_REG_HW_ID1
 s_getreg_b32 s9, hwreg(1, 2)                             // error: OFFSET, SIZE
 s_sendmsg sendmsg(MSG_GS)                                // error: needs an operation

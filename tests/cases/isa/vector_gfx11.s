@@ -5,7 +5,7 @@ v_cmp_tru_f32 vcc_lo, v1, v2                                                 // 
 v_cmp_eq_u32 vcc, v1, v2                                                     // error: wave32
 v_mov_b32 v0, m0                                                             // encoding: 7d 02 00 7e
 v_mov_b32 v0, null                                                           // encoding: 7c 02 00 7e
-v_mov_b32 v0, src_flat_scratch_base_lo                                       // error: no such register
+v_mov_b32 v0, src_flat_scratch_base_lo                                       // error: has no src_flat_scratch_base_lo
 v_fma_f32 v0, s1, 0x1234, v2                                                 // encoding: 00 00 13 d6 01 fe 09 04 34 12 00 00
 v_fma_f32 v0, s1, s2, s3                                                     // error: constant bus
 v_lshlrev_b64 v[0:1], s0, s[2:3]                                             // error: constant bus
