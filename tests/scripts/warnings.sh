@@ -1,10 +1,11 @@
+#!/bin/bash
 # docs/warnings.md names every warning, and a remembered line still warns.
+# shellcheck source=tests/scripts/common.bash
+. "$SRCDIR/tests/scripts/common.bash"
 
-# A name is the second argument of a call that reports, or the initialiser of a `rule`.
-(cd "$SRCDIR" && find base cli elf isa lexer lib listing parser passes program -name '*.[chyl]' -exec cat {} +) |
-    tr '\n' ' ' >sources
-grep -oE '(diag_warning|diag_remark|encoder_warn|[a-z_]*warn[a-z_]*)\([^;"]*"[a-z0-9]+(-[a-z0-9]+)+"' sources |
-    grep -oE '[a-z0-9-]+"$' | tr -d '"' | sort -u >names
+# Any string of lower-case words and hyphens is a warning's name, but for triples.
+(cd "$SRCDIR" && grep -rhoE --include='*.[cyl]' '"[a-z]+(-[a-z]+)+"' base cli elf isa lexer lib listing parser passes program) |
+    tr -d '"' | grep -v '^amdgcn-' | sort -u >names
 contains names truncated-value
 while read -r name; do
     grep -qF "\`$name\`" "$SRCDIR/docs/warnings.md" || fail "docs/warnings.md lacks $name"
