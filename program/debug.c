@@ -154,12 +154,24 @@ void debug_add_frame_step(struct program *program, struct section *section, cons
         debug->open_frames.count--;
 }
 
+static bool has_own_unit(const struct program *program)
+{
+    const struct section *info = program_find_section(program, ".debug_info");
+    return info && info->size;
+}
+
 void debug_write_tables(struct program *program)
 {
     const struct debug_info *debug = program_debug(program);
+    const bool is_asked = program->debug_options.describe_source;
+    const bool is_stated = debug->root.name || debug->files.count;
     dwarf_write_frames(program);
-    if (debug->root.name || debug->files.count)
-        dwarf_write_stated_lines(program);
-    else if (program->debug_options.describe_source)
-        dwarf_describe_source(program);
+    if (!is_stated && !is_asked)
+        return;
+    const line_sequences sequences = is_stated ? dwarf_stated_rows(program) : dwarf_source_rows(program);
+    if (!is_stated && !sequences.count)
+        return;
+    const uint32_t lines = dwarf_write_lines(program, &sequences);
+    if (is_asked && !(is_stated && has_own_unit(program)))
+        dwarf_write_unit(program, &sequences, lines);
 }

@@ -39,8 +39,6 @@ enum frame_action {
     FRAME_PLAIN,   /* the opcode, then the operands */
     FRAME_SET_CFA, /* the same; its first number is the new offset of the CFA */
     FRAME_ADJUST_CFA,
-    FRAME_REMEMBER,
-    FRAME_RECALL,
     FRAME_OFFSET,
     FRAME_RELATIVE_OFFSET,
     FRAME_VALUE_OFFSET,

@@ -60,14 +60,17 @@ typedef VEC(struct line_sequence) line_sequences;
 
 /* A table of these rows and the program's files. Returns where it starts in `.debug_line`. */
 uint32_t dwarf_write_lines(struct program *program, const line_sequences *sequences);
-/* The table that `.file` and `.loc` state. */
-void dwarf_write_stated_lines(struct program *program);
+/* The rows that `.loc` states. */
+line_sequences dwarf_stated_rows(struct program *program);
 
 /* dwarf_files.c. The end of a line table's header. Reports a gap in the numbers. */
 void dwarf_write_files(struct dwarf_writer *out);
 
-/* dwarf_source.c. For -g: a line table of the assembly source itself, and a unit that leads to it. */
-void dwarf_describe_source(struct program *program);
+/* dwarf_source.c. A row for each instruction, with its place in the assembly source. Declares the files. */
+line_sequences dwarf_source_rows(struct program *program);
+
+/* dwarf_unit.c. For the table of these rows, which starts at `lines`. */
+void dwarf_write_unit(struct program *program, const line_sequences *sequences, uint32_t lines);
 
 /* dwarf_frames.c */
 void dwarf_write_frames(struct program *program);

@@ -42,8 +42,8 @@ static const struct frame_directive frame_directives[] = {
     {".cfi_undefined",           "r",   FRAME_PLAIN,           DW_CFA_undefined},
     {".cfi_same_value",          "r",   FRAME_PLAIN,           DW_CFA_same_value},
     {".cfi_register",            "rr",  FRAME_PLAIN,           DW_CFA_register},
-    {".cfi_remember_state",      "",    FRAME_REMEMBER,        DW_CFA_remember_state},
-    {".cfi_restore_state",       "",    FRAME_RECALL,          DW_CFA_restore_state},
+    {".cfi_remember_state",      "",    FRAME_PLAIN,           DW_CFA_remember_state},
+    {".cfi_restore_state",       "",    FRAME_PLAIN,           DW_CFA_restore_state},
     {".cfi_offset",              "rn",  FRAME_OFFSET,          0},
     {".cfi_rel_offset",          "rn",  FRAME_RELATIVE_OFFSET, 0},
     {".cfi_val_offset",          "rn",  FRAME_VALUE_OFFSET,    0},
@@ -76,7 +76,6 @@ struct frame_writer {
     /* Within one frame. */
     uint32_t offset;
     uint64_t cfa_offset;
-    VEC(uint64_t) remembered;
 };
 
 static void advance_to(struct frame_writer *writer, const struct symbol *place)
@@ -126,6 +125,7 @@ static void write_offset_rule(struct frame_writer *writer, const struct frame_st
         dwarf_unsigned(out, (uint64_t)steps);
 }
 
+/* As in llvm-mc, `.cfi_restore_state` leaves this offset alone. */
 static void follow_cfa(struct frame_writer *writer, const struct frame_step *step)
 {
     const struct frame_directive *directive = step->directive;
@@ -133,10 +133,6 @@ static void follow_cfa(struct frame_writer *writer, const struct frame_step *ste
         writer->cfa_offset = (uint64_t)step->operands[strcspn(directive->operands, "n")];
     else if (directive->action == FRAME_ADJUST_CFA)
         writer->cfa_offset += (uint64_t)step->operands[0];
-    else if (directive->action == FRAME_REMEMBER)
-        *VEC_PUSH(writer->out.bytes.arena, &writer->remembered) = writer->cfa_offset;
-    else if (directive->action == FRAME_RECALL && writer->remembered.count)
-        writer->cfa_offset = writer->remembered.at[--writer->remembered.count];
 }
 
 static void write_step(struct frame_writer *writer, const struct frame_step *step)
@@ -241,7 +237,7 @@ static void write_frame(struct frame_writer *writer, const struct call_frame *fr
     const uint32_t length = dwarf_begin_length(&writer->out);
     write_extent(writer, start, (*VEC_LAST(&frame->marks))->place);
     writer->offset = (uint32_t)start->value;
-    writer->cfa_offset = writer->remembered.count = 0;
+    writer->cfa_offset = 0;
     VEC_EACH (mark, &frame->marks) {
         if ((*mark)->step.directive->action >= FRAME_PLAIN) {
             advance_to(writer, (*mark)->place);

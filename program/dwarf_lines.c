@@ -192,7 +192,7 @@ static void collect_stated_rows(struct arena *arena, struct section *section, li
     *VEC_PUSH(arena, sequences) = sequence;
 }
 
-void dwarf_write_stated_lines(struct program *program)
+line_sequences dwarf_stated_rows(struct program *program)
 {
     line_sequences sequences = {0};
     bool *collected = ARENA_ARRAY(&program->job->arena, bool, program->sections.count);
@@ -202,5 +202,5 @@ void dwarf_write_stated_lines(struct program *program)
             collect_stated_rows(&program->job->arena, section, &sequences);
         collected[section->index] = true;
     }
-    dwarf_write_lines(program, &sequences);
+    return sequences;
 }
