@@ -47,7 +47,10 @@ static uint64_t assign_offsets(struct image *image)
 
 static bool put_section(Elf *elf, const struct image_section *section)
 {
+    errno = 0;
     Elf_Scn *handle = elf_newscn(elf);
+    if (errno == ENOMEM && elf_errno()) /* libelf then returns a section that is half made */
+        return false;
     Elf64_Shdr *header = elf64_getshdr(handle);
     Elf_Data *data = elf_newdata(handle);
     if (!header || !data)

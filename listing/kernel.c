@@ -2,6 +2,7 @@
 #include "listing/kernel.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <yaml.h>
 
@@ -138,8 +139,8 @@ static void list_block(struct program *program, const char *directive, const str
         arena_exhausted(out->arena);
     yaml_emitter_set_output(&writer.emitter, add_output, out);
     yaml_emitter_set_width(&writer.emitter, -1);
-    bool had_memory = arena_try(out->arena, write_document, &writer);
-    had_memory = had_memory && writer.emitter.error != YAML_MEMORY_ERROR;
+    errno = 0; /* which alone tells why an event could not be made */
+    bool had_memory = arena_try(out->arena, write_document, &writer) && (writer.written || errno != ENOMEM);
     yaml_emitter_delete(&writer.emitter);
     if (!had_memory)
         arena_exhausted(out->arena);

@@ -1,3 +1,4 @@
+#!/bin/bash
 # `.file`, `.loc` and `.cfi_*` give llvm-mc's tables, byte for byte, and -S keeps them.
 # shellcheck source=tests/scripts/link.bash
 . "$SRCDIR/tests/scripts/link.bash"

@@ -1,4 +1,5 @@
 #!/bin/bash
+#!/bin/bash
 # Each spelling of -g reaches the line table.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"

@@ -1,3 +1,4 @@
+#!/bin/bash
 # -g: each instruction leads back to its line, however the file was linked.
 # shellcheck source=tests/scripts/link.bash
 . "$SRCDIR/tests/scripts/link.bash"
