@@ -32,7 +32,7 @@ struct encoder {
     bool wants_to_warn;
     bool errors_only;              /* with `diags`: the attempt is known to fail */
     const struct argument *warned; /* the last one that drew a warning, so that it draws no second */
-    uint8_t checks_passed; /* set when a check refuses */
+    uint8_t checks_passed;         /* set when a check refuses */
     bool near_miss;                /* the refused argument was of the right kind */
     unsigned placed_count;
     struct placed placed[MAX_PLACED];
@@ -71,7 +71,8 @@ bool encode_form(struct encoder *encoder, unsigned form);
  */
 bool encode_first_fit(struct encoder *encoder, unsigned mnemonic);
 
-static inline bool is_offered(const struct target *target, const struct candidate *candidate, enum suffix suffix)
+static inline bool is_offered(const struct target *target, const struct candidate *candidate,
+                              enum suffix suffix)
 {
     if (!target_in(target, candidate->instruction_sets))
         return false;
@@ -134,8 +135,17 @@ enum { LARGEST_ATOMIC_RESULT = 4 };
 
 /* Registers (isa/register_codecs.c) */
 
+bool list_register(const struct argument *list, struct reg *reg);
+
 /* A register, or a list of consecutive ones. Reports nothing. */
-bool argument_register(const struct argument *argument, struct reg *reg);
+static inline bool argument_register(const struct argument *argument, struct reg *reg)
+{
+    if (argument->kind != ARG_REGISTER)
+        return argument->kind == ARG_LIST && list_register(argument, reg);
+    *reg = argument->reg;
+    return true;
+}
+
 /* A register that the target has, aligned as it must be, of `dwords` dwords (0 for any). Records it as
  * placed. */
 bool take_register(struct encoder *encoder, const struct slot *slot, const struct argument *argument,

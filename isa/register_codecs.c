@@ -5,16 +5,10 @@
 enum { GFX9_SGPRS = 102, CODE_FLAT_SCRATCH = 102, HIGH_HALF_VGPRS = 128 };
 enum { SOURCE_CODE_BITS = 8 };
 
-bool argument_register(const struct argument *argument, struct reg *reg)
+bool list_register(const struct argument *list, struct reg *reg)
 {
-    if (argument->kind == ARG_REGISTER) {
-        *reg = argument->reg;
-        return true;
-    }
-    if (argument->kind != ARG_LIST || !argument->count)
-        return false;
-    for (unsigned i = 0; i < argument->count; i++) {
-        const struct argument *item = &argument->items[i];
+    for (unsigned i = 0; i < list->count; i++) {
+        const struct argument *item = &list->items[i];
         if (item->kind != ARG_REGISTER || item->modifiers || item->reg.count != 1)
             return false;
         if (i == 0)
@@ -22,7 +16,7 @@ bool argument_register(const struct argument *argument, struct reg *reg)
         else if (!register_append(reg, item->reg))
             return false;
     }
-    return true;
+    return list->count > 0;
 }
 
 static bool target_has_register(const struct target *target, struct reg reg)

@@ -21,6 +21,10 @@ static bool encode_omod(struct encoder *encoder, const struct slot *slot, const 
     for (unsigned i = 0; argument->kind == ARG_INTEGER && i < COUNT_OF(output_modifiers); i++) {
         if (output_modifiers[i].key == argument->key && output_modifiers[i].factor == argument->integer) {
             set_bits(encoder->out.words, slot->bits, output_modifiers[i].code);
+            if (output_modifiers[i].code && isa_types[encoder->placed[0].slot->type].number == NUMBER_INTEGER)
+                encoder_warn(encoder, "ignored-modifier", argument,
+                             "only a float result is scaled, and %s gives an integer; scale the source first",
+                             encoder_mnemonic(encoder));
             return true;
         }
     }
