@@ -22,6 +22,7 @@ static bool read_half(struct program *program, const struct item *item, enum act
         return false;
     *half = (struct half){item, expr_evaluate(program, item->expr),
                           item->offset + isa_pending_offset(&item->instruction)};
+    half->value.constant = (int32_t)half->value.constant;
     return half->value.plus && half->value.plus->name && !half->value.minus && !half->value.fault;
 }
 
@@ -69,8 +70,8 @@ static void check_pair(struct program *program, const struct section *section, c
         return;
     diag_warning(diags, rule, low->item->where,
                  "this misses %s'%s' by %" PRId64 " bytes; write %s@%s+%" PRId64,
-                 through_got ? "the GOT slot of " : "", name, imaxabs(needed - (int32_t)low->value.constant),
-                 name, expr_specifier_name(low->value.specifier), needed);
+                 through_got ? "the GOT slot of " : "", name, imaxabs(needed - low->value.constant), name,
+                 expr_specifier_name(low->value.specifier), needed);
     diag_note(diags, get_pc->where, "this gives the address of the instruction after it");
 }
 

@@ -5,16 +5,42 @@
 
 enum { POINTER_SIZE = 8 };
 
-static const char rule[] = "metadata-arguments";
+static const char rule[] = "metadata-arguments", hidden[] = "hidden_";
 
 struct span {
     uint64_t start, size;
     const struct metadata_node *argument;
+    const char *kind;
 };
 
-static bool is_hidden(const struct metadata_node *argument)
+static const char *kind_of(const struct metadata_node *argument)
 {
-    return strncmp(metadata_text(argument, ".value_kind"), "hidden_", strlen("hidden_")) == 0;
+    return metadata_text(argument, ".value_kind");
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The size in which the runtime writes a hidden argument, or 0 if any will do. */
+static unsigned hidden_size(const char *kind)
+{
+    static const struct {
+        const char *prefix;
+        unsigned size;
+    } sizes[] = {
+        {"block_count", 4}, {"group_size", 2}, {"remainder", 2},        {"global_offset", POINTER_SIZE},
+        {"grid_dims", 2},   {"none", 0},       {"dynamic_lds_size", 4}, {"private_base", 4},
+        {"shared_base", 4}};
+    if (!starts_with(kind, hidden))
+        return 0;
+    kind += strlen(hidden);
+    for (unsigned i = 0; i < COUNT_OF(sizes); i++) {
+        if (*kind == *sizes[i].prefix && starts_with(kind, sizes[i].prefix))
+            return sizes[i].size;
+    }
+    return POINTER_SIZE;
 }
 
 bool has_arguments(const struct launch *launch)
@@ -24,7 +50,7 @@ bool has_arguments(const struct launch *launch)
         return launch_field(launch, KD_KERNARG_SIZE) ||
                metadata_number(launch->metadata, ".kernarg_segment_size");
     METADATA_EACH (argument, arguments) {
-        if (!is_hidden(argument))
+        if (!starts_with(kind_of(argument), hidden))
             return true;
     }
     return false;
@@ -56,11 +82,12 @@ static int compare_spans(const void *left, const void *right)
     return (a->argument > b->argument) - (a->argument < b->argument);
 }
 
-static bool is_global_pointer(const struct metadata_node *argument)
+static bool is_global_pointer(const struct metadata_node *argument, const char *kind)
 {
+    if (strcmp(kind, "global_buffer") != 0)
+        return false;
     const char *space = metadata_text(argument, ".address_space");
-    return strcmp(metadata_text(argument, ".value_kind"), "global_buffer") == 0 &&
-           strcmp(space, "private") != 0 && strcmp(space, "local") != 0 && strcmp(space, "region") != 0;
+    return strcmp(space, "private") != 0 && strcmp(space, "local") != 0 && strcmp(space, "region") != 0;
 }
 
 /* A value may be a structure of smaller parts. But then no more is skipped before it than those parts need.
@@ -69,8 +96,7 @@ static bool is_misaligned(const struct span *span, uint64_t free_from)
 {
     if ((span->size != 2 && span->size != 4 && span->size != 8) || span->start % span->size == 0)
         return false;
-    return strcmp(metadata_text(span->argument, ".value_kind"), "by_value") != 0 ||
-           span->start - free_from >= (span->start & -span->start);
+    return strcmp(span->kind, "by_value") != 0 || span->start - free_from >= (span->start & -span->start);
 }
 
 static location place_of(const struct span *span, const char *key)
@@ -83,6 +109,7 @@ static bool check_span(struct diags *diags, const struct span *span, const struc
                        const struct metadata_node *segment)
 {
     const uint64_t free_from = before ? before->start + before->size : 0;
+    const unsigned fixed_size = hidden_size(span->kind);
     if (span->start > segment->number || span->size > segment->number - span->start) {
         diag_warning(diags, rule, place_of(span, ".offset"),
                      "this argument of %" PRId64 " bytes at offset %" PRId64 " lies outside the %" PRIu64
@@ -95,9 +122,12 @@ static bool check_span(struct diags *diags, const struct span *span, const struc
                      span->start, free_from);
         diag_note(diags, place_of(before, ".offset"), "this one takes bytes %" PRIu64 " to %" PRIu64,
                   before->start, free_from - 1);
-    } else if (span->size < POINTER_SIZE && is_global_pointer(span->argument)) {
+    } else if (span->size < POINTER_SIZE && is_global_pointer(span->argument, span->kind)) {
         diag_warning(diags, rule, place_of(span, ".size"),
                      "a global_buffer is a pointer of %d bytes, not %" PRIu64, POINTER_SIZE, span->size);
+    } else if (fixed_size && span->size != fixed_size) {
+        diag_warning(diags, rule, place_of(span, ".size"), "a %s has %u bytes, not %" PRIu64, span->kind,
+                     fixed_size, span->size);
     } else if (is_misaligned(span, free_from)) {
         diag_warning(diags, rule, place_of(span, ".offset"),
                      "this argument's offset, %" PRIu64 ", is no multiple of its size, %" PRIu64
@@ -119,7 +149,7 @@ static void check_segment_alignment(struct diags *diags, const struct metadata_n
         return;
     }
     METADATA_EACH (argument, alignment->number < POINTER_SIZE ? metadata_find(entry, ".args") : NULL) {
-        if (is_global_pointer(argument)) {
+        if (is_global_pointer(argument, kind_of(argument))) {
             diag_warning(diags, rule, alignment->where,
                          ".kernarg_segment_align is %" PRIu64 ", but a pointer needs %d", alignment->number,
                          POINTER_SIZE);
@@ -140,7 +170,7 @@ void check_argument_layout(struct diags *diags, const struct metadata_node *entr
     bool is_sorted = true;
     METADATA_EACH (argument, arguments) {
         *end = (struct span){(uint64_t)metadata_number(argument, ".offset"),
-                             (uint64_t)metadata_number(argument, ".size"), argument};
+                             (uint64_t)metadata_number(argument, ".size"), argument, kind_of(argument)};
         is_sorted &= end == spans || end[-1].start <= end->start;
         end++;
     }

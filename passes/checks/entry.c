@@ -39,6 +39,8 @@ static void check_entry(const struct launch *launch, const struct symbol *entry)
                  "flags \"ax\"",
                  launch->name, entry->section->name->text,
                  entry->section->flags & SHF_EXECINSTR ? "loaded" : "executable");
+    if (entry->section->where)
+        diag_note(launch->diags, entry->section->where, "this is where that section starts");
     note_descriptor(launch->diags, launch->kernel);
 }
 

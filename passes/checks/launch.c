@@ -6,7 +6,7 @@
 int64_t launch_field(const struct launch *launch, enum descriptor_field field)
 {
     int64_t value = 0;
-    return kernel_value(launch->program, launch->kernel, field, &value) ? value : 0;
+    return kernel_value(launch->program, launch->kernel, field, &value) ? (uint32_t)value : 0;
 }
 
 unsigned launch_wave_size(const struct launch *launch)

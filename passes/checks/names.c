@@ -30,6 +30,13 @@ static bool is_descriptor(const struct symbol *symbol)
            name->length > SUFFIX_LENGTH && strcmp(name->text + name->length - SUFFIX_LENGTH, ".kd") == 0;
 }
 
+/* What comes from an object has no place to show. */
+static void note_object(struct diags *diags, const struct program *program, location where)
+{
+    if (!where)
+        diag_note(diags, NO_LOCATION, "that is in %s", program->path);
+}
+
 static void add_descriptors(struct pairings *pairings, const struct program *program)
 {
     VEC_EACH (symbol, &program->symbols) {
@@ -40,13 +47,19 @@ static void add_descriptors(struct pairings *pairings, const struct program *pro
     }
 }
 
+static struct pairing *pairing_named(const struct pairings *pairings, const char *text)
+{
+    const struct name *name = pairings->all.count ? names_find(&pairings->names, text) : NULL;
+    return name ? &pairings->all.at[name->number] : NULL;
+}
+
 /* `.symbol: k` for `k.kd` is as common as a slip of the finger. */
 static struct pairing *likely_meant(struct pairings *pairings, const struct metadata_node *symbol)
 {
-    const struct name *with_suffix =
-        names_find(&pairings->names, arena_format(pairings->arena, "%s.kd", symbol->text));
+    struct pairing *with_suffix =
+        pairing_named(pairings, arena_format(pairings->arena, "%s.kd", symbol->text));
     if (with_suffix)
-        return &pairings->all.at[with_suffix->number];
+        return with_suffix;
     struct suggestion suggestion = suggestion_start(symbol->text, symbol->count);
     struct pairing *best = NULL;
     VEC_EACH (pairing, &pairings->all) {
@@ -62,8 +75,8 @@ static void report_stray(struct pairings *pairings, const struct program *progra
 {
     struct pairing *meant = pairings->strays++ < MAX_SUGGESTIONS ? likely_meant(pairings, symbol) : NULL;
     diag_warning(pairings->diags, rule, symbol->where,
-                 "the metadata of %s describes '%s', but no input has such a descriptor", program->path,
-                 symbol->text);
+                 "the metadata describes '%s', but no input has such a descriptor", symbol->text);
+    note_object(pairings->diags, program, symbol->where);
     if (!meant)
         return;
     meant->was_meant = true;
@@ -88,12 +101,11 @@ static void pair_up(struct pairings *pairings, const struct program *program,
     const struct metadata_node *symbol = metadata_find(entry, ".symbol");
     if (!symbol || symbol->kind != METADATA_STRING)
         return;
-    const struct name *name = names_find(&pairings->names, symbol->text);
-    if (!name) {
+    struct pairing *pairing = pairing_named(pairings, symbol->text);
+    if (!pairing) {
         report_stray(pairings, program, symbol);
         return;
     }
-    struct pairing *pairing = &pairings->all.at[name->number];
     /* Each input that has a weak kernel describes it, and the linker keeps one. */
     if (pairing->described_in == program) {
         diag_warning(pairings->diags, rule, symbol->where, "the metadata describes '%s' twice", symbol->text);
@@ -102,7 +114,7 @@ static void pair_up(struct pairings *pairings, const struct program *program,
     }
     pairing->entry = symbol;
     pairing->described_in = program;
-    check_name(pairings, entry, name);
+    check_name(pairings, entry, pairing->descriptor->name);
 }
 
 /* Notes that are written as data may hold anything. */
@@ -125,11 +137,12 @@ void check_names(struct job *job, struct program *const *programs, size_t count,
     }
     VEC_EACH (pairing, &pairings.all) {
         const struct name *name = pairing->descriptor->name;
-        if (!pairing->entry && !pairing->was_meant && !has_notes_as_data(pairing->program))
-            diag_warning(
-                &job->diags, "metadata-missing", pairing->descriptor->where,
-                "kernel '%.*s' has no metadata, so HIP cannot launch it; list it under amdhsa.kernels "
-                "in an .amdgpu_metadata block",
-                (int)name->length - SUFFIX_LENGTH, name->text);
+        if (pairing->entry || pairing->was_meant || has_notes_as_data(pairing->program))
+            continue;
+        diag_warning(&job->diags, "metadata-missing", pairing->descriptor->where,
+                     "kernel '%.*s' has no metadata, so HIP cannot launch it; list it under amdhsa.kernels "
+                     "in an .amdgpu_metadata block",
+                     (int)name->length - SUFFIX_LENGTH, name->text);
+        note_object(&job->diags, pairing->program, pairing->descriptor->where);
     }
 }

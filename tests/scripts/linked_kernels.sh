@@ -51,6 +51,7 @@ cp metadata.s a.s
 warns metadata-symbol 'no input has such a descriptor'
 exits 0 code.o -o a.hsaco
 contains stderr '[metadata-missing]'
+contains stderr 'that is in code.o'
 
 # address LOW HIGH
 address() {

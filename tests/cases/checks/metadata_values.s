@@ -29,6 +29,7 @@ pair -8, 8, by_value // warning: lies outside
 pair 4, 8, global_buffer // warning: no multiple of its size
 pair 6, 4, by_value // warning: no multiple of its size
 pair 8, 4, global_buffer // warning: a pointer of 8 bytes
+pair 8, 4, hidden_group_size_x // warning: has 2 bytes, not 4
 pair 8, 8, global_buffer, 4 // warning: a pointer needs 8
 
 kernel 256, 8, .reqd_work_group_size: [1, 1, 1] // warning: did you mean .reqd_workgroup_size?
