@@ -8,14 +8,14 @@
 enum { DWARF_ADDRESS_SIZE = 8, DWARF_OFFSET_SIZE = 4, DWARF_CODE_STEP = 4 };
 
 enum dwarf_form {
-    DW_FORM_addr = 0x01,
-    DW_FORM_data2 = 0x05,
-    DW_FORM_data4 = 0x06,
-    DW_FORM_string = 0x08,
-    DW_FORM_udata = 0x0f,
-    DW_FORM_sec_offset = 0x17,
-    DW_FORM_data16 = 0x1e,
-    DW_FORM_line_strp = 0x1f,
+    DW_FORM_ADDR = 0x01,
+    DW_FORM_DATA2 = 0x05,
+    DW_FORM_DATA4 = 0x06,
+    DW_FORM_STRING = 0x08,
+    DW_FORM_UDATA = 0x0f,
+    DW_FORM_SEC_OFFSET = 0x17,
+    DW_FORM_DATA16 = 0x1e,
+    DW_FORM_LINE_STRP = 0x1f,
 };
 
 /* dwarf.c. Bytes on their way to the end of a section. Positions count from the start of the section. */

@@ -1,7 +1,7 @@
 /* The directories and files in a line table's header. */
 #include "program/dwarf.h"
 
-enum { DW_LNCT_path = 1, DW_LNCT_directory_index = 2, DW_LNCT_MD5 = 5, DW_LNCT_LLVM_source = 0x2001 };
+enum { DW_LNCT_PATH = 1, DW_LNCT_DIRECTORY_INDEX = 2, DW_LNCT_MD5 = 5, DW_LNCT_LLVM_SOURCE = 0x2001 };
 
 struct file_entry {
     const struct debug_file *file;
@@ -106,7 +106,7 @@ static void write_directories(struct file_table *table)
     const struct debug_file *root = &program->debug->root;
     const char *start = root->name && *root->directory ? root->directory : program->debug_options.directory;
     dwarf_byte(table->out, 1);
-    write_column(table->out, DW_LNCT_path, DW_FORM_line_strp);
+    write_column(table->out, DW_LNCT_PATH, DW_FORM_LINE_STRP);
     dwarf_unsigned(table->out, table->directories.count + 1);
     write_shared_string(table, start ? start : "");
     VEC_EACH (directory, &table->directories)
@@ -124,12 +124,12 @@ static void write_entries(struct file_table *table)
         with_source |= entry->file->source != NULL;
     }
     dwarf_byte(out, 2 + with_md5 + with_source);
-    write_column(out, DW_LNCT_path, DW_FORM_line_strp);
-    write_column(out, DW_LNCT_directory_index, DW_FORM_udata);
+    write_column(out, DW_LNCT_PATH, DW_FORM_LINE_STRP);
+    write_column(out, DW_LNCT_DIRECTORY_INDEX, DW_FORM_UDATA);
     if (with_md5)
-        write_column(out, DW_LNCT_MD5, DW_FORM_data16);
+        write_column(out, DW_LNCT_MD5, DW_FORM_DATA16);
     if (with_source)
-        write_column(out, DW_LNCT_LLVM_source, DW_FORM_line_strp);
+        write_column(out, DW_LNCT_LLVM_SOURCE, DW_FORM_LINE_STRP);
 
     dwarf_unsigned(out, table->count);
     for (const struct file_entry *entry = table->entries; entry < end; entry++) {

@@ -4,29 +4,29 @@
 #include "program/dwarf.h"
 
 enum frame_opcode {
-    DW_CFA_nop = 0x00,
-    DW_CFA_advance_loc1 = 0x02, /* then those with operands of 2 and 4 bytes */
-    DW_CFA_offset_extended = 0x05,
-    DW_CFA_restore_extended = 0x06,
-    DW_CFA_undefined = 0x07,
-    DW_CFA_same_value = 0x08,
-    DW_CFA_register = 0x09,
-    DW_CFA_remember_state = 0x0a,
-    DW_CFA_restore_state = 0x0b,
-    DW_CFA_def_cfa = 0x0c,
-    DW_CFA_def_cfa_register = 0x0d,
-    DW_CFA_def_cfa_offset = 0x0e,
-    DW_CFA_offset_extended_sf = 0x11,
-    DW_CFA_val_offset = 0x14,
-    DW_CFA_val_offset_sf = 0x15,
-    DW_CFA_LLVM_def_aspace_cfa = 0x30,
+    DW_CFA_NOP = 0x00,
+    DW_CFA_ADVANCE_LOC1 = 0x02, /* then those with operands of 2 and 4 bytes */
+    DW_CFA_OFFSET_EXTENDED = 0x05,
+    DW_CFA_RESTORE_EXTENDED = 0x06,
+    DW_CFA_UNDEFINED = 0x07,
+    DW_CFA_SAME_VALUE = 0x08,
+    DW_CFA_REGISTER = 0x09,
+    DW_CFA_REMEMBER_STATE = 0x0a,
+    DW_CFA_RESTORE_STATE = 0x0b,
+    DW_CFA_DEF_CFA = 0x0c,
+    DW_CFA_DEF_CFA_REGISTER = 0x0d,
+    DW_CFA_DEF_CFA_OFFSET = 0x0e,
+    DW_CFA_OFFSET_EXTENDED_SF = 0x11,
+    DW_CFA_VAL_OFFSET = 0x14,
+    DW_CFA_VAL_OFFSET_SF = 0x15,
+    DW_CFA_LLVM_DEF_ASPACE_CFA = 0x30,
     /* These hold an operand below SHORT_OPERAND_END in their low bits. */
-    DW_CFA_advance_loc = 0x40,
-    DW_CFA_offset = 0x80,
-    DW_CFA_restore = 0xc0,
+    DW_CFA_ADVANCE_LOC = 0x40,
+    DW_CFA_OFFSET = 0x80,
+    DW_CFA_RESTORE = 0xc0,
 };
 
-enum { SHORT_OPERAND_END = 0x40, DATA_STEP = 4, DW_EH_PE_pcrel_sdata4 = 0x1b };
+enum { SHORT_OPERAND_END = 0x40, DATA_STEP = 4, DW_EH_PE_PCREL_SDATA4 = 0x1b };
 
 // clang-format off
 static const struct frame_directive frame_directives[] = {
@@ -34,16 +34,16 @@ static const struct frame_directive frame_directives[] = {
     {".cfi_endproc",             "",    FRAME_END,             0},
     {".cfi_signal_frame",        "",    FRAME_SIGNAL,          0},
     {".cfi_return_column",       "r",   FRAME_RETURN_COLUMN,   0},
-    {".cfi_def_cfa",             "rn",  FRAME_SET_CFA,         DW_CFA_def_cfa},
-    {".cfi_llvm_def_aspace_cfa", "rnn", FRAME_SET_CFA,         DW_CFA_LLVM_def_aspace_cfa},
-    {".cfi_def_cfa_offset",      "n",   FRAME_SET_CFA,         DW_CFA_def_cfa_offset},
-    {".cfi_adjust_cfa_offset",   "n",   FRAME_ADJUST_CFA,      DW_CFA_def_cfa_offset},
-    {".cfi_def_cfa_register",    "r",   FRAME_PLAIN,           DW_CFA_def_cfa_register},
-    {".cfi_undefined",           "r",   FRAME_PLAIN,           DW_CFA_undefined},
-    {".cfi_same_value",          "r",   FRAME_PLAIN,           DW_CFA_same_value},
-    {".cfi_register",            "rr",  FRAME_PLAIN,           DW_CFA_register},
-    {".cfi_remember_state",      "",    FRAME_PLAIN,           DW_CFA_remember_state},
-    {".cfi_restore_state",       "",    FRAME_PLAIN,           DW_CFA_restore_state},
+    {".cfi_def_cfa",             "rn",  FRAME_SET_CFA,         DW_CFA_DEF_CFA},
+    {".cfi_llvm_def_aspace_cfa", "rnn", FRAME_SET_CFA,         DW_CFA_LLVM_DEF_ASPACE_CFA},
+    {".cfi_def_cfa_offset",      "n",   FRAME_SET_CFA,         DW_CFA_DEF_CFA_OFFSET},
+    {".cfi_adjust_cfa_offset",   "n",   FRAME_ADJUST_CFA,      DW_CFA_DEF_CFA_OFFSET},
+    {".cfi_def_cfa_register",    "r",   FRAME_PLAIN,           DW_CFA_DEF_CFA_REGISTER},
+    {".cfi_undefined",           "r",   FRAME_PLAIN,           DW_CFA_UNDEFINED},
+    {".cfi_same_value",          "r",   FRAME_PLAIN,           DW_CFA_SAME_VALUE},
+    {".cfi_register",            "rr",  FRAME_PLAIN,           DW_CFA_REGISTER},
+    {".cfi_remember_state",      "",    FRAME_PLAIN,           DW_CFA_REMEMBER_STATE},
+    {".cfi_restore_state",       "",    FRAME_PLAIN,           DW_CFA_RESTORE_STATE},
     {".cfi_offset",              "rn",  FRAME_OFFSET,          0},
     {".cfi_rel_offset",          "rn",  FRAME_RELATIVE_OFFSET, 0},
     {".cfi_val_offset",          "rn",  FRAME_VALUE_OFFSET,    0},
@@ -84,10 +84,10 @@ static void advance_to(struct frame_writer *writer, const struct symbol *place)
     writer->offset += steps * DWARF_CODE_STEP;
     if (steps >= SHORT_OPERAND_END) {
         const unsigned exponent = (steps > UINT8_MAX) + (steps > UINT16_MAX);
-        dwarf_byte(&writer->out, DW_CFA_advance_loc1 + exponent);
+        dwarf_byte(&writer->out, DW_CFA_ADVANCE_LOC1 + exponent);
         dwarf_number(&writer->out, steps, 1U << exponent);
     } else if (steps) {
-        dwarf_byte(&writer->out, DW_CFA_advance_loc | steps);
+        dwarf_byte(&writer->out, DW_CFA_ADVANCE_LOC | steps);
     }
 }
 
@@ -114,11 +114,11 @@ static void write_offset_rule(struct frame_writer *writer, const struct frame_st
     const int64_t number = step->operands[0],
                   steps = (int64_t)((uint64_t)step->operands[1] - base) / DATA_STEP;
     if (action == FRAME_VALUE_OFFSET)
-        write_register(out, steps < 0 ? DW_CFA_val_offset_sf : DW_CFA_val_offset, number);
+        write_register(out, steps < 0 ? DW_CFA_VAL_OFFSET_SF : DW_CFA_VAL_OFFSET, number);
     else if (steps < 0)
-        write_register(out, DW_CFA_offset_extended_sf, number);
+        write_register(out, DW_CFA_OFFSET_EXTENDED_SF, number);
     else
-        write_register_briefly(out, DW_CFA_offset, DW_CFA_offset_extended, number);
+        write_register_briefly(out, DW_CFA_OFFSET, DW_CFA_OFFSET_EXTENDED, number);
     if (steps < 0)
         dwarf_signed(out, steps);
     else
@@ -146,7 +146,7 @@ static void write_step(struct frame_writer *writer, const struct frame_step *ste
         write_offset_rule(writer, step);
         break;
     case FRAME_RESTORE:
-        write_register_briefly(out, DW_CFA_restore, DW_CFA_restore_extended, step->operands[0]);
+        write_register_briefly(out, DW_CFA_RESTORE, DW_CFA_RESTORE_EXTENDED, step->operands[0]);
         break;
     case FRAME_ESCAPE:
         for (uint32_t i = 0; i < step->count; i++)
@@ -167,7 +167,7 @@ static void end_entry(struct frame_writer *writer, uint32_t length, bool is_last
 {
     const unsigned alignment = writer->is_eh && !is_last ? DWARF_OFFSET_SIZE : DWARF_ADDRESS_SIZE;
     while (dwarf_position(&writer->out) % alignment)
-        dwarf_byte(&writer->out, DW_CFA_nop);
+        dwarf_byte(&writer->out, DW_CFA_NOP);
     dwarf_end_length(&writer->out, length);
 }
 
@@ -192,7 +192,7 @@ static void write_common_part(struct frame_writer *writer)
         dwarf_unsigned(out, writer->common.return_column);
     if (writer->is_eh) {
         dwarf_unsigned(out, 1); /* the size of what "zR" announced */
-        dwarf_byte(out, DW_EH_PE_pcrel_sdata4);
+        dwarf_byte(out, DW_EH_PE_PCREL_SDATA4);
     }
     end_entry(writer, writer->common_start, false);
 }

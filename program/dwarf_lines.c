@@ -3,33 +3,33 @@
 #include "program/layout.h"
 
 enum line_opcode {
-    DW_LNS_extended,
-    DW_LNS_copy,
-    DW_LNS_advance_pc,
-    DW_LNS_advance_line,
-    DW_LNS_set_file,
-    DW_LNS_set_column,
-    DW_LNS_negate_stmt,
-    DW_LNS_set_basic_block,
-    DW_LNS_const_add_pc,
-    DW_LNS_fixed_advance_pc,
-    DW_LNS_set_prologue_end,
-    DW_LNS_set_epilogue_begin,
-    DW_LNS_set_isa,
+    DW_LNS_EXTENDED,
+    DW_LNS_COPY,
+    DW_LNS_ADVANCE_PC,
+    DW_LNS_ADVANCE_LINE,
+    DW_LNS_SET_FILE,
+    DW_LNS_SET_COLUMN,
+    DW_LNS_NEGATE_STMT,
+    DW_LNS_SET_BASIC_BLOCK,
+    DW_LNS_CONST_ADD_PC,
+    DW_LNS_FIXED_ADVANCE_PC,
+    DW_LNS_SET_PROLOGUE_END,
+    DW_LNS_SET_EPILOGUE_BEGIN,
+    DW_LNS_SET_ISA,
     FIRST_SPECIAL, /* from here on, one byte advances the line and the address, and adds a row */
 };
 
-enum { DW_LNE_end_sequence = 1, DW_LNE_set_address = 2, DW_LNE_set_discriminator = 4 };
+enum { DW_LNE_END_SEQUENCE = 1, DW_LNE_SET_ADDRESS = 2, DW_LNE_SET_DISCRIMINATOR = 4 };
 
 /* With llvm-mc's parameters, the table has its bytes. */
 enum { LINE_BASE = -5, LINE_RANGE = 14, CONSTANT_STEPS = (UINT8_MAX - FIRST_SPECIAL) / LINE_RANGE };
 
 static const uint8_t operand_counts[FIRST_SPECIAL] = {
-    [DW_LNS_advance_pc] = 1, [DW_LNS_advance_line] = 1,     [DW_LNS_set_file] = 1,
-    [DW_LNS_set_column] = 1, [DW_LNS_fixed_advance_pc] = 1, [DW_LNS_set_isa] = 1};
+    [DW_LNS_ADVANCE_PC] = 1, [DW_LNS_ADVANCE_LINE] = 1,     [DW_LNS_SET_FILE] = 1,
+    [DW_LNS_SET_COLUMN] = 1, [DW_LNS_FIXED_ADVANCE_PC] = 1, [DW_LNS_SET_ISA] = 1};
 
-static const uint8_t flag_opcodes[LINE_FLAG_COUNT] = {DW_LNS_set_basic_block, DW_LNS_set_prologue_end,
-                                                      DW_LNS_set_epilogue_begin};
+static const uint8_t flag_opcodes[LINE_FLAG_COUNT] = {DW_LNS_SET_BASIC_BLOCK, DW_LNS_SET_PROLOGUE_END,
+                                                      DW_LNS_SET_EPILOGUE_BEGIN};
 
 static void write_operation(struct dwarf_writer *out, enum line_opcode opcode, uint32_t operand)
 {
@@ -39,14 +39,14 @@ static void write_operation(struct dwarf_writer *out, enum line_opcode opcode, u
 
 static void begin_extended(struct dwarf_writer *out, unsigned opcode, unsigned operand_size)
 {
-    write_operation(out, DW_LNS_extended, 1 + operand_size);
+    write_operation(out, DW_LNS_EXTENDED, 1 + operand_size);
     dwarf_byte(out, opcode);
 }
 
 static void write_discriminator(struct dwarf_writer *out, uint32_t discriminator)
 {
     uint8_t bytes[MAX_LEB128_SIZE];
-    begin_extended(out, DW_LNE_set_discriminator, encode_leb128(discriminator, false, 1, bytes));
+    begin_extended(out, DW_LNE_SET_DISCRIMINATOR, encode_leb128(discriminator, false, 1, bytes));
     dwarf_unsigned(out, discriminator);
 }
 
@@ -55,16 +55,16 @@ static void write_changes(struct dwarf_writer *out, const struct line_position *
                           const struct line_position *to)
 {
     if (to->file != from->file)
-        write_operation(out, DW_LNS_set_file, to->file);
+        write_operation(out, DW_LNS_SET_FILE, to->file);
     if (to->column != from->column)
-        write_operation(out, DW_LNS_set_column, to->column);
+        write_operation(out, DW_LNS_SET_COLUMN, to->column);
     if (to->discriminator && debug_dwarf_version(out->program) >= 4)
         write_discriminator(out, to->discriminator);
     if (to->isa != from->isa)
-        write_operation(out, DW_LNS_set_isa, to->isa);
+        write_operation(out, DW_LNS_SET_ISA, to->isa);
     if (to->is_statement != from->is_statement)
-        dwarf_byte(out, DW_LNS_negate_stmt);
-    for (unsigned flag = 0; to->flags >> flag; flag++) {
+        dwarf_byte(out, DW_LNS_NEGATE_STMT);
+    for (unsigned flag = 0; flag < LINE_FLAG_COUNT; flag++) {
         if (to->flags >> flag & 1)
             dwarf_byte(out, flag_opcodes[flag]);
     }
@@ -74,7 +74,7 @@ static void write_changes(struct dwarf_writer *out, const struct line_position *
 static uint32_t whole_steps(struct dwarf_writer *out, uint32_t distance)
 {
     if (distance % DWARF_CODE_STEP) {
-        dwarf_byte(out, DW_LNS_fixed_advance_pc);
+        dwarf_byte(out, DW_LNS_FIXED_ADVANCE_PC);
         dwarf_number(out, distance % DWARF_CODE_STEP, 2);
     }
     return distance / DWARF_CODE_STEP;
@@ -84,22 +84,22 @@ static void advance_and_add_row(struct dwarf_writer *out, int64_t lines, uint32_
 {
     const bool is_near = lines >= LINE_BASE && lines < LINE_BASE + LINE_RANGE;
     if (!is_near) {
-        dwarf_byte(out, DW_LNS_advance_line);
+        dwarf_byte(out, DW_LNS_ADVANCE_LINE);
         dwarf_signed(out, lines);
         lines = 0;
     }
     const unsigned special = (unsigned)(lines - LINE_BASE) + FIRST_SPECIAL;
     const unsigned reach = (UINT8_MAX - special) / LINE_RANGE;
     if (!lines && !steps) {
-        dwarf_byte(out, DW_LNS_copy);
+        dwarf_byte(out, DW_LNS_COPY);
     } else if (steps <= reach) {
         dwarf_byte(out, special + steps * LINE_RANGE);
     } else if (steps <= reach + CONSTANT_STEPS) {
-        dwarf_byte(out, DW_LNS_const_add_pc);
+        dwarf_byte(out, DW_LNS_CONST_ADD_PC);
         dwarf_byte(out, special + (steps - CONSTANT_STEPS) * LINE_RANGE);
     } else {
-        write_operation(out, DW_LNS_advance_pc, steps);
-        dwarf_byte(out, is_near ? special : DW_LNS_copy);
+        write_operation(out, DW_LNS_ADVANCE_PC, steps);
+        dwarf_byte(out, is_near ? special : DW_LNS_COPY);
     }
 }
 
@@ -109,7 +109,7 @@ static void write_sequence(struct dwarf_writer *out, const struct line_sequence 
     VEC_EACH (row, &sequence->rows) {
         write_changes(out, &last.position, &row->position);
         if (row == sequence->rows.at) {
-            begin_extended(out, DW_LNE_set_address, DWARF_ADDRESS_SIZE);
+            begin_extended(out, DW_LNE_SET_ADDRESS, DWARF_ADDRESS_SIZE);
             dwarf_reference(out, RELOC_ABS64, sequence->section, row->offset);
         }
         advance_and_add_row(out, (int64_t)row->position.line - last.position.line,
@@ -118,10 +118,10 @@ static void write_sequence(struct dwarf_writer *out, const struct line_sequence 
     }
     const uint32_t steps = whole_steps(out, sequence->end - last.offset);
     if (steps == CONSTANT_STEPS)
-        dwarf_byte(out, DW_LNS_const_add_pc);
+        dwarf_byte(out, DW_LNS_CONST_ADD_PC);
     else if (steps)
-        write_operation(out, DW_LNS_advance_pc, steps);
-    begin_extended(out, DW_LNE_end_sequence, 0);
+        write_operation(out, DW_LNS_ADVANCE_PC, steps);
+    begin_extended(out, DW_LNE_END_SEQUENCE, 0);
 }
 
 static void write_header(struct dwarf_writer *out)
@@ -140,7 +140,7 @@ static void write_header(struct dwarf_writer *out)
     dwarf_byte(out, (uint8_t)LINE_BASE);
     dwarf_byte(out, LINE_RANGE);
     dwarf_byte(out, FIRST_SPECIAL);
-    buffer_add(&out->bytes, operand_counts + DW_LNS_copy, FIRST_SPECIAL - DW_LNS_copy);
+    buffer_add(&out->bytes, operand_counts + DW_LNS_COPY, FIRST_SPECIAL - DW_LNS_COPY);
     dwarf_write_files(out);
     dwarf_end_length(out, length);
 }

@@ -41,7 +41,8 @@ static void enter_source(struct row_finder *finder, const struct source *source)
 {
     finder->source = source;
     finder->call = NO_LOCATION;
-    for (const struct source *each = source; each; each = sources_find(finder->sources, each->parent)) {
+    for (const struct source *each = source; each->parent;
+         each = sources_find(finder->sources, each->parent)) {
         if (each->kind == SOURCE_EXPANSION)
             finder->call = each->parent;
     }

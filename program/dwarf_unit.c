@@ -1,18 +1,18 @@
 /* A compile unit, without which a symbolizer does not find a line table. */
 #include "program/dwarf.h"
 
-enum { DW_UT_compile = 1, DW_TAG_compile_unit = 0x11, DW_LANG_Mips_Assembler = 0x8001 };
-enum { DW_RLE_end_of_list = 0, DW_RLE_start_length = 7 };
+enum { DW_UT_COMPILE = 1, DW_TAG_COMPILE_UNIT = 0x11, DW_LANG_MIPS_ASSEMBLER = 0x8001 };
+enum { DW_RLE_END_OF_LIST = 0, DW_RLE_START_LENGTH = 7 };
 enum { UNIT_ABBREVIATION = 1 };
 
 enum dwarf_attribute {
-    DW_AT_name = 0x03,
-    DW_AT_stmt_list = 0x10,
-    DW_AT_low_pc = 0x11,
-    DW_AT_language = 0x13,
-    DW_AT_comp_dir = 0x1b,
-    DW_AT_producer = 0x25,
-    DW_AT_ranges = 0x55,
+    DW_AT_NAME = 0x03,
+    DW_AT_STMT_LIST = 0x10,
+    DW_AT_LOW_PC = 0x11,
+    DW_AT_LANGUAGE = 0x13,
+    DW_AT_COMP_DIR = 0x1b,
+    DW_AT_PRODUCER = 0x25,
+    DW_AT_RANGES = 0x55,
 };
 
 /* A place in a debug section. */
@@ -54,11 +54,11 @@ static struct table_start write_range_list(struct program *program, const line_s
     VEC_EACH (sequence, sequences) {
         if (start_of(sequence) == sequence->end)
             continue;
-        dwarf_byte(&out, DW_RLE_start_length);
+        dwarf_byte(&out, DW_RLE_START_LENGTH);
         dwarf_reference(&out, RELOC_ABS64, sequence->section, start_of(sequence));
         dwarf_unsigned(&out, sequence->end - start_of(sequence));
     }
-    dwarf_byte(&out, DW_RLE_end_of_list);
+    dwarf_byte(&out, DW_RLE_END_OF_LIST);
     dwarf_end_length(&out, length);
     dwarf_close(&out);
     return start;
@@ -80,7 +80,7 @@ static struct dwarf_writer *begin_attribute(struct unit *unit, enum dwarf_attrib
 
 static void write_table_attribute(struct unit *unit, enum dwarf_attribute name, struct table_start start)
 {
-    const enum dwarf_form form = unit->version >= 4 ? DW_FORM_sec_offset : DW_FORM_data4;
+    const enum dwarf_form form = unit->version >= 4 ? DW_FORM_SEC_OFFSET : DW_FORM_DATA4;
     dwarf_reference(begin_attribute(unit, name, form), RELOC_ABS32, start.section, start.offset);
 }
 
@@ -88,7 +88,7 @@ static void write_unit_header(struct unit *unit)
 {
     dwarf_number(&unit->info, unit->version, 2);
     if (unit->version >= 5) {
-        dwarf_byte(&unit->info, DW_UT_compile);
+        dwarf_byte(&unit->info, DW_UT_COMPILE);
         dwarf_byte(&unit->info, DWARF_ADDRESS_SIZE);
     }
     dwarf_reference(&unit->info, RELOC_ABS32, unit->abbreviations.section,
@@ -102,18 +102,18 @@ static void write_unit_entry(struct unit *unit, struct table_start lines, struct
     const struct program *program = unit->info.program;
     dwarf_unsigned(&unit->info, UNIT_ABBREVIATION);
     dwarf_unsigned(&unit->abbreviations, UNIT_ABBREVIATION);
-    dwarf_unsigned(&unit->abbreviations, DW_TAG_compile_unit);
+    dwarf_unsigned(&unit->abbreviations, DW_TAG_COMPILE_UNIT);
     dwarf_byte(&unit->abbreviations, false); /* it has no children */
 
-    write_table_attribute(unit, DW_AT_stmt_list, lines);
-    dwarf_number(begin_attribute(unit, DW_AT_low_pc, DW_FORM_addr), 0, DWARF_ADDRESS_SIZE);
-    write_table_attribute(unit, DW_AT_ranges, ranges);
-    dwarf_string(begin_attribute(unit, DW_AT_name, DW_FORM_string), program->path);
+    write_table_attribute(unit, DW_AT_STMT_LIST, lines);
+    dwarf_number(begin_attribute(unit, DW_AT_LOW_PC, DW_FORM_ADDR), 0, DWARF_ADDRESS_SIZE);
+    write_table_attribute(unit, DW_AT_RANGES, ranges);
+    dwarf_string(begin_attribute(unit, DW_AT_NAME, DW_FORM_STRING), program->path);
     if (program->debug_options.directory)
-        dwarf_string(begin_attribute(unit, DW_AT_comp_dir, DW_FORM_string), program->debug_options.directory);
-    dwarf_string(begin_attribute(unit, DW_AT_producer, DW_FORM_string), "gfxas");
+        dwarf_string(begin_attribute(unit, DW_AT_COMP_DIR, DW_FORM_STRING), program->debug_options.directory);
+    dwarf_string(begin_attribute(unit, DW_AT_PRODUCER, DW_FORM_STRING), "gfxas");
     /* Every assembler gives this language, for want of another. */
-    dwarf_number(begin_attribute(unit, DW_AT_language, DW_FORM_data2), DW_LANG_Mips_Assembler, 2);
+    dwarf_number(begin_attribute(unit, DW_AT_LANGUAGE, DW_FORM_DATA2), DW_LANG_MIPS_ASSEMBLER, 2);
     dwarf_number(&unit->abbreviations, 0, 2); /* no more attributes */
     dwarf_byte(&unit->abbreviations, 0);      /* no more abbreviations */
 }
