@@ -40,15 +40,21 @@ void buffer_add_hex(struct buffer *buffer, uint64_t value)
     add_digits(buffer, value, 16);
 }
 
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *place = buffer_extend(buffer, length); /* always leaves room for a terminator */
+    vsnprintf(place, length + 1, format, arguments);
+}
+
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    char *place = buffer_extend(buffer, length); /* always leaves room for a terminator */
-    va_start(arguments, format);
-    vsnprintf(place, length + 1, format, arguments);
+    buffer_vprintf(buffer, format, arguments);
     va_end(arguments);
 }
 

@@ -43,6 +43,8 @@ static inline void buffer_add_string(struct buffer *buffer, const char *text)
 void buffer_add_decimal(struct buffer *buffer, int64_t value);
 void buffer_add_hex(struct buffer *buffer, uint64_t value); /* with "0x" */
 void buffer_printf(struct buffer *buffer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* The contents with a terminator, valid until the next addition. */
 const char *buffer_string(struct buffer *buffer);

@@ -3,6 +3,95 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/names.h"
+
+enum {
+    /* Past this many, repeated errors count towards the error limit, which ends a runaway repetition. */
+    FREE_REPEATS = 10000,
+    MOST_HINTS = 100,
+};
+
+static uint64_t mix(uint64_t key, uint64_t value)
+{
+    key = (key ^ value) * 0x9e3779b97f4a7c15;
+    return (key ^ key >> 29) >> 1;
+}
+
+/* The same for every expansion of one line. */
+static uint64_t line_key(struct sources *sources, location where)
+{
+    struct place place = sources_place(sources, where);
+    return mix(hash_text(place.file, strlen(place.file)), (uint64_t)place.line << 32);
+}
+
+static uint32_t *index_of(struct diags *diags, uint64_t key)
+{
+    diags->firsts.arena = diags->arena;
+    return number_map_at(&diags->firsts, key);
+}
+
+/* The same for every round of a repetition or a recursion, but not for calls from different lines. It is
+ * kept, since a trail may be long. */
+static uint32_t trail_key(struct diags *diags, location where)
+{
+    diags->trails.arena = diags->arena;
+    uint32_t key = *number_map_at(&diags->trails, where);
+    if (key != NUMBER_ABSENT)
+        return key;
+    location parent = sources_find(diags->sources, where)->parent;
+    uint64_t line = line_key(diags->sources, where);
+    key = parent ? trail_key(diags, parent) : 0;
+    if (!parent || line != line_key(diags->sources, parent))
+        key = hash_number(mix(line, key));
+    return *number_map_at(&diags->trails, where) = key;
+}
+
+/* The listed diagnostic with this key. If there is none, the next to be listed takes the key. */
+static struct diagnostic *first_with(struct diags *diags, uint64_t key)
+{
+    uint32_t *index = index_of(diags, key);
+    if (*index < diags->all.count)
+        return &diags->all.at[*index];
+    *index = diags->all.count;
+    return NULL;
+}
+
+/* Two diagnostics from one line of a macro, a repetition or an included file are the same if they read alike,
+ * or if they are of one kind and came by the same calls. */
+static struct diagnostic *find_original(struct diags *diags, location where, const char *format)
+{
+    const struct source *source = diags->sources ? sources_find(diags->sources, where) : NULL;
+    if (!source || source->parent == NO_LOCATION)
+        return NULL;
+    uint64_t line = line_key(diags->sources, where),
+             wording = mix(line, hash_text(diags->draft.data, diags->draft.size));
+    struct diagnostic *first = first_with(diags, wording);
+    if (first)
+        return first;
+    first = first_with(diags, mix(mix(line, trail_key(diags, source->parent)), (uintptr_t)format));
+    if (!first || (sources_find(diags->sources, first->where) == source && !source_is_repetition(source)))
+        return NULL;
+    *index_of(diags, wording) = (uint32_t)(first - diags->all.at);
+    return first;
+}
+
+static void count(struct diags *diags, const struct diagnostic *listed)
+{
+    diags->errors += listed->severity == SEVERITY_ERROR;
+    diags->warnings += listed->severity == SEVERITY_WARNING;
+    if (listed->severity == SEVERITY_ERROR)
+        diags->last_error = (uint32_t)(listed - diags->all.at);
+}
+
+static void count_repeat(struct diags *diags, struct diagnostic *original)
+{
+    count(diags, original);
+    original->repeats++;
+    diags->dropped_last = true;
+    if (original->severity == SEVERITY_ERROR && diags->repeated_errors++ < FREE_REPEATS && diags->error_limit)
+        diags->error_limit++;
+}
+
 static void add(struct diags *diags, struct diagnostic diagnostic, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
 
@@ -10,10 +99,18 @@ static void add(struct diags *diags, struct diagnostic diagnostic, const char *f
 {
     if (diags->dropped_last)
         return;
-    diagnostic.message = arena_vformat(diags->arena, format, arguments);
+    diags->draft.arena = diags->arena;
+    diags->draft.size = 0;
+    buffer_vprintf(&diags->draft, format, arguments);
+    struct diagnostic *original =
+        diagnostic.severity == SEVERITY_NOTE ? NULL : find_original(diags, diagnostic.where, format);
+    if (original && original->severity == diagnostic.severity) {
+        count_repeat(diags, original);
+        return;
+    }
+    diagnostic.message = arena_string(diags->arena, diags->draft.data, diags->draft.size);
     *VEC_PUSH(diags->arena, &diags->all) = diagnostic;
-    diags->errors += diagnostic.severity == SEVERITY_ERROR;
-    diags->warnings += diagnostic.severity == SEVERITY_WARNING;
+    count(diags, VEC_LAST(&diags->all));
 }
 
 bool diags_wants(const struct diags *diags, const char *rule)
@@ -43,6 +140,50 @@ bool diag_error(struct diags *diags, location where, const char *format, ...)
     add(diags, (struct diagnostic){.severity = SEVERITY_ERROR, .where = where}, format, arguments);
     va_end(arguments);
     return false;
+}
+
+bool diag_error_about(struct diags *diags, const void *subject, location where, const char *format, ...)
+{
+    diags->dropped_last = diags_full(diags);
+    uint32_t first = *index_of(diags, mix(0, (uintptr_t)subject));
+    if (first != NUMBER_ABSENT && !diags->dropped_last)
+        count_repeat(diags, &diags->all.at[first]);
+    va_list arguments;
+    va_start(arguments, format);
+    add(diags, (struct diagnostic){.severity = SEVERITY_ERROR, .where = where}, format, arguments);
+    va_end(arguments);
+    diag_covers(diags, subject);
+    return false;
+}
+
+void diag_covers(struct diags *diags, const void *subject)
+{
+    uint32_t *first = index_of(diags, mix(0, (uintptr_t)subject));
+    if (*first == NUMBER_ABSENT && diags->errors)
+        *first = diags->last_error;
+}
+
+bool diag_wants_hint(const struct diags *diags)
+{
+    return !diags->dropped_last && diags->errors - diags->repeated_errors <= MOST_HINTS;
+}
+
+void diag_hint(struct diags *diags, const char *format, ...)
+{
+    if (diags->dropped_last)
+        return;
+    struct diagnostic *last = VEC_LAST(&diags->all);
+    va_list arguments;
+    va_start(arguments, format);
+    last->message =
+        arena_format(diags->arena, "%s; %s", last->message, arena_vformat(diags->arena, format, arguments));
+    va_end(arguments);
+}
+
+void diags_end(struct diags *diags)
+{
+    diags->error_limit = diags->errors;
+    diags->ended = true;
 }
 
 void diag_warning(struct diags *diags, const char *rule, location where, const char *format, ...)

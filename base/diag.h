@@ -1,7 +1,12 @@
-/* Diagnostics as values. Every layer adds to the list; only the driver prints it. */
+/* Diagnostics as values. Every layer adds to the list; only the driver prints it.
+ *
+ * One mistake gives one diagnostic. A repeat still counts in `errors` or `warnings`, so that its statement
+ * and its stage fail, but it is not listed. */
 #ifndef BASE_DIAG_H
 #define BASE_DIAG_H
 
+#include "base/buffer.h"
+#include "base/number_map.h"
 #include "base/source.h"
 
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
@@ -11,6 +16,7 @@ struct diagnostic {
     location where;
     const char *rule; /* the name for -Wno-RULE, or NULL */
     const char *message;
+    uint32_t repeats; /* how many more of it were left out */
 };
 
 struct rule_severity {
@@ -18,17 +24,26 @@ struct rule_severity {
     enum severity severity;
 };
 
+/* Start one as `{.arena = arena}`. */
 struct diags {
     struct arena *arena;
+    struct sources *sources;    /* without them, repeats are listed too */
     VEC(struct diagnostic) all; /* a note without a rule belongs to the diagnostic before it */
     uint32_t errors, warnings;
 
     VEC(const char *) silenced_rules;
     bool silence_warnings, warnings_are_errors;
-    VEC(struct rule_severity) severities; /* exceptions to `warnings_are_errors`; the last for a rule counts */
+    VEC(struct rule_severity)
+    severities;           /* exceptions to `warnings_are_errors`; the last for a rule counts */
     uint32_t error_limit; /* 0 for none */
 
-    bool dropped_last; /* so that its notes are dropped too */
+    bool ended; /* by `diags_end` */
+
+    bool dropped_last;        /* so that its notes are dropped too */
+    struct number_map firsts; /* from what makes two diagnostics the same, to the first one's index */
+    struct number_map trails; /* from a location to a hash of the lines that led to it */
+    uint32_t repeated_errors, last_error;
+    struct buffer draft;
 };
 
 #define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
@@ -41,6 +56,20 @@ void diag_note(struct diags *diags, location where, const char *format, ...) PRI
 /* A note that stands alone. One with a rule is silenced like a warning; one without is always kept. */
 void diag_remark(struct diags *diags, const char *rule, location where, const char *format, ...)
     PRINTF_LIKE(4);
+
+/* An error that is listed only the first time for its `subject`, such as a name that lacks a definition. */
+bool diag_error_about(struct diags *diags, const void *subject, location where, const char *format, ...)
+    PRINTF_LIKE(4);
+/* Makes the last error the one about `subject`, if it has none yet. */
+void diag_covers(struct diags *diags, const void *subject);
+
+/* Whether the diagnostic just given is worth a search for advice: it was listed, and is among the first. */
+bool diag_wants_hint(const struct diags *diags);
+/* Adds to the message of the diagnostic just given. */
+void diag_hint(struct diags *diags, const char *format, ...) PRINTF_LIKE(2);
+
+/* Makes the last error the job's last. */
+void diags_end(struct diags *diags);
 
 /* Whether a warning of this rule would be kept. */
 bool diags_wants(const struct diags *diags, const char *rule);

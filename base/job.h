@@ -13,7 +13,8 @@ struct job {
 /* The job must not move afterwards. `arena_reset(&job->arena)` ends it. */
 static inline void job_init(struct job *job)
 {
-    *job = (struct job){.sources.arena = &job->arena, .diags.arena = &job->arena};
+    *job =
+        (struct job){.sources.arena = &job->arena, .diags = {.arena = &job->arena, .sources = &job->sources}};
 }
 
 #endif

@@ -1,29 +1,13 @@
 #include "base/json.h"
 
-/* Of the multi-byte UTF-8 character at `text`; 0 if it is cut short, overlong, a surrogate or out of range.
- */
-static size_t character_length(const uint8_t *text, size_t available)
-{
-    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    size_t length = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
-    if (text[0] < 0xc0 || text[0] >= 0xf8 || length > available)
-        return 0;
-    uint32_t code = text[0] & 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
-}
+#include "base/utf8.h"
 
 static void add_quoted(struct buffer *out, const char *text, size_t size)
 {
     buffer_add_char(out, '"');
     for (size_t at = 0; at < size;) {
         uint8_t byte = (uint8_t)text[at];
-        size_t length = byte < 0x80 ? 1 : character_length((const uint8_t *)text + at, size - at);
+        size_t length = utf8_read(text + at, size - at).length;
         if (!length)
             buffer_add_string(out, "\\ufffd");
         else if (byte < ' ' || byte == 0x7f)

@@ -8,4 +8,5 @@ core_sources += base/number_map.c base/number_map.h
 core_sources += base/render.c base/render.h
 core_sources += base/source.c base/source.h
 core_sources += base/suggestion.c base/suggestion.h
+core_sources += base/utf8.c base/utf8.h
 core_sources += base/vec.c base/vec.h

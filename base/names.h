@@ -16,7 +16,8 @@ struct name {
     uint32_t number; /* how many names were interned before it */
     uint16_t directive;
     uint16_t mnemonic, word; /* filled on first use by isa_mnemonic and isa_word */
-    bool mnemonic_known, word_known;
+    bool mnemonic_known : 1, word_known : 1;
+    bool has_capitals : 1;             /* as a directive */
     uint8_t head_token, operand_token; /* what the lexer makes of it; 0 until first met */
     char text[];                       /* terminated */
 };

@@ -1,7 +1,9 @@
 #include "base/render.h"
 
+#include "base/utf8.h"
+
 enum {
-    LONGEST_LINE = 160, /* in bytes, as shown */
+    LONGEST_LINE = 160, /* in bytes of the source */
     LONGEST_MESSAGE = 1000,
     TRAIL_ENDS = 3, /* a long trail keeps this many steps at each end */
 };
@@ -35,17 +37,35 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
-/* Adds text[from, to), marking what is left out. Control characters would be commands to the terminal. */
-static void add_excerpt(struct buffer *out, const char *text, size_t length, size_t from, size_t to)
+/* Adds the character at `*at`, or its number if a terminal should not get it. Returns the columns taken. */
+static size_t add_character(struct buffer *out, const char **at, const char *end)
 {
-    if (from > 0)
-        buffer_add_string(out, "...");
-    for (size_t at = from; at < to; at++) {
-        bool control = ((unsigned char)text[at] < ' ' && text[at] != '\t') || text[at] == '\177';
-        buffer_add(out, control ? "?" : &text[at], 1);
+    struct character character = utf8_read(*at, (size_t)(end - *at));
+    int width = !character.length ? -1 : character.code == '\t' ? 1 : character_width(character.code);
+    size_t start = out->size;
+    if (width >= 0)
+        buffer_add(out, *at, character.length);
+    else
+        buffer_printf(out, character.length ? "<U+%04X>" : "<%02X>", character.code);
+    *at += character.length ? character.length : 1;
+    return width >= 0 ? (size_t)width : out->size - start;
+}
+
+/* If there is an `indent`, it gets the blanks that take the same room as the text. */
+static void add_text(struct buffer *out, const char *at, const char *end, struct buffer *indent)
+{
+    while (at < end) {
+        char blank = *at == '\t' ? '\t' : ' ';
+        size_t width = add_character(out, &at, end);
+        if (indent)
+            memset(buffer_extend(indent, width), blank, width);
     }
-    if (to < length)
-        buffer_add_string(out, "...");
+}
+
+static void add_ellipsis(struct buffer *out, bool wanted, struct buffer *indent)
+{
+    static const char dots[] = "...";
+    add_text(out, dots, dots + (wanted ? strlen(dots) : 0), indent);
 }
 
 /* The end of an excerpt of about `most` bytes, between two UTF-8 characters. */
@@ -60,7 +80,9 @@ static size_t excerpt_end(const char *text, size_t length, size_t from, size_t m
 static void add_shortened(struct buffer *out, const char *text)
 {
     size_t length = strlen(text);
-    add_excerpt(out, text, length, 0, excerpt_end(text, length, 0, LONGEST_MESSAGE));
+    size_t end = excerpt_end(text, length, 0, LONGEST_MESSAGE);
+    add_text(out, text, text + end, NULL);
+    add_ellipsis(out, end < length, NULL);
 }
 
 static void add_source_line(struct report *report, const struct place *place)
@@ -72,13 +94,16 @@ static void add_source_line(struct report *report, const struct place *place)
     size_t from = 0;
     if (length > LONGEST_LINE && caret > LONGEST_LINE / 2)
         from = excerpt_end(line, length, 0, caret - LONGEST_LINE / 2);
-    add_excerpt(out, line, length, from, excerpt_end(line, length, from, LONGEST_LINE));
+    size_t to = excerpt_end(line, length, from, LONGEST_LINE);
 
-    buffer_add_string(out, from > 0 ? "\n   " : "\n");
-    for (size_t at = from; at < caret; at++) {
-        if (!continues_character(line[at]))
-            buffer_add_char(out, line[at] == '\t' ? '\t' : ' ');
-    }
+    struct buffer indent = {.arena = out->arena};
+    add_ellipsis(out, from > 0, &indent);
+    add_text(out, line + from, line + caret, &indent);
+    add_text(out, line + caret, line + to, NULL);
+    add_ellipsis(out, to < length, NULL);
+    buffer_add_char(out, '\n');
+    buffer_add(out, indent.data, indent.size);
+    arena_release(indent.arena, indent.data);
     set_style(report, GREEN);
     buffer_add_char(out, '^');
     set_style(report, PLAIN);
@@ -101,11 +126,13 @@ static void add_entry(struct report *report, const struct diagnostic *diagnostic
     buffer_add_string(out, severities[diagnostic->severity].label);
     set_style(report, diagnostic->severity == SEVERITY_NOTE ? PLAIN : PLAIN BOLD);
     add_shortened(out, diagnostic->message);
+    if (diagnostic->repeats)
+        buffer_printf(out, " (and %u more like it)", diagnostic->repeats);
     if (diagnostic->rule)
         buffer_printf(out, " [%s]", diagnostic->rule);
     set_style(report, PLAIN);
     buffer_add_char(out, '\n');
-    if (place.line)
+    if (place.line_length)
         add_source_line(report, &place);
 }
 
@@ -114,18 +141,12 @@ static void add_note(struct report *report, location where, const char *message)
     add_entry(report, &(struct diagnostic){.severity = SEVERITY_NOTE, .where = where, .message = message});
 }
 
-static bool is_repetition(const struct source *source)
-{
-    return strcmp(source->name, ".rept") == 0 || strcmp(source->name, ".irp") == 0 ||
-           strcmp(source->name, ".irpc") == 0;
-}
-
 static void add_trail_step(struct report *report, const struct source *source, unsigned skipped)
 {
     struct buffer message = {.arena = report->out->arena};
     if (source->kind == SOURCE_FILE)
         buffer_add_string(&message, "in the file included here");
-    else if (is_repetition(source))
+    else if (source_is_repetition(source))
         buffer_printf(&message, "in the '%s' that starts here", source->name);
     else
         buffer_printf(&message, "in macro '%s', called here", source->name);

@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include <string.h>
+
 location sources_add(struct sources *sources, struct source source)
 {
     uint64_t start = 1;
@@ -25,6 +27,12 @@ static struct source *find(const struct sources *sources, location where)
 const struct source *sources_find(const struct sources *sources, location where)
 {
     return where == NO_LOCATION ? NULL : find(sources, where);
+}
+
+bool source_is_repetition(const struct source *source)
+{
+    return strcmp(source->name, ".rept") == 0 || strcmp(source->name, ".irp") == 0 ||
+           strcmp(source->name, ".irpc") == 0;
 }
 
 static bool ends_line(const struct source *source, uint32_t offset)

@@ -44,6 +44,8 @@ location sources_add(struct sources *sources, struct source source);
 /* Valid until the next `sources_add`. NULL for NO_LOCATION. */
 const struct source *sources_find(const struct sources *sources, location where);
 
+bool source_is_repetition(const struct source *source);
+
 struct place {
     const char *file;
     uint32_t line, column; /* from 1; in code, `line` is 0 and `column` is the byte offset */

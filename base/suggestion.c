@@ -49,3 +49,15 @@ bool suggestion_consider(struct suggestion *suggestion, const char *candidate, s
     suggestion->edits_to_beat = edits;
     return true;
 }
+
+const struct name *suggestion_among(struct suggestion *suggestion, const struct names *names,
+                                    bool (*fits)(const struct name *name))
+{
+    const struct name *best = NULL;
+    for (uint32_t slot = 0; slot < names->capacity; slot++) {
+        const struct name *name = names->table[slot];
+        if (name && fits(name) && suggestion_consider(suggestion, name->text, name->length))
+            best = name;
+    }
+    return best;
+}

@@ -2,8 +2,7 @@
 #ifndef BASE_SUGGESTION_H
 #define BASE_SUGGESTION_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/names.h"
 
 struct suggestion {
     const char *typed;
@@ -14,5 +13,8 @@ struct suggestion {
 struct suggestion suggestion_start(const char *typed, size_t length);
 /* Whether `candidate` is close enough to suggest, and closer than all before it. Case is ignored. */
 bool suggestion_consider(struct suggestion *suggestion, const char *candidate, size_t length);
+/* Considers each name for which `fits` holds. Returns the best, or NULL. */
+const struct name *suggestion_among(struct suggestion *suggestion, const struct names *names,
+                                    bool (*fits)(const struct name *name));
 
 #endif

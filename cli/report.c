@@ -31,7 +31,7 @@ void print_diagnostics(struct job *job, enum colour colour)
         if (text.size > FLUSH_SIZE)
             flush(&text);
     }
-    if (diags_full(&job->diags))
+    if (diags_full(&job->diags) && !job->diags.ended)
         render_note(job, "stopped at the error limit; -ferror-limit=0 shows every error", coloured, &text);
     flush(&text);
 }

@@ -2,6 +2,7 @@
  *
  * Commas separate arguments. So do blanks, unless they touch an operator or stand in parentheses: `a + b c`
  * is two arguments. The blanks around an operator and the quotes around a string are dropped. */
+#include "base/suggestion.h"
 #include "lexer/input.h"
 
 /* A part of `call->texts`, which may move while it grows. */
@@ -17,6 +18,7 @@ struct call {
     uint32_t position; /* how many arguments were read */
     uint32_t target;   /* the parameter that this one is for */
     bool saw_keyword;
+    bool out_of_brackets; /* no `>` is left on the line */
 
     enum piece piece; /* the next one */
     const char *start, *end;
@@ -61,7 +63,7 @@ static struct call *begin(struct lexer *lexer, struct macro *macro)
     call->macro = macro;
     call->texts.size = 0;
     call->spans.count = call->position = 0;
-    call->saw_keyword = false;
+    call->saw_keyword = call->out_of_brackets = false;
     read_from(lexer, scanner_cursor(lexer));
     return call;
 }
@@ -138,7 +140,27 @@ static bool take_bracketed(struct lexer *lexer)
         read_from(lexer, at + 1);
     else
         call->texts.size = size;
+    call->out_of_brackets = *at != '>';
     return *at == '>';
+}
+
+static void report_keyword(struct lexer *lexer, const struct name *typed, location where)
+{
+    const struct macro *macro = lexer->call->macro;
+    if (lexer_failed(lexer))
+        return;
+    struct suggestion suggestion = suggestion_start(typed->text, typed->length);
+    const struct name *nearest = NULL;
+    for (uint32_t index = 0; index < macro->parameter_count; index++) {
+        const struct name *name = macro->parameters[index].name;
+        if (suggestion_consider(&suggestion, name->text, name->length))
+            nearest = name;
+    }
+    lexer_error(lexer, where, "macro '%s' has no parameter %s", macro->name->text,
+                lexer_describe(lexer, where));
+    if (nearest)
+        diag_hint(&lexer->job->diags, "did you mean '%s'?", nearest->text);
+    diag_note(&lexer->job->diags, macro->where, "its parameters are here");
 }
 
 /* Reads `name=` if that comes next, and makes that parameter the target. */
@@ -155,10 +177,19 @@ static bool read_keyword(struct lexer *lexer)
     while (call->target < macro->parameter_count && macro->parameters[call->target].name != name)
         call->target++;
     if (call->target == macro->parameter_count)
-        lexer_error(lexer, where, "macro '%s' has no parameter %s", macro->name->text,
-                    lexer_describe(lexer, where));
+        report_keyword(lexer, name, where);
     read_from(lexer, sign + 1);
     return call->saw_keyword = true;
+}
+
+static void report_excess(struct lexer *lexer, location where)
+{
+    const struct macro *macro = lexer->call->macro;
+    if (lexer_failed(lexer))
+        return;
+    lexer_error(lexer, where, "too many arguments: macro '%s' takes %u", macro->name->text,
+                macro->parameter_count);
+    diag_note(&lexer->job->diags, macro->where, "its parameters are here");
 }
 
 static bool choose_target(struct lexer *lexer)
@@ -170,8 +201,7 @@ static bool choose_target(struct lexer *lexer)
     if (!macro)
         *VEC_PUSH(&lexer->job->arena, &call->spans) = (struct span){0};
     else if (call->position == macro->parameter_count)
-        lexer_error(lexer, where, "too many arguments: macro '%s' takes %u", macro->name->text,
-                    macro->parameter_count);
+        report_excess(lexer, where);
     else if (!read_keyword(lexer) && call->saw_keyword)
         lexer_error(lexer, where, "after an argument given by name, write NAME=VALUE for the others too");
     call->position++;
@@ -199,7 +229,7 @@ static void read_arguments(struct lexer *lexer)
         size_t start = call->texts.size;
         if (lexer->alternate_macros && *call->start == '%' && macro)
             return;
-        if (lexer->alternate_macros && *call->start == '<' && take_bracketed(lexer))
+        if (lexer->alternate_macros && *call->start == '<' && !call->out_of_brackets && take_bracketed(lexer))
             ;
         else if (macro && macro->parameters[call->position - 1].variadic)
             take_rest_of_line(lexer);
@@ -217,7 +247,9 @@ void lexer_begin_call(struct lexer *lexer, struct macro *macro)
     VEC_RESERVE(&lexer->job->arena, &call->spans, macro->parameter_count);
     while (call->spans.count < macro->parameter_count)
         call->spans.at[call->spans.count++] = (struct span){0};
-    if (call->piece != PIECE_END)
+    if (macro->faulty)
+        call->start = statement_end(call->start);
+    else if (call->piece != PIECE_END)
         read_arguments(lexer);
     give_back(lexer);
 }

@@ -157,6 +157,10 @@ static struct input new_expansion(struct lexer *lexer, struct macro *macro, bool
 
 void expand_macro(struct lexer *lexer, struct macro *macro, const struct text *arguments)
 {
+    if (macro->faulty) {
+        diag_error_about(&lexer->job->diags, macro, lexer->where, "this macro's definition has an error");
+        return;
+    }
     struct input input = new_expansion(lexer, macro, true);
     lexer->macro_calls++;
     if (input_has_room(lexer) && fill(lexer, &input, arguments))

@@ -1,4 +1,4 @@
-/* The stack of inputs, its limits, and files as people save them. */
+/* The stack of inputs, and its limits. */
 #include "lexer/input.h"
 
 #include <stdarg.h>
@@ -171,74 +171,4 @@ location lexer_leave_expansion(struct lexer *lexer)
 const char *lexer_current_file(const struct lexer *lexer)
 {
     return VEC_LAST(&lexer->inputs)->path;
-}
-
-static bool starts_with(const char *data, size_t size, const char *mark)
-{
-    return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
-}
-
-static const char *why_not_source(const char *data, size_t size)
-{
-    if (starts_with(data, size, "\177ELF"))
-        return "this is an ELF object, not assembly text";
-    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff") ||
-        (size >= 4 && (data[0] ? !data[1] && data[2] && !data[3] : data[1] && !data[2] && data[3])))
-        return "this file is in UTF-16; save it as UTF-8";
-    const char *zero = size ? memchr(data, 0, size) : NULL;
-    for (; zero && zero < data + size; zero++) {
-        if (*zero && *zero != '\n')
-            return "this is a binary file, not assembly text";
-    }
-    return NULL;
-}
-
-/* Copies the text with '\n' at the end of every line, and returns the size of the copy, which may be
- * in the same place. */
-static size_t copy_lines(char *copy, const char *data, size_t size)
-{
-    char *out = copy;
-    for (const char *end = data + size; data < end;) {
-        const char *stop = memchr(data, '\r', (size_t)(end - data));
-        size_t length = (size_t)((stop ? stop : end) - data);
-        if (out != data)
-            memmove(out, data, length);
-        out += length;
-        data += length + (stop != NULL);
-        if (stop && (data == end || *data != '\n'))
-            *out++ = '\n';
-    }
-    if (out > copy && out[-1] != '\n')
-        *out++ = '\n';
-    memcpy(out, END_OF_TEXT, sizeof END_OF_TEXT);
-    return (size_t)(out - copy);
-}
-
-void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size, size_t spare)
-{
-    static const char utf8_mark[] = "\xef\xbb\xbf";
-    bool included = lexer->inputs.count > 0;
-    if (included &&
-        !(input_has_room(lexer) && input_charge(lexer, 1, size + EXPANSION_OVERHEAD, lexer->where)))
-        return;
-    const char *problem =
-        size > (size_t)MAX_FILE_MIB << 20
-            ? arena_format(&lexer->job->arena, "this file is larger than %d MiB", MAX_FILE_MIB)
-            : why_not_source(data, size);
-    if (starts_with(data, size, utf8_mark)) {
-        data += strlen(utf8_mark);
-        size -= strlen(utf8_mark);
-    }
-    /* Generators sometimes write a string's terminator too. */
-    size = problem || !size ? 0 : strnlen(data, size);
-
-    char *text = size && spare > sizeof END_OF_TEXT ? (char *)data : input_allocate(lexer, size + 1);
-    struct input input = {.text = text, .path = path, .parent = lexer->where};
-    struct source source = {.name = path, .size = size ? (uint32_t)copy_lines(input.text, data, size) : 0};
-    if (!input_register(lexer, &input, source))
-        return;
-    if (problem)
-        diag_error(&lexer->job->diags, input.start, "%s", problem);
-    else if (size)
-        input_push(lexer, &input);
 }

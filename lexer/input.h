@@ -56,6 +56,7 @@ void expand_for_each(struct lexer *lexer, struct macro *body, const struct text 
 
 /* lines.c. Where the statement's comment or newline is. */
 const char *statement_end(const char *at);
+void report_open_comment(struct lexer *lexer, location where);
 
 /* scanner.l */
 enum scan_mode {

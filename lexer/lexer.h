@@ -21,7 +21,8 @@ struct lexer {
     enum token_type (*classify_operand)(struct name *name);
 
     /* The statement being read. */
-    struct name *head; /* its first word, or NULL */
+    struct name *head;     /* its first word, or NULL */
+    struct name *assigned; /* by the last `NAME = VALUE` */
     location where;
     uint32_t earlier_errors;
     uint32_t open_parentheses;
@@ -29,6 +30,8 @@ struct lexer {
 
     bool alternate_macros; /* `.altmacro` */
     bool needs_backslash;  /* even then, as in LLVM 14 */
+    bool ignores_macros;   /* `.macros_off` */
+    bool lost;             /* after this statement's error, later ones would only follow from it */
     bool stopped;
 
     /* Private to lexer/. */
@@ -38,6 +41,7 @@ struct lexer {
     const char *plain_operand; /* where one may start */
     uint64_t expanded_bytes;
     uint32_t macro_calls;
+    bool saw_preprocessor_line;
     struct call *call;
     struct buffer scratch;
 };
@@ -64,6 +68,9 @@ const char *lexer_describe(struct lexer *lexer, location where);
 /* The name at a place in this statement, for `v1` used as a symbol. */
 struct name *lexer_name_at(struct lexer *lexer, location where);
 
+/* Reports a character beyond ASCII that has cut the last word short. */
+void lexer_check_word_end(struct lexer *lexer);
+
 /* Between statements: the line that comes next, without its indentation. */
 struct text lexer_peek_line(struct lexer *lexer, location *where);
 void lexer_skip_line(struct lexer *lexer, struct text line);
@@ -77,6 +84,8 @@ bool lexer_split_rest_of_line(struct lexer *lexer, struct text *first, struct te
 
 /* Reads this file next. With enough `spare` bytes after it, the data itself is scanned, and is changed. */
 void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size, size_t spare);
+/* Counts a file that the source reads against the limit on expansion. Past it, reports and stops. */
+bool lexer_charge_file(struct lexer *lexer, size_t size);
 const char *lexer_current_file(const struct lexer *lexer);
 /* Leaves the innermost macro or repetition. Returns the location at which it began, below those of all text
  * that it led to, or NO_LOCATION if there is none. */
@@ -84,9 +93,10 @@ location lexer_leave_expansion(struct lexer *lexer);
 
 enum skip { SKIP_TO_NEXT_BRANCH, SKIP_TO_ENDIF };
 
-/* Passes over lines, up to a directive of the same conditional. False if the input ends first. */
-bool lexer_skip(struct lexer *lexer, enum skip skip);
-/* Takes the lines before one that starts with `terminator`. False if the input ends first. */
-bool lexer_capture_block(struct lexer *lexer, const char *terminator, struct text *block, location *where);
+/* Passes over lines, up to a directive of the same conditional. Reports if the one that starts at
+ * `opening` has no end. */
+void lexer_skip(struct lexer *lexer, enum skip skip, location opening);
+/* Takes the lines before one that starts with `terminator`. Reports if there is none. */
+void lexer_capture_block(struct lexer *lexer, const char *terminator, struct text *block, location *where);
 
 #endif

@@ -10,6 +10,8 @@ enum {
     MAX_EXPANDED_MIB = 512,
     EXPANSION_OVERHEAD = 64,
     ROUND_OVERHEAD = 32,
+    INCLUDE_OVERHEAD = 1024,
+    MAX_CONDITIONAL_DEPTH = 100000,
     MAX_PARAMETERS = 1000,
     MAX_PARENTHESES = 10000,
     /* Operators and brackets that wait for their operands. */

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "lexer/input.h"
+#include "lexer/stray.h"
 
 static const char *after_comment(const char *at)
 {
@@ -128,57 +129,110 @@ static enum role role_of(const char *word, const struct keyword *keywords)
 
 struct boundary {
     const char *line, *word;
-    enum role role; /* ROLE_NONE at the end of the text */
+    enum role role;    /* ROLE_NONE if there is none */
+    const char *cause; /* then, the open comment or the stray character that is to blame, if one is */
 };
+
+/* Whether characters beyond ASCII stand before a keyword, as when indentation was pasted from a web page. */
+static bool hides_keyword(const char *word, const struct keyword *keywords)
+{
+    while ((unsigned char)*word > '~' || is_blank(*word))
+        word++;
+    return *word == '.' && role_of(word, keywords) != ROLE_NONE;
+}
+
+/* In the last statement of a text. */
+static const char *open_comment_in(const char *line)
+{
+    if (*line == '#' || *statement_end(line) != '\r')
+        return NULL;
+    const char *comment = strstr(line, "/*");
+    while (comment && strstr(comment + 2, "*/"))
+        comment = strstr(after_comment(comment), "/*");
+    return comment;
+}
 
 /* The next keyword that belongs to the block around `line`, rather than to one inside it. */
 static struct boundary find_boundary(const char *line, const struct keyword *keywords)
 {
+    const char *previous = line;
     for (unsigned depth = 0;;) {
         const char *word = first_word(line);
-        enum role role = *word == '.' ? role_of(word, keywords) : ROLE_NONE;
-        if (*word == '\r' || (depth == 0 && role != ROLE_NONE && role != ROLE_OPENS))
-            return (struct boundary){line, word, role};
-        depth += role == ROLE_OPENS;
-        depth -= role == ROLE_CLOSES;
+        if (*word == '.') {
+            enum role role = role_of(word, keywords);
+            if (depth == 0 && role != ROLE_NONE && role != ROLE_OPENS)
+                return (struct boundary){line, word, role, NULL};
+            depth += role == ROLE_OPENS;
+            depth -= role == ROLE_CLOSES;
+        } else if (*word == '\r') {
+            return (struct boundary){line, word, ROLE_NONE, open_comment_in(word == line ? previous : line)};
+        } else if ((unsigned char)*word > '~' && hides_keyword(word, keywords)) {
+            return (struct boundary){line, word, ROLE_NONE, word};
+        }
+        previous = line;
         line = next_line(word);
     }
 }
 
-bool lexer_skip(struct lexer *lexer, enum skip skip)
+void report_open_comment(struct lexer *lexer, location where)
+{
+    lexer_error(lexer, where, "this comment has no closing '*/'");
+    lexer->lost = true;
+}
+
+/* The block has swallowed lines that the rest of the source needs. */
+static void report_open_block(struct lexer *lexer, const char *cause, location opening, const char *what,
+                              const char *terminator)
+{
+    if (!cause)
+        lexer_error(lexer, opening, "this %s has no '%s'", what, terminator);
+    else if (*cause == '/')
+        report_open_comment(lexer, location_of(lexer, cause));
+    else
+        report_stray_character(lexer, cause);
+    lexer->lost = true;
+}
+
+void lexer_skip(struct lexer *lexer, enum skip skip, location opening)
 {
     struct boundary found = find_boundary(scanner_cursor(lexer), conditional_keywords);
     while (skip == SKIP_TO_ENDIF && found.role == ROLE_ELSE_IF)
         found = find_boundary(next_line(found.word), conditional_keywords);
     scanner_seek(lexer, found.word, found.role == ROLE_ELSE_IF ? SCAN_CONDITION : SCAN_STATEMENT);
-    return found.role != ROLE_NONE;
+    if (found.role == ROLE_NONE)
+        report_open_block(lexer, found.cause, opening, "conditional", ".endif");
 }
 
 bool lexer_capture_body(struct lexer *lexer, struct macro *macro, enum body_kind kind)
 {
     const char *start = scanner_cursor(lexer);
-    struct boundary end = find_boundary(start, kind == BODY_MACRO ? macro_keywords : repetition_keywords);
+    bool is_macro = kind == BODY_MACRO;
+    struct boundary end = find_boundary(start, is_macro ? macro_keywords : repetition_keywords);
     scanner_seek(lexer, skip_name(end.word), SCAN_STATEMENT);
-    if (end.role == ROLE_NONE)
-        return lexer_error(lexer, lexer->where, "'%s' has no '%s'", lexer->head->text,
-                           kind == BODY_MACRO ? ".endm" : ".endr");
+    if (end.role == ROLE_NONE) {
+        report_open_block(lexer, end.cause, lexer->where, is_macro ? "macro" : "repetition",
+                          is_macro ? ".endm" : ".endr");
+        return false;
+    }
     macro->body = (struct text){start, (uint32_t)(end.line - start)};
     macro->body_where = location_of(lexer, start);
     return true;
 }
 
-bool lexer_capture_block(struct lexer *lexer, const char *terminator, struct text *block, location *where)
+void lexer_capture_block(struct lexer *lexer, const char *terminator, struct text *block, location *where)
 {
     const char *start = scanner_cursor(lexer), *line = start;
     size_t length = strlen(terminator);
     for (; *line != '\r'; line = strchr(line, '\n') + 1) {
         const char *word = skip_blanks(line);
-        if (*word == *terminator && strncmp(word, terminator, length) == 0 &&
+        if (*word == *terminator && strncasecmp(word, terminator, length) == 0 &&
             !is_name_character(word[length]))
             break;
     }
     *block = (struct text){start, (uint32_t)(line - start)};
     *where = location_of(lexer, start);
     scanner_seek(lexer, skip_name(skip_blanks(line)), SCAN_STATEMENT);
-    return *line != '\r';
+    if (*line == '\r')
+        report_open_block(lexer, NULL, lexer->where, "block", terminator);
+    check_block_characters(lexer, *block);
 }

@@ -21,7 +21,4 @@ int literal_string(struct lexer *lexer, struct token *value, const char *text, s
 /* An argument of a directive that takes words: a number if it reads as one, else a name. */
 int literal_word(struct lexer *lexer, struct token *value, const char *text, size_t length);
 
-/* Reports a character that has no place in a statement. */
-void report_stray_character(struct lexer *lexer, const char *text, size_t length);
-
 #endif

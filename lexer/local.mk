@@ -1,5 +1,6 @@
 core_sources += lexer/arguments.c
 core_sources += lexer/expand.c
+core_sources += lexer/file.c
 core_sources += lexer/input.c lexer/input.h
 core_sources += lexer/lexer.h
 core_sources += lexer/limits.h
@@ -7,4 +8,5 @@ core_sources += lexer/lines.c
 core_sources += lexer/literal.c lexer/literal.h
 core_sources += lexer/macro.h
 core_sources += lexer/scanner.l
+core_sources += lexer/stray.c lexer/stray.h
 core_sources += lexer/token.h

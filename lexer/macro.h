@@ -17,6 +17,7 @@ struct macro {
     struct parameter *parameters;
     uint32_t parameter_count;
     uint32_t uses; /* `\+` */
+    bool faulty;   /* its first line had an error, so it has no body and takes any arguments */
     struct text body;
     location body_where;
     const struct template *templates[2]; /* without and with `.altmacro`; each made on first use */

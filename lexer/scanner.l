@@ -18,6 +18,7 @@
 #include "lexer/input.h"
 #include "lexer/limits.h"
 #include "lexer/literal.h"
+#include "lexer/stray.h"
 }
 
 %{
@@ -66,8 +67,6 @@ fraction        [0-9]+"."[0-9]*|"."[0-9]+
 hex_mantissa    0[xX]({hex}+"."?|{hex}*"."{hex}+)
 file            [vsa]|acc|ttmp
 half            "."[lh]
-utf8            [\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}
-open_utf8       [\xe0-\xef][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{1,2}
 word_character  [^\x00-\x20\x7f-\xff,";/]
 
 %%
@@ -75,7 +74,8 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 <INITIAL>{
     {_}\n               |
     {_}{comment}        ;
-    {_}({remark}|"#")   finish_line(yyscanner);
+    {_}{remark}         finish_line(yyscanner);
+    {_}"#"              { check_hash_comment(yyextra, scanner_cursor(yyextra) - 1); finish_line(yyscanner); }
 
     {_}[0-9]{1,18}{_}":" {
                             const char *digits = begin_statement(yyextra, value, yytext);
@@ -221,15 +221,15 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 <INITIAL,OPERANDS,WORDS,MESSAGE,PIECES>{open_comment} {
                             if (YY_START == INITIAL)
                                 begin_statement(yyextra, value, yytext);
-                            lexer_error(yyextra, value->where, "this comment has no closing '*/'");
+                            report_open_comment(yyextra, value->where);
                             if (YY_START == PIECES)
                                 return PIECE_END;
                             yyless(yyleng - 1);
                         }
 
 <OPERANDS>{open_character}                                  |
-<OPERANDS,WORDS,MESSAGE,PIECES>{open_string}|{open_utf8}    { yyless(1); return stray(yyscanner); }
-<OPERANDS,WORDS,MESSAGE,PIECES>{utf8}|[^\r]                 return stray(yyscanner);
+<OPERANDS,WORDS,MESSAGE,PIECES>{open_string}                { yyless(1); return stray(yyscanner); }
+<OPERANDS,WORDS,MESSAGE,PIECES>[^\r]                        return stray(yyscanner);
 
 <*>\r                   {
                             yyless(0);
@@ -277,7 +277,7 @@ static inline int head(struct lexer *lexer, struct token *value, const char *tex
     const char *start = begin_statement(lexer, value, text), *end = text + length;
     named(lexer, value, start, trimmed(start, (size_t)(end - start)));
     struct name *word = lexer->head = value->name;
-    if (word->macro)
+    if (word->macro && !lexer->ignores_macros)
         return TOKEN_MACRO;
     if (!word->head_token)
         word->head_token = (uint8_t)lexer->classify_head(lexer, word);
@@ -292,6 +292,7 @@ static int defined_name(struct lexer *lexer, struct token *value, const char *te
     const char *start = begin_statement(lexer, value, text), *sign = text + trimmed(text, length) - 1;
     length = trimmed(start, (size_t)(sign - start));
     int spelling = *start == '"' ? literal_string(lexer, value, start, length) : named(lexer, value, start, length);
+    lexer->assigned = type == TOKEN_ASSIGNMENT ? value->name : NULL;
     return spelling == TOKEN_REPORTED_ERROR ? spelling : type;
 }
 
@@ -346,11 +347,10 @@ static int open_parenthesis(struct lexer *lexer, location where)
 static int stray(yyscan_t scanner)
 {
     struct yyguts_t *yyg = scanner;
-    report_stray_character(yyextra, yytext, LENGTH);
-    if (YY_START == PIECES)
-        return PIECE_TEXT;
-    scanner_seek(yyextra, statement_end(scanner_cursor(yyextra)), SCAN_OPERANDS);
-    return TOKEN_REPORTED_ERROR;
+    report_stray_character(yyextra, yytext);
+    bool in_pieces = YY_START == PIECES;
+    scanner_seek(yyextra, statement_end(scanner_cursor(yyextra)), in_pieces ? SCAN_PIECES : SCAN_OPERANDS);
+    return in_pieces ? (int)PIECE_TEXT : (int)TOKEN_REPORTED_ERROR;
 }
 
 /* Flex ends each token with a zero, and holds the character that belongs there. Switching buffers through its

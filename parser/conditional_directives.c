@@ -1,5 +1,6 @@
 /* `.if` in all its forms. The lexer passes over the branches that are not taken, and stops at the directive
  * that ends each. A condition with an error takes no branch at all, so that it draws no further errors. */
+#include "lexer/limits.h"
 #include "parser/reader.h"
 
 /* The outcomes for which a test holds. */
@@ -10,11 +11,7 @@ enum verdict { VERDICT_FALSE, VERDICT_TRUE, VERDICT_FAULTY };
 
 static void skip(struct reader *reader, enum skip how_far)
 {
-    if (lexer_skip(&reader->lexer, how_far))
-        return;
-    diag_error(reader->parser.diags, VEC_LAST(&reader->conditionals)->where,
-               "this conditional has no '.endif'");
-    reader->conditionals.count--;
+    lexer_skip(&reader->lexer, how_far, VEC_LAST(&reader->conditionals)->where);
 }
 
 static void decide(struct reader *reader, enum verdict verdict)
@@ -27,6 +24,13 @@ static void decide(struct reader *reader, enum verdict verdict)
 static void open_conditional(struct parser *parser, enum verdict verdict)
 {
     struct reader *reader = reader_of(parser);
+    if (reader->conditionals.count == MAX_CONDITIONAL_DEPTH) {
+        lexer_error(&reader->lexer, reader->lexer.where,
+                    "conditionals nest more than %d deep; does one lack its '.endif'?",
+                    MAX_CONDITIONAL_DEPTH);
+        reader->lexer.lost = true;
+        return;
+    }
     *VEC_PUSH(reader->arena, &reader->conditionals) = (struct conditional){.where = reader->lexer.where};
     decide(reader, verdict);
 }

@@ -7,6 +7,9 @@
 /* A 128-bit number in decimal, or in hexadecimal, binary or octal by its prefix. `words` start as zeros. */
 bool read_octa(const char *text, uint32_t words[4]);
 
+/* As many copies of a pattern as the first argument says. */
+void append_fill(struct parser *parser, const struct statement *statement, unsigned width, uint64_t pattern);
+
 static inline void append(struct parser *parser, const struct item *item)
 {
     section_append(parser->program, parser->section, item);

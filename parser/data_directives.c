@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "parser/data.h"
+#include "parser/reader.h"
 #include "program/emit.h"
 #include "program/fixup.h"
 #include "program/layout.h"
@@ -46,6 +47,17 @@ static void move_dot_here(struct parser *parser, struct expr *expr)
     }
 }
 
+static bool check_fit(struct parser *parser, const struct directive *directive,
+                      const struct argument *argument, int64_t value)
+{
+    unsigned width = (unsigned)directive->variant;
+    return fits_in_bytes(value, width) ||
+           diag_error(parser->diags, argument->where,
+                      "%" PRId64 " does not fit in the %u bits of %s, which take %" PRId64 " to %" PRIu64,
+                      value, 8 * width, directive->name, -(INT64_C(1) << (8 * width - 1)),
+                      (UINT64_C(1) << 8 * width) - 1);
+}
+
 static void integers(struct parser *parser, const struct directive *directive,
                      const struct statement *statement)
 {
@@ -64,11 +76,9 @@ static void integers(struct parser *parser, const struct directive *directive,
             append(parser,
                    &(struct item){
                        .kind = ITEM_VALUE, .where = argument->where, .expr = later, .width = (uint8_t)width});
-        } else if (fits_in_bytes(value, width)) {
+        } else if (check_fit(parser, directive, argument, value)) {
             add_to_run(&run, (uint64_t)value, width);
         } else {
-            diag_error(parser->diags, argument->where, "%" PRId64 " does not fit in the %u bits of %s", value,
-                       8 * width, directive->name);
             break;
         }
     }
@@ -139,26 +149,65 @@ static bool read_real(const struct argument *argument, double *real)
     return true;
 }
 
+/* The bits of a float or a double. */
+static bool argument_real(struct parser *parser, const struct argument *argument, unsigned width,
+                          uint64_t *bits)
+{
+    union {
+        double wide;
+        uint64_t wide_bits;
+        float narrow;
+        uint32_t narrow_bits;
+    } number;
+    if (!read_real(argument, &number.wide))
+        return diag_error(parser->diags, argument->where, "expected a number, 'inf' or 'nan'");
+    if (width == sizeof(float))
+        number.narrow = (float)number.wide;
+    *bits = width == sizeof(float) ? number.narrow_bits : number.wide_bits;
+    return true;
+}
+
 static void reals(struct parser *parser, const struct directive *directive, const struct statement *statement)
 {
+    unsigned width = (unsigned)directive->variant;
     struct run run = {.parser = parser, .where = statement->where};
-    for (unsigned i = 0; i < statement->count; i++) {
-        union {
-            double wide;
-            uint64_t wide_bits;
-            float narrow;
-            uint32_t narrow_bits;
-        } number;
-        if (!read_real(&statement->arguments[i], &number.wide)) {
-            diag_error(parser->diags, statement->arguments[i].where, "expected a number, 'inf' or 'nan'");
-            break;
-        }
-        if (directive->variant == sizeof(float))
-            number.narrow = (float)number.wide;
-        add_to_run(&run, directive->variant == sizeof(float) ? number.narrow_bits : number.wide_bits,
-                   (unsigned)directive->variant);
-    }
+    uint64_t bits = 0;
+    for (unsigned i = 0;
+         i < statement->count && argument_real(parser, &statement->arguments[i], width, &bits); i++)
+        add_to_run(&run, bits, width);
     end_run(&run);
+}
+
+/* .dcb.d COUNT, VALUE */
+static void repeated_real(struct parser *parser, const struct directive *directive,
+                          const struct statement *statement)
+{
+    unsigned width = (unsigned)directive->variant;
+    uint64_t bits = 0;
+    if (expect_arguments(parser, statement, 2, 2) &&
+        argument_real(parser, &statement->arguments[1], width, &bits))
+        append_fill(parser, statement, width, bits);
+}
+
+/* .dcb.l COUNT, VALUE */
+static void repeated_integer(struct parser *parser, const struct directive *directive,
+                             const struct statement *statement)
+{
+    unsigned width = (unsigned)directive->variant;
+    struct item item = {.kind = ITEM_VALUE, .where = statement->where, .width = (uint8_t)width};
+    int64_t count, value;
+    if (!expect_arguments(parser, statement, 2, 2) ||
+        !argument_constant(parser, statement->arguments, &count) ||
+        !now_or_later(parser, &statement->arguments[1], &value, &item.expr) ||
+        !check_fit(parser, directive, &statement->arguments[1], value))
+        return;
+    if (!item.expr || count < 0)
+        append_fill(parser, statement, width, (uint64_t)value & UINT64_MAX >> (64 - 8 * width));
+    else if (count > MAX_PROGRAM_ITEMS)
+        program_refuse_size(parser->program, statement->where);
+    else
+        while (count--)
+            append(parser, &item);
 }
 
 static bool expect_string(struct parser *parser, const struct argument *argument)
@@ -176,6 +225,39 @@ static void strings(struct parser *parser, const struct directive *directive,
         section_append_bytes(parser->program, parser->section, argument->string,
                              (size_t)argument->count + (size_t)directive->variant, argument->where);
     }
+}
+
+static bool add_base64(struct run *run, const char *text, uint32_t length)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    if (!length || length % 4)
+        return false;
+    length -= text[length - 1] != '=' ? 0 : text[length - 2] != '=' ? 1 : 2;
+    for (uint32_t at = 0, bits = 0; at < length; at++) {
+        const char *digit = memchr(digits, text[at], strlen(digits));
+        if (!digit)
+            return false;
+        bits = bits << 6 | (uint32_t)(digit - digits);
+        if (at % 4)
+            add_to_run(run, bits >> (6 - 2 * (at % 4)), 1);
+    }
+    return true;
+}
+
+static void base64(struct parser *parser, const struct directive *directive,
+                   const struct statement *statement)
+{
+    (void)directive;
+    struct run run = {.parser = parser, .where = statement->where};
+    for (unsigned i = 0; i < statement->count && expect_string(parser, &statement->arguments[i]); i++) {
+        const struct argument *text = &statement->arguments[i];
+        if (!add_base64(&run, text->string, text->count)) {
+            diag_error(parser->diags, text->where,
+                       "expected Base64, padded with '=' to a multiple of 4 characters");
+            break;
+        }
+    }
+    end_run(&run);
 }
 
 static void leb128s(struct parser *parser, const struct directive *directive,
@@ -219,6 +301,8 @@ static void incbin(struct parser *parser, const struct directive *directive,
                                              : "there is no way to read files";
     if (failure) {
         diag_error(parser->diags, path->where, "cannot read '%s': %s", path->string, failure);
+    } else if (!lexer_charge_file(&reader_of(parser)->lexer, file.size)) {
+        return;
     } else if (skip < 0 || (uint64_t)skip > file.size) {
         diag_error(parser->diags, path->where, "cannot skip %" PRId64 " bytes of a file of %zu", skip,
                    file.size);
@@ -247,6 +331,20 @@ const struct directive data_directives[] = {
     {".float",    reals,          .variant = 4},
     {".single",   reals,          .variant = 4},
     {".double",   reals,          .variant = 8},
+    {".dc",       integers,       .variant = 2},
+    {".dc.b",     integers,       .variant = 1},
+    {".dc.w",     integers,       .variant = 2},
+    {".dc.l",     integers,       .variant = 4},
+    {".dc.a",     integers,       .variant = 8},
+    {".dc.s",     reals,          .variant = 4},
+    {".dc.d",     reals,          .variant = 8},
+    {".dcb",      repeated_integer, .variant = 2},
+    {".dcb.b",    repeated_integer, .variant = 1},
+    {".dcb.w",    repeated_integer, .variant = 2},
+    {".dcb.l",    repeated_integer, .variant = 4},
+    {".dcb.s",    repeated_real,  .variant = 4},
+    {".dcb.d",    repeated_real,  .variant = 8},
+    {".base64",   base64,         .syntax = SYNTAX_VALUES},
     {".ascii",    strings,        .variant = 0},
     {".asciz",    strings,        .variant = 1},
     {".string",   strings,        .variant = 1},

@@ -11,6 +11,9 @@ struct parser {
     struct section *section; /* where statements go */
     struct section *previous_section;
     VEC(struct section *) section_stack;
+    VEC(struct subsection *) subsections;
+    struct number_map subsection_places; /* in `subsections` */
+    VEC(struct alias) aliases;
     struct kernel *kernel;           /* between `.amdhsa_kernel` and its end */
     struct kernel_code *kernel_code; /* inside `.amd_kernel_code_t`, where an assignment sets a field */
 };
@@ -51,8 +54,9 @@ struct directive {
 /* Each list ends with a row without a name. A name that ends in `*` stands for all that start so and have no
  * row. */
 extern const struct directive data_directives[], padding_directives[], section_directives[],
-    symbol_directives[], kernel_directives[], debug_directives[];
+    symbol_directives[], alias_directives[], kernel_directives[], debug_directives[];
 
+bool assigns_symbol(const struct directive *directive);
 void ignore_directive(struct parser *parser, const struct directive *directive,
                       const struct statement *statement);
 
@@ -67,6 +71,8 @@ bool expect_arguments(struct parser *parser, const struct statement *statement, 
 bool require_target(struct parser *parser, location where);
 /* Defines the `.amdgcn.*` symbols, once `program->target` has its processor. */
 void define_target_symbols(struct parser *parser);
+/* At the end of the input: carries out `.weakref` and `.symver`. */
+void resolve_aliases(struct parser *parser);
 /* At the end of the input: reports a descriptor block that was never closed. */
 void report_open_kernel(struct parser *parser);
 

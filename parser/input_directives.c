@@ -27,6 +27,7 @@ static void include(struct parser *parser, const struct directive *directive,
         return;
     }
     diag_error(parser->diags, name->where, "cannot include '%.200s': %s", name->string, problem);
+    lexer_stop(lexer); /* all that it defines would be missed */
 }
 
 static void end(struct parser *parser, const struct directive *directive, const struct statement *statement)

@@ -1,4 +1,6 @@
 /* Defining and leaving macros, and repetitions. The lexer keeps and replays their bodies. */
+#include <strings.h>
+
 #include "lexer/limits.h"
 #include "parser/value.h"
 
@@ -30,8 +32,8 @@ void add_parameter(struct reader *reader, const struct token *name)
 void qualify_parameter(struct reader *reader, const struct token *qualifier)
 {
     struct parameter *parameter = VEC_LAST(&reader->parameters);
-    parameter->required = strcmp(qualifier->name->text, "req") == 0;
-    parameter->variadic = strcmp(qualifier->name->text, "vararg") == 0;
+    parameter->required = strcasecmp(qualifier->name->text, "req") == 0;
+    parameter->variadic = strcasecmp(qualifier->name->text, "vararg") == 0;
     if (!parameter->required && !parameter->variadic)
         report_unexpected(reader, qualifier->where, "'req' or 'vararg'");
 }
@@ -75,7 +77,7 @@ static void purge(struct parser *parser, const struct directive *directive, cons
     if (name && name->macro)
         name->macro = NULL;
     else if (name)
-        diag_error(parser->diags, statement->arguments->where, "there is no macro '%.60s'", name->text);
+        report_no_macro(reader_of(parser), name, statement->arguments->where);
 }
 
 void continue_call(struct reader *reader, struct token *value, location next)
@@ -147,13 +149,26 @@ static void iterate(struct parser *parser, const struct directive *directive,
         lexer_iterate(&reader->lexer, body);
 }
 
+/* So that its calls draw no errors of their own. */
+static void define_faulty(struct reader *reader)
+{
+    struct name *name = reader->definition.name;
+    if (reader->definition.where <= reader->lexer.where || name->macro)
+        return;
+    name->macro = ARENA_NEW(reader->arena, struct macro);
+    *name->macro = (struct macro){.name = name, .where = reader->definition.where, .faulty = true};
+    diag_covers(reader->parser.diags, name->macro);
+}
+
 void abandon_body(struct reader *reader, const struct directive *directive)
 {
     struct macro dropped;
-    if (directive->handle == define)
+    if (directive->handle == define) {
         lexer_capture_body(&reader->lexer, &dropped, BODY_MACRO);
-    else if (directive->handle == repeat || directive->handle == iterate)
+        define_faulty(reader);
+    } else if (directive->handle == repeat || directive->handle == iterate) {
         lexer_capture_body(&reader->lexer, &dropped, BODY_REPETITION);
+    }
 }
 
 static void choose_dialect(struct parser *parser, const struct directive *directive,
@@ -163,12 +178,21 @@ static void choose_dialect(struct parser *parser, const struct directive *direct
         reader_of(parser)->lexer.alternate_macros = directive->variant;
 }
 
+static void switch_macros(struct parser *parser, const struct directive *directive,
+                          const struct statement *statement)
+{
+    if (expect_arguments(parser, statement, 0, 0))
+        reader_of(parser)->lexer.ignores_macros = !directive->variant;
+}
+
 const struct directive macro_directives[] = {
     {".macro", define, SYNTAX_DEFINITION, 0, NULL},
     {".endm", stray_end, SYNTAX_IGNORED, BODY_MACRO, NULL},
     {".endmacro", stray_end, SYNTAX_IGNORED, BODY_MACRO, NULL},
     {".exitm", leave, SYNTAX_VALUES, 0, NULL},
     {".purgem", purge, SYNTAX_VALUES, 0, NULL},
+    {".macros_on", switch_macros, SYNTAX_VALUES, true, NULL},
+    {".macros_off", switch_macros, SYNTAX_VALUES, false, NULL},
     {".altmacro", choose_dialect, SYNTAX_VALUES, true, NULL},
     {".noaltmacro", choose_dialect, SYNTAX_VALUES, false, NULL},
     {".rept", repeat, SYNTAX_VALUES, 0, NULL},

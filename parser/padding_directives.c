@@ -15,8 +15,7 @@ static uint64_t cut_pattern(struct parser *parser, int64_t pattern, unsigned wid
     return (uint64_t)pattern & UINT64_MAX >> (64 - 8 * width);
 }
 
-static void append_fill(struct parser *parser, const struct statement *statement, unsigned width,
-                        uint64_t pattern)
+void append_fill(struct parser *parser, const struct statement *statement, unsigned width, uint64_t pattern)
 {
     struct item item = {.kind = ITEM_FILL, .where = statement->where, .fill = {pattern, 0, (uint8_t)width}};
     int64_t count;
@@ -70,6 +69,20 @@ static void space(struct parser *parser, const struct directive *directive, cons
         append_fill(parser, statement, 1, cut_pattern(parser, pattern, 1, statement->where));
 }
 
+/* .ds.l COUNT. The variant is the size of one element. */
+static void storage(struct parser *parser, const struct directive *directive,
+                    const struct statement *statement)
+{
+    int64_t count;
+    if (!expect_arguments(parser, statement, 1, 1) ||
+        !argument_constant(parser, statement->arguments, &count))
+        return;
+    struct argument size = {.kind = ARG_INTEGER, .where = statement->arguments->where, .integer = count};
+    if (count > 0 && count <= UINT32_MAX)
+        size.integer *= directive->variant;
+    append_fill(parser, &(struct statement){statement->mnemonic, statement->where, &size, 1}, 1, 0);
+}
+
 /* .org OFFSET[, BYTE] */
 static void org(struct parser *parser, const struct directive *directive, const struct statement *statement)
 {
@@ -109,6 +122,11 @@ static void align_to_power(struct parser *parser, const struct directive *direct
                            const struct statement *statement)
 {
     int64_t power;
+    if (!statement->count && directive->variant == 1) {
+        diag_warning(parser->diags, "empty-fill", statement->where,
+                     "%s has no exponent, so it aligns nothing", directive->name);
+        return;
+    }
     if (!expect_arguments(parser, statement, 1, 3) ||
         !argument_constant(parser, statement->arguments, &power))
         return;
@@ -142,6 +160,14 @@ const struct directive padding_directives[] = {
     {".zero",     space,          .syntax = SYNTAX_VALUES},
     {".space",    space,          .syntax = SYNTAX_VALUES},
     {".skip",     space,          .syntax = SYNTAX_VALUES},
+    {".ds",       storage,        .variant = 2},
+    {".ds.b",     storage,        .variant = 1},
+    {".ds.w",     storage,        .variant = 2},
+    {".ds.l",     storage,        .variant = 4},
+    {".ds.s",     storage,        .variant = 4},
+    {".ds.d",     storage,        .variant = 8},
+    {".ds.p",     storage,        .variant = 12},
+    {".ds.x",     storage,        .variant = 12},
     {".org",      org,            .syntax = SYNTAX_VALUES},
     {".p2align",  align_to_power, .variant = 1},
     {".p2alignw", align_to_power, .variant = 2},

@@ -1,5 +1,6 @@
 /* Setting up for a source, and the helpers that directives share. */
 #include "parser/operand.h"
+#include "parser/section.h"
 
 static void assign(struct program *program, const char *name, int64_t value)
 {
@@ -64,18 +65,14 @@ void parse_source(struct program *program, const struct file_contents *file,
         lexer_rest_of_line(&reader.lexer);
         abandon_statement(&reader);
     }
-    if (!reader.lexer.stopped) {
+    if (!reader.lexer.stopped && !reader.lexer.lost) {
         report_open_conditionals(&reader);
         report_open_kernel(&reader.parser);
         report_open_managed(&reader);
     }
     lexer_stop(&reader.lexer);
-}
-
-void report_unexpected(struct reader *reader, location where, const char *expected)
-{
-    lexer_error(&reader->lexer, where, "expected %s, not %s", expected,
-                lexer_describe(&reader->lexer, where));
+    join_subsections(&reader.parser);
+    resolve_aliases(&reader.parser);
 }
 
 struct expr *argument_expr(struct parser *parser, const struct argument *argument)
@@ -83,8 +80,13 @@ struct expr *argument_expr(struct parser *parser, const struct argument *argumen
     struct program *program = parser->program;
     switch (argument->kind) {
     case ARG_INTEGER:
-    case ARG_FLOAT: /* its bits */
         return expr_constant(program, argument->integer, argument->where);
+    case ARG_FLOAT: { /* its bits; a minus sign negates those */
+        struct token number = {.kind = argument->integer < 0 ? VALUE_NEGATED_FLOAT : VALUE_FLOAT,
+                               .integer = argument->integer & INT64_MAX,
+                               .where = argument->where};
+        return value_expr(reader_of(parser), &number);
+    }
     case ARG_EXPRESSION:
         return argument->expr;
     case ARG_NAME:

@@ -54,8 +54,13 @@ static inline struct reader *reader_of(struct parser *parser)
 /* grammar.y. Returns false if it ran out of room, in which case it may be called again. */
 bool grammar_read(struct reader *reader);
 
-/* parse.c */
+/* mistakes.c */
 void report_unexpected(struct reader *reader, location where, const char *expected);
+void report_unknown_directive(struct parser *parser, const struct directive *directive,
+                              const struct statement *statement);
+void report_no_macro(struct reader *reader, const struct name *name, location where);
+/* After an instruction's error: if no processor has it, points to a macro that may have been meant. */
+void note_nearest_macro(struct reader *reader, struct name *mnemonic);
 
 /* recall.c. Between statements: adds the instructions of the known lines that come next, and passes over
  * them. */
@@ -63,6 +68,7 @@ void recall_next_lines(struct reader *reader);
 void remember_instruction(struct reader *reader, const struct instruction *instruction);
 
 /* statement.c */
+extern const struct directive *const directive_tables[]; /* ends with NULL */
 enum token_type classify_head(struct lexer *lexer, struct name *name);
 const struct directive *current_directive(const struct reader *reader);
 void read_label(struct reader *reader, const struct token *name);
@@ -78,7 +84,7 @@ static inline void end_statement(struct reader *reader)
 {
     reader->arguments.count = 0;
     reader->free_items = reader->items_start;
-    if (diags_full(reader->parser.diags))
+    if (reader->lexer.lost || diags_full(reader->parser.diags))
         lexer_stop(&reader->lexer);
 }
 

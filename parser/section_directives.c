@@ -2,14 +2,15 @@
 #include <stdlib.h>
 
 #include "parser/section.h"
+#include "program/debug.h"
 #include "program/spelling.h"
 
 /* What a `.section` line says. A type or flags of 0 were not stated. */
 struct request {
     struct name *name;
     uint32_t type, flags, entry_size, unique;
-    struct symbol *group;
-    bool comdat;
+    struct symbol *group, *linked_to;
+    bool comdat, shares_group;
 };
 
 struct cursor {
@@ -17,7 +18,8 @@ struct cursor {
     const struct argument *next, *end;
 };
 
-/* A name implies a type and flags if it is one of these, or one of these and then a dot. */
+/* A name implies a type and flags if it is one of these, or one of these and then a dot. Notes need no dot.
+ */
 static const struct well_known {
     const char *name;
     uint32_t type, flags;
@@ -47,28 +49,44 @@ static struct well_known implied_by(const struct name *name)
     for (unsigned i = 0; i < COUNT_OF(well_known_sections); i++) {
         size_t length = strlen(well_known_sections[i].name);
         if (strncmp(name->text, well_known_sections[i].name, length) == 0 &&
-            (name->text[length] == '\0' || name->text[length] == '.'))
+            (name->text[length] == '\0' || name->text[length] == '.' ||
+             well_known_sections[i].type == SHT_NOTE))
             return well_known_sections[i];
     }
     return (struct well_known){.type = SHT_PROGBITS};
 }
 
+/* Where the section is kept: under a name that starts with a zero byte, and says all that tells it apart. */
+static struct section **slot_of(struct parser *parser, const struct request *request)
+{
+    uint32_t key[] = {0, request->name->number, request->unique,
+                      request->group ? request->group->index + 1 : 0,
+                      request->linked_to ? request->linked_to->index + 1 : 0};
+    struct section **slot = &names_intern(&parser->program->names, (const char *)key, sizeof key)->section;
+    bool plain = !request->group && !request->unique && !request->linked_to;
+    /* A plain one may have been made without a directive. */
+    for (struct section *made = request->name->section; plain && made && !*slot; made = made->namesake) {
+        if (!made->group && !made->unique && !made->linked_to)
+            *slot = made;
+    }
+    return slot;
+}
+
 static struct section *find_or_add(struct parser *parser, const struct request *request, location where)
 {
-    struct section *section = request->name->section;
-    while (section && (section->group != request->group || section->unique != request->unique))
-        section = section->namesake;
+    struct section **slot = slot_of(parser, request), *section = *slot;
     if (section && !request->type && !request->flags)
         return section;
 
     struct well_known implied = implied_by(request->name);
     uint32_t type = request->type ? request->type : implied.type, flags = request->flags | implied.flags;
     if (!section) {
-        section = program_add_section(parser->program, request->name, type, flags);
+        section = *slot = program_add_section(parser->program, request->name, type, flags);
         section->entry_size = request->entry_size;
         section->unique = request->unique;
         section->group = request->group;
         section->comdat = request->comdat;
+        section->linked_to = request->linked_to;
     } else if ((request->type && section->type != type) || section->flags != flags ||
                section->entry_size != request->entry_size) {
         diag_error(
@@ -126,9 +144,10 @@ static bool take_flag_string(struct cursor *cursor, struct request *request)
     request->flags = (uint32_t)strtoul(letters, &end, 0);
     for (letters = end; *letters; letters++) {
         const struct spelling *flag = spelling_of_text(section_flag_letters, (char[]){*letters, 0});
-        if (!flag)
-            return expected(cursor, "flags from the letters a, e, w, x, G, M, R, S and T");
-        request->flags |= flag->value;
+        if (!flag && *letters != '?')
+            return expected(cursor, "flags from a, e, o, w, x, G, M, R, S, T and ?");
+        request->flags |= flag ? flag->value : 0;
+        request->shares_group |= !flag;
     }
     cursor->next++;
     return true;
@@ -173,15 +192,42 @@ static bool take_group(struct cursor *cursor, struct request *request)
     return true;
 }
 
-/* FLAGS[, TYPE[, ENTRY_SIZE][, GROUP[, comdat]][, unique, NUMBER]] */
+static bool take_link(struct cursor *cursor, struct request *request)
+{
+    struct name *name = cursor->next < cursor->end && cursor->next->kind != ARG_INTEGER
+                            ? argument_name(cursor->parser, cursor->next)
+                            : NULL;
+    bool names_place = name && (name->section || (name->symbol && name->symbol->kind == SYMBOL_LABEL));
+    if (!names_place &&
+        (cursor->next == cursor->end || cursor->next->kind != ARG_INTEGER || cursor->next->integer))
+        return expected(cursor, "a label or a section from above, which this section is to follow");
+    if (names_place)
+        request->linked_to = program_symbol(cursor->parser->program, name, cursor->next->where);
+    cursor->next++;
+    return true;
+}
+
+/* The flag `?`: in the group of the current section, if that has one. */
+static void share_group(const struct section *current, struct request *request)
+{
+    request->group = current->group;
+    request->comdat = current->comdat;
+    request->flags |= current->group ? SHF_GROUP : 0;
+}
+
+/* FLAGS[, TYPE[, ENTRY_SIZE][, LINK][, GROUP[, comdat]][, unique, NUMBER]] */
 static bool take_details(struct cursor *cursor, struct request *request)
 {
     if (!take_flags(cursor, request) || (cursor->next < cursor->end && !take_type(cursor, request)))
         return false;
     if (request->flags & SHF_MERGE && !take_number(cursor, "the size of an entry", &request->entry_size))
         return false;
+    if (request->flags & SHF_LINK_ORDER && !take_link(cursor, request))
+        return false;
     if (request->flags & SHF_GROUP && !take_group(cursor, request))
         return false;
+    if (request->shares_group && !request->group)
+        share_group(cursor->parser->section, request);
     if (take_word(cursor, "unique")) {
         if (!take_number(cursor, "a number for the section", &request->unique))
             return false;
@@ -190,10 +236,32 @@ static bool take_details(struct cursor *cursor, struct request *request)
     return cursor->next == cursor->end || expected(cursor, "the end of the line");
 }
 
-static void enter(struct parser *parser, struct section *section)
+static void go_to(struct parser *parser, struct section *section)
 {
-    parser->previous_section = parser->section;
+    if (section != parser->section)
+        debug_leave_section(parser->program);
     parser->section = section;
+}
+
+static void enter(struct parser *parser, struct section *section, location where)
+{
+    if (!section->where)
+        section->where = where;
+    parser->previous_section = parser->section;
+    go_to(parser, section);
+}
+
+/* `number` is the subsection, or NULL for the first. */
+static void enter_part(struct parser *parser, struct section *section, const struct argument *number,
+                       location where)
+{
+    int64_t value = 0;
+    if (number && !argument_constant(parser, number, &value))
+        return;
+    if (value < 0 || value > INT32_MAX)
+        diag_error(parser->diags, number->where, "expected a subsection from 0 to %d", INT32_MAX);
+    else
+        enter(parser, subsection_of(parser, section, (uint32_t)value), where);
 }
 
 /* The variant says whether to keep the current state for `.popsection`. */
@@ -208,27 +276,28 @@ static void section(struct parser *parser, const struct directive *directive,
     }
     struct request request = {.name = argument_name(parser, statement->arguments)};
     struct cursor cursor = {parser, statement->arguments + 1, statement->arguments + statement->count};
+    bool numbered = directive->variant && cursor.next < cursor.end && cursor.next->kind == ARG_INTEGER;
+    const struct argument *number = numbered ? cursor.next++ : NULL;
     if (request.name && (cursor.next == cursor.end || take_details(&cursor, &request)))
-        enter(parser, find_or_add(parser, &request, statement->arguments->where));
+        enter_part(parser, find_or_add(parser, &request, statement->arguments->where), number,
+                   statement->where);
 }
 
 static void subsection(struct parser *parser, const struct directive *directive,
                        const struct statement *statement)
 {
     (void)directive;
-    int64_t number = 0;
-    if (expect_arguments(parser, statement, 0, 1) && statement->count &&
-        argument_constant(parser, statement->arguments, &number) && number != 0)
-        diag_error(parser->diags, statement->arguments->where,
-                   "only subsection 0 is supported; use a section of its own, such as .text.later");
+    if (expect_arguments(parser, statement, 0, 1))
+        enter_part(parser, parser->section, statement->count ? statement->arguments : NULL, statement->where);
 }
 
 /* `.text` and its like are named after their sections. */
 static void shorthand(struct parser *parser, const struct directive *directive,
                       const struct statement *statement)
 {
-    enter(parser, section_named(parser, directive->name));
-    subsection(parser, directive, statement);
+    if (expect_arguments(parser, statement, 0, 1))
+        enter_part(parser, section_named(parser, directive->name),
+                   statement->count ? statement->arguments : NULL, statement->where);
 }
 
 static void pop_section(struct parser *parser, const struct directive *directive,
@@ -241,7 +310,7 @@ static void pop_section(struct parser *parser, const struct directive *directive
         diag_error(parser->diags, statement->where, "there is no .pushsection for this .popsection");
         return;
     }
-    parser->section = parser->section_stack.at[--parser->section_stack.count];
+    go_to(parser, parser->section_stack.at[--parser->section_stack.count]);
     parser->previous_section = parser->section_stack.at[--parser->section_stack.count];
 }
 
@@ -252,7 +321,7 @@ static void previous(struct parser *parser, const struct directive *directive,
     if (!parser->previous_section)
         diag_error(parser->diags, statement->where, "there is no earlier section to go back to");
     else if (expect_arguments(parser, statement, 0, 0))
-        enter(parser, parser->previous_section);
+        enter(parser, parser->previous_section, statement->where);
 }
 
 /* .ident "TEXT": one more string in `.comment`, which starts with an empty one. */

@@ -5,42 +5,31 @@
 #include "parser/operand.h"
 #include "program/kernel_code.h"
 
-static const struct directive_table {
-    const struct directive *rows;
-    bool any_case; /* as in LLVM, which holds only ELF's and the target's directives to lower case */
-} tables[] = {
-    {conditional_directives, true}, {macro_directives, true},   {input_directives, true},
-    {symbol_directives, true},      {data_directives, true},    {padding_directives, true},
-    {section_directives, false},    {kernel_directives, false}, {managed_directives, false},
-    {debug_directives, true},
+const struct directive *const directive_tables[] = {
+    conditional_directives, macro_directives,   input_directives,   symbol_directives,
+    alias_directives,       data_directives,    padding_directives, section_directives,
+    kernel_directives,      managed_directives, debug_directives,   NULL,
 };
 
 static const struct directive *find_directive(const struct name *name)
 {
     const struct directive *family = NULL;
-    for (const struct directive_table *table = tables; table < tables + COUNT_OF(tables); table++) {
-        for (const struct directive *row = table->rows; row->name; row++) {
+    for (const struct directive *const *table = directive_tables; *table; table++) {
+        for (const struct directive *row = *table; row->name; row++) {
             if (row->name[1] != (name->text[1] | 0x20))
                 continue;
-            if ((table->any_case ? strcasecmp : strcmp)(row->name, name->text) == 0)
+            if (strcasecmp(row->name, name->text) == 0)
                 return row;
             size_t stem = strlen(row->name) - 1;
-            if (row->name[stem] == '*' && strncmp(row->name, name->text, stem) == 0)
+            if (row->name[stem] == '*' && strncasecmp(row->name, name->text, stem) == 0)
                 family = row;
         }
     }
     return family;
 }
 
-static void refuse_directive(struct parser *parser, const struct directive *directive,
-                             const struct statement *statement)
-{
-    (void)directive;
-    diag_error(parser->diags, statement->where, "unknown directive or macro '%.60s'",
-               statement->mnemonic->text);
-}
-
-static const struct directive unknown_directive = {.handle = refuse_directive, .syntax = SYNTAX_IGNORED};
+static const struct directive unknown_directive = {.handle = report_unknown_directive,
+                                                   .syntax = SYNTAX_IGNORED};
 
 enum token_type classify_head(struct lexer *lexer, struct name *name)
 {
@@ -63,6 +52,7 @@ enum token_type classify_head(struct lexer *lexer, struct name *name)
     if (index == reader->directives.count)
         *VEC_PUSH(reader->arena, &reader->directives) = directive;
     name->directive = (uint16_t)(index + 1);
+    name->has_capitals = strpbrk(name->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
     return tokens[directive->syntax];
 }
 
@@ -112,7 +102,7 @@ void read_assignment(struct reader *reader, const struct token *name, struct tok
 {
     struct program *program = reader->parser.program;
     if (lexer_failed(&reader->lexer))
-        ;
+        diag_covers(reader->parser.diags, name->name);
     else if (reader->parser.kernel_code)
         kernel_code_set(program, reader->parser.kernel_code, name->name->text, value_expr(reader, value),
                         name->where);
@@ -135,8 +125,10 @@ static void assemble(struct reader *reader, const struct statement *statement)
         if (defer_statement(reader, statement))
             return;
     }
-    if (!isa_assemble(&parser->program->target, statement, &item.instruction, &awaited, parser->diags))
+    if (!isa_assemble(&parser->program->target, statement, &item.instruction, &awaited, parser->diags)) {
+        note_nearest_macro(reader, statement->mnemonic);
         return;
+    }
     if (isa_traits(&item.instruction) & TRAIT_PSEUDO && !admit_pseudo(reader, statement, &item.instruction))
         return;
     if (item.instruction.pending)
@@ -159,6 +151,14 @@ void read_instruction(struct reader *reader)
     end_statement(reader);
 }
 
+static struct name *in_lower_case(struct reader *reader, const struct name *name)
+{
+    char *text = arena_string(reader->arena, name->text, name->length);
+    for (char *at = text; *at; at++)
+        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at | 0x20 : *at);
+    return names_intern_string(reader->lexer.names, text);
+}
+
 void read_directive(struct reader *reader)
 {
     if (lexer_failed(&reader->lexer)) {
@@ -167,6 +167,8 @@ void read_directive(struct reader *reader)
     }
     const struct directive *directive = current_directive(reader);
     struct statement statement = current_statement(reader);
+    if (statement.mnemonic->has_capitals)
+        statement.mnemonic = in_lower_case(reader, statement.mnemonic);
     if (directive->handle)
         directive->handle(&reader->parser, directive, &statement);
     end_statement(reader);
@@ -176,9 +178,7 @@ static void push_block(struct reader *reader, const struct directive *directive)
 {
     struct text block;
     location where;
-    if (!lexer_capture_block(&reader->lexer, directive->terminator, &block, &where))
-        lexer_error(&reader->lexer, reader->lexer.where, "'%s' has no '%s'", directive->name,
-                    directive->terminator);
+    lexer_capture_block(&reader->lexer, directive->terminator, &block, &where);
     *VEC_PUSH(reader->arena, &reader->arguments) =
         (struct argument){.kind = ARG_STRING,
                           .where = where,
@@ -189,6 +189,7 @@ static void push_block(struct reader *reader, const struct directive *directive)
 void read_text_directive(struct reader *reader)
 {
     const struct directive *directive = current_directive(reader);
+    lexer_check_word_end(&reader->lexer);
     if (directive->syntax != SYNTAX_TEXT)
         lexer_rest_of_line(&reader->lexer);
     if (directive->syntax == SYNTAX_BLOCK)
@@ -198,6 +199,12 @@ void read_text_directive(struct reader *reader)
 
 void abandon_statement(struct reader *reader)
 {
+    /* A symbol that it would have defined is not to be missed at every use. */
+    if (!reader->lexer.head && reader->lexer.assigned)
+        diag_covers(reader->parser.diags, reader->lexer.assigned);
+    else if (reader->arguments.count && reader->arguments.at->name &&
+             assigns_symbol(current_directive(reader)))
+        diag_covers(reader->parser.diags, reader->arguments.at->name);
     abandon_conditional(reader, current_directive(reader));
     abandon_body(reader, current_directive(reader));
     end_statement(reader);

@@ -39,6 +39,11 @@ static void set(struct parser *parser, const struct directive *directive, const 
         program_assign(parser->program, symbol->name, expr, where);
 }
 
+bool assigns_symbol(const struct directive *directive)
+{
+    return directive->handle == set;
+}
+
 static void binding(struct parser *parser, const struct directive *directive,
                     const struct statement *statement)
 {
@@ -177,6 +182,13 @@ static void lds(struct parser *parser, const struct directive *directive, const 
 static bool read_relocation_type(struct parser *parser, const struct argument *argument,
                                  enum relocation_type *found)
 {
+    static const struct spelling generic_names[] = {
+        {"BFD_RELOC_NONE", RELOC_NONE}, {"BFD_RELOC_32", RELOC_ABS32}, {"BFD_RELOC_64", RELOC_ABS64}, {0}};
+    const struct spelling *generic = spelling_of_text(generic_names, argument_word(argument));
+    if (generic) {
+        *found = generic->value;
+        return true;
+    }
     for (unsigned number = RELOC_NONE; number <= RELOC_REL16; number++) {
         if (relocation_name(number) && strcmp(relocation_name(number), argument_word(argument)) == 0) {
             *found = number;
@@ -214,6 +226,7 @@ const struct directive symbol_directives[] = {
     {".globl",       binding,    .variant = STB_GLOBAL},
     {".global",      binding,    .variant = STB_GLOBAL},
     {".weak",        binding,    .variant = STB_WEAK},
+    {".weak_reference", binding, .variant = STB_WEAK},
     {".local",       binding,    .variant = STB_LOCAL},
     {".hidden",      visibility, .variant = STV_HIDDEN},
     {".protected",   visibility, .variant = STV_PROTECTED},
@@ -226,6 +239,7 @@ const struct directive symbol_directives[] = {
     {".amdgpu_lds",  lds,        .syntax = SYNTAX_VALUES},
     {".reloc",       reloc,      .syntax = SYNTAX_VALUES},
     {".extern",      ignore_directive, .syntax = SYNTAX_IGNORED},
+    {".cg_profile",  ignore_directive, .syntax = SYNTAX_IGNORED},
     {".addrsig",     ignore_directive, .syntax = SYNTAX_IGNORED},
     {".addrsig_sym", ignore_directive, .syntax = SYNTAX_IGNORED},
     {0},

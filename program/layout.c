@@ -2,7 +2,9 @@
  *
  * Most items have a fixed size, and one pass places them. The flexible ones start at their smallest; then
  * each round sizes them all by the offsets of the round before, until none changes. A padded branch stays
- * padded and a LEB128 number never shrinks, so only a count that feeds on itself can fail to settle.
+ * padded and a LEB128 number never shrinks, so only a count that feeds on itself can fail to settle. Fills
+ * and `.org` are sized again as they are placed, so that a chain of them, each from the last, takes one
+ * round.
  *
  * An expression without a usable value counts as 0 here. It is reported when the bytes are written. */
 #include "program/layout.h"
@@ -43,37 +45,6 @@ static void start_flexible(struct layout *layout, struct section *section, struc
     *VEC_PUSH(&layout->program->job->arena, &layout->flexible) = (struct flexible_item){section, item};
 }
 
-static bool place_section(struct layout *layout, struct section *section, uint64_t limit, bool first_round)
-{
-    uint64_t offset = 0;
-    VEC_EACH (item, &section->items) {
-        item->offset = (uint32_t)offset;
-        if (item->kind == ITEM_LABEL)
-            item->label->value = (int64_t)offset;
-        else if (first_round && item_is_flexible(layout->program, item))
-            start_flexible(layout, section, item);
-        offset += item_size(item, item->offset);
-        if (offset > limit)
-            return program_refuse_size(layout->program, item->where);
-    }
-    section->size = (uint32_t)offset;
-    return true;
-}
-
-static bool place_sections(struct layout *layout, bool first_round)
-{
-    uint64_t room = MAX_PROGRAM_BYTES;
-    VEC_EACH (each, &layout->program->sections) {
-        struct section *section = *each;
-        bool in_file = section->type != SHT_NOBITS;
-        if (!place_section(layout, section, in_file ? room : section_size_limit(section), first_round))
-            return false;
-        room -= in_file ? section->size : 0;
-    }
-    forget_values(layout->program);
-    return true;
-}
-
 static uint32_t clamp_count(int64_t count)
 {
     return count < 0 ? 0 : count > UINT32_MAX ? UINT32_MAX : (uint32_t)count;
@@ -112,6 +83,40 @@ static bool resize(struct program *program, const struct section *section, struc
         item->leb128.size = (uint8_t)encode_leb128(number, item->leb128.is_signed, item->leb128.size, bytes);
     }
     return item_size(item, item->offset) != size;
+}
+
+static bool place_section(struct layout *layout, struct section *section, uint64_t limit, bool first_round)
+{
+    uint64_t offset = 0;
+    VEC_EACH (item, &section->items) {
+        item->offset = (uint32_t)offset;
+        if (item->kind == ITEM_LABEL)
+            item->label->value = (int64_t)offset;
+        else if (first_round && item_is_flexible(layout->program, item))
+            start_flexible(layout, section, item);
+        else if (item->expr && (item->kind == ITEM_FILL || item->kind == ITEM_ORG))
+            resize(layout->program, section, item);
+        offset += item_size(item, item->offset);
+        if (offset > limit)
+            return program_refuse_size(layout->program, item->where);
+    }
+    section->size = (uint32_t)offset;
+    return true;
+}
+
+static bool place_sections(struct layout *layout, bool first_round)
+{
+    uint64_t room = MAX_PROGRAM_BYTES;
+    forget_values(layout->program);
+    VEC_EACH (each, &layout->program->sections) {
+        struct section *section = *each;
+        bool in_file = section->type != SHT_NOBITS;
+        if (!place_section(layout, section, in_file ? room : section_size_limit(section), first_round))
+            return false;
+        room -= in_file ? section->size : 0;
+    }
+    forget_values(layout->program);
+    return true;
 }
 
 static bool settle(struct layout *layout)

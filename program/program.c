@@ -44,7 +44,7 @@ bool program_refuse_size(struct program *program, location where)
     program->too_large = true;
     diag_error(diags, where, "the output is too large: one source may make %d MiB, from %d statements",
                MAX_PROGRAM_BYTES >> 20, MAX_PROGRAM_ITEMS);
-    diags->error_limit = diags->errors;
+    diags_end(diags);
     return false;
 }
 

@@ -2,8 +2,17 @@
 #include "program/spelling.h"
 
 const struct spelling section_flag_letters[] = {
-    {"a", SHF_ALLOC},   {"e", SHF_EXCLUDE}, {"x", SHF_EXECINSTR},  {"w", SHF_WRITE}, {"M", SHF_MERGE},
-    {"S", SHF_STRINGS}, {"T", SHF_TLS},     {"R", SHF_GNU_RETAIN}, {"G", SHF_GROUP}, {0},
+    {"a", SHF_ALLOC},
+    {"e", SHF_EXCLUDE},
+    {"x", SHF_EXECINSTR},
+    {"w", SHF_WRITE},
+    {"M", SHF_MERGE},
+    {"S", SHF_STRINGS},
+    {"T", SHF_TLS},
+    {"R", SHF_GNU_RETAIN},
+    {"o", SHF_LINK_ORDER},
+    {"G", SHF_GROUP},
+    {0},
 };
 
 const struct spelling section_type_names[] = {

@@ -1,6 +1,7 @@
 /* Defining symbols: labels, numeric labels and assignments. */
 #include <inttypes.h>
 
+#include "base/suggestion.h"
 #include "program/program.h"
 
 struct symbol *program_add_symbol(struct program *program, struct name *name, location where)
@@ -27,9 +28,33 @@ bool symbol_require_undefined(struct program *program, const struct symbol *symb
 {
     if (symbol->kind == SYMBOL_UNDEFINED)
         return true;
+    struct sources *sources = &program->job->sources;
     diag_error(&program->job->diags, where, "'%s' is already defined", symbol->name->text);
+    if (symbol->kind == SYMBOL_LABEL && where && sources_find(sources, where)->kind == SOURCE_EXPANSION)
+        diag_hint(&program->job->diags,
+                  "in text that is repeated, write a numeric label, or end the name with \\@ or \\+");
     if (symbol->where != NO_LOCATION && symbol->where != where)
         diag_note(&program->job->diags, symbol->where, "the earlier definition is here");
+    return false;
+}
+
+static bool is_defined(const struct name *name)
+{
+    return name->text[0] && name->symbol && name->symbol->kind != SYMBOL_UNDEFINED;
+}
+
+bool symbol_report_undefined(struct program *program, const struct symbol *symbol, location where,
+                             const char *message)
+{
+    struct diags *diags = &program->job->diags;
+    const struct name *name = symbol->name;
+    diag_error_about(diags, name ? (const void *)name : symbol, where, "%s", message);
+    if (!name || !diag_wants_hint(diags))
+        return false;
+    struct suggestion suggestion = suggestion_start(name->text, name->length);
+    const struct name *nearest = suggestion_among(&suggestion, &program->names, is_defined);
+    if (nearest)
+        diag_hint(diags, "did you mean '%s'?", nearest->text);
     return false;
 }
 
@@ -134,6 +159,28 @@ void program_assign_builtin(struct program *program, struct name *name, int64_t 
     name->symbol->builtin = builtin;
 }
 
+/* Whether the expression is `*base + *offset`, with a plain symbol for the base. */
+static bool is_displaced(const struct expr *expr, struct expr **base, int64_t *offset)
+{
+    if ((expr->op != EXPR_ADD && expr->op != EXPR_SUBTRACT) || expr->left->op != EXPR_SYMBOL ||
+        expr->left->specifier || expr->right->op != EXPR_CONSTANT)
+        return false;
+    *base = expr->left;
+    return expr_fold(expr->op, 0, expr->right->constant, offset);
+}
+
+/* `x = x + 4` over an address is kept as one step from that address, or each use would walk all the steps. */
+static struct expr *shortened(struct program *program, struct expr *expr)
+{
+    struct expr *near, *far;
+    int64_t step, earlier;
+    if (!is_displaced(expr, &near, &step) || near->symbol->kind != SYMBOL_VARIABLE ||
+        !is_displaced(near->symbol->expr, &far, &earlier))
+        return expr;
+    expr_fold(EXPR_ADD, earlier, step, &step);
+    return expr_operator(program, EXPR_ADD, far, expr_constant(program, step, expr->where), expr->where);
+}
+
 void program_assign(struct program *program, struct name *name, struct expr *expr, location where)
 {
     int64_t value;
@@ -141,6 +188,7 @@ void program_assign(struct program *program, struct name *name, struct expr *exp
         program_assign_constant(program, name, value, where);
         return;
     }
+    expr = shortened(program, expr);
     struct symbol *symbol = assignable(program, name, where);
     if (!symbol)
         return;

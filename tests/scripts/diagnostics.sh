@@ -53,3 +53,19 @@ for silence in -w "-Wno-$rule"; do
     exits 0 $cpu -Werror "$silence" warn.s
     same stderr /dev/null
 done
+
+# A warning that a repetition draws again is given once, but a mistake in each of two calls is two.
+printf '.rept 1000\n.warning "round \\+"\n.endr\n' >again.s
+exits 0 $cpu again.s
+[ "$(grep -c ': warning: ' stderr)" = 1 ] || fail "the warning was repeated"
+printf '.macro m a\n.byte \\a\n.endm\nm 300\nm 400\n' >many.s
+errors 2
+
+# The caret counts columns, and nothing raw gets to the terminal.
+printf '\t/* 漢é \xff \xc2\x9b \xe2\x80\xae */ no_such\n' >wide.s
+exits 1 $cpu wide.s
+line=$(sed -n 2p stderr)
+if [ "$(LC_ALL=C.UTF-8 locale charmap 2>/dev/null)" = UTF-8 ]; then
+    [ "$line" = $'\t/* 漢é <FF> <U+009B> <U+202E> */ no_such' ] || fail "the line is shown as $line"
+    [ "$(sed -n 3p stderr)" = "$(printf '\t%33s^' '')" ] || fail "the caret is misplaced: $(cat stderr)"
+fi

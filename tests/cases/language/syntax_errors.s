@@ -10,13 +10,11 @@ s_mov_b32 s0, 09              // error: octal
 s_mov_b32 s0, 0x10000000000000000 // error: 64 bits
 s_mov_b32 s0, \x              // error: '\x' is not a parameter
 s_mov_b32 s0, 1 # no          // error: only at the start of a line
-s_mov_b32 s0, –1              // error: U+2013; write '-'
 s_mov_b32 s0, x@nowhere       // error: unknown relocation specifier
 s_mov_b32 s0, 1@rel32@lo      // error: needs a symbol
 .ascii "\q"                   // error: escapes
 .nonsense 1 ? 2               // error: unknown directive
 + 1                           // error: expected an instruction
-.include "no-such-file"       // error: cannot include
 .error "mine \q"              // error: mine \q
 .warning "mine too"           // warning: mine too
 a: s_nop 0

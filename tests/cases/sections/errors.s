@@ -7,4 +7,5 @@
 .section .two, "a", @things         // error: expected a section type
 .section .two, "aM", @progbits      // error: size of an entry
 .section .two, "aG", @progbits      // error: name of the section's group
-.subsection 1                       // error: only subsection 0
+.subsection -1                      // error: a subsection from 0 to
+.section .two, "ao", @progbits, far // error: a label or a section from above
