@@ -41,6 +41,9 @@ install-data-local:
 uninstall-local:
 	for file in $$(cd $(srcdir) && echo $(manual)); do rm -f '$(DESTDIR)$(docdir)'/$$file; done
 
+# A tarball must build without the generators.
+AM_DISTCHECK_CONFIGURE_FLAGS = LEX=false YACC=false PYTHON=:
+
 # Whole folders are distributed, and Python leaves caches in them.
 dist-hook:
 	find '$(distdir)' -depth -type d \( -name __pycache__ -o -name .mypy_cache \) -exec rm -rf {} +

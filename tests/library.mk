@@ -1,10 +1,13 @@
 # The tests of libgfxas and of what is installed.
 check_PROGRAMS += tests/unit/library_test
+check_PROGRAMS += tests/unit/library_memory_test
 check_PROGRAMS += tests/unit/library_threads_test
 library_tour = tests/library_tour.c tests/library_tour.h
+tests_unit_library_memory_test_SOURCES = tests/unit/library_memory_test.c $(library_tour)
 tests_unit_library_threads_test_SOURCES = tests/unit/library_threads_test.c $(library_tour)
 
 test_scripts += tests/scripts/library_symbols.sh
+test_scripts += tests/scripts/manual_page.sh
 
 EXTRA_DIST += tests/installed.sh
 installcheck-local:

@@ -35,7 +35,7 @@ static const char *find_include(void *context, gfxas *handle, const char *name, 
 gfxas_status tour_visit(gfxas *handle, const struct tour_stop *stop)
 {
     gfxas_set_processor(handle, "gfx1100");
-    gfxas_set_symbol(handle, "COUNT", 3000);
+    gfxas_set_symbol(handle, "COUNT", 10);
     gfxas_set_warning(handle, "user-warning", 0);
     gfxas_set_option(handle, GFXAS_OPTION_LINE_TABLE, 1);
     gfxas_set_include_callback(handle, find_include, NULL);

@@ -166,6 +166,11 @@ START_TEST(settings_reach_the_output)
     ck_assert_int_eq(assemble("s_endpgm"), GFXAS_OK);
     ck_assert_int_eq(header()->e_ident[EI_OSABI], 65);
 
+    const size_t plain_size = gfxas_output_size(handle);
+    gfxas_set_option(handle, GFXAS_OPTION_LINE_TABLE, 1);
+    ck_assert_int_eq(assemble("s_endpgm"), GFXAS_OK);
+    ck_assert_uint_gt(gfxas_output_size(handle), plain_size);
+
     static const char bare_name[] = ".altmacro\n.macro m A\ns_nop A\n.endm\nm 7\n";
     gfxas_set_option(handle, GFXAS_OPTION_COMPAT_LLVM14, 1);
     ck_assert_int_eq(assemble(bare_name), GFXAS_OK);
@@ -183,10 +188,12 @@ START_TEST(settings_reach_the_diagnostics)
     ck_assert_int_eq(assemble(scc_fault), GFXAS_BAD_INPUT);
     ck_assert_int_eq(first()->severity, GFXAS_ERROR);
 
-    ck_assert_int_eq(assemble(".rept 30\n.err\n.endr\n"), GFXAS_BAD_INPUT);
+#define FIVE_TIMES(line) line line line line line
+    static const char errors[] = FIVE_TIMES(FIVE_TIMES(".err\n"));
+    ck_assert_int_eq(assemble(errors), GFXAS_BAD_INPUT);
     ck_assert_uint_eq(gfxas_diagnostic_count(handle), 20);
     gfxas_set_option(handle, GFXAS_OPTION_ERROR_LIMIT, 2);
-    ck_assert_int_eq(assemble(".rept 30\n.err\n.endr\n"), GFXAS_BAD_INPUT);
+    ck_assert_int_eq(assemble(errors), GFXAS_BAD_INPUT);
     ck_assert_uint_eq(gfxas_diagnostic_count(handle), 2);
 }
 END_TEST
