@@ -14,7 +14,7 @@ loose: // warning: its section is not
 descriptor loose
 .end_amdhsa_kernel
 
-.data
+.data // note: where that section starts
 in_data: // warning: not executable
   s_endpgm
 descriptor in_data
