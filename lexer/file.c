@@ -57,20 +57,23 @@ static size_t sample_size(size_t size)
 }
 
 /* Generators sometimes write a string's terminator too, so zeros at the very end are harmless. */
-static const char *why_zeros(const char *sample, const char *zero, const char *end)
+static bool is_padding(const char *at, const char *end)
 {
-    const char *at = zero;
     while (at < end && (!*at || *at == '\n' || *at == '\r'))
         at++;
-    if (at == end)
-        return NULL;
-    size_t size = sample_size((size_t)(end - sample));
-    return is_wide_text(sample, size, 4)   ? "this file is in UTF-32; save it as UTF-8"
-           : is_wide_text(sample, size, 2) ? "this file is in UTF-16; save it as UTF-8"
-                                           : BINARY("a binary file");
+    return at == end;
 }
 
-static const char *why_not_source(const char *data, size_t size, size_t before_zero)
+static bool is_binary(const char *data, size_t size)
+{
+    size_t controls = 0;
+    for (size_t at = 0; at < size; at++)
+        controls += is_control(data[at]);
+    return controls >= 4 && controls > size / 20;
+}
+
+/* `zero` is the first zero byte, if there is one. */
+static const char *why_not_source(const char *data, size_t size, const char *zero)
 {
     if (size >= 4 && (memcmp(data, "\xff\xfe\0\0", 4) == 0 || memcmp(data, "\0\0\xfe\xff", 4) == 0))
         return "this file is in UTF-32; save it as UTF-8";
@@ -78,12 +81,16 @@ static const char *why_not_source(const char *data, size_t size, size_t before_z
         if (starts_with(data, size, known->start))
             return known->verdict;
     }
-    if (before_zero < size)
-        return why_zeros(data + before_zero - (before_zero > 0), data + before_zero, data + size);
-    size_t controls = 0;
-    for (size_t at = 0; at < sample_size(size); at++)
-        controls += is_control(data[at]);
-    return controls >= 4 && controls > sample_size(size) / 20 ? BINARY("a binary file") : NULL;
+    /* Wide text may have been appended to plain text. */
+    const char *sample = zero && zero > data ? zero - 1 : data;
+    size_t length = zero && !is_padding(zero, data + size) ? sample_size(size - (size_t)(sample - data)) : 0;
+    if (is_wide_text(sample, length, 4))
+        return "this file is in UTF-32; save it as UTF-8";
+    if (is_wide_text(sample, length, 2))
+        return "this file is in UTF-16; save it as UTF-8";
+    return is_binary(data, sample_size(zero && is_padding(zero, data + size) ? (size_t)(zero - data) : size))
+               ? BINARY("a binary file")
+               : NULL;
 }
 
 /* Copies the text with '\n' at the end of every line, and returns the size of the copy, which may be
@@ -138,11 +145,13 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
     bool included = lexer->inputs.count > 0;
     if (included && !(input_has_room(lexer) && lexer_charge_file(lexer, size)))
         return;
-    size_t length = size ? strnlen(data, size) : 0;
+    const char *zero = size ? memchr(data, 0, size) : NULL;
+    size_t length = zero ? (size_t)(zero - data) : size;
+    bool cut_short = zero && !is_padding(zero, data + size);
     const char *problem =
         size > (size_t)MAX_FILE_MIB << 20
             ? arena_format(&lexer->job->arena, "this file is larger than %d MiB", MAX_FILE_MIB)
-            : why_not_source(data, size, length);
+            : why_not_source(data, size, zero);
     length = problem ? 0 : length;
 
     char *text = length && spare > sizeof END_OF_TEXT ? (char *)data : input_allocate(lexer, length + 1);
@@ -151,8 +160,9 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
     struct input input = {.text = text, .path = path, .parent = lexer->where};
     if (!input_register(lexer, &input, (struct source){.name = path, .size = (uint32_t)length}))
         return;
-    if (problem) {
-        diag_error(&lexer->job->diags, input.start, "%s", problem);
+    if (problem || cut_short) {
+        diag_error(&lexer->job->diags, input.start + (location)length - (length > 0), "%s",
+                   problem ? problem : "a zero byte (U+0000) follows; delete it, unless this file is binary");
         lexer_stop(lexer);
     } else if (length) {
         input_push(lexer, &input);

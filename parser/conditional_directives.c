@@ -1,5 +1,6 @@
 /* `.if` in all its forms. The lexer passes over the branches that are not taken, and stops at the directive
- * that ends each. A condition with an error takes no branch at all, so that it draws no further errors. */
+ * that ends each. A condition with an error ends the reading, since the lines below need what one of its
+ * branches defines. */
 #include "lexer/limits.h"
 #include "parser/reader.h"
 
@@ -17,8 +18,10 @@ static void skip(struct reader *reader, enum skip how_far)
 static void decide(struct reader *reader, enum verdict verdict)
 {
     VEC_LAST(&reader->conditionals)->seeking = verdict == VERDICT_FALSE;
-    if (verdict != VERDICT_TRUE)
-        skip(reader, verdict == VERDICT_FALSE ? SKIP_TO_NEXT_BRANCH : SKIP_TO_ENDIF);
+    if (verdict == VERDICT_FALSE)
+        skip(reader, SKIP_TO_NEXT_BRANCH);
+    else if (verdict == VERDICT_FAULTY)
+        reader->lexer.lost = true;
 }
 
 static void open_conditional(struct parser *parser, enum verdict verdict)
@@ -195,13 +198,8 @@ static void end_if(struct parser *parser, const struct directive *directive,
 
 void abandon_conditional(struct reader *reader, const struct directive *directive)
 {
-    if (directive->handle == if_sign || directive->handle == if_defined ||
-        directive->handle == if_same_string)
-        open_conditional(&reader->parser, VERDICT_FAULTY);
-    else if (reader->conditionals.count && directive->handle == end_if)
-        reader->conditionals.count--;
-    else if (reader->conditionals.count && (directive->handle == else_if || directive->handle == otherwise))
-        decide(reader, VERDICT_FAULTY);
+    for (const struct directive *row = conditional_directives; row->name; row++)
+        reader->lexer.lost |= row == directive;
 }
 
 void leave_conditionals(struct reader *reader, location from)

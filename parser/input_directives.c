@@ -17,8 +17,10 @@ static void include(struct parser *parser, const struct directive *directive,
     const struct parse_options *options = parser->options;
     const struct argument *name = statement->arguments;
     struct text written;
-    if (!expect_arguments(parser, statement, 1, 1) || !argument_quoted_text(parser, name, &written))
+    if (!expect_arguments(parser, statement, 1, 1) || !argument_quoted_text(parser, name, &written)) {
+        lexer->lost = true;
         return;
+    }
     struct file_contents file = {0};
     const char *problem =
         options->find_file(options->context, name->string, lexer_current_file(lexer), &file);
@@ -27,7 +29,7 @@ static void include(struct parser *parser, const struct directive *directive,
         return;
     }
     diag_error(parser->diags, name->where, "cannot include '%.200s': %s", name->string, problem);
-    lexer_stop(lexer); /* all that it defines would be missed */
+    lexer->lost = true; /* all that it defines would be missed */
 }
 
 static void end(struct parser *parser, const struct directive *directive, const struct statement *statement)

@@ -13,6 +13,42 @@ static const struct foreign_directive {
     {".define", ".set"}, {".eqv", ".set"},     {".repeat", ".rept"},  {".endrep", ".endr"},
 };
 
+static const char *const forms[] = {
+    ".set NAME, VALUE",
+    ".equ NAME, VALUE",
+    ".equiv NAME, VALUE",
+    ".type NAME, @function",
+    ".size NAME, SIZE",
+    ".lcomm NAME, SIZE",
+    ".comm NAME, SIZE[, EXPONENT]",
+    ".amdgpu_lds NAME, SIZE[, ALIGNMENT]",
+    ".weakref ALIAS, NAME",
+    ".symver NAME, NAME@VERSION[, remove]",
+    ".reloc PLACE, TYPE[, VALUE]",
+    ".fill COUNT[, WIDTH[, PATTERN]]",
+    ".space SIZE[, BYTE]",
+    ".skip SIZE[, BYTE]",
+    ".zero SIZE[, BYTE]",
+    ".org OFFSET[, BYTE]",
+    ".p2align EXPONENT[, PATTERN[, MOST]]",
+    ".align BYTES[, PATTERN[, MOST]]",
+    ".balign BYTES[, PATTERN[, MOST]]",
+    ".incbin \"FILE\"[, SKIP[, COUNT]]",
+    ".include \"FILE\"",
+    ".section NAME[, \"FLAGS\"[, @TYPE]]",
+    ".pushsection NAME[, \"FLAGS\"[, @TYPE]]",
+    ".rept COUNT",
+};
+
+void hint_at_form(struct diags *diags, const char *directive)
+{
+    size_t length = strlen(directive);
+    for (size_t index = 0; index < COUNT_OF(forms); index++) {
+        if (strncmp(forms[index], directive, length) == 0 && forms[index][length] == ' ')
+            diag_hint(diags, "write %s", forms[index]);
+    }
+}
+
 static bool is_macro(const struct name *name)
 {
     return name->macro;

@@ -128,8 +128,10 @@ bool expect_arguments(struct parser *parser, const struct statement *statement, 
     if (!bound)
         return diag_error(parser->diags, where, "'%s' takes no arguments", statement->mnemonic->text);
     const char *qualifier = too_many ? "at most " : "at least ";
-    return diag_error(parser->diags, where, "'%s' takes %s%u argument%s", statement->mnemonic->text,
-                      least == most ? "" : qualifier, bound, bound == 1 ? "" : "s");
+    diag_error(parser->diags, where, "'%s' takes %s%u argument%s", statement->mnemonic->text,
+               least == most ? "" : qualifier, bound, bound == 1 ? "" : "s");
+    hint_at_form(parser->diags, statement->mnemonic->text);
+    return false;
 }
 
 bool require_target(struct parser *parser, location where)

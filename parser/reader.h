@@ -58,6 +58,8 @@ bool grammar_read(struct reader *reader);
 void report_unexpected(struct reader *reader, location where, const char *expected);
 void report_unknown_directive(struct parser *parser, const struct directive *directive,
                               const struct statement *statement);
+/* After an error in the number of a directive's arguments: says what they are. */
+void hint_at_form(struct diags *diags, const char *directive);
 void report_no_macro(struct reader *reader, const struct name *name, location where);
 /* After an instruction's error: if no processor has it, points to a macro that may have been meant. */
 void note_nearest_macro(struct reader *reader, struct name *mnemonic);

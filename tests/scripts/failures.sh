@@ -17,7 +17,8 @@ within() {
 # A sanitizer needs more address space than any such limit gives.
 within 200000 --version || exit 77
 least=1000
-until within $least --version; do least=$((least + 250)); done
+# Below this the program cannot even be loaded.
+until within $least --version; do least=$((least + 250)); done 2>/dev/null
 
 printf '.data\n.rept 20000\nlabel\\+: .quad label\\+\n.endr\n' >>k.s
 exits 0 -mcpu=gfx1030 k.s -o whole

@@ -82,6 +82,7 @@ text() {
 text '!<arch>\nk.o/ 0 0\n' archive
 text 'BC\xc0\xde5\x14\0\0' bitcode
 text '\x93\x01\x07A\x02\n\x11\x05\n' 'binary file'
+text 's_nop 0\ns_nop 1\0\ns_endpgm\n' 'text.s:2:8: error: a zero byte'
 text '.lo\xe2\x80\x8bng 1\n' 'zero-width space U+200B'
 text 's_nop \xe2\x80\x931\ns_nop \xe2\x80\x932\n' "U+2013; write '-'"
 text 's_nop \x961\n' 'U+2013 (byte 0x96'
@@ -92,6 +93,8 @@ text 's_endpgm\xef\xbb\xbf.text\n' U+FEFF
 
 # One mistake gives one error.
 text '.ifndef guard\n.macro m\n.endif\nm\n' "macro has no '.endm'"
+text '.if mode\nbase = 1\n.else\nbase = 2\n.endif\ns_mov_b32 s[base], 0\n' "'mode'"
+text '.if 1 +\nnonsense\n.endif\n' 'expected an expression'
 text '.if 1\n.if 0\n' "no '.endif'"
 text '.macro m\ns_nop 0 /* open\n.endm\n' "text.s:2:9: error: this comment"
 text '.if 1\n/* open\n.endif\n' "no closing '*/'"

@@ -1,12 +1,5 @@
 // flags: -mcpu=gfx1030 -ferror-limit=0
 // A faulty first line still opens its block, so that the rest of the block draws no errors.
-.if 1 +               // error: expected an expression
-    nonsense
-.else
-    nonsense
-.endif
-.if missing           // error: missing
-.endif
 .if 1
 .else
 .else                 // error: cannot follow '.else'

@@ -16,6 +16,7 @@ load_tiel offset=1               // error: unknown instruction or macro 'load_ti
 rows = 4
 s_mov_b32 s[row], 0              // error: did you mean 'rows'?
 s_mov_b64 S[4:5], 0              // error: write s[...]
+.set rows                        // error: write .set NAME, VALUE
 .byte 256                        // error: -128 to 255
 .ascii 'text'                    // error: double quotes
 .rept 2
