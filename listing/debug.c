@@ -60,8 +60,10 @@ static void print_frame_step(const struct frame_step *step, struct buffer *out)
 void listing_debug_mark(const struct debug_mark *mark, struct buffer *out)
 {
     switch (mark->kind) {
-    case MARK_LOST_LINE:
-        return;
+    case MARK_LOST_LINE: /* it still gives a `.loc` before it an address, so it is lost the same way again */
+        print_position(&mark->position, out);
+        buffer_add_string(out, "\n\t.pushsection .debug_line\n\t.popsection");
+        break;
     case MARK_LINE:
         print_position(&mark->position, out);
         break;

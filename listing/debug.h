@@ -6,7 +6,7 @@
 
 /* The lines that must come before any mark. */
 void listing_debug_heading(const struct debug_info *debug, struct buffer *out);
-/* A whole line, or nothing. */
+/* Whole lines. */
 void listing_debug_mark(const struct debug_mark *mark, struct buffer *out);
 
 #endif

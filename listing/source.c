@@ -145,7 +145,7 @@ static void print_section_header(const struct section *section, struct buffer *o
         buffer_printf(out, ",%u", section->entry_size);
     if (section->linked_to)
         start_line(",", section->linked_to, out);
-    else if (section->flags & SHF_LINK_ORDER && spelling_of_value(section_flag_letters, SHF_LINK_ORDER))
+    else if (section->flags & SHF_LINK_ORDER)
         buffer_add_string(out, ",0");
     if (section->group) {
         start_line(",", section->group, out);

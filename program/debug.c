@@ -115,6 +115,8 @@ void debug_leave_section(struct program *program)
     for (const struct item *item = VEC_LAST(&mark->place->section->items); !item_takes_line(item); item--) {
         if (item->kind == ITEM_LABEL && item->mark == mark) {
             mark->kind = MARK_LOST_LINE;
+            if (*VEC_LAST(&program->debug->line_runs) == mark->place)
+                program->debug->line_runs.count--;
             return;
         }
     }

@@ -50,6 +50,7 @@ s_nop 0
 .loc_label .Lsecond_sequence
 .loc 1 3
 s_nop 0
+.loc 1 76
 .loc 1 77 // lost, since the section changes
 .text
 s_nop 0
