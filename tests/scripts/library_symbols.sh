@@ -17,7 +17,8 @@ readelf --dynamic "$build/libgfxas.so.0" >dynamic
 contains dynamic 'soname: [libgfxas.so.0]'
 lacks dynamic TEXTREL
 
-nm --undefined-only "$build/libgfxas.a" | awk '{ print $2 }' >used
+# Unoptimised, the scanner keeps flex's fatal-error function, which nothing calls.
+nm --undefined-only --print-file-name "$build/libcore.a" | awk '!/:scanner\.o:/ { print $NF }' >used
 contains used elf_memory
 if grep -xE '_?exit|(__)?v?f?printf(_chk)?|f?puts|perror|write|f?open(64)?|getenv|setlocale' used; then
     fail "the library calls the functions above"
