@@ -212,7 +212,7 @@ static bool fits_modes(struct encoder *encoder)
 bool encode_form(struct encoder *encoder, unsigned form)
 {
     encoder->next = encoder->statement->arguments;
-    encoder->end = encoder->next + encoder->statement->count;
+    encoder->end = encoder->next ? encoder->next + encoder->statement->count : NULL;
     encoder->out = (struct instruction){.form = (uint16_t)form, .wave_size = encoder->target->wave_size};
     encoder->has_literal = encoder->wants_to_warn = encoder->near_miss = false;
     encoder->awaited = NULL;

@@ -31,7 +31,7 @@ static inline void footprint_add(struct footprint *footprint, struct reg reg)
 static inline struct footprint footprint_of(const struct argument *arguments, unsigned count)
 {
     struct footprint footprint = {0};
-    for (const struct argument *argument = arguments; argument < arguments + count; argument++) {
+    for (const struct argument *argument = arguments; count--; argument++) {
         if (argument->kind == ARG_REGISTER)
             footprint_add(&footprint, argument->reg);
         for (unsigned i = 0; argument->kind == ARG_LIST && i < argument->count; i++) {
