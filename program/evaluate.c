@@ -264,8 +264,10 @@ bool value_report(struct program *program, const struct value *value, location w
     if (value->fault == FAULT_CYCLE)
         return diag_error(diags, where, "%s is defined in terms of itself", name);
     if (symbol->kind == SYMBOL_UNDEFINED)
-        return diag_error(diags, where, "expected a constant, but %s is not defined%s", name,
-                          program->laid_out ? "" : " above this line");
+        return symbol_report_undefined(program, symbol, where,
+                                       arena_format(&program->job->arena,
+                                                    "expected a constant, but %s is not defined%s", name,
+                                                    program->laid_out ? "" : " above this line"));
     if (value->plus && value->minus && value->plus->section == value->minus->section && !program->laid_out)
         return diag_error(diags, where, "expected a constant, but this distance is known only after layout");
     return diag_error(diags, where, "expected a constant, but %s is an address", name);

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include "base/suggestion.h"
-
 struct field {
     struct program *program;
     struct section *section;
@@ -59,22 +57,11 @@ bool value_offset_in(const struct value *value, const struct section *section, i
     return value->plus && value->plus->binding == STB_LOCAL && value_position_in(value, section, offset);
 }
 
-/* Each search reads every symbol, so only the first errors get one. */
-static const char *suggest_label(const struct field *field, const struct name *typed)
+static bool report_undefined(const struct field *field, const struct symbol *label)
 {
-    enum { MOST_SEARCHES = 20 };
-    struct job *job = field->program->job;
-    if (job->diags.errors >= MOST_SEARCHES || diags_full(&job->diags))
-        return "";
-    struct suggestion suggestion = suggestion_start(typed->text, typed->length);
-    const struct name *nearest = NULL;
-    VEC_EACH (symbol, &field->program->symbols) {
-        const struct name *name = (*symbol)->name;
-        if (name && (*symbol)->kind == SYMBOL_LABEL &&
-            suggestion_consider(&suggestion, name->text, name->length))
-            nearest = name;
-    }
-    return nearest ? arena_format(&job->arena, "; did you mean '%s'?", nearest->text) : "";
+    const char *message = arena_format(&field->program->job->arena, "the %slabel '%s' is not defined",
+                                       symbol_is_temporary(label) ? "local " : "", label->name->text);
+    return symbol_report_undefined(field->program, label, field->where, message);
 }
 
 /* Whether the linker could be told the value. Reports why not. */
@@ -92,8 +79,7 @@ static bool check_relocatable(const struct field *field, const struct value *val
     if (symbol->kind == SYMBOL_UNDEFINED && !symbol->name)
         return diag_error(diags, field->where, "no numeric label of this number follows");
     if (symbol->kind == SYMBOL_UNDEFINED && symbol_is_temporary(symbol))
-        return diag_error(diags, field->where, "the local label '%s' is not defined%s", symbol->name->text,
-                          suggest_label(field, symbol->name));
+        return report_undefined(field, symbol);
     return true;
 }
 
@@ -224,8 +210,7 @@ static void resolve_branch(const struct field *field, struct item *item)
     } else if (!check_relocatable(field, &value)) {
         return;
     } else if (value.plus->kind == SYMBOL_UNDEFINED && !value.specifier) {
-        diag_error(&field->program->job->diags, field->where, "the label '%s' is not defined%s",
-                   value.plus->name->text, suggest_label(field, value.plus->name));
+        report_undefined(field, value.plus);
     } else {
         isa_set_branch(instruction, -(int64_t)instruction->size);
         add_relocation(field, &value, value.specifier ? specified_types[value.specifier] : RELOC_REL16);
