@@ -4,7 +4,9 @@
 . "$SRCDIR/tests/scripts/common.bash"
 
 # Any string of lower-case words and hyphens is a warning's name, but for triples.
-(cd "$SRCDIR" && grep -rhoE --include='*.[cyl]' '"[a-z]+(-[a-z]+)+"' base cli elf isa lexer lib listing parser passes program) |
+# A tarball has the generated sources too.
+(cd "$SRCDIR" && grep -rhoE --include='*.[cyl]' --exclude={grammar,scanner,tables}.c '"[a-z]+(-[a-z]+)+"' \
+    base cli elf isa lexer lib listing parser passes program) |
     tr -d '"' | grep -v '^amdgcn-' | sort -u >names
 contains names truncated-value
 while read -r name; do
