@@ -44,6 +44,7 @@ uninstall-local:
 # A tarball must build without the generators.
 AM_DISTCHECK_CONFIGURE_FLAGS = LEX=false YACC=false PYTHON=:
 
-# Whole folders are distributed, and Python leaves caches in them.
+# Whole folders are distributed, and Python and `make check` leave files in them.
 dist-hook:
 	find '$(distdir)' -depth -type d \( -name __pycache__ -o -name .mypy_cache \) -exec rm -rf {} +
+	rm -f '$(distdir)'/tests/scripts/*.log '$(distdir)'/tests/scripts/*.trs
