@@ -19,11 +19,11 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
     struct node *node = VEC_PUSH(function->arena, &reader->nodes);
     *node = (struct node){
         .code = code, .item = item, .offset = offset, .block = NONE, .target = NONE, .slot = NONE};
+    struct operand operands[MAX_OPERANDS];
+    node->operand_count = code ? (uint8_t)isa_operands(&function->target, code, operands) : 0;
+    node->operands = arena_copy(function->arena, operands, node->operand_count * sizeof *operands);
     if (!code)
         return;
-    struct operand operands[MAX_OPERANDS];
-    node->operand_count = (uint8_t)isa_operands(&function->target, code, operands);
-    node->operands = arena_copy(function->arena, operands, node->operand_count * sizeof *operands);
     node->traits = isa_traits(code);
     node->action = (uint8_t)isa_action(code);
     EACH_OPERAND (operand, node)
