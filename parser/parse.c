@@ -57,6 +57,7 @@ void parse_source(struct program *program, const struct file_contents *file,
                   .needs_backslash = options->llvm14_macros},
         .arena = &job->arena,
     };
+    VEC_RESERVE(reader.arena, &reader.arguments, MAX_ARGUMENTS);
     predefine(&reader);
     lexer_start(&reader.lexer);
     lexer_push_file(&reader.lexer, file->path, file->data, file->size, file->spare);
