@@ -89,25 +89,6 @@ static const char *find_included_file(void *context, const char *name, const cha
     return problem;
 }
 
-/* clang preprocesses a file named *.S. Here such lines are comments, so both arms of an #if would be kept. */
-static void check_for_preprocessor(struct settings *settings, const struct file_contents *file)
-{
-    static const char *const directives[] = {"#define ", "#include ", "#if ", "#ifdef ", "#ifndef "};
-    const char *extension = strrchr(file->path, '.');
-    if (!extension || strcmp(extension, ".S") != 0 || settings->language_stated || settings->acts_as_filter)
-        return;
-    for (const char *hash = file->data; (hash = strchr(hash, '#')); hash++) {
-        for (size_t index = 0; index < COUNT_OF(directives); index++) {
-            if (strncmp(hash, directives[index], strlen(directives[index])) != 0)
-                continue;
-            diag_warning(&settings->job->diags, "no-preprocessor", NO_LOCATION,
-                         "%s has a %sline, which is only a comment here; run 'cpp -P' on it first",
-                         file->path, directives[index]);
-            return;
-        }
-    }
-}
-
 static void report_unreadable(struct diags *diags, const char *path, int error)
 {
     diag_error(diags, NO_LOCATION, "cannot read %s: %s", path, explain(error));
@@ -136,7 +117,6 @@ bool load_inputs(struct settings *settings)
         *VEC_PUSH(&job->arena, &request->inputs) = file;
         if (!is_standard_stream(*path))
             add_dependency(&settings->dependencies, &job->arena, *path);
-        check_for_preprocessor(settings, &file);
     }
     settings->dependencies.input_count = settings->dependencies.files.count;
     return request->inputs.count == settings->input_paths.count;

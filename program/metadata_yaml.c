@@ -6,6 +6,8 @@
 struct reader {
     struct job *job;
     location start;
+    const char *text;
+    size_t characters, bytes; /* before the last place that was asked for */
     yaml_parser_t parser;
     yaml_event_t event;
     VEC(struct metadata_node) pending; /* the contents of the lists and maps that are open */
@@ -66,9 +68,22 @@ static char *clean_block(struct arena *arena, const char *text, size_t size)
 
 /* ---- From events to nodes ---- */
 
-static location here(const struct reader *reader)
+/* libyaml counts characters, and a location counts bytes. */
+static location location_of_mark(struct reader *reader, yaml_mark_t mark)
 {
-    return reader->start + (location)reader->event.start_mark.index;
+    if (mark.index < reader->characters)
+        reader->characters = reader->bytes = 0;
+    for (; reader->characters < mark.index && reader->text[reader->bytes]; reader->characters++) {
+        do
+            reader->bytes++;
+        while ((reader->text[reader->bytes] & 0xc0) == 0x80);
+    }
+    return reader->start + (location)reader->bytes;
+}
+
+static location here(struct reader *reader)
+{
+    return location_of_mark(reader, reader->event.start_mark);
 }
 
 static bool report_syntax(struct reader *reader)
@@ -77,11 +92,11 @@ static bool report_syntax(struct reader *reader)
     struct diags *diags = &reader->job->diags;
     if (parser->error == YAML_MEMORY_ERROR)
         arena_exhausted(&reader->job->arena);
-    size_t offset = parser->error == YAML_READER_ERROR ? parser->problem_offset : parser->problem_mark.index;
-    diag_error(diags, reader->start + (location)offset, "the metadata is not valid YAML: %s",
-               parser->problem);
+    location where = parser->error == YAML_READER_ERROR ? reader->start + (location)parser->problem_offset
+                                                        : location_of_mark(reader, parser->problem_mark);
+    diag_error(diags, where, "the metadata is not valid YAML: %s", parser->problem);
     if (parser->context && parser->context_mark.line != parser->problem_mark.line)
-        diag_note(diags, reader->start + (location)parser->context_mark.index, "%s that starts here",
+        diag_note(diags, location_of_mark(reader, parser->context_mark), "%s that starts here",
                   parser->context);
     return false;
 }
@@ -202,7 +217,7 @@ struct metadata_node *metadata_read_yaml(struct job *job, const char *text, size
 {
     struct arena *scratch = arena_child(&job->arena);
     const char *yaml = clean_block(scratch, text, size);
-    struct reader reader = {.job = job, .start = where};
+    struct reader reader = {.job = job, .start = where, .text = yaml};
     if (!yaml_parser_initialize(&reader.parser))
         arena_exhausted(&job->arena);
     yaml_parser_set_encoding(&reader.parser, YAML_UTF8_ENCODING);

@@ -10,7 +10,8 @@ EXTRA_PROGRAMS = tests/fuzz/fuzzer
 tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c tests/fuzz/targets.h
 tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzzer_LDADD = libcore.a $(DEPENDENCIES_LIBS)
-EXTRA_DIST += tests/fuzz/gather-seed tests/fuzz/run
+tests_unit_replay_test_SOURCES = tests/unit/replay_test.c tests/fuzz/targets.c tests/fuzz/targets.h
+EXTRA_DIST += tests/fuzz/failed tests/fuzz/gather-seed tests/fuzz/run
 
 check_PROGRAMS = tests/harness
 tests_harness_SOURCES = tests/harness.c tests/expectation.c tests/expectation.h
@@ -31,6 +32,7 @@ check_PROGRAMS += tests/unit/image_test
 check_PROGRAMS += tests/unit/linked_test
 check_PROGRAMS += tests/unit/metadata_test
 check_PROGRAMS += tests/unit/mutation_test
+check_PROGRAMS += tests/unit/replay_test
 check_PROGRAMS += tests/unit/table_test
 
 test_scripts += tests/scripts/annotate.sh
@@ -43,9 +45,11 @@ test_scripts += tests/scripts/debug_options.sh
 test_scripts += tests/scripts/debug_source.sh
 test_scripts += tests/scripts/dependencies.sh
 test_scripts += tests/scripts/diagnostics.sh
+test_scripts += tests/scripts/directives.sh
 test_scripts += tests/scripts/dis.sh
 test_scripts += tests/scripts/early_steppings.sh
 test_scripts += tests/scripts/examples.sh
+test_scripts += tests/scripts/failures.sh
 test_scripts += tests/scripts/files.sh
 test_scripts += tests/scripts/foreign_options.sh
 test_scripts += tests/scripts/frames.sh

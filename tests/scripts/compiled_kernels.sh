@@ -34,3 +34,8 @@ done
 sed -i 's/\(amdhsa_next_free_vgpr\) .*/\1 8/' kernels.s
 exits 0 --lint kernels.s -o kernels.hsaco
 contains stderr "beyond the registers of 'calls'"
+
+# A generator may write the spill counts too.
+sed '/\.AMDGPU\.\(csdata\|gpr_maximums\)/d' kernels.s >generated.s
+exits 0 --lint generated.s -o generated.hsaco
+contains stderr '[kernel-lds]'
