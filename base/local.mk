@@ -1,4 +1,5 @@
 core_sources += base/arena.c base/arena.h
+core_sources += base/bisect.h
 core_sources += base/buffer.c base/buffer.h
 core_sources += base/diag.c base/diag.h
 core_sources += base/job.h

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/bisect.h"
+
 location sources_add(struct sources *sources, struct source source)
 {
     uint64_t start = 1;
@@ -16,12 +18,9 @@ location sources_add(struct sources *sources, struct source source)
 
 static struct source *find(const struct sources *sources, location where)
 {
-    uint32_t low = 0, high = sources->all.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(sources->all.at[middle].start <= where ? &low : &high) = middle;
-    }
-    return &sources->all.at[low];
+    uint32_t next = 1;
+    BISECT(next, sources->all.count, i, sources->all.at[i].start <= where);
+    return &sources->all.at[next - 1];
 }
 
 const struct source *sources_find(const struct sources *sources, location where)
@@ -60,16 +59,13 @@ static struct place place_within(struct sources *sources, struct source *source,
 {
     const struct line_starts *lines = lines_of(sources, source);
     uint32_t offset = where - source->start;
-    uint32_t low = 0, high = lines->offsets.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(lines->offsets.at[middle] <= offset ? &low : &high) = middle;
-    }
-    uint32_t start = lines->offsets.at[low];
-    uint32_t end = high < lines->offsets.count ? lines->offsets.at[high] : source->size;
+    uint32_t line = 1;
+    BISECT(line, lines->offsets.count, i, lines->offsets.at[i] <= offset);
+    uint32_t start = lines->offsets.at[line - 1];
+    uint32_t end = line < lines->offsets.count ? lines->offsets.at[line] : source->size;
     while (end > start && (source->text[end - 1] == '\n' || source->text[end - 1] == '\r'))
         end--;
-    return (struct place){source->name, low + 1, offset - start + 1, source->text + start, end - start};
+    return (struct place){source->name, line, offset - start + 1, source->text + start, end - start};
 }
 
 struct place sources_place(struct sources *sources, location where)

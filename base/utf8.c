@@ -1,5 +1,6 @@
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for wcwidth   \
-                           */
+#define _XOPEN_SOURCE                                                                                        \
+    700 /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for wcwidth                     \
+         */
 
 #include "base/utf8.h"
 

@@ -1,5 +1,5 @@
-/* The program: picks the command, runs it, prints its diagnostics and turns its outcome into an exit status.
- */
+/* The program: picks the command, runs it, prints its diagnostics and turns its outcome into an
+ * exit status. */
 #include <signal.h>
 #include <stdio.h>
 

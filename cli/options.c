@@ -1,5 +1,5 @@
-/* A command line into settings: joins the tables of options that a command has, and reads or describes them.
- */
+/* A command line into settings: joins the tables of options that a command has, and reads or
+ * describes them. */
 #include "cli/options.h"
 
 #include <ctype.h>

@@ -2,6 +2,8 @@
  * where the first such section would. */
 #include "elf/link.h"
 
+#include "base/bisect.h"
+
 struct pool {
     struct piece *piece;
     struct buffer bytes;
@@ -131,14 +133,8 @@ uint64_t piece_offset(const struct piece *piece, uint64_t offset)
 {
     if (!piece->pool)
         return piece->offset + offset;
-    uint32_t low = 0, high = piece->fragments.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (piece->fragments.at[middle].offset <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    const struct fragment *fragment = &piece->fragments.at[low];
+    uint32_t next = 1;
+    BISECT(next, piece->fragments.count, i, piece->fragments.at[i].offset <= offset);
+    const struct fragment *fragment = &piece->fragments.at[next - 1];
     return piece->pool->offset + fragment->offset_in_pool + (offset - fragment->offset);
 }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/bisect.h"
 #include "elf/read.h"
 
 /* The compilers' lines stay. */
@@ -86,12 +87,9 @@ static void sort_landmarks(landmark_list *list)
 /* The last one at or before `address`, or else the first. NULL if there is none at all. */
 static struct landmark *landmark_near(const landmark_list *list, uint64_t address)
 {
-    uint32_t low = 0, high = list->count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(list->at[middle].address <= address ? &low : &high) = middle;
-    }
-    return list->count ? &list->at[low] : NULL;
+    uint32_t next = 1;
+    BISECT(next, list->count, i, list->at[i].address <= address);
+    return list->count ? &list->at[next - 1] : NULL;
 }
 
 /* Whether a link turns its address into RELATIVE64, and the address surely means this section. */

@@ -50,8 +50,7 @@ typedef struct gfxas gfxas;
 gfxas *gfxas_new(void);
 void gfxas_free(gfxas *handle);
 
-/* ---- Settings. Each holds for all later jobs, and means what the option beside it means to gfxas(1). ----
- */
+/* ---- Settings. Each holds for all later jobs, and means what its option means to gfxas(1). ---- */
 
 /* NULL brings back the default. The next job checks the value. */
 gfxas_status gfxas_set_processor(gfxas *handle, const char *processor); /* -mcpu: "gfx90a:xnack-" */

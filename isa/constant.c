@@ -110,7 +110,8 @@ static const char *advice_on_size(int64_t value, bool is_wide)
     enum { LEAST_USUAL_EXPONENT = 0x3c0, MOST_USUAL_EXPONENT = 0x43f };
     uint64_t exponent = (uint64_t)value << 1 >> 53;
     if (exponent >= LEAST_USUAL_EXPONENT && exponent <= MOST_USUAL_EXPONENT)
-        return "; in a symbol or an expression a float becomes a double's bits, so write it directly in the operand";
+        return "; in a symbol or an expression a float becomes a double's bits, so write it directly in the "
+               "operand";
     return is_wide ? "; build it in a register pair, a half at a time" : "";
 }
 
@@ -125,8 +126,7 @@ static bool read_integer(struct encoder *encoder, const struct argument *argumen
         return refuse(encoder, argument, "%s does not fit in %s, which holds %" PRId64 " to %" PRId64 "%s",
                       message_part(encoder, argument->hexadecimal ? "%#" PRIx64 : "%" PRId64, value),
                       width == 16 ? "this 16-bit operand" : "a 32-bit literal", -(INT64_C(1) << (width - 1)),
-                      (INT64_C(1) << width) - 1,
-                      advice_on_size(value, is_wide));
+                      (INT64_C(1) << width) - 1, advice_on_size(value, is_wide));
     if (is_wide && (folded || (!is_inline && argument->modifiers & (MODIFIER_NEG | MODIFIER_ABS))))
         return refuse(encoder, argument,
                       "neg and abs are ambiguous on half of a 64-bit number; write it as a float");
@@ -145,8 +145,8 @@ static double without_low_word(double value)
 
 static bool refuse_float(struct encoder *encoder, const struct argument *argument, enum float_format format)
 {
-    return refuse(encoder, argument, "%g is beyond the range of this operand, whose magnitudes run from %s", argument->real,
-                  format == FLOAT_HALF ? "6.1e-5 to 65504" : "1.2e-38 to 3.4e38");
+    return refuse(encoder, argument, "%g is beyond the range of this operand, whose magnitudes run from %s",
+                  argument->real, format == FLOAT_HALF ? "6.1e-5 to 65504" : "1.2e-38 to 3.4e38");
 }
 
 static bool read_float(struct encoder *encoder, const struct argument *argument, struct type_layout type,

@@ -1,9 +1,10 @@
-/* Finds the forms whose constant bits match, and keeps the one whose text would assemble to the same bytes.
- */
+/* Finds the forms whose constant bits match, and keeps the one whose text would assemble to the
+ * same bytes. */
 #include "isa/decode.h"
 
 #include <stdlib.h>
 
+#include "base/bisect.h"
 #include "isa/codec.h"
 
 /* The top bits of the first word tell the formats apart, and so choose a bucket. */
@@ -80,13 +81,7 @@ static unsigned find_matches(const struct bucket *bucket, uint64_t bits, uint16_
         const struct pattern *patterns = bucket->patterns.at;
         uint64_t value = bits & patterns[start].mask;
         end = start + patterns[start].run;
-        for (uint32_t high = end; start < high;) {
-            uint32_t middle = start + (high - start) / 2;
-            if (patterns[middle].value < value)
-                start = middle + 1;
-            else
-                high = middle;
-        }
+        BISECT(start, end, i, patterns[i].value < value);
         for (; start < end && patterns[start].value == value && count < MAX_MATCHES; start++)
             forms[count++] = patterns[start].form;
     }

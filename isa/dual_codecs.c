@@ -1,5 +1,5 @@
-/* The two halves of a v_dual pair share the register file's ports, which limits the registers that they name.
- */
+/* The two halves of a v_dual pair share the register file's ports, which limits the registers that
+ * they name. */
 #include "isa/codec.h"
 
 check_function check_banks, check_known_literal;

@@ -242,7 +242,8 @@ bool encode_first_fit(struct encoder *encoder, unsigned mnemonic)
     unsigned entry = mnemonic >> SUFFIX_BITS, suffix = mnemonic % (1 << SUFFIX_BITS);
     encoder->diags = NULL;
     for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
-        if (is_offered(encoder->target, &isa_candidates[i], suffix) && encode_form(encoder, isa_candidates[i].form))
+        if (is_offered(encoder->target, &isa_candidates[i], suffix) &&
+            encode_form(encoder, isa_candidates[i].form))
             return true;
     }
     return false;

@@ -10,8 +10,8 @@
 bool report_unavailable(const struct target *target, const struct statement *statement, struct diags *diags);
 /* "; did you mean X?" for what follows `::`, or nothing. */
 const char *suggest_second_half(const struct encoder *encoder, const struct argument *dual);
-/* Adds a note if the statement would assemble without its suffix, under a related name, in the other wave size, or on other
- * processors. */
+/* Adds a note if the statement would assemble without its suffix, under a related name, in the other wave
+ * size, or on other processors. */
 void note_where_it_fits(const struct target *target, const struct statement *statement, struct diags *diags);
 
 /* isa/explain_arguments.c */

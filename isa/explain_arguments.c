@@ -1,4 +1,5 @@
-/* Arguments that fit no form: which form was meant, and which word by a mistyped modifier, register or name. */
+/* Arguments that fit no form: which form was meant, and which word by a mistyped modifier, register
+ * or name. */
 #include <ctype.h>
 
 #include "base/suggestion.h"
@@ -109,7 +110,8 @@ static bool report_unknown_modifier(struct encoder *encoder, const struct argume
     if ((argument->key ? argument->key : argument->word) == WORD_UNKNOWN)
         return !refuse(encoder, argument, "unknown modifier '%.60s'; did you mean %s?", typed,
                        word_text(nearest));
-    return differ_by_digit(typed, word_text(nearest)) && !refuse(encoder, argument, "%s takes no %s modifier on %s; did you mean %s?",
+    return differ_by_digit(typed, word_text(nearest)) &&
+           !refuse(encoder, argument, "%s takes no %s modifier on %s; did you mean %s?",
                    encoder_mnemonic(encoder), typed, encoder->target->processor->name, word_text(nearest));
 }
 
@@ -120,7 +122,8 @@ static bool report_mistyped_register(struct encoder *encoder, const struct argum
     const char *meant = register_resembled(encoder->diags->arena, argument->name);
     struct nearest_word off = start_search(argument->name->text);
     consider(&off, WORD_OFF);
-    return (meant || off.word) && !refuse(encoder, argument, "'%s' is not a register; did you mean %s?", argument->name->text, meant ? meant : word_text(off.word));
+    return (meant || off.word) && !refuse(encoder, argument, "'%s' is not a register; did you mean %s?",
+                                          argument->name->text, meant ? meant : word_text(off.word));
 }
 
 /* The slot that refused the argument, or NULL if none claimed it. */
@@ -177,11 +180,13 @@ static bool has_operands_left_for_form(struct encoder *encoder)
     for (; slot < end; slot++)
         spare += !(slot->flags & SLOT_MODIFIER);
     for (const struct argument *each = encoder->next; each < encoder->end && each->kind != ARG_DUAL; each++)
-        spare -= !each->key && (each->kind != ARG_NAME || each->word <= WORD_UNKNOWN || each->word == WORD_OFF);
+        spare -=
+            !each->key && (each->kind != ARG_NAME || each->word <= WORD_UNKNOWN || each->word == WORD_OFF);
     return !spare;
 }
 
-/* By the arguments and checks that it got past, then by the number of operands, then by the refused one's kind. */
+/* By the arguments and checks that it got past, then by the number of operands, then by the refused one's
+ * kind. */
 static long closeness(struct encoder *encoder, unsigned form)
 {
     encoder->checks_passed = 0;
@@ -192,7 +197,8 @@ static long closeness(struct encoder *encoder, unsigned form)
 
 static unsigned closest_form(struct encoder *encoder)
 {
-    unsigned mnemonic = isa_mnemonic(encoder->statement->mnemonic), entry = mnemonic >> SUFFIX_BITS, closest = 0;
+    unsigned mnemonic = isa_mnemonic(encoder->statement->mnemonic), entry = mnemonic >> SUFFIX_BITS,
+             closest = 0;
     long best = -1;
     for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
         if (!is_offered(encoder->target, &isa_candidates[i], mnemonic % (1 << SUFFIX_BITS)))

@@ -152,8 +152,8 @@ const char *suggest_second_half(const struct encoder *encoder, const struct argu
     if (isa_mnemonic(dual->name) && strncmp(typed, "v_", 2) == 0)
         typed = message_part(encoder, "v_dual_%s", typed + 2);
     unsigned nearest = nearest_mnemonic(encoder->target, typed, strlen(typed));
-    if (!nearest || !(isa_encodings[first_form(nearest)->encoding].traits &
-                      (TRAIT_DUAL_FIRST | TRAIT_DUAL_SECOND)))
+    if (!nearest ||
+        !(isa_encodings[first_form(nearest)->encoding].traits & (TRAIT_DUAL_FIRST | TRAIT_DUAL_SECOND)))
         return "";
     return message_part(encoder, "; did you mean %s?", dictionary_text(&isa_mnemonics, nearest));
 }
@@ -204,9 +204,10 @@ bool report_unavailable(const struct target *target, const struct statement *sta
     else if (counterpart(target, entry))
         advice = arena_format(diags->arena, "; its counterpart here is %s",
                               dictionary_text(&isa_mnemonics, counterpart(target, entry)));
-    return diag_error(diags, statement->where, "%s has no %s, which is on %s%s", target->processor->name,
-                      dictionary_text(&isa_mnemonics, entry), sets_with(entry) ? processors_text(diags->arena, sets_with(entry)) : "other generations",
-                      advice);
+    return diag_error(
+        diags, statement->where, "%s has no %s, which is on %s%s", target->processor->name,
+        dictionary_text(&isa_mnemonics, entry),
+        sets_with(entry) ? processors_text(diags->arena, sets_with(entry)) : "other generations", advice);
 }
 
 /* Trial assembly */
@@ -240,7 +241,8 @@ static uint32_t sets_that_take(const struct statement *statement, unsigned mnemo
     return sets;
 }
 
-static unsigned fitting_counterpart(const struct target *target, const struct statement *statement, unsigned entry)
+static unsigned fitting_counterpart(const struct target *target, const struct statement *statement,
+                                    unsigned entry)
 {
     struct encoder trial;
     const uint16_t *member = counterparts_of(entry);

@@ -61,8 +61,8 @@ struct statement {
 bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
                   const struct argument **awaited, struct diags *diags);
 
-/* Encodes an instruction that gfxas makes itself. False if the target has no form that takes the arguments.
- */
+/* Encodes an instruction that gfxas makes itself. False if the target has no form that takes
+ * the arguments. */
 bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,
                unsigned count, struct instruction *out);
 const char *isa_opcode_name(enum opcode opcode);

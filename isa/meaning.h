@@ -11,13 +11,13 @@ enum export_kind isa_export_kind(const struct target *target, const struct instr
 int64_t isa_memory_offset(const struct instruction *instruction);
 /* Whether the message is about the wave as a whole, and so is due whatever exec holds. */
 bool isa_message_is_per_wave(const struct target *target, const struct instruction *instruction);
-/* Whether it reads other lanes of the same quad, and no others: `quad_perm`, or a `ds_swizzle` of that kind.
- */
+/* Whether it reads other lanes of the same quad, and no others: `quad_perm`, or a `ds_swizzle` of
+ * that kind. */
 bool isa_is_quad_operation(const struct instruction *instruction);
 /* Whether lanes that are on may keep all or part of their destination. */
 bool isa_may_keep_destination(const struct instruction *instruction);
-/* How far the instruction waits for a counter of `s_waitcnt` or `s_waitcnt_depctr` to fall, or NOT_AWAITED.
- */
+/* How far the instruction waits for a counter of `s_waitcnt` or `s_waitcnt_depctr` to fall,
+ * or NOT_AWAITED. */
 enum { NOT_AWAITED = UINT8_MAX };
 unsigned isa_awaited_count(const struct target *target, const struct instruction *instruction,
                            enum word counter);

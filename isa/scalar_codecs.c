@@ -1,5 +1,5 @@
-/* The immediates of scalar instructions: plain numbers, hwreg(), sendmsg(), gpr_idx() and s_version's names.
- */
+/* The immediates of scalar instructions: plain numbers, hwreg(), sendmsg(), gpr_idx() and
+ * s_version's names. */
 #include <inttypes.h>
 
 #include "isa/call.h"

@@ -15,8 +15,8 @@ static bool uses_bus(const struct encoder *encoder, const struct placed *placed)
 {
     if (placed->kind != PLACED_REGISTER || placed->reg.first >= REG_LDS_DIRECT)
         return placed->kind == PLACED_LITERAL;
-    /* A vcc without bits is counted as a hidden operand. v_writelane takes its lane from m0 by another path.
-     */
+    /* A vcc without bits is counted as a hidden operand. v_writelane takes its lane from m0 by
+     * another path. */
     return placed->slot->reads && bits_width(placed->slot->bits) && placed->reg.first != REG_NULL &&
            !(placed->reg.first == REG_M0 && placed->slot->word == WORD_SRC1 &&
              encoder->encoding->action == DOES_WRITE_LANE);

@@ -52,9 +52,12 @@ static uint32_t take_field(struct encoder *encoder, const struct slot *slot, con
     if (!names_value(slot->names, encoder->target, word, &mask)) {
         if (names_value(slot->names, NULL, word, &mask))
             return refuse(encoder, call, "%s has no %s", encoder->target->processor->name, word_text(word));
-        const char *own = message_part(encoder, "%s_%.20s", encoder_mnemonic(encoder), call->name ? call->name->text : "");
+        const char *own =
+            message_part(encoder, "%s_%.20s", encoder_mnemonic(encoder), call->name ? call->name->text : "");
         if (isa_find_mnemonic(own, strlen(own)))
-            return refuse(encoder, call, "%s is not a field of %s; where the counter exists, write %s null, N", call->name->text, encoder_mnemonic(encoder), own);
+            return refuse(encoder, call,
+                          "%s is not a field of %s; where the counter exists, write %s null, N",
+                          call->name->text, encoder_mnemonic(encoder), own);
         return refuse(encoder, call, "expected a field of %s%s", encoder_mnemonic(encoder),
                       suggest_name(encoder, call, slot->names));
     }

@@ -113,8 +113,8 @@ void report_stray_character(struct lexer *lexer, const char *text)
     } else if (*text > ' ' && *text <= '~') {
         lexer_error(lexer, where, "stray '%c'", *text);
     } else {
-        /* What brought one such character brought more, and the lines that they spoil would draw errors too.
-         */
+        /* What brought one such character brought more, and the lines that they spoil would draw
+         * errors too. */
         lexer_error(lexer, where, "stray %s", describe(lexer, text));
         lexer->lost = true;
     }

@@ -1,5 +1,5 @@
-/* A binary file as programs: finds its code objects, takes those that the request asks for, and reads them.
- */
+/* A binary file as programs: finds its code objects, takes those that the request asks for, and
+ * reads them. */
 #ifndef LIB_BINARY_H
 #define LIB_BINARY_H
 

@@ -101,8 +101,8 @@ lanes trip_lanes(struct trip *trip, uint32_t value)
     return trip->formulas[value];
 }
 
-/* Walks back from the loop's closing branches. Inner loops are marked already, and are crossed in one step.
- */
+/* Walks back from the loop's closing branches. Inner loops are marked already, and are crossed in
+ * one step. */
 static void mark_loop(struct trip *trip, uint32_t head)
 {
     const struct function *function = trip->masks->function;

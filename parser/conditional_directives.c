@@ -151,8 +151,8 @@ static struct conditional *next_branch(struct reader *reader)
     return conditional;
 }
 
-/* The lexer has the condition parsed only if it skipped to here. After a branch that was taken, it is text.
- */
+/* The lexer has the condition parsed only if it skipped to here. After a branch that was taken, it
+ * is text. */
 static void else_if(struct parser *parser, const struct directive *directive,
                     const struct statement *statement)
 {

@@ -161,8 +161,14 @@ static bool argument_real(struct parser *parser, const struct argument *argument
     } number;
     if (!read_real(argument, &number.wide))
         return diag_error(parser->diags, argument->where, "expected a number, 'inf' or 'nan'");
-    if (width == sizeof(float))
-        number.narrow = (float)number.wide;
+    if (width == sizeof(float)) {
+        const double written = number.wide;
+        number.narrow = (float)written;
+        if (isfinite(written) && written != 0 && (isinf(number.narrow) || number.narrow == 0))
+            diag_warning(parser->diags, "truncated-value", argument->where,
+                         "%g is beyond the range of a 32-bit float, and is stored as %g", written,
+                         number.narrow);
+    }
     *bits = width == sizeof(float) ? number.narrow_bits : number.wide_bits;
     return true;
 }

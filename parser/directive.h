@@ -28,8 +28,8 @@ enum directive_syntax {
     SYNTAX_WORDS,
     /* The rest of the line is skipped. */
     SYNTAX_IGNORED,
-    /* One ARG_STRING of the lines up to `terminator`, untouched; `where` is the location of its first byte.
-     */
+    /* One ARG_STRING of the lines up to `terminator`, untouched; `where` is the location of its
+     * first byte. */
     SYNTAX_BLOCK,
     /* As SYNTAX_WORDS, but a backslash in a string is kept as it is. */
     SYNTAX_MESSAGE,

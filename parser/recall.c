@@ -20,8 +20,8 @@ static bool counters_only_rise(const struct reader *reader)
            vectors->builtin;
 }
 
-/* A line that drew a warning is not remembered, so that each repeat draws it too. -Werror makes it an error.
- */
+/* A line that drew a warning is not remembered, so that each repeat draws it too. -Werror makes it
+ * an error. */
 static uint32_t count_reports(const struct reader *reader)
 {
     return reader->parser.diags->warnings + reader->parser.diags->errors;

@@ -18,8 +18,8 @@ struct cursor {
     const struct argument *next, *end;
 };
 
-/* A name implies a type and flags if it is one of these, or one of these and then a dot. Notes need no dot.
- */
+/* A name implies a type and flags if it is one of these, or one of these and then a dot. Notes need
+ * no dot. */
 static const struct well_known {
     const char *name;
     uint32_t type, flags;

@@ -77,8 +77,8 @@ struct function {
 void visit_functions(struct program *program, void (*visit)(struct function *function, void *context),
                      void *context);
 
-/* Sets the stage, to `stated` unless that is STAGE_UNKNOWN, and finds the stack accesses, which depend on it.
- */
+/* Sets the stage, to `stated` unless that is STAGE_UNKNOWN, and finds the stack accesses, which depend
+ * on it. */
 void function_set_stage(struct function *function, enum stage stated);
 
 /* Keeps the first reason. */
@@ -95,6 +95,12 @@ bool is_callee_saved(const struct target *target, unsigned reg);
 static inline uint32_t node_index(const struct function *function, const struct node *node)
 {
     return (uint32_t)(node - function->nodes);
+}
+
+/* A section and an offset in it, which sort as one number. */
+static inline uint64_t code_address(const struct section *section, int64_t offset)
+{
+    return (uint64_t)section->index << 32 | (uint32_t)offset;
 }
 
 static inline location node_where(const struct node *node)

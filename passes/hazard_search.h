@@ -1,10 +1,11 @@
 /* Which hazards does an instruction run into, and what would cure them?
  *
  * Needs:   the control-flow graph, and the table in isa/hazards.c.
- * Tracks:  each path backwards from the instruction, back edges included, until something ends the hazard.
- * Limits:  one search takes a bounded number of steps, so time stays linear. Beyond them, and across a call,
- *          lint assumes the best and inserted code the worst that hazard_reach.h allows. Callers'
- * instructions are not seen. */
+ * Tracks:  each path backwards from the instruction, back edges included, until something ends the
+ *          hazard.
+ * Limits:  one search takes a bounded number of steps, so time stays linear. Beyond them, and across a
+ *          call, lint assumes the best and inserted code the worst that hazard_reach.h allows. Callers'
+ *          instructions are not seen. */
 #ifndef PASSES_HAZARD_SEARCH_H
 #define PASSES_HAZARD_SEARCH_H
 

@@ -3,8 +3,8 @@
  *
  * Needs:   the masks.
  * Tracks:  for each holder that the rule chose, the lane states in which the property holds. They move
- * through every change of mask as the states themselves do, so what a branch wrote stays apart from what its
- *          `else` reads.
+ *          through every change of mask as the states themselves do, so what a branch wrote stays apart
+ *          from what its `else` reads.
  * Joins:   the union, so loops settle. */
 #ifndef PASSES_LANE_FLOW_H
 #define PASSES_LANE_FLOW_H
@@ -23,8 +23,8 @@ struct lane_flow {
     struct check *check;
     enum direction direction;
     unsigned facts_per_holder;
-    /* Changes the facts as `node` does. Backward, they are those after it, in terms of the masks before it.
-     */
+    /* Changes the facts as `node` does. Backward, they are those after it, in terms of the masks
+     * before it. */
     void (*step)(struct lane_flow *flow, const struct node *node);
     /* Forward only, and may be NULL: sets the facts at entry, which are otherwise empty. */
     void (*start)(struct lane_flow *flow, lanes everywhere);

@@ -73,21 +73,16 @@ static void check_function(struct function *function, struct managed *managed, v
                 "'%s' is not checked in full: %s", function_name(function), function->gave_up);
 }
 
-static uint64_t address_key(const struct section *section, uint64_t offset)
-{
-    return (uint64_t)section->index << 32 | offset;
-}
-
 struct survey {
     struct linter linter;
-    struct number_map managed_at; /* indices, by address_key */
+    struct number_map managed_at; /* indices, by code_address */
 };
 
 static void lint_function(struct function *function, void *context)
 {
     struct survey *survey = context;
     uint32_t index = *number_map_at(&survey->managed_at,
-                                    address_key(function->section, function->nodes[function->entry].offset));
+                                    code_address(function->section, function->nodes[function->entry].offset));
     struct managed *managed = index == NUMBER_ABSENT ? NULL : function->program->managed.at[index];
     function_set_stage(function,
                        managed ? managed->stage : stated_stage(function, survey->linter.options->stage));
@@ -100,7 +95,7 @@ void lint_program(struct program *program, const struct lint_options *options, s
     struct survey survey = {{.options = options, .counts = counts, .causes.arena = arena}, {.arena = arena}};
     for (uint32_t i = 0; i < program->managed.count; i++) {
         const struct symbol *begin = program->managed.at[i]->begin;
-        *number_map_at(&survey.managed_at, address_key(begin->section, (uint64_t)begin->value)) = i;
+        *number_map_at(&survey.managed_at, code_address(begin->section, begin->value)) = i;
     }
     visit_functions(program, lint_function, &survey);
 }

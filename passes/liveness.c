@@ -4,8 +4,8 @@
 
 #include "passes/worklist.h"
 
-/* With the stack's descriptor and pointers, and the work-item id in v31. Results come back in the same VGPRs.
- */
+/* With the stack's descriptor and pointers, and the work-item id in v31. Results come back in the
+ * same VGPRs. */
 static const struct reg scalar_arguments = {REG_S0, 34, HALF_NONE},
                         vector_arguments = {REG_V0, 32, HALF_NONE};
 static const struct reg wave_state[] = {{REG_EXEC_LO, 2, HALF_NONE}, {REG_FLAT_SCRATCH_LO, 2, HALF_NONE}};

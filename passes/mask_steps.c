@@ -2,6 +2,8 @@
  * which keeps the sets as small as the nest of masks that is open. */
 #include "passes/mask_steps.h"
 
+#include "base/bisect.h"
+
 struct numbers {
     VEC(uint32_t) list;
 };
@@ -83,12 +85,9 @@ static uint32_t join_input(const struct planner *planner, uint32_t join, uint32_
     const struct mask_value *value = &planner->masks->values.at[join];
     const uint32_t *predecessors = planner->masks->function->blocks.at[value->block].predecessors.at;
     /* They are in ascending order. */
-    uint32_t low = 0;
-    for (uint32_t high = input_count(planner->masks, value); high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        *(predecessors[middle] <= from ? &low : &high) = middle;
-    }
-    return value->inputs[low];
+    uint32_t next = 1;
+    BISECT(next, input_count(planner->masks, value), i, predecessors[i] <= from);
+    return value->inputs[next - 1];
 }
 
 /* Sets `touched` to the values that the block's edges read. */

@@ -1,12 +1,13 @@
 /* What exec and every saved mask hold at each instruction.
  *
  * Needs:   the control-flow graph and the stack slots.
- * Tracks:  one lane. Each value that can reach exec is a bit of that lane, and each instruction has the set
- * of combinations that the bits can have there. So "a subset of", "equal to" and "never on together" are all
- * one question: can some lane be in this state? Joins:   the union of the sets. There are finitely many
- * states, so loops settle, with relations such as "exec | break mask is the mask at the loop's start" intact.
- * Limits:  a wave64 mask is followed one half at a time. Which lane it is is not known, so constants other
- * than 0 and -1 are like any other data. Gives up beyond a budget of work. */
+ * Tracks:  one lane. Each value that can reach exec is a bit of that lane, and each instruction has the
+ *          set of combinations that the bits can have there. So "a subset of", "equal to" and "never on
+ *          together" are all one question: can some lane be in this state?
+ * Joins:   the union of the sets. There are finitely many states, so loops settle, with relations such as
+ *          "exec | break mask is the mask at the loop's start" intact.
+ * Limits:  a wave64 mask is followed one half at a time. Which lane it is is not known, so constants
+ *          other than 0 and -1 are like any other data. Gives up beyond a budget of work. */
 #ifndef PASSES_MASKS_H
 #define PASSES_MASKS_H
 

@@ -1,5 +1,6 @@
 #include "passes/writers.h"
 
+#include "base/bisect.h"
 #include "passes/idioms.h"
 
 static void add_writer(const struct function *function, struct writer_list *list, const struct node *node)
@@ -49,13 +50,7 @@ struct writer_list *list_writers(const struct function *function)
 
 uint32_t last_writer(const struct writer_list *list, uint32_t first, uint32_t end)
 {
-    uint32_t low = 0, high = list->nodes.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (list->nodes.at[middle] < end)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    uint32_t low = 0;
+    BISECT(low, list->nodes.count, i, list->nodes.at[i] < end);
     return low && list->nodes.at[low - 1] >= first ? list->nodes.at[low - 1] : NONE;
 }

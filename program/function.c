@@ -50,8 +50,8 @@ static bool apply_totalnumvgprs(const struct target *target, const int64_t *argu
     return true;
 }
 
-/* gfx9 stacks vcc, the xnack mask and flat scratch above the SGPRs, so each needs room for those before it.
- */
+/* gfx9 stacks vcc, the xnack mask and flat scratch above the SGPRs, so each needs room for those
+ * before it. */
 static bool apply_extrasgprs(const struct target *target, const int64_t *arguments, int64_t *result)
 {
     bool vcc = arguments[0], flat_scratch = arguments[1], xnack = arguments[2];

@@ -1,5 +1,5 @@
-/* The functions that compilers write in expressions, to work out a kernel's needs from those of its callees.
- */
+/* The functions that compilers write in expressions, to work out a kernel's needs from those of
+ * its callees. */
 #ifndef PROGRAM_FUNCTION_H
 #define PROGRAM_FUNCTION_H
 

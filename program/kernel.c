@@ -185,8 +185,8 @@ static bool check_user_sgprs(struct program *program, const struct kernel *kerne
     return true;
 }
 
-/* NAME.kd is as visible as NAME is so far. NAME must then not be preempted, or the entry could not be linked.
- */
+/* NAME.kd is as visible as NAME is so far. NAME must then not be preempted, or the entry could not
+ * be linked. */
 static void define_descriptor_symbol(struct program *program, struct section *section, struct kernel *kernel)
 {
     struct symbol *entry = kernel->entry;

@@ -1,5 +1,5 @@
-/* The fields of `.amd_kernel_code_t`. Unlike a descriptor's, they are stored as written, cut to their width.
- */
+/* The fields of `.amd_kernel_code_t`. Unlike a descriptor's, they are stored as written, cut to
+ * their width. */
 #include "program/kernel_code.h"
 
 enum header_rule { RULE_NONE, RULE_RDNA_ONLY, RULE_IS_WAVE32, RULE_LOG_WAVE_SIZE };

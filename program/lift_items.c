@@ -1,6 +1,7 @@
 /* Merges a draft's instructions and marks into the section's items, with data in the gaps. */
 #include <stdlib.h>
 
+#include "base/bisect.h"
 #include "program/layout.h"
 #include "program/lifter.h"
 
@@ -17,13 +18,7 @@ void lift_mark(struct lifter *lifter, struct draft *draft, enum rank rank, const
 struct item *lift_instruction_at(const struct draft *draft, uint32_t offset)
 {
     uint32_t low = 0;
-    for (uint32_t high = draft->code.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (draft->code.at[middle].offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, draft->code.count, i, draft->code.at[i].offset <= offset);
     struct item *item = low ? &draft->code.at[low - 1] : NULL;
     return item && offset < item->offset + item->instruction.size ? item : NULL;
 }

@@ -1,5 +1,5 @@
-/* Kernel descriptors: as `.amdhsa_kernel` blocks where those give the same bytes and symbols, else as data.
- */
+/* Kernel descriptors: as `.amdhsa_kernel` blocks where those give the same bytes and symbols, else
+ * as data. */
 #include "program/kernel.h"
 #include "program/lifter.h"
 
@@ -44,8 +44,8 @@ static bool leads_to(const struct lifter *lifter, const struct draft *draft, uin
            addend == entry->value;
 }
 
-/* The directive gives the descriptor its type and size, and leaves no global entry with default visibility.
- */
+/* The directive gives the descriptor its type and size, and leaves no global entry with
+ * default visibility. */
 static bool directive_gives_symbols(const struct symbol *entry, const struct symbol *descriptor)
 {
     return descriptor->type == STT_OBJECT && descriptor->size == DESCRIPTOR_SIZE &&

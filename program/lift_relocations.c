@@ -1,6 +1,7 @@
 /* Each relocation becomes an operand or a data value that makes it again, or else a `.reloc`. */
 #include <stdlib.h>
 
+#include "base/bisect.h"
 #include "isa/operands.h"
 #include "program/emit.h"
 #include "program/fixup.h"
@@ -27,13 +28,7 @@ const struct relocation *lift_relocation_at(const struct draft *draft, uint32_t 
 {
     const struct relocation *all = draft->section->relocations.at;
     uint32_t count = draft->section->relocations.count, low = 0;
-    for (uint32_t high = count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (all[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, count, i, all[i].offset < offset);
     return low < count && all[low].offset == offset ? &all[low] : NULL;
 }
 

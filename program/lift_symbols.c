@@ -1,6 +1,7 @@
 /* Names for places: the file's own symbols, and labels where it has none. */
 #include <stdlib.h>
 
+#include "base/bisect.h"
 #include "program/lifter.h"
 
 /* How many symbols of one place are considered as its name. */
@@ -44,13 +45,7 @@ struct symbol *lift_new_label(struct lifter *lifter, struct draft *draft, uint32
 struct symbol *lift_symbol_at(const struct draft *draft, uint32_t offset, enum naming naming)
 {
     uint32_t low = 0;
-    for (uint32_t high = draft->symbols.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (draft->symbols.at[middle]->value < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, draft->symbols.count, i, draft->symbols.at[i]->value < offset);
     for (uint32_t i = low; i < draft->symbols.count && i < low + MAX_ALIASES; i++) {
         struct symbol *symbol = draft->symbols.at[i];
         if (symbol->value == offset &&
@@ -106,19 +101,13 @@ struct spot lift_locate(const struct lifter *lifter, uint64_t address)
 {
     if (!lifter->loaded.count)
         return (struct spot){0};
-    uint32_t low = 0;
-    for (uint32_t high = lifter->loaded.count; high - low > 1;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (lifter->loaded.at[middle]->section->address <= address)
-            low = middle;
-        else
-            high = middle;
-    }
-    struct draft *draft = lifter->loaded.at[low];
+    uint32_t next = 1;
+    BISECT(next, lifter->loaded.count, i, lifter->loaded.at[i]->section->address <= address);
+    struct draft *draft = lifter->loaded.at[next - 1];
     uint64_t end = draft->section->address + draft->section->size;
-    if (address > end && low + 1 < lifter->loaded.count &&
-        lifter->loaded.at[low + 1]->section->address - address < address - end)
-        draft = lifter->loaded.at[low + 1];
+    if (address > end && next < lifter->loaded.count &&
+        lifter->loaded.at[next]->section->address - address < address - end)
+        draft = lifter->loaded.at[next];
     return (struct spot){draft, (int64_t)(address - draft->section->address)};
 }
 

@@ -1,5 +1,6 @@
 #include "program/line_markers.h"
 
+#include "base/bisect.h"
 #include "base/buffer.h"
 
 enum { MAX_LINE_DIGITS = 9 };
@@ -45,13 +46,7 @@ line_markers find_line_markers(struct sources *sources, const struct source *fil
 void follow_line_markers(const line_markers *markers, struct place *place)
 {
     uint32_t above = 0;
-    for (uint32_t high = markers->count; above < high;) {
-        const uint32_t middle = above + (high - above) / 2;
-        if (markers->at[middle].line < place->line)
-            above = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(above, markers->count, i, markers->at[i].line < place->line);
     if (!above)
         return;
     const struct line_marker *marker = &markers->at[above - 1];

@@ -113,8 +113,8 @@ void metadata_write_note(const struct metadata_node *root, struct buffer *out);
 /* Appends all of the program's notes. */
 void metadata_write_notes(const struct program *program, struct buffer *out);
 
-/* Before layout: appends to `.note` a note for each block of metadata, and for the ISA's name if it has one.
- */
+/* Before layout: appends to `.note` a note for each block of metadata, and for the ISA's name if it
+ * has one. */
 void metadata_emit_notes(struct program *program);
 
 #endif

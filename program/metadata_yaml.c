@@ -14,8 +14,7 @@ struct reader {
     struct metadata_node *root;
 };
 
-/* ---- From assembly to plain YAML. Bytes are only ever blanked, so that every place keeps its location. ----
- */
+/* ---- From assembly to plain YAML. Bytes are only blanked, so that places keep their locations. ---- */
 
 /* The quote that closes the string at `quote` on the same line, or else `quote` itself. */
 static char *skip_string(char *quote, const char *line_end)

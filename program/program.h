@@ -59,8 +59,8 @@ enum relocation_type {
     RELOC_REL16,
 };
 
-/* Against `symbol` if that is set, which is then `exported`; else against the start of `section`; or neither.
- */
+/* Against `symbol` if that is set, which is then `exported`; else against the start of `section`;
+ * or neither. */
 struct relocation {
     uint32_t offset;
     enum relocation_type type;

@@ -65,8 +65,8 @@ static void assemble(struct trial *trial, const char *flags)
     trial->program = result.programs ? result.programs[0] : NULL;
 }
 
-/* Text from a macro or an included file is also at each line that led to it. What has no place is at line 1.
- */
+/* Text from a macro or an included file is also at each line that led to it. What has no place is at
+ * line 1. */
 static bool is_at_line(struct trial *trial, location where, uint32_t line)
 {
     struct sources *sources = &trial->job.sources;

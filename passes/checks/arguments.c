@@ -90,8 +90,8 @@ static bool is_global_pointer(const struct metadata_node *argument, const char *
     return strcmp(space, "private") != 0 && strcmp(space, "local") != 0 && strcmp(space, "region") != 0;
 }
 
-/* A value may be a structure of smaller parts. But then no more is skipped before it than those parts need.
- */
+/* A value may be a structure of smaller parts. But then no more is skipped before it than those
+ * parts need. */
 static bool is_misaligned(const struct span *span, uint64_t free_from)
 {
     if ((span->size != 2 && span->size != 4 && span->size != 8) || span->start % span->size == 0)

@@ -3,8 +3,9 @@
  * Needs:   the control-flow graph.
  * Tracks:  which of the registers that a descriptor can set up may have been written.
  * Joins:   the union, so a register counts as untouched only if it is so on every path.
- * Reports: the first read of one that is not set up; a load through one that is no pointer, or not the one
- * that the kernel needs; the first load past the arguments; a scratch buffer with too little behind it.
+ * Reports: the first read of one that is not set up; a load through one that is no pointer, or not the
+ *          one that the kernel needs; the first load past the arguments; a scratch buffer with too little
+ *          behind it.
  * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
 #include "passes/checks/preset.h"
 #include "passes/worklist.h"

@@ -1,6 +1,7 @@
 /* Finds each kernel's metadata and code. */
 #include "passes/checks/launch.h"
 
+#include "base/bisect.h"
 #include "base/number_map.h"
 
 int64_t launch_field(const struct launch *launch, enum descriptor_field field)
@@ -46,13 +47,7 @@ static void attach_metadata(const struct launches *launches, const struct progra
 const struct item *first_item_from(const struct section *section, int64_t offset)
 {
     uint32_t low = 0;
-    for (uint32_t high = section->items.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (section->items.at[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, section->items.count, i, section->items.at[i].offset < offset);
     return section->items.at + low;
 }
 

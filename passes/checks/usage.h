@@ -24,11 +24,6 @@ static inline bool touches_lds(uint64_t traits)
             !(traits & TRAIT_GDS));
 }
 
-static inline uint64_t code_address(const struct section *section, int64_t offset)
-{
-    return (uint64_t)section->index << 32 | (uint32_t)offset;
-}
-
 /* Each function's usage together with that of all it is known to call. */
 struct call_graph *call_graph_new(struct arena *arena);
 void call_graph_add(struct call_graph *graph, const struct function *function);

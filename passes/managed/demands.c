@@ -2,16 +2,16 @@
  *
  * Needs:   the functions of the program, with their callees.
  * Joins:   register counts by their maximum; stack along the deepest chain of calls. No chain counts more
- * than all the added frames together, so recursion settles. Limits:  a call to an unknown place may lead to
- * any managed `func`. Other files are out of sight. */
+ *          than all the added frames together, so recursion settles.
+ * Limits:  a call to an unknown place may lead to any managed `func`. Other files are out of sight. */
 #include "passes/managed/demands.h"
 
 #include <stdlib.h>
 
+#include "base/bisect.h"
 #include "passes/managed/managed.h"
 
-/* A section's index and an offset, which sort as one number. */
-typedef uint64_t address;
+typedef uint64_t address; /* from code_address */
 
 #define UNKNOWN_ADDRESS UINT64_MAX
 
@@ -34,11 +34,6 @@ struct demands {
     uint32_t all_stack_bytes;
 };
 
-static address address_in(const struct section *section, int64_t offset)
-{
-    return (address)section->index << 32 | (uint32_t)offset;
-}
-
 static uint32_t larger(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
@@ -54,13 +49,7 @@ static int compare_routines(const void *left, const void *right)
 static struct routine *routine_at(const struct demands *demands, address place)
 {
     uint32_t low = 0;
-    for (uint32_t high = demands->routines.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (demands->routines.at[middle].start <= place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, demands->routines.count, i, demands->routines.at[i].start <= place);
     struct routine *routine = low ? &demands->routines.at[low - 1] : NULL;
     return routine && routine->start >> 32 == place >> 32 ? routine : NULL;
 }
@@ -69,20 +58,20 @@ static void note_call(struct demands *demands, const struct function *function, 
 {
     address to = UNKNOWN_ADDRESS;
     if (call->target != NONE)
-        to = address_in(function->section, function->nodes[call->target].offset);
+        to = code_address(function->section, function->nodes[call->target].offset);
     else if (call->callee && call->callee->kind == SYMBOL_LABEL)
-        to = address_in(call->callee->section, call->callee->value);
+        to = code_address(call->callee->section, call->callee->value);
     else if (call->callee && call->callee->kind == SYMBOL_UNDEFINED)
         return;
     *VEC_PUSH(demands->arena, &demands->calls) =
-        (struct call){address_in(function->section, function->nodes[function->entry].offset), to};
+        (struct call){code_address(function->section, function->nodes[function->entry].offset), to};
 }
 
 static void note_function(struct function *function, void *context)
 {
     struct demands *demands = context;
     *VEC_PUSH(demands->arena, &demands->routines) =
-        (struct routine){.start = address_in(function->section, function->nodes[function->entry].offset)};
+        (struct routine){.start = code_address(function->section, function->nodes[function->entry].offset)};
     VEC_EACH (block, &function->blocks) {
         EACH_NODE (node, function, block) {
             bool is_last = node_index(function, node) == block->end - 1;
@@ -109,7 +98,7 @@ static void count_registers(struct demand *demand, const struct node *node)
 static void note_managed(struct function *function, struct managed *managed, void *context)
 {
     struct demands *demands = context;
-    address start = address_in(managed->section, managed->begin->value);
+    address start = code_address(managed->section, managed->begin->value);
     struct routine *routine = routine_at(demands, start);
     if (!routine)
         return;
@@ -179,7 +168,7 @@ struct demands *find_demands(struct program *program, struct arena *arena)
 struct demand demand_of(const struct demands *demands, const struct symbol *entry)
 {
     const struct routine *routine = entry && entry->kind == SYMBOL_LABEL
-                                        ? routine_at(demands, address_in(entry->section, entry->value))
+                                        ? routine_at(demands, code_address(entry->section, entry->value))
                                         : NULL;
     return routine ? routine->demand : (struct demand){0};
 }

@@ -1,5 +1,5 @@
-/* A plan as text, for --dump-after: the source with what is known of each line, and the lines added so far.
- */
+/* A plan as text, for --dump-after: the source with what is known of each line, and the lines added
+ * so far. */
 #include "passes/managed/plan.h"
 
 enum { COMMENT_COLUMN = 56 };

@@ -16,8 +16,8 @@ struct edits {
     VEC(struct edit) all;
 };
 
-/* Items for the same place keep their order. With EDIT_INSTEAD the old item goes; `added` may then be NULL.
- */
+/* Items for the same place keep their order. With EDIT_INSTEAD the old item goes; `added` may then
+ * be NULL. */
 void edit_add(struct edits *edits, struct section *section, const struct item *at, enum edit_place place,
               const struct item *added);
 /* Makes the changes, and lays the program out again. */

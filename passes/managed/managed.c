@@ -1,5 +1,5 @@
-/* The passes, in order. Those in the table plan one function at a time; the rest work on the edited program.
- */
+/* The passes, in order. Those in the table plan one function at a time; the rest work on the
+ * edited program. */
 #include "passes/managed/managed.h"
 
 #include "passes/managed/frame.h"

@@ -1,10 +1,11 @@
 /* Which lanes does each instruction need?
  *
  * Needs:   the graph, with the edges that skip an arm.
- * Tracks:  backwards, by dword, the registers whose value must be right in more lanes than are on: once for
- * WWM, once for strict WQM, and once for helper lanes. scc, vcc and m0 are followed; exec is not. Joins: the
- * union, so loops settle. An arm's write is partial, and the edge that skips the arm leads on to the
- *          definition that the other lanes keep.
+ * Tracks:  backwards, by dword, the registers whose value must be right in more lanes than are on: once
+ *          for WWM, once for strict WQM, and once for helper lanes. scc, vcc and m0 are followed; exec is
+ *          not.
+ * Joins:   the union, so loops settle. An arm's write is partial, and the edge that skips the arm leads
+ *          on to the definition that the other lanes keep.
  * Limits:  the stack is one register, which no store ever covers. */
 #include "isa/image.h"
 #include "passes/managed/plan.h"
@@ -212,8 +213,8 @@ static void settle_need(struct plan *plan, uint32_t at, bool may_follow_discard)
     if (loads_parameter && !site->reach &&
         !(has_helpers && site->arm == NONE && !plan->has_own_masks && !may_follow_discard))
         site->reach = REACH_QUADS;
-    /* A branch may hold helpers whose live lane is elsewhere, and the quads of Exact would leave those out.
-     */
+    /* A branch may hold helpers whose live lane is elsewhere, and the quads of Exact would leave
+     * those out. */
     if (site->reach && opcode_at(plan, at) != OP_P_SET_INACTIVE)
         site->need = site->reach == REACH_QUADS && has_helpers ? NEED_HELPERS : NEED_NOTHING;
     else if (is_effect(node) || node->traits & TRAIT_CALL ||

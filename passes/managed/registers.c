@@ -53,8 +53,8 @@ static void keep_live_scc(struct plan *plan)
     }
 }
 
-/* What the function leaves to the code after it is in no register of `.exec_scratch`, unless it names that.
- */
+/* What the function leaves to the code after it is in no register of `.exec_scratch`, unless it
+ * names that. */
 static bool is_free(const struct plan *plan, const struct register_set *busy, bool spans_call, unsigned reg)
 {
     const struct reg scratch = plan->managed->scratch;

@@ -2,8 +2,8 @@
  *
  * Needs:   the control-flow graph, and the search in passes/hazard_search.c.
  * Tracks:  the cures so far, in address order, so that one cure serves all later hazards that it ends.
- * Limits:  a hazard between two of the source's own instructions is left to its author, unless a branch of
- * ours joins them. */
+ * Limits:  a hazard between two of the source's own instructions is left to its author, unless a branch
+ *          of ours joins them. */
 #include "passes/hazard_search.h"
 #include "passes/managed/managed.h"
 #include "passes/managed/repair.h"

@@ -1,4 +1,5 @@
 /* Managed functions as the analyses' functions. */
+#include "base/bisect.h"
 #include "passes/code_map.h"
 #include "passes/managed/managed.h"
 #include "passes/managed/plan.h"
@@ -8,13 +9,7 @@ static uint32_t index_of_label(const struct symbol *label)
 {
     const struct item *items = label->section->items.at;
     uint32_t low = 0;
-    for (uint32_t high = label->section->items.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (items[middle].offset < label->value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    BISECT(low, label->section->items.count, i, items[i].offset < label->value);
     while (items[low].kind != ITEM_LABEL || items[low].label != label)
         low++;
     return low;

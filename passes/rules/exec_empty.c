@@ -2,9 +2,10 @@
  *
  * Needs:   the masks.
  * Tracks:  the narrowing of exec, if any, that may have left no lane and that no branch has tested yet. A
- * saved mask carries this along, and a restore brings it back. Joins:   one untested path is enough. A block
- * only ever gains a narrowing, so loops settle. Reports: a message, a scalar store, or a scalar load through
- * an address from `v_readfirstlane`. Limits:  any branch on a mask counts as the test. */
+ *          saved mask carries this along, and a restore brings it back.
+ * Joins:   one untested path is enough. A block only ever gains a narrowing, so loops settle.
+ * Reports: a message, a scalar store, or a scalar load through an address from `v_readfirstlane`.
+ * Limits:  any branch on a mask counts as the test. */
 #include "passes/idioms.h"
 #include "passes/rule.h"
 #include "passes/stories.h"

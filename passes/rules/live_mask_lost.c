@@ -1,9 +1,9 @@
 /* Is the mask that should leave WQM really the live mask?
  *
  * Needs:   the masks.
- * Reports: a write of exec that was meant to switch the helpers off and does not, if a store or export then
- *          runs with them on. Either its mask was saved after `s_wqm`, so that it changes nothing, or the
- * live mask in its register was overwritten. */
+ * Reports: a write of exec that was meant to switch the helpers off and does not, if a store or export
+ *          then runs with them on. Either its mask was saved after `s_wqm`, so that it changes nothing,
+ *          or the live mask in its register was overwritten. */
 #include "passes/idioms.h"
 #include "passes/rule.h"
 #include "passes/stories.h"

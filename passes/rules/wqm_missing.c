@@ -1,10 +1,10 @@
 /* Do the helper lanes have the values from which a derivative is taken?
  *
  * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR, stack slot and compare result, the lanes whose value was computed, at some step,
- * while their helpers were off. Inputs are valid in helper lanes. Reports: such a value in the coordinates of
- * an implicit derivative, or in a dual-source export. Limits:  code that has helpers on along some path
- * counts as having them. */
+ * Tracks:  for each VGPR, stack slot and compare result, the lanes whose value was computed, at some
+ *          step, while their helpers were off. Inputs are valid in helper lanes.
+ * Reports: such a value in the coordinates of an implicit derivative, or in a dual-source export.
+ * Limits:  code that has helpers on along some path counts as having them. */
 #include "isa/image.h"
 #include "passes/idioms.h"
 #include "passes/lane_flow.h"

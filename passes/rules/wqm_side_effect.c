@@ -1,8 +1,8 @@
 /* Can a helper lane store, or be exported as a pixel?
  *
  * Needs:   the masks.
- * Reports: a store or atomic in WQM; an export too, if the shader saved a live mask. One that saved none has
- * no effects but its exports, and the hardware knows which pixels it covered. */
+ * Reports: a store or atomic in WQM; an export too, if the shader saved a live mask. One that saved none
+ *          has no effects but its exports, and the hardware knows which pixels it covered. */
 #include "passes/idioms.h"
 #include "passes/rule.h"
 #include "passes/stories.h"

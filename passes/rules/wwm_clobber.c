@@ -1,11 +1,12 @@
 /* Does a whole-wave write destroy lanes that someone else still needs?
  *
  * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR that is written beyond exec, the lanes that hold an ordinary value, and the lanes
- * whose ordinary value was overwritten while they were off. A reload undoes that, if the save came first.
+ * Tracks:  for each VGPR that is written beyond exec, the lanes that hold an ordinary value, and the
+ *          lanes whose ordinary value was overwritten while they were off. A reload undoes that, if the
+ *          save came first.
  * Reports: the write, if such a lane is read in an ordinary mode, or goes back to a caller.
- * Limits:  `v_writelane` at a variable index, or under a constant exec, is taken to hit a lane that is on.
- *          No lane of a caller-saved AGPR is the caller's, since LLVM spills to those freely. */
+ * Limits:  `v_writelane` at a variable index, or under a constant exec, is taken to hit a lane that is
+ *          on. No lane of a caller-saved AGPR is the caller's, since LLVM spills to those freely. */
 #include "passes/lane_flow.h"
 #include "passes/mask_steps.h"
 #include "passes/rule.h"

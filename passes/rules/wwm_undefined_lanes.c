@@ -1,10 +1,11 @@
 /* Does whole-wave work read lanes that nothing has written?
  *
  * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR, the lanes in which it is undefined. One that has not been written since entry has
- * no cause, and counts as defined everywhere. In WWM a result is undefined where a source is. Reports: a
- * cross-lane read in WWM of a register that has such lanes. Limits:  what an earlier use of the register left
- * in a lane counts as defined. */
+ * Tracks:  for each VGPR, the lanes in which it is undefined. One that has not been written since entry
+ *          has no cause, and counts as defined everywhere. In WWM a result is undefined where a source
+ *          is.
+ * Reports: a cross-lane read in WWM of a register that has such lanes.
+ * Limits:  what an earlier use of the register left in a lane counts as defined. */
 #include "passes/lane_flow.h"
 #include "passes/rule.h"
 #include "passes/stories.h"

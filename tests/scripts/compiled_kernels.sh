@@ -38,4 +38,4 @@ contains stderr "beyond the registers of 'calls'"
 # A generator may write the spill counts too.
 sed '/\.AMDGPU\.\(csdata\|gpr_maximums\)/d' kernels.s >generated.s
 exits 0 --lint generated.s -o generated.hsaco
-contains stderr '[kernel-lds]'
+contains stderr '[kernel-end]'

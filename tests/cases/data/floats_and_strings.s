@@ -4,3 +4,4 @@
 .double 0.5                         // section .data: 00 00 00 00 00 00 e0 3f
 .ascii "a", "b\n"                   // section .data: 61 62 0a
 .asciz "\101"                       // section .data: 41 00
+.float 1e50                         // section .data: 00 00 80 7f // warning: truncated-value
