@@ -9,7 +9,12 @@
 #include "program/spelling.h"
 
 /* A kernel's two symbols depend on what is declared before the descriptor, so they are declared apart. */
-enum role { ROLE_PLAIN, ROLE_ENTRY, ROLE_DESCRIPTOR };
+enum role {
+    ROLE_PLAIN,
+    ROLE_ENTRY,
+    ROLE_DESCRIPTOR,
+    ROLE_IDLE, /* a label of our own that nothing refers to */
+};
 
 struct printer {
     struct listing listing;
@@ -218,7 +223,7 @@ static void print_item(struct printer *printer, const struct section *section, c
     struct buffer *out = printer->listing.out;
     if (item->kind == ITEM_LABEL) {
         enum role role = printer->roles[item->label->index];
-        if (role == ROLE_DESCRIPTOR)
+        if (role == ROLE_DESCRIPTOR || (role == ROLE_IDLE && !item->mark))
             return;
         if (role == ROLE_PLAIN)
             print_linkage(item->label, out);
@@ -344,6 +349,10 @@ void listing_source(struct program *program, const struct listing_options *optio
                               .options = options,
                               .roles = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                               .wave_size = defaults.wave_size};
+    VEC_EACH (symbol, &program->symbols) {
+        if (program->managed.count && !(*symbol)->name && !(*symbol)->used)
+            printer.roles[(*symbol)->index] = ROLE_IDLE;
+    }
     name_nameless_symbols(program);
     print_target(&program->target, out);
     if (options->function)
