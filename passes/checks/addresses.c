@@ -75,19 +75,58 @@ static void check_pair(struct program *program, const struct section *section, c
     diag_note(diags, get_pc->where, "this gives the address of the instruction after it");
 }
 
+/* The first addition starts the carry, so it must be the one with the low half. */
+static void check_order(struct program *program, const struct section *section, const struct half *high)
+{
+    if (high->item < VEC_LAST(&section->items) && high->item[1].kind == ITEM_INSTRUCTION &&
+        isa_action(&high->item[1].instruction) == DOES_ADD_WITH_CARRY)
+        diag_warning(
+            &program->job->diags, rule, high->item->where,
+            "this adds the high half of '%s' to the low half of the address; write @lo here and @hi below",
+            high->value.plus->name->text);
+}
+
+/* A distance is of use only in a sum with the program counter. */
+static void check_bare_name(struct program *program, const struct item *item)
+{
+    if (item->kind != ITEM_INSTRUCTION)
+        return;
+    const enum action action = isa_action(&item->instruction);
+    struct half use;
+    if (action != DOES_ADD && action != DOES_ADD_WITH_CARRY && read_half(program, item, action, &use) &&
+        use.value.plus->kind == SYMBOL_LABEL && !use.value.specifier)
+        diag_warning(
+            &program->job->diags, rule, item->where,
+            "this takes the distance from here to '%s', not its address or contents; add @rel32@lo+4 and "
+            "@rel32@hi+12 to the result of s_getpc_b64",
+            use.value.plus->name->text);
+}
+
+static void check_relocation(struct program *program, const struct section *section,
+                             const struct relocation *relocation)
+{
+    const enum relocation_type type = relocation->type;
+    const struct item *after = first_item_from(section, relocation->offset);
+    if (after == section->items.at)
+        return;
+    struct half half;
+    if (type == RELOC_REL32)
+        check_bare_name(program, after - 1);
+    if (!read_half(program, after - 1, DOES_ADD, &half))
+        return;
+    if (type == RELOC_REL32_LO || type == RELOC_GOTPCREL32_LO)
+        check_pair(program, section, &half);
+    else if (type == RELOC_REL32_HI || type == RELOC_GOTPCREL32_HI)
+        check_order(program, section, &half);
+}
+
 void check_addresses(struct program *program)
 {
     VEC_EACH (each, &program->sections) {
         const struct section *section = *each;
         if (!section->items.count)
             continue;
-        VEC_EACH (relocation, &section->relocations) {
-            if (relocation->type != RELOC_REL32_LO && relocation->type != RELOC_GOTPCREL32_LO)
-                continue;
-            const struct item *after = first_item_from(section, relocation->offset);
-            struct half low;
-            if (after > section->items.at && read_half(program, after - 1, DOES_ADD, &low))
-                check_pair(program, section, &low);
-        }
+        VEC_EACH (relocation, &section->relocations)
+            check_relocation(program, section, relocation);
     }
 }
