@@ -75,7 +75,7 @@ llvm-nm-22 -S b.hsaco >symbols
 llvm-readelf-22 -r b.hsaco >relocations
 
 equal() {
-    [ -n "$1" ] && [ "$(($1))" = "$(($2))" ] || fail "'$1' is not '$2'"
+    [[ -n $1 && $(($1)) = "$(($2))" ]] || fail "'$1' is not '$2'"
 }
 
 symbol() {
