@@ -240,7 +240,7 @@ static bool add_base64(struct run *run, const char *text, uint32_t length)
         return false;
     length -= text[length - 1] != '=' ? 0 : text[length - 2] != '=' ? 1 : 2;
     for (uint32_t at = 0, bits = 0; at < length; at++) {
-        const char *digit = memchr(digits, text[at], strlen(digits));
+        const char *digit = text[at] ? strchr(digits, text[at]) : NULL;
         if (!digit)
             return false;
         bits = bits << 6 | (uint32_t)(digit - digits);

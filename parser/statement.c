@@ -167,7 +167,7 @@ void read_directive(struct reader *reader)
     }
     const struct directive *directive = current_directive(reader);
     struct statement statement = current_statement(reader);
-    if (statement.mnemonic->has_capitals)
+    if (statement.mnemonic && statement.mnemonic->has_capitals)
         statement.mnemonic = in_lower_case(reader, statement.mnemonic);
     if (directive->handle)
         directive->handle(&reader->parser, directive, &statement);

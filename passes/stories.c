@@ -39,8 +39,9 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
         bool goes_on = spend(masks, 1 + (end - block->first) / 4);
         for (uint32_t at = end; goes_on && at-- > block->first;) {
             const struct node *node = &function->nodes[at];
-            save = node != writer && node_writes(node, reg) && records_lanes(node, reg) ? node : NULL;
-            goes_on = !save && !passes_mask_on(node, reg);
+            const bool saves = node != writer && node_writes(node, reg) && records_lanes(node, reg);
+            save = saves ? node : NULL;
+            goes_on = !saves && !passes_mask_on(node, reg);
         }
         VEC_EACH (before, &block->predecessors) {
             if (goes_on && !seen[*before])
