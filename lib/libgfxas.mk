@@ -24,3 +24,9 @@ install-exec-hook:
 
 uninstall-hook:
 	rm -f '$(DESTDIR)$(libdir)/libgfxas.so'
+
+# The places may differ from those that configure was told, as in `make install prefix=DIR`.
+install-data-hook:
+	sed -i -e 's|^prefix=.*|prefix=$(prefix)|; s|^exec_prefix=.*|exec_prefix=$(exec_prefix)|' \
+	    -e 's|^libdir=.*|libdir=$(libdir)|; s|^includedir=.*|includedir=$(includedir)|' \
+	    '$(DESTDIR)$(pkgconfigdir)/gfxas.pc'
