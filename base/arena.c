@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -153,4 +154,12 @@ void arena_reset(struct arena *arena)
         free(block);
     }
     *arena = (struct arena){.on_exhaustion = arena->on_exhaustion};
+}
+
+char *arena_lower_case(struct arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_string(arena, text, length);
+    for (char *letter = copy; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return copy;
 }

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
+
 enum { PIPE_CHUNK = 64 << 10 };
 
 static int read_to_end(struct arena *arena, int descriptor, struct file_contents *file)
@@ -93,10 +95,9 @@ static void report_unreadable(struct diags *diags, const char *path, int error)
 {
     diag_error(diags, NO_LOCATION, "cannot read %s: %s", path, explain(error));
     /* U+2010 to U+2015, which a word processor puts in the place of an option's hyphen. */
-    const unsigned char *bytes = (const unsigned char *)path;
-    if (bytes[0] == 0xe2 && bytes[1] == 0x80 && bytes[2] >= 0x90 && bytes[2] <= 0x95)
-        diag_note(diags, NO_LOCATION, "it starts with the dash U+20%02X; an option starts with '-'",
-                  bytes[2] - 0x80);
+    const uint32_t first = utf8_read(path, strlen(path) + 1).code;
+    if (first >= 0x2010 && first <= 0x2015)
+        diag_note(diags, NO_LOCATION, "it starts with the dash U+%04X; an option starts with '-'", first);
 }
 
 bool load_inputs(struct settings *settings)

@@ -1,6 +1,5 @@
 #include "isa/register.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #include "base/suggestion.h"
@@ -72,12 +71,8 @@ const char *register_resembled(struct arena *arena, const struct name *name)
 {
     enum { SHORTEST_MISSPELT = 5 }; /* a shorter name is one edit from too many things */
     for (unsigned file = 0; file < COUNT_OF(files); file++) {
-        if (!is_numbered(name->text, files[file].prefix))
-            continue;
-        char *lower = arena_string(arena, name->text, name->length);
-        for (char *letter = lower; *letter; letter++)
-            *letter = (char)tolower((unsigned char)*letter);
-        return lower;
+        if (is_numbered(name->text, files[file].prefix))
+            return arena_lower_case(arena, name->text, name->length);
     }
     struct suggestion suggestion = suggestion_start(name->text, name->length);
     suggestion.edits_to_beat = name->length < SHORTEST_MISSPELT ? 1 : 2;

@@ -1,6 +1,5 @@
 #include "isa/target.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 static const char *const os_names[] = {
@@ -140,9 +139,7 @@ bool target_parse_features(struct target *target, const char *text, struct diags
         bool on = *text != '-';
         text += *text == '+' || *text == '-';
         size_t length = strcspn(text, ",");
-        char *name = arena_string(diags->arena, text, length);
-        for (char *letter = name; *letter; letter++)
-            *letter = (char)tolower((unsigned char)*letter);
+        const char *name = arena_lower_case(diags->arena, text, length);
         if (!set_feature(target, name, length, on))
             diag_warning(diags, "unknown-feature", where, "the feature '%.*s' has no effect in gfxas",
                          (int)length, text);

@@ -75,7 +75,7 @@ static void end(struct parser *parser, const struct directive *directive, const 
     }
     expect_arguments(parser, statement, 0, 0);
     struct item last = {.kind = ITEM_INSTRUCTION, .where = statement->where};
-    isa_build(&parser->program->target, OP_P_EXEC_END, &(struct argument){0}, 0, &last.instruction);
+    isa_build(&parser->program->target, OP_P_EXEC_END, NULL, 0, &last.instruction);
     section_append(parser->program, managed->section, &last);
     managed->section->stretch++;
     managed->end_item = managed->section->items.count;

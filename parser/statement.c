@@ -153,10 +153,8 @@ void read_instruction(struct reader *reader)
 
 static struct name *in_lower_case(struct reader *reader, const struct name *name)
 {
-    char *text = arena_string(reader->arena, name->text, name->length);
-    for (char *at = text; *at; at++)
-        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at | 0x20 : *at);
-    return names_intern_string(reader->lexer.names, text);
+    return names_intern_string(reader->lexer.names,
+                               arena_lower_case(reader->arena, name->text, name->length));
 }
 
 void read_directive(struct reader *reader)

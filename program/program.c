@@ -1,6 +1,7 @@
 /* A program and its sections, as they grow. */
 #include "program/program.h"
 
+#include "base/bisect.h"
 #include "program/layout.h"
 
 struct program *program_new(struct job *job, const char *path, const struct target *target)
@@ -100,4 +101,11 @@ const char *relocation_name(unsigned type)
         [RELOC_REL16] = "R_AMDGPU_REL16",
     };
     return type < COUNT_OF(names) ? names[type] : NULL;
+}
+
+const struct item *first_item_from(const struct section *section, int64_t offset)
+{
+    uint32_t low = 0;
+    BISECT(low, section->items.count, i, section->items.at[i].offset < offset);
+    return section->items.at + low;
 }

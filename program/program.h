@@ -209,6 +209,8 @@ const char *relocation_name(unsigned type);
 struct section *program_add_section(struct program *program, struct name *name, uint32_t type,
                                     uint64_t flags);
 struct section *program_find_section(const struct program *program, const char *name);
+/* The first item at or after the offset, or else the end of the items. */
+const struct item *first_item_from(const struct section *section, int64_t offset);
 
 /* Appends `item`, and sets its provisional offset. */
 void section_append(struct program *program, struct section *section, const struct item *item);

@@ -1,7 +1,6 @@
 /* Finds each kernel's metadata and code. */
 #include "passes/checks/launch.h"
 
-#include "base/bisect.h"
 #include "base/number_map.h"
 
 int64_t launch_field(const struct launch *launch, enum descriptor_field field)
@@ -42,13 +41,6 @@ static void attach_metadata(const struct launches *launches, const struct progra
         launch->metadata = entry;
         launch->is_compiled = is_compiled(program, entry);
     }
-}
-
-const struct item *first_item_from(const struct section *section, int64_t offset)
-{
-    uint32_t low = 0;
-    BISECT(low, section->items.count, i, section->items.at[i].offset < offset);
-    return section->items.at + low;
 }
 
 static void measure_code(const struct launches *launches, struct launch *launch)

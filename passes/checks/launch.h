@@ -20,7 +20,7 @@ struct launch {
     bool has_code; /* its label is in this program */
     struct usage usage;
 
-    /* Its metadata counts spills. A compiler may leave out what cannot be reached, read a register whose
+    /* A compiler may leave out what cannot be reached, read a register whose
      * value does not matter, load more than it needs, and leave no trace of dynamic LDS. */
     bool is_compiled;
     bool lacks_end, lacks_arguments; /* as was reported */
@@ -32,8 +32,6 @@ struct launches {
 };
 
 struct launches find_launches(struct program *program, struct arena *arena);
-/* The first item at or after the offset, or else the end of the items. */
-const struct item *first_item_from(const struct section *section, int64_t offset);
 
 /* 0 for a field that the processor lacks. */
 int64_t launch_field(const struct launch *launch, enum descriptor_field field);

@@ -1,8 +1,9 @@
 /* Which branches no longer reach, and how do they get there instead?
  *
- * Needs:   the layout, and the registers that are live at each target. Does:    jumps by `s_setpc_b64`
- *          through a pair that is dead at the target, with a third SGPR for a live SCC. One long branch
- *          may push others out of reach, so those at risk become long with it: no chain of rounds.
+ * Needs:   the layout, and the registers that are live at each target.
+ * Does:    jumps by `s_setpc_b64` through a pair that is dead at the target, with a third SGPR for a live
+ *          SCC. One long branch may push others out of reach, so those at risk become long with it: no
+ *          chain of rounds.
  * Reports: a branch that finds no such SGPRs.
  * Limits:  only branches to a label within the function, and none on a debugging condition. */
 #include "passes/liveness.h"

@@ -1,8 +1,8 @@
 /* Keeps each `s_delay_alu` about the instructions that it was about.
  *
  * Needs:   the nodes alone. Distances are counted in address order, as a reader of the source would.
- *          Does:    moves a delay down to its instruction, and adds our VALU instructions to its
- *          distances. A second half that can no longer be skipped to becomes a delay of its own.
+ * Does:    moves a delay down to its instruction, and adds our VALU instructions to its distances. A
+ *          second half that can no longer be skipped to becomes a delay of its own.
  * Limits:  a distance that no longer fits is dropped. A delay only saves time, and by then the result is
  *          ready. */
 #include "passes/managed/managed.h"

@@ -1,5 +1,4 @@
 /* Managed functions as the analyses' functions. */
-#include "base/bisect.h"
 #include "passes/code_map.h"
 #include "passes/managed/managed.h"
 #include "passes/managed/plan.h"
@@ -7,12 +6,10 @@
 /* The search starts at the label's offset, which other labels may share. */
 static uint32_t index_of_label(const struct symbol *label)
 {
-    const struct item *items = label->section->items.at;
-    uint32_t low = 0;
-    BISECT(low, label->section->items.count, i, items[i].offset < label->value);
-    while (items[low].kind != ITEM_LABEL || items[low].label != label)
-        low++;
-    return low;
+    const struct item *item = first_item_from(label->section, label->value);
+    while (item->kind != ITEM_LABEL || item->label != label)
+        item++;
+    return (uint32_t)(item - label->section->items.at);
 }
 
 /* A label of the function's own may stand before `.exec_begin`. */
