@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/comments.h"
 #include "base/names.h"
 
 enum {
@@ -77,9 +78,10 @@ static struct diagnostic *find_original(struct diags *diags, location where, con
 
 static void count(struct diags *diags, const struct diagnostic *listed)
 {
-    diags->errors += listed->severity == SEVERITY_ERROR;
-    diags->warnings += listed->severity == SEVERITY_WARNING;
-    if (listed->severity == SEVERITY_ERROR)
+    const bool stops = listed->severity == SEVERITY_ERROR && !(listed->rule && diags->harm_is_finding);
+    diags->errors += stops;
+    diags->warnings += !stops && listed->severity != SEVERITY_NOTE;
+    if (stops)
         diags->last_error = (uint32_t)(listed - diags->all.at);
 }
 
@@ -113,23 +115,28 @@ static void add(struct diags *diags, struct diagnostic diagnostic, const char *f
     count(diags, VEC_LAST(&diags->all));
 }
 
-bool diags_wants(const struct diags *diags, const char *rule)
+static enum severity severity_of(const struct diags *diags, enum fault_level level, const char *rule)
 {
-    VEC_EACH (silenced, &diags->silenced_rules) {
-        if (strcmp(*silenced, rule) == 0)
-            return false;
-    }
-    return !diags->silence_warnings;
-}
-
-static enum severity severity_of(const struct diags *diags, const char *rule)
-{
-    enum severity severity = diags->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING;
+    const bool stops = level == LEVEL_HARM && !diags->permissive && !diags->harm_is_finding;
+    enum severity severity = stops || diags->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING;
     VEC_EACH (exception, &diags->severities) {
         if (strcmp(exception->rule, rule) == 0)
             severity = exception->severity;
     }
     return severity;
+}
+
+bool diags_keep(const struct diags *diags, enum fault_level level, const char *rule)
+{
+    VEC_EACH (silenced, &diags->silenced_rules) {
+        if (strcmp(*silenced, rule) == 0)
+            return false;
+    }
+    if (level == LEVEL_HARM)
+        return !diags->silence_warnings || diags->harm_is_finding ||
+               severity_of(diags, level, rule) == SEVERITY_ERROR;
+    return !diags->silence_warnings && !diags->harm_is_finding &&
+           (level == LEVEL_DOUBT || diags->shows_untidy);
 }
 
 bool diag_error(struct diags *diags, location where, const char *format, ...)
@@ -186,10 +193,15 @@ void diags_end(struct diags *diags)
     diags->ended = true;
 }
 
-void diag_warning(struct diags *diags, const char *rule, location where, const char *format, ...)
+void diag_report(struct diags *diags, enum fault_level level, const char *rule, location where,
+                 const char *format, ...)
 {
-    diags->dropped_last = diags_full(diags) || !diags_wants(diags, rule);
-    enum severity severity = severity_of(diags, rule);
+    diags->dropped_last = diags_full(diags) || !diags_keep(diags, level, rule);
+    if (!diags->dropped_last && diags->sources && comment_allows(diags->sources, where, rule)) {
+        diags->allowed++;
+        diags->dropped_last = true;
+    }
+    enum severity severity = severity_of(diags, level, rule);
     va_list arguments;
     va_start(arguments, format);
     add(diags, (struct diagnostic){.severity = severity, .where = where, .rule = rule}, format, arguments);

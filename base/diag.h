@@ -8,8 +8,16 @@
 #include "base/buffer.h"
 #include "base/number_map.h"
 #include "base/source.h"
+#include "base/warnings.h"
 
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
+
+/* What is certain about a fault that has a name. With the options, it decides the severity. */
+enum fault_level {
+    LEVEL_UNTIDY, /* it has no effect on this kernel; shown under -Wextra */
+    LEVEL_DOUBT,  /* the bytes are as written, and probably not what was meant */
+    LEVEL_HARM,   /* the bytes are not as written, or the output cannot work; an error by default */
+};
 
 struct diagnostic {
     enum severity severity;
@@ -30,9 +38,12 @@ struct diags {
     struct sources *sources;    /* without them, repeats are listed too */
     VEC(struct diagnostic) all; /* a note without a rule belongs to the diagnostic before it */
     uint32_t errors, warnings;
+    uint32_t allowed; /* by a comment, and so left out */
 
     VEC(const char *) silenced_rules;
-    bool silence_warnings, warnings_are_errors;
+    bool silence_warnings, warnings_are_errors, shows_untidy, permissive;
+    bool harm_is_finding; /* harm counts among `warnings`, so that work goes on, and lesser faults are left
+                             out */
     VEC(struct rule_severity)
     severities;           /* exceptions to `warnings_are_errors`; the last for a rule counts */
     uint32_t error_limit; /* 0 for none */
@@ -50,8 +61,12 @@ struct diags {
 
 /* Returns false, so that a failing function can end with `return diag_error(...)`. */
 bool diag_error(struct diags *diags, location where, const char *format, ...) PRINTF_LIKE(3);
-void diag_warning(struct diags *diags, const char *rule, location where, const char *format, ...)
-    PRINTF_LIKE(4);
+/* A fault with a name, which options and comments may silence. What gfxas itself would get wrong has none. */
+void diag_report(struct diags *diags, enum fault_level level, const char *rule, location where,
+                 const char *format, ...) PRINTF_LIKE(5);
+#define diag_harm(diags, ...) diag_report(diags, LEVEL_HARM, __VA_ARGS__)
+#define diag_warning(diags, ...) diag_report(diags, LEVEL_DOUBT, __VA_ARGS__)
+#define diag_untidy(diags, ...) diag_report(diags, LEVEL_UNTIDY, __VA_ARGS__)
 void diag_note(struct diags *diags, location where, const char *format, ...) PRINTF_LIKE(3);
 /* A note that stands alone. One with a rule is silenced like a warning; one without is always kept. */
 void diag_remark(struct diags *diags, const char *rule, location where, const char *format, ...)
@@ -71,8 +86,9 @@ void diag_hint(struct diags *diags, const char *format, ...) PRINTF_LIKE(2);
 /* Makes the last error the job's last. */
 void diags_end(struct diags *diags);
 
-/* Whether a warning of this rule would be kept. */
-bool diags_wants(const struct diags *diags, const char *rule);
+/* Whether the options keep a fault of this level and rule. */
+bool diags_keep(const struct diags *diags, enum fault_level level, const char *rule);
+#define diags_wants(diags, rule) diags_keep(diags, LEVEL_DOUBT, rule)
 
 /* Once true, further errors are dropped and the work should stop. */
 static inline bool diags_full(const struct diags *diags)

@@ -1,6 +1,7 @@
 core_sources += base/arena.c base/arena.h
 core_sources += base/bisect.h
 core_sources += base/buffer.c base/buffer.h
+core_sources += base/comments.c base/comments.h
 core_sources += base/diag.c base/diag.h
 core_sources += base/job.h
 core_sources += base/json.c base/json.h
@@ -11,3 +12,4 @@ core_sources += base/source.c base/source.h
 core_sources += base/suggestion.c base/suggestion.h
 core_sources += base/utf8.c base/utf8.h
 core_sources += base/vec.c base/vec.h
+core_sources += base/warnings.c base/warnings.h

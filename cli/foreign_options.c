@@ -2,8 +2,6 @@
  * code object is the same without it, draws a warning if it loads and runs the same, and else is refused. */
 #include "cli/option_tables.h"
 
-static const char unused_rule[] = "unused-command-line-argument"; /* clang's name, which scripts know */
-
 OPTION_HANDLER(read_comma_list)
 {
     struct arena *arena = &settings->job->arena;
@@ -24,21 +22,23 @@ OPTION_HANDLER(ignore)
 /* The warning waits, since a later option may silence it. */
 OPTION_HANDLER(note_unused)
 {
-    *VEC_PUSH(&settings->job->arena, &settings->unused_options) =
-        arena_format(&settings->job->arena, "'%s' has no effect; %s", option->usage, option->advice);
+    *VEC_PUSH(&settings->job->arena, &settings->option_warnings) = (struct option_warning){
+        WARNING_UNUSED_COMMAND_LINE_ARGUMENT,
+        arena_format(&settings->job->arena, "'%s' has no effect; %s", option->usage, option->advice)};
     return true;
 }
 
 OPTION_HANDLER(silence_unused)
 {
-    *VEC_PUSH(&settings->job->arena, &settings->job->diags.silenced_rules) = unused_rule;
+    *VEC_PUSH(&settings->job->arena, &settings->job->diags.silenced_rules) =
+        WARNING_UNUSED_COMMAND_LINE_ARGUMENT;
     return true;
 }
 
-void report_unused_options(struct settings *settings)
+void report_option_warnings(struct settings *settings)
 {
-    VEC_EACH (message, &settings->unused_options)
-        diag_warning(&settings->job->diags, unused_rule, NO_LOCATION, "%s", *message);
+    VEC_EACH (warning, &settings->option_warnings)
+        diag_warning(&settings->job->diags, warning->rule, NO_LOCATION, "%s", warning->message);
 }
 
 // clang-format off

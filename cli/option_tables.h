@@ -35,6 +35,6 @@ bool read_arguments(struct settings *settings, char *const *arguments);
 void append_features(struct settings *settings, const char *more);
 
 /* Once all options are read. */
-void report_unused_options(struct settings *settings);
+void report_option_warnings(struct settings *settings);
 
 #endif

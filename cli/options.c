@@ -124,7 +124,7 @@ bool read_command_options(struct settings *settings, char *const *arguments)
     select_options(settings->command, &settings->job->arena, &settings->options);
     if (!read_arguments(settings, arguments))
         return false;
-    report_unused_options(settings);
+    report_option_warnings(settings);
     const char *processor = settings->request.target.processor;
     if (processor && strcmp(processor, "help") == 0)
         settings->describe = describe_processors;

@@ -25,14 +25,18 @@ extern const struct command commands[];
 /* The default command, if the argument is NULL or names no other. */
 const struct command *find_command(const char *first_argument);
 
+struct option_warning {
+    const char *rule, *message;
+};
+
 struct settings {
     const struct command *command;
     struct job *job;     /* the warning options go straight into its `diags` */
     option_list options; /* those that the command has */
     struct request request;
     VEC(const char *) input_paths, include_directories;
-    VEC(const char *) prefix_maps;    /* each OLD=NEW */
-    VEC(const char *) unused_options; /* a warning for each */
+    VEC(const char *) prefix_maps; /* each OLD=NEW */
+    VEC(struct option_warning) option_warnings;
     const char *output_path;
     struct dependencies dependencies;
     const char *explained_rule;

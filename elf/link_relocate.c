@@ -124,7 +124,7 @@ static void warn_if_unresolved(struct link *link, const struct use *use)
     if (target->symbol.kind != SYMBOL_UNDEFINED)
         return;
     diag_warning(
-        &link->job->diags, "undefined-weak", place_of(link, use),
+        &link->job->diags, WARNING_UNDEFINED_WEAK, place_of(link, use),
         link_symbol_is_preemptible(target)
             ? "weak symbol '%s' is undefined, and the code object will not load unless the host defines it"
             : "weak symbol '%s' is undefined, so this leads to no code or data",
@@ -184,7 +184,7 @@ static void scan_relative(struct link *link, const struct use *use)
     else if (target->symbol.kind == SYMBOL_UNDEFINED)
         warn_if_unresolved(link, use);
     else if (use->kind->branch && target->piece && !(target->piece->section->flags & SHF_EXECINSTR))
-        diag_warning(&link->job->diags, "branch-into-data", place_of(link, use),
+        diag_warning(&link->job->diags, WARNING_BRANCH_INTO_DATA, place_of(link, use),
                      "the branch goes into '%s', which is not executable",
                      target->piece->section->name->text);
 }
@@ -195,7 +195,7 @@ static void scan_got(struct link *link, const struct use *use)
     struct link_symbol *target = use->target;
     if (target->symbol.type == STT_SECTION && !use->kind->high_half && use->relocation->addend > USUAL_ADDEND)
         diag_warning(
-            &link->job->diags, "got-of-local", place_of(link, use),
+            &link->job->diags, WARNING_GOT_OF_LOCAL, place_of(link, use),
             "a local label has no GOT slot, so this reads past the slot of '%s'; write @rel32 instead",
             link_symbol_name(target));
     if (target->has_got_slot)

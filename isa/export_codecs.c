@@ -62,7 +62,7 @@ bool check_compressed_export(struct encoder *encoder)
     const struct slot *channels = encoding_slot(encoder->encoding, WORD_SRC0);
     for (unsigned i = 1; i < CHANNELS; i += 2) {
         if (get_bits(words, channels[i].bits) != get_bits(words, channels[i - 1].bits))
-            encoder_warn(encoder, "ignored-modifier", find_placed(encoder, channels[i].word)->argument,
+            encoder_warn(encoder, WARNING_IGNORED_MODIFIER, find_placed(encoder, channels[i].word)->argument,
                          "with compr this channel comes from the register before it, so this operand is "
                          "dropped; name each register twice, as in v0, v0, v1, v1");
     }

@@ -39,7 +39,7 @@ static bool encode_flag(struct encoder *encoder, const struct slot *slot, const 
 {
     set_bits(encoder->out.words, slot->bits, argument->word == slot->word);
     if (argument->word == slot->word && slot->flags & SLOT_ANY_ORDER && !bits_width(slot->bits))
-        encoder_warn(encoder, "ignored-modifier", argument,
+        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, argument,
                      "%s is left out of %s on %s, so it has no effect; remove it", word_text(slot->word),
                      encoder_mnemonic(encoder), encoder->target->processor->name);
     return argument->word == slot->word || !(slot->flags & SLOT_REQUIRED) ||
@@ -158,12 +158,12 @@ static void suspect_bit_list(struct encoder *encoder, const struct slot *slot, c
     unsigned width = bits_width(slot->bits);
     const char *name = word_text(slot->word);
     if (slot->preset && list->count < width)
-        encoder_warn(encoder, "ignored-modifier", list,
+        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, list,
                      "the elements left out of %s become 0, not their default of 1; write all %u", name,
                      width);
     for (unsigned i = 0; i < list->count; i++) {
         if ((i >= width || slot->parameter >> i & 1) && list->items[i].integer != (slot->preset != 0))
-            encoder_warn(encoder, "ignored-modifier", list,
+            encoder_warn(encoder, WARNING_IGNORED_MODIFIER, list,
                          "%s has no bit for element %u of %s, so it is dropped; the list has an element for "
                          "each source%s",
                          encoder_mnemonic(encoder), i + 1, name,

@@ -130,7 +130,7 @@ static bool encode_hwreg(struct encoder *encoder, const struct slot *slot, const
         return false;
     uint32_t bits = get_bits(encoder->out.words, slot->bits), offset = hwreg_offset(bits);
     if (offset + hwreg_size(bits) > HWREG_BITS)
-        encoder_warn(encoder, "truncated-value", argument,
+        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
                      "%u bits from bit %u run past the register's end, so only %u are reached; the order is "
                      "hwreg(REGISTER, OFFSET, SIZE)",
                      hwreg_size(bits), offset, HWREG_BITS - offset);
@@ -143,7 +143,7 @@ bool check_setreg_value(struct encoder *encoder)
     int64_t value = (int32_t)field_value(encoder->encoding, encoder->out.words, WORD_IMM32);
     int64_t most = (INT64_C(1) << size) - 1;
     if (value > most || value < -(most + 1) / 2)
-        encoder_warn(encoder, "truncated-value", find_placed(encoder, WORD_IMM32)->argument,
+        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, find_placed(encoder, WORD_IMM32)->argument,
                      "the field has %u bit%s, so it is set to %#" PRIx64
                      " and not %#x; give the value unshifted, or widen the field",
                      size, size == 1 ? "" : "s", value & most, (uint32_t)value);
@@ -238,7 +238,7 @@ static bool encode_message(struct encoder *encoder, const struct slot *slot, con
         (is_named(items, NAMES_MESSAGE) && !suits_message(encoder, argument, message.operation)))
         return false;
     if (has_wide_messages(target) && message_bits(message) != message.id)
-        encoder_warn(encoder, "truncated-value", argument,
+        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
                      "%s has no operation or stream, and reads this as message %" PRId64
                      "; give the message alone",
                      target->processor->name, message_bits(message) & last_message(target));

@@ -15,7 +15,7 @@ static void warn_of_overlap(struct encoder *encoder, const struct placed *source
     if (source->kind != PLACED_REGISTER || !registers_overlap(source->reg, result) ||
         (is_addend && source->reg.first == result.first))
         return;
-    encoder_warn(encoder, "undefined-result", source->argument,
+    encoder_warn(encoder, WARNING_UNDEFINED_RESULT, source->argument,
                  "%s on %s may write %s before it has read %s; %s", encoder_mnemonic(encoder),
                  encoder->target->processor->name, register_text(encoder, result),
                  register_text(encoder, source->reg),
@@ -47,7 +47,7 @@ bool check_unswapped_halves(struct encoder *encoder)
         const struct slot *slot = encoder->placed[i].slot;
         if ((slot->word == WORD_OP_SEL || slot->word == WORD_OP_SEL_HI) &&
             get_bits(encoder->out.words, slot->bits) != slot->preset)
-            encoder_warn(encoder, "undefined-result", encoder->placed[i].argument,
+            encoder_warn(encoder, WARNING_UNDEFINED_RESULT, encoder->placed[i].argument,
                          "with DPP, the low result must come from low halves and the high one from high "
                          "halves; leave out %s, or move the lanes with v_mov_b32 first",
                          word_text(slot->word));
@@ -77,7 +77,7 @@ bool check_packed_literal(struct encoder *encoder)
         find_placed(encoder, WORD_OP_SEL_HI))
         return true;
     uint32_t low = encoder->literal & UINT16_MAX;
-    encoder_warn(encoder, "half-constant", literal,
+    encoder_warn(encoder, WARNING_HALF_CONSTANT, literal,
                  "this value fills only the low half, and the high half reads %#x; write 0x%04x%04x for both "
                  "halves",
                  encoder->literal >> 16, low, low);
@@ -90,7 +90,7 @@ bool check_mixed_literal(struct encoder *encoder)
     const struct argument *literal = literal_value(encoder, &index);
     if (literal && literal->kind == ARG_FLOAT &&
         !(field_value(encoder->encoding, encoder->out.words, WORD_OP_SEL_HI) >> index & 1))
-        encoder_warn(encoder, "half-constant", literal,
+        encoder_warn(encoder, WARNING_HALF_CONSTANT, literal,
                      "%g is encoded as the half %#x, but this source is read as a single, which is nearly 0; "
                      "set its bit in op_sel_hi",
                      literal->real, encoder->literal);
@@ -104,7 +104,7 @@ bool check_dword_offset(struct encoder *encoder)
     const struct placed *offset = find_placed(encoder, WORD_OFFSET);
     int64_t bytes = offset && offset->argument->kind == ARG_INTEGER ? offset->argument->integer : 0;
     if (bytes % 4)
-        encoder_warn(encoder, "misaligned-offset", offset->argument,
+        encoder_warn(encoder, WARNING_MISALIGNED_OFFSET, offset->argument,
                      "scalar memory ignores the low two bits of an address, so offset %" PRId64
                      " acts as %" PRId64 "; the offset counts bytes, and should be a multiple of 4",
                      bytes, bytes & ~INT64_C(3));
@@ -114,7 +114,7 @@ bool check_dword_offset(struct encoder *encoder)
 bool check_unused_offset(struct encoder *encoder)
 {
     if (field_value(encoder->encoding, encoder->out.words, WORD_OFFSET))
-        encoder_warn(encoder, "ignored-modifier", find_placed(encoder, WORD_OFFSET)->argument,
+        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, find_placed(encoder, WORD_OFFSET)->argument,
                      "%s ignores a flat instruction's offset when the address is global; add it to the "
                      "address, or use a global_* instruction",
                      encoder->target->processor->name);

@@ -50,7 +50,7 @@ static void suspect_unused_bits(struct encoder *encoder, const struct slot *slot
     const char *advice = slot->used & (slot->used + 1)
                              ? message_part(encoder, "keep to the bits of %#x", slot->used)
                              : message_part(encoder, "the most that it takes is %" PRId64, most);
-    encoder_warn(encoder, "truncated-value", argument,
+    encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
                  "%s uses only %u bit%s of this, so it reads %s as %s; %s", encoder_mnemonic(encoder), width,
                  width == 1 ? "" : "s", number_text(encoder, argument, value),
                  number_text(encoder, argument, seen), advice);
@@ -69,7 +69,7 @@ void place_low_bits(struct encoder *encoder, const struct slot *slot, const stru
     else if (slot->used && value >> 32 == value >> 63)
         suspect_unused_bits(encoder, slot, argument, value);
     else if (value > most || value < -(most + 1) / 2)
-        encoder_warn(encoder, "truncated-value", argument,
+        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
                      "%s has %u bit%s, so %s is encoded as %s; it holds 0 to %" PRId64 "%s",
                      slot->flags & SLOT_MODIFIER ? word_text(slot->word) : "this field", width,
                      width == 1 ? "" : "s", number_text(encoder, argument, value),
@@ -82,7 +82,7 @@ void suspect_signed_field(struct encoder *encoder, const struct slot *slot, cons
     int64_t value = argument->integer, seen = sign_extend((uint64_t)value, bits_width(slot->bits));
     if (seen == value || argument->hexadecimal)
         return;
-    encoder_warn(encoder, "sign-changed", argument,
+    encoder_warn(encoder, WARNING_SIGN_CHANGED, argument,
                  "%s sign-extends its %u-bit field, so it reads %" PRId64 " as %" PRId64
                  "; use an instruction with a 32-bit literal, or write %" PRId64 " if that is meant",
                  encoder_mnemonic(encoder), bits_width(slot->bits), value, seen, seen);
@@ -92,7 +92,7 @@ void suspect_float_in_field(struct encoder *encoder, const struct argument *argu
                             int64_t seen)
 {
     if (argument->real != 0)
-        encoder_warn(encoder, "float-as-integer", argument,
+        encoder_warn(encoder, WARNING_FLOAT_AS_INTEGER, argument,
                      "%s is an integer, and gets %" PRId64 " from the bits of the float %s; write an integer",
                      what, seen, float_text(encoder, argument));
 }
@@ -120,7 +120,7 @@ static void suspect_float_as_integer(struct encoder *encoder, const struct slot 
                                   : is_arithmetic(slot) && (is_short || !may_be_compiled(encoder));
     if (argument->real == 0 || !(is_doubtful || slot->used || slot->flags & SLOT_LANE))
         return;
-    encoder_warn(encoder, "float-as-integer", argument,
+    encoder_warn(encoder, WARNING_FLOAT_AS_INTEGER, argument,
                  "%s reads this as an integer, and sees the float %s as %s; write an integer, or the bits in "
                  "hexadecimal",
                  encoder_mnemonic(encoder), float_text(encoder, argument),
@@ -143,7 +143,7 @@ static void suspect_integer_as_float(struct encoder *encoder, const struct slot 
     /* The least denormal and the NaN of all ones, which compilers print like this. */
     if ((value == 1 || value == -1) && has_suffix(encoder))
         return;
-    encoder_warn(encoder, "integer-as-float", argument,
+    encoder_warn(encoder, WARNING_INTEGER_AS_FLOAT, argument,
                  "the integer %" PRId64
                  " is not converted: %s reads its bits as a float, which is %s; write %" PRId64
                  ".0, or the bits in hexadecimal",
@@ -157,7 +157,7 @@ static void suspect_extension(struct encoder *encoder, const struct slot *slot,
     int64_t value = argument->integer,
             seen = is_signed(slot) ? (int64_t)(int32_t)value : (int64_t)(uint32_t)value;
     if (seen != value && !(argument->hexadecimal && value >= 0))
-        encoder_warn(encoder, "sign-changed", argument,
+        encoder_warn(encoder, WARNING_SIGN_CHANGED, argument,
                      "%s %s-extends its 32-bit literal, so it reads %s as 0x%016" PRIx64
                      "; build the value in a register pair, a half at a time",
                      encoder_mnemonic(encoder), is_signed(slot) ? "sign" : "zero",
@@ -171,7 +171,7 @@ static void suspect_signed_operand(struct encoder *encoder, const struct slot *s
     unsigned width = isa_types[slot->type].bits;
     int64_t value = argument->integer, seen = sign_extend((uint64_t)value, width);
     if (seen != value && seen != -value && !argument->hexadecimal && !argument->name)
-        encoder_warn(encoder, "sign-changed", argument,
+        encoder_warn(encoder, WARNING_SIGN_CHANGED, argument,
                      "%s takes a signed %u-bit number, so it reads %" PRId64 " as %" PRId64
                      "; use an unsigned instruction, or write %" PRId64 " if that is meant",
                      encoder_mnemonic(encoder), width, value, seen, seen);
@@ -181,7 +181,7 @@ static void suspect_lane(struct encoder *encoder, const struct argument *argumen
 {
     int64_t lane = argument->integer, lanes = encoder->out.wave_size;
     if (lane < 0 || lane >= lanes)
-        encoder_warn(encoder, "truncated-value", argument,
+        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
                      "wave%" PRId64 " has lanes 0 to %" PRId64 ", so %" PRId64 " selects lane %" PRId64,
                      lanes, lanes - 1, lane, lane & (lanes - 1));
 }

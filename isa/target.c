@@ -141,7 +141,7 @@ bool target_parse_features(struct target *target, const char *text, struct diags
         size_t length = strcspn(text, ",");
         const char *name = arena_lower_case(diags->arena, text, length);
         if (!set_feature(target, name, length, on))
-            diag_warning(diags, "unknown-feature", where, "the feature '%.*s' has no effect in gfxas",
+            diag_warning(diags, WARNING_UNKNOWN_FEATURE, where, "the feature '%.*s' has no effect in gfxas",
                          (int)length, text);
         text += length;
     }

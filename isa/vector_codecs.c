@@ -22,7 +22,7 @@ static bool encode_omod(struct encoder *encoder, const struct slot *slot, const 
         if (output_modifiers[i].key == argument->key && output_modifiers[i].factor == argument->integer) {
             set_bits(encoder->out.words, slot->bits, output_modifiers[i].code);
             if (output_modifiers[i].code && isa_types[encoder->placed[0].slot->type].number == NUMBER_INTEGER)
-                encoder_warn(encoder, "ignored-modifier", argument,
+                encoder_warn(encoder, WARNING_IGNORED_MODIFIER, argument,
                              "only a float result is scaled, and %s gives an integer; scale the source first",
                              encoder_mnemonic(encoder));
             return true;
@@ -89,7 +89,7 @@ static bool encode_interpolant(struct encoder *encoder, const struct slot *slot,
                                const struct argument *argument)
 {
     if (argument->modifiers & MODIFIER_ABS)
-        encoder_warn(encoder, "ignored-modifier", argument,
+        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, argument,
                      "%s has no bit for abs, so it is dropped; take the absolute value first",
                      encoder_mnemonic(encoder));
     struct argument kept = *argument;

@@ -141,9 +141,9 @@ void check_hash_comment(struct lexer *lexer, const char *hash)
     if (lexer->saw_preprocessor_line || !is_for_preprocessor(hash))
         return;
     lexer->saw_preprocessor_line = true;
-    diag_warning(&lexer->job->diags, "preprocessor-line", location_of(lexer, hash),
-                 "this line is for the C preprocessor, and is only a comment here; run the file through "
-                 "'cpp -x assembler-with-cpp' first, or write .include, .set and .if");
+    diag_harm(&lexer->job->diags, WARNING_PREPROCESSOR_LINE, location_of(lexer, hash),
+              "this line is for the C preprocessor, and is only a comment here; run the file through "
+              "'cpp -x assembler-with-cpp' first, or write .include, .set and .if");
 }
 
 void check_block_characters(struct lexer *lexer, struct text block)
@@ -157,7 +157,7 @@ void check_block_characters(struct lexer *lexer, struct text block)
         } else if ((unsigned char)*at > '~') {
             struct character character = character_at(at);
             if (lookalike_of(character.code)) {
-                diag_warning(&lexer->job->diags, "lookalike-character", location_of(lexer, at),
+                diag_warning(&lexer->job->diags, WARNING_LOOKALIKE_CHARACTER, location_of(lexer, at),
                              "the metadata has the %s", describe(lexer, at));
                 return;
             }

@@ -87,7 +87,7 @@ static bool pass_over(struct job *job, const char *name, const struct code_objec
 {
     if (!*object->processor || processor_named(object->processor, strlen(object->processor)))
         return false;
-    diag_warning(&job->diags, "unknown-processor", NO_LOCATION,
+    diag_warning(&job->diags, WARNING_UNKNOWN_PROCESSOR, NO_LOCATION,
                  "%s is left out, because gfxas does not know %s", name, object->processor);
     return true;
 }

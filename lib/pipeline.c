@@ -181,18 +181,22 @@ static void build(struct pipeline *pipeline)
     write_output(pipeline, programs);
 }
 
-/* A source gives one program, without the assembler's warnings. Returns false after an error. */
+/* A source gives one program, in which certain harm is a finding and the assembler's warnings are left
+ * out. Returns false after an error. */
 static bool load_for_lint(struct pipeline *pipeline, const struct file_contents *input,
                           loaded_objects *loaded)
 {
     struct job *job = pipeline->job;
     if (is_binary_input(input->data, input->size))
         return load_binary(job, pipeline->request, input, LOAD_ALL | LOAD_LIFTED, loaded);
-    const uint32_t earlier_errors = job->diags.errors;
-    const bool was_silent = job->diags.silence_warnings;
-    job->diags.silence_warnings = true;
-    *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){.program = assemble(pipeline, input)};
-    job->diags.silence_warnings = was_silent;
+    const uint32_t earlier_errors = job->diags.errors, earlier_warnings = job->diags.warnings;
+    job->diags.harm_is_finding = true;
+    struct program *program = assemble(pipeline, input);
+    if (job->diags.errors == earlier_errors)
+        check_kernels(program, true);
+    job->diags.harm_is_finding = false;
+    pipeline->result->lint.findings += job->diags.warnings - earlier_warnings;
+    *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){.program = program};
     return job->diags.errors == earlier_errors;
 }
 

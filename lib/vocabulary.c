@@ -7,6 +7,10 @@ const char *vocabulary_word(enum vocabulary vocabulary, unsigned index)
 {
     if (vocabulary == PASS_NAMES)
         return managed_pass_name(index);
+    if (vocabulary == WARNING_NAMES)
+        return warning_name(index);
+    if (vocabulary == RULE_NAMES)
+        return index < RULE_COUNT ? lint_rules[index].name : NULL;
     return index < COUNT_OF(processors) ? processors[index].name : NULL;
 }
 

@@ -7,6 +7,8 @@
 enum vocabulary {
     PROCESSOR_NAMES, /* for `target.processor` */
     PASS_NAMES,      /* for `dump_after` */
+    WARNING_NAMES,
+    RULE_NAMES,
 };
 
 /* From 0 on, and then NULL. */

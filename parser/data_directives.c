@@ -165,7 +165,7 @@ static bool argument_real(struct parser *parser, const struct argument *argument
         const double written = number.wide;
         number.narrow = (float)written;
         if (isfinite(written) && written != 0 && (isinf(number.narrow) || number.narrow == 0))
-            diag_warning(parser->diags, "truncated-value", argument->where,
+            diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, argument->where,
                          "%g is beyond the range of a 32-bit float, and is stored as %g", written,
                          number.narrow);
     }
@@ -313,7 +313,7 @@ static void incbin(struct parser *parser, const struct directive *directive,
         diag_error(parser->diags, path->where, "cannot skip %" PRId64 " bytes of a file of %zu", skip,
                    file.size);
     } else if (count < 0) {
-        diag_warning(parser->diags, "empty-fill", path->where,
+        diag_warning(parser->diags, WARNING_EMPTY_FILL, path->where,
                      "the count is negative, so nothing is written");
     } else {
         size_t rest = file.size - (size_t)skip;

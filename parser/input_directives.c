@@ -56,7 +56,7 @@ static void complain(struct parser *parser, const struct directive *directive,
     if (directive->variant == SEVERITY_ERROR)
         diag_error(parser->diags, statement->where, "%.*s", (int)text.size, text.at);
     else
-        diag_warning(parser->diags, "user-warning", statement->where, "%.*s", (int)text.size, text.at);
+        diag_warning(parser->diags, WARNING_USER_WARNING, statement->where, "%.*s", (int)text.size, text.at);
 }
 
 static void print(struct parser *parser, const struct directive *directive, const struct statement *statement)

@@ -10,7 +10,7 @@ enum { MAX_ALIGNMENT_LOG2 = 31 };
 static uint64_t cut_pattern(struct parser *parser, int64_t pattern, unsigned width, location where)
 {
     if (!fits_in_bytes(pattern, width))
-        diag_warning(parser->diags, "truncated-value", where,
+        diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, where,
                      "the pattern 0x%" PRIx64 " is cut to its low %u bits", (uint64_t)pattern, 8 * width);
     return (uint64_t)pattern & UINT64_MAX >> (64 - 8 * width);
 }
@@ -22,7 +22,7 @@ void append_fill(struct parser *parser, const struct statement *statement, unsig
     if (!now_or_later(parser, &statement->arguments[0], &count, &item.expr))
         return;
     if (count < 0) {
-        diag_warning(parser->diags, "empty-fill", statement->arguments[0].where,
+        diag_warning(parser->diags, WARNING_EMPTY_FILL, statement->arguments[0].where,
                      "the count is negative (%" PRId64 "), so nothing is written", count);
     } else if (count > UINT32_MAX) {
         program_refuse_size(parser->program, statement->where);
@@ -41,16 +41,16 @@ static void fill(struct parser *parser, const struct directive *directive, const
         !optional_constant(parser, statement, 2, &pattern) || width == 0)
         return;
     if (width < 0) {
-        diag_warning(parser->diags, "empty-fill", statement->where,
+        diag_warning(parser->diags, WARNING_EMPTY_FILL, statement->where,
                      "the width is negative, so nothing is written");
         return;
     }
     if (width > 8) {
-        diag_warning(parser->diags, "truncated-value", statement->where, "the width is cut to 8 bytes");
+        diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, statement->where, "the width is cut to 8 bytes");
         width = 8;
     }
     if (width > 4 && pattern < 0 && pattern >= INT32_MIN)
-        diag_warning(parser->diags, "truncated-value", statement->where,
+        diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, statement->where,
                      "the pattern is cut to its low 32 bits");
     append_fill(parser, statement, (unsigned)width,
                 cut_pattern(parser, pattern, width < 4 ? (unsigned)width : 4, statement->where));
@@ -123,7 +123,7 @@ static void align_to_power(struct parser *parser, const struct directive *direct
 {
     int64_t power;
     if (!statement->count && directive->variant == 1) {
-        diag_warning(parser->diags, "empty-fill", statement->where,
+        diag_warning(parser->diags, WARNING_EMPTY_FILL, statement->where,
                      "%s has no exponent, so it aligns nothing", directive->name);
         return;
     }

@@ -20,11 +20,10 @@ static bool counters_only_rise(const struct reader *reader)
            vectors->builtin;
 }
 
-/* A line that drew a warning is not remembered, so that each repeat draws it too. -Werror makes it
- * an error. */
+/* A line that drew a message, or was allowed one, is not remembered, so that each repeat is judged too. */
 static uint32_t count_reports(const struct reader *reader)
 {
-    return reader->parser.diags->warnings + reader->parser.diags->errors;
+    return reader->parser.diags->warnings + reader->parser.diags->errors + reader->parser.diags->allowed;
 }
 
 static bool recall_line(struct reader *reader)

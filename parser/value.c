@@ -26,7 +26,7 @@ static bool settle_number(struct token *value)
 static void warn_of_float(struct reader *reader, const struct token *value)
 {
     diag_warning(
-        reader->parser.diags, "float-as-integer", value->where,
+        reader->parser.diags, WARNING_FLOAT_AS_INTEGER, value->where,
         "expressions have only integers, so this computes with the bits of the double %g and not its "
         "value; write the result as one number, directly in the operand",
         value->real);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "passes/lint_comments.h"
+#include "base/comments.h"
 
 struct remark {
     location where;

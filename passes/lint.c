@@ -68,7 +68,7 @@ static void check_function(struct function *function, struct managed *managed, v
         return;
     }
     linter->counts->not_checked++;
-    diag_remark(&function->program->job->diags, "not-checked",
+    diag_remark(&function->program->job->diags, WARNING_NOT_CHECKED,
                 function->gave_up_where ? function->gave_up_where : function_where(function),
                 "'%s' is not checked in full: %s", function_name(function), function->gave_up);
 }

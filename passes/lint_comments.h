@@ -1,4 +1,4 @@
-/* The comments that speak to the linter: `gfxas: allow(RULE, ...)` and `gfxas: stage(STAGE)`. */
+/* The comment that tells the linter what a function is: `gfxas: stage(STAGE)`. */
 #ifndef PASSES_LINT_COMMENTS_H
 #define PASSES_LINT_COMMENTS_H
 
@@ -10,8 +10,5 @@ enum stage stage_named(const char *name, size_t length);
 /* What a comment in or just above the function states, or else `otherwise`, which a subroutine inside
  * another function does not take. Gives up on the function if the comment names no stage. */
 enum stage stated_stage(struct function *function, enum stage otherwise);
-
-/* Whether the line at `where` allows the rule, or one of the lines that brought it in. */
-bool comment_allows(struct sources *sources, location where, const char *rule);
 
 #endif

@@ -20,7 +20,7 @@ static void check_numbered_branch(struct program *program, const struct item *it
     if (isa_branch_distance(&item->instruction, &distance) &&
         item->offset + item->instruction.size + distance < 0)
         diag_warning(
-            &program->job->diags, "branch-outside", item->where,
+            &program->job->diags, WARNING_BRANCH_OUTSIDE, item->where,
             "the distance is signed, so this goes %" PRId64
             " dwords back, to before the section's start; branch to a label, or use s_setpc_b64 to go "
             "more than %d dwords forward",
@@ -151,7 +151,7 @@ static void warn_of_misaligned_code(struct program *program, const struct sectio
             return;
     }
     struct diags *diags = &program->job->diags;
-    diag_warning(diags, "misaligned-code", instruction->where,
+    diag_warning(diags, WARNING_MISALIGNED_CODE, instruction->where,
                  "this instruction starts %u byte%s past a dword boundary, where it cannot be run; write "
                  "'.p2align 2' before it",
                  instruction->offset % 4, instruction->offset % 4 == 1 ? "" : "s");

@@ -141,7 +141,7 @@ bool expr_fold(enum expr_op op, int64_t left, int64_t right, int64_t *result)
 
 void warn_of_shift(struct program *program, int64_t count, location where)
 {
-    diag_warning(&program->job->diags, "shift-count", where,
+    diag_warning(&program->job->diags, WARNING_SHIFT_COUNT, where,
                  "a shift takes its count modulo 64, so this shifts by %" PRId64 " and not %" PRId64
                  "; for a mask of N bits, write -1 >> (64 - N)",
                  count & 63, count);

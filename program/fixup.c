@@ -115,7 +115,7 @@ static enum relocation_type relocation_type(const struct field *field, const str
 
 static void warn_of_forward_constant(const struct field *field, int64_t constant)
 {
-    diag_warning(&field->program->job->diags, "forward-constant", field->where,
+    diag_warning(&field->program->job->diags, WARNING_FORWARD_CONSTANT, field->where,
                  "this value, %" PRId64
                  ", is not known until later in the source; it is used here, but LLVM would "
                  "write a PC-relative relocation instead",
@@ -130,7 +130,7 @@ static void warn_of_register_name(const struct field *field, const struct symbol
     const char *meant = register_resembled(diags->arena, symbol->name);
     if (meant)
         diag_warning(
-            diags, "register-like-symbol", field->where,
+            diags, WARNING_REGISTER_LIKE_SYMBOL, field->where,
             "'%s' is taken as an undefined symbol, not as a register; write %s%s", symbol->name->text, meant,
             strcmp(meant, symbol->name->text) ? "" : " as the whole operand, outside any expression");
 }
@@ -144,8 +144,8 @@ static int64_t resolve(const struct field *field, const struct expr *expr)
         if (field->pc_relative)
             warn_of_forward_constant(field, value.constant);
         if (!fits_in_bytes(value.constant, field->width))
-            diag_warning(diags, "truncated-value", field->where, "%" PRId64 " is cut to its low %u bits",
-                         value.constant, 8 * field->width);
+            diag_warning(diags, WARNING_TRUNCATED_VALUE, field->where,
+                         "%" PRId64 " is cut to its low %u bits", value.constant, 8 * field->width);
         return value.constant;
     }
     if (field->pc_relative && value_offset_in(&value, field->section, &target))
@@ -191,7 +191,7 @@ static void set_branch(const struct field *field, struct instruction *instructio
                    " dwords away, but a branch reaches from %d to %d; use s_setpc_b64",
                    distance / 4, INT16_MIN, INT16_MAX);
     else if (distance % 4)
-        diag_warning(diags, "misaligned-branch", field->where,
+        diag_warning(diags, WARNING_MISALIGNED_BRANCH, field->where,
                      "the target is not a whole number of dwords away, so the branch misses it; write "
                      "'.p2align 2' before the label");
 }

@@ -145,7 +145,7 @@ static void emit_field(struct program *program, const struct kernel *kernel, enu
     if (row->form == FORM_NOT_STORED)
         return;
     if ((uint64_t)stored > descriptor_field_limit(row))
-        diag_warning(&program->job->diags, "descriptor-field-range", kernel_where(kernel, field),
+        diag_warning(&program->job->diags, WARNING_DESCRIPTOR_FIELD_RANGE, kernel_where(kernel, field),
                      "%s works out as %" PRId64 ", which does not fit its %u bits in the descriptor",
                      row->directive, stored, row->width);
     store_field(words, row, stored);

@@ -218,17 +218,18 @@ static const char *home_of(const struct metadata_node *key)
 static void warn_of_key(const struct metadata_node *map, const struct key_rule *rules,
                         const struct metadata_node *key, struct diags *diags)
 {
-    static const char name[] = "metadata-key";
     const struct key_rule *meant = likely_rule(map, rules, key);
     if (key->kind != METADATA_STRING)
-        diag_warning(diags, name, key->where, "this key is no name, and is ignored");
+        diag_warning(diags, WARNING_METADATA_KEY, key->where, "this key is no name, and is ignored");
     else if (home_of(key))
-        diag_warning(diags, name, key->where, "%s belongs to %s, and is ignored here; check its indentation",
-                     key->text, home_of(key));
+        diag_warning(diags, WARNING_METADATA_KEY, key->where,
+                     "%s belongs to %s, and is ignored here; check its indentation", key->text, home_of(key));
     else if (meant)
-        diag_warning(diags, name, key->where, "unknown key %s; did you mean %s?", key->text, meant->key);
+        diag_warning(diags, WARNING_METADATA_KEY, key->where, "unknown key %s; did you mean %s?", key->text,
+                     meant->key);
     else if (!is_vendor_key(key))
-        diag_warning(diags, name, key->where, "unknown key %s, which the runtime ignores", key->text);
+        diag_warning(diags, WARNING_METADATA_KEY, key->where, "unknown key %s, which the runtime ignores",
+                     key->text);
 }
 
 static bool report_missing(const struct metadata_node *map, const struct key_rule *owner,

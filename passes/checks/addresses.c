@@ -7,8 +7,6 @@
 
 enum { LOOK_BACK = 8 };
 
-static const char rule[] = "pc-relative-offset";
-
 struct half {
     const struct item *item;
     struct value value;
@@ -52,7 +50,7 @@ static void check_pair(struct program *program, const struct section *section, c
     const bool has_high = low->item < VEC_LAST(&section->items) &&
                           read_half(program, low->item + 1, DOES_ADD_WITH_CARRY, &high);
     if (has_high && (high.value.plus != low->value.plus || high.value.specifier != upper)) {
-        diag_warning(diags, rule, high.item->where,
+        diag_warning(diags, WARNING_PC_RELATIVE_OFFSET, high.item->where,
                      "this is not the high half of the address above; write %s@%s", name,
                      expr_specifier_name(upper));
         diag_note(diags, low->item->where, "the low half is added here");
@@ -68,7 +66,7 @@ static void check_pair(struct program *program, const struct section *section, c
     if (through_got ? low->value.constant == needed
                     : low->value.constant >= needed || low->value.constant < 0)
         return;
-    diag_warning(diags, rule, low->item->where,
+    diag_warning(diags, WARNING_PC_RELATIVE_OFFSET, low->item->where,
                  "this misses %s'%s' by %" PRId64 " bytes; write %s@%s+%" PRId64,
                  through_got ? "the GOT slot of " : "", name, imaxabs(needed - low->value.constant), name,
                  expr_specifier_name(low->value.specifier), needed);
@@ -81,7 +79,7 @@ static void check_order(struct program *program, const struct section *section, 
     if (high->item < VEC_LAST(&section->items) && high->item[1].kind == ITEM_INSTRUCTION &&
         isa_action(&high->item[1].instruction) == DOES_ADD_WITH_CARRY)
         diag_warning(
-            &program->job->diags, rule, high->item->where,
+            &program->job->diags, WARNING_PC_RELATIVE_OFFSET, high->item->where,
             "this adds the high half of '%s' to the low half of the address; write @lo here and @hi below",
             high->value.plus->name->text);
 }
@@ -96,7 +94,7 @@ static void check_bare_name(struct program *program, const struct item *item)
     if (action != DOES_ADD && action != DOES_ADD_WITH_CARRY && read_half(program, item, action, &use) &&
         use.value.plus->kind == SYMBOL_LABEL && !use.value.specifier)
         diag_warning(
-            &program->job->diags, rule, item->where,
+            &program->job->diags, WARNING_PC_RELATIVE_OFFSET, item->where,
             "this takes the distance from here to '%s', not its address or contents; add @rel32@lo+4 and "
             "@rel32@hi+12 to the result of s_getpc_b64",
             use.value.plus->name->text);

@@ -5,7 +5,7 @@
 
 enum { POINTER_SIZE = 8 };
 
-static const char rule[] = "metadata-arguments", hidden[] = "hidden_";
+static const char hidden[] = "hidden_";
 
 struct span {
     uint64_t start, size;
@@ -65,8 +65,8 @@ void check_argument_pointer(struct launch *launch)
     EACH_INSTRUCTION (item, launch) {
         if ((isa_traits(&item->instruction) & (TRAIT_SMEM | TRAIT_LOAD)) != (TRAIT_SMEM | TRAIT_LOAD))
             continue;
-        launch->lacks_arguments = diags_wants(launch->diags, "kernel-arguments");
-        diag_warning(launch->diags, "kernel-arguments", item->where,
+        launch->lacks_arguments = diags_wants(launch->diags, WARNING_KERNEL_ARGUMENTS);
+        diag_warning(launch->diags, WARNING_KERNEL_ARGUMENTS, item->where,
                      "'%s' has arguments, but gets no pointer to load them from; write %s 1", launch->name,
                      directive_of(KD_KERNARG_SEGMENT_PTR));
         note_field(launch, KD_KERNARG_SEGMENT_PTR);
@@ -111,25 +111,25 @@ static bool check_span(struct diags *diags, const struct span *span, const struc
     const uint64_t free_from = before ? before->start + before->size : 0;
     const unsigned fixed_size = hidden_size(span->kind);
     if (span->start > segment->number || span->size > segment->number - span->start) {
-        diag_warning(diags, rule, place_of(span, ".offset"),
+        diag_warning(diags, WARNING_METADATA_ARGUMENTS, place_of(span, ".offset"),
                      "this argument of %" PRId64 " bytes at offset %" PRId64 " lies outside the %" PRIu64
                      " bytes of the kernarg segment",
                      (int64_t)span->size, (int64_t)span->start, segment->number);
         diag_note(diags, segment->where, "the segment's size is given here");
     } else if (before && span->size && span->start < free_from) {
-        diag_warning(diags, rule, place_of(span, ".offset"),
+        diag_warning(diags, WARNING_METADATA_ARGUMENTS, place_of(span, ".offset"),
                      "this argument at offset %" PRIu64 " overlaps another; the next free offset is %" PRIu64,
                      span->start, free_from);
         diag_note(diags, place_of(before, ".offset"), "this one takes bytes %" PRIu64 " to %" PRIu64,
                   before->start, free_from - 1);
     } else if (span->size < POINTER_SIZE && is_global_pointer(span->argument, span->kind)) {
-        diag_warning(diags, rule, place_of(span, ".size"),
+        diag_warning(diags, WARNING_METADATA_ARGUMENTS, place_of(span, ".size"),
                      "a global_buffer is a pointer of %d bytes, not %" PRIu64, POINTER_SIZE, span->size);
     } else if (fixed_size && span->size != fixed_size) {
-        diag_warning(diags, rule, place_of(span, ".size"), "a %s has %u bytes, not %" PRIu64, span->kind,
-                     fixed_size, span->size);
+        diag_warning(diags, WARNING_METADATA_ARGUMENTS, place_of(span, ".size"),
+                     "a %s has %u bytes, not %" PRIu64, span->kind, fixed_size, span->size);
     } else if (is_misaligned(span, free_from)) {
-        diag_warning(diags, rule, place_of(span, ".offset"),
+        diag_warning(diags, WARNING_METADATA_ARGUMENTS, place_of(span, ".offset"),
                      "this argument's offset, %" PRIu64 ", is no multiple of its size, %" PRIu64
                      ", so a host that packs the arguments as a structure puts it elsewhere",
                      span->start, span->size);
@@ -143,14 +143,14 @@ static void check_segment_alignment(struct diags *diags, const struct metadata_n
 {
     const struct metadata_node *alignment = metadata_find(entry, ".kernarg_segment_align");
     if (__builtin_popcountll(alignment->number) != 1) {
-        diag_warning(diags, "metadata-value", alignment->where,
+        diag_warning(diags, WARNING_METADATA_VALUE, alignment->where,
                      ".kernarg_segment_align must be a power of two, not %" PRId64,
                      (int64_t)alignment->number);
         return;
     }
     METADATA_EACH (argument, alignment->number < POINTER_SIZE ? metadata_find(entry, ".args") : NULL) {
         if (is_global_pointer(argument, kind_of(argument))) {
-            diag_warning(diags, rule, alignment->where,
+            diag_warning(diags, WARNING_METADATA_ARGUMENTS, alignment->where,
                          ".kernarg_segment_align is %" PRIu64 ", but a pointer needs %d", alignment->number,
                          POINTER_SIZE);
             diag_note(diags, argument->where, "this argument is one");

@@ -47,7 +47,7 @@ static void check_metadata_block(struct program *program, const struct metadata_
 
 void check_kernels(struct program *program, bool follow_flow)
 {
-    if ((!program->kernels.count && !program->metadata) || program->job->diags.silence_warnings)
+    if (!program->kernels.count && !program->metadata)
         return;
     struct arena *arena = arena_child(&program->job->arena);
     const struct launches launches = find_launches(program, arena);
@@ -74,8 +74,6 @@ void check_kernels(struct program *program, bool follow_flow)
 
 void check_linked(struct job *job, struct program *const *programs, size_t count)
 {
-    if (job->diags.silence_warnings)
-        return;
     for (size_t i = 0; i < count; i++) {
         VEC_EACH (kernel, &programs[i]->kernels)
             check_exports(programs[i], *kernel);

@@ -3,8 +3,8 @@
 
 static void report(const struct launch *launch, location where, const char *how)
 {
-    diag_warning(launch->diags, "kernel-end", where, "%s the end of kernel '%s'; put s_endpgm there", how,
-                 launch->name);
+    diag_warning(launch->diags, WARNING_KERNEL_END, where, "%s the end of kernel '%s'; put s_endpgm there",
+                 how, launch->name);
     diag_note(launch->diags, launch->kernel->entry->where, "the kernel starts here");
 }
 

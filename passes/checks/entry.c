@@ -3,8 +3,6 @@
 
 enum { ENTRY_ALIGNMENT = 256 };
 
-static const char rule[] = "kernel-entry";
-
 static location place_of(const struct kernel *kernel, const struct symbol *symbol)
 {
     return symbol->where ? symbol->where : kernel->where;
@@ -20,7 +18,7 @@ static void check_alignment(const struct launch *launch, const struct symbol *sy
     const unsigned excess = (unsigned)symbol->value % boundary;
     if (!excess && symbol->section->alignment >= boundary)
         return;
-    diag_warning(launch->diags, rule, place_of(launch->kernel, symbol),
+    diag_warning(launch->diags, WARNING_KERNEL_ENTRY, place_of(launch->kernel, symbol),
                  "'%s' must be aligned to %u bytes, but %s; write .p2align %d above it", symbol->name->text,
                  boundary, excess ? "is not" : "its section is not", __builtin_ctz(boundary));
     if (symbol == launch->kernel->entry)
@@ -34,7 +32,7 @@ static void check_entry(const struct launch *launch, const struct symbol *entry)
         check_alignment(launch, entry, ENTRY_ALIGNMENT);
         return;
     }
-    diag_warning(launch->diags, rule, place_of(launch->kernel, entry),
+    diag_warning(launch->diags, WARNING_KERNEL_ENTRY, place_of(launch->kernel, entry),
                  "kernel '%s' is in '%s', which is not %s; write .text above it, or give the section the "
                  "flags \"ax\"",
                  launch->name, entry->section->name->text,
@@ -54,7 +52,7 @@ void check_placement(const struct launch *launch)
     if (descriptor->section->flags & SHF_ALLOC && descriptor->section->bytes)
         check_alignment(launch, descriptor, DESCRIPTOR_SIZE);
     else
-        diag_warning(launch->diags, rule, launch->kernel->where,
+        diag_warning(launch->diags, WARNING_KERNEL_ENTRY, launch->kernel->where,
                      "this descriptor is in '%s', whose contents are not loaded; write .rodata above it",
                      descriptor->section->name->text);
 }
@@ -86,7 +84,7 @@ void check_exports(struct program *program, const struct kernel *kernel)
     const char *problem = obstacle(kernel);
     if (!problem)
         return;
-    diag_warning(&program->job->diags, rule, place_of(kernel, kernel->entry),
+    diag_warning(&program->job->diags, WARNING_KERNEL_ENTRY, place_of(kernel, kernel->entry),
                  "the runtime will not find kernel '%s': %s", kernel->entry->name->text, problem);
     note_descriptor(&program->job->diags, kernel);
 }

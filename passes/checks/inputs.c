@@ -69,7 +69,7 @@ static void report_sgpr(struct reading *reading, const struct node *node, unsign
     if (reading->reported_sgpr)
         return;
     reading->reported_sgpr = true;
-    diag_warning(reading->launch->diags, "kernel-inputs", node_where(node), "s%u %s", reg, problem);
+    diag_warning(reading->launch->diags, WARNING_KERNEL_INPUTS, node_where(node), "s%u %s", reg, problem);
     note_presets(reading->launch, &reading->presets);
 }
 
@@ -82,12 +82,12 @@ static void report_workitem_id(struct reading *reading, const struct node *node,
         return;
     reading->reported_vgpr = true;
     if (packed == in_v0)
-        diag_warning(launch->diags, "kernel-inputs", node_where(node),
+        diag_warning(launch->diags, WARNING_KERNEL_INPUTS, node_where(node),
                      "this reads the place of the work-item id %c, which is not set up; write %s %u",
                      "xyz"[id], directive_of(KD_WORKITEM_ID), id);
     else
         diag_warning(
-            launch->diags, "kernel-inputs", node_where(node),
+            launch->diags, WARNING_KERNEL_INPUTS, node_where(node),
             "v%u is read before anything writes it; %s has the work-item id %c in bits %u to %u of v0", id,
             launch->kernel->target.processor->name, "xyz"[id], id * PACKED_ID_BITS,
             (id + 1) * PACKED_ID_BITS - 1);
@@ -140,7 +140,7 @@ static void check_argument_load(struct reading *reading, const struct node *node
     if (start >= 0 && last - 3 < size)
         return;
     reading->reported_overrun = true;
-    diag_warning(launch->diags, "kernel-arguments", node_where(node),
+    diag_warning(launch->diags, WARNING_KERNEL_ARGUMENTS, node_where(node),
                  "this loads bytes %" PRId64 " to %" PRId64 " of the arguments, but '%s' has %" PRId64, start,
                  last, launch->name, size);
     if (stated)

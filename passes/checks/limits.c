@@ -8,7 +8,7 @@ static void check_limit(const struct launch *launch, enum descriptor_field field
 {
     const int64_t value = launch_field(launch, field);
     if (value > limit)
-        diag_warning(launch->diags, "kernel-limit", kernel_where(launch->kernel, field),
+        diag_warning(launch->diags, WARNING_KERNEL_LIMIT, kernel_where(launch->kernel, field),
                      "'%s' asks for %" PRId64 " %s, but %s has %" PRId64 " at most", launch->name, value,
                      unit, launch->kernel->target.processor->name, limit);
 }
@@ -23,7 +23,7 @@ void check_limits(const struct launch *launch)
     check_limit(launch, KD_NEXT_FREE_VGPR, limits.vgprs, "VGPRs");
     check_limit(launch, KD_NEXT_FREE_SGPR, limits.sgprs, "SGPRs");
     if (launch_field(launch, KD_WORKITEM_ID) > LAST_WORKITEM_ID)
-        diag_warning(launch->diags, "kernel-limit", kernel_where(launch->kernel, KD_WORKITEM_ID),
+        diag_warning(launch->diags, WARNING_KERNEL_LIMIT, kernel_where(launch->kernel, KD_WORKITEM_ID),
                      "%s has no meaning above 2; write 0 for x, 1 for x and y, or 2 for all three",
                      directive_of(KD_WORKITEM_ID));
 }

@@ -54,7 +54,7 @@ static bool check_lds_address(const struct launch *launch, location where, int64
 {
     if (address < size)
         return true;
-    diag_warning(launch->diags, "kernel-lds", where,
+    diag_warning(launch->diags, WARNING_KERNEL_LDS, where,
                  "this reaches at least byte %" PRId64 " of LDS, but '%s' has %" PRId64 " bytes", address,
                  launch->name, size);
     note_lds(launch);
@@ -67,7 +67,7 @@ void check_lds(const struct launch *launch)
         return;
     const int64_t size = lds_size(launch);
     if (!size) {
-        diag_warning(launch->diags, "kernel-lds", launch->usage.lds->where,
+        diag_warning(launch->diags, WARNING_KERNEL_LDS, launch->usage.lds->where,
                      "this uses LDS, but '%s' has none; reads give 0 and writes are lost", launch->name);
         note_lds(launch);
         return;
@@ -83,7 +83,7 @@ static bool require_scratch_field(const struct launch *launch, enum descriptor_f
 {
     if (!descriptor_has_field(launch->kernel->target.processor, field) || launch_field(launch, field))
         return true;
-    diag_warning(launch->diags, "kernel-scratch", launch->usage.scratch->where,
+    diag_warning(launch->diags, WARNING_KERNEL_SCRATCH, launch->usage.scratch->where,
                  "this uses scratch memory, which is not set up for '%s'; write %s 1", launch->name,
                  directive_of(field));
     note_field(launch, field);
@@ -96,13 +96,13 @@ bool check_scratch_address(const struct launch *launch, location where, int64_t 
     if (address < size || launch_field(launch, KD_USES_DYNAMIC_STACK))
         return true;
     if (size)
-        diag_warning(launch->diags, "kernel-scratch", where,
+        diag_warning(launch->diags, WARNING_KERNEL_SCRATCH, where,
                      "this reaches at least byte %" PRId64 " of scratch memory, but '%s' has %" PRId64
                      " bytes for each lane",
                      address, launch->name, size);
     else
-        diag_warning(launch->diags, "kernel-scratch", where, "this uses scratch memory, but '%s' has none",
-                     launch->name);
+        diag_warning(launch->diags, WARNING_KERNEL_SCRATCH, where,
+                     "this uses scratch memory, but '%s' has none", launch->name);
     note_field(launch, KD_PRIVATE_SEGMENT_SIZE);
     return false;
 }

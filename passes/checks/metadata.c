@@ -8,7 +8,7 @@ static void check_version(struct program *program, const struct metadata_node *v
 {
     const unsigned object = program->target.code_object_version, minor = object < 5 ? object - 3 : 2;
     if (version->items[0].number != 1 || version->items[1].number != minor)
-        diag_warning(&program->job->diags, "metadata-version", version->where,
+        diag_warning(&program->job->diags, WARNING_METADATA_VERSION, version->where,
                      "amdhsa.version is [%" PRId64 ", %" PRId64
                      "], but this is code object v%u, whose version "
                      "is [1, %u]; HIP goes by the metadata",
@@ -25,7 +25,7 @@ static void check_target(struct program *program, const struct metadata_node *id
         return;
     struct buffer actual = {.arena = arena};
     target_print_id(&program->target, &actual);
-    diag_warning(&program->job->diags, "metadata-target", id->where,
+    diag_warning(&program->job->diags, WARNING_METADATA_TARGET, id->where,
                  "amdhsa.target is not the target of this code, which is %s", buffer_string(&actual));
 }
 
@@ -54,10 +54,10 @@ static void check_required_size(struct diags *diags, const struct metadata_node 
     METADATA_EACH (size, required)
         zeros += !size->number;
     if (zeros && zeros < DIMENSIONS) {
-        diag_warning(diags, "metadata-value", required->where,
+        diag_warning(diags, WARNING_METADATA_VALUE, required->where,
                      ".reqd_workgroup_size has a dimension of 0; one that is not used is 1");
     } else if (items > most->number) {
-        diag_warning(diags, "metadata-value", required->where,
+        diag_warning(diags, WARNING_METADATA_VALUE, required->where,
                      ".reqd_workgroup_size makes %" PRIu64 " work-items, but the kernel allows %" PRIu64,
                      items, most->number);
         diag_note(diags, most->where, "the largest size is given here");
@@ -69,7 +69,7 @@ void check_workgroup_size(struct diags *diags, const struct metadata_node *entry
     const struct metadata_node *most = metadata_find(entry, ".max_flat_workgroup_size");
     const struct metadata_node *required = metadata_find(entry, ".reqd_workgroup_size");
     if (!most->number || most->number > MAX_WORKGROUP_SIZE)
-        diag_warning(diags, "metadata-value", most->where,
+        diag_warning(diags, WARNING_METADATA_VALUE, most->where,
                      ".max_flat_workgroup_size must be 1 to %d, not %" PRId64, MAX_WORKGROUP_SIZE,
                      (int64_t)most->number);
     else if (required)
@@ -82,7 +82,7 @@ static void check_equal(const struct launch *launch, const char *key, enum descr
     const struct metadata_node *listed = metadata_find(launch->metadata, key);
     if (!listed || (int64_t)listed->number == actual)
         return;
-    diag_warning(launch->diags, "metadata-mismatch", listed->where,
+    diag_warning(launch->diags, WARNING_METADATA_MISMATCH, listed->where,
                  "%s is %" PRId64 ", but the descriptor of '%s' makes it %" PRId64, key,
                  (int64_t)listed->number, launch->name, actual);
     if (descriptor_has_field(launch->kernel->target.processor, field))
@@ -103,11 +103,11 @@ static void check_count(const struct launch *launch, const char *key, struct pea
         return;
     const int64_t count = (int64_t)listed->number;
     if (used.item && count < used.count && used.count <= launch_field(launch, field)) {
-        diag_warning(launch->diags, "metadata-mismatch", listed->where,
+        diag_warning(launch->diags, WARNING_METADATA_MISMATCH, listed->where,
                      "%s is %" PRId64 ", but '%s' needs %u", key, count, launch->name, used.count);
         diag_note(launch->diags, used.item->where, "%c%u is used here", letter, used.count - 1);
     } else if (count < 0 || count > allotted) {
-        diag_warning(launch->diags, "metadata-mismatch", listed->where,
+        diag_warning(launch->diags, WARNING_METADATA_MISMATCH, listed->where,
                      "%s is %" PRId64 ", which the descriptor of '%s' does not allot", key, count,
                      launch->name);
         note_field(launch, field);
@@ -145,7 +145,7 @@ static void check_workgroup_fits(const struct launch *launch)
     const int64_t room = kernel_resident_workitems(launch->program, launch->kernel);
     if (workitems <= (uint64_t)room || workitems > most->number || workitems > MAX_WORKGROUP_SIZE)
         return;
-    diag_warning(launch->diags, "metadata-mismatch", (is_required ? required : most)->where,
+    diag_warning(launch->diags, WARNING_METADATA_MISMATCH, (is_required ? required : most)->where,
                  "a work-group of %" PRIu64 " cannot start, since the VGPRs of '%s' leave room for %" PRId64,
                  workitems, launch->name, room);
     note_field(launch, KD_NEXT_FREE_VGPR);

@@ -5,8 +5,6 @@
 
 enum { SUFFIX_LENGTH = sizeof ".kd" - 1, MAX_SUGGESTIONS = 20 };
 
-static const char rule[] = "metadata-symbol";
-
 struct pairing {
     const struct symbol *descriptor;
     const struct program *program;
@@ -74,7 +72,7 @@ static void report_stray(struct pairings *pairings, const struct program *progra
                          const struct metadata_node *symbol)
 {
     struct pairing *meant = pairings->strays++ < MAX_SUGGESTIONS ? likely_meant(pairings, symbol) : NULL;
-    diag_warning(pairings->diags, rule, symbol->where,
+    diag_warning(pairings->diags, WARNING_METADATA_SYMBOL, symbol->where,
                  "the metadata describes '%s', but no input has such a descriptor", symbol->text);
     note_object(pairings->diags, program, symbol->where);
     if (!meant)
@@ -90,7 +88,7 @@ static void check_name(struct pairings *pairings, const struct metadata_node *en
     const int length = (int)descriptor->length - SUFFIX_LENGTH;
     if (name && name->kind == METADATA_STRING &&
         (name->count != (uint32_t)length || memcmp(name->text, descriptor->text, name->count) != 0))
-        diag_warning(pairings->diags, rule, name->where,
+        diag_warning(pairings->diags, WARNING_METADATA_SYMBOL, name->where,
                      ".name is '%s', but HIP needs the name of the kernel's function, '%.*s'", name->text,
                      length, descriptor->text);
 }
@@ -108,7 +106,8 @@ static void pair_up(struct pairings *pairings, const struct program *program,
     }
     /* Each input that has a weak kernel describes it, and the linker keeps one. */
     if (pairing->described_in == program) {
-        diag_warning(pairings->diags, rule, symbol->where, "the metadata describes '%s' twice", symbol->text);
+        diag_warning(pairings->diags, WARNING_METADATA_SYMBOL, symbol->where,
+                     "the metadata describes '%s' twice", symbol->text);
         diag_note(pairings->diags, pairing->entry->where, "it is first described here");
         return;
     }
@@ -139,7 +138,7 @@ void check_names(struct job *job, struct program *const *programs, size_t count,
         const struct name *name = pairing->descriptor->name;
         if (pairing->entry || pairing->was_meant || has_notes_as_data(pairing->program))
             continue;
-        diag_warning(&job->diags, "metadata-missing", pairing->descriptor->where,
+        diag_warning(&job->diags, WARNING_METADATA_MISSING, pairing->descriptor->where,
                      "kernel '%.*s' has no metadata, so HIP cannot launch it; list it under amdhsa.kernels "
                      "in an .amdgpu_metadata block",
                      (int)name->length - SUFFIX_LENGTH, name->text);

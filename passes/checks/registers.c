@@ -1,14 +1,12 @@
 /* Does the descriptor give the code the registers and the lanes that it was written for? */
 #include "passes/checks/launch.h"
 
-static const char rule[] = "kernel-registers";
-
 static void check_count(const struct launch *launch, struct peak peak, char letter,
                         enum descriptor_field field, int64_t needed)
 {
     if (!peak.item || needed <= launch_field(launch, field))
         return;
-    diag_warning(launch->diags, rule, peak.item->where,
+    diag_warning(launch->diags, WARNING_KERNEL_REGISTERS, peak.item->where,
                  "%c%u is beyond the registers of '%s'; %s must be at least %" PRId64, letter, peak.count - 1,
                  launch->name, directive_of(field), needed);
     note_field(launch, field);
@@ -20,7 +18,7 @@ static void check_unified_file(const struct launch *launch)
     const struct peak vgprs = launch->usage.vgprs, agprs = launch->usage.agprs;
     const int64_t offset = launch_field(launch, KD_ACCUM_OFFSET);
     if (vgprs.count > offset) {
-        diag_warning(launch->diags, "kernel-accum-offset", vgprs.item->where,
+        diag_warning(launch->diags, WARNING_KERNEL_ACCUM_OFFSET, vgprs.item->where,
                      "v%u is beyond the VGPRs of '%s', where its AGPRs start; %s must be at least %u",
                      vgprs.count - 1, launch->name, directive_of(KD_ACCUM_OFFSET), (vgprs.count + 3) / 4 * 4);
         note_field(launch, KD_ACCUM_OFFSET);
@@ -36,7 +34,7 @@ static void check_reserved(const struct launch *launch, const struct item *use, 
 {
     if (!use || !descriptor_has_field(launch->kernel->target.processor, field) || launch_field(launch, field))
         return;
-    diag_warning(launch->diags, rule, use->where,
+    diag_warning(launch->diags, WARNING_KERNEL_REGISTERS, use->where,
                  "this uses %s, which '%s' does not reserve, so it may share SGPRs with the kernel's own",
                  what, launch->name);
     note_field(launch, field);
@@ -78,13 +76,14 @@ static bool depends_on_wave_size(const struct target *target, const struct instr
 void check_wave_size(const struct launch *launch)
 {
     const unsigned lanes = launch_wave_size(launch);
-    if (!(launch->usage.wave_sizes & ~lanes) || !diags_wants(launch->diags, "kernel-wave-size"))
+    if (!(launch->usage.wave_sizes & ~lanes) || !diags_wants(launch->diags, WARNING_KERNEL_WAVE_SIZE))
         return;
     EACH_INSTRUCTION (item, launch) {
         const struct instruction *code = &item->instruction;
         if (code->wave_size == lanes || !depends_on_wave_size(&launch->kernel->target, code, lanes))
             continue;
-        diag_warning(launch->diags, "kernel-wave-size", kernel_where(launch->kernel, KD_WAVEFRONT_SIZE32),
+        diag_warning(launch->diags, WARNING_KERNEL_WAVE_SIZE,
+                     kernel_where(launch->kernel, KD_WAVEFRONT_SIZE32),
                      "'%s' is launched with %u lanes, but its code is assembled for %u; write %s %d, or "
                      "assemble with -m%swavefrontsize64",
                      launch->name, lanes, code->wave_size, directive_of(KD_WAVEFRONT_SIZE32), lanes == 64,

@@ -174,7 +174,7 @@ static void guess_scratch(struct plan *plan)
             return;
     }
     plan->guesses_scratch = true;
-    diag_warning(&function->program->job->diags, "exec-scratch-missing", node_where(last),
+    diag_warning(&function->program->job->diags, WARNING_EXEC_SCRATCH_MISSING, node_where(last),
                  "the code after this function may need any SGPR, and gfxas takes unnamed ones from s%d up; "
                  "name those that it may take with .exec_scratch s[A:B]",
                  FIRST_NON_INPUT);

@@ -46,7 +46,7 @@ same stderr /dev/null
 same plain.hsaco a.out
 
 printf '#ifdef A\ns_nop 1\n#endif\n' >k.S
-exits 0 -mcpu=gfx900 k.S
+exits 1 -mcpu=gfx900 k.S
 contains stderr '[preprocessor-line]'
 cp k.s k.S
 exits 0 -Werror -mcpu=gfx900 k.S

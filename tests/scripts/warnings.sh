@@ -3,11 +3,7 @@
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
 
-# Any string of lower-case words and hyphens is a warning's name, but for triples.
-# A tarball has the generated sources too.
-(cd "$SRCDIR" && grep -rhoE --include='*.[cyl]' --exclude={grammar,scanner,tables}.c '"[a-z]+(-[a-z]+)+"' \
-    base cli elf isa lexer lib listing parser passes program) |
-    tr -d '"' | grep -v '^amdgcn-' | sort -u >names
+cut -s -d '"' -f 2 "$SRCDIR/base/warnings.h" >names
 contains names truncated-value
 while read -r name; do
     grep -qF "\`$name\`" "$SRCDIR/docs/warnings.md" || fail "docs/warnings.md lacks $name"

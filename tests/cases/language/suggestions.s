@@ -22,5 +22,5 @@ s_mov_b64 S[4:5], 0              // error: write s[...]
 .rept 2
 again:                           // error: write a numeric label
 .endr
-#define ROWS 4                   // warning: preprocessor-line
+#define ROWS 4                   // error: preprocessor-line
 # if this is prose, it draws nothing
