@@ -20,7 +20,10 @@ AC_PROG_LEX([noyywrap])
 AC_PROG_YACC
 AM_PATH_PYTHON([3.9], [], [:])
 
-AC_SUBST([PACKAGES_NEEDED], ['libelf yaml-0.1 msgpack zlib libzstd'])
+# msgpack-c took its own name for pkg-config in version 6.
+PKG_PROG_PKG_CONFIG
+PKG_CHECK_EXISTS([msgpack-c], [msgpack=msgpack-c], [msgpack=msgpack])
+AC_SUBST([PACKAGES_NEEDED], ["libelf yaml-0.1 $msgpack zlib libzstd"])
 PKG_CHECK_MODULES([DEPENDENCIES], [$PACKAGES_NEEDED])
 PKG_INSTALLDIR
 LIBS="-lm $LIBS"
