@@ -29,11 +29,33 @@ static void add_message(struct json *json, const char *text)
     add_text(json, "message", text, strlen(text));
 }
 
+/* Without empty and "." segments, and with ".." only at the start of a relative path (SARIF 3.10.2). */
+static const char *canonical_path(struct arena *arena, const char *path)
+{
+    const bool absolute = path[0] == '/';
+    struct buffer out = {.arena = arena};
+    size_t names = 0;
+    for (size_t length; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        const size_t dots = strspn(path, ".") == length ? length : 0;
+        if (dots == 2 && names) {
+            while (out.data[--out.size] != '/')
+                continue;
+            names--;
+        } else if (dots != 1 && !(dots == 2 && absolute)) {
+            buffer_printf(&out, "/%.*s", (int)length, path);
+            names += dots != 2;
+        }
+    }
+    return buffer_string(&out) + (!absolute && out.size);
+}
+
 static void add_artifact(struct sarif *sarif, const char *path)
 {
     struct buffer uri = {.arena = &sarif->job->arena};
     if (path[0] == '/')
         buffer_add_string(&uri, "file://");
+    path = canonical_path(uri.arena, path);
     for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
         if (isalnum(*at) || strchr("/-._~", *at))
             buffer_add_char(&uri, (char)*at);

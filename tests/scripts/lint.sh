@@ -74,3 +74,12 @@ invocation = run["invocations"][0]
 assert not invocation["executionSuccessful"]
 assert [each["level"] for each in invocation["toolExecutionNotifications"]] == ["note", "error"]
 END
+
+# A URI has no empty, . or .. segment but at the start of a relative one.
+mkdir -p deep/er
+cd deep
+for pair in "$PWD/er/.././/../bad.s /bad.s" './er/../../deep/..//bad.s "../bad.s'; do
+    exits 1 lint -mcpu=gfx900 --format=sarif "${pair% *}"
+    contains stdout "${pair##* }\""
+    lacks stdout deep
+done
