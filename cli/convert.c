@@ -64,8 +64,11 @@ enum outcome lint_files(struct settings *settings)
     if (!settings->explained_rule)
         return convert_files(settings);
     struct buffer text = {.arena = &job->arena};
-    if (!explain_rules(settings->explained_rule, &text, &job->diags))
+    if (!settings->output_path)
+        settings->output_path = "-";
+    VEC_EACH (path, &settings->input_paths)
+        *VEC_PUSH(&job->arena, &settings->dependencies.unlisted) = *path;
+    if (!explain_rules(settings->explained_rule, &text, &job->diags) || !check_outputs(settings))
         return OUTCOME_BAD_REQUEST;
-    return write_output(job, settings->output_path ? settings->output_path : "-", &text) ? OUTCOME_SUCCESS
-                                                                                         : OUTCOME_BAD_INPUT;
+    return write_output(job, settings->output_path, &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;
 }

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-enum role { AS_TARGET, AS_PREREQUISITE };
+enum role { AS_TARGET, AS_FIRST_PREREQUISITE, AS_PREREQUISITE };
 
 void add_dependency(struct dependencies *dependencies, struct arena *arena, const char *path)
 {
@@ -19,6 +19,12 @@ static bool has_no_escape(const char *character)
            (!character[1] && strchr("\\)&", *character));
 }
 
+/* Make reads an assignment where the `=` is in a target or the first prerequisite, or starts the second. */
+static bool would_assign(const char *path, const char *equals, enum role role)
+{
+    return role != AS_PREREQUISITE || equals == path + strspn(path, "+?!");
+}
+
 static bool add_path(struct buffer *out, const char *path, enum role role, struct diags *diags)
 {
     size_t backslashes = 0;
@@ -33,13 +39,41 @@ static bool add_path(struct buffer *out, const char *path, enum role role, struc
             buffer_add_char(out, *at);
         } else if (*at == '$') {
             buffer_add_string(out, "$$");
-        } else if (*at == '=') {
-            /* Make has no escape for it, and would read the rule as an assignment. */
+        } else if (*at == '=' && would_assign(path, at, role)) {
+            /* Make has no escape for it, and Ninja does not read this way round. */
             buffer_add_string(out, "$(firstword =)");
         } else {
             buffer_add_char(out, *at);
         }
         backslashes = *at == '\\' ? backslashes + 1 : 0;
+    }
+    return true;
+}
+
+/* The first without an `=`, so that no prerequisite needs the escape. */
+static const char *const *choose_first(const path_list *files)
+{
+    VEC_EACH (file, files) {
+        if (!strchr(*file, '='))
+            return file;
+    }
+    return files->at;
+}
+
+static bool add_prerequisites(struct buffer *out, const path_list *files, struct diags *diags)
+{
+    if (!files->count)
+        return true;
+    const char *const *first = choose_first(files);
+    buffer_add_char(out, ' ');
+    if (!add_path(out, *first, AS_FIRST_PREREQUISITE, diags))
+        return false;
+    VEC_EACH (file, files) {
+        if (file == first)
+            continue;
+        buffer_add_string(out, " \\\n  ");
+        if (!add_path(out, *file, AS_PREREQUISITE, diags))
+            return false;
     }
     return true;
 }
@@ -55,11 +89,8 @@ bool format_dependencies(const struct dependencies *dependencies, struct diags *
             return false;
     }
     buffer_add_char(out, ':');
-    VEC_EACH (file, &dependencies->files) {
-        buffer_add_string(out, file == dependencies->files.at ? " " : " \\\n  ");
-        if (!add_path(out, *file, AS_PREREQUISITE, diags))
-            return false;
-    }
+    if (!add_prerequisites(out, &dependencies->files, diags))
+        return false;
     buffer_add_char(out, '\n');
     if (!dependencies->empty_rules)
         return true;

@@ -6,6 +6,8 @@
 #include "base/job.h"
 #include "base/names.h"
 
+typedef VEC(const char *) path_list;
+
 struct make_target {
     const char *name;
     bool needs_escapes; /* or else it is written in Make's syntax already */
@@ -17,9 +19,10 @@ struct dependencies {
     const char *path;
     VEC(struct make_target) targets;
 
-    VEC(const char *) files; /* all that were read, once each: the inputs, and then what they include */
+    path_list files; /* all that were read, once each: the inputs, and then what they include */
     uint32_t input_count;
     struct names known;
+    path_list unlisted; /* also read, but not for the rule: response files, and `-` for standard input */
 };
 
 void add_dependency(struct dependencies *dependencies, struct arena *arena, const char *path);

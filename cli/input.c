@@ -116,7 +116,9 @@ bool load_inputs(struct settings *settings)
             continue;
         }
         *VEC_PUSH(&job->arena, &request->inputs) = file;
-        if (!is_standard_stream(*path))
+        if (is_standard_stream(*path))
+            *VEC_PUSH(&job->arena, &settings->dependencies.unlisted) = *path;
+        else
             add_dependency(&settings->dependencies, &job->arena, *path);
     }
     settings->dependencies.input_count = settings->dependencies.files.count;

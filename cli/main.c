@@ -16,11 +16,13 @@ struct invocation {
 
 static enum outcome run(struct settings *settings, char *const *arguments)
 {
-    arguments = expand_response_files(settings->job, arguments);
+    path_list response_files = {0};
+    arguments = expand_response_files(settings->job, arguments, &response_files);
     if (!arguments)
         return OUTCOME_BAD_REQUEST;
     const struct command *command = find_command(arguments[0]);
     settings_init(settings, settings->job, command);
+    settings->dependencies.unlisted = response_files;
     if (!read_command_options(settings, arguments + (command->name != NULL)))
         return OUTCOME_BAD_REQUEST;
     if (!settings->describe)

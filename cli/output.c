@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -19,6 +20,14 @@ struct delivery {
     bool temporary_exists;
     mode_t mode;
 };
+
+/* The signals that end a build: from a terminal, a build tool, a closed pipe or a limit. */
+static const int interrupts[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGALRM,
+                                 SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+
+/* For the signal handler. They change only while the interrupts are blocked. */
+static struct delivery *deliveries;
+static size_t delivery_count;
 
 int write_all(int descriptor, const struct buffer *contents)
 {
@@ -121,31 +130,74 @@ static bool report_unwritten(struct job *job, const char *path, int error)
                       is_standard_stream(path) ? "to standard output" : path, strerror(error));
 }
 
+static void remove_temporaries(void)
+{
+    for (size_t index = 0; index < delivery_count; index++) {
+        if (deliveries[index].temporary_exists)
+            unlink(deliveries[index].temporary);
+    }
+    delivery_count = 0;
+}
+
+static void end_by_signal(int number)
+{
+    remove_temporaries();
+    raise(number);
+}
+
+/* One that the caller ignores, as nohup does, stays ignored. */
+static sigset_t catch_interrupts(void)
+{
+    struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_RESETHAND}, old;
+    sigemptyset(&action.sa_mask);
+    for (size_t index = 0; index < COUNT_OF(interrupts); index++)
+        sigaddset(&action.sa_mask, interrupts[index]);
+    for (size_t index = 0; index < COUNT_OF(interrupts); index++) {
+        if (sigaction(interrupts[index], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(interrupts[index], &action, NULL);
+    }
+    return action.sa_mask;
+}
+
+/* Takes one step for every output. After a failure, `*failed` is the index of the output that had it. */
+static int take_step(int (*step)(struct delivery *), size_t *failed)
+{
+    for (*failed = 0; *failed < delivery_count; ++*failed) {
+        int error = step(&deliveries[*failed]);
+        if (error)
+            return error;
+    }
+    return 0;
+}
+
 bool write_outputs(struct job *job, const struct output *outputs, size_t count)
 {
-    /* What can be undone comes first. No step allocates, so running out of memory leaves no file behind. */
-    static int (*const steps[])(struct delivery *) = {write_temporary, write_stream, rename_temporary};
-    struct delivery *deliveries = ARENA_ARRAY(&job->arena, struct delivery, count);
+    struct delivery *planned = ARENA_ARRAY(&job->arena, struct delivery, count);
     for (size_t index = 0; index < count; index++) {
-        deliveries[index] =
+        planned[index] =
             (struct delivery){BY_STANDARD_OUTPUT, outputs[index].path, .contents = outputs[index].contents};
-        int error = plan(&job->arena, &deliveries[index]);
+        int error = plan(&job->arena, &planned[index]);
         if (error)
             return report_unwritten(job, outputs[index].path, error);
     }
-    for (size_t step = 0; step < COUNT_OF(steps); step++) {
-        for (size_t index = 0; index < count; index++) {
-            int error = steps[step](&deliveries[index]);
-            if (!error)
-                continue;
-            for (const struct delivery *each = deliveries; each < deliveries + count; each++) {
-                if (each->temporary_exists)
-                    unlink(each->temporary);
-            }
-            return report_unwritten(job, outputs[index].path, error);
-        }
-    }
-    return true;
+
+    /* What can be undone comes first. No step allocates, so running out of memory leaves no file behind. A
+     * stream may wait for ever, so interrupts are let in there, and the renaming is then all or nothing. */
+    sigset_t blocked = catch_interrupts(), usual;
+    sigprocmask(SIG_BLOCK, &blocked, &usual);
+    deliveries = planned;
+    delivery_count = count;
+    size_t failed;
+    int error = take_step(write_temporary, &failed);
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    if (!error)
+        error = take_step(write_stream, &failed);
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    if (!error)
+        error = take_step(rename_temporary, &failed);
+    remove_temporaries();
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    return !error || report_unwritten(job, outputs[failed].path, error);
 }
 
 bool write_output(struct job *job, const char *path, const struct buffer *contents)
@@ -153,9 +205,36 @@ bool write_output(struct job *job, const char *path, const struct buffer *conten
     return write_outputs(job, &(struct output){path, contents}, 1);
 }
 
+static bool identify(const char *path, int standard_stream, struct stat *status)
+{
+    return (is_standard_stream(path) ? fstat(standard_stream, status) : stat(path, status)) == 0;
+}
+
 bool would_overwrite(const char *output, const char *input)
 {
     struct stat written, source;
-    return !is_standard_stream(output) && stat(output, &written) == 0 && S_ISREG(written.st_mode) &&
-           stat(input, &source) == 0 && same_file(&written, &source);
+    return identify(output, STDOUT_FILENO, &written) && S_ISREG(written.st_mode) &&
+           identify(input, STDIN_FILENO, &source) && same_file(&written, &source);
+}
+
+/* Of a file that is yet to be made. Returns its name there, or NULL. */
+static const char *identify_directory(struct arena *arena, const char *path, struct stat *status)
+{
+    if (is_standard_stream(path) || stat(path, status) == 0 || errno != ENOENT)
+        return NULL;
+    path = follow_links(arena, path);
+    const int length = directory_length(path);
+    return stat(arena_format(arena, "%.*s.", length, path), status) == 0 ? path + length : NULL;
+}
+
+bool outputs_collide(struct arena *arena, const char *one, const char *other)
+{
+    struct stat first, second;
+    if (strcmp(one, other) == 0)
+        return true;
+    if (identify(one, STDOUT_FILENO, &first) && identify(other, STDOUT_FILENO, &second))
+        return S_ISREG(first.st_mode) && same_file(&first, &second);
+    const char *name = identify_directory(arena, one, &first);
+    const char *other_name = identify_directory(arena, other, &second);
+    return name && other_name && strcmp(name, other_name) == 0 && same_file(&first, &second);
 }

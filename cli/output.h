@@ -17,9 +17,11 @@ struct output {
     const struct buffer *contents;
 };
 
-/* The same for several, of which none is replaced until all are complete. */
+/* The same for several, of which none is replaced until all are complete. An interrupt leaves no trace. */
 bool write_outputs(struct job *job, const struct output *outputs, size_t count);
 
+/* In both, `-` is the file behind the standard stream, if there is one. */
 bool would_overwrite(const char *output, const char *input);
+bool outputs_collide(struct arena *arena, const char *one, const char *other);
 
 #endif

@@ -45,8 +45,7 @@ static bool choose_rule(struct settings *settings)
         *VEC_PUSH(&job->arena, &dependencies->targets) = (struct make_target){target, .needs_escapes = true};
     if (!dependencies->path)
         dependencies->path = with_extension(&job->arena, target, ".d");
-    if (settings->discard_output ||
-        (strcmp(dependencies->path, output) != 0 && !would_overwrite(dependencies->path, output)))
+    if (settings->discard_output || !outputs_collide(&job->arena, dependencies->path, output))
         return true;
     return diag_error(&job->diags, NO_LOCATION,
                       "the output and its dependencies would both go to %s; name another file with -MF",
@@ -87,18 +86,25 @@ bool choose_paths(struct settings *settings)
     return !settings->dependencies.wanted || choose_rule(settings);
 }
 
-bool check_outputs(const struct settings *settings)
+static bool spares(const struct settings *settings, const path_list *files)
 {
     struct diags *diags = &settings->job->diags;
     const struct dependencies *dependencies = &settings->dependencies;
-    VEC_EACH (file, &dependencies->files) {
+    VEC_EACH (file, files) {
+        const char *name = is_standard_stream(*file) ? "<stdin>" : *file;
         if (!settings->discard_output && would_overwrite(settings->output_path, *file))
             return diag_error(diags, NO_LOCATION,
-                              "the output would replace the input %s; name another with -o", *file);
+                              "the output would replace the input %s; name another with -o", name);
         if (dependencies->wanted && would_overwrite(dependencies->path, *file))
             return diag_error(diags, NO_LOCATION,
                               "the dependencies would replace the input %s; name another file with -MF",
-                              *file);
+                              name);
     }
     return true;
+}
+
+bool check_outputs(const struct settings *settings)
+{
+    return spares(settings, &settings->dependencies.files) &&
+           spares(settings, &settings->dependencies.unlisted);
 }

@@ -12,7 +12,8 @@ enum { MOST_FILES = 1000, MOST_MEBIBYTES = 64 };
 struct expansion {
     struct job *job;
     VEC(char *) arguments;
-    size_t files, bytes;
+    path_list *paths;
+    size_t bytes;
 };
 
 struct response_file {
@@ -83,7 +84,8 @@ static const char *load(struct expansion *expansion, struct response_file *file)
     if (error)
         return strerror(error);
     expansion->bytes += contents.size;
-    if (++expansion->files > MOST_FILES || expansion->bytes > (size_t)MOST_MEBIBYTES << 20)
+    *VEC_PUSH(arena, expansion->paths) = file->path;
+    if (expansion->paths->count > MOST_FILES || expansion->bytes > (size_t)MOST_MEBIBYTES << 20)
         return arena_format(arena, "the limit is %d response files, of %d MiB in all", MOST_FILES,
                             MOST_MEBIBYTES);
     if (strlen(contents.data) != contents.size)
@@ -121,9 +123,9 @@ static bool add_argument(struct expansion *expansion, char *argument, const stru
                       named_in ? arena_format(&job->arena, ", which %s names", named_in->path) : "", problem);
 }
 
-char *const *expand_response_files(struct job *job, char *const *arguments)
+char *const *expand_response_files(struct job *job, char *const *arguments, path_list *paths)
 {
-    struct expansion expansion = {.job = job};
+    struct expansion expansion = {.job = job, .paths = paths};
     for (; *arguments; arguments++) {
         if (!add_argument(&expansion, *arguments, NULL))
             return NULL;

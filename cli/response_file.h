@@ -2,9 +2,10 @@
 #ifndef CLI_RESPONSE_FILE_H
 #define CLI_RESPONSE_FILE_H
 
-#include "base/job.h"
+#include "cli/dependencies.h"
 
-/* `arguments` and the result end with NULL. Returns NULL after reporting a mistake. */
-char *const *expand_response_files(struct job *job, char *const *arguments);
+/* `arguments` and the result end with NULL. Adds to `paths` each file that it reads. Returns NULL after
+ * reporting a mistake. */
+char *const *expand_response_files(struct job *job, char *const *arguments, path_list *paths);
 
 #endif

@@ -45,6 +45,7 @@ is k.hsaco old
 
 exits 2 "${options[@]}" k.s -MD -o k.d
 contains stderr 'would both go to k.d'
+exits 2 "${options[@]}" k.s -MF new.d -o include/../new.d
 exits 2 "${options[@]}" k.s -MF ./k.s
 exits 2 "${options[@]}" k.s -MF include/data.inc
 exits 2 "${options[@]}" k.s -o include/table.bin
@@ -61,8 +62,8 @@ prepare() {
     echo ".include \"${1//\\/\\\\}\"" >k.s
     touch -d '1 hour ago' k.s "$1"
 }
-names=('a b.inc' 'a#b.inc' "a\$b.inc" 'a:b.inc' 'a%b.inc' 'a\ b.inc' 'é (1).inc')
-for name in "${names[@]}" 'a=b.inc' 'a\#b.inc' "\$(error).inc"; do
+names=('a b.inc' 'a#b.inc' "a\$b.inc" 'a:b.inc' 'a%b.inc' 'a\ b.inc' 'é (1).inc' 'a=b.inc')
+for name in "${names[@]}" '=b.inc' '+=b.inc' 'a\#b.inc' "\$(error).inc"; do
     prepare "$name"
     make -s
     make -q || fail "make would rebuild for $name"
@@ -72,6 +73,12 @@ for name in "${names[@]}" 'a=b.inc' 'a\#b.inc' "\$(error).inc"; do
     echo s_endpgm >k.s
     make -s || fail "make cannot go on without $name"
 done
+
+# Make would take a first prerequisite with = for an assignment.
+echo '.include "a.inc"' >x=y.s
+echo s_endpgm >a.inc
+exits 0 -mcpu=gfx900 x=y.s -MF - -filetype=null -MT k
+is stdout $'k: a.inc \\\n  x=y.s'
 
 need ninja
 printf 'rule as\n command = "%s" -mcpu=gfx900 -MD k.s\n depfile = k.d\nbuild k.hsaco: as\n' "$GFXAS" >build.ninja

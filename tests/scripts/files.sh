@@ -21,6 +21,22 @@ contains stderr 'cannot read absent.s'
 exits 2 $cpu good.s -o ./good.s
 contains good.s s_endpgm
 
+# No output lands on anything that was read, however it came in.
+cp good.s copy.s
+echo "$cpu @inner" >outer
+echo -g >inner
+for option in -o -MF; do
+    exits 2 $cpu - $option copy.s <copy.s
+    contains stderr 'would replace the input <stdin>'
+    exits 2 @outer good.s $option inner
+    contains stderr 'would replace the input inner'
+done
+exits 2 lint --explain all copy.s -o copy.s
+# shellcheck disable=SC2094
+! "$GFXAS" $cpu -S copy.s >>copy.s 2>stderr || fail "a listing was added to its source"
+same copy.s good.s
+[ "$(cat inner)" = -g ] || fail "a response file was replaced"
+
 mkdir out
 echo earlier >out/k
 exits 1 $cpu bad.s -o out/k
@@ -55,6 +71,21 @@ exits 0 $cpu good.s -o pipe
 wait
 [ -p pipe ] || fail "the pipe was replaced"
 same piped good.hsaco
+
+# With no reader for the pipe, the run waits between writing the rule and renaming it.
+mkdir interrupted
+for signal in TERM HUP; do
+    env --default-signal "$GFXAS" $cpu good.s -o pipe -MF interrupted/k.d &
+    until [ "$(ls -A interrupted)" ]; do
+        kill -0 $!
+        sleep 0.01
+    done
+    kill -$signal $!
+    status=0
+    wait $! || status=$?
+    [ "$(kill -l $status)" = $signal ] || fail "SIG$signal gave the status $status"
+    [ -z "$(ls -A interrupted)" ] || fail "SIG$signal left a file behind"
+done
 
 printf '.print "hello"\ns_endpgm\n' >print.s
 exits 0 $cpu print.s
