@@ -2,7 +2,7 @@
 #include "isa/codec.h"
 
 /* The operand codes where they differ from our numbers. */
-enum { GFX9_SGPRS = 102, CODE_FLAT_SCRATCH = 102, HIGH_HALF_VGPRS = 128 };
+enum { CODE_FLAT_SCRATCH = 102, HIGH_HALF_VGPRS = 128 };
 enum { SOURCE_CODE_BITS = 8 };
 
 bool list_register(const struct argument *list, struct reg *reg)
@@ -42,7 +42,7 @@ static bool target_has_register(const struct target *target, struct reg reg)
     case REG_LDS_DIRECT:
         return !gfx11 && !target_has(target, FEATURE_UNIFIED_VGPRS);
     default:
-        return !gfx9 || reg.first >= REG_VCC_LO || reg.first + reg.count <= GFX9_SGPRS;
+        return !gfx9 || reg.first >= REG_VCC_LO || reg.first + reg.count <= target->processor->sgprs;
     }
 }
 
@@ -103,10 +103,11 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
                         word_text(slot->word));
     if (!target_has_register(encoder->target, *reg) &&
         !(reg->first == REG_LDS_DIRECT && slot->flags & SLOT_FORMER_LDS_DIRECT))
-        return refuse(
-            encoder, argument, "%s has no %s%s", encoder->target->processor->name,
-            reg->first == REG_ELSEWHERE ? elsewhere_text(argument) : register_text(encoder, *reg),
-            reg->first < REG_VCC_LO ? message_part(encoder, "; its SGPRs end at s%d", GFX9_SGPRS - 1) : "");
+        return refuse(encoder, argument, "%s has no %s%s", encoder->target->processor->name,
+                      reg->first == REG_ELSEWHERE ? elsewhere_text(argument) : register_text(encoder, *reg),
+                      reg->first < REG_VCC_LO ? message_part(encoder, "; its SGPRs end at s%u",
+                                                             encoder->target->processor->sgprs - 1)
+                                              : "");
     if (!has_size(*reg, dwords) && slot->type == TYPE_MASK)
         return refuse(encoder, argument, "a lane mask in wave%u is %s%s", dwords * 32,
                       dwords == 1 ? "one register" : "a register pair",

@@ -14,6 +14,10 @@ struct processor {
     uint8_t generic_version; /* 0 for a real processor */
     uint8_t instruction_set; /* processors with the same instructions share this number */
     uint64_t features;       /* a bit for each enum feature */
+
+    /* Its limits, which the table explains. */
+    uint32_t sgprs, vgprs, lds_bytes;
+    uint32_t scratch_blocks, scratch_block_bytes, vgpr_blocks, vgpr_block_bytes;
 };
 
 extern const struct processor processors[PROCESSOR_COUNT];

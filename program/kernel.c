@@ -149,11 +149,12 @@ static bool check_accum_offset(struct program *program, const struct kernel *ker
 static bool check_sgprs(struct program *program, const struct kernel *kernel)
 {
     struct diags *diags = &program->job->diags;
+    const struct processor *processor = kernel->target.processor;
     int64_t sgprs = known(program, kernel, KD_NEXT_FREE_SGPR);
-    if (kernel_allocates_sgprs(kernel) && sgprs > ADDRESSABLE_SGPRS)
+    if (kernel_allocates_sgprs(kernel) && sgprs > processor->sgprs)
         return diag_error(diags, kernel_where(kernel, KD_NEXT_FREE_SGPR),
-                          "a kernel for %s can have %d SGPRs at most, not %" PRId64,
-                          kernel->target.processor->name, ADDRESSABLE_SGPRS, sgprs);
+                          "a kernel for %s can have %u SGPRs at most, not %" PRId64, processor->name,
+                          processor->sgprs, sgprs);
 
     int64_t xnack = kernel_default(program, kernel, KD_RESERVE_XNACK_MASK);
     int64_t reserved = known(program, kernel, KD_RESERVE_XNACK_MASK);

@@ -4,8 +4,7 @@
 
 #include "program/program.h"
 
-enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, SGPR_GRANULE = 8, ADDRESSABLE_SGPRS = 102 };
-enum { MAX_USER_SGPRS = 16 };
+enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, SGPR_GRANULE = 8, MAX_USER_SGPRS = 16 };
 
 /* In the order in which compilers write them. */
 enum descriptor_field {
@@ -155,13 +154,11 @@ static inline bool kernel_packs_workitem_ids(const struct kernel *kernel)
     return target_has(&kernel->target, FEATURE_UNIFIED_VGPRS) || target_has(&kernel->target, FEATURE_GFX11);
 }
 
-/* The most that the processor gives one kernel. Scratch memory is for each lane. */
-struct kernel_limits {
-    uint32_t lds_bytes, scratch_bytes, vgprs, sgprs;
-    uint32_t simd_vgpr_bytes; /* which its waves share */
-};
-struct kernel_limits kernel_limits(const struct target *target, unsigned wave_size);
-/* The largest work-group that has room for its VGPRs, on the best equipped processor of the generation. */
+/* The counts in whole granules, as the descriptor stores them. The SGPRs include the reserved ones, and the
+ * VGPRs leave out the shared ones. */
+int64_t kernel_allotted_vgprs(struct program *program, const struct kernel *kernel);
+int64_t kernel_allotted_sgprs(struct program *program, const struct kernel *kernel);
+/* The largest work-group that has room for its VGPRs. */
 int64_t kernel_resident_workitems(struct program *program, const struct kernel *kernel);
 
 /* Whether code for one is code for the other, wave size and other modes aside. */

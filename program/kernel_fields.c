@@ -125,24 +125,6 @@ enum descriptor_field descriptor_field_near(const char *directive)
     return nearest;
 }
 
-struct kernel_limits kernel_limits(const struct target *target, unsigned wave_size)
-{
-    /* A wave's scratch size is a count of granules, which has 13 bits, or 15 with the finer ones. */
-    const uint32_t wave_scratch = target_has(target, FEATURE_GFX11) ? 32767 * 256 : 8191 * 1024;
-    const bool has_large_file =
-        target_has(target, FEATURE_WAVE32) || target_has(target, FEATURE_UNIFIED_VGPRS);
-    return (struct kernel_limits){
-        .lds_bytes = (target_has(target, FEATURE_CDNA4) ? 160 : 64) * 1024,
-        .scratch_bytes = wave_scratch / wave_size,
-        .vgprs = target_has(target, FEATURE_UNIFIED_VGPRS) ? REG_COUNT - REG_V0 : REG_A0 - REG_V0,
-        .sgprs = target_has(target, FEATURE_WAVE32) ? REG_VCC_LO : ADDRESSABLE_SGPRS,
-        .simd_vgpr_bytes = (target_has(target, FEATURE_GFX11) ? 192
-                            : has_large_file                  ? 128
-                                                              : 64) *
-                           1024,
-    };
-}
-
 bool descriptor_has_field(const struct processor *processor, enum descriptor_field field)
 {
     const struct descriptor_row *row = &descriptor_rows[field];

@@ -1,8 +1,6 @@
 /* The table of descriptor fields read backwards: from 64 bytes to the directives that give them. */
 #include "program/kernel.h"
 
-enum { SGPRS_OF_EVERY_WAVE = 106 };
-
 static int64_t stored_bits(const uint8_t *bytes, enum descriptor_field field)
 {
     const struct descriptor_row *row = &descriptor_rows[field];
@@ -14,12 +12,13 @@ static int64_t stored_bits(const uint8_t *bytes, enum descriptor_field field)
 
 static int64_t most_sgprs(struct program *program, const struct kernel *kernel, int64_t stored)
 {
+    const int64_t limit = kernel->target.processor->sgprs;
     int64_t reserved = 0;
     if (!kernel_allocates_sgprs(kernel))
-        return SGPRS_OF_EVERY_WAVE;
+        return limit;
     kernel_reserved_sgprs(program, kernel, &reserved);
     int64_t count = (stored + 1) * SGPR_GRANULE - reserved;
-    return count < ADDRESSABLE_SGPRS ? count : ADDRESSABLE_SGPRS;
+    return count < limit ? count : limit;
 }
 
 /* Granules lose the exact register counts, so each becomes the most that the kernel may use. */

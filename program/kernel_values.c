@@ -109,18 +109,36 @@ bool kernel_stored_value(struct program *program, const struct kernel *kernel, e
     }
 }
 
+static int64_t stored_granules(struct program *program, const struct kernel *kernel,
+                               enum descriptor_field field)
+{
+    int64_t stored = 0;
+    kernel_stored_value(program, kernel, field, &stored);
+    return (int64_t)(uint32_t)stored + 1;
+}
+
+int64_t kernel_allotted_vgprs(struct program *program, const struct kernel *kernel)
+{
+    return stored_granules(program, kernel, KD_NEXT_FREE_VGPR) * kernel_vgpr_granule(program, kernel);
+}
+
+int64_t kernel_allotted_sgprs(struct program *program, const struct kernel *kernel)
+{
+    return kernel_allocates_sgprs(kernel) ? stored_granules(program, kernel, KD_NEXT_FREE_SGPR) * SGPR_GRANULE
+                                          : kernel->target.processor->sgprs;
+}
+
 int64_t kernel_resident_workitems(struct program *program, const struct kernel *kernel)
 {
-    const struct target *target = &kernel->target;
-    int64_t granules = 0, wave32 = 0, whole_processor = 1;
-    kernel_stored_value(program, kernel, KD_NEXT_FREE_VGPR, &granules);
+    const struct processor *processor = kernel->target.processor;
+    int64_t wave32 = 0, whole_processor = 1;
     kernel_value(program, kernel, KD_WAVEFRONT_SIZE32, &wave32);
-    if (descriptor_has_field(target->processor, KD_WORKGROUP_PROCESSOR_MODE))
+    if (descriptor_has_field(processor, KD_WORKGROUP_PROCESSOR_MODE))
         kernel_value(program, kernel, KD_WORKGROUP_PROCESSOR_MODE, &whole_processor);
     const int64_t lanes = wave32 ? 32 : 64, simds = whole_processor ? 4 : 2;
-    const int64_t wave_bytes =
-        ((int64_t)(uint32_t)granules + 1) * kernel_vgpr_granule(program, kernel) * lanes * 4;
-    return kernel_limits(target, (unsigned)lanes).simd_vgpr_bytes / wave_bytes * simds * lanes;
+    const int64_t wave_bytes = kernel_allotted_vgprs(program, kernel) * lanes * 4;
+    const int64_t wave_blocks = (wave_bytes - 1) / processor->vgpr_block_bytes + 1;
+    return processor->vgpr_blocks / wave_blocks * simds * lanes;
 }
 
 /* As in LLVM, a value that is too wide runs on into the rest of its 32-bit word. */

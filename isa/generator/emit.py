@@ -170,7 +170,8 @@ class Emitter:
         yield array("struct processor processors", (
             f'{{"{each.name}",{each.elf_machine:#x},{",".join(map(str, (*each.version, 0)[:4]))},'
             f"{self.forms.instruction_sets.index(self.forms.set_of[each.name])},"
-            f"{sum(1 << self.features.index(feature) for feature in each.features):#x}u}}"
+            f"{sum(1 << self.features.index(feature) for feature in each.features):#x}u,"
+            f"{','.join('.' + limit for limit in each.limits)}}}"
             for each in self.tables.processors))
         yield array("struct type_layout isa_types", ["{0}", *(
             f"{{{each.bits},{each.element_bits},{constant('NUMBER', each.number)}}}"

@@ -45,6 +45,7 @@ class Processor:
     elf_machine: int
     version: tuple[int, ...]
     features: Tags
+    limits: tuple[str, ...] = ()  # each as NAME=NUMBER
 
 
 @dataclass(frozen=True)

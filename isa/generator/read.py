@@ -114,6 +114,12 @@ def read_group(tables: Tables, head: Line, body: list[Line]) -> None:
             tables.rows.append(Row(line, name, head.words[1], shape, tuple(numbers), tuple(spellings)))
 
 
+def with_limits(processor: Processor, head: Line, body: list[Line]) -> Processor:
+    rows = [head] + [line for line in body if line.words[0] in processor.features]
+    limits = {word.partition("=")[0]: word for line in rows for word in line.words[1:]}
+    return replace(processor, limits=tuple(limits.values()))
+
+
 def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
     keyword, *words = head.words
     all_words = words + [word for line in body for word in line.words]
@@ -121,6 +127,11 @@ def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
         for name, machine, version, *features in (line.words for line in body):
             numbers = tuple(map(int, version.split(".")))
             tables.processors.append(Processor(name, int(machine, 0), numbers, frozenset(words + features)))
+    elif keyword == "limits":
+        for line in body:
+            if not any(line.words[0] in processor.features for processor in tables.processors):
+                raise line.error(f"no processor above has the feature '{line.words[0]}'")
+        tables.processors = [with_limits(processor, head, body) for processor in tables.processors]
     elif keyword == "types":
         for name, bits, number, element_bits in (line.words for line in body):
             tables.types[name] = Type(int(bits), number, int(element_bits))

@@ -15,13 +15,14 @@ static void check_limit(const struct launch *launch, enum descriptor_field field
 
 void check_limits(const struct launch *launch)
 {
-    const struct target *target = &launch->kernel->target;
-    const struct kernel_limits limits = kernel_limits(target, launch_wave_size(launch));
-    check_limit(launch, KD_GROUP_SEGMENT_SIZE, limits.lds_bytes, "bytes of LDS");
-    check_limit(launch, KD_PRIVATE_SEGMENT_SIZE, limits.scratch_bytes, "bytes of scratch for each lane");
+    const struct processor *processor = launch->kernel->target.processor;
+    const int64_t wave_scratch = (int64_t)processor->scratch_blocks * processor->scratch_block_bytes;
+    check_limit(launch, KD_GROUP_SEGMENT_SIZE, processor->lds_bytes, "bytes of LDS");
+    check_limit(launch, KD_PRIVATE_SEGMENT_SIZE, wave_scratch / launch_wave_size(launch),
+                "bytes of scratch for each lane");
     check_limit(launch, KD_USER_SGPR_COUNT, MAX_USER_SGPRS, "user SGPRs");
-    check_limit(launch, KD_NEXT_FREE_VGPR, limits.vgprs, "VGPRs");
-    check_limit(launch, KD_NEXT_FREE_SGPR, limits.sgprs, "SGPRs");
+    check_limit(launch, KD_NEXT_FREE_VGPR, processor->vgprs, "VGPRs");
+    check_limit(launch, KD_NEXT_FREE_SGPR, processor->sgprs, "SGPRs");
     if (launch_field(launch, KD_WORKITEM_ID) > LAST_WORKITEM_ID)
         diag_warning(launch->diags, WARNING_KERNEL_LIMIT, kernel_where(launch->kernel, KD_WORKITEM_ID),
                      "%s has no meaning above 2; write 0 for x, 1 for x and y, or 2 for all three",

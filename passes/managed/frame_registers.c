@@ -2,8 +2,6 @@
 #include "isa/hazards.h"
 #include "passes/managed/frame.h"
 
-enum { SGPRS_OF_EVERY_TARGET = 102 };
-
 /* Any of s0-s29 may be an argument of a call, and indexing may read any SGPR. `.exec_scratch` settles that
  * doubt for those that the source does not name. */
 struct free_sgprs find_free_sgprs(const struct frame *frame, const struct register_set *live,
@@ -11,7 +9,7 @@ struct free_sgprs find_free_sgprs(const struct frame *frame, const struct regist
 {
     struct free_sgprs sgprs = {.frame = frame, .exit = exit};
     struct reg scratch = frame->managed->scratch;
-    for (unsigned reg = REG_S0; reg < SGPRS_OF_EVERY_TARGET; reg++) {
+    for (unsigned reg = REG_S0; reg < frame->function->target.processor->sgprs; reg++) {
         bool is_stack_descriptor = reg < REG_S0 + 4 && !frame->is_flat;
         if (is_callee_saved(&frame->function->target, reg) || is_stack_descriptor ||
             (scratch.count && !registers_overlap(scratch, (struct reg){(uint16_t)reg, 1, HALF_NONE})))
@@ -53,7 +51,7 @@ static bool refuse_for_lack_of_sgprs(const struct free_sgprs *sgprs, unsigned co
 
 bool take_sgprs(struct free_sgprs *sgprs, unsigned count, const char *purpose, struct reg *taken)
 {
-    for (unsigned reg = REG_S0; reg < SGPRS_OF_EVERY_TARGET; reg += count) {
+    for (unsigned reg = REG_S0; reg < sgprs->frame->function->target.processor->sgprs; reg += count) {
         if (!registers_have(&sgprs->free, reg) || !registers_have(&sgprs->free, reg + count - 1))
             continue;
         *taken = (struct reg){(uint16_t)reg, (uint8_t)count, HALF_NONE};

@@ -4,7 +4,7 @@
 
 #include "passes/managed/plan.h"
 
-enum { GFX9_SGPRS = 102, FIRST_BORROWABLE = 34, FIRST_NON_INPUT = 48 };
+enum { FIRST_BORROWABLE = 34, FIRST_NON_INPUT = 48 };
 
 static bool writes_scc(const struct line *line)
 {
@@ -131,8 +131,7 @@ static bool place_temporary(struct plan *plan, struct temporary *temporary, uint
             taken.words[word] |= taken_at[at][word];
         }
     }
-    unsigned limit = target_has(&plan->function->target, FEATURE_GFX9) ? GFX9_SGPRS : REG_VCC_LO,
-             size = temporary->reg.count;
+    unsigned limit = plan->function->target.processor->sgprs, size = temporary->reg.count;
     for (unsigned attempt = 0; attempt < 2 * limit; attempt += size) {
         bool borrows = attempt >= limit, fits = true;
         unsigned first = attempt % limit;
