@@ -110,10 +110,9 @@ static void add_source_line(struct report *report, const struct place *place)
     buffer_add_char(out, '\n');
 }
 
-static void add_entry(struct report *report, const struct diagnostic *diagnostic)
+static void add_entry_at(struct report *report, const struct diagnostic *diagnostic, struct place place)
 {
     struct buffer *out = report->out;
-    struct place place = sources_place(report->sources, diagnostic->where);
     set_style(report, BOLD);
     add_shortened(out, place.file ? place.file : "gfxas");
     if (place.line)
@@ -134,6 +133,11 @@ static void add_entry(struct report *report, const struct diagnostic *diagnostic
     buffer_add_char(out, '\n');
     if (place.line_length)
         add_source_line(report, &place);
+}
+
+static void add_entry(struct report *report, const struct diagnostic *diagnostic)
+{
+    add_entry_at(report, diagnostic, sources_place(report->sources, diagnostic->where));
 }
 
 static void add_note(struct report *report, location where, const char *message)
@@ -181,16 +185,32 @@ static void add_trail(struct report *report, location where, unsigned inner_step
     }
 }
 
+/* The `#include` lines that led to the trail's outer end. Their text is gone, and markers stand for them. */
+static void add_marked_includes(struct report *report, location where)
+{
+    static const struct diagnostic note = {SEVERITY_NOTE, .message = "in the file included here"};
+    for (const struct source *source; (source = nested_source(report, where));)
+        where = source->parent;
+    for (int step = 0; step < 2 * TRAIL_ENDS && (where = sources_marked_include(report->sources, where));
+         step++) {
+        struct place place = sources_place(report->sources, where);
+        place.line_length = 0;
+        add_entry_at(report, &note, place);
+    }
+}
+
 void render_diagnostic(struct job *job, uint32_t index, bool coloured, struct buffer *out)
 {
     struct report report = {&job->sources, out, coloured};
     const struct diagnostic *diagnostic = &job->diags.all.at[index];
     location previous = index ? diagnostic[-1].where : NO_LOCATION;
     add_entry(&report, diagnostic);
-    if (diagnostic->severity != SEVERITY_NOTE)
+    if (diagnostic->severity != SEVERITY_NOTE) {
         add_trail(&report, diagnostic->where, TRAIL_ENDS, TRAIL_ENDS);
-    else if (sources_find(report.sources, diagnostic->where) != sources_find(report.sources, previous))
+        add_marked_includes(&report, diagnostic->where);
+    } else if (sources_find(report.sources, diagnostic->where) != sources_find(report.sources, previous)) {
         add_trail(&report, diagnostic->where, 0, 1);
+    }
 }
 
 void render_note(struct job *job, const char *message, bool coloured, struct buffer *out)

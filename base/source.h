@@ -25,18 +25,14 @@ struct source {
     location parent; /* the `.include`, macro call or repetition that brought this text in */
     location body;   /* for an expansion, where its first byte was written */
     enum source_kind kind;
-    uint32_t line_index; /* private: 1 + its place in `line_starts`, once a line was asked for */
-};
-
-struct line_starts {
-    VEC(uint32_t) offsets;
+    uint32_t line_index; /* private: 1 + its place in `line_indexes`, once a line was asked for */
 };
 
 /* Start one as `{.arena = arena}`. */
 struct sources {
     struct arena *arena;
     VEC(struct source) all;
-    VEC(struct line_starts) line_starts;
+    VEC(struct line_index) line_indexes;
 };
 
 /* Gives `source` its range and returns the start, or NO_LOCATION when the address space is used up. */
@@ -51,9 +47,14 @@ struct place {
     uint32_t line, column; /* from 1; in code, `line` is 0 and `column` is the byte offset */
     const char *line_text; /* as the lexer saw it, so with macro arguments filled in; not terminated */
     uint32_t line_length;
+    bool is_marked; /* a line marker gave the file and line, so the column may not be one of that file */
 };
 
-/* The place where the text at `where` was written. All zero for NO_LOCATION. */
+/* The place where the text at `where` was written, as line markers tell it. All zero for NO_LOCATION. */
 struct place sources_place(struct sources *sources, location where);
+/* The same in the file that was read, whatever its markers say. */
+struct place sources_physical_place(struct sources *sources, location where);
+/* The marker that stands for the `#include` which brought in this line of a file, or NO_LOCATION. */
+location sources_marked_include(struct sources *sources, location where);
 
 #endif

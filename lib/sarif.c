@@ -94,7 +94,7 @@ static void add_address(struct sarif *sarif, const struct place *place)
     json_end_object(json);
 }
 
-/* In an expansion, a column is not one of the file's. */
+/* In an expansion or below a line marker, a column is not one of the file's. */
 static void add_region(struct sarif *sarif, const struct place *place, bool with_column)
 {
     struct json *json = &sarif->json;
@@ -116,7 +116,7 @@ static void add_place(struct sarif *sarif, location where)
     struct place place = sources_place(sources, where);
     json_begin_object(&sarif->json, "physicalLocation");
     if (place.line)
-        add_region(sarif, &place, sources_find(sources, where)->kind == SOURCE_FILE);
+        add_region(sarif, &place, sources_find(sources, where)->kind == SOURCE_FILE && !place.is_marked);
     else
         add_address(sarif, &place);
     json_end_object(&sarif->json);
@@ -174,9 +174,13 @@ static void add_trail_and_notes(struct sarif *sarif, const struct diagnostic *di
     json_end_array(&sarif->json);
 }
 
-static const struct lint_rule *rule_of(const struct diagnostic *diagnostic)
+/* A lint rule's, or a named fault of the input. A warning about the options has no place. */
+static bool is_finding(const struct diagnostic *diagnostic)
 {
-    return diagnostic->rule ? lint_rule_named(diagnostic->rule) : NULL;
+    if (!diagnostic->rule)
+        return false;
+    return lint_rule_named(diagnostic->rule) ||
+           (diagnostic->severity != SEVERITY_NOTE && diagnostic->where != NO_LOCATION);
 }
 
 static void add_results(struct sarif *sarif)
@@ -184,12 +188,13 @@ static void add_results(struct sarif *sarif)
     struct json *json = &sarif->json;
     json_begin_array(json, "results");
     VEC_EACH (diagnostic, &sarif->job->diags.all) {
-        const struct lint_rule *rule = rule_of(diagnostic);
-        if (!rule)
+        if (!is_finding(diagnostic))
             continue;
+        const struct lint_rule *rule = lint_rule_named(diagnostic->rule);
         json_begin_object(json, NULL);
-        json_string(json, "ruleId", rule->name);
-        json_integer(json, "ruleIndex", rule - lint_rules);
+        json_string(json, "ruleId", diagnostic->rule);
+        if (rule)
+            json_integer(json, "ruleIndex", rule - lint_rules);
         add_diagnostic(sarif, diagnostic);
         add_trail_and_notes(sarif, diagnostic);
         json_end_object(json);
@@ -205,7 +210,7 @@ static void add_invocation(struct sarif *sarif, bool completed)
     json_boolean(json, "executionSuccessful", completed);
     json_begin_array(json, "toolExecutionNotifications");
     VEC_EACH (diagnostic, &sarif->job->diags.all) {
-        if (rule_of(diagnostic) || is_attached_note(sarif, diagnostic))
+        if (is_finding(diagnostic) || is_attached_note(sarif, diagnostic))
             continue;
         json_begin_object(json, NULL);
         if (diagnostic->rule) {

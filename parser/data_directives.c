@@ -287,7 +287,7 @@ static void leb128s(struct parser *parser, const struct directive *directive,
 /* The path of the file in which `where` was written. */
 static const char *file_at(struct parser *parser, location where)
 {
-    return sources_place(&parser->program->job->sources, where).file;
+    return sources_physical_place(&parser->program->job->sources, where).file;
 }
 
 /* .incbin "FILE"[, SKIP[, COUNT]] */

@@ -21,7 +21,7 @@ struct finding {
 /* A number for the line where the text was written, which all expansions of a macro share. */
 static uint64_t written_line(struct sources *sources, location where)
 {
-    uint32_t line = sources_place(sources, where).line;
+    uint32_t line = sources_physical_place(sources, where).line;
     if (!line)
         return where;
     const struct source *source = sources_find(sources, where);

@@ -1,18 +1,14 @@
 /* For -g: the line that each instruction came from. */
 #include "program/dwarf.h"
-#include "program/line_markers.h"
 
 struct row_finder {
     struct program *program;
     struct sources *sources;
-    struct names paths;              /* a file's number is 1 + its path's */
-    struct number_map marker_places; /* by the start of a file */
-    VEC(line_markers) markers;
+    struct names paths; /* a file's number is 1 + its path's */
 
     /* Of the last instruction, since the next is likely to have the same. */
     const struct source *source;
     location call; /* the outermost macro call or repetition around it, or NO_LOCATION */
-    line_markers file_markers;
     const char *path;
     uint32_t file;
 };
@@ -27,16 +23,6 @@ static void enter_file(struct row_finder *finder, const char *path)
             &(struct debug_file){.number = finder->file, .directory = "", .name = *path ? path : "-"});
 }
 
-static line_markers markers_of(struct row_finder *finder, const struct source *file)
-{
-    uint32_t *place = number_map_at(&finder->marker_places, file->start);
-    if (*place == NUMBER_ABSENT) {
-        *place = finder->markers.count;
-        *VEC_PUSH(&finder->program->job->arena, &finder->markers) = find_line_markers(finder->sources, file);
-    }
-    return finder->markers.at[*place];
-}
-
 static void enter_source(struct row_finder *finder, const struct source *source)
 {
     finder->source = source;
@@ -46,8 +32,6 @@ static void enter_source(struct row_finder *finder, const struct source *source)
         if (each->kind == SOURCE_EXPANSION)
             finder->call = each->parent;
     }
-    finder->file_markers =
-        markers_of(finder, finder->call ? sources_find(finder->sources, finder->call) : source);
 }
 
 /* As in llvm-mc, all that a macro makes belongs to the line that called it. */
@@ -57,7 +41,6 @@ static struct line_position position_of(struct row_finder *finder, location wher
     if (source != finder->source)
         enter_source(finder, source);
     struct place place = sources_place(finder->sources, finder->call ? finder->call : where);
-    follow_line_markers(&finder->file_markers, &place);
     if (place.file != finder->path)
         enter_file(finder, place.file);
     return (struct line_position){.file = finder->file, .line = place.line, .is_statement = true};
@@ -66,10 +49,7 @@ static struct line_position position_of(struct row_finder *finder, location wher
 line_sequences dwarf_source_rows(struct program *program)
 {
     struct arena *arena = &program->job->arena;
-    struct row_finder finder = {.program = program,
-                                .sources = &program->job->sources,
-                                .paths.arena = arena,
-                                .marker_places.arena = arena};
+    struct row_finder finder = {.program = program, .sources = &program->job->sources, .paths.arena = arena};
     line_sequences sequences = {0};
     enter_file(&finder, program->path);
     VEC_EACH (section, &program->sections) {

@@ -27,7 +27,6 @@ core_sources += program/lift_notes.c
 core_sources += program/lift_relocations.c
 core_sources += program/lift_symbols.c
 core_sources += program/lifter.h
-core_sources += program/line_markers.c program/line_markers.h
 core_sources += program/managed.h
 core_sources += program/metadata.c program/metadata.h
 core_sources += program/metadata_note.c

@@ -57,6 +57,7 @@ test_scripts += tests/scripts/idle_listing.sh
 test_scripts += tests/scripts/info.sh
 test_scripts += tests/scripts/kernel_listing.sh
 test_scripts += tests/scripts/levels.sh
+test_scripts += tests/scripts/line_markers.sh
 test_scripts += tests/scripts/link.sh
 test_scripts += tests/scripts/link_errors.sh
 test_scripts += tests/scripts/linked_kernels.sh
