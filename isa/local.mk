@@ -8,6 +8,7 @@ core_sources += isa/constant.c
 core_sources += isa/decode.c isa/decode.h
 core_sources += isa/dpp_codecs.c
 core_sources += isa/dual_codecs.c
+core_sources += isa/effects/abi.c isa/effects/abi.h
 core_sources += isa/encode.c
 core_sources += isa/explain.h isa/explain_arguments.c isa/explain_mnemonic.c
 core_sources += isa/export_codecs.c

@@ -1,23 +1,7 @@
 /* What a call may change. */
 #include "passes/code_map.h"
 
-enum { MAX_CALL_DEPTH = 32, FIRST_SAVED_VGPR = 40, FIRST_SAVED_AGPR = 32, GROUP = 8, FIRST_STACK_SGPR = 32 };
-
-static const struct reg saved_sgprs[] = {{30, 10, 0}, {48, 8, 0}, {64, 8, 0}, {80, 8, 0}, {96, 10, 0}};
-
-bool is_callee_saved(const struct target *target, unsigned reg)
-{
-    if (reg >= REG_A0)
-        return target_has(target, FEATURE_UNIFIED_VGPRS) && reg - REG_A0 >= FIRST_SAVED_AGPR;
-    if (reg >= REG_V0)
-        return reg - REG_V0 >= FIRST_SAVED_VGPR && reg / GROUP % 2;
-    for (unsigned i = 0; i < COUNT_OF(saved_sgprs); i++) {
-        if (reg - saved_sgprs[i].first < saved_sgprs[i].count)
-            return true;
-    }
-    bool holds_stack_descriptor = reg < 4 && !target_has(target, FEATURE_ARCHITECTED_SCRATCH);
-    return holds_stack_descriptor || reg == REG_EXEC_LO || reg == REG_EXEC_HI;
-}
+enum { MAX_CALL_DEPTH = 32 };
 
 static const struct register_set *clobbers_of(const struct function *caller, const struct node *call,
                                               unsigned depth);
@@ -62,15 +46,9 @@ static const struct register_set *clobbers_of(const struct function *caller, con
     return stretch->clobbers;
 }
 
-/* Graphics code calls by `amdgpu_gfx`, which keeps more. */
-static bool graphics_keeps(const struct target *target, unsigned reg)
-{
-    return target->os != OS_AMDHSA && reg >= 4 && reg < REG_VCC_LO && (reg < FIRST_STACK_SGPR || reg >= 64);
-}
-
 bool call_clobbers(const struct function *function, const struct node *call, unsigned reg)
 {
-    if (is_callee_saved(&function->target, reg) || graphics_keeps(&function->target, reg))
+    if (may_be_callee_saved(&function->target, reg))
         return false;
     if (call->target != NONE && call->target != 0)
         return false; /* a subroutine follows no convention, and its writes are the function's own */

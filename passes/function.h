@@ -3,6 +3,7 @@
 #ifndef PASSES_FUNCTION_H
 #define PASSES_FUNCTION_H
 
+#include "isa/effects/abi.h"
 #include "isa/meaning.h"
 #include "isa/operands.h"
 #include "program/managed.h"
@@ -90,7 +91,6 @@ const char *function_name(const struct function *function);
 /* Whether a call may change the register: by what the callee writes if it is in this program, and by the
  * calling convention. */
 bool call_clobbers(const struct function *function, const struct node *call, unsigned reg);
-bool is_callee_saved(const struct target *target, unsigned reg);
 
 static inline uint32_t node_index(const struct function *function, const struct node *node)
 {

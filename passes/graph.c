@@ -1,8 +1,6 @@
 /* Cuts the nodes that a function's entry leads to into blocks, and puts those in reverse postorder. */
 #include "passes/code_map.h"
 
-enum { RETURN_ADDRESS = 30 };
-
 static bool ends_block(const struct node *node)
 {
     return !node->code || node->traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM);
@@ -11,7 +9,7 @@ static bool ends_block(const struct node *node)
 static enum block_exit exit_by_branch(const struct node *branch)
 {
     const struct operand *address = node_operand(branch, WORD_SSRC0);
-    return address && covers(address, RETURN_ADDRESS) && !branch->callee ? EXIT_RETURN : EXIT_TAIL_CALL;
+    return address && covers(address, REG_RETURN_ADDRESS) && !branch->callee ? EXIT_RETURN : EXIT_TAIL_CALL;
 }
 
 /* Its successors are nodes for now. */

@@ -4,12 +4,6 @@
 
 #include "passes/worklist.h"
 
-/* With the stack's descriptor and pointers, and the work-item id in v31. Results come back in the
- * same VGPRs. */
-static const struct reg scalar_arguments = {REG_S0, 34, HALF_NONE},
-                        vector_arguments = {REG_V0, 32, HALF_NONE};
-static const struct reg wave_state[] = {{REG_EXEC_LO, 2, HALF_NONE}, {REG_FLAT_SCRATCH_LO, 2, HALF_NONE}};
-
 static void add_everything(const struct function *function, struct register_set *live)
 {
     struct register_set everything;
@@ -18,17 +12,12 @@ static void add_everything(const struct function *function, struct register_set 
     registers_join(live, &everything);
 }
 
-static void add_results(struct register_set *live)
-{
-    registers_put_range(live, vector_arguments, true);
-    for (unsigned i = 0; i < COUNT_OF(wave_state); i++)
-        registers_put_range(live, wave_state[i], true);
-}
-
 static void add_arguments(struct register_set *live)
 {
-    add_results(live);
-    registers_put_range(live, scalar_arguments, true);
+    for (unsigned reg = 0; reg < REG_AFTER_ARGUMENTS; reg++) {
+        if (may_be_argument(reg))
+            registers_put(live, reg, true);
+    }
 }
 
 static void step_over_callee(const struct function *function, const struct node *call,
@@ -88,8 +77,7 @@ struct liveness liveness_analyse(const struct function *function)
                               ARENA_ARRAY(function->arena, struct register_set, count)};
     struct register_set kept = {0};
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
-        registers_put(&kept, reg, is_callee_saved(&function->target, reg));
-    add_results(&kept);
+        registers_put(&kept, reg, is_callee_saved(&function->target, reg) || may_be_result(reg));
     for (uint32_t index = 0; index < count; index++)
         add_exit(function, &result.out[index], function->blocks.at[index].exit, &kept);
 

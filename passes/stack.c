@@ -2,17 +2,11 @@
 #include "base/number_map.h"
 #include "passes/code_map.h"
 
-enum {
-    STACK_POINTER = 32,
-    FRAME_POINTER = 33,
-    CHAIN_DESCRIPTOR = 48,
-    NO_BASE = REG_COUNT,
-    PROLOGUE_LENGTH = 64
-};
+enum { NO_BASE = REG_COUNT, PROLOGUE_LENGTH = 64 };
 
 static bool is_stack_pointer(const struct operand *operand)
 {
-    return operand && (covers(operand, STACK_POINTER) || covers(operand, FRAME_POINTER));
+    return operand && (covers(operand, REG_STACK_POINTER) || covers(operand, REG_FRAME_POINTER));
 }
 
 /* An entry point adds the wave's offset to the scratch descriptor's base: `s_add_u32`, `s_addc_u32 ..., 0`.
@@ -20,7 +14,7 @@ static bool is_stack_pointer(const struct operand *operand)
 static uint32_t scratch_descriptors_of(const struct function *function)
 {
     if (function->stage == STAGE_FUNC)
-        return 1U << REG_S0 / 4;
+        return 1U << REG_STACK_DESCRIPTOR / 4;
     uint32_t found = 0;
     uint32_t end = function->node_count - function->entry > PROLOGUE_LENGTH
                        ? function->entry + PROLOGUE_LENGTH
@@ -37,7 +31,7 @@ static uint32_t scratch_descriptors_of(const struct function *function)
             found |= 1U << add->operands[0].reg.first / 4;
     }
     bool may_be_chained = !found && function->stage == STAGE_ENTRY && function->target.os != OS_AMDHSA;
-    return may_be_chained ? 1U << CHAIN_DESCRIPTOR / 4 : found;
+    return may_be_chained ? 1U << REG_CHAIN_DESCRIPTOR / 4 : found;
 }
 
 struct address {

@@ -8,8 +8,6 @@
 
 #include "passes/managed/managed.h"
 
-enum { FIRST_VGPR_AFTER_ARGUMENTS = REG_V0 + 32 };
-
 static bool takes_from_caller(const struct function *function, const struct managed *managed)
 {
     VEC_EACH (range, &managed->wwm_vgprs) {
@@ -76,7 +74,7 @@ static bool add_carrier(struct frame *frame, struct register_set *used)
 {
     struct managed *managed = frame->managed;
     struct arena *lasting = &frame->function->program->job->arena;
-    for (unsigned reg = FIRST_VGPR_AFTER_ARGUMENTS; reg < REG_A0; reg++) {
+    for (unsigned reg = REG_AFTER_ARGUMENTS; reg < REG_A0; reg++) {
         if (registers_have(used, reg) || (frame->calls && !is_callee_saved(&frame->function->target, reg)))
             continue;
         registers_put(used, reg, true);

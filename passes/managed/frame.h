@@ -11,7 +11,7 @@ bool save_callers_state(struct program *program);
 
 /* The rest is shared by the frame_*.c files. */
 
-enum { REG_STACK_POINTER = REG_S0 + 32, SLOT_BYTES = 4, STACK_ALIGNMENT = 16 };
+enum { SLOT_BYTES = 4 };
 
 enum stack_use_kind {
     STACK_LOAD,

@@ -84,7 +84,7 @@ static bool build_transfer(const struct frame *frame, bool loads, unsigned vgpr,
     const struct target *target = &frame->function->target;
     struct argument off = {.kind = ARG_NAME, .word = WORD_OFF}, data = dword(vgpr);
     struct argument distance = {.kind = ARG_INTEGER, .key = WORD_OFFSET, .integer = offset};
-    struct argument descriptor = registers((struct reg){REG_S0, 4, HALF_NONE});
+    struct argument descriptor = registers((struct reg){REG_STACK_DESCRIPTOR, 4, HALF_NONE});
     bool is_built;
     if (!frame->is_flat)
         is_built = isa_build(target, loads ? OP_BUFFER_LOAD_DWORD : OP_BUFFER_STORE_DWORD,

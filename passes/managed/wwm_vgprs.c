@@ -11,7 +11,7 @@
 #include "passes/register_set.h"
 #include "program/kernel.h"
 
-enum { BANKS = 4, ARGUMENT_VGPRS = 32, MAX_RETREATS = 256 };
+enum { BANKS = 4, MAX_RETREATS = 256 };
 
 struct choice {
     VEC(const struct deferred *) completed; /* the statements in which it is the last name to get a place */
@@ -137,7 +137,7 @@ static void find_taken(struct allocator *allocator)
     }
     allocator->hands_on |= may_fall_off(managed);
     if (managed->stage == STAGE_FUNC || allocator->hands_on)
-        take(allocator, REG_V0, REG_V0 + ARGUMENT_VGPRS);
+        take(allocator, REG_V0, REG_AFTER_ARGUMENTS);
     if (allocator->hands_on)
         take(allocator, REG_V0, allocator->named_end);
     if (allocator->indexed < REG_A0)

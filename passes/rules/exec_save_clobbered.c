@@ -10,7 +10,7 @@
 #include "passes/stories.h"
 #include "program/kernel.h"
 
-enum { FUNC_ARGUMENT_SGPRS = 30, SYSTEM_SGPRS = 5 };
+enum { SYSTEM_SGPRS = 5 };
 
 static bool is_argument(const struct function *function, uint32_t place)
 {
@@ -19,7 +19,7 @@ static bool is_argument(const struct function *function, uint32_t place)
         kernel_value(function->program, function->kernel, KD_USER_SGPR_COUNT, &user_sgprs))
         return place < user_sgprs + SYSTEM_SGPRS || register_file(place) == FILE_TTMP;
     if (function->stage == STAGE_FUNC)
-        return place < FUNC_ARGUMENT_SGPRS;
+        return place < REG_RETURN_ADDRESS;
     return place != REG_VCC_LO && place != REG_VCC_HI;
 }
 
