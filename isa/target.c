@@ -47,10 +47,8 @@ static const char *triple_part(const char *text, unsigned index)
 }
 
 /* As in LLVM, the system may be any part, so that the vendor can be left out. */
-bool target_parse_triple(struct target *target, const char *triple, struct diags *diags, location where)
+static bool parse_system(struct target *target, const char *triple, struct diags *diags, location where)
 {
-    if (!spells(triple, strcspn(triple, "-"), "amdgcn"))
-        return diag_error(diags, where, "'%s' is not an AMD GPU triple; write amdgcn-amd-amdhsa", triple);
     for (const char *part = triple; *part; part = triple_part(part, 1)) {
         for (target->os = OS_AMDHSA; target->os < COUNT_OF(os_names); target->os++) {
             if (spells(part, strcspn(part, "-"), os_names[target->os]))
@@ -148,14 +146,66 @@ bool target_parse_features(struct target *target, const char *text, struct diags
     return true;
 }
 
+/* In LLVM after 22, a triple may name the processor: amdgpu9.0a is gfx90a, and amdgpu10.3 is gfx10-3-generic.
+ */
+static const struct processor *processor_of_subarch(struct arena *arena, const char *text, size_t length)
+{
+    const int major = (int)strcspn(text, ".-"), rest = (int)length - major - 1;
+    const char *name = rest < 0    ? arena_format(arena, "gfx%.*s-generic", major, text)
+                       : rest == 1 ? arena_format(arena, "gfx%.*s-%c-generic", major, text, text[major + 1])
+                       : rest == 2 ? arena_format(arena, "gfx%.*s%.2s", major, text, text + major + 1)
+                                   : "";
+    return processor_named(name, strlen(name));
+}
+
+/* Sets `*named` to the processor that the architecture names, or to NULL. */
+static bool parse_architecture(const char *triple, const struct processor **named, struct diags *diags,
+                               location where)
+{
+    static const char stem[] = "amdgpu";
+    const size_t length = strcspn(triple, "-");
+    *named = NULL;
+    if (spells(triple, length, "amdgcn") || spells(triple, length, stem))
+        return true;
+    if (strncmp(triple, stem, strlen(stem)) != 0)
+        return diag_error(diags, where, "'%s' is not an AMD GPU triple; write amdgcn-amd-amdhsa", triple);
+    *named = processor_of_subarch(diags->arena, triple + strlen(stem), length - strlen(stem));
+    return *named ||
+           diag_error(diags, where, "unknown processor in the triple '%s'; gfx90a is amdgpu9.0a", triple);
+}
+
+/* Whether code for the first runs on the second. */
+static bool covers(const struct processor *family, const struct processor *member)
+{
+    const uint64_t dividing = 1ULL << FEATURE_AGPRS | 1ULL << FEATURE_CDNA3 | 1ULL << FEATURE_GFX10_3;
+    return family == member || (family->generic_version && family->major == member->major &&
+                                !((family->features ^ member->features) & dividing));
+}
+
+bool target_parse_triple(struct target *target, const char *triple, const char *processor,
+                         struct diags *diags, location where)
+{
+    const struct processor *named;
+    if (!parse_architecture(triple, &named, diags, where) || !parse_system(target, triple, diags, where))
+        return false;
+    if (!processor) {
+        if (named)
+            target_select(target, named);
+        return true;
+    }
+    return target_parse_processor(target, processor, diags, where) &&
+           (!named || covers(named, target->processor) ||
+            diag_error(diags, where, "the triple '%s' is for %s, not %s", triple, named->name,
+                       target->processor->name));
+}
+
 bool target_parse_id(struct target *target, const char *text, struct diags *diags, location where)
 {
     const char *processor = triple_part(text, 4);
     if (!*processor)
         return diag_error(diags, where, "expected a target such as amdgcn-amd-amdhsa--gfx1100, not '%s'",
                           text);
-    return target_parse_triple(target, text, diags, where) &&
-           target_parse_processor(target, processor, diags, where);
+    return target_parse_triple(target, text, processor, diags, where);
 }
 
 static void print_setting(const char *name, enum setting setting, struct buffer *out)

@@ -47,7 +47,10 @@ const struct processor *processor_for_elf(unsigned elf_machine);
 void target_select(struct target *target, const struct processor *processor);
 
 /* Each reads one spelling into `target`, or reports at `where` what is wrong with it and returns false. */
-bool target_parse_triple(struct target *target, const char *triple, struct diags *diags, location where);
+
+/* "amdgcn-amd-amdhsa", with a processor as below or NULL. "amdgpu9.0a-amd-amdhsa" names one itself. */
+bool target_parse_triple(struct target *target, const char *triple, const char *processor,
+                         struct diags *diags, location where);
 /* "gfx90a:xnack-"; calls target_select. */
 bool target_parse_processor(struct target *target, const char *text, struct diags *diags, location where);
 /* "+wavefrontsize64,-xnack"; needs a processor. */

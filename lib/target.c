@@ -11,12 +11,11 @@ static bool apply_modes(struct target *target, const char *features, uint8_t cod
 
 bool target_from_request(struct target *target, const struct target_request *request, struct diags *diags)
 {
-    *target = (struct target){.os = OS_AMDHSA, .code_object_version = request->code_object_version};
-    if (request->triple && !target_parse_triple(target, request->triple, diags, NO_LOCATION))
+    *target = (struct target){.code_object_version = request->code_object_version};
+    const char *triple = request->triple ? request->triple : "amdgcn-amd-amdhsa";
+    if (!target_parse_triple(target, triple, request->processor, diags, NO_LOCATION))
         return false;
-    if (!request->processor)
-        return true;
-    return target_parse_processor(target, request->processor, diags, NO_LOCATION) &&
+    return !target->processor ||
            apply_modes(target, request->features, request->code_object_version, diags, NO_LOCATION);
 }
 

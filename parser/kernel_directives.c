@@ -40,7 +40,13 @@ void define_target_symbols(struct parser *parser)
         predefine(parser, ".kernel.agpr_count", 0);
 }
 
-/* Takes the target from the statement's string if there is none yet; else the two must agree. */
+static enum setting settle(enum setting chosen, enum setting stated)
+{
+    return chosen == SETTING_ANY ? stated : chosen;
+}
+
+/* Takes from the statement's string what is still open: the whole target, or a setting. The rest must agree.
+ */
 static bool state_target(struct parser *parser, const struct statement *statement)
 {
     struct program *program = parser->program;
@@ -58,8 +64,17 @@ static bool state_target(struct parser *parser, const struct statement *statemen
     struct target stated = program->target;
     if (!target_parse_id(&stated, id->string, parser->diags, id->where))
         return false;
-    if (is_same_target(&stated, &program->target))
+    struct target settled = program->target;
+    settled.xnack = settle(settled.xnack, stated.xnack);
+    settled.sramecc = settle(settled.sramecc, stated.sramecc);
+    if (is_same_target(&stated, &settled)) {
+        /* A descriptor's count of SGPRs depends on it. */
+        if (settled.xnack != program->target.xnack && program->kernels.count)
+            return diag_error(parser->diags, id->where,
+                              "this sets xnack too late; move it above the first kernel descriptor");
+        program->target = settled;
         return true;
+    }
     struct buffer chosen = {.arena = &program->job->arena};
     target_print_id(&program->target, &chosen);
     return diag_error(parser->diags, id->where, "the source is for \"%s\", but is being assembled for \"%s\"",

@@ -76,4 +76,5 @@ test_scripts += tests/scripts/response_files.sh
 test_scripts += tests/scripts/rule_texts.sh
 test_scripts += tests/scripts/source_text.sh
 test_scripts += tests/scripts/switching.sh
+test_scripts += tests/scripts/triples.sh
 test_scripts += tests/scripts/warnings.sh

@@ -1,5 +1,5 @@
-// flags: -mcpu=gfx90a
-.amdgcn_target "amdgcn-amd-amdhsa--gfx90a"
+// flags: -mcpu=gfx90a:xnack+
+.amdgcn_target "amdgcn-amd-amdhsa--gfx90a:xnack+"
 .amdgcn_target "amdgcn-amd-amdhsa--gfx90a:xnack-" // error: is being assembled for
 .amdgcn_target "amdgcn-amd-amdhsa--gfx908" // error: is being assembled for
 .amdhsa_code_object_version 3 // error: must be 4 to 6
