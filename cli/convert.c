@@ -42,12 +42,25 @@ static bool deliver(const struct settings *settings, const struct result *result
     return !to_stdout || stdout_is_taken || write_output(job, "-", &result->output);
 }
 
+/* -E */
+static enum outcome write_preprocessed(const struct settings *settings)
+{
+    struct buffer text = {.arena = &settings->job->arena};
+    VEC_EACH (input, &settings->request.inputs)
+        buffer_add(&text, input->data, input->size);
+    if (!check_outputs(settings))
+        return OUTCOME_BAD_REQUEST;
+    return write_products(settings, &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;
+}
+
 enum outcome convert_files(struct settings *settings)
 {
     if (!choose_paths(settings))
         return OUTCOME_BAD_REQUEST;
     if (!load_inputs(settings))
         return OUTCOME_BAD_INPUT;
+    if (settings->preprocessor.only)
+        return write_preprocessed(settings);
 
     struct result result;
     enum outcome outcome = pipeline_run(settings->job, &settings->request, &result);
@@ -66,8 +79,8 @@ enum outcome lint_files(struct settings *settings)
     struct buffer text = {.arena = &job->arena};
     if (!settings->output_path)
         settings->output_path = "-";
-    VEC_EACH (path, &settings->input_paths)
-        *VEC_PUSH(&job->arena, &settings->dependencies.unlisted) = *path;
+    VEC_EACH (input, &settings->inputs)
+        *VEC_PUSH(&job->arena, &settings->dependencies.unlisted) = input->path;
     if (!explain_rules(settings->explained_rule, &text, &job->diags) || !check_outputs(settings))
         return OUTCOME_BAD_REQUEST;
     return write_output(job, settings->output_path, &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;

@@ -47,8 +47,6 @@ void report_option_warnings(struct settings *settings)
 #define REFUSED(spelling, ...) {spelling, NULL, .unlisted = true, .advice = __VA_ARGS__}
 // clang-format on
 
-static const char no_preprocessor[] =
-    "gfxas has no C preprocessor: use .include, and --defsym NAME=VALUE for a symbol";
 static const char plain_dwarf[] = "the line table is plain 32-bit DWARF, in the output itself";
 static const char keeps_all[] = "gfxas keeps every section and symbol";
 static const char newer_code_object[] = "remove it: gfxas writes code object v4 to v6, from .amdhsa_kernel";
@@ -105,9 +103,6 @@ const struct option foreign_options[] = {
     IGNORED("--no-undefined"),
     IGNORED("-L DIR", .joined_after = 1),
 
-    UNUSED("-D MACRO", no_preprocessor, .joined_after = 1),
-    UNUSED("-U MACRO", no_preprocessor, .joined_after = 1),
-    UNUSED("-isystem DIR", "as in clang, only -I DIR is searched for .include", .joined_after = 7),
     UNUSED("-save-temps[=WHERE]", "there are no temporary files, but -S shows the expanded source"),
     UNUSED("-amdgpu-OPTION", "it is for LLVM's code generator", .joined_after = 7),
     UNUSED("-gz[=TYPE]", plain_dwarf),
@@ -120,9 +115,7 @@ const struct option foreign_options[] = {
     UNUSED("--strip-all", keeps_all),
     UNUSED("-s", keeps_all),
 
-    REFUSED("-E", no_preprocessor),
-    REFUSED("-include FILE", no_preprocessor),
-    REFUSED("-Wp,OPTIONS", no_preprocessor, .joined_after = 3),
+    REFUSED("-Wp,OPTIONS", "write -D, -U, -I or -MF itself", .joined_after = 3),
     REFUSED("-M", only_with_output),
     REFUSED("-MM", only_with_output),
     REFUSED("-fsyntax-only", "write -filetype=null"),

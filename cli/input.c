@@ -6,10 +6,11 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
+#include "cli/preprocess.h"
 
 enum { PIPE_CHUNK = 64 << 10 };
 
-static int read_to_end(struct arena *arena, int descriptor, struct file_contents *file)
+int read_to_end(struct arena *arena, int descriptor, struct file_contents *file)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -107,20 +108,22 @@ bool load_inputs(struct settings *settings)
     request->find_file = find_included_file;
     request->context = settings;
 
-    VEC_EACH (path, &settings->input_paths) {
-        struct file_contents file = {.path = "<stdin>"};
-        int error = is_standard_stream(*path) ? read_to_end(&job->arena, STDIN_FILENO, &file)
-                                              : read_file(&job->arena, *path, &file);
-        if (error) {
-            report_unreadable(&job->diags, *path, error);
-            continue;
-        }
-        *VEC_PUSH(&job->arena, &request->inputs) = file;
-        if (is_standard_stream(*path))
-            *VEC_PUSH(&job->arena, &settings->dependencies.unlisted) = *path;
+    VEC_EACH (input, &settings->inputs) {
+        if (is_standard_stream(input->path))
+            *VEC_PUSH(&job->arena, &settings->dependencies.unlisted) = input->path;
         else
-            add_dependency(&settings->dependencies, &job->arena, *path);
+            add_dependency(&settings->dependencies, &job->arena, input->path);
     }
     settings->dependencies.input_count = settings->dependencies.files.count;
-    return request->inputs.count == settings->input_paths.count;
+
+    VEC_EACH (input, &settings->inputs) {
+        struct file_contents file = {.path = "<stdin>"};
+        int error = is_standard_stream(input->path) ? read_to_end(&job->arena, STDIN_FILENO, &file)
+                                                    : read_file(&job->arena, input->path, &file);
+        if (error)
+            report_unreadable(&job->diags, input->path, error);
+        else if (!is_preprocessed(settings, input) || preprocess(settings, input->path, &file))
+            *VEC_PUSH(&job->arena, &request->inputs) = file;
+    }
+    return request->inputs.count == settings->inputs.count;
 }

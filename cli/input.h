@@ -16,11 +16,12 @@ static inline int directory_length(const char *path)
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
-/* Returns 0, or the value of errno. A zero byte follows the data. */
+/* Each returns 0, or the value of errno. A zero byte follows the data. */
+int read_to_end(struct arena *arena, int descriptor, struct file_contents *file);
 int read_file(struct arena *arena, const char *path, struct file_contents *file);
 
-/* Gives the request its inputs and its way to find included files. Reports each that cannot be read.
- * Every file that is read, now or later, becomes one of the dependencies. */
+/* Gives the request its inputs, preprocessed where due, and its way to find included files. Reports each that
+ * cannot be read. Every file that is read, now or later, becomes one of the dependencies. */
 bool load_inputs(struct settings *settings);
 
 #endif

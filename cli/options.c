@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "cli/option_tables.h"
+#include "cli/preprocess.h"
 #include "config.h"
 #include "lib/vocabulary.h"
 
@@ -102,9 +103,9 @@ static void describe_usage(const struct settings *settings, struct buffer *out)
     buffer_printf(out, "\nExit status: %s.\n", command->statuses);
 }
 
-static void add_input_path(struct settings *settings, const char *path)
+void add_input_path(struct settings *settings, const char *path)
 {
-    *VEC_PUSH(&settings->job->arena, &settings->input_paths) = path;
+    *VEC_PUSH(&settings->job->arena, &settings->inputs) = (struct input_path){path, settings->language};
 }
 
 bool read_arguments(struct settings *settings, char *const *arguments)
@@ -124,12 +125,15 @@ bool read_command_options(struct settings *settings, char *const *arguments)
     select_options(settings->command, &settings->job->arena, &settings->options);
     if (!read_arguments(settings, arguments))
         return false;
+    note_unused_preprocessor_options(settings);
     report_option_warnings(settings);
     const char *processor = settings->request.target.processor;
     if (processor && strcmp(processor, "help") == 0)
         settings->describe = describe_processors;
     if (settings->wave64)
         append_features(settings, "+wavefrontsize64");
+    if (settings->preprocessor.only)
+        settings->request.output = OUTPUT_SOURCE;
     /* As in llvm-mc, asking for an object wins. */
     if (settings->show_encoding && settings->request.output != OUTPUT_RELOCATABLE)
         settings->request.output = OUTPUT_ENCODINGS;

@@ -29,19 +29,38 @@ struct option_warning {
     const char *rule, *message;
 };
 
+enum language { LANGUAGE_BY_NAME, LANGUAGE_ASSEMBLER, LANGUAGE_WITH_CPP };
+
+struct input_path {
+    const char *path;
+    enum language language; /* of the last -x before it */
+};
+
+struct preprocessor_option {
+    const char *name, *value;
+};
+
+struct preprocessor_settings {
+    const char *program; /* NULL for the default */
+    VEC(struct preprocessor_option) options;
+    bool only; /* -E */
+};
+
 struct settings {
     const struct command *command;
     struct job *job;     /* the warning options go straight into its `diags` */
     option_list options; /* those that the command has */
     struct request request;
-    VEC(const char *) input_paths, include_directories;
+    VEC(struct input_path) inputs;
+    path_list include_directories;
+    enum language language;
+    struct preprocessor_settings preprocessor;
     VEC(const char *) prefix_maps; /* each OLD=NEW */
     VEC(struct option_warning) option_warnings;
     const char *output_path;
     struct dependencies dependencies;
     const char *explained_rule;
-    bool acts_as_filter;  /* llvm-mc's spellings bring its defaults: standard input and output */
-    bool language_stated; /* -x assembler, which is clang's spelling */
+    bool acts_as_filter; /* llvm-mc's spellings bring its defaults: standard input and output */
     bool discard_output, show_encoding, wave64;
     enum colour colour;
     /* Text to print instead of working, as for --help. */
@@ -49,6 +68,8 @@ struct settings {
 };
 
 void settings_init(struct settings *settings, struct job *job, const struct command *command);
+
+void add_input_path(struct settings *settings, const char *path);
 
 /* `arguments` ends with NULL, and must live as long as the job. Reports the first mistake. */
 bool read_command_options(struct settings *settings, char *const *arguments);

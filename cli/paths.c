@@ -20,7 +20,7 @@ static const char *with_extension(struct arena *arena, const char *path, const c
 /* As compilers do, an object is named after the first input and goes into the current directory. */
 static const char *object_name(const struct settings *settings)
 {
-    const char *input = settings->input_paths.at[0];
+    const char *input = settings->inputs.at[0].path;
     const bool linked = settings->request.output == OUTPUT_CODE_OBJECT;
     if (linked && is_standard_stream(input))
         return "a.out";
@@ -30,7 +30,7 @@ static const char *object_name(const struct settings *settings)
 static const char *default_output_path(const struct settings *settings)
 {
     /* Tensile pipes a line to `clang -x assembler -`, and takes any output to mean that it was refused. */
-    bool piped = is_standard_stream(settings->input_paths.at[0]) && !settings->language_stated;
+    bool piped = is_standard_stream(settings->inputs.at[0].path) && settings->language == LANGUAGE_BY_NAME;
     return !is_binary(settings->request.output) || settings->acts_as_filter || piped ? "-"
                                                                                      : object_name(settings);
 }
@@ -71,11 +71,11 @@ static const char *debug_directory(const struct settings *settings)
 bool choose_paths(struct settings *settings)
 {
     struct diags *diags = &settings->job->diags;
-    if (!settings->input_paths.count) {
+    if (!settings->inputs.count) {
         if (!settings->acts_as_filter)
             return diag_error(diags, NO_LOCATION, "no input file; try '%s', or --help",
                               settings->command->example);
-        *VEC_PUSH(&settings->job->arena, &settings->input_paths) = "-";
+        add_input_path(settings, "-");
     }
     if (!settings->output_path)
         settings->output_path = default_output_path(settings);

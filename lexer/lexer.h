@@ -12,6 +12,12 @@ struct text {
     uint32_t size;
 };
 
+/* What the lines that start with `#` have shown so far. */
+struct hash_lines {
+    location opening; /* the last that may be an `#if` */
+    bool had_directive, reported, doubted;
+};
+
 struct lexer {
     struct job *job;
     struct names *names;
@@ -41,7 +47,7 @@ struct lexer {
     const char *plain_operand; /* where one may start */
     uint64_t expanded_bytes;
     uint32_t macro_calls;
-    bool saw_preprocessor_line;
+    struct hash_lines hash_lines;
     struct call *call;
     struct buffer scratch;
 };

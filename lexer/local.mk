@@ -1,6 +1,7 @@
 core_sources += lexer/arguments.c
 core_sources += lexer/expand.c
 core_sources += lexer/file.c
+core_sources += lexer/hash_line.c lexer/hash_line.h
 core_sources += lexer/input.c lexer/input.h
 core_sources += lexer/lexer.h
 core_sources += lexer/limits.h

@@ -15,6 +15,7 @@
 %option noyyalloc noyyrealloc noyyfree prefix="scanner_" outfile="lex.yy.c" extra-type="struct lexer *"
 
 %top{
+#include "lexer/hash_line.h"
 #include "lexer/input.h"
 #include "lexer/limits.h"
 #include "lexer/literal.h"

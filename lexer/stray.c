@@ -2,6 +2,7 @@
 
 #include "base/suggestion.h"
 #include "base/utf8.h"
+#include "lexer/hash_line.h"
 #include "lexer/input.h"
 
 enum { LONGEST_CHARACTER = 4 };
@@ -120,35 +121,11 @@ void report_stray_character(struct lexer *lexer, const char *text)
     }
 }
 
-static bool is_word(const char *start, const char *const *words)
-{
-    size_t length = (size_t)(skip_name(start) - start);
-    while (*words && !(strlen(*words) == length && memcmp(*words, start, length) == 0))
-        words++;
-    return *words;
-}
-
-/* After a blank, a word that is also English is more likely the start of a real comment. */
-static bool is_for_preprocessor(const char *hash)
-{
-    static const char *const jargon[] = {"ifdef", "ifndef", "elif", "endif", "undef", "pragma", NULL};
-    static const char *const english[] = {"include", "define", "if", "else", "error", NULL};
-    return is_word(skip_blanks(hash + 1), jargon) || is_word(hash + 1, english);
-}
-
-void check_hash_comment(struct lexer *lexer, const char *hash)
-{
-    if (lexer->saw_preprocessor_line || !is_for_preprocessor(hash))
-        return;
-    lexer->saw_preprocessor_line = true;
-    diag_harm(&lexer->job->diags, WARNING_PREPROCESSOR_LINE, location_of(lexer, hash),
-              "this line is for the C preprocessor, and is only a comment here; run the file through "
-              "'cpp -x assembler-with-cpp' first, or write .include, .set and .if");
-}
-
 void check_block_characters(struct lexer *lexer, struct text block)
 {
     for (const char *at = block.at, *end = at + block.size; at < end; at++) {
+        if ((at == block.at || at[-1] == '\n') && *skip_blanks(at) == '#')
+            check_hash_comment(lexer, skip_blanks(at));
         if (*at == '"' || *at == '\'') {
             const char *close = at + 1 + strcspn(at + 1, *at == '"' ? "\"\n" : "'\n");
             at = *close == '\n' ? at : close;

@@ -6,9 +6,8 @@
 
 /* Reports the character at `text`, which has no place in a statement. */
 void report_stray_character(struct lexer *lexer, const char *text);
-/* Warns if the comment at `hash` is meant for the C preprocessor. */
-void check_hash_comment(struct lexer *lexer, const char *hash);
-/* Warns of the first character in a block of YAML that only looks like its punctuation. */
+/* Reports a preprocessor's line in a block of YAML, and the first character that only looks like its
+ * punctuation. */
 void check_block_characters(struct lexer *lexer, struct text block);
 
 #endif

@@ -57,7 +57,7 @@ static void assemble(struct trial *trial, const char *flags)
     settings_init(settings, &trial->job, find_command(NULL));
     settings->request.output = OUTPUT_RELOCATABLE;
     trial->job.diags.error_limit = 0;
-    *VEC_PUSH(&trial->job.arena, &settings->input_paths) = trial->path;
+    add_input_path(settings, trial->path);
     if (!read_command_options(settings, split_words(&trial->job.arena, flags)) || !load_inputs(settings))
         return;
     struct result result;

@@ -69,6 +69,7 @@ test_scripts += tests/scripts/marking.sh
 test_scripts += tests/scripts/objects.sh
 test_scripts += tests/scripts/options.sh
 test_scripts += tests/scripts/patch.sh
+test_scripts += tests/scripts/preprocessor.sh
 test_scripts += tests/scripts/relocations.sh
 test_scripts += tests/scripts/repair_counts.sh
 test_scripts += tests/scripts/repair_hazards.sh

@@ -45,12 +45,6 @@ same stdout /dev/null
 same stderr /dev/null
 same plain.hsaco a.out
 
-printf '#ifdef A\ns_nop 1\n#endif\n' >k.S
-exits 1 -mcpu=gfx900 k.S
-contains stderr '[preprocessor-line]'
-cp k.s k.S
-exits 0 -Werror -mcpu=gfx900 k.S
-
 exits 1 $'\xe2\x80\x93mcpu=gfx900' k.s
 contains stderr U+2013
 
@@ -59,8 +53,7 @@ refused() {
     exits 2 -mcpu=gfx900 k.s "${@:2}"
     contains stderr "$1"
 }
-refused 'no C preprocessor' -E
-refused 'no C preprocessor' -Wp,-MD,k.d
+refused 'or -MF itself' -Wp,-MD,k.d
 refused 'write -MD' -M
 refused 'write -filetype=null' -fsyntax-only
 refused 'v4 to v6' -mno-code-object-v3
