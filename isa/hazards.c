@@ -38,6 +38,7 @@ const struct hazard isa_hazards[] = {
     {.first = ANY(ROLE(EXPORT)), .then = ANY(ROLE(WRITES_EXEC)), .ended_by = ROLE(AWAITS_EXPCNT), WAITCNT(EXPCNT),
      .danger = "exec changes while an export may still be reading it",
      .first_does = "this export reads exec some time after it is issued"},
+    {.first = ANY(ROLE(GDS)), .then = ANY(ROLE(WRITES_EXEC)), .ended_by = ROLE(AWAITS_EXPCNT), WAITCNT(EXPCNT)},
 
     /* GCN and CDNA */
     {ON(GFX9), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(DPP)), .wait_states = 5,

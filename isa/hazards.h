@@ -16,6 +16,7 @@ enum role {
     ROLE_SMEM,
     ROLE_VMEM,
     ROLE_LDS,
+    ROLE_GDS,
     ROLE_EXPORT,
     ROLE_BRANCH,
     ROLE_VMEM_LOAD,

@@ -1,7 +1,5 @@
 #include "isa/meaning.h"
 
-#include "isa/operands.h"
-
 enum export_kind isa_export_kind(const struct target *target, const struct instruction *export)
 {
     uint32_t code = isa_field(export, WORD_TARGET);
@@ -31,35 +29,108 @@ int64_t isa_memory_offset(const struct instruction *instruction)
     return (get_bits(instruction->words, slot->bits) ^ sign) - sign;
 }
 
-bool isa_message_is_per_wave(const struct target *target, const struct instruction *instruction)
+static enum word message_of(const struct target *target, const struct instruction *instruction)
 {
     uint32_t id = isa_field(instruction, WORD_MESSAGE) & (target_has(target, FEATURE_GFX11) ? 0xff : 0xf);
-    enum word message = names_word(NAMES_MESSAGE, target, id);
-    return message == WORD_MSG_DEALLOC_VGPRS || message == WORD_MSG_GS_DONE ||
-           message == WORD_MSG_GS_ALLOC_REQ;
+    return names_word(NAMES_MESSAGE, target, id);
 }
 
-bool isa_is_quad_operation(const struct instruction *instruction)
+bool isa_message_is_per_wave(const struct target *target, const struct instruction *instruction)
 {
-    enum { LAST_QUAD_PERM = 0xff, QUAD_SWIZZLE = 0x80 };
+    enum word message = message_of(target, instruction);
+    return message == WORD_MSG_DEALLOC_VGPRS || message == WORD_MSG_GS_DONE ||
+           message == WORD_MSG_GS_ALLOC_REQ || message == WORD_MSG_ORDERED_PS_DONE;
+}
+
+bool isa_enters_ordered_section(const struct target *target, const struct instruction *instruction)
+{
+    enum { FIRST_PACKER_BIT = 24, PACKERS = 2 }; /* of MODE, where there is no POPS_PACKER */
+    if (isa_action(instruction) != DOES_SET_HARDWARE_REGISTER)
+        return isa_opcode(instruction) == OP_S_WAIT_EVENT;
+    const struct hardware_field field = isa_hardware_field(target, instruction);
+    return field.name == WORD_HW_REG_POPS_PACKER ||
+           (field.name == WORD_HW_REG_MODE && target_has(target, FEATURE_GFX9) &&
+            field.offset - FIRST_PACKER_BIT < PACKERS);
+}
+
+bool isa_leaves_ordered_section(const struct target *target, const struct instruction *instruction)
+{
+    return isa_opcode(instruction) == OP_S_ENDPGM_ORDERED_PS_DONE ||
+           (isa_traits(instruction) & TRAIT_MESSAGE &&
+            message_of(target, instruction) == WORD_MSG_ORDERED_PS_DONE);
+}
+
+bool isa_ordered_section_exit(const struct target *target, struct instruction *out)
+{
+    int32_t id;
+    return names_value(NAMES_MESSAGE, target, WORD_MSG_ORDERED_PS_DONE, &id) &&
+           isa_build(target, OP_S_SENDMSG, &(struct argument){.kind = ARG_INTEGER, .integer = id}, 1, out);
+}
+
+enum { QUAD = 4, ROW = 16, HALF_WAVE = 32 };
+
+static bool swizzle_stays_in_quad(const struct instruction *swizzle)
+{
+    for (unsigned lane = 0; lane < HALF_WAVE; lane++) {
+        if (isa_swizzle_source(swizzle, lane) / QUAD != lane / QUAD)
+            return false;
+    }
+    return true;
+}
+
+/* Each selector has a nibble for each of eight lanes. */
+static bool selection_may_stay_in_quad(const struct operand *selectors)
+{
+    for (unsigned lane = 0; lane < ROW; lane++) {
+        const struct operand *selector = &selectors[lane / 8];
+        if (selector->kind == OPERAND_CONSTANT &&
+            ((uint32_t)selector->constant >> lane % 8 * 4) % ROW / QUAD != lane / QUAD)
+            return false;
+    }
+    return true;
+}
+
+bool isa_may_be_quad_operation(const struct instruction *instruction, const struct operand *operands)
+{
+    const uint64_t traits = isa_traits(instruction);
+    if (traits & TRAIT_DPP)
+        return isa_dpp_stays_in_quad(instruction);
     if (isa_action(instruction) == DOES_SWIZZLE)
-        return isa_field(instruction, WORD_OFFSET) >> 8 == QUAD_SWIZZLE;
+        return swizzle_stays_in_quad(instruction);
+    if (isa_action(instruction) == DOES_PERMUTE_ROW)
+        return selection_may_stay_in_quad(&operands[2]);
+    /* ds_permute and ds_bpermute take their lane numbers from a VGPR. */
+    return traits & TRAIT_LDS && traits & TRAIT_CROSS_LANE && !(traits & TRAIT_LOAD);
+}
+
+bool isa_writes_whole_quads(const struct instruction *instruction)
+{
+    return isa_opcode(instruction) == OP_LDS_PARAM_LOAD || isa_opcode(instruction) == OP_LDS_DIRECT_LOAD;
+}
+
+static bool dpp_may_skip_lanes(const struct instruction *instruction)
+{
+    enum { ALL_ROWS = 0xf };
     return encoding_slot(form_encoding(instruction->form), WORD_DPP_CTRL) &&
-           isa_field(instruction, WORD_DPP_CTRL) <= LAST_QUAD_PERM;
+           (!isa_field(instruction, WORD_BOUND_CTRL) ||
+            (isa_field(instruction, WORD_ROW_MASK) & isa_field(instruction, WORD_BANK_MASK)) != ALL_ROWS);
 }
 
 bool isa_may_keep_destination(const struct instruction *instruction)
 {
-    enum { ALL_ROWS = 0xf, WHOLE_DWORD = 6, PRESERVE = 2 };
+    enum { WHOLE_DWORD = 6, PRESERVE = 2 };
     const struct encoding *encoding = form_encoding(instruction->form);
     if (encoding->traits & TRAIT_SDWA && encoding_slot(encoding, WORD_DST_SEL))
         return isa_field(instruction, WORD_DST_SEL) != WHOLE_DWORD &&
                isa_field(instruction, WORD_DST_UNUSED) == PRESERVE;
-    if (encoding->traits & TRAIT_DPP && encoding_slot(encoding, WORD_DPP_CTRL))
-        return !isa_field(instruction, WORD_BOUND_CTRL) ||
-               (isa_field(instruction, WORD_ROW_MASK) & isa_field(instruction, WORD_BANK_MASK)) != ALL_ROWS;
-    return encoding->traits & TRAIT_PARTIAL_WRITE ||
-           (encoding->traits & TRAIT_TRUE16 && isa_slots[encoding->first_slot].high_bit);
+    if (encoding->traits & TRAIT_PARTIAL_WRITE)
+        return true;
+    if (encoding->traits & TRAIT_DPP)
+        return dpp_may_skip_lanes(instruction);
+    /* A fetch that fails writes only its status, and an odd number of 16-bit channels leaves half a dword. */
+    return encoding->traits & (TRAIT_IMAGE | TRAIT_BUFFER) &&
+           (isa_field(instruction, WORD_TFE) || isa_field(instruction, WORD_LWE) ||
+            (isa_field(instruction, WORD_D16) && __builtin_parity(isa_field(instruction, WORD_DMASK))));
 }
 
 enum { CLAUSE_LENGTH_BITS = 0x3f };

@@ -33,6 +33,8 @@ static role_set waiting_roles(const struct target *target, const struct instruct
 
 static role_set opcode_roles(const struct target *target, const struct instruction *instruction)
 {
+    if (isa_writes_whole_quads(instruction))
+        return ROLE(PARAMETER_LOAD) | when(!isa_field(instruction, WORD_WAIT_VDST), ROLE(AWAITS_VA_VDST));
     switch (isa_opcode(instruction)) {
     case OP_V_READLANE_B32:
         return ROLE(READS_LANE) | ROLE(SELECTS_LANE);
@@ -51,9 +53,6 @@ static role_set opcode_roles(const struct target *target, const struct instructi
         return ROLE(DIV_FMAS);
     case OP_S_WAITCNT_VSCNT:
         return when(!isa_field(instruction, WORD_SIMM16), ROLE(AWAITS_VSCNT));
-    case OP_LDS_PARAM_LOAD:
-    case OP_LDS_DIRECT_LOAD:
-        return ROLE(PARAMETER_LOAD) | when(!isa_field(instruction, WORD_WAIT_VDST), ROLE(AWAITS_VA_VDST));
     case OP_S_WAIT_IDLE:
     case OP_S_WAITCNT:
     case OP_S_WAITCNT_DEPCTR:
@@ -95,7 +94,7 @@ static role_set unit_roles(uint64_t traits)
 {
     return when(traits & TRAIT_SALU, ROLE(SALU)) | when(traits & TRAIT_SMEM, ROLE(SMEM)) |
            when(traits & TRAIT_VMEM, ROLE(VMEM)) | when(traits & (TRAIT_LDS | TRAIT_FLAT), ROLE(LDS)) |
-           when(traits & TRAIT_EXPORT, ROLE(EXPORT)) | when(traits & TRAIT_BRANCH, ROLE(BRANCH));
+           when(traits & TRAIT_GDS, ROLE(GDS)) | when(traits & TRAIT_EXPORT, ROLE(EXPORT)) | when(traits & TRAIT_BRANCH, ROLE(BRANCH));
 }
 
 static role_set operand_roles(role_set unit, const struct operand *operand)

@@ -1,5 +1,6 @@
 /* The immediates of scalar instructions: plain numbers, hwreg(), sendmsg(), gpr_idx() and
  * s_version's names. */
+#include "isa/meaning.h"
 #include <inttypes.h>
 
 #include "isa/call.h"
@@ -165,6 +166,13 @@ static bool decode_hwreg(struct decoder *decoder, const struct slot *slot)
 }
 
 const struct codec codec_hwreg = {encode_hwreg, decode_hwreg, NULL};
+
+struct hardware_field isa_hardware_field(const struct target *target, const struct instruction *instruction)
+{
+    uint32_t bits = isa_field(instruction, WORD_HWREG);
+    return (struct hardware_field){names_word(NAMES_HARDWARE_REGISTER, target, bits & LAST_HWREG),
+                                   hwreg_offset(bits)};
+}
 
 /* sendmsg(MESSAGE[, OPERATION[, STREAM]]). A named message must have the parts that it uses, and no others;
  * a numbered one may have any. */

@@ -1,4 +1,5 @@
 /* The data share's own operand rules: ds_swizzle_b32's patterns, and which registers carry data. */
+#include "isa/meaning.h"
 #include "isa/call.h"
 
 /* The offset's top bits choose the mode. Below QUAD_MODE, a lane reads from `(lane & keep | set) ^ flip`. */
@@ -19,6 +20,25 @@ struct lane_masks {
 static uint32_t masks_offset(struct lane_masks masks)
 {
     return masks.keep | masks.set << LANE_BITS | masks.flip << 2 * LANE_BITS;
+}
+
+unsigned isa_swizzle_source(const struct instruction *swizzle, unsigned lane)
+{
+    const uint32_t offset = isa_field(swizzle, WORD_OFFSET);
+    const uint32_t keep = offset & LAST_LANE, middle = offset >> LANE_BITS & LAST_LANE;
+    if (offset >= FFT_MODE) {
+        unsigned reversed = 0;
+        for (unsigned bit = 0; bit < LANE_BITS; bit++)
+            reversed = reversed << 1 | (lane >> bit & 1);
+        return reversed >> __builtin_popcount(keep) | (lane & keep);
+    }
+    if (offset >= ROTATE_MODE) {
+        const uint32_t rotated = offset >> DIRECTION_SHIFT & 1 ? lane - middle : lane + middle;
+        return (lane & keep) | (rotated & ~keep & LAST_LANE);
+    }
+    if (offset >= QUAD_MODE)
+        return lane - lane % QUAD + (offset >> lane % QUAD * 2) % QUAD;
+    return ((lane & keep) | middle) ^ offset >> 2 * LANE_BITS;
 }
 
 static bool is_power_of_two(uint32_t value)

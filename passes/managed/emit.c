@@ -32,7 +32,9 @@ static void note_whole_wave_writes(struct plan *plan, uint32_t at, struct regist
     const struct site *site = &plan->sites[at];
     const struct node *node = &plan->function->nodes[at];
     EACH_OPERAND (operand, node) {
-        bool is_whole_wave = site->half_reach[operand->in_second_half] != REACH_NONE;
+        bool is_whole_wave = site->half_reach[operand->in_second_half] != REACH_NONE ||
+                             isa_writes_whole_quads(node->code) ||
+                             (node->traits & TRAIT_MATRIX && operand->reg.first < REG_A0);
         VEC_EACH (own, &plan->managed->wwm_vgprs)
             is_whole_wave |= node->action == DOES_WRITE_LANE && is_vector_register(operand) &&
                              registers_overlap(operand->reg, *own);

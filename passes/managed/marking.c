@@ -63,7 +63,7 @@ static bool computes_in_quads(const struct marker *marker, uint32_t at)
     enum opcode opcode = opcode_at(marker->plan, at);
     return node->code && !marker->plan->sites[at].reach &&
            (opcode == OP_P_WQM || (opcode == OP_P_SOFTWQM && marker->has_derivatives) ||
-            isa_is_quad_operation(node->code));
+            isa_may_be_quad_operation(node->code, node->operands));
 }
 
 static void want_for_helpers(const struct marker *marker, uint32_t at, struct register_set *wanted)
@@ -209,7 +209,7 @@ static void settle_need(struct plan *plan, uint32_t at, bool may_follow_discard)
     struct site *site = &plan->sites[at];
     bool has_helpers = site->needs_helpers_on && at < plan->wqm_end;
     /* A parameter is loaded into all four lanes of its quad, which only unbranched WQM has on anyway. */
-    bool loads_parameter = node->traits & TRAIT_INTERPOLATION && node->traits & TRAIT_LOAD;
+    bool loads_parameter = node->code && isa_writes_whole_quads(node->code);
     if (loads_parameter && !site->reach &&
         !(has_helpers && site->arm == NONE && !plan->has_own_masks && !may_follow_discard))
         site->reach = REACH_QUADS;
