@@ -7,7 +7,9 @@
     X(BRANCH_INTO_DATA, "branch-into-data") \
     X(BRANCH_OUTSIDE, "branch-outside") \
     X(DESCRIPTOR_FIELD_RANGE, "descriptor-field-range") \
+    X(DIVERGENT_BARRIER, "divergent-barrier") \
     X(EMPTY_FILL, "empty-fill") \
+    X(ENDLESS_LOOP, "endless-loop") \
     X(EXEC_SCRATCH_MISSING, "exec-scratch-missing") \
     X(FLOAT_AS_INTEGER, "float-as-integer") \
     X(FLOAT_TRUNCATED, "float-truncated") \

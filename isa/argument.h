@@ -26,6 +26,7 @@ enum argument_modifier {
     MODIFIER_ABS = 2,  /* |v1|, abs(v1) */
     MODIFIER_SEXT = 4, /* sext(v1) */
     MODIFIER_LIT = 8,  /* lit(1) */
+    MODIFIER_NOT = 16, /* !vcc, ~s[0:1]; only for the mask of a pseudo-instruction */
 };
 
 struct argument {

@@ -1,6 +1,6 @@
 /* The lane patterns of DPP16 and DPP8. */
-#include "isa/meaning.h"
 #include "isa/codec.h"
+#include "isa/meaning.h"
 
 enum { QUAD_LANES = 4, QUAD_BITS = 2, DPP8_LANES = 8, DPP8_BITS = 3 };
 

@@ -25,7 +25,8 @@ bool isa_leaves_ordered_section(const struct target *target, const struct instru
 /* Builds the message that leaves one. False where the last export does that. */
 bool isa_ordered_section_exit(const struct target *target, struct instruction *out);
 
-/* Whether it reads other lanes, and may read only those of the same quad. What registers select is not known. */
+/* Whether it reads other lanes, and may read only those of the same quad. What registers select is not known.
+ */
 bool isa_may_be_quad_operation(const struct instruction *instruction, const struct operand *operands);
 bool isa_dpp_stays_in_quad(const struct instruction *instruction);
 /* The lane that one of the first 32 reads in a `ds_swizzle_b32`. */

@@ -89,7 +89,8 @@ static void print_modified(const struct printer *printer, const struct argument 
     const struct {
         unsigned modifier;
         const char *open, *close;
-    } wrappers[] = {{MODIFIER_SEXT, "sext(", ")"},
+    } wrappers[] = {{MODIFIER_NOT, "!", ""},
+                    {MODIFIER_SEXT, "sext(", ")"},
                     {MODIFIER_NEG, bare_minus ? "-" : "neg(", bare_minus ? "" : ")"},
                     {MODIFIER_ABS, bars ? "|" : "abs(", bars ? "|" : ")"},
                     {MODIFIER_LIT, "lit(", ")"}};

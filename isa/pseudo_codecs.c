@@ -30,24 +30,28 @@ static bool encode_constant(struct encoder *encoder, const struct slot *slot, co
     return true;
 }
 
+static bool place_register(struct encoder *encoder, const struct slot *slot, struct reg reg)
+{
+    set_bits(encoder->out.words, slot->bits, (uint64_t)reg.count << COUNT_SHIFT | reg.first);
+    return true;
+}
+
 static bool encode_operand(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
     struct reg reg;
     if (!argument_register(argument, &reg) && !slot->writes)
         return encode_constant(encoder, slot, argument);
     if (!take_register(encoder, slot, argument, dwords_of(encoder, slot), &reg) ||
-        !place_modifiers(encoder, slot, argument, argument->modifiers))
+        !place_modifiers(encoder, slot, argument, argument->modifiers & (slot->neg_bit ? ~MODIFIER_NOT : ~0)))
         return false;
     bool is_vgpr = register_file(reg.first) == FILE_VGPR,
          is_scalar = reg.first <= REG_EXEC_HI && reg.first != REG_NULL;
     if (slot->type == TYPE_MASK && (!is_scalar || (slot->writes && reg.first > REG_VCC_HI)))
-        return refuse(encoder, argument, "a mask is vcc, an SGPR mask of the wave's size%s",
-                      slot->writes ? "" : ", or a constant");
+        return refuse(encoder, argument, "a mask is vcc or an SGPR mask of the wave's size");
     if (slot->type != TYPE_MASK && !is_vgpr && (slot->writes || !is_scalar || reg.first >= REG_EXEC_LO))
         return refuse(encoder, argument, "%s must be %s", word_text(slot->word),
                       slot->writes ? "VGPRs" : "VGPRs, SGPRs or a constant");
-    set_bits(encoder->out.words, slot->bits, (uint64_t)reg.count << COUNT_SHIFT | reg.first);
-    return true;
+    return place_register(encoder, slot, reg);
 }
 
 static bool decode_operand(struct decoder *decoder, const struct slot *slot)
@@ -62,3 +66,36 @@ static bool decode_operand(struct decoder *decoder, const struct slot *slot)
 }
 
 const struct codec codec_pseudo_operand = {encode_operand, decode_operand, NULL};
+
+/* The lanes of p_if and its kin: a mask, or scc for all or none. A register may be inverted. */
+
+static bool encode_condition(struct encoder *encoder, const struct slot *slot,
+                             const struct argument *argument)
+{
+    struct reg reg;
+    const bool is_register = argument_register(argument, &reg);
+    if (is_register && reg.first >= REG_V0)
+        return refuse(encoder, argument,
+                      "a VGPR is no lane mask; compare it with v_cmp, and write the result here");
+    if (argument->kind == ARG_NAME || argument->modifiers & ~MODIFIER_NOT ||
+        (is_register && reg.first > REG_EXEC_HI && reg.first != REG_SCC))
+        return refuse(encoder, argument,
+                      "expected vcc, an SGPR mask or scc, each with or without '!', or a constant that is "
+                      "defined above this line");
+    if (argument->modifiers)
+        set_side_bit(encoder->out.words, slot->neg_bit);
+    if (is_register && reg.first == REG_SCC)
+        return place_register(encoder, slot, reg);
+    return encode_operand(encoder, slot, argument);
+}
+
+static bool decode_condition(struct decoder *decoder, const struct slot *slot)
+{
+    if (!decode_operand(decoder, slot))
+        return false;
+    if (get_side_bit(decoder->words, slot->neg_bit))
+        decoder->arguments[decoder->count - 1].modifiers = MODIFIER_NOT;
+    return true;
+}
+
+const struct codec codec_condition = {encode_condition, decode_condition, NULL};

@@ -142,7 +142,8 @@ bool place_modifiers(struct encoder *encoder, const struct slot *slot, const str
     } kinds[] = {{MODIFIER_NEG, slot->neg_bit, "neg"},
                  {MODIFIER_ABS, slot->abs_bit, "abs"},
                  {MODIFIER_SEXT, slot->sext_bit, "sext"},
-                 {MODIFIER_LIT, 0, "lit"}};
+                 {MODIFIER_LIT, 0, "lit"},
+                 {MODIFIER_NOT, 0, "not"}};
     for (unsigned i = 0; i < COUNT_OF(kinds); i++) {
         if (!(modifiers & kinds[i].modifier))
             continue;

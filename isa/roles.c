@@ -94,7 +94,8 @@ static role_set unit_roles(uint64_t traits)
 {
     return when(traits & TRAIT_SALU, ROLE(SALU)) | when(traits & TRAIT_SMEM, ROLE(SMEM)) |
            when(traits & TRAIT_VMEM, ROLE(VMEM)) | when(traits & (TRAIT_LDS | TRAIT_FLAT), ROLE(LDS)) |
-           when(traits & TRAIT_GDS, ROLE(GDS)) | when(traits & TRAIT_EXPORT, ROLE(EXPORT)) | when(traits & TRAIT_BRANCH, ROLE(BRANCH));
+           when(traits & TRAIT_GDS, ROLE(GDS)) | when(traits & TRAIT_EXPORT, ROLE(EXPORT)) |
+           when(traits & TRAIT_BRANCH, ROLE(BRANCH));
 }
 
 static role_set operand_roles(role_set unit, const struct operand *operand)

@@ -1,6 +1,6 @@
 /* The data share's own operand rules: ds_swizzle_b32's patterns, and which registers carry data. */
-#include "isa/meaning.h"
 #include "isa/call.h"
+#include "isa/meaning.h"
 
 /* The offset's top bits choose the mode. Below QUAD_MODE, a lane reads from `(lane & keep | set) ^ flip`. */
 enum { QUAD_MODE = 0x8000, ROTATE_MODE = 0xc000, FFT_MODE = 0xe000 };

@@ -80,6 +80,8 @@ plain_start
 operands
     : MNEMONIC register
     | MNEMONIC operand
+    | MNEMONIC "!" register                             { apply_not(reader, &$2); }
+    | MNEMONIC "~" register                             { apply_not(reader, &$2); }
     | plain_start register                              { note_comma(reader, &$2); }
     | plain_start operand                               { note_comma(reader, &$2); }
     | operands register

@@ -322,6 +322,11 @@ static void apply_modifier(struct reader *reader, struct token *token, enum argu
     argument->modifiers |= (uint8_t)modifier;
 }
 
+void apply_not(struct reader *reader, struct token *sign)
+{
+    extend_last(reader, sign)->modifiers = MODIFIER_NOT;
+}
+
 void apply_bars(struct reader *reader, struct token *bar)
 {
     apply_modifier(reader, bar, MODIFIER_ABS);

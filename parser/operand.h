@@ -35,6 +35,7 @@ void push_list(struct reader *reader, struct token *bracket, const struct token 
 
 /* Each changes the last argument, which then starts at the token given. */
 void apply_key(struct reader *reader, struct token *key);
+void apply_not(struct reader *reader, struct token *sign);
 void apply_bars(struct reader *reader, struct token *bar);
 void apply_named_modifier(struct reader *reader, struct token *name);
 void apply_minus(struct reader *reader, struct token *minus);

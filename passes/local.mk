@@ -28,6 +28,7 @@ core_sources += passes/managed/control.c
 core_sources += passes/managed/copies.c
 core_sources += passes/managed/demands.c passes/managed/demands.h
 core_sources += passes/managed/discards.c
+core_sources += passes/managed/divergence.c
 core_sources += passes/managed/dump.c
 core_sources += passes/managed/edit.c passes/managed/edit.h
 core_sources += passes/managed/emit.c

@@ -37,6 +37,30 @@ static uint32_t end_of_if(const struct plan *plan, uint32_t at)
     return opcode_at(plan, next) == OP_P_ELSE ? plan->sites[next].partner : next;
 }
 
+static enum opcode branch_unless_chosen(const struct plan *plan, uint32_t at)
+{
+    return is_inverted(plan, at) ? OP_S_CBRANCH_SCC1 : OP_S_CBRANCH_SCC0;
+}
+
+/* All lanes take the same arm, so exec stays as it is. */
+static void lower_uniform_if(struct plan *plan, uint32_t at)
+{
+    struct site *site = &plan->sites[at];
+    uint32_t end = end_of_if(plan, at);
+    bool has_else = end != site->partner;
+    struct term other = has_else ? label_at(plan, site->partner) : site_label(plan, end);
+    ADD_LINE(plan, &site->instead, "p_if", branch_unless_chosen(plan, at), other);
+    skip_rest_of_arm(plan, &site->instead, at, at);
+    if (has_else) {
+        lines *list = &plan->sites[site->partner].instead;
+        ADD_LINE(plan, list, "p_else", OP_S_BRANCH, site_label(plan, end));
+        ADD_LINE(plan, list, NULL, OP_NONE, other);
+        skip_rest_of_arm(plan, list, site->partner, site->partner);
+    }
+    if (site->has_exit || (site->has_discard && !plan->sites[end].in_own_divergence))
+        skip_rest_of_arm(plan, &plan->sites[end].instead, end, site->arm);
+}
+
 static void lower_if(struct plan *plan, uint32_t at)
 {
     struct site *site = &plan->sites[at];
@@ -44,7 +68,9 @@ static void lower_if(struct plan *plan, uint32_t at)
     struct term exec = exec_term(plan), mask = mask_argument(plan, &site->instead, at);
     struct term saved = new_mask(plan, "the mask that p_if saves", at, end);
     bool has_else = end != site->partner;
-    ADD_LINE(plan, &site->instead, "p_if", MASK_OP(plan, AND_SAVEEXEC), saved, mask);
+    ADD_LINE(plan, &site->instead, "p_if",
+             is_inverted(plan, at) ? MASK_OP(plan, ANDN1_SAVEEXEC) : MASK_OP(plan, AND_SAVEEXEC), saved,
+             mask);
     if (has_else || site->has_exit || site->has_discard)
         ADD_LINE(plan, &site->instead, "keep only the lanes that wait", MASK_OP(plan, XOR), saved, exec,
                  saved);
@@ -70,14 +96,10 @@ static void lower_if(struct plan *plan, uint32_t at)
 static struct term lower_loop(struct plan *plan, uint32_t at)
 {
     struct site *site = &plan->sites[at];
-    struct function *function = plan->function;
     uint32_t end = site->partner;
     struct term exec = exec_term(plan), waiting = {0};
     struct term entered = new_mask(plan, "the mask that p_loop saves", at, end);
-    struct term head =
-        label_term(new_label(function->program, function->section, node_where(&function->nodes[at])));
-    struct term exit =
-        label_term(new_label(function->program, function->section, node_where(&function->nodes[end])));
+    struct term head = label_at(plan, at), exit = label_at(plan, end);
     ADD_LINE(plan, &site->instead, "p_loop", MASK_OP(plan, MOV), entered, exec);
     ADD_LINE(plan, &site->instead, "no lane enters", OP_S_CBRANCH_EXECZ, exit);
     ADD_LINE(plan, &site->instead, NULL, OP_NONE, head);
@@ -101,18 +123,32 @@ static struct term lower_loop(struct plan *plan, uint32_t at)
     return waiting;
 }
 
+static void lower_uniform_exit(struct plan *plan, uint32_t at, struct term waiting)
+{
+    lines *list = &plan->sites[at].instead;
+    struct term exec = exec_term(plan), stay = label_at(plan, at);
+    bool continues = opcode_at(plan, at) == OP_P_CONTINUE;
+    ADD_LINE(plan, list, continues ? "p_continue" : "p_break", branch_unless_chosen(plan, at), stay);
+    if (continues)
+        ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), waiting, waiting, exec);
+    ADD_LINE(plan, list, "every lane leaves", MASK_OP(plan, MOV), exec, constant_term(0));
+    skip_rest_of_arm(plan, list, at, plan->sites[at].arm);
+    ADD_LINE(plan, list, NULL, OP_NONE, stay);
+}
+
 static void lower_exit(struct plan *plan, uint32_t at, struct term waiting)
 {
     lines *list = &plan->sites[at].instead;
-    struct term exec = exec_term(plan), leaving = mask_argument(plan, list, at);
-    bool continues = opcode_at(plan, at) == OP_P_CONTINUE;
-    if (continues) {
-        struct term mask = leaving;
-        leaving = new_mask(plan, "the lanes that take p_continue", at, at);
-        ADD_LINE(plan, list, "the lanes that continue", MASK_OP(plan, AND), leaving, exec, mask);
+    struct term exec = exec_term(plan), mask = mask_argument(plan, list, at);
+    if (opcode_at(plan, at) == OP_P_CONTINUE) {
+        struct term leaving = new_mask(plan, "the lanes that take p_continue", at, at);
+        ADD_LINE(plan, list, "the lanes that continue", keeping_chosen(plan, at), leaving, exec, mask);
         ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), waiting, waiting, leaving);
+        ADD_LINE(plan, list, "p_continue", MASK_OP(plan, ANDN2), exec, exec, leaving);
+    } else {
+        ADD_LINE(plan, list, "p_break", is_inverted(plan, at) ? MASK_OP(plan, AND) : MASK_OP(plan, ANDN2),
+                 exec, exec, mask);
     }
-    ADD_LINE(plan, list, continues ? "p_continue" : "p_break", MASK_OP(plan, ANDN2), exec, exec, leaving);
     skip_rest_of_arm(plan, list, at, plan->sites[at].arm);
 }
 
@@ -123,13 +159,15 @@ void lower_control(struct plan *plan)
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         enum opcode opcode = opcode_at(plan, at);
         if (opcode == OP_P_IF) {
-            lower_if(plan, at);
+            /* The end of a p_if also undoes what hand-written code inside it does to exec. */
+            bool is_uniform = tests_scc(plan, at) && !plan->sites[at].has_own_mask;
+            (is_uniform ? lower_uniform_if : lower_if)(plan, at);
         } else if (opcode == OP_P_LOOP) {
             waiting[++depth] = lower_loop(plan, at);
         } else if (opcode == OP_P_ENDLOOP) {
             depth--;
         } else if (opcode == OP_P_BREAK || opcode == OP_P_CONTINUE) {
-            lower_exit(plan, at, waiting[depth]);
+            (tests_scc(plan, at) ? lower_uniform_exit : lower_exit)(plan, at, waiting[depth]);
         }
     }
 }

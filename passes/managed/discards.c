@@ -1,7 +1,10 @@
 /* Writes p_kill, p_demote and p_live_mask, the early exit, and the corrections that hand-written restores
  * need. */
 #include "passes/idioms.h"
+#include "passes/managed/loads.h"
 #include "passes/managed/plan.h"
+#include "passes/stories.h"
+#include "passes/worklist.h"
 
 static void keep_live_quads(struct plan *plan, lines *list, uint32_t at)
 {
@@ -43,22 +46,21 @@ void drop_discarded(struct plan *plan, lines *list, uint32_t at)
         ADD_LINE(plan, list, "killed lanes stay off", MASK_OP(plan, ANDN2), exec, exec, plan->gone);
 }
 
-static void lower_discard(struct plan *plan, uint32_t at)
+static void lower_discard(struct plan *plan, uint32_t at, struct term *early_exit)
 {
-    struct function *function = plan->function;
     struct site *site = &plan->sites[at];
     lines *list = &site->instead;
     bool kills = opcode_at(plan, at) == OP_P_KILL, in_wqm = at < plan->wqm_end;
     struct term exec = exec_term(plan), live = live_mask(plan, at), mask = mask_argument(plan, list, at);
     struct term leaving = new_mask(plan, "the lanes that are discarded", at, at);
-    if (!plan->early_exit)
-        plan->early_exit = new_label(function->program, function->section, node_where(&function->nodes[at]));
-    ADD_LINE(plan, list, kills ? "p_kill" : "p_demote", MASK_OP(plan, AND), leaving, exec, mask);
+    if (!early_exit->kind)
+        *early_exit = label_at(plan, at);
+    ADD_LINE(plan, list, kills ? "p_kill" : "p_demote", keeping_chosen(plan, at), leaving, exec, mask);
     if (kills && in_wqm)
         ADD_LINE(plan, list, "a surviving quad keeps its helpers", MASK_OP(plan, AND), leaving, leaving,
                  live);
     ADD_LINE(plan, list, "they leave the live mask", MASK_OP(plan, ANDN2), live, live, leaving);
-    ADD_LINE(plan, list, "no live lane is left", OP_S_CBRANCH_SCC0, label_term(plan->early_exit));
+    ADD_LINE(plan, list, "no live lane is left", OP_S_CBRANCH_SCC0, *early_exit);
     if (kills || !in_wqm)
         ADD_LINE(plan, list, "and exec", MASK_OP(plan, ANDN2), exec, exec, leaving);
     if (kills && in_wqm && plan->gone.kind)
@@ -90,7 +92,57 @@ static void correct_own_restores(struct plan *plan)
     }
 }
 
-static void write_early_exit(struct plan *plan)
+/* By node: whether the wave may be in an ordered section there. One that is only left here was entered by an
+ * earlier part of the shader. */
+static const bool *find_ordered_section(const struct function *function)
+{
+    bool *is_inside = ARENA_ARRAY(function->arena, bool, function->node_count);
+    bool *at_end = ARENA_ARRAY(function->arena, bool, function->blocks.count);
+    bool enters = false, leaves = false;
+    EACH_REACHED (node, function) {
+        enters |= isa_enters_ordered_section(&function->target, node->code);
+        leaves |= isa_leaves_ordered_section(&function->target, node->code);
+    }
+    struct worklist list = worklist_new(function, FORWARD);
+    for (uint32_t index; (enters || leaves) && worklist_take(&list, &index);) {
+        const struct block *block = &function->blocks.at[index];
+        bool inside = !index && !enters;
+        VEC_EACH (before, &block->predecessors)
+            inside |= at_end[*before];
+        EACH_NODE (node, function, block) {
+            inside = isa_enters_ordered_section(&function->target, node->code) ||
+                     (inside && !isa_leaves_ordered_section(&function->target, node->code));
+            is_inside[node_index(function, node)] = inside;
+        }
+        for (unsigned edge = 0; inside && !at_end[index] && edge < EDGE_COUNT; edge++) {
+            if (block->successors[edge] != NONE)
+                worklist_add(&list, block->successors[edge]);
+        }
+        at_end[index] = inside;
+    }
+    return is_inside;
+}
+
+/* The waves that overlap this one go on from here, and must see what it has read and written as done. */
+static void leave_ordered_section(struct plan *plan, lines *list)
+{
+    const struct target *target = &plan->function->target;
+    struct instruction *code = ARENA_ARRAY(plan->function->arena, struct instruction, 2);
+    const char *why = "the ordered section's accesses must be over";
+    const struct line await_stores = {OP_S_WAITCNT_VSCNT,
+                                      {register_term((struct reg){REG_NULL, 1, HALF_NONE}), constant_term(0)},
+                                      NULL,
+                                      why};
+    code[0] = wait_for(target, 1U << COUNTER_VECTOR | 1U << COUNTER_SCALAR);
+    add_line(plan, list, (struct line){.ready = &code[0], .why = why});
+    if (can_build(plan, await_stores))
+        add_line(plan, list, await_stores);
+    if (isa_ordered_section_exit(target, &code[1]))
+        add_line(plan, list, (struct line){.ready = &code[1], .why = "leave the ordered section"});
+}
+
+/* The exit from an ordered section goes on into the plain one. */
+static void write_early_exit(struct plan *plan, struct term ordered, struct term plain)
 {
     struct function *function = plan->function;
     uint32_t last = function->node_count - 1;
@@ -104,10 +156,15 @@ static void write_early_exit(struct plan *plan)
         has_colour |= (kind != EXPORT_DEPTH && kind != EXPORT_GEOMETRY) || falls_off ||
                       (node->traits & TRAIT_INDIRECT && node->traits & TRAIT_BRANCH && node->target == NONE);
     }
-    struct term past = label_term(new_label(function->program, function->section, plan->early_exit->where));
+    struct term past = label_at(plan, last);
     if (falls_off)
         ADD_LINE(plan, list, "pass the early exit", OP_S_BRANCH, past);
-    ADD_LINE(plan, list, NULL, OP_NONE, label_term(plan->early_exit));
+    if (ordered.kind) {
+        ADD_LINE(plan, list, NULL, OP_NONE, ordered);
+        leave_ordered_section(plan, list);
+    }
+    if (plain.kind)
+        ADD_LINE(plan, list, NULL, OP_NONE, plain);
     struct instruction *export = ARENA_NEW(function->arena, struct instruction);
     if (isa_null_export(&function->target, has_colour, has_depth, export)) {
         ADD_LINE(plan, list, "every pixel is discarded", MASK_OP(plan, MOV), exec_term(plan),
@@ -123,15 +180,17 @@ void lower_discards(struct plan *plan)
 {
     if (plan->has_own_masks)
         correct_own_restores(plan);
+    const bool *is_ordered = find_ordered_section(plan->function);
+    struct term ordered_exit = {0}, plain_exit = {0};
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         enum opcode opcode = opcode_at(plan, at);
         if (opcode == OP_P_KILL || opcode == OP_P_DEMOTE)
-            lower_discard(plan, at);
+            lower_discard(plan, at, is_ordered[at] ? &ordered_exit : &plain_exit);
         else if (opcode == OP_P_LIVE_MASK)
             ADD_LINE(plan, &plan->sites[at].instead, "p_live_mask", MASK_OP(plan, MOV),
                      register_term(plan->function->nodes[at].operands[0].reg), live_mask(plan, at));
     }
-    if (plan->early_exit)
-        write_early_exit(plan);
+    if (plan->has_discard)
+        write_early_exit(plan, ordered_exit, plain_exit);
     repeat_skipped_waits(plan);
 }

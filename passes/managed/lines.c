@@ -59,10 +59,26 @@ struct term live_mask(struct plan *plan, uint32_t at)
     return plan->live;
 }
 
+bool tests_scc(const struct plan *plan, uint32_t at)
+{
+    return node_reads(&plan->function->nodes[at], REG_SCC);
+}
+
+bool is_inverted(const struct plan *plan, uint32_t at)
+{
+    return !plan->function->nodes[at].operands[0].is_plain;
+}
+
 struct term mask_argument(struct plan *plan, lines *list, uint32_t at)
 {
     enum { SMALLEST_INLINE = -16 };
     const struct operand *mask = &plan->function->nodes[at].operands[0];
+    if (tests_scc(plan, at)) {
+        struct term all_or_none = new_mask(plan, "scc as a mask", at, at);
+        ADD_LINE(plan, list, "every lane if scc is set", MASK_OP(plan, CSELECT), all_or_none,
+                 constant_term(-1), constant_term(0));
+        return all_or_none;
+    }
     if (mask->kind == OPERAND_REGISTER)
         return register_term(mask->reg);
     if (mask_dwords(plan) == 1 || (mask->constant >= SMALLEST_INLINE && mask->constant <= INT32_MAX))
@@ -77,12 +93,21 @@ struct term mask_argument(struct plan *plan, lines *list, uint32_t at)
     return whole;
 }
 
-struct term site_label(struct plan *plan, uint32_t at)
+enum opcode keeping_chosen(const struct plan *plan, uint32_t at)
+{
+    return is_inverted(plan, at) ? MASK_OP(plan, ANDN2) : MASK_OP(plan, AND);
+}
+
+struct term label_at(struct plan *plan, uint32_t at)
 {
     struct function *function = plan->function;
+    return label_term(new_label(function->program, function->section, node_where(&function->nodes[at])));
+}
+
+struct term site_label(struct plan *plan, uint32_t at)
+{
     if (!plan->sites[at].label)
-        plan->sites[at].label =
-            new_label(function->program, function->section, node_where(&function->nodes[at]));
+        plan->sites[at].label = label_at(plan, at).label;
     return label_term(plan->sites[at].label);
 }
 

@@ -59,6 +59,7 @@ struct site {
         partner; /* for those three, the node that ends their arm; for p_endif and p_endloop, the opener */
     bool has_exit, has_continue,
         has_discard;           /* of an opener: somewhere inside, for a loop of its own or further out */
+    bool has_own_mask;         /* of an opener: hand-written code inside writes exec */
     bool is_barrier;           /* control flow, or it names exec: no mode may be borrowed across it */
     bool in_own_divergence;    /* hand-written code in its arm has narrowed exec */
     bool is_top;               /* before it, no construct is open and no branch passes over */
@@ -95,7 +96,6 @@ struct plan {
     bool has_own_masks; /* hand-written code writes exec */
     bool has_discard, has_sought_kills;
     struct term live, gone; /* the live mask, and the killed lanes; TERM_NONE until something asks */
-    struct symbol *early_exit;
 };
 
 /* The passes, in order. Each reports its errors. */
@@ -130,8 +130,15 @@ struct term new_dword(struct plan *plan, const char *purpose, uint32_t at);
 void extend(struct plan *plan, struct term temporary, uint32_t last);
 /* The live mask, which is saved at entry once something asks for it at a node. */
 struct term live_mask(struct plan *plan, uint32_t at);
-/* The MASK of a pseudo-instruction. A constant that no literal holds is first put together in `list`. */
+/* Of a pseudo-instruction that takes a MASK: whether that is scc, and whether it stands after `!` or `~`. */
+bool tests_scc(const struct plan *plan, uint32_t at);
+bool is_inverted(const struct plan *plan, uint32_t at);
+/* Its MASK, not inverted. scc, or a constant that no literal holds, is first made into one in `list`. */
 struct term mask_argument(struct plan *plan, lines *list, uint32_t at);
+/* The operation on exec and that mask which gives the lanes that it chooses. */
+enum opcode keeping_chosen(const struct plan *plan, uint32_t at);
+/* A new label, on behalf of that node. */
+struct term label_at(struct plan *plan, uint32_t at);
 /* The label at which `instead` starts. */
 struct term site_label(struct plan *plan, uint32_t at);
 
@@ -143,6 +150,8 @@ bool build_line(const struct plan *plan, const struct line *line, struct instruc
 /* Whether it can be encoded, whichever registers its temporaries get. */
 bool can_build(const struct plan *plan, struct line line);
 
+/* divergence.c: once the constructs are matched. */
+void check_divergence(const struct plan *plan);
 /* control.c: if no lane is on, leaves the rest of the arm that `at` stands in. */
 void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm);
 /* control.c: once every skip is known. */

@@ -46,7 +46,7 @@ static void keep_live_scc(struct plan *plan)
         struct site *site = &plan->sites[at];
         if (site->scc_before && site->before.count)
             keep_scc(plan, &site->before, at);
-        if (site->scc_before && site->instead.count)
+        if (site->scc_after && site->instead.count)
             keep_scc(plan, &site->instead, at);
         if (site->scc_after && site->after.count)
             keep_scc(plan, &site->after, at);

@@ -1,5 +1,5 @@
-/* gfx11.5 wants an export to be made at a raised priority, which drops right after it. The source answers for
- * its own exports; this does it for the null export. */
+/* gfx11.5, and so gfx11-generic, wants an export to be made at a raised priority, which drops right after it.
+ * The source answers for its own exports; this does it for the null export. */
 #include "passes/managed/managed.h"
 #include "passes/managed/repair.h"
 
@@ -32,7 +32,7 @@ static void repair_function(struct function *function, struct managed *managed, 
 bool repair_priority(struct program *program)
 {
     struct edits edits = {.program = program};
-    if (target_has(&program->target, FEATURE_GFX11_5))
+    if (target_has(&program->target, FEATURE_EXPORT_PRIORITY))
         visit_managed(program, repair_function, &edits);
     return edits_apply(&edits);
 }

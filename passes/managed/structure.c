@@ -51,6 +51,7 @@ static bool close_arm(struct nesting *nesting, uint32_t at, enum opcode opener)
     nesting->open.count--;
     if (outer != NONE) {
         plan->sites[outer].has_discard |= inner->has_discard;
+        plan->sites[outer].has_own_mask |= inner->has_own_mask;
         plan->sites[outer].has_exit |= inner->has_exit && opener == OP_P_IF;
         plan->sites[outer].has_continue |= inner->has_continue && opener == OP_P_IF;
     }
@@ -91,6 +92,8 @@ static void note_own_mask(struct nesting *nesting, uint32_t at)
     const struct node *node = &nesting->plan->function->nodes[at];
     struct open_arm *top = VEC_LAST(&nesting->open);
     nesting->plan->has_own_masks = true;
+    if (top->opener != NONE)
+        nesting->plan->sites[top->opener].has_own_mask = true;
     if (only_narrows(node)) {
         top->own_depth++;
         top->own_narrowing = at;
@@ -127,7 +130,7 @@ static bool match_pseudo(struct nesting *nesting, uint32_t at)
         if (nesting->open.count == 1)
             return true;
         at = VEC_LAST(&nesting->open)->opener;
-        return PLAN_ERROR(plan, at, "this %s has no %s", name_at(plan, at),
+        return PLAN_ERROR(plan, at, "this %s has no %s; write one before .exec_end", name_at(plan, at),
                           opcode_at(plan, at) == OP_P_IF ? "p_endif" : "p_endloop");
     case OP_P_WQM:
         site->is_barrier = false;
@@ -153,7 +156,8 @@ static bool match_wwm_markers(struct nesting *nesting, uint32_t at)
         return true;
     }
     if (opcode == OP_P_WWM_BEGIN || opcode == OP_P_EXEC_END)
-        return PLAN_ERROR(plan, begin, "this p_wwm_begin has no p_wwm_end");
+        return PLAN_ERROR(plan, begin, "this p_wwm_begin has no p_wwm_end; write one before %s",
+                          opcode == OP_P_WWM_BEGIN ? "the next p_wwm_begin" : ".exec_end");
     plan->sites[at].is_marked_wwm = true;
     if (!node->writes_exec && !(node->traits & (TRAIT_BRANCH | TRAIT_CALL)) &&
         !(node->traits & TRAIT_PSEUDO && plan->sites[at].is_barrier))
@@ -228,7 +232,7 @@ static void pin_branch(struct plan *plan, uint32_t at)
         node->target = NONE;
         return;
     }
-    struct term label = label_term(new_label(function->program, function->section, node_where(node)));
+    struct term label = label_at(plan, at);
     ADD_LINE(plan, &plan->sites[node->target].before, NULL, OP_NONE, label);
     plan->sites[at].new_target = label.label;
 }
@@ -248,6 +252,15 @@ static bool check_branch(struct plan *plan, uint32_t at)
             "this branch leads between p_wwm_begin and p_wwm_end; let it lead before or after them");
     if (other == arm)
         return true;
+    if (node->traits & TRAIT_ENDS_PROGRAM) {
+        PLAN_ERROR(plan, at,
+                   "%s ends the whole wave, and so the lanes that this %s has switched off; move it past the "
+                   "construct's end%s",
+                   name_at(plan, at), name_at(plan, arm),
+                   plan->managed->stage == STAGE_PS ? ", or use p_kill" : "");
+        note_opener(plan, arm, "the construct starts here");
+        return false;
+    }
     bool enters = other != NONE && (arm == NONE || other > arm);
     if (enters)
         PLAN_ERROR(plan, at,
@@ -316,6 +329,7 @@ void find_structure(struct plan *plan)
             return;
     }
     find_tops(plan);
+    check_divergence(plan);
     for (uint32_t at = 0; at < function->node_count; at++) {
         struct node *node = &function->nodes[at];
         if (node->traits & TRAIT_PSEUDO && (node->target = skip_target(plan, at)) != NONE)

@@ -23,19 +23,44 @@ static bool writes_any_lane(struct masks *masks, const struct node *node)
            exec != MASK_DATA && exec != MASK_ZERO;
 }
 
-/* The lanes that the node may write although they are not its own. */
-static lanes foreign_lanes(struct masks *masks, const struct node *node)
+/* Hand-written code may know that a mask is uniform. In a managed function, p_if promises its meaning. */
+static bool is_managed_product(const struct check *check, const struct node *node)
 {
+    return check->managed && node->traits & TRAIT_MATRIX;
+}
+
+static bool acts_on_lanes(const struct check *check, const struct node *node)
+{
+    return obeys_exec(node) || is_managed_product(check, node);
+}
+
+/* The live lanes that strict WQM has switched on in a managed function. */
+static lanes lent_to_quads(const struct check *check, const struct node *node)
+{
+    struct masks *masks = check->masks;
+    const struct mask_value *exec = &masks->values.at[point_of(masks, node)->exec];
+    if (!check->managed || exec->kind != MASK_WQM)
+        return NO_LANES;
+    lanes live = lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry));
+    return lanes_without(&masks->space, live, masks_in(masks, exec->a));
+}
+
+/* The lanes that the node may write although they are not its own. */
+static lanes foreign_lanes(const struct check *check, const struct node *node)
+{
+    struct masks *masks = check->masks;
     const struct mask_point *point = point_of(masks, node);
-    if (writes_any_lane(masks, node))
+    if (writes_any_lane(masks, node) || is_managed_product(check, node))
         return lanes_without(&masks->space, point->states,
                              masks_in(masks, point->in_wwm ? point->outer : point->exec));
     if (!obeys_exec(node) && node->action != DOES_WRITE_LANE)
         return NO_LANES;
-    if (!point->in_wwm && masks->function->stage != STAGE_FUNC)
-        return NO_LANES;
-    return lanes_without(&masks->space, lanes_on(masks, node),
-                         masks_in(masks, point->in_wwm ? point->outer : masks->entry));
+    if (point->in_wwm)
+        return lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, point->outer));
+    if (masks->function->stage != STAGE_FUNC)
+        return lent_to_quads(check, node);
+    return lanes_or(&masks->space, lent_to_quads(check, node),
+                    lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry)));
 }
 
 static bool is_for_whole_wave(const struct check *check, unsigned reg)
@@ -62,6 +87,11 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
     finding_note(check, victim,
                  returns ? "the function returns here without having restored them"
                          : "they are on again, and read it, here");
+    if (is_managed_product(check, write))
+        finding_note(
+            check, write,
+            "%s ignores exec; move it out of the p_if or p_loop, or decide on scc if all lanes agree",
+            isa_name(write->code));
     finding_fix(
         check,
         returns ? "save and reload %s under s_xor_saveexec with -1, or s_or_saveexec if it is callee-saved"
@@ -84,10 +114,10 @@ static void check_node(struct lane_flow *flow, const struct node *node)
                                      masks_in(masks, masks->entry)));
         }
     }
-    if (!obeys_exec(node) || node->is_stack_access || point_of(masks, node)->in_wwm)
+    if (!acts_on_lanes(flow->check, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
         return;
     /* Whole-quad work may read back what it wrote in lanes that are not its own. */
-    lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign_lanes(masks, node));
+    lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign_lanes(flow->check, node));
     EACH_OPERAND (operand, node) {
         for (unsigned reg = operand->reg.first;
              operand->reads && is_vector_register(operand) && covers(operand, reg); reg++)
@@ -131,11 +161,11 @@ static void step(struct lane_flow *flow, const struct node *node)
         struct lane_fact *fact = flow_fact(flow, reg);
         if (!fact)
             continue;
-        lanes foreign = foreign_lanes(masks, node);
+        lanes foreign = foreign_lanes(flow->check, node);
         fact[DESTROYED] =
             flow_join(flow, fact[DESTROYED],
                       (struct lane_fact){lanes_and(&masks->space, fact[ORDINARY].set, foreign), index});
-        if (!obeys_exec(node))
+        if (!acts_on_lanes(flow->check, node))
             continue;
         lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign);
         flow_write(flow, &fact[DESTROYED], own, nothing);
@@ -172,12 +202,12 @@ void check_wwm_clobber(struct check *check)
     uint32_t checked = VALUE_ENTRY; /* an exec that has no foreign lane, which saves asking at each node */
     EACH_REACHED (node, check->function) {
         const struct mask_point *point = point_of(masks, node);
-        if ((point->exec == checked && !point->in_wwm && node->action != DOES_WRITE_LANE) ||
-            !(obeys_exec(node) || node->action == DOES_WRITE_LANE))
+        bool passes_exec = node->action == DOES_WRITE_LANE || is_managed_product(check, node);
+        if (!passes_exec && (!obeys_exec(node) || (point->exec == checked && !point->in_wwm)))
             continue;
-        if (foreign_lanes(masks, node))
+        if (foreign_lanes(check, node))
             flow_follow_writes(&flow, node);
-        else if (node->action != DOES_WRITE_LANE)
+        else if (!passes_exec)
             checked = point->exec;
     }
     flow_follow_slots(&flow);
