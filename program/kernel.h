@@ -142,6 +142,13 @@ unsigned kernel_vgpr_granule(struct program *program, const struct kernel *kerne
 /* How many SGPRs are allocated beyond the kernel's own. False while that is unknown. */
 bool kernel_reserved_sgprs(struct program *program, const struct kernel *kernel, int64_t *count);
 
+/* Flat scratch, the xnack mask and vcc lie in that order after a kernel's own SGPRs, so each reserves those
+ * that follow it as well. */
+static inline int64_t sgprs_reserved_for(bool vcc, bool xnack_mask, bool flat_scratch)
+{
+    return flat_scratch ? 6 : xnack_mask ? 4 : 2 * vcc;
+}
+
 /* Later processors give every wave all the SGPRs, and their descriptors store no count. */
 static inline bool kernel_allocates_sgprs(const struct kernel *kernel)
 {

@@ -60,20 +60,14 @@ unsigned kernel_vgpr_granule(struct program *program, const struct kernel *kerne
     return wave32 || target_has(&kernel->target, FEATURE_UNIFIED_VGPRS) ? 8 : 4;
 }
 
-/* Flat scratch, the xnack mask and vcc lie in that order after a kernel's own SGPRs, so each reserves those
- * that follow it as well. */
 bool kernel_reserved_sgprs(struct program *program, const struct kernel *kernel, int64_t *count)
 {
     int64_t vcc = 0, flat_scratch = 0;
     if (!kernel_value(program, kernel, KD_RESERVE_VCC, &vcc) ||
         !kernel_value(program, kernel, KD_RESERVE_FLAT_SCRATCH, &flat_scratch))
         return false;
-    if (flat_scratch || target_has(&kernel->target, FEATURE_ARCHITECTED_SCRATCH))
-        *count = 6;
-    else if (kernel_default(program, kernel, KD_RESERVE_XNACK_MASK))
-        *count = 4;
-    else
-        *count = vcc ? 2 : 0;
+    *count = sgprs_reserved_for(vcc, kernel_default(program, kernel, KD_RESERVE_XNACK_MASK),
+                                flat_scratch || target_has(&kernel->target, FEATURE_ARCHITECTED_SCRATCH));
     return true;
 }
 
@@ -163,9 +157,9 @@ static void emit_field(struct program *program, const struct kernel *kernel, enu
     if (row->form == FORM_NOT_STORED)
         return;
     if ((uint64_t)stored > descriptor_field_limit(row))
-        diag_warning(&program->job->diags, WARNING_DESCRIPTOR_FIELD_RANGE, kernel_where(kernel, field),
-                     "%s works out as %" PRId64 ", which does not fit its %u bits in the descriptor",
-                     row->directive, stored, row->width);
+        diag_harm(&program->job->diags, WARNING_DESCRIPTOR_FIELD_RANGE, kernel_where(kernel, field),
+                  "%s works out as %" PRId64 ", which does not fit its %u bits in the descriptor",
+                  row->directive, stored, row->width);
     store_field(words, row, stored);
 }
 

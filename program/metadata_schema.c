@@ -228,8 +228,8 @@ static void warn_of_key(const struct metadata_node *map, const struct key_rule *
         diag_warning(diags, WARNING_METADATA_KEY, key->where, "unknown key %s; did you mean %s?", key->text,
                      meant->key);
     else if (!is_vendor_key(key))
-        diag_warning(diags, WARNING_METADATA_KEY, key->where, "unknown key %s, which the runtime ignores",
-                     key->text);
+        diag_untidy(diags, WARNING_METADATA_KEY, key->where, "unknown key %s, which the runtime ignores",
+                    key->text);
 }
 
 static bool report_missing(const struct metadata_node *map, const struct key_rule *owner,

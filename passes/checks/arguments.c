@@ -1,7 +1,7 @@
 /* Do a kernel's arguments fit into their segment, and can the kernel get at them? */
 #include <stdlib.h>
 
-#include "passes/checks/launch.h"
+#include "passes/checks/preset.h"
 
 enum { POINTER_SIZE = 8 };
 
@@ -43,6 +43,11 @@ static unsigned hidden_size(const char *kind)
     return POINTER_SIZE;
 }
 
+bool is_hidden_argument(const struct metadata_node *argument)
+{
+    return starts_with(kind_of(argument), hidden);
+}
+
 bool has_arguments(const struct launch *launch)
 {
     const struct metadata_node *arguments = metadata_find(launch->metadata, ".args");
@@ -50,8 +55,25 @@ bool has_arguments(const struct launch *launch)
         return launch_field(launch, KD_KERNARG_SIZE) ||
                metadata_number(launch->metadata, ".kernarg_segment_size");
     METADATA_EACH (argument, arguments) {
-        if (!starts_with(kind_of(argument), hidden))
+        if (!is_hidden_argument(argument))
             return true;
+    }
+    return false;
+}
+
+static bool is_scalar_load(const struct item *item)
+{
+    return item->kind == ITEM_INSTRUCTION &&
+           (isa_traits(&item->instruction) & (TRAIT_SMEM | TRAIT_LOAD)) == (TRAIT_SMEM | TRAIT_LOAD);
+}
+
+static bool loads_through_entry_value(const struct launch *launch, const struct item *item)
+{
+    struct operand operands[MAX_OPERANDS];
+    const unsigned count = isa_operands(&launch->kernel->target, &item->instruction, operands);
+    for (const struct operand *operand = operands; operand < operands + count; operand++) {
+        if (operand->field == WORD_SBASE && operand->kind == OPERAND_REGISTER)
+            return first_reader(launch, operand->reg.first) == item;
     }
     return false;
 }
@@ -60,18 +82,18 @@ bool has_arguments(const struct launch *launch)
 void check_argument_pointer(struct launch *launch)
 {
     if (launch_field(launch, KD_KERNARG_SEGMENT_PTR) || launch_field(launch, KD_PRELOAD_LENGTH) ||
-        launch_field(launch, KD_DISPATCH_PTR) || launch->is_compiled || !has_arguments(launch))
+        launch_field(launch, KD_DISPATCH_PTR) || launch_field(launch, KD_QUEUE_PTR) || !has_arguments(launch))
         return;
-    EACH_INSTRUCTION (item, launch) {
-        if ((isa_traits(&item->instruction) & (TRAIT_SMEM | TRAIT_LOAD)) != (TRAIT_SMEM | TRAIT_LOAD))
-            continue;
-        launch->lacks_arguments = diags_wants(launch->diags, WARNING_KERNEL_ARGUMENTS);
-        diag_warning(launch->diags, WARNING_KERNEL_ARGUMENTS, item->where,
-                     "'%s' has arguments, but gets no pointer to load them from; write %s 1", launch->name,
-                     directive_of(KD_KERNARG_SEGMENT_PTR));
-        note_field(launch, KD_KERNARG_SEGMENT_PTR);
+    const struct item *load = launch->first;
+    while (load < launch->end && !is_scalar_load(load))
+        load++;
+    if (load == launch->end || !loads_through_entry_value(launch, load))
         return;
-    }
+    launch->lacks_arguments = diags_wants(launch->diags, WARNING_KERNEL_ARGUMENTS);
+    diag_warning(launch->diags, WARNING_KERNEL_ARGUMENTS, load->where,
+                 "'%s' has arguments, but gets no pointer to load them from; write %s 1", launch->name,
+                 directive_of(KD_KERNARG_SEGMENT_PTR));
+    note_field(launch, KD_KERNARG_SEGMENT_PTR);
 }
 
 static int compare_spans(const void *left, const void *right)
@@ -88,6 +110,17 @@ static bool is_global_pointer(const struct metadata_node *argument, const char *
         return false;
     const char *space = metadata_text(argument, ".address_space");
     return strcmp(space, "private") != 0 && strcmp(space, "local") != 0 && strcmp(space, "region") != 0;
+}
+
+const struct metadata_node *pointer_argument_at(const struct launch *launch, int64_t offset)
+{
+    METADATA_EACH (argument, metadata_find(launch->metadata, ".args")) {
+        if (metadata_number(argument, ".offset") == offset &&
+            metadata_number(argument, ".size") == POINTER_SIZE &&
+            is_global_pointer(argument, kind_of(argument)))
+            return argument;
+    }
+    return NULL;
 }
 
 /* A value may be a structure of smaller parts. But then no more is skipped before it than those
@@ -150,9 +183,9 @@ static void check_segment_alignment(struct diags *diags, const struct metadata_n
     }
     METADATA_EACH (argument, alignment->number < POINTER_SIZE ? metadata_find(entry, ".args") : NULL) {
         if (is_global_pointer(argument, kind_of(argument))) {
-            diag_warning(diags, WARNING_METADATA_ARGUMENTS, alignment->where,
-                         ".kernarg_segment_align is %" PRIu64 ", but a pointer needs %d", alignment->number,
-                         POINTER_SIZE);
+            diag_untidy(diags, WARNING_METADATA_ARGUMENTS, alignment->where,
+                        ".kernarg_segment_align is %" PRIu64 ", but a pointer needs %d", alignment->number,
+                        POINTER_SIZE);
             diag_note(diags, argument->where, "this argument is one");
             return;
         }

@@ -15,8 +15,7 @@ static void follow_function(struct function *function, void *context)
     if (!function->kernel)
         return;
     const struct launch *launch = survey->launches->of_symbol[function->kernel->entry->index];
-    if (launch->is_compiled)
-        return;
+
     check_inputs(launch, function);
     check_constant_addresses(launch, function);
     check_paths_end(launch, function);

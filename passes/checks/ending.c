@@ -1,10 +1,13 @@
-/* Does execution stop before the kernel's code does? */
+/* Does execution stop before the kernel's code does?
+ *
+ * Code that cannot be reached needs no end, and nor does a call that never returns. So an open end is only
+ * doubtful where the code before it does work that someone would want. */
 #include "passes/checks/launch.h"
 
-static void report(const struct launch *launch, location where, const char *how)
+static void report(const struct launch *launch, enum fault_level level, location where, const char *how)
 {
-    diag_warning(launch->diags, WARNING_KERNEL_END, where, "%s the end of kernel '%s'; put s_endpgm there",
-                 how, launch->name);
+    diag_report(launch->diags, level, WARNING_KERNEL_END, where,
+                "%s the end of kernel '%s'; put s_endpgm there", how, launch->name);
     diag_note(launch->diags, launch->kernel->entry->where, "the kernel starts here");
 }
 
@@ -21,11 +24,28 @@ static bool stops(const struct instruction *instruction)
            (traits & TRAIT_BRANCH && !(traits & TRAIT_CONDITIONAL)) || isa_action(instruction) == DOES_TRAP;
 }
 
+/* Whether the code up to `last` stores after its last call or stop, or computes and has neither. */
+static enum fault_level level_of_open_end(const struct launch *launch, const struct item *last)
+{
+    bool computes = false;
+    for (const struct item *item = last + 1; item > launch->first && item <= launch->end;) {
+        if ((--item)->kind != ITEM_INSTRUCTION)
+            continue;
+        const uint64_t traits = isa_traits(&item->instruction);
+        if (traits & TRAIT_CALL || stops(&item->instruction))
+            return LEVEL_UNTIDY;
+        if (traits & (TRAIT_STORE | TRAIT_ATOMIC))
+            return LEVEL_DOUBT;
+        computes |= (traits & (TRAIT_VALU | TRAIT_VMEM | TRAIT_LDS)) != 0;
+    }
+    return computes ? LEVEL_DOUBT : LEVEL_UNTIDY;
+}
+
 /* Without a flow graph: what follows the last label must stop somewhere. Data may be an instruction that
  * does. */
 void check_last_instruction(struct launch *launch)
 {
-    if (!launch->has_code || launch->is_compiled)
+    if (!launch->has_code)
         return;
     const struct item *last = NULL;
     for (const struct item *item = launch->end; item > launch->first;) {
@@ -39,8 +59,9 @@ void check_last_instruction(struct launch *launch)
         if (!last && !is_padding(&item->instruction) && isa_action(&item->instruction) != DOES_NOP)
             last = item;
     }
-    launch->lacks_end = true;
-    report(launch, last ? last->where : launch->kernel->entry->where, "execution runs past");
+    const enum fault_level level = last ? level_of_open_end(launch, last) : LEVEL_UNTIDY;
+    launch->lacks_end = diags_keep(launch->diags, level, WARNING_KERNEL_END);
+    report(launch, level, last ? last->where : launch->kernel->entry->where, "execution runs past");
 }
 
 static bool branches_past_end(const struct function *function, const struct node *node)
@@ -69,26 +90,31 @@ static bool falls_off(const struct function *function, const struct block *block
 }
 
 /* Padding is not the author's line. */
-static location last_written(const struct function *function, const struct node *node)
+static const struct item *last_written(const struct function *function, const struct node *node)
 {
     while (node > function->nodes && (node->item->kind != ITEM_INSTRUCTION || is_padding(node->code)))
         node--;
-    return node_where(node);
+    return node->item;
 }
 
 void check_paths_end(const struct launch *launch, const struct function *function)
 {
+    const struct node *stray_branch = NULL;
     for (uint32_t index = 1; index < function->blocks.count && !launch->lacks_end; index++) {
         const struct block *block = &function->blocks.at[index];
         const struct node *last = &function->nodes[block->end - 1];
-        if (branches_past_end(function, last))
-            report(launch, node_where(last), "this branch leads to");
-        else if (falls_off(function, block))
-            report(launch, last_written(function, last), "a path runs past");
-        else if (block->exit == EXIT_RETURN && !previous_writer(function, last, last->operands[0].reg.first))
-            report(launch, node_where(last), "there is no caller to return to at");
-        else
-            continue;
-        return;
+        if (branches_past_end(function, last)) {
+            stray_branch = stray_branch ? stray_branch : last;
+        } else if (falls_off(function, block)) {
+            const struct item *item = last_written(function, last);
+            report(launch, level_of_open_end(launch, item), item->where, "a path runs past");
+            return;
+        } else if (block->exit == EXIT_RETURN &&
+                   !previous_writer(function, last, last->operands[0].reg.first)) {
+            report(launch, LEVEL_DOUBT, node_where(last), "there is no caller to return to at");
+            return;
+        }
     }
+    if (stray_branch)
+        report(launch, LEVEL_UNTIDY, node_where(stray_branch), "this branch leads to");
 }

@@ -18,9 +18,9 @@ static void check_alignment(const struct launch *launch, const struct symbol *sy
     const unsigned excess = (unsigned)symbol->value % boundary;
     if (!excess && symbol->section->alignment >= boundary)
         return;
-    diag_warning(launch->diags, WARNING_KERNEL_ENTRY, place_of(launch->kernel, symbol),
-                 "'%s' must be aligned to %u bytes, but %s; write .p2align %d above it", symbol->name->text,
-                 boundary, excess ? "is not" : "its section is not", __builtin_ctz(boundary));
+    diag_report(launch->diags, LEVEL_DOUBT, WARNING_KERNEL_ENTRY, place_of(launch->kernel, symbol),
+                "'%s' must be aligned to %u bytes, but %s; write .p2align %d above it", symbol->name->text,
+                boundary, excess ? "is not" : "its section is not", __builtin_ctz(boundary));
     if (symbol == launch->kernel->entry)
         note_descriptor(launch->diags, launch->kernel);
 }
@@ -32,11 +32,11 @@ static void check_entry(const struct launch *launch, const struct symbol *entry)
         check_alignment(launch, entry, ENTRY_ALIGNMENT);
         return;
     }
-    diag_warning(launch->diags, WARNING_KERNEL_ENTRY, place_of(launch->kernel, entry),
-                 "kernel '%s' is in '%s', which is not %s; write .text above it, or give the section the "
-                 "flags \"ax\"",
-                 launch->name, entry->section->name->text,
-                 entry->section->flags & SHF_EXECINSTR ? "loaded" : "executable");
+    diag_harm(launch->diags, WARNING_KERNEL_ENTRY, place_of(launch->kernel, entry),
+              "kernel '%s' is in '%s', which is not %s; write .text above it, or give the section the "
+              "flags \"ax\"",
+              launch->name, entry->section->name->text,
+              entry->section->flags & SHF_EXECINSTR ? "loaded" : "executable");
     if (entry->section->where)
         diag_note(launch->diags, entry->section->where, "this is where that section starts");
     note_descriptor(launch->diags, launch->kernel);
@@ -52,9 +52,9 @@ void check_placement(const struct launch *launch)
     if (descriptor->section->flags & SHF_ALLOC && descriptor->section->bytes)
         check_alignment(launch, descriptor, DESCRIPTOR_SIZE);
     else
-        diag_warning(launch->diags, WARNING_KERNEL_ENTRY, launch->kernel->where,
-                     "this descriptor is in '%s', whose contents are not loaded; write .rodata above it",
-                     descriptor->section->name->text);
+        diag_harm(launch->diags, WARNING_KERNEL_ENTRY, launch->kernel->where,
+                  "this descriptor is in '%s', whose contents are not loaded; write .rodata above it",
+                  descriptor->section->name->text);
 }
 
 static bool is_hidden(const struct symbol *symbol)
@@ -62,29 +62,33 @@ static bool is_hidden(const struct symbol *symbol)
     return symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL;
 }
 
-/* What keeps the runtime from finding the kernel by name, or NULL. */
+/* What keeps every runtime from finding the kernel by name, or NULL. */
 static const char *obstacle(const struct kernel *kernel)
 {
-    const struct symbol *entry = kernel->entry;
-    if (entry->binding == STB_LOCAL)
-        return "it is local; declare it .globl above the descriptor";
     if (kernel->descriptor->binding == STB_LOCAL)
-        return "its descriptor is local; move the .globl above the descriptor";
-    if (is_hidden(entry) || is_hidden(kernel->descriptor))
-        return "it is hidden; declare it .protected";
+        return kernel->entry->binding == STB_LOCAL
+                   ? "it is local; declare it .globl above the descriptor"
+                   : "its descriptor is local; move the .globl above the descriptor";
+    return is_hidden(kernel->descriptor) ? "it is hidden; declare it .protected" : NULL;
+}
+
+/* HIP also looks for the function. */
+static const char *partial_obstacle(const struct symbol *entry)
+{
+    if (entry->binding == STB_LOCAL || is_hidden(entry))
+        return "HIP needs its code's symbol too; declare it .globl and .protected";
     if (entry->kind == SYMBOL_LABEL && entry->type != STT_FUNC)
         return "HIP looks for a function; give it the .type @function";
-    if (strchr(entry->name->text, ':'))
-        return "ROCr takes what is before a ':' for the name of a module";
-    return NULL;
+    return strchr(entry->name->text, ':') ? "ROCr takes what is before a ':' for the name of a module" : NULL;
 }
 
 void check_exports(struct program *program, const struct kernel *kernel)
 {
-    const char *problem = obstacle(kernel);
+    const char *certain = obstacle(kernel), *problem = certain ? certain : partial_obstacle(kernel->entry);
     if (!problem)
         return;
-    diag_warning(&program->job->diags, WARNING_KERNEL_ENTRY, place_of(kernel, kernel->entry),
-                 "the runtime will not find kernel '%s': %s", kernel->entry->name->text, problem);
+    diag_report(&program->job->diags, certain ? LEVEL_HARM : LEVEL_DOUBT, WARNING_KERNEL_ENTRY,
+                place_of(kernel, kernel->entry), "the runtime will not find kernel '%s': %s",
+                kernel->entry->name->text, problem);
     note_descriptor(&program->job->diags, kernel);
 }

@@ -10,7 +10,7 @@
 #include "passes/checks/preset.h"
 #include "passes/worklist.h"
 
-enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40 };
+enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40, LOOK_AHEAD = 1024 };
 
 /* A bit for each preset SGPR, and then for v0 to v2. */
 typedef uint64_t preset_mask;
@@ -124,6 +124,51 @@ static void check_unpacking(struct reading *reading, const struct node *node)
     }
 }
 
+/* The first later node of the block that takes the pair at `reg` for an address, or NULL. */
+static const struct node *use_as_address(const struct function *function, const struct node *load,
+                                         unsigned reg)
+{
+    const struct node *end = function->nodes + function->blocks.at[load->block].end;
+    for (const struct node *node = load + 1; node < end && node < load + LOOK_AHEAD; node++) {
+        EACH_OPERAND (operand, node) {
+            const enum word field = operand->field;
+            if ((field == WORD_SBASE || field == WORD_SADDR || field == WORD_SRSRC) && covers(operand, reg) &&
+                operand->reg.first == reg && operand->reg.count > 1)
+                return node;
+        }
+        if (node_writes(node, reg) || node_writes(node, reg + 1))
+            break;
+    }
+    return NULL;
+}
+
+/* A load may take half of a pointer with its neighbours, but a pair that holds one half is no address. */
+static void check_straddling(struct reading *reading, const struct node *node, struct reg data, int64_t start)
+{
+    const struct launch *launch = reading->launch;
+    for (unsigned dword = 0; dword + 1 < data.count; dword += 2) {
+        const int64_t offset = start + INT64_C(4) * dword;
+        const struct metadata_node *before = pointer_argument_at(launch, offset - 4);
+        const struct metadata_node *pointer = before ? before : pointer_argument_at(launch, offset + 4);
+        if (!pointer)
+            continue;
+        const struct node *use = use_as_address(reading->function, node, data.first + dword);
+        const bool splits_two = before && data.count == 2 && pointer_argument_at(launch, offset + 4);
+        diag_report(launch->diags, use || splits_two ? LEVEL_DOUBT : LEVEL_UNTIDY, WARNING_KERNEL_ARGUMENTS,
+                    node_where(node),
+                    "s[%u:%u] gets bytes %" PRId64 " to %" PRId64
+                    " of the arguments, and so half of a pointer",
+                    data.first + dword, data.first + dword + 1, offset, offset + 7);
+        diag_note(launch->diags, pointer->where, "the pointer is at offset %" PRId64,
+                  metadata_number(pointer, ".offset"));
+        if (use) {
+            diag_note(launch->diags, node_where(use), "the pair is used as an address here");
+            return;
+        }
+    }
+}
+
+/* A load is often widened to a power of two, which leaves more than half of it within the arguments. */
 static void check_argument_load(struct reading *reading, const struct node *node)
 {
     const struct launch *launch = reading->launch;
@@ -137,12 +182,16 @@ static void check_argument_load(struct reading *reading, const struct node *node
         return;
     start += isa_memory_offset(node->code);
     const int64_t last = start + INT64_C(4) * data->reg.count - 1;
-    if (start >= 0 && last - 3 < size)
+    if (start >= 0 && last - 3 < size) {
+        check_straddling(reading, node, data->reg, start);
         return;
-    reading->reported_overrun = true;
-    diag_warning(launch->diags, WARNING_KERNEL_ARGUMENTS, node_where(node),
-                 "this loads bytes %" PRId64 " to %" PRId64 " of the arguments, but '%s' has %" PRId64, start,
-                 last, launch->name, size);
+    }
+    const bool is_widened = start >= 0 && 2 * (size - start) > last + 1 - start;
+    reading->reported_overrun = !is_widened;
+    diag_report(launch->diags, is_widened ? LEVEL_UNTIDY : LEVEL_DOUBT, WARNING_KERNEL_ARGUMENTS,
+                node_where(node),
+                "this loads bytes %" PRId64 " to %" PRId64 " of the arguments, but '%s' has %" PRId64, start,
+                last, launch->name, size);
     if (stated)
         note_field(launch, KD_KERNARG_SIZE);
     if (listed)

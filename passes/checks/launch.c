@@ -22,14 +22,6 @@ void note_field(const struct launch *launch, enum descriptor_field field)
               directive_of(field), launch_field(launch, field));
 }
 
-/* Generators copy the spill counts, and kernels are written into a compiler's file; neither alone tells. */
-static bool is_compiled(const struct program *program, const struct metadata_node *entry)
-{
-    return metadata_find(entry, ".sgpr_spill_count") && metadata_find(entry, ".vgpr_spill_count") &&
-           (program_find_section(program, ".AMDGPU.gpr_maximums") ||
-            program_find_section(program, ".AMDGPU.csdata") || program_find_section(program, ".comment"));
-}
-
 static void attach_metadata(const struct launches *launches, const struct program *program,
                             const struct metadata_node *root)
 {
@@ -39,7 +31,6 @@ static void attach_metadata(const struct launches *launches, const struct progra
         if (!launch || launch->metadata || launch->kernel->descriptor != name->symbol)
             continue;
         launch->metadata = entry;
-        launch->is_compiled = is_compiled(program, entry);
     }
 }
 

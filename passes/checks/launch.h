@@ -19,10 +19,8 @@ struct launch {
     const struct item *first, *end;
     bool has_code; /* its label is in this program */
     struct usage usage;
+    bool is_guess; /* the usage includes that of functions which it may never call */
 
-    /* A compiler may leave out what cannot be reached, read a register whose
-     * value does not matter, load more than it needs, and leave no trace of dynamic LDS. */
-    bool is_compiled;
     bool lacks_end, lacks_arguments; /* as was reported */
 };
 
@@ -38,6 +36,12 @@ int64_t launch_field(const struct launch *launch, enum descriptor_field field);
 unsigned launch_wave_size(const struct launch *launch);
 /* A note at the field's line, or at the kernel's if the field is left out. */
 void note_field(const struct launch *launch, enum descriptor_field field);
+
+/* The level of using what is not the kernel's own. */
+static inline enum fault_level trespass_level(const struct launch *launch)
+{
+    return launch->is_guess ? LEVEL_DOUBT : LEVEL_HARM;
+}
 
 static inline const char *directive_of(enum descriptor_field field)
 {
@@ -56,6 +60,9 @@ void check_addresses(struct program *program);
 /* arguments.c */
 void check_argument_layout(struct diags *diags, const struct metadata_node *entry, struct arena *arena);
 void check_argument_pointer(struct launch *launch);
+bool is_hidden_argument(const struct metadata_node *argument);
+/* The global pointer that starts at this byte of the arguments, or NULL. */
+const struct metadata_node *pointer_argument_at(const struct launch *launch, int64_t offset);
 /* Hidden ones do not count. */
 bool has_arguments(const struct launch *launch);
 

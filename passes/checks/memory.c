@@ -1,15 +1,15 @@
 /* Is there LDS and scratch memory where the code reaches for it? */
 #include "passes/checks/launch.h"
 
-/* The launch may add LDS, and the kernel need not say so. Compilers do not. */
-static bool may_have_dynamic_lds(const struct launch *launch)
+/* The launch may add LDS even if no argument says so, so reaching past the fixed size proves nothing. */
+static bool declares_dynamic_lds(const struct launch *launch)
 {
     METADATA_EACH (argument, metadata_find(launch->metadata, ".args")) {
         const char *kind = metadata_text(argument, ".value_kind");
         if (strcmp(kind, "dynamic_shared_pointer") == 0 || strcmp(kind, "hidden_dynamic_lds_size") == 0)
             return true;
     }
-    return launch->is_compiled;
+    return false;
 }
 
 /* HIP allots what the metadata says, and others what the descriptor says. */
@@ -33,12 +33,11 @@ static void note_lds(const struct launch *launch)
 {
     note_field(launch, KD_GROUP_SEGMENT_SIZE);
     diag_note(launch->diags, NO_LOCATION,
-              "if the launch adds LDS, list a dynamic_shared_pointer or hidden_dynamic_lds_size argument, or "
-              "pass -Wno-kernel-lds");
+              "if the launch adds LDS, list a dynamic_shared_pointer or hidden_dynamic_lds_size argument");
 }
 
 /* An instruction with two offsets counts them in dwords or larger steps. */
-static int64_t least_lds_reach(const struct instruction *instruction)
+static int64_t lds_offset(const struct instruction *instruction)
 {
     const uint32_t first = isa_field(instruction, WORD_OFFSET0),
                    second = isa_field(instruction, WORD_OFFSET1);
@@ -50,59 +49,79 @@ static bool is_lds_access(uint64_t traits)
     return traits & TRAIT_LDS && touches_lds(traits);
 }
 
-static bool check_lds_address(const struct launch *launch, location where, int64_t address, int64_t size)
-{
-    if (address < size)
-        return true;
-    diag_warning(launch->diags, WARNING_KERNEL_LDS, where,
-                 "this reaches at least byte %" PRId64 " of LDS, but '%s' has %" PRId64 " bytes", address,
-                 launch->name, size);
-    note_lds(launch);
-    return false;
-}
-
 void check_lds(const struct launch *launch)
 {
-    if (!launch->usage.lds || may_have_dynamic_lds(launch))
+    if (!launch->usage.lds || !diags_keep(launch->diags, LEVEL_UNTIDY, WARNING_KERNEL_LDS) ||
+        declares_dynamic_lds(launch))
         return;
     const int64_t size = lds_size(launch);
     if (!size) {
-        diag_warning(launch->diags, WARNING_KERNEL_LDS, launch->usage.lds->where,
-                     "this uses LDS, but '%s' has none; reads give 0 and writes are lost", launch->name);
+        diag_untidy(launch->diags, WARNING_KERNEL_LDS, launch->usage.lds->where,
+                    "this uses LDS, but '%s' has none of its own", launch->name);
         note_lds(launch);
         return;
     }
     EACH_INSTRUCTION (item, launch) {
-        if (is_lds_access(isa_traits(&item->instruction)) &&
-            !check_lds_address(launch, item->where, least_lds_reach(&item->instruction), size))
-            return;
+        if (!is_lds_access(isa_traits(&item->instruction)) || lds_offset(&item->instruction) < size)
+            continue;
+        diag_untidy(launch->diags, WARNING_KERNEL_LDS, item->where,
+                    "an offset of %" PRId64 " is past the %" PRId64
+                    " bytes of LDS that '%s' has, unless the address is negative",
+                    lds_offset(&item->instruction), size, launch->name);
+        note_lds(launch);
+        return;
     }
+}
+
+/* Returns false after a report. */
+static bool check_lds_address(const struct launch *launch, location where, int64_t address)
+{
+    const struct processor *processor = launch->kernel->target.processor;
+    const int64_t size = lds_size(launch);
+    if (address >= processor->lds_bytes) {
+        diag_warning(launch->diags, WARNING_KERNEL_LDS, where,
+                     "this reaches byte %" PRId64 " of LDS, but a work-group on %s has %u bytes at most",
+                     address, processor->name, processor->lds_bytes);
+        return false;
+    }
+    if (address < size || !size || declares_dynamic_lds(launch) ||
+        !diags_keep(launch->diags, LEVEL_UNTIDY, WARNING_KERNEL_LDS))
+        return true;
+    diag_untidy(launch->diags, WARNING_KERNEL_LDS, where,
+                "this reaches at least byte %" PRId64 " of LDS, but '%s' has %" PRId64 " bytes", address,
+                launch->name, size);
+    note_lds(launch);
+    return false;
 }
 
 static bool require_scratch_field(const struct launch *launch, enum descriptor_field field)
 {
     if (!descriptor_has_field(launch->kernel->target.processor, field) || launch_field(launch, field))
         return true;
-    diag_warning(launch->diags, WARNING_KERNEL_SCRATCH, launch->usage.scratch->where,
-                 "this uses scratch memory, which is not set up for '%s'; write %s 1", launch->name,
-                 directive_of(field));
+    diag_report(launch->diags, trespass_level(launch), WARNING_KERNEL_SCRATCH, launch->usage.scratch->where,
+                "this uses scratch memory, which is not set up for '%s'; write %s 1", launch->name,
+                directive_of(field));
     note_field(launch, field);
     return false;
 }
 
+/* A wave gets whole blocks, so only an address past those is certainly another wave's. */
 bool check_scratch_address(const struct launch *launch, location where, int64_t address)
 {
     const int64_t size = scratch_size(launch);
+    const int64_t block = launch->kernel->target.processor->scratch_block_bytes / launch_wave_size(launch);
     if (address < size || launch_field(launch, KD_USES_DYNAMIC_STACK))
         return true;
     if (size)
-        diag_warning(launch->diags, WARNING_KERNEL_SCRATCH, where,
-                     "this reaches at least byte %" PRId64 " of scratch memory, but '%s' has %" PRId64
-                     " bytes for each lane",
-                     address, launch->name, size);
+        diag_report(launch->diags, address / block > (size - 1) / block ? LEVEL_HARM : LEVEL_DOUBT,
+                    WARNING_KERNEL_SCRATCH, where,
+                    "this reaches at least byte %" PRId64 " of scratch memory, but '%s' has %" PRId64
+                    " bytes for each lane",
+                    address, launch->name, size);
     else
-        diag_warning(launch->diags, WARNING_KERNEL_SCRATCH, where,
-                     "this uses scratch memory, but '%s' has none", launch->name);
+        diag_report(launch->diags, trespass_level(launch), WARNING_KERNEL_SCRATCH, where,
+                    "this uses scratch memory, but '%s' has none; give it a size with %s", launch->name,
+                    directive_of(KD_PRIVATE_SEGMENT_SIZE));
     note_field(launch, KD_PRIVATE_SEGMENT_SIZE);
     return false;
 }
@@ -119,9 +138,22 @@ int64_t least_scratch_reach(const struct target *target, const struct instructio
     return reach > 0 ? reach : 0;
 }
 
+/* Where the hardware does not set flat_scratch, a kernel may aim it at memory of its own. */
+static bool brings_own_scratch(const struct launch *launch)
+{
+    if (!descriptor_has_field(launch->kernel->target.processor, KD_FLAT_SCRATCH_INIT) ||
+        launch_field(launch, KD_FLAT_SCRATCH_INIT) || scratch_size(launch))
+        return false;
+    EACH_INSTRUCTION (item, launch) {
+        if (isa_opcode(&item->instruction) == OP_S_SETREG_B32)
+            return true;
+    }
+    return launch->usage.flat_scratch;
+}
+
 void check_scratch(const struct launch *launch)
 {
-    if (!launch->usage.scratch || launch->is_compiled ||
+    if (!launch->usage.scratch || brings_own_scratch(launch) ||
         !require_scratch_field(launch, KD_ENABLE_PRIVATE_SEGMENT) ||
         !require_scratch_field(launch, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) ||
         !require_scratch_field(launch, KD_FLAT_SCRATCH_INIT) ||
@@ -151,12 +183,10 @@ bool constant_in(const struct function *function, const struct node *node, const
     return true;
 }
 
-/* Addresses that were moved into a register just before. Those whose offset alone is too large are left to
- * check_lds. */
+/* Addresses that were moved into a register just before. */
 void check_constant_addresses(const struct launch *launch, const struct function *function)
 {
-    const int64_t size = lds_size(launch);
-    if (!size || !launch->usage.lds || may_have_dynamic_lds(launch))
+    if (!launch->usage.lds)
         return;
     VEC_EACH (block, &function->blocks) {
         EACH_NODE (node, function, block) {
@@ -164,8 +194,7 @@ void check_constant_addresses(const struct launch *launch, const struct function
                 is_lds_access(node->traits) ? node_operand(node, WORD_ADDR) : NULL;
             int64_t base = 0;
             if (address && constant_in(function, node, address, &base) &&
-                least_lds_reach(node->code) < size &&
-                !check_lds_address(launch, node_where(node), base + least_lds_reach(node->code), size))
+                !check_lds_address(launch, node_where(node), base + lds_offset(node->code)))
                 return;
         }
     }

@@ -2,17 +2,35 @@
  * launches by the metadata, and the hardware by the descriptor. */
 #include "passes/checks/launch.h"
 
-enum { MAX_WORKGROUP_SIZE = 1024, DIMENSIONS = 3, MAX_RESERVED_SGPRS = 6 };
+enum { MAX_WORKGROUP_SIZE = 1024, DIMENSIONS = 3, MAX_RESERVED_SGPRS = 6, LAST_MINOR = 2 };
 
-static void check_version(struct program *program, const struct metadata_node *version)
+static bool has_hidden_arguments(const struct metadata_node *root)
 {
-    const unsigned object = program->target.code_object_version, minor = object < 5 ? object - 3 : 2;
-    if (version->items[0].number != 1 || version->items[1].number != minor)
-        diag_warning(&program->job->diags, WARNING_METADATA_VERSION, version->where,
-                     "amdhsa.version is [%" PRId64 ", %" PRId64
-                     "], but this is code object v%u, whose version "
-                     "is [1, %u]; HIP goes by the metadata",
-                     (int64_t)version->items[0].number, (int64_t)version->items[1].number, object, minor);
+    METADATA_EACH (entry, metadata_find(root, "amdhsa.kernels")) {
+        METADATA_EACH (argument, metadata_find(entry, ".args")) {
+            if (is_hidden_argument(argument) &&
+                strcmp(metadata_text(argument, ".value_kind"), "hidden_none") != 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The versions that exist differ in their hidden arguments. */
+static void check_version(struct program *program, const struct metadata_node *root)
+{
+    const struct metadata_node *version = metadata_find(root, "amdhsa.version");
+    const unsigned object = program->target.code_object_version,
+                   wanted = object < 5 ? object - 3 : LAST_MINOR;
+    const uint64_t major = version->items[0].number, minor = version->items[1].number;
+    if (major == 1 && minor == wanted)
+        return;
+    const bool matters = major != 1 || minor > LAST_MINOR || has_hidden_arguments(root);
+    diag_report(&program->job->diags, matters ? LEVEL_DOUBT : LEVEL_UNTIDY, WARNING_METADATA_VERSION,
+                version->where,
+                "amdhsa.version is [%" PRId64 ", %" PRId64 "], but this is code object v%u, whose version "
+                "is [1, %u]; HIP goes by the metadata",
+                (int64_t)major, (int64_t)minor, object, wanted);
 }
 
 static void check_target(struct program *program, const struct metadata_node *id)
@@ -32,7 +50,7 @@ static void check_target(struct program *program, const struct metadata_node *id
 void check_metadata_root(struct program *program, const struct metadata_node *root)
 {
     const struct metadata_node *id = metadata_find(root, "amdhsa.target");
-    check_version(program, metadata_find(root, "amdhsa.version"));
+    check_version(program, root);
     if (id)
         check_target(program, id);
 }
@@ -57,9 +75,10 @@ static void check_required_size(struct diags *diags, const struct metadata_node 
         diag_warning(diags, WARNING_METADATA_VALUE, required->where,
                      ".reqd_workgroup_size has a dimension of 0; one that is not used is 1");
     } else if (items > most->number) {
-        diag_warning(diags, WARNING_METADATA_VALUE, required->where,
-                     ".reqd_workgroup_size makes %" PRIu64 " work-items, but the kernel allows %" PRIu64,
-                     items, most->number);
+        diag_report(diags, items > MAX_WORKGROUP_SIZE ? LEVEL_HARM : LEVEL_DOUBT, WARNING_METADATA_VALUE,
+                    required->where,
+                    ".reqd_workgroup_size makes %" PRIu64 " work-items, but the kernel allows %" PRIu64,
+                    items, most->number);
         diag_note(diags, most->where, "the largest size is given here");
     }
 }
@@ -69,10 +88,10 @@ void check_workgroup_size(struct diags *diags, const struct metadata_node *entry
     const struct metadata_node *most = metadata_find(entry, ".max_flat_workgroup_size");
     const struct metadata_node *required = metadata_find(entry, ".reqd_workgroup_size");
     if (!most->number || most->number > MAX_WORKGROUP_SIZE)
-        diag_warning(diags, WARNING_METADATA_VALUE, most->where,
-                     ".max_flat_workgroup_size must be 1 to %d, not %" PRId64, MAX_WORKGROUP_SIZE,
-                     (int64_t)most->number);
-    else if (required)
+        diag_report(diags, most->number ? LEVEL_DOUBT : LEVEL_HARM, WARNING_METADATA_VALUE, most->where,
+                    ".max_flat_workgroup_size must be 1 to %d, not %" PRId64, MAX_WORKGROUP_SIZE,
+                    (int64_t)most->number);
+    if (required && most->number)
         check_required_size(diags, required, most);
 }
 
@@ -102,40 +121,33 @@ static void check_count(const struct launch *launch, const char *key, struct pea
     if (!listed || listed->kind > METADATA_UNSIGNED)
         return;
     const int64_t count = (int64_t)listed->number;
-    if (used.item && count < used.count && used.count <= launch_field(launch, field)) {
-        diag_warning(launch->diags, WARNING_METADATA_MISMATCH, listed->where,
-                     "%s is %" PRId64 ", but '%s' needs %u", key, count, launch->name, used.count);
-        diag_note(launch->diags, used.item->where, "%c%u is used here", letter, used.count - 1);
-    } else if (count < 0 || count > allotted) {
+    const int64_t granule =
+        letter == 's' ? SGPR_GRANULE : kernel_vgpr_granule(launch->program, launch->kernel);
+    if (count < 0 || count > allotted) {
         diag_warning(launch->diags, WARNING_METADATA_MISMATCH, listed->where,
                      "%s is %" PRId64 ", which the descriptor of '%s' does not allot", key, count,
                      launch->name);
         note_field(launch, field);
+    } else if (used.item && count < used.count && used.count <= launch_field(launch, field)) {
+        const bool is_in_granule = (count - 1) / granule == (used.count - 1) / granule;
+        diag_report(launch->diags, is_in_granule ? LEVEL_UNTIDY : LEVEL_DOUBT, WARNING_METADATA_MISMATCH,
+                    listed->where, "%s is %" PRId64 ", but '%s' needs %u", key, count, launch->name,
+                    used.count);
+        diag_note(launch->diags, used.item->where, "%c%u is used here", letter, used.count - 1);
     }
-}
-
-/* Whole granules, with the reserved registers. */
-static int64_t allotted(const struct launch *launch, enum descriptor_field field, unsigned granule)
-{
-    int64_t stored = 0;
-    kernel_stored_value(launch->program, launch->kernel, field, &stored);
-    return ((int64_t)(uint32_t)stored + 1) * granule;
 }
 
 static void check_counts(const struct launch *launch)
 {
     const struct usage *usage = &launch->usage;
-    const int64_t vgprs =
-        allotted(launch, KD_NEXT_FREE_VGPR, kernel_vgpr_granule(launch->program, launch->kernel));
-    const int64_t sgprs = kernel_allocates_sgprs(launch->kernel)
-                              ? allotted(launch, KD_NEXT_FREE_SGPR, SGPR_GRANULE)
-                              : REG_VCC_LO;
+    const int64_t vgprs = kernel_allotted_vgprs(launch->program, launch->kernel);
+    const int64_t sgprs = kernel_allotted_sgprs(launch->program, launch->kernel);
     check_count(launch, ".sgpr_count", usage->sgprs, 's', KD_NEXT_FREE_SGPR, sgprs + MAX_RESERVED_SGPRS);
     check_count(launch, ".vgpr_count", usage->vgprs, 'v', KD_NEXT_FREE_VGPR, vgprs);
     check_count(launch, ".agpr_count", usage->agprs, 'a', KD_NEXT_FREE_VGPR, vgprs);
 }
 
-/* All the waves of a work-group must be resident together. */
+/* All the waves of a work-group must be resident together. A generic processor stands for larger ones too. */
 static void check_workgroup_fits(const struct launch *launch)
 {
     const struct metadata_node *most = metadata_find(launch->metadata, ".max_flat_workgroup_size");
@@ -145,9 +157,11 @@ static void check_workgroup_fits(const struct launch *launch)
     const int64_t room = kernel_resident_workitems(launch->program, launch->kernel);
     if (workitems <= (uint64_t)room || workitems > most->number || workitems > MAX_WORKGROUP_SIZE)
         return;
-    diag_warning(launch->diags, WARNING_METADATA_MISMATCH, (is_required ? required : most)->where,
-                 "a work-group of %" PRIu64 " cannot start, since the VGPRs of '%s' leave room for %" PRId64,
-                 workitems, launch->name, room);
+    const bool is_certain = is_required && !launch->kernel->target.processor->generic_version;
+    diag_report(launch->diags, is_certain ? LEVEL_HARM : LEVEL_DOUBT, WARNING_METADATA_MISMATCH,
+                (is_required ? required : most)->where,
+                "a work-group of %" PRIu64 " cannot start, since the VGPRs of '%s' leave room for %" PRId64,
+                workitems, launch->name, room);
     note_field(launch, KD_NEXT_FREE_VGPR);
 }
 
@@ -162,6 +176,5 @@ void check_metadata_agrees(const struct launch *launch)
         check_copy(launch, ".workgroup_processor_mode", KD_WORKGROUP_PROCESSOR_MODE);
     check_equal(launch, ".wavefront_size", KD_WAVEFRONT_SIZE32, launch_wave_size(launch));
     check_counts(launch);
-    if (!launch->is_compiled)
-        check_workgroup_fits(launch);
+    check_workgroup_fits(launch);
 }

@@ -72,8 +72,8 @@ static void report_stray(struct pairings *pairings, const struct program *progra
                          const struct metadata_node *symbol)
 {
     struct pairing *meant = pairings->strays++ < MAX_SUGGESTIONS ? likely_meant(pairings, symbol) : NULL;
-    diag_warning(pairings->diags, WARNING_METADATA_SYMBOL, symbol->where,
-                 "the metadata describes '%s', but no input has such a descriptor", symbol->text);
+    diag_harm(pairings->diags, WARNING_METADATA_SYMBOL, symbol->where,
+              "the metadata describes '%s', but no input has such a descriptor", symbol->text);
     note_object(pairings->diags, program, symbol->where);
     if (!meant)
         return;
@@ -88,9 +88,9 @@ static void check_name(struct pairings *pairings, const struct metadata_node *en
     const int length = (int)descriptor->length - SUFFIX_LENGTH;
     if (name && name->kind == METADATA_STRING &&
         (name->count != (uint32_t)length || memcmp(name->text, descriptor->text, name->count) != 0))
-        diag_warning(pairings->diags, WARNING_METADATA_SYMBOL, name->where,
-                     ".name is '%s', but HIP needs the name of the kernel's function, '%.*s'", name->text,
-                     length, descriptor->text);
+        diag_harm(pairings->diags, WARNING_METADATA_SYMBOL, name->where,
+                  ".name is '%s', but HIP needs the name of the kernel's function, '%.*s'", name->text,
+                  length, descriptor->text);
 }
 
 static void pair_up(struct pairings *pairings, const struct program *program,

@@ -48,6 +48,25 @@ const char *preset_name(enum descriptor_field field)
     return "nothing";
 }
 
+const struct item *first_reader(const struct launch *launch, unsigned reg)
+{
+    EACH_INSTRUCTION (item, launch) {
+        if (item->instruction.footprint.sgprs <= reg)
+            continue;
+        struct operand operands[MAX_OPERANDS];
+        const unsigned count = isa_operands(&launch->kernel->target, &item->instruction, operands);
+        bool is_written = false;
+        for (const struct operand *operand = operands; operand < operands + count; operand++) {
+            if (covers(operand, reg) && operand->reads)
+                return item;
+            is_written |= covers(operand, reg);
+        }
+        if (is_written)
+            break;
+    }
+    return NULL;
+}
+
 void note_presets(const struct launch *launch, const struct presets *presets)
 {
     for (unsigned reg = 0; reg < PRESET_SGPRS; reg++) {

@@ -17,6 +17,8 @@ struct presets {
 struct presets presets_of(const struct launch *launch);
 /* "the dispatch pointer" */
 const char *preset_name(enum descriptor_field field);
+/* The instruction that first names an SGPR in address order, if that reads it; else NULL. */
+const struct item *first_reader(const struct launch *launch, unsigned reg);
 /* A note at each field that sets up registers, which says where they are. */
 void note_presets(const struct launch *launch, const struct presets *presets);
 

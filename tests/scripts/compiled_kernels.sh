@@ -20,8 +20,8 @@ define amdgpu_kernel void @shares(i32 %a, i32 %b, i32 %c) {
   ret void
 }
 define amdgpu_kernel void @calls(i8 %a, [4 x i8] %unaligned, ptr addrspace(1) %out) {
-  %x = call i32 @callee(i32 undef)
-  store volatile i32 %x, ptr addrspace(1) %out
+  store volatile i8 %a, ptr addrspace(1) %out
+  call i32 @callee(i32 undef)
   unreachable
 }
 END
@@ -31,11 +31,14 @@ for cpu in gfx900 gfx942 gfx1100; do
         exits 0 -Werror --lint kernels.s -o kernels.hsaco
     done
 done
-sed -i 's/\(amdhsa_next_free_vgpr\) .*/\1 8/' kernels.s
-exits 0 --lint kernels.s -o kernels.hsaco
-contains stderr "beyond the registers of 'calls'"
 
-# A generator may write the spill counts too.
-sed '/\.AMDGPU\.\(csdata\|gpr_maximums\)/d' kernels.s >generated.s
-exits 0 --lint generated.s -o generated.hsaco
-contains stderr '[kernel-end]'
+# Edited, they get every check.
+sed 's/\(amdhsa_next_free_vgpr\) .*/\1 8/' kernels.s >edited.s
+exits 1 --lint edited.s -o edited.hsaco
+contains stderr "beyond the registers of 'calls'"
+sed '/s_endpgm/d' kernels.s >edited.s
+exits 0 edited.s -o edited.hsaco
+contains stderr "past the end of kernel 'shares'"
+sed 's/\(s_load_b128 .*\), 0x0/\1, 0x400/' kernels.s >edited.s
+exits 0 --lint edited.s -o edited.hsaco
+contains stderr '[kernel-arguments]'

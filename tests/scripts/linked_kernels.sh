@@ -32,23 +32,31 @@ warns() {
     same a.hsaco quiet.hsaco
 }
 
-# edited SCRIPT RULE TEXT
+# stops RULE TEXT: it is an error, also under -w, and a warning on request.
+stops() {
+    exits 1 -mcpu=gfx900 -w a.s -o refused.hsaco
+    contains stderr "[$1]"
+    exits 0 -mcpu=gfx900 -fpermissive a.s -o a.hsaco
+    contains stderr "$2"
+}
+
+# edited SCRIPT warns|stops RULE TEXT
 edited() {
     sed "$1" whole.s >a.s
-    warns "$2" "$3"
+    "${@:2}"
 }
-edited '/globl/d' kernel-entry 'it is local'
-edited '/globl/d; s/^.end_amdhsa_kernel/&\n.globl add/' kernel-entry 'move the .globl above'
-edited 's/^.globl add/&\n.hidden add/' kernel-entry 'it is hidden'
-edited '/^.type/d' kernel-entry '@function'
-edited '/^.amdgpu_metadata/,/^.end_amdgpu_metadata/d' metadata-missing "kernel 'add' has no metadata"
-edited 's/add.kd/add/' metadata-symbol "did you mean 'add.kd'"
-edited 's/add.kd/dad.kd/' metadata-symbol "did you mean 'add.kd'"
-edited 's/name: add/name: sum/' metadata-symbol "the kernel's function, 'add'"
+edited '/globl/d' stops kernel-entry 'it is local'
+edited '/globl/d; s/^.end_amdhsa_kernel/&\n.globl add/' stops kernel-entry 'move the .globl above'
+edited 's/^.globl add/&\n.hidden add/' stops kernel-entry 'it is hidden'
+edited '/^.type/d' warns kernel-entry '@function'
+edited '/^.amdgpu_metadata/,/^.end_amdgpu_metadata/d' warns metadata-missing "kernel 'add' has no metadata"
+edited 's/add.kd/add/' stops metadata-symbol "did you mean 'add.kd'"
+edited 's/add.kd/dad.kd/' stops metadata-symbol "did you mean 'add.kd'"
+edited 's/name: add/name: sum/' stops metadata-symbol "the kernel's function, 'add'"
 cat whole.s metadata.s >a.s
 warns metadata-symbol twice
 cp metadata.s a.s
-warns metadata-symbol 'no input has such a descriptor'
+stops metadata-symbol 'no input has such a descriptor'
 exits 0 code.o -o a.hsaco
 contains stderr '[metadata-missing]'
 contains stderr 'that is in code.o'

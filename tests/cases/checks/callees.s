@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1100 --lint
+// flags: -mcpu=gfx1100 --lint -Wextra -Wno-kernel-limit
 .include "kernel.inc"
 .macro call name
   s_getpc_b64 s[4:5]
@@ -7,7 +7,7 @@
   s_swappc_b64 s[30:31], s[4:5]
 .endm
 code inner
-  v_mov_b32 v20, 0 // warning: v20 is beyond the registers of 'caller'
+  v_mov_b32 v20, 0 // error: v20 is beyond the registers of 'caller'
   ds_store_b32 v0, v0 // warning: 'caller' has none
   call outer
   s_setpc_b64 s[30:31]

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1030 --lint -Wno-not-checked
+// flags: -mcpu=gfx1030 --lint -Wno-not-checked -Wextra
 .include "kernel.inc"
 code open
   s_cbranch_scc0 1f

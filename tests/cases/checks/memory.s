@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1100 --lint
+// flags: -mcpu=gfx1100 --lint -Wextra -Wno-kernel-limit
 .include "kernel.inc"
 code no_lds
   ds_swizzle_b32 v0, v0 offset:0x8000
@@ -9,12 +9,12 @@ descriptor no_lds
 
 code far
   ds_store_b32 v0, v0 offset:252
-  ds_store_b32 v0, v0 offset:256 // warning: at least byte 256 of LDS
+  ds_store_b32 v0, v0 offset:256 // warning: an offset of 256 is past
   v_mov_b32 v1, 200
   ds_store_b32 v1, v0 offset:52
   ds_store_b32 v1, v0 offset:100 // warning: at least byte 300 of LDS
   scratch_store_b64 off, v[0:1], off offset:8
-  scratch_store_b64 off, v[0:1], off offset:12 // warning: at least byte 19 of scratch
+  scratch_store_b64 off, v[0:1], off offset:12 // error: at least byte 19 of scratch
   s_endpgm
 descriptor far
   .amdhsa_group_segment_fixed_size 256 // note: is 256 here
@@ -23,7 +23,7 @@ descriptor far
 .end_amdhsa_kernel
 
 code disabled
-  scratch_load_b32 v0, off, off // warning: write .amdhsa_enable_private_segment 1
+  scratch_load_b32 v0, off, off // error: write .amdhsa_enable_private_segment 1
   s_endpgm
 descriptor disabled
   .amdhsa_private_segment_fixed_size 16

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1030
+// flags: -mcpu=gfx1030 -Wextra
 .include "kernel.inc"
 code k
   v_mov_b32 v5, s0 // note: v5 is used here

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx90a:xnack-
+// flags: -mcpu=gfx90a:xnack- -Wextra
 .macro kernel most=256, align=8, more:vararg
 .amdgpu_metadata
 amdhsa.version: [1, 2]
@@ -18,7 +18,7 @@ kernel 256, 8, .reqd_workgroup_size: [16, 16, 1]
 kernel 256, 8, .reqd_workgroup_size: [0, 0, 0]
 kernel 256, 8, .reqd_workgroup_size: [16, 16, 2] // warning: makes 512 work-items
 kernel 256, 8, .reqd_workgroup_size: [64, 0, 0] // warning: dimension of 0
-kernel 0 // warning: must be 1 to 1024
+kernel 0 // error: must be 1 to 1024
 kernel 1025 // warning: must be 1 to 1024
 
 pair 8, 8, global_buffer

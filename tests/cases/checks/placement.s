@@ -15,7 +15,7 @@ descriptor loose
 .end_amdhsa_kernel
 
 .data // note: where that section starts
-in_data: // warning: not executable
+in_data: // error: not executable
   s_endpgm
 descriptor in_data
 .end_amdhsa_kernel
@@ -27,7 +27,7 @@ descriptor in_data
 .end_amdhsa_kernel
 
 .section .unloaded,""
-.amdhsa_kernel absent // warning: not loaded
+.amdhsa_kernel absent // error: not loaded
   .amdhsa_next_free_vgpr 1
   .amdhsa_next_free_sgpr 1
 .end_amdhsa_kernel

@@ -9,7 +9,7 @@ descriptor exact
 .end_amdhsa_kernel
 
 code over
-  global_load_dwordx2 v[7:8], v[0:1], off // warning: v8 is beyond the registers of 'over'
+  global_load_dwordx2 v[7:8], v[0:1], off // error: v8 is beyond the registers of 'over'
   s_mov_b64 [s24,s25], 0 // warning: .amdhsa_next_free_sgpr must be at least 26
   s_cbranch_vccz 0 // warning: this uses vcc
   s_mov_b32 flat_scratch_lo, 0 // warning: this uses flat_scratch
@@ -20,7 +20,7 @@ descriptor over // note: .amdhsa_next_free_vgpr is 8 here
 .end_amdhsa_kernel
 
 code accumulators
-  v_accvgpr_write_b32 a8, v0 // warning: a8 is beyond
+  v_accvgpr_write_b32 a8, v0 // error: a8 is beyond
   s_endpgm
 descriptor accumulators
 .end_amdhsa_kernel

@@ -8,8 +8,8 @@ descriptor exact
 .end_amdhsa_kernel
 
 code over
-  v_mov_b32 v4, 0 // warning: kernel-accum-offset
-  v_accvgpr_write_b32 a4, v3 // warning: .amdhsa_next_free_vgpr must be at least 9
+  v_mov_b32 v4, 0 // error: kernel-accum-offset
+  v_accvgpr_write_b32 a4, v3 // error: .amdhsa_next_free_vgpr must be at least 9
   s_endpgm
 descriptor over
   .amdhsa_accum_offset 4 // note: is 4 here

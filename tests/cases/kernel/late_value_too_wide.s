@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx900 -Wno-kernel-entry -Wno-kernel-limit
+// flags: -fpermissive -mcpu=gfx900 -Wno-kernel-entry -Wno-kernel-limit
 .rodata
 .amdhsa_kernel k
   .amdhsa_next_free_vgpr 8
