@@ -281,10 +281,31 @@ static void print_target(const struct target *target, struct buffer *out)
     buffer_add_string(out, hsa ? "\"\n" : "\"\n\t.endif\n");
 }
 
+/* LLVM has no such directive. */
+static void print_assertions(const struct program *program, struct buffer *out)
+{
+    if (!program->assertions.count)
+        return;
+    buffer_add_string(out, "\t.ifdef .gfxas\n");
+    VEC_EACH (assertion, &program->assertions) {
+        buffer_add_string(out, "\t.assert_distance ");
+        expr_print(assertion->from, out);
+        buffer_add_string(out, ", ");
+        expr_print(assertion->to, out);
+        buffer_printf(out, ", %" PRId64 ", ", assertion->distance);
+        print_quoted(assertion->why, strlen(assertion->why), out);
+        buffer_add_char(out, '\n');
+    }
+    buffer_add_string(out, "\t.endif\n");
+}
+
 static void print_program(struct printer *printer)
 {
     struct program *program = printer->listing.program;
     struct buffer *out = printer->listing.out;
+    if (program->lost_dwarf)
+        buffer_add_string(
+            out, "\t// The DWARF sections are left out, since their addresses cannot follow the code.\n");
     if (program->debug)
         listing_debug_heading(program->debug, out);
     VEC_EACH (kernel, &program->kernels) {
@@ -302,6 +323,7 @@ static void print_program(struct printer *printer)
         declare_after_descriptor(*kernel, out);
     VEC_EACH (symbol, &program->symbols)
         print_other_symbol(*symbol, printer->roles[(*symbol)->index], out);
+    print_assertions(program, out);
     listing_metadata(program, out);
 }
 

@@ -25,6 +25,7 @@ static const char *const forms[] = {
     ".weakref ALIAS, NAME",
     ".symver NAME, NAME@VERSION[, remove]",
     ".reloc PLACE, TYPE[, VALUE]",
+    ".assert_distance FROM, TO, BYTES[, \"WHY\"]",
     ".fill COUNT[, WIDTH[, PATTERN]]",
     ".space SIZE[, BYTE]",
     ".skip SIZE[, BYTE]",

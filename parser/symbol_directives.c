@@ -1,6 +1,7 @@
 /* Directives that define symbols or give them attributes. */
 #include <inttypes.h>
 
+#include "parser/reader.h"
 #include "parser/section.h"
 #include "program/spelling.h"
 
@@ -212,6 +213,26 @@ static void reloc(struct parser *parser, const struct directive *directive, cons
         section_append(parser->program, parser->section, &item);
 }
 
+/* .assert_distance FROM, TO, BYTES[, "WHY"] */
+static void assert_distance(struct parser *parser, const struct directive *directive,
+                            const struct statement *statement)
+{
+    (void)directive;
+    const struct argument *arguments = statement->arguments;
+    struct assertion assertion = {.where = statement->where};
+    struct text why = {"", 0};
+    if (!expect_arguments(parser, statement, 3, 4) ||
+        !argument_constant(parser, &arguments[2], &assertion.distance) ||
+        (statement->count == 4 && !argument_quoted_text(parser, &arguments[3], &why)))
+        return;
+    struct arena *arena = &parser->program->job->arena;
+    assertion.from = argument_expr(parser, &arguments[0]);
+    assertion.to = argument_expr(parser, &arguments[1]);
+    assertion.why = arena_string(arena, why.at, why.size);
+    if (assertion.from && assertion.to)
+        *VEC_PUSH(arena, &parser->program->assertions) = assertion;
+}
+
 void ignore_directive(struct parser *parser, const struct directive *directive,
                       const struct statement *statement)
 {
@@ -238,6 +259,7 @@ const struct directive symbol_directives[] = {
     {".lcomm",       common,     .variant = true},
     {".amdgpu_lds",  lds,        .syntax = SYNTAX_VALUES},
     {".reloc",       reloc,      .syntax = SYNTAX_VALUES},
+    {".assert_distance", assert_distance, .syntax = SYNTAX_VALUES},
     {".extern",      ignore_directive, .syntax = SYNTAX_IGNORED},
     {".cg_profile",  ignore_directive, .syntax = SYNTAX_IGNORED},
     {".addrsig",     ignore_directive, .syntax = SYNTAX_IGNORED},

@@ -1,4 +1,6 @@
 /* The last steps of assembly: layout, then symbols, then bytes. */
+#include <inttypes.h>
+
 #include "program/debug.h"
 #include "program/emit.h"
 #include "program/evaluate.h"
@@ -109,13 +111,31 @@ static bool resolve_symbols(struct program *program)
     return true;
 }
 
+/* One edit may change many distances, so only the first is reported. */
+static bool check_assertions(struct program *program)
+{
+    VEC_EACH (assertion, &program->assertions) {
+        int64_t distance;
+        if (!expr_require(
+                program,
+                expr_operator(program, EXPR_SUBTRACT, assertion->to, assertion->from, assertion->where),
+                &distance))
+            return false;
+        if (distance != assertion->distance)
+            return diag_error(&program->job->diags, assertion->where,
+                              "a distance of %" PRId64 " bytes has become %" PRId64 "%s%s",
+                              assertion->distance, distance, *assertion->why ? ": " : "", assertion->why);
+    }
+    return true;
+}
+
 bool program_finish(struct program *program)
 {
     uint32_t errors_before = program->job->diags.errors;
     add_notes(program);
     define_section_symbols(program);
     if (program->too_large || !program_layout(program) || !add_debug_tables(program) ||
-        !resolve_symbols(program))
+        !resolve_symbols(program) || !check_assertions(program))
         return false;
     VEC_EACH (section, &program->sections)
         section_emit(program, *section);

@@ -153,6 +153,9 @@ void lift_items(struct lifter *lifter, struct draft *draft)
     }
     VEC_RESERVE(lifter->arena, &section->items, (size_t)draft->code.count + 2 * (size_t)draft->marks.count);
     VEC_EACH (instruction, &draft->code) {
+        /* Tables and padding amid the code are found only after it is decoded. */
+        if (memchr(draft->claimed + instruction->offset, true, instruction->instruction.size))
+            continue;
         take_marks_up_to(&merger, instruction->offset);
         take(&merger, instruction);
     }

@@ -52,6 +52,13 @@ static bool directive_gives_symbols(const struct symbol *entry, const struct sym
            (entry->binding == STB_LOCAL || entry->visibility != STV_DEFAULT);
 }
 
+static bool preloads_arguments(const struct target *target, const uint8_t *bytes)
+{
+    const struct descriptor_row *row = &descriptor_rows[KD_PRELOAD_LENGTH];
+    return target_has(target, FEATURE_KERNARG_PRELOAD) &&
+           bytes[row->first_bit / 8] >> row->first_bit % 8 & ((1U << row->width) - 1);
+}
+
 static uint8_t wave_size_of(const struct target *target, const uint8_t *bytes)
 {
     unsigned bit = descriptor_rows[KD_WAVEFRONT_SIZE32].first_bit;
@@ -108,6 +115,8 @@ static void lift_kernel(struct lifter *lifter, struct draft *draft, struct symbo
     if (entry) {
         lifter->usual_wave_size = wave_size_of(&lifter->program->target, section->bytes + offset);
         lifter->kernel_waves[entry->index] = lifter->usual_wave_size;
+        if (entry->section && preloads_arguments(&lifter->program->target, section->bytes + offset))
+            *VEC_PUSH(lifter->arena, &lifter->preloading) = entry;
     }
     if (offset % DESCRIPTOR_SIZE == 0 && section->alignment >= DESCRIPTOR_SIZE)
         lift_mark(lifter, draft, RANK_EMPTY_GAP,

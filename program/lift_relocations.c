@@ -95,6 +95,18 @@ struct expr *lift_relocation_expr(struct lifter *lifter, const struct relocation
     return target_expr(lifter, relocation, specifier, bias);
 }
 
+struct spot lift_relocation_target(const struct lifter *lifter, const struct relocation *relocation,
+                                   int64_t bias)
+{
+    const struct symbol *symbol = relocation->symbol;
+    const struct section *section = symbol ? symbol->section : relocation->section;
+    if (!section)
+        return (struct spot){0};
+    return (struct spot){
+        draft_of(lifter, section),
+        wrapping_difference(relocation->addend, wrapping_difference(bias, symbol ? symbol->value : 0))};
+}
+
 static const struct section *target_section(const struct relocation *relocation)
 {
     return relocation->symbol ? relocation->symbol->section : relocation->section;

@@ -5,6 +5,7 @@
 
 #include "isa/decode.h"
 #include "program/lift.h"
+#include "program/pc_sequence.h"
 
 enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8 };
 
@@ -23,7 +24,8 @@ struct draft {
     VEC(struct mark) marks;       /* all other items */
     bool *claimed;                /* for each byte, whether a mark holds it */
     bool *expressed;              /* for each relocation, whether an item stands for it */
-    bool dropped;                 /* the assembler makes this section again */
+    bool dropped;                 /* the assembler makes this section again, or it cannot be kept true */
+    struct reader_search search;  /* in `code` */
 };
 
 struct stretch {
@@ -31,25 +33,36 @@ struct stretch {
     uint32_t start, end;
 };
 
+/* `offset` may lie outside the section. */
+struct spot {
+    struct draft *draft;
+    int64_t offset;
+};
+
+/* An address that an instruction of `draft` makes from the program counter. */
+struct code_pointer {
+    struct draft *draft;
+    const struct item *writer;
+    struct spot target;
+    bool is_computed; /* the writer adds an unknown amount to `target` */
+};
+
 struct lifter {
     struct program *program;
     const struct lift_options *options;
-    struct arena *arena;
+    struct arena *arena, *scratch;
     struct draft *drafts;       /* by section index */
     VEC(struct draft *) loaded; /* of a linked file, by address */
     struct decode_index *decoder;
     uint8_t *kernel_waves;   /* by the index of a symbol of the file: its wave size, if it is a kernel */
     uint8_t usual_wave_size; /* that of a kernel, or 0 */
-    VEC(struct stretch) undecided; /* functions that give no sign of their wave size */
-    int64_t wave64_majority;       /* among those that do */
-    uint32_t file_symbol_count;    /* later symbols are ours */
-    uint32_t end_count, pc_count, renamed_count;
-};
-
-/* `offset` may lie outside the section. */
-struct spot {
-    struct draft *draft;
-    int64_t offset;
+    VEC(struct stretch) undecided;   /* functions that give no sign of their wave size */
+    int64_t wave64_majority;         /* among those that do */
+    uint32_t file_symbol_count;      /* later symbols are ours */
+    VEC(struct symbol *) preloading; /* the entries of kernels with preloaded arguments */
+    VEC(struct code_pointer) pointers;
+    const char *lost_at; /* the first place that uses an address in a way that has no label, or NULL */
+    uint32_t end_count, pc_count, pin_count, renamed_count;
 };
 
 static inline uint64_t load_little_endian(const uint8_t *bytes, unsigned width)
@@ -110,13 +123,26 @@ bool lift_takes_expr(const struct lifter *lifter, const struct item *item);
 void lift_set_literal(struct item *item, struct expr *expr);
 /* What the relocation refers to, once `bias` is taken from its addend. */
 struct expr *lift_relocation_expr(struct lifter *lifter, const struct relocation *relocation, int64_t bias);
+/* The place of that, if the file defines it. */
+struct spot lift_relocation_target(const struct lifter *lifter, const struct relocation *relocation,
+                                   int64_t bias);
 void lift_relocations(struct lifter *lifter, struct draft *draft);
 
-/* lift_code.c, lift_addresses.c, lift_kernels.c, lift_notes.c */
+/* lift_pins.c */
+/* Asserts the distance between two places, on which `user` relies. */
+void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
+                       uint32_t to);
+/* Notes that `user` may rely on any distance in the code. */
+void lift_lose_track(struct lifter *lifter, const struct draft *draft, const struct item *user);
+void lift_second_entries(struct lifter *lifter);
+void lift_pin_section(struct lifter *lifter, struct draft *draft);
+
+/* lift_code.c, lift_addresses.c, lift_tables.c, lift_kernels.c, lift_notes.c */
 void lift_code(struct lifter *lifter, struct draft *draft);
 /* Undecided functions follow the rest of the file. */
 void lift_settle_wave_sizes(struct lifter *lifter);
 void lift_addresses(struct lifter *lifter, struct draft *draft);
+void lift_tables(struct lifter *lifter);
 void lift_kernels(struct lifter *lifter, struct draft *draft);
 void lift_notes(struct lifter *lifter);
 

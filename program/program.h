@@ -151,6 +151,14 @@ struct section {
     VEC(struct relocation) relocations;
 };
 
+/* `.assert_distance` */
+struct assertion {
+    struct expr *from, *to;
+    int64_t distance;
+    const char *why;
+    location where;
+};
+
 /* What the user asked for; a source's own `.file` and `.loc` need none of it. */
 struct debug_options {
     bool describe_source;  /* -g */
@@ -167,6 +175,7 @@ struct program {
     VEC(struct symbol *) symbols;
     VEC(struct kernel *) kernels;
     VEC(struct managed *) managed;
+    VEC(struct assertion) assertions;
     VEC(const char *) reasons;                     /* why instructions were inserted */
     struct metadata_node *metadata, *pal_metadata; /* NULL if there is none */
     VEC(struct metadata_node *)
@@ -176,6 +185,7 @@ struct program {
     struct debug_options debug_options;
     struct debug_info *debug; /* NULL if there is none */
     bool laid_out, too_large;
+    bool lost_dwarf;     /* lifting left its DWARF sections out */
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */
     uint64_t evaluation; /* private to evaluate.c */
     uint32_t item_count;

@@ -35,6 +35,7 @@ check_PROGRAMS += tests/unit/mutation_test
 check_PROGRAMS += tests/unit/replay_test
 check_PROGRAMS += tests/unit/table_test
 
+test_scripts += tests/scripts/anchors.sh
 test_scripts += tests/scripts/annotate.sh
 test_scripts += tests/scripts/cfg.sh
 test_scripts += tests/scripts/compiled_kernels.sh
@@ -69,6 +70,7 @@ test_scripts += tests/scripts/marking.sh
 test_scripts += tests/scripts/objects.sh
 test_scripts += tests/scripts/options.sh
 test_scripts += tests/scripts/patch.sh
+test_scripts += tests/scripts/patch_distances.sh
 test_scripts += tests/scripts/preprocessor.sh
 test_scripts += tests/scripts/relocations.sh
 test_scripts += tests/scripts/repair_counts.sh

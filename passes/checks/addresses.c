@@ -4,84 +4,80 @@
  * make up the difference: 4 for the low half and 12 for the high, in the usual three instructions. */
 #include "passes/checks/launch.h"
 #include "program/evaluate.h"
-
-enum { LOOK_BACK = 8 };
+#include "program/pc_sequence.h"
 
 struct half {
     const struct item *item;
     struct value value;
-    int64_t field; /* its offset in the section */
+    int64_t gap;  /* from the program counter to its literal */
+    int64_t miss; /* how far past the symbol the sum comes out */
 };
 
-static bool read_half(struct program *program, const struct item *item, enum action action, struct half *half)
+static bool read_half(struct program *program, const struct pc_half *found, uint32_t pc, struct half *half)
 {
-    if (item->kind != ITEM_INSTRUCTION || item->instruction.pending != PENDING_LITERAL ||
-        isa_action(&item->instruction) != action)
+    const struct item *item = found->holder;
+    if (!item || item->instruction.pending != PENDING_LITERAL)
         return false;
-    *half = (struct half){item, expr_evaluate(program, item->expr),
-                          item->offset + isa_pending_offset(&item->instruction)};
-    half->value.constant = (int32_t)half->value.constant;
-    return half->value.plus && half->value.plus->name && !half->value.minus && !half->value.fault;
+    const struct value value = expr_evaluate(program, item->expr);
+    const int64_t literal = literal_offset(item), from = value.minus ? value.minus->value : literal;
+    *half = (struct half){item, value, literal - pc, (int32_t)value.constant + found->bias + pc - from};
+    return value.plus && value.plus->name && !value.fault;
 }
 
-/* The s_getpc_b64 just before that gives the addition its other source, or NULL. */
-static const struct item *find_get_pc(const struct target *target, const struct section *section,
-                                      const struct item *addition)
+static bool is_low_half(const struct half *half)
 {
-    struct operand sources[MAX_OPERANDS], results[MAX_OPERANDS];
-    isa_operands(target, &addition->instruction, sources);
-    const struct operand *base = &sources[sources[1].kind == OPERAND_REGISTER ? 1 : 2];
-    for (const struct item *item = addition; item > section->items.at && addition - item < LOOK_BACK;) {
-        item--;
-        if (item->kind == ITEM_INSTRUCTION && isa_operands(target, &item->instruction, results) &&
-            results[0].writes && base->kind == OPERAND_REGISTER && covers(results, base->reg.first))
-            return isa_action(&item->instruction) == DOES_GET_PC ? item : NULL;
-    }
-    return NULL;
+    return half->value.specifier == SPECIFIER_REL32_LO || half->value.specifier == SPECIFIER_GOTPCREL32_LO;
 }
 
-static void check_pair(struct program *program, const struct section *section, const struct half *low)
+static bool is_high_half(const struct half *half)
 {
-    struct diags *diags = &program->job->diags;
+    return half->value.specifier == SPECIFIER_REL32_HI || half->value.specifier == SPECIFIER_GOTPCREL32_HI;
+}
+
+/* The high half of another symbol's distance is often the same, but a low half never is. */
+static bool check_high_half(struct diags *diags, const struct half *low, const struct half *high)
+{
+    const enum specifier upper =
+        low->value.specifier == SPECIFIER_GOTPCREL32_LO ? SPECIFIER_GOTPCREL32_HI : SPECIFIER_REL32_HI;
+    if (high->value.plus == low->value.plus && high->value.specifier == upper)
+        return true;
+    diag_report(diags, is_low_half(high) ? LEVEL_HARM : LEVEL_DOUBT, WARNING_PC_RELATIVE_OFFSET,
+                high->item->where, "this is not the high half of the address above; write %s@%s",
+                low->value.plus->name->text, expr_specifier_name(upper));
+    diag_note(diags, low->item->where, "the low half is added here");
+    return false;
+}
+
+/* A sum may well mean a place near a symbol, but what lies near a GOT slot is the linker's. */
+static void check_addend(struct diags *diags, const struct item *get_pc, const struct half *low,
+                         const struct half *high)
+{
     const bool through_got = low->value.specifier == SPECIFIER_GOTPCREL32_LO;
-    const enum specifier upper = through_got ? SPECIFIER_GOTPCREL32_HI : SPECIFIER_REL32_HI;
     const char *name = low->value.plus->name->text;
-    struct half high = {0};
-    const bool has_high = low->item < VEC_LAST(&section->items) &&
-                          read_half(program, low->item + 1, DOES_ADD_WITH_CARRY, &high);
-    if (has_high && (high.value.plus != low->value.plus || high.value.specifier != upper)) {
-        diag_warning(diags, WARNING_PC_RELATIVE_OFFSET, high.item->where,
-                     "this is not the high half of the address above; write %s@%s", name,
-                     expr_specifier_name(upper));
-        diag_note(diags, low->item->where, "the low half is added here");
+    if (through_got ? !low->miss
+                    : low->miss >= 0 || low->miss < -low->gap || (high && high->miss == low->miss))
         return;
-    }
-    /* Halves that agree may well mean a place before the symbol, though not before its slot. */
-    if (!through_got && has_high && high.value.constant - high.field == low->value.constant - low->field)
-        return;
-    const struct item *get_pc = find_get_pc(&program->target, section, low->item);
-    if (!get_pc)
-        return;
-    const int64_t needed = low->field - (get_pc->offset + get_pc->instruction.size);
-    if (through_got ? low->value.constant == needed
-                    : low->value.constant >= needed || low->value.constant < 0)
-        return;
-    diag_warning(diags, WARNING_PC_RELATIVE_OFFSET, low->item->where,
-                 "this misses %s'%s' by %" PRId64 " bytes; write %s@%s+%" PRId64,
-                 through_got ? "the GOT slot of " : "", name, imaxabs(needed - low->value.constant), name,
-                 expr_specifier_name(low->value.specifier), needed);
+    diag_report(diags, through_got ? LEVEL_HARM : LEVEL_DOUBT, WARNING_PC_RELATIVE_OFFSET, low->item->where,
+                "this misses %s'%s' by %" PRId64 " bytes; write %s@%s+%" PRId64,
+                through_got ? "the GOT slot of " : "", name, imaxabs(low->miss), name,
+                expr_specifier_name(low->value.specifier), low->gap);
     diag_note(diags, get_pc->where, "this gives the address of the instruction after it");
 }
 
-/* The first addition starts the carry, so it must be the one with the low half. */
-static void check_order(struct program *program, const struct section *section, const struct half *high)
+static void check_sum(struct program *program, const struct pc_sequence *sequence, const struct pc_sum *sum)
 {
-    if (high->item < VEC_LAST(&section->items) && high->item[1].kind == ITEM_INSTRUCTION &&
-        isa_action(&high->item[1].instruction) == DOES_ADD_WITH_CARRY)
-        diag_warning(
-            &program->job->diags, WARNING_PC_RELATIVE_OFFSET, high->item->where,
+    struct diags *diags = &program->job->diags;
+    struct half low, high;
+    if (sum->subtracts || sum->low.is_doubtful || !read_half(program, &sum->low, sequence->pc, &low))
+        return;
+    const bool has_high = read_half(program, &sum->high, sequence->pc, &high);
+    if (is_high_half(&low) && sum->high.addition)
+        diag_harm(
+            diags, WARNING_PC_RELATIVE_OFFSET, low.item->where,
             "this adds the high half of '%s' to the low half of the address; write @lo here and @hi below",
-            high->value.plus->name->text);
+            low.value.plus->name->text);
+    else if (is_low_half(&low) && (!has_high || check_high_half(diags, &low, &high)))
+        check_addend(diags, sequence->get_pc, &low, has_high ? &high : NULL);
 }
 
 /* A distance is of use only in a sum with the program counter. */
@@ -91,8 +87,9 @@ static void check_bare_name(struct program *program, const struct item *item)
         return;
     const enum action action = isa_action(&item->instruction);
     struct half use;
-    if (action != DOES_ADD && action != DOES_ADD_WITH_CARRY && read_half(program, item, action, &use) &&
-        use.value.plus->kind == SYMBOL_LABEL && !use.value.specifier)
+    if (action != DOES_ADD && action != DOES_ADD_WITH_CARRY &&
+        read_half(program, &(struct pc_half){.holder = item}, 0, &use) &&
+        use.value.plus->kind == SYMBOL_LABEL && !use.value.minus && !use.value.specifier)
         diag_warning(
             &program->job->diags, WARNING_PC_RELATIVE_OFFSET, item->where,
             "this takes the distance from here to '%s', not its address or contents; add @rel32@lo+4 and "
@@ -100,31 +97,30 @@ static void check_bare_name(struct program *program, const struct item *item)
             use.value.plus->name->text);
 }
 
-static void check_relocation(struct program *program, const struct section *section,
-                             const struct relocation *relocation)
+static void check_section(struct program *program, const struct section *section, struct arena *arena)
 {
-    const enum relocation_type type = relocation->type;
-    const struct item *after = first_item_from(section, relocation->offset);
-    if (after == section->items.at)
-        return;
-    struct half half;
-    if (type == RELOC_REL32)
-        check_bare_name(program, after - 1);
-    if (!read_half(program, after - 1, DOES_ADD, &half))
-        return;
-    if (type == RELOC_REL32_LO || type == RELOC_GOTPCREL32_LO)
-        check_pair(program, section, &half);
-    else if (type == RELOC_REL32_HI || type == RELOC_GOTPCREL32_HI)
-        check_order(program, section, &half);
+    struct reader_search search =
+        reader_search_start(program, section, section->items.at, section->items.count, arena);
+    VEC_EACH (item, &section->items) {
+        if (!is_get_pc(item))
+            continue;
+        const struct pc_sequence sequence = find_pc_sequence(&search, item);
+        VEC_EACH (sum, &sequence.sums)
+            check_sum(program, &sequence, sum);
+    }
+    VEC_EACH (relocation, &section->relocations) {
+        const struct item *after = first_item_from(section, relocation->offset);
+        if (relocation->type == RELOC_REL32 && after != section->items.at)
+            check_bare_name(program, after - 1);
+    }
 }
 
 void check_addresses(struct program *program)
 {
-    VEC_EACH (each, &program->sections) {
-        const struct section *section = *each;
-        if (!section->items.count)
-            continue;
-        VEC_EACH (relocation, &section->relocations)
-            check_relocation(program, section, relocation);
+    struct arena *arena = arena_child(&program->job->arena);
+    VEC_EACH (section, &program->sections) {
+        if ((*section)->items.count && (*section)->relocations.count)
+            check_section(program, *section, arena);
     }
+    arena_reset(arena);
 }

@@ -2,6 +2,7 @@
  * edited program. */
 #include "passes/managed/managed.h"
 
+#include "passes/managed/anchors.h"
 #include "passes/managed/frame.h"
 #include "passes/managed/plan.h"
 #include "passes/managed/repair.h"
@@ -76,7 +77,7 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     const struct diags *diags = &program->job->diags;
     const uint32_t earlier_errors = diags->errors;
     struct lowering lowering = {{.program = program}, dump_after, dump};
-    if (!assign_wwm_vgprs(program) || !program_layout(program))
+    if (!assign_wwm_vgprs(program) || !program_layout(program) || !anchor_distances(program))
         return false;
     read_managed(program, plan_function, &lowering);
     if (diags->errors != earlier_errors || !edits_apply(&lowering.edits))

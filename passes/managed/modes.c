@@ -3,6 +3,7 @@
  * Up to `wqm_end`, control flow runs with helpers on, and Exact is only borrowed for straight-line stretches.
  * From there on it is Exact for good. Strict WQM and WWM are borrowed on top of either. */
 #include "passes/managed/plan.h"
+#include "passes/managed/repair.h"
 
 enum base { BEFORE_WQM, IN_WQM, EXACT_FOR_NOW, EXACT_FOR_GOOD };
 
@@ -24,23 +25,10 @@ struct gap {
 
 static bool *find_glue(const struct function *function)
 {
-    enum { CLAUSE_LENGTH_MASK = 63, LONGEST_PC_SEQUENCE = 4 };
+    const uint32_t *heads = sequence_heads(function);
     bool *is_glued = ARENA_ARRAY(function->arena, bool, function->node_count);
-    uint32_t until = 0;
-    for (uint32_t at = 0; at < function->node_count; at++) {
-        const struct node *node = &function->nodes[at];
-        uint32_t reach = node->action == DOES_DELAY_ALU;
-        is_glued[at] = at < until;
-        if (node->action == DOES_CLAUSE)
-            reach = 1 + (uint32_t)(node->operands[0].constant & CLAUSE_LENGTH_MASK);
-        for (uint32_t i = 1;
-             node->action == DOES_GET_PC && i <= LONGEST_PC_SEQUENCE && at + i < function->node_count; i++)
-            reach = node[i].action == DOES_ADD_WITH_CARRY || node[i].action == DOES_SUBTRACT_WITH_BORROW ||
-                            (!reach && node[i].action == DOES_ADD)
-                        ? i
-                        : reach;
-        until = at + reach + 1 > until ? at + reach + 1 : until;
-    }
+    for (uint32_t at = 1; at < function->node_count; at++)
+        is_glued[at] = heads[at] != at || function->nodes[at - 1].action == DOES_DELAY_ALU;
     return is_glued;
 }
 

@@ -1,12 +1,9 @@
 /* Instructions that count the ones after them, or their bytes: `s_clause`, and `s_getpc_b64` with the
- * additions to its result. The passes keep out of them where they can. Where they could not, the counts are
- * corrected here. */
+ * additions to its result. The passes keep out of them where they can. Where they could not, clauses are
+ * split here; the additions count from a label by then (anchors.c). */
 #include "passes/managed/managed.h"
 #include "passes/managed/repair.h"
-#include "program/fixup.h"
-
-/* How far after `s_getpc_b64` the additions are looked for. */
-enum { MAX_ADDRESS_STEPS = 64 };
+#include "program/pc_sequence.h"
 
 static bool continues_block(const struct function *function, uint32_t at)
 {
@@ -23,19 +20,20 @@ static uint32_t clause_end(const struct function *function, uint32_t head)
     return at;
 }
 
-/* The last instruction that takes a half of the result as `s_getpc_b64` left it, and adds a number to it. */
-static uint32_t address_end(const struct function *function, uint32_t head)
+/* The last instruction of the first sum, as far as that stands in the block. */
+static uint32_t address_end(const struct function *function, struct reader_search *search, uint32_t head)
 {
-    unsigned low = function->nodes[head].operands[0].reg.first;
-    bool is_intact[2] = {true, true};
+    if (!is_get_pc(function->nodes[head].item))
+        return head;
+    const struct pc_sequence sequence = find_pc_sequence(search, function->nodes[head].item);
+    const struct pc_sum *sum = sequence.sums.at;
     uint32_t end = head;
-    for (uint32_t at = head + 1; at - head <= MAX_ADDRESS_STEPS && continues_block(function, at); at++) {
-        const struct node *node = &function->nodes[at];
-        for (unsigned half = 0; half < 2; half++) {
-            if (is_intact[half] && node_reads(node, low + half) && node_writes(node, REG_SCC))
-                end = at;
-            is_intact[half] &= !node_writes(node, low + half);
-        }
+    for (uint32_t at = head + 1; sum && continues_block(function, at); at++) {
+        const struct item *item = function->nodes[at].item;
+        if (item > (sum->high.addition ? sum->high.addition : sum->low.addition))
+            break;
+        if (item == sum->low.addition || item == sum->high.addition)
+            end = at;
     }
     return end;
 }
@@ -43,11 +41,13 @@ static uint32_t address_end(const struct function *function, uint32_t head)
 uint32_t *sequence_heads(const struct function *function)
 {
     uint32_t *heads = ARENA_ARRAY(function->arena, uint32_t, function->node_count);
+    const struct item *first = function->nodes[0].item,
+                      *last = function->nodes[function->node_count - 1].item;
+    struct reader_search search = reader_search_start(function->program, function->section, first,
+                                                      (uint32_t)(last + 1 - first), function->arena);
     for (uint32_t head = 0, at = 0; head < function->node_count; head = at) {
-        enum action action = function->nodes[head].action;
-        uint32_t end = action == DOES_CLAUSE   ? clause_end(function, head)
-                       : action == DOES_GET_PC ? address_end(function, head)
-                                               : head;
+        uint32_t end = function->nodes[head].action == DOES_CLAUSE ? clause_end(function, head)
+                                                                   : address_end(function, &search, head);
         while (at <= end)
             heads[at++] = head;
     }
@@ -76,28 +76,15 @@ static void split_clause(const struct function *function, uint32_t head, struct 
         edit_add(edits, function->section, clause->item, EDIT_INSTEAD, NULL);
 }
 
-/* As in `f@rel32@lo+4`, where the 4 is the way from the end of `s_getpc_b64` to the literal. */
-static bool counts_from_itself(struct program *program, const struct item *item)
+/* Code may have come between `s_getpc_b64` and the label for its result, which has the same location. */
+static void rejoin_label(const struct function *function, const struct item *get_pc, struct edits *edits)
 {
-    if (item->kind != ITEM_INSTRUCTION || item->instruction.pending != PENDING_LITERAL)
-        return false;
-    struct value value = expr_evaluate(program, item->expr);
-    return value.plus && !value.minus && expr_is_pc_relative(item->expr);
-}
-
-static void correct_addends(const struct function *function, uint32_t head, struct edits *edits)
-{
-    struct program *program = function->program;
-    int64_t added = 0;
-    for (uint32_t at = head + 1, end = address_end(function, head); at <= end; at++) {
-        const struct node *node = &function->nodes[at];
-        if (is_inserted(node)) {
-            added += node->code->size;
-        } else if (added && counts_from_itself(program, node->item)) {
-            struct item item = *node->item;
-            item.expr = expr_operator(program, EXPR_ADD, item.expr, expr_constant(program, added, item.where),
-                                      item.where);
-            edit_add(edits, function->section, node->item, EDIT_INSTEAD, &item);
+    for (const struct item *item = get_pc + 2;
+         item <= VEC_LAST(&function->section->items) && (item[-1].reason || item[-1].kind == ITEM_LABEL);
+         item++) {
+        if (item->kind == ITEM_LABEL && !item->label->name && !item->mark && item->where == get_pc->where) {
+            edit_add(edits, function->section, get_pc, EDIT_AFTER, item);
+            edit_add(edits, function->section, item, EDIT_INSTEAD, NULL);
         }
     }
 }
@@ -112,7 +99,7 @@ static void repair_function(struct function *function, struct managed *managed, 
         if (node->action == DOES_CLAUSE)
             split_clause(function, at, edits);
         else if (node->action == DOES_GET_PC)
-            correct_addends(function, at, edits);
+            rejoin_label(function, node->item, edits);
     }
 }
 

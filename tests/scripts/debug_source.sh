@@ -78,14 +78,14 @@ printf '1 k.S:1\n2 k.h:41\n3 k.S:3\n' >cpp.lines
 exits 0 -mcpu=gfx900 -g cpp.s -o cpp.hsaco
 has_lines cpp.hsaco cpp.lines
 
-# Nothing that is loaded changes, and the tables survive disassembly.
+# Nothing that is loaded changes, with -g or when disassembly leaves the tables out.
 for example in "$SRCDIR"/examples/*.s; do
     exits 0 "$example" -o plain.hsaco
     exits 0 -g "$example" -o debug.hsaco
     diff <(linked_facts plain.hsaco) <(linked_facts debug.hsaco) || fail "-g changes $example"
     exits 0 dis debug.hsaco -o again.s
     exits 0 again.s -o again.hsaco
-    diff <(llvm-dwarfdump-22 -a - <debug.hsaco) <(llvm-dwarfdump-22 -a - <again.hsaco) || fail "dis of $example"
+    diff <(linked_facts debug.hsaco) <(linked_facts again.hsaco) || fail "dis of $example"
 done
 
 # Inserted code belongs to the line that caused it, with -g and with .loc.

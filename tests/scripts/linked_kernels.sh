@@ -73,13 +73,13 @@ done
 address table@rel32@lo table@rel32@hi
 warns pc-relative-offset 'write table@rel32@lo+4'
 address table@rel32@lo+4 table@rel32@lo+12
-warns pc-relative-offset 'write table@rel32@hi'
+stops pc-relative-offset 'write table@rel32@hi'
 address table@rel32@hi+4 table@rel32@lo+12
-warns pc-relative-offset 'write @lo here and @hi below'
+stops pc-relative-offset 'write @lo here and @hi below'
 printf 's_mov_b32 s0, table\ns_endpgm\n.data\ntable: .long 1\n' >a.s
 warns pc-relative-offset "the distance from here to 'table'"
 address shared@gotpcrel32@lo+12 shared@gotpcrel32@hi+20
-warns pc-relative-offset "misses the GOT slot of 'shared' by 8 bytes"
+stops pc-relative-offset "misses the GOT slot of 'shared' by 8 bytes"
 address maybe@gotpcrel32@lo+4 maybe@gotpcrel32@hi+12
 warns undefined-weak "'maybe' is undefined"
 

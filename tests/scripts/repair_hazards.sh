@@ -126,7 +126,8 @@ lower kernel "${scan[@]}" 'v_cmp_eq_u32 s[8:9], 0, v1' s_endpgm
 shows 'v_cmp_eq_u32*; s_waitcnt_depctr 0xf1fd;'
 # Here alone a cure must stand inside an address computation.
 lower kernel "${scan[@]}" 's_getpc_b64 s[8:9]' 's_add_u32 s8, s8, table@rel32@lo+4' s_endpgm
-shows 's_getpc_b64 s[8:9]; s_waitcnt_depctr 0xfffe; s_add_u32 s8, s8, *4*+4;'
+shows 's_getpc_b64 s[8:9]; s_waitcnt_depctr 0xfffe; s_add_u32 s8, s8, table@rel32@lo-.L*;'
+llvm-readelf-22 -r ours.o | grep -q 'table + 8$' || fail "the addend does not count the cure"
 target gfx1100 32
 lower kernel "${forwarded[@]/'s[6:7]'/s6}"
 lacks code s_wait

@@ -1,0 +1,115 @@
+#!/bin/bash
+# An edit of a listing gives what the same edit of its source gives, or is refused.
+# shellcheck source=tests/scripts/common.bash
+. "$SRCDIR/tests/scripts/common.bash"
+need ld.lld-22 llvm-objcopy-22 llvm-readelf-22
+
+grow() {
+    sed 's/s_sleep 7/&\n s_nop 0\n s_nop 0/' "$1"
+}
+
+# same_as SOURCE LISTING
+same_as() {
+    exits 0 -w "$1" -o expected
+    exits 0 "$2" -o rebuilt
+    same stderr /dev/null
+    for section in .text .rodata; do
+        llvm-objcopy-22 -O binary -j $section expected expected.bin
+        llvm-objcopy-22 -O binary -j $section rebuilt rebuilt.bin
+        same expected.bin rebuilt.bin
+    done
+}
+
+# Lists the lines as an object and as a code object with ld.lld's layout.
+list() {
+    printf '%s\n' '.amdgcn_target "amdgcn-amd-amdhsa--gfx90a"' .globl\ k .protected\ k .p2align\ 8 k: "$@" >a.s
+    exits 0 -w -c a.s -o a.o
+    ld.lld-22 -shared a.o -o a.hsaco
+    grow a.s >grown.s
+    for binary in a.o a.hsaco; do
+        exits 0 dis $binary -o $binary.s
+        grow $binary.s >grown.$binary.s
+    done
+}
+
+follows() {
+    list "$@"
+    for binary in a.o a.hsaco; do
+        same_as a.s $binary.s
+        same_as grown.s grown.$binary.s
+    done
+}
+
+# refuses TEXT LINE...
+refuses() {
+    list "${@:2}"
+    for binary in a.o a.hsaco; do
+        same_as a.s $binary.s
+        exits 1 -w -fpermissive grown.$binary.s -o rebuilt
+        contains stderr "$1"
+    done
+}
+
+pc=('s_getpc_b64 s[0:1]' .Lpc:)
+jump='s_setpc_b64 s[0:1]'
+cases=(.Lone: 's_sleep 7' .Ltwo: 's_sleep 7' .Lthree: s_endpgm)
+add() {
+    printf 's_add_u32 s%d, s0, %s\ns_addc_u32 s%d, s1, %s\n' "$1" "$2" $(($1 + 1)) "${3:-0}"
+}
+
+# Long branches, with the distance in the addition or in a register.
+follows "${pc[@]}" 's_waitcnt 0' 's_sext_i32_i16 s1, s1' "$(add 0 .Ltwo-.Lpc)" "$jump" "${cases[@]}"
+follows "${pc[@]}" 's_mov_b32 s4, .Ltwo-.Lpc' "$(add 0 s4)" "$jump" "${cases[@]}"
+either_way=('s_cmp_ge_i32 s4, 0' 's_cbranch_scc1 .Lup' 's_abs_i32 s4, s4' 's_sub_u32 s0, s0, s4' 's_subb_u32 s1, s1, 0'
+    "$jump" .Lup: "$(add 0 s4)" "$jump")
+follows "${pc[@]}" 's_add_i32 s4, .Ltwo, 4' "${either_way[@]}" "${cases[@]}"
+follows "${cases[@]}" "${pc[@]}" 's_add_i32 s4, .Ltwo, 4' "${either_way[@]}"
+# Further sums: from a copy, and past a branch.
+follows "${pc[@]}" 's_mov_b64 s[6:7], s[0:1]' "$(add 2 .Ltwo-.Lpc)" 's_branch .Lon' s_endpgm .Lon: \
+    's_add_u32 s6, .Lthree-.Lpc, s6' 's_addc_u32 s7, s7, 0' 's_setpc_b64 s[6:7]' "${cases[@]}"
+
+# Tables that count from themselves, from each entry, from code, and from the program counter.
+far=("${pc[@]}" "$(add 0 table@rel32@lo+4 table@rel32@hi+12)")
+near=("${pc[@]}" "$(add 0 table-.Lpc)")
+dispatch=('s_load_dword s2, s[0:1], s8' 's_waitcnt 0' "$(add 0 s2)" "$jump")
+follows "${far[@]}" "${dispatch[@]}" "${cases[@]}" .rodata 'table: .long .Lone-table, .Ltwo-table, -1, .Lthree-table'
+follows "${far[@]}" "${dispatch[@]/dword s2/dwordx2 s[2:3]}" "${cases[@]}" .rodata 'table: .quad .Ltwo-table, .Lthree-table'
+follows "${far[@]}" "$(add 0 s9)" "${dispatch[@]}" "${cases[@]}" .rodata 'table: .long .Ltwo-.' '.long .Lthree-.'
+follows "${near[@]}" "${dispatch[@]}" 'table: .long .Lone-table, .Ltwo-table, .Lthree-table' "${cases[@]}"
+follows "${pc[@]}" "$(add 4 table@rel32@lo+4 table@rel32@hi+12)" 's_load_dword s2, s[4:5], s8' "${dispatch[@]:1}" \
+    "${cases[@]}" .rodata 'table: .long .Ltwo-.Lpc, .Lthree-.Lpc'
+# Numbers in a table that no address is made of stay numbers.
+follows "${far[@]}" 's_load_dword s2, s[0:1], s8' 's_waitcnt 0' "${cases[@]}" .rodata 'table: .long 0x1000, 0x1100'
+contains a.hsaco.s '.long 0x1000, 0x1100'
+
+refuses 'the s_add_u32 at k+0x4 of the original holds this distance as a number' \
+    "${pc[@]}" "$(add 0 16)" "$jump" "${cases[@]}"
+refuses 'no label can follow' "${pc[@]}" "$(add 0 s8)" "$jump" "${cases[@]}"
+refuses 'no label can follow' "${pc[@]}" "$(add 0 .Lone-.Lpc)" "$(add 0 s8)" "$jump" "${cases[@]}" '.p2align 8' \
+    '.type next,@function' 'next: s_endpgm'
+refuses 'no label can follow' "${pc[@]}" 's_load_dword s2, s[0:1], 24' "${cases[@]}" '.long 5'
+refuses 'no label can follow' "${far[@]}" 's_load_dword s2, s[0:1], s8' 's_waitcnt 0' 's_lshl_b32 s2, s2, 2' \
+    "$(add 0 s2)" "$jump" "${cases[@]}" .rodata 'table: .long 1, 2'
+
+# The second entry of a kernel with preloaded arguments stays 256 bytes in.
+descriptor=(.rodata '.p2align 6' '.amdhsa_kernel k' '.amdhsa_user_sgpr_kernarg_segment_ptr 1' '.amdhsa_kernarg_size 8'
+    '.amdhsa_user_sgpr_kernarg_preload_length 2' '.amdhsa_next_free_vgpr 4' '.amdhsa_next_free_sgpr 8'
+    '.amdhsa_accum_offset 4' .end_amdhsa_kernel)
+list 's_sleep 7' 's_branch .Lone' '.p2align 8' "${cases[@]}" "${descriptor[@]}"
+exits 0 -c grown.s -o expected
+exits 0 -c grown.a.o.s -o rebuilt
+llvm-objcopy-22 -O binary -j .text expected expected.bin
+llvm-objcopy-22 -O binary -j .text rebuilt rebuilt.bin
+same expected.bin rebuilt.bin
+sed 's/s_branch/.fill 64, 4, 0xbf800000\n&/' a.o.s >full.s
+exits 1 -c full.s -o rebuilt
+contains stderr 'is entered 256 bytes in'
+
+# A line table would give the lines of other instructions.
+list "${cases[@]}"
+exits 0 -g a.s -o a.hsaco
+exits 0 dis a.hsaco -o listing.s
+contains listing.s 'DWARF sections are left out'
+exits 0 listing.s -o rebuilt
+llvm-readelf-22 -S rebuilt >sections
+lacks sections .debug_
