@@ -22,6 +22,7 @@
     X(KERNEL_ARGUMENTS, "kernel-arguments") \
     X(KERNEL_END, "kernel-end") \
     X(KERNEL_ENTRY, "kernel-entry") \
+    X(KERNEL_INITIAL_SGPRS, "kernel-initial-sgprs") \
     X(KERNEL_INPUTS, "kernel-inputs") \
     X(KERNEL_LDS, "kernel-lds") \
     X(KERNEL_LIMIT, "kernel-limit") \

@@ -55,8 +55,8 @@ static bool number_registers(struct metadata_node *registers, struct diags *diag
 static void drop_earlier(struct program *program, struct metadata_node **earlier, location where)
 {
     if (*earlier)
-        diag_warning(&program->job->diags, WARNING_PAL_METADATA_REPLACED, where,
-                     "this replaces the earlier PAL metadata; join the two to keep both");
+        diag_harm(&program->job->diags, WARNING_PAL_METADATA_REPLACED, where,
+                  "this replaces the earlier PAL metadata; join the two to keep both");
     *earlier = NULL;
 }
 

@@ -4,8 +4,7 @@
  * Tracks:  which of the registers that a descriptor can set up may have been written.
  * Joins:   the union, so a register counts as untouched only if it is so on every path.
  * Reports: the first read of one that is not set up; a load through one that is no pointer, or not the
- *          one that the kernel needs; the first load past the arguments; a scratch buffer with too little
- *          behind it.
+ *          one that the kernel needs; the first load past the arguments; a load that splits a pointer.
  * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
 #include "passes/checks/preset.h"
 #include "passes/worklist.h"
@@ -20,9 +19,9 @@ struct reading {
     const struct function *function;
     struct presets presets;
     preset_mask written;
-    bool reported_sgpr, reported_vgpr, reported_overrun, reported_scratch;
+    bool reported_sgpr, reported_vgpr, reported_overrun;
     bool reads_kernarg_pointer;
-    const struct node *other_load; /* the first through another pointer */
+    const struct node *other_load; /* the first that takes the start of another structure for arguments */
 };
 
 static preset_mask mask_of(const struct operand *operand)
@@ -92,6 +91,17 @@ static void report_workitem_id(struct reading *reading, const struct node *node,
             launch->kernel->target.processor->name, "xyz"[id], id * PACKED_ID_BITS,
             (id + 1) * PACKED_ID_BITS - 1);
     note_field(launch, KD_WORKITEM_ID);
+}
+
+/* A prologue may add the wave's scratch offset to a base even if the kernel has no scratch, and so no offset.
+ */
+static bool adds_wave_offset(const struct reading *reading, const struct node *node)
+{
+    if (node->action != DOES_ADD || node->operand_count < 3 || launch_scratch_size(reading->launch) ||
+        !mask_of(&node->operands[1]) || is_vector_register(&node->operands[1]))
+        return false;
+    const enum descriptor_field base = reading->presets.sgprs[node->operands[1].reg.first].field;
+    return base == KD_PRIVATE_SEGMENT_BUFFER || base == KD_FLAT_SCRATCH_INIT;
 }
 
 static void check_read(struct reading *reading, const struct node *node, const struct operand *operand)
@@ -221,7 +231,7 @@ static void check_scalar_load(struct reading *reading, const struct node *node)
     } else if (preset->field == KD_DISPATCH_PTR &&
                isa_memory_offset(node->code) == KERNARG_ADDRESS_IN_PACKET) {
         reading->reads_kernarg_pointer = true;
-    } else if (!reading->other_load) {
+    } else if (!reading->other_load && !isa_memory_offset(node->code) && node->operands[0].reg.count > 1) {
         reading->other_load = node;
     }
 }
@@ -239,17 +249,6 @@ static void check_pointer_choice(struct reading *reading)
                              preset_name(reading->presets.sgprs[base].field)));
 }
 
-/* Code adds the wave's offset to the first half of the buffer's descriptor, and leaves the rest. */
-static void check_buffer_access(struct reading *reading, const struct node *node)
-{
-    const struct operand *buffer = node_operand(node, WORD_SRSRC);
-    const preset_mask last_dword = 1U << 3;
-    if (buffer && covers(buffer, REG_S0) && !(reading->written & last_dword) && !reading->reported_scratch &&
-        reading->presets.sgprs[0].field == KD_PRIVATE_SEGMENT_BUFFER)
-        reading->reported_scratch = !check_scratch_address(
-            reading->launch, node_where(node), least_scratch_reach(&reading->function->target, node->code));
-}
-
 /* x ^ x and x - x are ways to write zero. */
 static bool ignores_its_sources(const struct node *node)
 {
@@ -260,7 +259,8 @@ static bool ignores_its_sources(const struct node *node)
 
 static void check_node(struct reading *reading, const struct node *node)
 {
-    if (!node->code || node->traits & TRAIT_BRANCH || ignores_its_sources(node))
+    if (!node->code || node->traits & TRAIT_BRANCH || ignores_its_sources(node) ||
+        adds_wave_offset(reading, node))
         return;
     EACH_OPERAND (operand, node) {
         if (operand->reads && !operand->writes)
@@ -269,8 +269,7 @@ static void check_node(struct reading *reading, const struct node *node)
     check_unpacking(reading, node);
     if ((node->traits & (TRAIT_SMEM | TRAIT_LOAD | TRAIT_BUFFER)) == (TRAIT_SMEM | TRAIT_LOAD))
         check_scalar_load(reading, node);
-    else if (node->traits & TRAIT_BUFFER)
-        check_buffer_access(reading, node);
+
     reading->reads_kernarg_pointer |= (node->traits & TRAIT_CALL) != 0;
 }
 

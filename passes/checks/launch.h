@@ -82,12 +82,8 @@ void check_limits(const struct launch *launch);
 
 /* memory.c */
 void check_lds(const struct launch *launch);
-void check_scratch(const struct launch *launch);
+int64_t launch_scratch_size(const struct launch *launch);
 void check_constant_addresses(const struct launch *launch, const struct function *function);
-/* Returns false after a warning. */
-bool check_scratch_address(const struct launch *launch, location where, int64_t address);
-/* The last byte that an access is sure to touch if its address registers hold 0. */
-int64_t least_scratch_reach(const struct target *target, const struct instruction *instruction);
 /* Whether the operand is a constant, or a register that was set to one earlier in the block. */
 bool constant_in(const struct function *function, const struct node *node, const struct operand *operand,
                  int64_t *value);
@@ -103,5 +99,8 @@ void check_names(struct job *job, struct program *const *programs, size_t count,
 /* registers.c */
 void check_registers(const struct launch *launch);
 void check_wave_size(const struct launch *launch);
+
+/* scratch.c */
+void check_scratch(const struct launch *launch);
 
 #endif

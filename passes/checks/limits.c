@@ -44,7 +44,7 @@ static void check_initial_sgprs(const struct launch *launch)
         return;
     for (unsigned reg = user; reg < end && !reader; reg++)
         reader = first_reader(launch, reg);
-    diag_report(launch->diags, reader ? LEVEL_DOUBT : LEVEL_UNTIDY, WARNING_KERNEL_LIMIT,
+    diag_report(launch->diags, reader ? LEVEL_DOUBT : LEVEL_UNTIDY, WARNING_KERNEL_INITIAL_SGPRS,
                 kernel_where(launch->kernel, KD_USER_SGPR_COUNT),
                 "%s has a bug for which a wave32 kernel must start with %d SGPRs set, but '%s' has %u; write "
                 "%s %u",

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1100 --lint -Wextra -Wno-kernel-limit
+// flags: -mcpu=gfx1100 --lint -Wextra -Wno-kernel-initial-sgprs
 .include "kernel.inc"
 .macro call name
   s_getpc_b64 s[4:5]

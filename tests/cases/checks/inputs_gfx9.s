@@ -30,7 +30,7 @@ descriptor ids
 
 code shifted
   s_load_dword s8, s[0:1], 0 // warning: holds part of the scratch buffer
-  buffer_store_dword v0, off, s[0:3], 0 // error: 'shifted' has none
+  buffer_store_dword v0, off, s[0:3], 0 // error: write .amdhsa_system_sgpr_private_segment_wavefront_offset 1
   s_endpgm
 descriptor shifted
   .amdhsa_user_sgpr_private_segment_buffer 1

@@ -1,4 +1,4 @@
-// flags: -triple=amdgcn-amd-amdpal -mcpu=gfx1030
+// flags: -triple=amdgcn-amd-amdpal -mcpu=gfx1030 -fpermissive
 .amdgpu_pal_metadata
 .end_amdgpu_pal_metadata
 .amdgpu_pal_metadata
