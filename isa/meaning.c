@@ -103,6 +103,13 @@ bool isa_may_be_quad_operation(const struct instruction *instruction, const stru
     return traits & TRAIT_LDS && traits & TRAIT_CROSS_LANE && !(traits & TRAIT_LOAD);
 }
 
+bool isa_is_quad_parameter(const struct instruction *instruction, const struct operand *operand)
+{
+    return isa_traits(instruction) & TRAIT_INTERPOLATION && isa_traits(instruction) & TRAIT_CROSS_LANE &&
+           (operand->field == WORD_SRC0 ||
+            (operand->field == WORD_SRC2 && isa_action(instruction) == DOES_START_INTERPOLATION));
+}
+
 bool isa_writes_whole_quads(const struct instruction *instruction)
 {
     return isa_opcode(instruction) == OP_LDS_PARAM_LOAD || isa_opcode(instruction) == OP_LDS_DIRECT_LOAD;

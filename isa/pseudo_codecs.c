@@ -2,7 +2,7 @@
 #include "isa/codec.h"
 #include "isa/float.h"
 
-enum { COUNT_SHIFT = 10 };
+enum { COUNT_SHIFT = 10, INVERTED_BIT = 26 };
 
 static unsigned dwords_of(const struct encoder *encoder, const struct slot *slot)
 {
@@ -42,7 +42,7 @@ static bool encode_operand(struct encoder *encoder, const struct slot *slot, con
     if (!argument_register(argument, &reg) && !slot->writes)
         return encode_constant(encoder, slot, argument);
     if (!take_register(encoder, slot, argument, dwords_of(encoder, slot), &reg) ||
-        !place_modifiers(encoder, slot, argument, argument->modifiers & (slot->neg_bit ? ~MODIFIER_NOT : ~0)))
+        !place_modifiers(encoder, slot, argument, slot->word == WORD_LANES ? 0 : argument->modifiers))
         return false;
     bool is_vgpr = register_file(reg.first) == FILE_VGPR,
          is_scalar = reg.first <= REG_EXEC_HI && reg.first != REG_NULL;
@@ -83,7 +83,7 @@ static bool encode_condition(struct encoder *encoder, const struct slot *slot,
                       "expected vcc, an SGPR mask or scc, each with or without '!', or a constant that is "
                       "defined above this line");
     if (argument->modifiers)
-        set_side_bit(encoder->out.words, slot->neg_bit);
+        set_side_bit(encoder->out.words, INVERTED_BIT);
     if (is_register && reg.first == REG_SCC)
         return place_register(encoder, slot, reg);
     return encode_operand(encoder, slot, argument);
@@ -93,7 +93,7 @@ static bool decode_condition(struct decoder *decoder, const struct slot *slot)
 {
     if (!decode_operand(decoder, slot))
         return false;
-    if (get_side_bit(decoder->words, slot->neg_bit))
+    if (get_side_bit(decoder->words, INVERTED_BIT))
         decoder->arguments[decoder->count - 1].modifiers = MODIFIER_NOT;
     return true;
 }

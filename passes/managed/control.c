@@ -15,17 +15,22 @@ void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)
         plan->sites[end].skipped_waits |= plan->sites[at].loads;
 }
 
+static struct line skipped_wait(const struct plan *plan, unsigned counters, const char *why)
+{
+    struct instruction *wait = ARENA_NEW(plan->function->arena, struct instruction);
+    *wait = wait_for(&plan->function->target, counters);
+    return (struct line){.ready = wait, .why = why};
+}
+
 void repeat_skipped_waits(struct plan *plan)
 {
     for (struct site *site = plan->sites; site < plan->sites + plan->function->node_count; site++) {
         if (!site->skipped_waits)
             continue;
-        struct instruction *wait = ARENA_NEW(plan->function->arena, struct instruction);
-        *wait = wait_for(&plan->function->target, site->skipped_waits);
         lines rest = site->instead;
         site->instead = (lines){0};
         add_line(plan, &site->instead,
-                 (struct line){.ready = wait, .why = "a skip to here passes over this wait"});
+                 skipped_wait(plan, site->skipped_waits, "a skip to here passes over this wait"));
         VEC_EACH (line, &rest)
             add_line(plan, &site->instead, *line);
     }
@@ -92,8 +97,29 @@ static void lower_if(struct plan *plan, uint32_t at)
         skip_rest_of_arm(plan, list, end, site->arm);
 }
 
-/* Returns the mask of the lanes that wait for the next iteration, if there is a p_continue. */
-static struct term lower_loop(struct plan *plan, uint32_t at)
+struct loop {
+    struct term exit;
+    struct term waiting; /* the lanes that took p_continue; TERM_NONE if none can be off for that */
+};
+
+/* An exit on scc that stands in the loop itself takes all lanes that are on, and no p_endif is due first. */
+static bool takes_all_lanes(const struct plan *plan, uint32_t at)
+{
+    return tests_scc(plan, at) && opcode_at(plan, plan->sites[at].arm) == OP_P_LOOP;
+}
+
+static bool lanes_may_wait(const struct plan *plan, uint32_t loop)
+{
+    for (uint32_t at = loop + 1; plan->sites[loop].has_continue && at < plan->sites[loop].partner; at++) {
+        if (opcode_at(plan, at) == OP_P_LOOP)
+            at = plan->sites[at].partner;
+        else if (opcode_at(plan, at) == OP_P_CONTINUE && !takes_all_lanes(plan, at))
+            return true;
+    }
+    return false;
+}
+
+static struct loop lower_loop(struct plan *plan, uint32_t at)
 {
     struct site *site = &plan->sites[at];
     uint32_t end = site->partner;
@@ -105,13 +131,13 @@ static struct term lower_loop(struct plan *plan, uint32_t at)
     ADD_LINE(plan, &site->instead, NULL, OP_NONE, head);
 
     lines *list = &plan->sites[end].instead;
-    if (site->has_continue) {
+    if (lanes_may_wait(plan, at)) {
         waiting = new_mask(plan, "the lanes that took p_continue", at, end);
         ADD_LINE(plan, &site->instead, "no lane has continued yet", MASK_OP(plan, MOV), waiting,
                  constant_term(0));
         ADD_LINE(plan, list, "the lanes that continued come back", MASK_OP(plan, OR), exec, exec, waiting);
     }
-    if (site->has_continue && site->has_discard && at < plan->wqm_end)
+    if (waiting.kind && site->has_discard && at < plan->wqm_end)
         drop_discarded(plan, list, end);
     ADD_LINE(plan, list, "repeat while a lane is left", OP_S_CBRANCH_EXECNZ, head);
     ADD_LINE(plan, list, NULL, OP_NONE, exit);
@@ -120,30 +146,46 @@ static struct term lower_loop(struct plan *plan, uint32_t at)
         drop_discarded(plan, list, end);
     if (site->has_discard && !plan->sites[end].in_own_divergence)
         skip_rest_of_arm(plan, list, end, site->arm);
-    return waiting;
+    return (struct loop){exit, waiting};
 }
 
-static void lower_uniform_exit(struct plan *plan, uint32_t at, struct term waiting)
+static void lower_uniform_exit(struct plan *plan, uint32_t at, struct loop loop)
 {
+    const struct site *site = &plan->sites[at];
     lines *list = &plan->sites[at].instead;
+    const bool continues = opcode_at(plan, at) == OP_P_CONTINUE;
+    const char *name = continues ? "p_continue" : "p_break";
+    const bool jumps = takes_all_lanes(plan, at) && (continues || !loop.waiting.kind);
+    const struct term goal =
+        jumps && continues ? site_label(plan, plan->sites[site->arm].partner) : loop.exit;
+    if (jumps && !site->loads) {
+        ADD_LINE(plan, list, name, isa_opposite_branch(branch_unless_chosen(plan, at)), goal);
+        return;
+    }
     struct term exec = exec_term(plan), stay = label_at(plan, at);
-    bool continues = opcode_at(plan, at) == OP_P_CONTINUE;
-    ADD_LINE(plan, list, continues ? "p_continue" : "p_break", branch_unless_chosen(plan, at), stay);
-    if (continues)
-        ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), waiting, waiting, exec);
-    ADD_LINE(plan, list, "every lane leaves", MASK_OP(plan, MOV), exec, constant_term(0));
-    skip_rest_of_arm(plan, list, at, plan->sites[at].arm);
+    ADD_LINE(plan, list, name, branch_unless_chosen(plan, at), stay);
+    if (jumps) {
+        add_line(plan, list, skipped_wait(plan, site->loads, "the branch passes over this wait"));
+        ADD_LINE(plan, list, "every lane leaves", OP_S_BRANCH, goal);
+    } else {
+        if (continues)
+            ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), loop.waiting, loop.waiting,
+                     exec);
+        ADD_LINE(plan, list, "every lane leaves", MASK_OP(plan, MOV), exec, constant_term(0));
+        skip_rest_of_arm(plan, list, at, site->arm);
+    }
     ADD_LINE(plan, list, NULL, OP_NONE, stay);
 }
 
-static void lower_exit(struct plan *plan, uint32_t at, struct term waiting)
+static void lower_exit(struct plan *plan, uint32_t at, struct loop loop)
 {
     lines *list = &plan->sites[at].instead;
     struct term exec = exec_term(plan), mask = mask_argument(plan, list, at);
     if (opcode_at(plan, at) == OP_P_CONTINUE) {
         struct term leaving = new_mask(plan, "the lanes that take p_continue", at, at);
         ADD_LINE(plan, list, "the lanes that continue", keeping_chosen(plan, at), leaving, exec, mask);
-        ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), waiting, waiting, leaving);
+        ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), loop.waiting, loop.waiting,
+                 leaving);
         ADD_LINE(plan, list, "p_continue", MASK_OP(plan, ANDN2), exec, exec, leaving);
     } else {
         ADD_LINE(plan, list, "p_break", is_inverted(plan, at) ? MASK_OP(plan, AND) : MASK_OP(plan, ANDN2),
@@ -154,7 +196,7 @@ static void lower_exit(struct plan *plan, uint32_t at, struct term waiting)
 
 void lower_control(struct plan *plan)
 {
-    struct term *waiting = ARENA_ARRAY(plan->function->arena, struct term, plan->function->node_count);
+    struct loop *loops = ARENA_ARRAY(plan->function->arena, struct loop, plan->function->node_count);
     uint32_t depth = 0; /* in loops */
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         enum opcode opcode = opcode_at(plan, at);
@@ -163,11 +205,11 @@ void lower_control(struct plan *plan)
             bool is_uniform = tests_scc(plan, at) && !plan->sites[at].has_own_mask;
             (is_uniform ? lower_uniform_if : lower_if)(plan, at);
         } else if (opcode == OP_P_LOOP) {
-            waiting[++depth] = lower_loop(plan, at);
+            loops[++depth] = lower_loop(plan, at);
         } else if (opcode == OP_P_ENDLOOP) {
             depth--;
         } else if (opcode == OP_P_BREAK || opcode == OP_P_CONTINUE) {
-            (tests_scc(plan, at) ? lower_uniform_exit : lower_exit)(plan, at, waiting[depth]);
+            (tests_scc(plan, at) ? lower_uniform_exit : lower_exit)(plan, at, loops[depth]);
         }
     }
 }

@@ -2,8 +2,8 @@
  *
  * Needs:   the graph, with the edges that skip an arm.
  * Tracks:  backwards, by dword, the registers whose value must be right in more lanes than are on: once
- *          for WWM, once for strict WQM, and once for helper lanes. scc, vcc and m0 are followed; exec is
- *          not.
+ *          each for WWM, strict WQM, gfx11's parameters and helper lanes. scc, vcc and m0 are followed; exec
+ *          is not.
  * Joins:   the union, so loops settle. An arm's write is partial, and the edge that skips the arm leads
  *          on to the definition that the other lanes keep.
  * Limits:  the stack is one register, which no store ever covers. */
@@ -12,7 +12,7 @@
 #include "passes/stories.h"
 #include "passes/worklist.h"
 
-enum demand { DEMAND_WAVE, DEMAND_QUADS, DEMAND_HELPERS };
+enum demand { DEMAND_WAVE, DEMAND_QUADS, DEMAND_PARAMETERS, DEMAND_HELPERS };
 enum { THE_STACK = 200 }; /* a number that no register has */
 
 struct marker {
@@ -91,8 +91,8 @@ static const struct operand *root_of(const struct marker *marker, uint32_t at)
     enum opcode opcode = opcode_at(marker->plan, at);
     if (marker->demand == DEMAND_WAVE && opcode == OP_P_SET_INACTIVE)
         return node_operand(node, WORD_INACTIVE);
-    bool is_root = marker->demand != DEMAND_HELPERS &&
-                   opcode == (marker->demand == DEMAND_WAVE ? OP_P_WWM : OP_P_STRICT_WQM);
+    bool is_root = (marker->demand == DEMAND_WAVE && opcode == OP_P_WWM) ||
+                   (marker->demand == DEMAND_QUADS && opcode == OP_P_STRICT_WQM);
     return is_root ? node_operand(node, WORD_VSRC) : NULL;
 }
 
@@ -127,6 +127,8 @@ static void step_back(const struct marker *marker, uint32_t at, struct register_
     want(wanted, root);
     /* An atomic's result is undefined in helper lanes, and what writes exec keeps the mode that it finds. */
     bool stops = root || node->traits & TRAIT_CALL || (for_helpers ? is_effect(node) : node->writes_exec);
+    /* A parameter's own load fills its quad in any mode. */
+    stops |= marker->demand == DEMAND_PARAMETERS && isa_writes_whole_quads(node->code);
     for (unsigned half = 0; half < 2 && !stops; half++) {
         if (feeds[half]) {
             mark(marker, at, half);
@@ -135,6 +137,10 @@ static void step_back(const struct marker *marker, uint32_t at, struct register_
     }
     if (for_helpers)
         want_for_helpers(marker, at, wanted);
+    EACH_OPERAND (operand, node) {
+        if (marker->demand == DEMAND_PARAMETERS && isa_is_quad_parameter(node->code, operand))
+            want(wanted, operand);
+    }
 }
 
 static void follow(struct marker *marker, enum demand demand)
@@ -228,12 +234,13 @@ void mark_needs(struct plan *plan)
 {
     const struct function *function = plan->function;
     struct marker marker = {.plan = plan, .first_own_mask = NONE};
-    bool has_wwm = false, has_strict_wqm = false;
+    bool has_wwm = false, has_strict_wqm = false, has_parameters = false;
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
         enum opcode opcode = opcode_at(plan, at);
         has_wwm |= opcode == OP_P_WWM || opcode == OP_P_SET_INACTIVE;
         has_strict_wqm |= opcode == OP_P_STRICT_WQM;
+        has_parameters |= node->code && isa_writes_whole_quads(node->code);
         marker.first_own_mask =
             node->writes_exec && marker.first_own_mask == NONE ? at : marker.first_own_mask;
         marker.last_own_mask = node->writes_exec ? at : marker.last_own_mask;
@@ -242,6 +249,8 @@ void mark_needs(struct plan *plan)
         follow(&marker, DEMAND_WAVE);
     if (has_strict_wqm)
         follow(&marker, DEMAND_QUADS);
+    if (has_parameters)
+        follow(&marker, DEMAND_PARAMETERS);
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
         settle_reach(plan, at);

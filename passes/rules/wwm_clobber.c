@@ -7,6 +7,7 @@
  * Reports: the write, if such a lane is read in an ordinary mode, or goes back to a caller.
  * Limits:  `v_writelane` at a variable index, or under a constant exec, is taken to hit a lane that is
  *          on. No lane of a caller-saved AGPR is the caller's, since LLVM spills to those freely. */
+#include "isa/effects/abi.h"
 #include "passes/lane_flow.h"
 #include "passes/mask_steps.h"
 #include "passes/rule.h"
@@ -63,6 +64,11 @@ static lanes foreign_lanes(const struct check *check, const struct node *node)
                     lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry)));
 }
 
+static lanes own_lanes(struct lane_flow *flow, const struct node *node)
+{
+    return lanes_without(&flow->masks->space, lanes_on(flow->masks, node), foreign_lanes(flow->check, node));
+}
+
 static bool is_for_whole_wave(const struct check *check, unsigned reg)
 {
     for (uint32_t i = 0; check->managed && i < check->managed->wwm_vgprs.count; i++) {
@@ -72,7 +78,8 @@ static bool is_for_whole_wave(const struct check *check, unsigned reg)
     return false;
 }
 
-static void report(struct lane_flow *flow, const struct node *victim, unsigned reg, lanes needed)
+static void report(struct lane_flow *flow, const struct node *victim, unsigned reg, lanes needed,
+                   bool returns)
 {
     struct check *check = flow->check;
     const struct lane_fact *fact = flow_fact(flow, reg);
@@ -81,7 +88,6 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
         return;
     const struct node *write = &check->function->nodes[fact[DESTROYED].cause];
     const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
-    bool returns = victim->traits & TRAIT_BRANCH;
     finding(check, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
             returns ? "those belong to the caller" : "their value is read later");
     finding_note(check, victim,
@@ -100,6 +106,17 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
         name);
 }
 
+/* Which VGPRs carry arguments and results is not known, so a product may spoil none that can. */
+static void check_hand_over(struct lane_flow *flow, const struct node *node)
+{
+    const struct node *nodes = flow->masks->function->nodes;
+    for (unsigned reg = REG_V0; reg < REG_AFTER_ARGUMENTS; reg++) {
+        const struct lane_fact *fact = flow_fact(flow, reg);
+        if (fact && fact[DESTROYED].set && is_managed_product(flow->check, &nodes[fact[DESTROYED].cause]))
+            report(flow, node, reg, own_lanes(flow, node), false);
+    }
+}
+
 static void check_node(struct lane_flow *flow, const struct node *node)
 {
     struct masks *masks = flow->masks;
@@ -111,17 +128,21 @@ static void check_node(struct lane_flow *flow, const struct node *node)
             if (flow_fact(flow, reg) && (reg < REG_A0 || is_callee_saved(&function->target, reg)))
                 report(flow, node, reg,
                        lanes_without(&masks->space, point_of(masks, node)->states,
-                                     masks_in(masks, masks->entry)));
+                                     masks_in(masks, masks->entry)),
+                       true);
         }
     }
+    if (node->traits & TRAIT_CALL || (node_index(function, node) + 1 == block->end &&
+                                      block->exit != EXIT_NONE && block->exit != EXIT_END_PROGRAM))
+        check_hand_over(flow, node);
     if (!acts_on_lanes(flow->check, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
         return;
     /* Whole-quad work may read back what it wrote in lanes that are not its own. */
-    lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign_lanes(flow->check, node));
+    lanes own = own_lanes(flow, node);
     EACH_OPERAND (operand, node) {
         for (unsigned reg = operand->reg.first;
              operand->reads && is_vector_register(operand) && covers(operand, reg); reg++)
-            report(flow, node, reg, own);
+            report(flow, node, reg, own, false);
     }
 }
 
@@ -136,6 +157,9 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
     if (!data && !changes_file)
         return false;
     const struct operand *reg = data ? data : &node->operands[0];
+    struct lane_fact unfollowed[FACTS_PER_HOLDER] = {nothing, nothing};
+    if (flow->check->managed && !point_of(masks, node)->in_wwm)
+        unfollowed[ORDINARY] = (struct lane_fact){own_lanes(flow, node), node_index(masks->function, node)};
     for (unsigned dword = 0; dword < reg->reg.count; dword++) {
         struct lane_fact *here = flow_fact(flow, reg->reg.first + dword);
         struct lane_fact *there = !data ? flow_fact(flow, node->operands[1].reg.first + dword)
@@ -144,7 +168,7 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
                                       : flow_fact(flow, slot_holder(masks->function, node, dword));
         struct lane_fact *to = reg->writes ? here : there, *from = reg->writes ? there : here;
         for (unsigned i = 0; to && i < FACTS_PER_HOLDER; i++)
-            flow_write(flow, &to[i], lanes_on(masks, node), from ? from[i] : nothing);
+            flow_write(flow, &to[i], lanes_on(masks, node), from ? from[i] : unfollowed[i]);
     }
     return true;
 }

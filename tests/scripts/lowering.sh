@@ -89,5 +89,183 @@ p_wwm v6, v4
 s_endpgm
 END
 
+lowers "inverted masks" gfx900 kernel <<'END'
+p_loop
++ s_mov_b64 s[0:1], exec
++ s_cbranch_execz
++ s_mov_b64 s[2:3], 0
+p_continue ~s[8:9]
++ s_andn2_b64 s[4:5], exec, s[8:9]
++ s_or_b64 s[2:3], s[2:3], s[4:5]
++ s_andn2_b64 exec, exec, s[4:5]
++ s_cbranch_execz
+p_if !vcc
++ s_andn1_saveexec_b64 s[4:5], vcc
++ s_cbranch_execz
+v_mov_b32 v0, 1
+p_endif
++ s_or_b64 exec, exec, s[4:5]
+p_break !vcc
++ s_and_b64 exec, exec, vcc
+p_endloop
++ s_or_b64 exec, exec, s[2:3]
++ s_cbranch_execnz
++ s_mov_b64 exec, s[0:1]
+s_endpgm
+END
+
+lowers "p_if on scc leaves exec and scc alone" gfx1100 kernel <<'END'
+s_cmp_eq_u32 s0, 0
+p_if !scc
++ s_cbranch_scc1
++ s_cbranch_execz
+s_cselect_b32 s0, 1, 2
+p_else
++ s_branch
++ s_cbranch_execz
+v_mov_b32 v0, 2
+p_endif
+s_endpgm
+END
+
+lowers "p_if on scc still undoes a hand-written narrowing" gfx1030 kernel <<'END'
+s_cmp_eq_u32 s0, 0
+p_if scc
++ s_cselect_b32 s1, -1, 0
++ s_and_saveexec_b32 s0, s1
++ s_cbranch_execz
+v_cmpx_eq_u32 0, v0
+p_endif
++ s_or_b32 exec_lo, exec_lo, s0
+s_endpgm
+END
+
+lowers "exits on scc are branches" gfx1030 kernel <<'END'
+p_loop
++ s_mov_b32 s1, exec_lo
++ s_cbranch_execz
+s_add_u32 s0, s0, 1
+p_continue !scc
++ s_cbranch_scc0
+s_cmp_eq_u32 s0, 9
+p_break scc
++ s_cbranch_scc1
+p_endloop
++ s_cbranch_execnz
++ s_mov_b32 exec_lo, s1
+s_endpgm
+END
+
+lowers "such a branch does not lose a wait" gfx1030 kernel <<'END'
+p_loop
++ s_mov_b32 s1, exec_lo
++ s_cbranch_execz
+global_load_dword v1, v0, s[4:5]
+s_cmp_eq_u32 s0, 9
+p_break scc
++ s_cbranch_scc0
++ s_waitcnt vmcnt(0)
++ s_branch
+s_waitcnt vmcnt(0)
+p_endloop
++ s_cbranch_execnz
++ s_mov_b32 exec_lo, s1
+s_endpgm
+END
+
+lowers "exits on scc while other lanes wait" gfx1030 kernel <<'END'
+p_loop
++ s_mov_b32 s1, exec_lo
++ s_cbranch_execz
++ s_mov_b32 s2, 0
+p_if vcc_lo
++ s_and_saveexec_b32 s3, vcc_lo
++ s_xor_b32 s3, exec_lo, s3
++ s_cbranch_execz
+s_add_u32 s0, s0, 1
+p_continue !scc
++ s_cbranch_scc1
++ s_or_b32 s2, s2, exec_lo
++ s_mov_b32 exec_lo, 0
+p_endif
++ s_or_b32 exec_lo, exec_lo, s3
++ s_cbranch_execz
+s_cmp_eq_u32 s0, 9
+p_break scc
++ s_cbranch_scc0
++ s_mov_b32 exec_lo, 0
+p_endloop
++ s_or_b32 exec_lo, exec_lo, s2
++ s_cbranch_execnz
++ s_mov_b32 exec_lo, s1
+s_endpgm
+END
+
+lowers "only a kill inside an ordered section leaves it" gfx900 ps <<'END'
++ s_mov_b64 s[0:1], exec
+s_cmp_eq_u32 s8, 0
+p_kill !scc
++ s_cselect_b64 s[2:3], -1, 0
++ s_andn2_b64 s[4:5], exec, s[2:3]
++ s_andn2_b64 s[0:1], s[0:1], s[4:5]
++ s_cbranch_scc0
++ s_andn2_b64 exec, exec, s[4:5]
+s_setreg_b32 hwreg(HW_REG_MODE, 24, 2), s8
+p_kill vcc
++ s_and_b64 s[2:3], exec, vcc
++ s_andn2_b64 s[0:1], s[0:1], s[2:3]
++ s_cbranch_scc0
++ s_andn2_b64 exec, exec, s[2:3]
+s_sendmsg sendmsg(MSG_ORDERED_PS_DONE)
+exp mrt0 v0, v0, v0, v0 done vm
+s_endpgm
++ s_waitcnt vmcnt(0) lgkmcnt(0)
++ s_sendmsg sendmsg(MSG_ORDERED_PS_DONE)
++ s_mov_b64 exec, 0
++ exp null off, off, off, off done vm
++ s_endpgm
+END
+first_exit=$(sed -n 's/.*s_cbranch_scc0 \([^ ]*\).*/\1/p' stdout | head -1)
+grep -A1 -F "$first_exit:" stdout | grep -q 's_mov_b64 exec, 0' || fail "the first kill sends the message"
+
+lowers "the null export ends an ordered section, at a raised priority" gfx11-generic ps <<'END'
++ s_mov_b32 s0, exec_lo
+s_wait_event 0
+p_kill vcc_lo
++ s_and_b32 s1, exec_lo, vcc_lo
++ s_and_not1_b32 s0, s0, s1
++ s_cbranch_scc0
++ s_and_not1_b32 exec_lo, exec_lo, s1
+exp mrt0 v0, v0, v0, v0 done
+s_endpgm
++ s_waitcnt vmcnt(0) lgkmcnt(0)
++ s_waitcnt_vscnt null, 0x0
++ s_mov_b32 exec_lo, 0
++ s_setprio 2
++ exp mrt0 off, off, off, off done
++ s_setprio 0
++ s_nop 0
++ s_nop 0
++ s_endpgm
+END
+
+lowers "GDS reads exec late" gfx1030 kernel <<'END'
+p_if vcc_lo
++ s_and_saveexec_b32 s0, vcc_lo
++ s_cbranch_execz
+ds_add_u32 v1, v2 gds
+p_endif
++ s_waitcnt expcnt(0)
++ s_or_b32 exec_lo, exec_lo, s0
+s_endpgm
+END
+
+for write in 'lds_direct_load v8' 'lds_param_load v8, attr0.x' 'v_wmma_f32_16x16x16_f16 v[8:15], v[0:7], v[0:7], 1.0'; do
+    printf 'f:\n.exec_begin func\n%s\ns_waitcnt 0\ns_setpc_b64 s[30:31]\n.exec_end\n' "$write" >f.s
+    exits 0 -S -Werror -mcpu=gfx1100 f.s
+    contains stdout 'scratch_store_b32 off, v8,'
+    contains stdout 'scratch_load_b32 v8,'
+done
+
 exits 2 -S -mcpu=gfx900 --dump-after=nothing f.s
 contains stderr 'structure, occupancy, marking'

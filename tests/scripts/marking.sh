@@ -99,3 +99,74 @@ p_kill s12
 lds_param_load v1, attr0.y ; needs WQM and strict WQM
 $sample
 END
+
+# keeps CPU yes|no INSTRUCTION: whether what was in v4 before it still feeds p_wwm.
+keeps() {
+    local before=
+    [ "$2" = no ] || before=' ; needs WWM'
+    marks "$3 on $1" kernel "$1" <<END
+v_mov_b32 v4, 7$before
+$3 ; needs WWM
+p_wwm v6, v4
+END
+}
+
+keeps gfx900 no 'v_add_f16 v4, v0, v1'
+keeps gfx900 no 'v_fma_legacy_f16 v4, v0, v1, v2'
+keeps gfx900 yes 'v_fma_f16 v4, v0, v1, v2'
+keeps gfx900 yes 'v_madak_f16 v4, v0, v1, 1.5'
+keeps gfx942 yes 'v_add_i16 v4, v0, v1 op_sel:[0,0,1]'
+keeps gfx900 yes 'v_interp_p2_f16 v4, v0, attr0.x, v1'
+keeps gfx1030 yes 'v_add_f16 v4, v0, v1'
+keeps gfx1030 yes 'v_cvt_f16_f32 v4, v0 quad_perm:[0,0,0,0] bound_ctrl:1'
+keeps gfx1030 no 'v_cvt_f32_f16 v4, v0'
+keeps gfx1030 no 'v_pk_add_f16 v4, v0, v1'
+keeps gfx1030 no 'v_pack_b32_f16 v4, v0, v1'
+keeps gfx1030 no 'v_add_f16_sdwa v4, v0, v1 dst_sel:WORD_0 dst_unused:UNUSED_PAD'
+keeps gfx1030 yes 'v_mov_b32_sdwa v4, v0 dst_sel:BYTE_1 dst_unused:UNUSED_PRESERVE'
+keeps gfx1100 yes 'v_add_nc_u16 v4, v0, v1'
+keeps gfx1100 yes 'v_interp_p2_f16_f32 v4, v0, v1, v2'
+keeps gfx1030 yes 'global_load_short_d16_hi v4, v0, s[0:1]'
+keeps gfx1030 yes 'buffer_load_dword v[4:5], off, s[0:3], 0 tfe'
+keeps gfx1030 no 'buffer_load_dword v4, off, s[0:3], 0'
+keeps gfx1030 yes 'image_load v4, v0, s[0:7] dmask:0x1 dim:1D lwe'
+keeps gfx1030 yes 'image_load v4, v0, s[0:7] dmask:0x2 dim:1D d16'
+keeps gfx1030 no 'image_load v4, v0, s[0:7] dmask:0x3 dim:1D d16'
+
+# in_quad yes|no INSTRUCTION [CPU]: whether it, and what it reads from v4, need helpers.
+in_quad() {
+    local need=
+    [ "$1" = no ] || need=' ; needs WQM'
+    marks "$2" ps "${3:-gfx1030}" <<END
+v_mov_b32 v4, v0$need
+$2$need
+END
+}
+
+in_quad yes 'v_mov_b32 v5, v4 row_xmask:3'
+in_quad no 'v_mov_b32 v5, v4 row_xmask:4'
+in_quad yes 'v_mov_b32 v5, v4 row_share:5 bank_mask:2'
+in_quad no 'v_mov_b32 v5, v4 row_share:5'
+in_quad no 'v_mov_b32 v5, v4 row_shr:1'
+in_quad yes 'v_mov_b32 v5, v4 dpp8:[1,0,3,2,5,4,7,6]'
+in_quad yes 'v_fma_f32 v5, v4, v1, v2 dpp8:[0,0,2,2,4,4,6,6]' gfx1100
+in_quad no 'v_mov_b32 v5, v4 dpp8:[1,0,3,2,5,4,7,3]'
+for pattern in SWAP,1 SWAP,2 REVERSE,4 BROADCAST,4,3 'BITMASK_PERM,"ppp0i"' QUAD_PERM,1,0,3,2; do
+    in_quad yes "ds_swizzle_b32 v5, v4 offset:swizzle($pattern)"
+done
+for pattern in SWAP,4 REVERSE,8 BROADCAST,8,0 'BITMASK_PERM,"0pppp"' ROTATE,0,1 FFT,0; do
+    in_quad no "ds_swizzle_b32 v5, v4 offset:swizzle($pattern)"
+done
+in_quad yes 'ds_swizzle_b32 v5, v4 offset:0xc03c' # rotates by one, and keeps the upper three bits
+in_quad yes 'ds_bpermute_b32 v5, v1, v4'
+in_quad yes 'v_permlane16_b32 v5, v4, 0x67452301, s1'
+in_quad no 'v_permlane16_b32 v5, v4, 0, s1'
+in_quad no 'v_permlanex16_b32 v5, v4, s0, s1'
+
+marks "a parameter is copied with whole quads" ps gfx1100 <<END
+lds_param_load v2, attr0.x ; needs strict WQM
+v_mov_b32 v3, v2 ; needs strict WQM
+v_mov_b32 v4, v2 ; needs strict WQM
+v_interp_p10_f32 v5, v3, v0, v4
+v_interp_p2_f32 v5, v3, v1, v5
+END

@@ -59,3 +59,9 @@
     p_wwm v2, v1
     s_endpgm
 .exec_end
+
+.exec_begin kernel
+    p_if vcc_lo                 // note: the construct starts here
+    s_endpgm                    // error: ends the whole wave
+    p_endif
+.exec_end
