@@ -42,7 +42,9 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count, st
     uint32_t earlier_errors = job->diags.errors;
     link_resolve_symbols(&link);
     link_join_notes(&link);
+    link_align_kernels(&link);
     link_gather_sections(&link);
+    link_check_loadable(&link);
     link_define_boundaries(&link);
     link_scan_relocations(&link);
     if (job->diags.errors > earlier_errors || diags_full(&job->diags))

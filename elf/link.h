@@ -3,6 +3,7 @@
 #define ELF_LINK_H
 
 #include "elf/symbol_table.h"
+#include "program/metadata.h"
 
 /* A section of the code object that is made of input sections. */
 struct output {
@@ -20,8 +21,9 @@ struct fragment {
 /* An input section on its way into an output. */
 struct piece {
     struct section *section;
-    struct input *input;   /* NULL if the linker made it */
-    bool discarded;        /* an earlier input has its COMDAT group */
+    struct input *input; /* NULL if the linker made it */
+    bool discarded;      /* an earlier input has its COMDAT group */
+    bool has_descriptors;
     struct output *output; /* NULL if it is left out */
     uint64_t offset;       /* in `output` */
     struct piece *pool;    /* the piece that holds its contents instead, if it was merged */
@@ -51,6 +53,12 @@ struct dynamic_relocation {
     uint64_t offset;
     const struct link_symbol *target;
     int64_t addend;
+};
+
+/* A node of metadata, with the input that it came from. */
+struct description {
+    const struct metadata_node *node;
+    const struct input *input;
 };
 
 struct link {
@@ -95,6 +103,8 @@ void link_gather_sections(struct link *link);
 void link_copy_sections(struct link *link);
 /* A piece that no input supplied, without contents so far. */
 struct piece *link_own_piece(struct link *link, const char *name, uint32_t type, uint64_t flags);
+/* Leaves the input's own section as it is. */
+void link_set_contents(struct link *link, struct piece *piece, const struct buffer *contents);
 /* Puts `piece` at the end of its output. Only until link_lay_out. */
 void link_append_piece(struct link *link, struct piece *piece);
 struct output *link_find_output(const struct link *link, const char *name); /* NULL if there is none */
@@ -104,8 +114,23 @@ void link_merge_constants(struct link *link, struct output *output);
 uint64_t piece_offset(const struct piece *piece, uint64_t offset);
 
 void link_join_notes(struct link *link);
+struct metadata_node link_join_metadata(struct link *link, const struct description *roots, uint32_t count);
+
+/* link_loader.c */
+/* Raises the alignment of the pieces that hold descriptors and entries to what a launch needs. */
+void link_align_kernels(struct link *link);
+/* Reports the sections and descriptors that no loader could read. */
+void link_check_loadable(struct link *link);
+/* If not, a relocation gives the symbol's address instead of its name. */
+bool link_loader_finds_by_name(const struct link_symbol *symbol);
+/* The symbol's type in `.symtab`. */
+uint8_t link_type_for_loader(const struct link *link, const struct link_symbol *symbol);
+/* Extends the last segment over any symbol that marks its end. */
+void link_leave_room(const struct link *link, Elf64_Phdr *last);
 
 /* link_relocate.c */
+struct link_symbol *link_target_of(struct link *link, const struct input *input,
+                                   const struct relocation *relocation);
 void link_scan_relocations(struct link *link);
 void link_apply_relocations(struct link *link);
 
@@ -134,6 +159,11 @@ static inline bool link_symbol_is_dynamic(const struct link_symbol *symbol)
 static inline bool link_symbol_is_preemptible(const struct link_symbol *symbol)
 {
     return symbol->symbol.binding != STB_LOCAL && symbol->symbol.visibility == STV_DEFAULT;
+}
+
+static inline bool piece_is_loaded(const struct piece *piece)
+{
+    return piece->output && piece->output->section->header.sh_flags & SHF_ALLOC;
 }
 
 static inline uint64_t piece_address(const struct piece *piece, uint64_t offset)

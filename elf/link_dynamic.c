@@ -69,7 +69,7 @@ static Elf64_Rela relocation_entry(const struct dynamic_relocation *relocation)
 {
     uint64_t address = piece_address(relocation->piece, relocation->offset);
     const struct link_symbol *target = relocation->target;
-    if (link_symbol_is_preemptible(target))
+    if (link_loader_finds_by_name(target))
         return (Elf64_Rela){address, ELF64_R_INFO(target->dynamic_index, RELOC_ABS64), relocation->addend};
     return (Elf64_Rela){address, ELF64_R_INFO(STN_UNDEF, RELOC_RELATIVE64),
                         (int64_t)link_address(target, relocation->addend)};

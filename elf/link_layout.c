@@ -161,6 +161,7 @@ bool link_lay_out(struct link *link)
     struct image *image = &link->image;
     order_sections(link);
     assign_addresses(image);
+    link_leave_room(link, VEC_LAST(&image->segments));
     if (!check_size(image))
         return false;
     add_segment(image, PT_DYNAMIC, &link->dynamic->header);

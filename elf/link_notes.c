@@ -4,86 +4,77 @@
  * as soon as two of them list printf formats. */
 #include "elf/link.h"
 #include "elf/note.h"
-#include "program/metadata.h"
 
-/* A weak or COMDAT kernel is described by each input that has it, but only one of them supplies it. */
-static bool is_supplied_by(struct link *link, const struct metadata_node *kernel, const struct input *input)
-{
-    const struct metadata_node *name = metadata_find(kernel, ".symbol");
-    const struct link_symbol *symbol =
-        name && name->kind == METADATA_STRING ? link_find_global(link, name->text) : NULL;
-    return !symbol || symbol->symbol.kind == SYMBOL_UNDEFINED || symbol->input == input;
-}
+/* An input's section, less the metadata. */
+struct remainder {
+    struct piece *piece;
+    struct buffer notes;
+};
 
-static struct metadata_node *supplied_metadata(struct link *link, const struct input *input)
-{
-    struct metadata_node *root = arena_copy(link->arena, input->program->metadata, sizeof *root);
-    if (root->kind == METADATA_MAP)
-        root->entries = arena_copy(link->arena, root->entries, root->count * sizeof *root->entries);
-    struct metadata_node *kernels = metadata_find(root, "amdhsa.kernels");
-    if (!kernels || kernels->kind != METADATA_ARRAY)
-        return root;
-    const struct metadata_node all = *kernels;
-    kernels->items = ARENA_ARRAY(link->arena, struct metadata_node, all.count);
-    kernels->count = 0;
-    for (uint32_t i = 0; i < all.count; i++) {
-        if (is_supplied_by(link, &all.items[i], input))
-            kernels->items[kernels->count++] = all.items[i];
-    }
-    return root;
-}
+struct found_notes {
+    VEC(struct description) metadata;
+    VEC(struct remainder) remainders;
+};
 
-static void set_contents(struct piece *piece, const struct buffer *contents)
-{
-    piece->section->bytes = (uint8_t *)contents->data;
-    piece->section->size = (uint32_t)contents->size;
-}
-
-static void remove_metadata(struct link *link, struct piece *piece)
+static void find_metadata(struct link *link, struct piece *piece, struct found_notes *found)
 {
     const struct section *section = piece->section;
+    const uint32_t earlier = found->metadata.count;
     struct buffer others = {.arena = link->arena};
     struct note note;
     uint32_t at = 0;
     for (; at < section->size && note_parse(section->bytes + at, section->size - at, &note);
          at += note.size) {
-        if (!note.is_metadata)
+        const char *problem = NULL;
+        const struct metadata_node *root =
+            note.is_metadata ? metadata_read_note(link->arena, note.payload, note.payload_size, &problem)
+                             : NULL;
+        if (root && root->kind == METADATA_MAP)
+            *VEC_PUSH(link->arena, &found->metadata) = (struct description){root, piece->input};
+        else
             buffer_add(&others, section->bytes + at, note.size);
     }
     if (at < section->size || section->relocations.count)
-        return; /* written by hand, and not ours to rearrange */
-    piece->section = arena_copy(link->arena, section, sizeof *section);
-    set_contents(piece, &others);
+        found->metadata.count = earlier; /* written by hand, and not ours to rearrange */
+    else
+        *VEC_PUSH(link->arena, &found->remainders) = (struct remainder){piece, others};
 }
 
-static void join_metadata(struct link *link, struct piece *joined)
+/* The notes of a single input stay as they were written, if HIP can read them so. */
+static bool needs_joining(const struct found_notes *found)
 {
-    VEC(struct metadata_node *) trees = {0};
-    VEC_EACH (input, &link->inputs) {
-        if (!input->program->metadata)
-            continue;
-        *VEC_PUSH(link->arena, &trees) = supplied_metadata(link, input);
-        for (uint32_t index = 0; index < input->program->sections.count; index++) {
-            if (holds_our_notes(input->pieces[index].section))
-                remove_metadata(link, &input->pieces[index]);
-        }
+    uint32_t printf_lists = 0;
+    VEC_EACH (each, &found->metadata) {
+        printf_lists += metadata_find(each->node, "amdhsa.printf") != NULL;
+        if (each->input != found->metadata.at[0].input)
+            return true;
     }
-    struct buffer note = {.arena = link->arena};
-    metadata_write_note(notes_merge(link->arena, trees.at, trees.count), &note);
-    set_contents(joined, &note);
+    return printf_lists > 1;
 }
 
 void link_join_notes(struct link *link)
 {
     /* Even if it stays empty: some releases of ROCr crash on a file without the section. */
-    struct piece *piece =
+    struct piece *joined =
         link_own_piece(link, ".note", SHT_NOTE, link->image.target.os == OS_AMDHSA ? SHF_ALLOC : 0);
-    piece->section->alignment = NOTE_ALIGNMENT;
-    *VEC_PUSH(link->arena, &link->own_pieces) = piece;
+    joined->section->alignment = NOTE_ALIGNMENT;
+    *VEC_PUSH(link->arena, &link->own_pieces) = joined;
+    if (link->image.target.os == OS_AMDPAL)
+        return;
 
-    uint32_t described = 0;
-    VEC_EACH (input, &link->inputs)
-        described += input->program->metadata != NULL;
-    if (described > 1)
-        join_metadata(link, piece);
+    struct found_notes found = {0};
+    VEC_EACH (input, &link->inputs) {
+        for (uint32_t index = 0; index < input->program->sections.count; index++) {
+            if (holds_our_notes(input->pieces[index].section))
+                find_metadata(link, &input->pieces[index], &found);
+        }
+    }
+    if (!needs_joining(&found))
+        return;
+    VEC_EACH (remainder, &found.remainders)
+        link_set_contents(link, remainder->piece, &remainder->notes);
+    const struct metadata_node root = link_join_metadata(link, found.metadata.at, found.metadata.count);
+    struct buffer note = {.arena = link->arena};
+    metadata_write_note(&root, &note);
+    link_set_contents(link, joined, &note);
 }

@@ -16,8 +16,8 @@ struct use {
     struct link_symbol *target;
 };
 
-static struct link_symbol *target_of(struct link *link, const struct input *input,
-                                     const struct relocation *relocation)
+struct link_symbol *link_target_of(struct link *link, const struct input *input,
+                                   const struct relocation *relocation)
 {
     if (relocation->symbol)
         return input->symbols[relocation->symbol->index];
@@ -38,8 +38,11 @@ static void visit_piece(struct link *link, struct piece *piece,
 {
     VEC_EACH (relocation, &piece->section->relocations) {
         struct use use = {piece, relocation, relocation_kind(relocation->type),
-                          target_of(link, piece->input, relocation)};
-        if (use.kind->reach != REACH_NOTHING && !diags_full(&link->job->diags))
+                          link_target_of(link, piece->input, relocation)};
+        if (!use.kind)
+            diag_error(&link->job->diags, relocation->where,
+                       "only a linker may write this relocation; for an address, write .quad NAME");
+        else if (use.kind->reach != REACH_NOTHING && !diags_full(&link->job->diags))
             visit(link, &use);
     }
 }
@@ -117,25 +120,6 @@ static void refuse_undefined(struct link *link, const struct use *use)
         note_likely_symbol(link, use);
 }
 
-/* A linker would make it 0, but ROCr knows nothing of weak symbols. */
-static void warn_if_unresolved(struct link *link, const struct use *use)
-{
-    struct link_symbol *target = use->target;
-    if (target->symbol.kind != SYMBOL_UNDEFINED)
-        return;
-    diag_warning(
-        &link->job->diags, WARNING_UNDEFINED_WEAK, place_of(link, use),
-        link_symbol_is_preemptible(target)
-            ? "weak symbol '%s' is undefined, and the code object will not load unless the host defines it"
-            : "weak symbol '%s' is undefined, so this leads to no code or data",
-        link_symbol_name(target));
-}
-
-static bool is_loaded(const struct piece *piece)
-{
-    return piece->output && piece->output->section->header.sh_flags & SHF_ALLOC;
-}
-
 static bool is_left_out(const struct link_symbol *symbol)
 {
     return symbol->piece && !symbol->piece->output;
@@ -143,12 +127,25 @@ static bool is_left_out(const struct link_symbol *symbol)
 
 static bool needs_loader(const struct link_symbol *symbol)
 {
-    return symbol->piece || link_symbol_is_preemptible(symbol);
+    return symbol->piece || (symbol->symbol.kind == SYMBOL_UNDEFINED && link_symbol_is_preemptible(symbol));
+}
+
+/* ROCr knows nothing of weak symbols. It asks the host for one that has no type, and takes any other to be
+ * at the start of the file. */
+static void leave_to_host(struct link *link, const struct use *use)
+{
+    use->target->symbol.type = STT_NOTYPE;
+    diag_harm(
+        &link->job->diags, WARNING_UNDEFINED_WEAK, place_of(link, use),
+        "weak symbol '%s' is undefined, so the code object will not load; declare it .hidden to make its "
+        "address 0, or pass -Wno-undefined-weak if the host defines it",
+        link_symbol_name(use->target));
 }
 
 static void leave_to_loader(struct link *link, const struct use *use, struct dynamic_relocation relocation)
 {
-    warn_if_unresolved(link, use);
+    if (use->target->symbol.kind == SYMBOL_UNDEFINED)
+        leave_to_host(link, use);
     *VEC_PUSH(link->arena, &link->dynamic_relocations) = relocation;
 }
 
@@ -182,11 +179,12 @@ static void scan_relative(struct link *link, const struct use *use)
         refuse(link, use,
                "is a constant, so its distance from here is not fixed; for its value, write @abs32@lo");
     else if (target->symbol.kind == SYMBOL_UNDEFINED)
-        warn_if_unresolved(link, use);
+        diag_warning(&link->job->diags, WARNING_UNDEFINED_WEAK, place_of(link, use),
+                     "weak symbol '%s' is undefined, so this leads to no code or data",
+                     link_symbol_name(target));
     else if (use->kind->branch && target->piece && !(target->piece->section->flags & SHF_EXECINSTR))
-        diag_warning(&link->job->diags, WARNING_BRANCH_INTO_DATA, place_of(link, use),
-                     "the branch goes into '%s', which is not executable",
-                     target->piece->section->name->text);
+        diag_harm(&link->job->diags, WARNING_BRANCH_INTO_DATA, place_of(link, use),
+                  "the branch goes into '%s', which is not executable", target->piece->section->name->text);
 }
 
 static void scan_got(struct link *link, const struct use *use)
@@ -194,10 +192,9 @@ static void scan_got(struct link *link, const struct use *use)
     enum { USUAL_ADDEND = 4 };
     struct link_symbol *target = use->target;
     if (target->symbol.type == STT_SECTION && !use->kind->high_half && use->relocation->addend > USUAL_ADDEND)
-        diag_warning(
-            &link->job->diags, WARNING_GOT_OF_LOCAL, place_of(link, use),
-            "a local label has no GOT slot, so this reads past the slot of '%s'; write @rel32 instead",
-            link_symbol_name(target));
+        diag_harm(&link->job->diags, WARNING_GOT_OF_LOCAL, place_of(link, use),
+                  "a local label has no GOT slot, so this reads past the slot of '%s'; write @rel32 instead",
+                  link_symbol_name(target));
     if (target->has_got_slot)
         return;
     target->has_got_slot = true;
@@ -211,13 +208,13 @@ static void scan_got(struct link *link, const struct use *use)
 /* Debugging and unwinding tables may speak of code that was left out. */
 static bool only_describes(const struct piece *piece)
 {
-    return !is_loaded(piece) || strcmp(piece->section->name->text, ".eh_frame") == 0;
+    return !piece_is_loaded(piece) || strcmp(piece->section->name->text, ".eh_frame") == 0;
 }
 
 static void scan(struct link *link, const struct use *use)
 {
     const struct link_symbol *target = use->target;
-    if (!is_loaded(use->piece) && use->kind->reach != REACH_GOT)
+    if (!piece_is_loaded(use->piece) && use->kind->reach != REACH_GOT)
         return;
     if (target->symbol.kind == SYMBOL_UNDEFINED && target->symbol.binding != STB_WEAK)
         refuse_undefined(link, use);
@@ -229,7 +226,7 @@ static void scan(struct link *link, const struct use *use)
     else if (target->piece && target->piece->discarded)
         refuse(link, use,
                "is in a COMDAT group that an earlier input supplies; refer to it by a global symbol");
-    else if (target->piece && !is_loaded(target->piece))
+    else if (target->piece && !piece_is_loaded(target->piece))
         refuse(link, use, "is in a section that is not loaded; give that section the flag \"a\"");
     else if (use->kind->reach == REACH_ABSOLUTE)
         scan_absolute(link, use);
@@ -284,7 +281,7 @@ static int64_t value_of(const struct link *link, const struct use *use)
 
 static void apply(struct link *link, const struct use *use)
 {
-    if (use->kind->reach == REACH_ABSOLUTE && is_loaded(use->piece) && needs_loader(use->target))
+    if (use->kind->reach == REACH_ABSOLUTE && piece_is_loaded(use->piece) && needs_loader(use->target))
         return;
     int64_t value = value_of(link, use);
     uint8_t *field = use->piece->output->bytes + use->piece->offset + use->relocation->offset;

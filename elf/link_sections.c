@@ -34,6 +34,13 @@ struct piece *link_own_piece(struct link *link, const char *name, uint32_t type,
     return piece;
 }
 
+void link_set_contents(struct link *link, struct piece *piece, const struct buffer *contents)
+{
+    piece->section = arena_copy(link->arena, piece->section, sizeof *piece->section);
+    piece->section->bytes = (uint8_t *)contents->data;
+    piece->section->size = (uint32_t)contents->size;
+}
+
 static void join_attributes(Elf64_Shdr *header, const struct section *section)
 {
     if (header->sh_type != section->type)

@@ -214,24 +214,27 @@ Elf64_Sym link_symbol_entry(const struct link_symbol *symbol)
 }
 
 /* Undefined symbols are left to .dynsym: ROCr reads this table, and crashes on an undefined object. */
-static void list_symbol(struct symbol_table *table, const struct link_symbol *symbol)
+static void list_symbol(const struct link *link, struct symbol_table *table, const struct link_symbol *symbol)
 {
-    if (symbol->symbol.kind != SYMBOL_UNDEFINED && (!symbol->piece || symbol->piece->output))
-        symbol_table_add(table, link_symbol_name(symbol), link_symbol_entry(symbol));
+    if (symbol->symbol.kind == SYMBOL_UNDEFINED || (symbol->piece && !symbol->piece->output))
+        return;
+    Elf64_Sym entry = link_symbol_entry(symbol);
+    entry.st_info = ELF64_ST_INFO(ELF64_ST_BIND(entry.st_info), link_type_for_loader(link, symbol));
+    symbol_table_add(table, link_symbol_name(symbol), entry);
 }
 
 void link_add_symbol_table(struct link *link)
 {
     struct symbol_table table = symbol_table_new(link->arena, SHT_SYMTAB);
     VEC_EACH (symbol, &link->locals)
-        list_symbol(&table, *symbol);
+        list_symbol(link, &table, *symbol);
     VEC_EACH (symbol, &link->globals) {
         if (!link_symbol_is_dynamic(*symbol))
-            list_symbol(&table, *symbol);
+            list_symbol(link, &table, *symbol);
     }
     VEC_EACH (symbol, &link->globals) {
         if (link_symbol_is_dynamic(*symbol))
-            list_symbol(&table, *symbol);
+            list_symbol(link, &table, *symbol);
     }
     symbol_table_attach(&table, &link->image);
 }

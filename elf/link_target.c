@@ -24,8 +24,9 @@ static bool check_same_system(struct link *link, const struct program *first, co
         return true;
     return diag_error(&link->job->diags, NO_LOCATION,
                       "cannot link '%s', which is code object v%u, with '%s', which is v%u; "
-                      "build both with the same -mcode-object-version",
-                      first->path, one->code_object_version, second->path, other->code_object_version);
+                      "build both with -mcode-object-version=%u, or both with -mcode-object-version=%u",
+                      first->path, one->code_object_version, second->path, other->code_object_version,
+                      one->code_object_version, other->code_object_version);
 }
 
 /* Code for "any" runs with either setting, so the first input that needs one decides. */

@@ -44,7 +44,7 @@ static bool take_tree(struct program *program, const struct raw_note *note)
     struct diags unheard = {.arena = arena};
     const char *problem;
     struct metadata_node *tree = metadata_read_note(arena, note->payload, note->payload_size, &problem);
-    if (!tree || tree->kind != METADATA_MAP)
+    if (!tree || tree->kind != METADATA_MAP || !metadata_fits_yaml(tree))
         return false;
     if (program->target.os == OS_AMDPAL)
         program->pal_metadata = tree;

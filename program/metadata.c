@@ -11,7 +11,9 @@ int metadata_compare_keys(const struct metadata_node *a, const struct metadata_n
     if (a->kind != b->kind)
         return COMPARE(a->kind, b->kind);
     switch (a->kind) {
-    case METADATA_STRING: {
+    case METADATA_STRING:
+    case METADATA_BINARY:
+    case METADATA_EXTENSION: {
         int order = memcmp(a->text, b->text, a->count < b->count ? a->count : b->count);
         return order ? order : COMPARE(a->count, b->count);
     }

@@ -14,6 +14,8 @@ enum metadata_kind {
     METADATA_BOOLEAN,
     METADATA_FLOAT,
     METADATA_STRING,
+    METADATA_BINARY,    /* this and the next come only from a note; their bytes are in `text` */
+    METADATA_EXTENSION, /* the first byte is its type */
     METADATA_ARRAY,
     METADATA_MAP,
 };
@@ -21,7 +23,7 @@ enum metadata_kind {
 struct metadata_node {
     enum metadata_kind kind;
     location where;
-    uint32_t count; /* of a string's bytes, an array's items or a map's entries */
+    uint32_t count; /* of a string's bytes, an array's items, a map's entries or a float's bytes in a note */
     union {
         uint64_t number; /* either kind of integer, or a boolean */
         double real;
@@ -77,6 +79,9 @@ int metadata_compare_keys(const struct metadata_node *a, const struct metadata_n
 struct metadata_node metadata_union(struct arena *arena, const struct metadata_node *first,
                                     const struct metadata_node *second);
 
+/* Whether YAML can say all that the tree holds. It has no bytes, and chooses the width of a float itself. */
+bool metadata_fits_yaml(const struct metadata_node *node);
+
 /* What untagged `text` stands for: an integer, a boolean, a float, or else itself. It must be terminated. */
 struct metadata_node metadata_scalar(const char *text, uint32_t length, location where);
 /* Reads an integer in any base at the start of `text`, and returns its end, or NULL if there is none. */
@@ -93,7 +98,7 @@ void metadata_set_pal(struct program *program, struct metadata_node *root);
 /* Adds to the older form, in which a register that is set twice gets the bits of both values. */
 void metadata_add_pal_registers(struct program *program, struct metadata_entry *pairs, uint32_t count);
 
-/* Joins the HSA metadata of two linked inputs into a new tree: the lists of kernels and of printf formats
+/* One view of two notes in a file, as a new tree: the lists of kernels and of printf formats
  * are joined, and for any other key `first` wins. Either may be NULL. */
 struct metadata_node *metadata_merge(struct arena *arena, struct metadata_node *first,
                                      struct metadata_node *second);

@@ -54,9 +54,27 @@ static int write_to_buffer(void *buffer, const char *data, size_t size)
 }
 
 /* LLVM writes any float in single precision's range as one, rounded. */
-static void pack_float(msgpack_packer *packer, double real)
+static size_t width_from_yaml(double real)
 {
-    if (fabs(real) >= FLT_MIN && fabs(real) <= FLT_MAX)
+    return fabs(real) >= FLT_MIN && fabs(real) <= FLT_MAX ? sizeof(float) : sizeof(double);
+}
+
+bool metadata_fits_yaml(const struct metadata_node *node)
+{
+    if (node->kind == METADATA_FLOAT)
+        return !node->count || node->count == width_from_yaml(node->real);
+    bool fits = node->kind != METADATA_BINARY && node->kind != METADATA_EXTENSION;
+    for (uint32_t i = 0; fits && node->kind >= METADATA_ARRAY && i < node->count; i++)
+        fits = node->kind == METADATA_ARRAY
+                   ? metadata_fits_yaml(&node->items[i])
+                   : metadata_fits_yaml(&node->entries[i].key) && metadata_fits_yaml(&node->entries[i].value);
+    return fits;
+}
+
+static void pack_float(msgpack_packer *packer, const struct metadata_node *node)
+{
+    const double real = node->real;
+    if ((node->count ? node->count : width_from_yaml(real)) == sizeof(float))
         msgpack_pack_float(packer, (float)real);
     else
         msgpack_pack_double(packer, real);
@@ -78,10 +96,16 @@ static void pack(msgpack_packer *packer, const struct metadata_node *node)
         (node->number ? msgpack_pack_true : msgpack_pack_false)(packer);
         break;
     case METADATA_FLOAT:
-        pack_float(packer, node->real);
+        pack_float(packer, node);
         break;
     case METADATA_STRING:
         msgpack_pack_str_with_body(packer, node->text, node->count);
+        break;
+    case METADATA_BINARY:
+        msgpack_pack_bin_with_body(packer, node->text, node->count);
+        break;
+    case METADATA_EXTENSION:
+        msgpack_pack_ext_with_body(packer, node->text + 1, node->count - 1, (int8_t)node->text[0]);
         break;
     case METADATA_ARRAY:
         msgpack_pack_array(packer, node->count);

@@ -33,9 +33,10 @@ static int yield(struct unpacker *unpacker, node *out, node value)
     return ACCEPT;
 }
 
-static int on_string(struct unpacker *unpacker, const char *text, uint32_t length, node *out)
+static int on_bytes(struct unpacker *unpacker, enum metadata_kind kind, const char *text, uint32_t length,
+                    node *out)
 {
-    *out = (node){METADATA_STRING, .count = length, .text = arena_string(unpacker->arena, text, length)};
+    *out = (node){kind, .count = length, .text = arena_string(unpacker->arena, text, length)};
     return ACCEPT;
 }
 
@@ -75,11 +76,12 @@ static int on_signed(struct unpacker *unpacker, int64_t value, node *out)
 #define on_int32 on_signed
 #define on_int16 on_signed
 #define on_int8 on_signed
-#define on_double(user, value, out) yield(user, out, (node){METADATA_FLOAT, .real = (value)})
+#define on_double(user, value, out)                                                                          \
+    yield(user, out, (node){METADATA_FLOAT, .count = sizeof(value), .real = (value)})
 #define on_float on_double
-#define on_str(user, start, text, length, out) on_string(user, text, length, out)
-#define on_bin(user, start, data, length, out) refuse(user, "it holds binary data")
-#define on_ext(user, start, data, length, out) refuse(user, "it holds an extension type")
+#define on_str(user, start, text, length, out) on_bytes(user, METADATA_STRING, text, length, out)
+#define on_bin(user, start, data, length, out) on_bytes(user, METADATA_BINARY, data, length, out)
+#define on_ext(user, start, data, length, out) on_bytes(user, METADATA_EXTENSION, data, length, out)
 #define on_array(user, count, out) on_collection(user, METADATA_ARRAY, count, out)
 #define on_array_item(user, list, item) yield(user, &(list)->items[(list)->count++], item)
 #define on_map(user, count, out) on_collection(user, METADATA_MAP, 2 * (size_t)(count), out)

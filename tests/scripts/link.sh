@@ -24,15 +24,15 @@ links() {
 # Calls, the GOT, and addresses in data, for each visibility.
 cat >caller.s <<'END'
 .globl caller, shown, guarded, concealed, limit, unused
-.weak missing, missing_too
-.hidden missing_too
+.weak missing
+.hidden missing
 caller:
     s_getpc_b64 s[0:1]
     s_add_u32 s0, s0, concealed@rel32@lo+4
     s_addc_u32 s1, s1, concealed@rel32@hi+12
     s_add_u32 s0, s0, table@rel32@lo+4
     s_addc_u32 s1, s1, table@rel32@hi+12
-.irp name, shown, guarded, concealed, limit, missing, missing_too, shown
+.irp name, shown, guarded, concealed, limit, missing, shown
     s_add_u32 s0, s0, \name@gotpcrel32@lo+4
     s_addc_u32 s1, s1, \name@gotpcrel32@hi+12
 .endr
@@ -43,10 +43,11 @@ cold: s_endpgm
 .section .rodata.table,"a",@progbits
 table: .long guarded-., 7
 .data
-.quad shown+8, guarded, concealed-4, table+4, limit, missing, missing_too
+.quad shown+8, guarded, concealed-4, table+4, limit, missing
 END
 cat >callee.s <<'END'
 .globl shown, guarded, concealed, limit
+.type shown,@object
 .protected guarded
 .hidden concealed, limit
 .p2align 8
@@ -69,6 +70,9 @@ definitions() {
 inline: .fill $1, 4, 0xbf800000
 .data
 .weak either
+.type inline,@function
+.type either,@object
+.type overridden,@object
 either: .quad $1, inline, shared, either, overridden, narrowed
 .comm shared, $1 * 8, $1
 END
@@ -135,7 +139,7 @@ kernel second "amdhsa.printf: ['2:0:two']" | sed s/.globl/.weak/ >second.s
 links first second second
 for file in objects.hsaco sources.hsaco; do
     llvm-readelf-22 --notes "$file" | grep -oE 'NT_AMDGPU_METADATA|[a-z]+\.kd|one|two' | xargs >notes
-    [ "$(cat notes)" = 'NT_AMDGPU_METADATA first.kd second.kd one two two' ] || fail "$file has $(cat notes)"
+    [ "$(cat notes)" = 'NT_AMDGPU_METADATA first.kd second.kd one two' ] || fail "$file has $(cat notes)"
 done
 
 # Code for either xnack setting takes the one that another input needs.

@@ -26,13 +26,17 @@ refuses 'may not write' 'f: s_endpgm' .rodata '.quad f'
 refuses 'not loaded' 's_mov_b32 s0, x@rel32@lo' '.section .other,""' 'x: .byte 0'
 refuses 'LDS variable' '.amdgpu_lds tile, 64, 4' 's_mov_b32 s0, tile@abs32@lo'
 refuses 'a branch reaches' 's_branch far' '.fill 40000, 4, 0' '.section .text.far,"ax"' 'far: s_endpgm'
+refuses 'only a linker' .data 'x: .quad 0' '.reloc x, R_AMDGPU_RELATIVE64, x'
+refuses "linker's tables" '.section .table,"a",@4' '.quad 0, 0, 0'
+refuses 'has no contents' .bss '.globl k.kd' '.type k.kd,@object' 'k.kd: .zero 64'
 refuses 'limit of 2 GiB' '.comm a, 0x60000000' '.comm b, 0x60000000'
 
 printf 's_branch table\n.rodata\n.p2align 2\ntable: .long 0\n' >data.s
-exits 0 -mcpu=gfx900 data.s -o data.hsaco
+exits 1 -mcpu=gfx900 -w data.s -o data.hsaco
 contains stderr '[branch-into-data]'
+exits 0 -mcpu=gfx900 -fpermissive data.s -o data.hsaco
 printf 's_mov_b32 s0, x@gotpcrel32@lo+4\n.data\n.quad 0\nx: .quad 0\n' >got.s
-exits 0 -mcpu=gfx900 got.s -o got.hsaco
+exits 1 -mcpu=gfx900 -w got.s -o got.hsaco
 contains stderr '[got-of-local]'
 
 printf '.globl twice\ntwice: s_endpgm\n' | tee one.s >two.s

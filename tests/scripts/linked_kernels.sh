@@ -81,7 +81,7 @@ warns pc-relative-offset "the distance from here to 'table'"
 address shared@gotpcrel32@lo+12 shared@gotpcrel32@hi+20
 stops pc-relative-offset "misses the GOT slot of 'shared' by 8 bytes"
 address maybe@gotpcrel32@lo+4 maybe@gotpcrel32@hi+12
-warns undefined-weak "'maybe' is undefined"
+stops undefined-weak "'maybe' is undefined"
 
 address tabel@rel32@lo+4 tabel@rel32@hi+12
 exits 1 -mcpu=gfx900 a.s -o a.hsaco

@@ -10,7 +10,8 @@ static const char source[] = ".globl first, alias, shown\n"
                              "first: alias: s_add_u32 s0, s0, first@gotpcrel32@lo+4\n"
                              "s_add_u32 s0, s0, alias@gotpcrel32@lo+4\n"
                              ".data\n"
-                             "shown: .quad shown+8, .Lend, absent\n"
+                             ".type shown,@object\n"
+                             "shown: .quad shown+8, .Lend, absent // gfxas: allow(undefined-weak)\n"
                              ".Lend:\n";
 
 static struct job job;
