@@ -1,4 +1,5 @@
 core_sources += lib/binary.c lib/binary.h
+core_sources += lib/callees.c lib/callees.h
 core_sources += lib/explain.c lib/explain.h
 core_sources += lib/guard.c
 core_sources += lib/handle.c lib/handle.h

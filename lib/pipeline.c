@@ -4,6 +4,7 @@
 #include "elf/container.h"
 #include "elf/object.h"
 #include "lib/binary.h"
+#include "lib/callees.h"
 #include "lib/inspect.h"
 #include "lib/sarif.h"
 #include "lib/target.h"
@@ -114,7 +115,8 @@ static struct program *read_object(struct pipeline *pipeline, const struct file_
 static void link_and_check(struct pipeline *pipeline, struct program *const *programs, struct buffer *out)
 {
     const uint32_t count = pipeline->request->inputs.count;
-    if (elf_link(pipeline->job, programs, count, out))
+    cover_callees(pipeline->job, programs, pipeline->request->inputs.at, count);
+    if (!pipeline->job->diags.errors && elf_link(pipeline->job, programs, count, out))
         check_linked(pipeline->job, programs, count);
     if (pipeline->job->diags.errors)
         out->size = 0;

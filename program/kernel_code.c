@@ -191,7 +191,7 @@ void kernel_code_set(struct program *program, struct kernel_code *header, const 
         store(header, field, (uint64_t)number);
 }
 
-void kernel_code_append(struct program *program, struct section *section, const struct kernel_code *header)
+void kernel_code_append(struct program *program, struct section *section, struct kernel_code *header)
 {
     for (unsigned i = 0; i < KERNEL_CODE_WORDS; i++) {
         struct expr *word = header->late_bits[i]
@@ -199,5 +199,33 @@ void kernel_code_append(struct program *program, struct section *section, const 
                                 : expr_constant(program, header->words[i], header->where);
         section_append(program, section,
                        &(struct item){.kind = ITEM_VALUE, .expr = word, .where = header->where, .width = 4});
+        header->data[i] = word;
     }
+    header->end = program_here(program, section, header->where);
+    *VEC_PUSH(&program->job->arena, &program->kernel_codes) = header;
+}
+
+static uint32_t mask_of(const struct header_field *field)
+{
+    return UINT32_MAX >> (32 - field->width) << field->first_bit % 32;
+}
+
+uint32_t kernel_code_value(struct program *program, const struct kernel_code *header, const char *name)
+{
+    const struct header_field *field = find_field(name);
+    int64_t word = 0;
+    if (!expr_known(program, header->data[field->first_bit / 32], &word))
+        return 0;
+    return ((uint32_t)word & mask_of(field)) >> field->first_bit % 32;
+}
+
+void kernel_code_change(struct program *program, struct kernel_code *header, const char *name, uint32_t value)
+{
+    const struct header_field *field = find_field(name);
+    struct expr *data = header->data[field->first_bit / 32];
+    int64_t word = 0;
+    if (expr_known(program, data, &word))
+        *data = *expr_constant(
+            program, ((uint32_t)word & ~mask_of(field)) | (value << field->first_bit % 32 & mask_of(field)),
+            data->where);
 }

@@ -174,6 +174,7 @@ struct program {
     VEC(struct section *) sections;
     VEC(struct symbol *) symbols;
     VEC(struct kernel *) kernels;
+    VEC(struct kernel_code *) kernel_codes; /* Mesa's headers */
     VEC(struct managed *) managed;
     VEC(struct assertion) assertions;
     VEC(const char *) reasons;                     /* why instructions were inserted */
@@ -185,9 +186,10 @@ struct program {
     struct debug_options debug_options;
     struct debug_info *debug; /* NULL if there is none */
     bool laid_out, too_large;
-    bool lost_dwarf;     /* lifting left its DWARF sections out */
-    bool linked;         /* read from a code object, so its PC-relative references have no relocations */
-    uint64_t evaluation; /* private to evaluate.c */
+    bool metadata_was_raised; /* since its note was written */
+    bool lost_dwarf;          /* lifting left its DWARF sections out */
+    bool linked;              /* read from a code object, so its PC-relative references have no relocations */
+    uint64_t evaluation;      /* private to evaluate.c */
     uint32_t item_count;
 };
 

@@ -3,34 +3,15 @@
 
 #include "passes/checks/launch.h"
 
-struct survey {
-    const struct launches *launches;
-    struct call_graph *calls;
-};
-
 static void follow_function(struct function *function, void *context)
 {
-    const struct survey *survey = context;
-    call_graph_add(survey->calls, function);
+    const struct launches *launches = context;
     if (!function->kernel)
         return;
-    const struct launch *launch = survey->launches->of_symbol[function->kernel->entry->index];
-
+    const struct launch *launch = launches->of_symbol[function->kernel->entry->index];
     check_inputs(launch, function);
     check_constant_addresses(launch, function);
     check_paths_end(launch, function);
-}
-
-/* From here on, a kernel's usage includes that of its callees. */
-static void follow_functions(struct program *program, const struct launches *launches, struct arena *arena)
-{
-    struct survey survey = {launches, call_graph_new(arena)};
-    visit_functions(program, follow_function, &survey);
-    call_graph_settle(survey.calls);
-    VEC_EACH (launch, &launches->all) {
-        if (launch->first != launch->end)
-            call_graph_join(survey.calls, launch->kernel->entry, &launch->usage);
-    }
 }
 
 static void check_metadata_block(struct program *program, const struct metadata_node *root,
@@ -49,7 +30,7 @@ void check_kernels(struct program *program, bool follow_flow)
     if (!program->kernels.count && !program->metadata)
         return;
     struct arena *arena = arena_child(&program->job->arena);
-    const struct launches launches = find_launches(program, arena);
+    struct launches launches = find_launches(program, arena);
     VEC_EACH (launch, &launches.all) {
         check_placement(launch);
         check_limits(launch);
@@ -58,11 +39,9 @@ void check_kernels(struct program *program, bool follow_flow)
         check_last_instruction(launch);
     }
     if (follow_flow && launches.all.count)
-        follow_functions(program, &launches, arena);
+        visit_functions(program, follow_function, &launches);
+    check_usage(program, &launches, follow_flow, arena);
     VEC_EACH (launch, &launches.all) {
-        check_registers(launch);
-        check_lds(launch);
-        check_scratch(launch);
         if (launch->metadata)
             check_metadata_agrees(launch);
     }

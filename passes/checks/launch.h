@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "passes/checks/usage.h"
+#include "passes/flow/usage.h"
 #include "program/kernel.h"
 #include "program/metadata.h"
 
@@ -65,6 +65,11 @@ bool is_hidden_argument(const struct metadata_node *argument);
 const struct metadata_node *pointer_argument_at(const struct launch *launch, int64_t offset);
 /* Hidden ones do not count. */
 bool has_arguments(const struct launch *launch);
+
+/* callees.c: makes each kernel's usage that of all the code that it is known to reach, and checks its
+ * registers and memory. */
+void check_usage(struct program *program, const struct launches *launches, bool is_thorough,
+                 struct arena *arena);
 
 /* ending.c */
 void check_last_instruction(struct launch *launch);

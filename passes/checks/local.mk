@@ -1,6 +1,11 @@
 core_sources += passes/checks/addresses.c
 core_sources += passes/checks/arguments.c
+core_sources += passes/checks/callees.c
 core_sources += passes/checks/checks.c passes/checks/checks.h
+core_sources += passes/flow/call_graph.c passes/flow/call_graph.h
+core_sources += passes/flow/call_sites.c
+core_sources += passes/flow/routines.c
+core_sources += passes/flow/usage.c passes/flow/usage.h
 core_sources += passes/checks/ending.c
 core_sources += passes/checks/entry.c
 core_sources += passes/checks/inputs.c
@@ -11,4 +16,4 @@ core_sources += passes/checks/metadata.c
 core_sources += passes/checks/names.c
 core_sources += passes/checks/preset.c passes/checks/preset.h
 core_sources += passes/checks/registers.c
-core_sources += passes/checks/usage.c passes/checks/usage.h
+core_sources += passes/managed/sizes_graphics.c passes/managed/stack_setup.c

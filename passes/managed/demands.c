@@ -1,174 +1,160 @@
 /* What does each function need, for the managed code in it and in all that it calls?
  *
- * Needs:   the functions of the program, with their callees.
- * Joins:   register counts by their maximum; stack along the deepest chain of calls. No chain counts more
- *          than all the added frames together, so recursion settles.
- * Limits:  a call to an unknown place may lead to any managed `func`. Other files are out of sight. */
+ * Needs:   the call graph, and for an object the constants that were recorded when it was made.
+ * Joins:   register counts by their maximum; stack along the deepest chain of calls. A cycle counts once,
+ * with each of its frames as often as the source says that it can be open. Limits:  a call to an unknown
+ * place may lead to any managed `func`. */
 #include "passes/managed/demands.h"
 
-#include <stdlib.h>
-
-#include "base/bisect.h"
-#include "passes/managed/managed.h"
-
-typedef uint64_t address; /* from code_address */
-
-#define UNKNOWN_ADDRESS UINT64_MAX
-
-struct routine {
-    address start;
-    struct demand demand;
-    uint32_t own_stack_bytes;
-    VEC(struct routine *) callers;
-    bool is_waiting;
+struct survey {
+    struct demands *demands;
+    uint32_t *cycle_bytes;
 };
 
-struct call {
-    address from, to;
-};
-
-struct demands {
-    struct arena *arena;
-    VEC(struct routine) routines; /* by address; the last stands for the unknown place */
-    VEC(struct call) calls;
-    uint32_t all_stack_bytes;
-};
-
-static uint32_t larger(uint32_t a, uint32_t b)
+static uint32_t saturated(uint64_t bytes)
 {
-    return a > b ? a : b;
+    return bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX;
 }
 
-static int compare_routines(const void *left, const void *right)
+static bool raise_count(uint32_t *count, uint32_t least)
 {
-    const struct routine *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    const bool grows = *count < least;
+    *count = grows ? least : *count;
+    return grows;
 }
 
-/* The last that starts at or before the address, in its section; else NULL. */
-static struct routine *routine_at(const struct demands *demands, address place)
+static bool raise_flag(bool *flag, bool is_needed)
 {
-    uint32_t low = 0;
-    BISECT(low, demands->routines.count, i, demands->routines.at[i].start <= place);
-    struct routine *routine = low ? &demands->routines.at[low - 1] : NULL;
-    return routine && routine->start >> 32 == place >> 32 ? routine : NULL;
+    const bool grows = is_needed && !*flag;
+    *flag |= is_needed;
+    return grows;
 }
 
-static void note_call(struct demands *demands, const struct function *function, const struct node *call)
+bool demand_join(struct demand *demand, const struct demand *more)
 {
-    address to = UNKNOWN_ADDRESS;
-    if (call->target != NONE)
-        to = code_address(function->section, function->nodes[call->target].offset);
-    else if (call->callee && call->callee->kind == SYMBOL_LABEL)
-        to = code_address(call->callee->section, call->callee->value);
-    else if (call->callee && call->callee->kind == SYMBOL_UNDEFINED)
-        return;
-    *VEC_PUSH(demands->arena, &demands->calls) =
-        (struct call){code_address(function->section, function->nodes[function->entry].offset), to};
+    bool grew = more->recursive && !demand->recursive;
+    demand->recursive = grew ? more->recursive : demand->recursive;
+    grew |= raise_count(&demand->vgprs, more->vgprs);
+    grew |= raise_count(&demand->sgprs, more->sgprs);
+    grew |= raise_count(&demand->stack_bytes, more->stack_bytes);
+    grew |= raise_flag(&demand->vcc, more->vcc);
+    grew |= raise_flag(&demand->flat_scratch, more->flat_scratch);
+    grew |= raise_flag(&demand->has_wave64, more->has_wave64);
+    grew |= raise_flag(&demand->is_managed, more->is_managed);
+    return grew;
 }
 
-static void note_function(struct function *function, void *context)
+/* Indexing may reach the parts of a name that no instruction spells out. */
+static uint32_t named_vgprs(const struct call_graph *graph, const struct routine *routine)
 {
-    struct demands *demands = context;
-    *VEC_PUSH(demands->arena, &demands->routines) =
-        (struct routine){.start = code_address(function->section, function->nodes[function->entry].offset)};
-    VEC_EACH (block, &function->blocks) {
-        EACH_NODE (node, function, block) {
-            bool is_last = node_index(function, node) == block->end - 1;
-            if (node->traits & TRAIT_CALL || (is_last && block->exit == EXIT_TAIL_CALL))
-                note_call(demands, function, node);
-        }
+    if (!routine->managed)
+        return routine_figure(graph, routine, NAMED_VGPRS_SUFFIX);
+    uint32_t count = 0;
+    VEC_EACH (named, &routine->managed->wwm_vgprs)
+        raise_count(&count, named->first + named->count - REG_V0);
+    return count;
+}
+
+static bool calls_itself(const struct call_graph *graph, const struct routine *routine)
+{
+    VEC_EACH (call, &routine->calls) {
+        if (call->returns && graph->routines.at[call->callee].cycle == routine->cycle)
+            return true;
     }
+    return false;
 }
 
-static void count_registers(struct demand *demand, const struct node *node)
+static void note_managed(const struct survey *survey, uint32_t index)
 {
-    EACH_OPERAND (operand, node) {
-        if (operand->kind != OPERAND_REGISTER)
-            continue;
-        unsigned end = operand->reg.first + operand->reg.count;
-        if (register_file(operand->reg.first) == FILE_VGPR)
-            demand->vgprs = larger(demand->vgprs, end - REG_V0);
-        else if (register_file(operand->reg.first) == FILE_SGPR)
-            demand->sgprs = larger(demand->sgprs, end - REG_S0);
-        demand->vcc |= covers(operand, REG_VCC_LO) || covers(operand, REG_VCC_HI);
+    struct demands *demands = survey->demands;
+    const struct routine *routine = &demands->graph->routines.at[index];
+    const struct usage *usage = &demands->usages[index];
+    struct demand *demand = &demands->all[index];
+    *demand = (struct demand){.vgprs = usage->vgprs.count,
+                              .sgprs = usage->sgprs.count,
+                              .vcc = usage->vcc,
+                              .flat_scratch = usage->flat_scratch,
+                              .has_wave64 = usage->wave_sizes & 64,
+                              .is_managed = true};
+    raise_count(&demand->vgprs, named_vgprs(demands->graph, routine));
+
+    uint64_t bytes = demands->added_stack_bytes[index] =
+        routine->managed ? routine->managed->added_stack_bytes
+                         : routine_figure(demands->graph, routine, ADDED_STACK_SUFFIX);
+    if (bytes && calls_itself(demands->graph, routine)) {
+        const uint32_t depth = routine_figure(demands->graph, routine, RECURSION_DEPTH_SUFFIX);
+        demand->recursive = depth ? NULL : routine;
+        bytes *= depth ? depth : 1;
     }
+    survey->cycle_bytes[routine->cycle] = saturated(survey->cycle_bytes[routine->cycle] + bytes);
 }
 
-static void note_managed(struct function *function, struct managed *managed, void *context)
+static bool pass_up(void *context, const struct call *call)
 {
-    struct demands *demands = context;
-    address start = code_address(managed->section, managed->begin->value);
-    struct routine *routine = routine_at(demands, start);
-    if (!routine)
-        return;
-    for (uint32_t index = 0; index < function->node_count; index++)
-        count_registers(&routine->demand, &function->nodes[index]);
-    /* Indexing may reach the parts of a name that no instruction spells out. */
-    VEC_EACH (named, &managed->wwm_vgprs)
-        routine->demand.vgprs = larger(routine->demand.vgprs, named->first + named->count - REG_V0);
-    routine->demand.is_managed = true;
-    routine->demand.stack_bytes = routine->own_stack_bytes += managed->added_stack_bytes;
-    demands->all_stack_bytes += managed->added_stack_bytes;
-    if (managed->stage == STAGE_FUNC)
-        *VEC_PUSH(demands->arena, &demands->calls) = (struct call){UNKNOWN_ADDRESS, start};
+    const struct survey *survey = context;
+    const struct routine *routines = survey->demands->graph->routines.at;
+    const uint32_t cycle = routines[call->caller].cycle;
+    struct demand more = survey->demands->all[call->callee];
+    if (routines[call->callee].cycle != cycle)
+        more.stack_bytes = saturated((uint64_t)more.stack_bytes + survey->cycle_bytes[cycle]);
+    return demand_join(&survey->demands->all[call->caller], &more);
 }
 
-/* Returns whether the caller's demand grew. */
-static bool pass_up(const struct demands *demands, const struct demand *callee, struct routine *caller)
+struct demands *find_demands(struct program *const *programs, size_t count, struct arena *arena)
 {
-    struct demand old = caller->demand, *now = &caller->demand;
-    uint32_t stack = caller->own_stack_bytes + callee->stack_bytes;
-    now->stack_bytes =
-        larger(old.stack_bytes, stack < demands->all_stack_bytes ? stack : demands->all_stack_bytes);
-    now->vgprs = larger(old.vgprs, callee->vgprs);
-    now->sgprs = larger(old.sgprs, callee->sgprs);
-    now->vcc |= callee->vcc;
-    now->is_managed |= callee->is_managed;
-    return now->stack_bytes != old.stack_bytes || now->vgprs != old.vgprs || now->sgprs != old.sgprs ||
-           now->vcc != old.vcc || now->is_managed != old.is_managed;
-}
-
-static void propagate(struct demands *demands)
-{
-    VEC_EACH (call, &demands->calls) {
-        struct routine *callee = routine_at(demands, call->to);
-        if (callee)
-            *VEC_PUSH(demands->arena, &callee->callers) = routine_at(demands, call->from);
-    }
-    VEC(struct routine *) waiting = {0};
-    VEC_EACH (routine, &demands->routines) {
-        routine->is_waiting = true;
-        *VEC_PUSH(demands->arena, &waiting) = routine;
-    }
-    while (waiting.count) {
-        struct routine *callee = waiting.at[--waiting.count];
-        callee->is_waiting = false;
-        VEC_EACH (caller, &callee->callers) {
-            if (pass_up(demands, &callee->demand, *caller) && !(*caller)->is_waiting) {
-                (*caller)->is_waiting = true;
-                *VEC_PUSH(demands->arena, &waiting) = *caller;
-            }
-        }
-    }
-}
-
-struct demands *find_demands(struct program *program, struct arena *arena)
-{
+    struct call_graph *graph = call_graph_new(programs, count, arena);
+    const uint32_t routines = graph->routines.count;
     struct demands *demands = ARENA_NEW(arena, struct demands);
-    demands->arena = arena;
-    visit_functions(program, note_function, demands);
-    *VEC_PUSH(arena, &demands->routines) = (struct routine){.start = UNKNOWN_ADDRESS};
-    qsort(demands->routines.at, demands->routines.count, sizeof *demands->routines.at, compare_routines);
-    visit_managed(program, note_managed, demands);
-    propagate(demands);
+    *demands = (struct demands){
+        graph, find_usages(graph, KNOWN_CALLEES), ARENA_ARRAY(arena, struct demand, routines),
+        ARENA_ARRAY(arena, uint32_t, routines), ARENA_ARRAY(arena, uint8_t, routines)};
+    struct survey survey = {demands, ARENA_ARRAY(arena, uint32_t, routines)};
+    for (uint32_t index = 0; index < routines; index++) {
+        if (graph->routines.at[index].is_managed)
+            note_managed(&survey, index);
+    }
+    for (uint32_t index = 0; index < routines; index++)
+        demands->all[index].stack_bytes = survey.cycle_bytes[graph->routines.at[index].cycle];
+    call_graph_settle(graph, pass_up, &survey);
     return demands;
 }
 
-struct demand demand_of(const struct demands *demands, const struct symbol *entry)
+struct demand demand_of(const struct demands *demands, uint32_t routine)
 {
-    const struct routine *routine = entry && entry->kind == SYMBOL_LABEL
-                                        ? routine_at(demands, code_address(entry->section, entry->value))
-                                        : NULL;
-    return routine ? routine->demand : (struct demand){0};
+    return routine == NONE ? (struct demand){0} : demands->all[routine];
+}
+
+static struct name *joined_name(struct program *program, const char *stem, const char *suffix)
+{
+    return names_intern_string(&program->names, arena_format(&program->job->arena, "%s%s", stem, suffix));
+}
+
+/* One without a name gets one, since another input may still reach it through a pointer or a caller. */
+static const char *name_in_object(const struct routine *routine)
+{
+    if (routine->symbol)
+        return routine->symbol->name->text;
+    struct program *program = routine->program;
+    const struct managed *managed = routine->managed;
+    const char *name =
+        arena_format(&program->job->arena, "func.%u.%u", routine->section->index, routine->start);
+    program_assign(program, names_intern_string(&program->names, name),
+                   expr_symbol(program, managed->begin, SPECIFIER_NONE, managed->where), managed->where);
+    return name;
+}
+
+void record_demands(const struct demands *demands)
+{
+    VEC_EACH (routine, &demands->graph->routines) {
+        const struct managed *managed = routine->managed;
+        if (!managed || managed->stage != STAGE_FUNC)
+            continue;
+        struct program *program = routine->program;
+        const char *name = name_in_object(routine);
+        program_assign_constant(program, joined_name(program, name, ADDED_STACK_SUFFIX),
+                                managed->added_stack_bytes, managed->where);
+        if (managed->wwm_vgprs.count)
+            program_assign_constant(program, joined_name(program, name, NAMED_VGPRS_SUFFIX),
+                                    named_vgprs(demands->graph, routine), managed->where);
+    }
 }

@@ -2,18 +2,38 @@
 #ifndef PASSES_MANAGED_DEMANDS_H
 #define PASSES_MANAGED_DEMANDS_H
 
-#include "program/program.h"
+#include "passes/flow/usage.h"
 
 struct demand {
     uint32_t vgprs, sgprs; /* one more than the highest number */
     uint32_t stack_bytes;  /* for each lane, on top of what the source allows for */
-    bool vcc;
-    bool is_managed; /* there is any such code */
+    bool vcc, flat_scratch;
+    bool has_wave64;
+    bool is_managed;                 /* there is any such code */
+    const struct routine *recursive; /* it adds to the stack at each level, and states no depth; or NULL */
 };
 
-/* For a program that is laid out. */
-struct demands *find_demands(struct program *program, struct arena *arena);
-/* Nothing, if `entry` is NULL or is no label of code. */
-struct demand demand_of(const struct demands *demands, const struct symbol *entry);
+struct demands {
+    struct call_graph *graph;
+    const struct usage *usages; /* this and what follows are by routine */
+    struct demand *all;
+    uint32_t *added_stack_bytes;
+    uint8_t *unprepared; /* private to stack_setup.c */
+};
+
+/* For programs that are laid out. */
+struct demands *find_demands(struct program *const *programs, size_t count, struct arena *arena);
+/* Nothing, if `routine` is NONE. */
+struct demand demand_of(const struct demands *demands, uint32_t routine);
+/* Returns whether `demand` grew. */
+bool demand_join(struct demand *demand, const struct demand *more);
+/* Defines the constants by which a later link knows what each `func` needs. */
+void record_demands(const struct demands *demands);
+
+/* stack_setup.c: each reports why the entry point cannot give managed code its stack, and then returns false.
+ */
+bool check_stack_is_bounded(const struct demand *demand, const char *entry, location where);
+/* `has_descriptor`: s[0:3] hold the scratch descriptor at entry. */
+bool check_stack_setup(struct demands *demands, uint32_t entry, bool has_descriptor);
 
 #endif

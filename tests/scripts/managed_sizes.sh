@@ -77,7 +77,9 @@ whole_wave unused, v100
 middle:
     target = leaf
     jump s_setpc_b64 s[4:5]
+.p2align 8
 k:
+    s_mov_b32 s32, 32
     target = middle
     jump s_swappc_b64 s[30:31], s[4:5]
     s_endpgm
@@ -108,4 +110,4 @@ amdpal.pipelines:
 END
 exits 0 -S -triple=amdgcn-amd-amdpal -mcpu=gfx900 case.s
 has .vgpr_count '(7|0x7)'
-has .sgpr_count '(24|0x18)'
+has .sgpr_count '(26|0x1a)' # with vcc and the xnack mask

@@ -1,0 +1,59 @@
+#include "lib/callees.h"
+
+#include "elf/object.h"
+#include "passes/checks/checks.h"
+#include "passes/managed/sizes.h"
+#include "program/lift.h"
+
+/* Whether it may be called and is no kernel, or stands for something in another input. */
+static bool may_be_callee(struct program *program, const struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_UNDEFINED)
+        return symbol->exported;
+    return symbol->kind == SYMBOL_LABEL && symbol->name && symbol->section->flags & SHF_EXECINSTR &&
+           (symbol->type == STT_FUNC || symbol->binding != STB_LOCAL) &&
+           !symbol_named(program, arena_format(&program->job->arena, "%s.kd", symbol->name->text));
+}
+
+/* Inputs that do not go together are left for the linker to refuse. */
+static bool has_callees(struct program *const *inputs, size_t count)
+{
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        if (inputs[i]->linked || inputs[i]->target.processor != inputs[0]->target.processor)
+            return false;
+        VEC_EACH (symbol, &inputs[i]->symbols)
+            found = found || may_be_callee(inputs[i], *symbol);
+        found = found || has_managed_code(inputs[i]);
+    }
+    return found;
+}
+
+/* Lifting rewrites a program, so the linker's own is left alone. What it warns of concerns only listings. */
+static struct program *lifted_copy(struct job *job, const struct file_contents *file)
+{
+    const bool was_silent = job->diags.silence_warnings;
+    job->diags.silence_warnings = true;
+    struct program *program = elf_read(job, file->path, file->data, file->size);
+    const bool is_lifted = program && program_lift(program, &(struct lift_options){.file_name = file->path});
+    job->diags.silence_warnings = was_silent;
+    return is_lifted ? program : NULL;
+}
+
+void cover_callees(struct job *job, struct program *const *inputs, const struct file_contents *files,
+                   size_t count)
+{
+    if (!count || (count == 1 && !elf_is_object(files->data, files->size)) || !has_callees(inputs, count))
+        return;
+    struct program **programs = ARENA_ARRAY(&job->arena, struct program *, count);
+    for (size_t i = 0; i < count; i++) {
+        programs[i] = elf_is_object(files[i].data, files[i].size) ? lifted_copy(job, &files[i]) : inputs[i];
+        if (!programs[i])
+            return;
+    }
+    struct arena *arena = arena_child(&job->arena);
+    raise_linked_sizes(inputs, programs, count, arena);
+    if (!job->diags.errors)
+        check_linked_callees(programs, count, arena);
+    arena_reset(arena);
+}

@@ -1,0 +1,81 @@
+/* Which code can run which other code, in one program or in all that are linked together. Summaries of a
+ * routine with all that it leads to (registers, stack, what a call changes) are settled over this graph. */
+#ifndef PASSES_FLOW_CALL_GRAPH_H
+#define PASSES_FLOW_CALL_GRAPH_H
+
+#include "base/number_map.h"
+#include "passes/function.h"
+
+/* An object keeps what a managed `func` NAME needs in local constants, NAME followed by one of these. The
+ * source states the last. */
+#define ADDED_STACK_SUFFIX ".added_stack"
+#define NAMED_VGPRS_SUFFIX ".named_vgprs"
+#define RECURSION_DEPTH_SUFFIX ".recursion_depth"
+
+/* A way from one routine into another. */
+struct call {
+    uint32_t caller, callee;
+    const struct item *item; /* the instruction, or the last one before running on; NULL out of `anywhere` */
+    bool returns;            /* it is no jump, so the caller's frame stays */
+};
+
+/* A managed function, or else code that runs on until a jump, a return or a function's label. */
+struct routine {
+    struct program *program;
+    struct section *section;
+    uint32_t start, first_item, end_item;
+    struct symbol *symbol;   /* NULL if it has no name */
+    struct managed *managed; /* in a source */
+    bool is_managed;         /* here, or when its object was made */
+    bool starts_function, is_kernel, address_is_taken;
+    VEC(struct call) calls, callers;
+    uint32_t cycle; /* shared by routines that lead to each other */
+};
+
+struct call_graph {
+    struct arena *arena;
+    VEC(struct routine) routines; /* by section, and then by address */
+    /* The last routine, which has no code. Calls and jumps to unknown places lead here, and it leads to each
+     * managed `func` and each function whose address is taken. */
+    uint32_t anywhere;
+    uint32_t *order; /* callees first; the routines of a cycle stand together */
+
+    struct code_map *map;
+    struct number_map first_routines; /* by section */
+    struct names globals;             /* the definitions that the linker would choose */
+};
+
+/* For programs that are laid out, from source or lifted. */
+struct call_graph *call_graph_new(struct program *const *programs, size_t count, struct arena *arena);
+
+/* Whether any of its routines will be managed. */
+bool has_managed_code(struct program *program);
+
+/* The routine that holds a place, or NONE. */
+uint32_t routine_at(struct call_graph *graph, const struct section *section, int64_t offset);
+/* The definition that a use of the symbol is linked to, or else the symbol itself. */
+const struct symbol *linked_symbol(const struct call_graph *graph, const struct symbol *symbol);
+/* The routine that the symbol leads to. NONE if it is NULL, or no label of code. */
+uint32_t routine_of(struct call_graph *graph, const struct symbol *symbol);
+/* The constant that has the routine's name and that suffix, or 0. */
+uint32_t routine_figure(const struct call_graph *graph, const struct routine *routine, const char *suffix);
+
+/* The code from `first` up to `end` as nodes, without blocks. They live in `arena`. */
+struct function read_routines(const struct call_graph *graph, const struct routine *first,
+                              const struct routine *end, struct arena *arena);
+
+/* Repeats `pass_up` until nothing changes. It joins the callee's summary into the caller's, and returns
+ * whether that grew. */
+void call_graph_settle(const struct call_graph *graph,
+                       bool (*pass_up)(void *context, const struct call *call), void *context);
+
+/* The rest is shared by the files that build the graph. */
+
+/* routines.c */
+void find_routines(struct call_graph *graph, struct program *program);
+/* Whether control can pass from the item to the next. */
+bool item_runs_on(const struct item *item);
+/* call_sites.c: once all routines are found. */
+void find_calls(struct call_graph *graph, struct program *const *programs, size_t count);
+
+#endif

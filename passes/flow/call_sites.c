@@ -1,0 +1,208 @@
+/* The call graph's edges: calls, jumps and running on into the next routine. Only a function that calls or
+ * jumps through a register is decoded. */
+#include "isa/effects/abi.h"
+#include "passes/code_map.h"
+#include "passes/flow/call_graph.h"
+#include "program/evaluate.h"
+
+static void add_call(struct call_graph *graph, struct call call)
+{
+    if (call.callee == NONE || (call.callee == call.caller && !call.returns))
+        return;
+    *VEC_PUSH(graph->arena, &graph->routines.at[call.caller].calls) = call;
+    *VEC_PUSH(graph->arena, &graph->routines.at[call.callee].callers) = call;
+}
+
+/* A subroutine in the caller's own code is no edge, but a call to its start is recursion. */
+static void add_call_to(struct call_graph *graph, struct call call, const struct section *section,
+                        int64_t offset)
+{
+    call.callee = routine_at(graph, section, offset);
+    if (call.callee != call.caller || offset == graph->routines.at[call.caller].start)
+        add_call(graph, call);
+}
+
+static bool is_table(const struct symbol *label)
+{
+    const struct section *section = label->section;
+    const struct item *item = first_item_from(section, label->value),
+                      *end = section->items.at + section->items.count;
+    while (item < end && item->kind == ITEM_LABEL)
+        item++;
+    return !(section->flags & SHF_EXECINSTR) ||
+           (item < end && item->kind == ITEM_VALUE && item->width == sizeof(uint64_t));
+}
+
+/* What is undefined here is left to the link that defines it. */
+static void add_call_by_name(struct call_graph *graph, struct call call, const struct symbol *symbol,
+                             int64_t addend)
+{
+    symbol = linked_symbol(graph, symbol);
+    call.callee = graph->anywhere;
+    if (symbol->kind == SYMBOL_LABEL && !is_table(symbol))
+        add_call_to(graph, call, symbol->section, symbol->value + addend);
+    else if (symbol->kind != SYMBOL_UNDEFINED)
+        add_call(graph, call);
+}
+
+static void add_direct_call(struct call_graph *graph, uint32_t caller, const struct item *item)
+{
+    const struct routine *routine = &graph->routines.at[caller];
+    const struct call call = {caller, NONE, item, isa_traits(&item->instruction) & TRAIT_CALL};
+    const struct value value = item->expr ? expr_evaluate(routine->program, item->expr) : (struct value){0};
+    int64_t distance = 0;
+    if (value.plus && !value.fault && !value.minus)
+        add_call_by_name(graph, call, value.plus, value.constant);
+    else if (isa_branch_distance(&item->instruction, &distance))
+        add_call_to(graph, call, routine->section, item->offset + item->instruction.size + distance);
+}
+
+/* A compiler ends a function with nothing where it cannot be reached, or after a call that never returns. */
+static bool runs_into_next(const struct routine *routine, const struct item *last)
+{
+    const struct routine *next = routine + 1;
+    if (next->section != routine->section)
+        return false;
+    const bool may_stop =
+        last && (isa_traits(&last->instruction) & TRAIT_CALL || isa_action(&last->instruction) == DOES_TRAP);
+    return !next->starts_function || ((routine->is_managed || next->is_managed) && !may_stop);
+}
+
+static bool is_usual_return(const struct program *program, const struct item *item)
+{
+    struct operand operands[MAX_OPERANDS];
+    return !(isa_traits(&item->instruction) & TRAIT_CALL) &&
+           isa_operands(&program->target, &item->instruction, operands) &&
+           covers(&operands[0], REG_RETURN_ADDRESS);
+}
+
+/* Returns whether the routine may also leave through a register, other than by returning. */
+static bool add_direct_calls(struct call_graph *graph, uint32_t index)
+{
+    const struct routine *routine = &graph->routines.at[index];
+    const struct item *items = routine->section->items.at, *last = NULL;
+    bool is_indirect = false, runs_on = true;
+    for (const struct item *item = items + routine->first_item; item < items + routine->end_item; item++) {
+        if (item->kind != ITEM_INSTRUCTION)
+            continue;
+        last = item;
+        runs_on = item_runs_on(item);
+        const uint64_t traits = isa_traits(&item->instruction);
+        is_indirect |= traits & TRAIT_INDIRECT && !is_usual_return(routine->program, item);
+        is_indirect |= isa_action(&item->instruction) == DOES_GET_PC;
+        if (traits & (TRAIT_BRANCH | TRAIT_CALL) && !(traits & TRAIT_INDIRECT))
+            add_direct_call(graph, index, item);
+    }
+    if (runs_on && runs_into_next(routine, last))
+        add_call(graph, (struct call){index, index + 1, last, false});
+    return is_indirect;
+}
+
+struct function read_routines(const struct call_graph *graph, const struct routine *first,
+                              const struct routine *end, struct arena *arena)
+{
+    struct section *section = first->section;
+    const struct stretch stretch = {.section = section,
+                                    .start = first->start,
+                                    .end = end->section == section ? end->start : section->size,
+                                    .first_item = first->first_item,
+                                    .end_item = end[-1].end_item};
+    struct function function = {.program = first->program,
+                                .arena = arena,
+                                .section = section,
+                                .target = first->program->target,
+                                .map = graph->map};
+    graph->map->program = first->program;
+    read_nodes(&function, &stretch);
+    return function;
+}
+
+/* A subroutine returns through a register of its caller's choice. */
+static struct register_set find_return_addresses(const struct function *function)
+{
+    struct register_set links = {0};
+    registers_put(&links, REG_RETURN_ADDRESS, true);
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        const struct operand *link = node_operand(node, WORD_SDST);
+        if (node->traits & TRAIT_CALL && node->target != NONE && link && link->kind == OPERAND_REGISTER)
+            registers_put(&links, link->reg.first, true);
+    }
+    return links;
+}
+
+static void add_indirect_calls(struct call_graph *graph, const struct function *function)
+{
+    const struct register_set links = find_return_addresses(function);
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if (!(node->traits & TRAIT_INDIRECT))
+            continue;
+        const struct operand *address = node_operand(node, WORD_SSRC0);
+        const struct call call = {routine_at(graph, function->section, node->offset), graph->anywhere,
+                                  node->item, node->traits & TRAIT_CALL};
+        if (node->callee)
+            add_call_by_name(graph, call, node->callee, 0);
+        else if (node->target != NONE)
+            add_call_to(graph, call, function->section, function->nodes[node->target].offset);
+        else if (call.returns || !address || address->kind != OPERAND_REGISTER ||
+                 !registers_have(&links, address->reg.first))
+            add_call(graph, call);
+    }
+}
+
+/* An address that an instruction makes is mostly for a known call, so it counts only if there is none. */
+static void take_addresses(struct call_graph *graph, struct program *program, const struct expr *expr,
+                           bool is_data)
+{
+    if (expr->op == EXPR_ADD || expr->op == EXPR_SUBTRACT)
+        take_addresses(graph, program, expr->left, is_data);
+    if (expr->op == EXPR_ADD)
+        take_addresses(graph, program, expr->right, is_data);
+    const struct value value = expr->op == EXPR_SYMBOL ? expr_evaluate(program, expr) : (struct value){0};
+    const uint32_t index = value.fault ? NONE : routine_of(graph, value.plus);
+    if (index == NONE)
+        return;
+    struct routine *routine = &graph->routines.at[index];
+    if (routine->start == linked_symbol(graph, value.plus)->value && routine->symbol &&
+        (is_data || !routine->callers.count))
+        routine->address_is_taken = true;
+}
+
+static void find_taken_addresses(struct call_graph *graph, struct program *program)
+{
+    VEC_EACH (section, &program->sections) {
+        if (!((*section)->flags & SHF_ALLOC))
+            continue;
+        VEC_EACH (item, &(*section)->items) {
+            if (item->expr && (item->kind == ITEM_VALUE || item->kind == ITEM_INSTRUCTION))
+                take_addresses(graph, program, item->expr, item->kind == ITEM_VALUE);
+        }
+    }
+}
+
+void find_calls(struct call_graph *graph, struct program *const *programs, size_t count)
+{
+    struct arena *arena = arena_child(graph->arena);
+    graph->map = arena_copy(graph->arena, &(struct code_map){.arena = graph->arena}, sizeof *graph->map);
+    const struct routine *routines = graph->routines.at;
+    for (uint32_t first = 0, end = 0; first < graph->anywhere; first = end) {
+        bool is_indirect = false;
+        do
+            is_indirect |= add_direct_calls(graph, end++);
+        while (end < graph->anywhere && !routines[end].starts_function);
+        if (!is_indirect)
+            continue;
+        const struct function function = read_routines(graph, &routines[first], &routines[end], arena);
+        add_indirect_calls(graph, &function);
+        arena_reset(arena);
+    }
+    if (!routines[graph->anywhere].callers.count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        find_taken_addresses(graph, programs[i]);
+    for (uint32_t index = 0; index < graph->anywhere; index++) {
+        const struct routine *routine = &routines[index];
+        const bool is_func = routine->managed ? routine->managed->stage == STAGE_FUNC : routine->is_managed;
+        if (is_func || (routine->address_is_taken && !routine->is_kernel))
+            add_call(graph, (struct call){graph->anywhere, index, NULL, false});
+    }
+}

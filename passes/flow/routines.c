@@ -1,0 +1,139 @@
+/* Cuts a program's code into the call graph's routines, without decoding any of it. A label needs no `.type`
+ * to start one, and code that nothing leads to is a routine of its own, so it counts for no other. */
+#include "passes/flow/call_graph.h"
+#include "program/kernel.h"
+
+/* What starts or ends at a label. */
+struct landmark {
+    struct managed *managed;
+    bool is_kernel, was_managed, ends_managed;
+};
+
+struct cutter {
+    struct call_graph *graph;
+    struct program *program;
+    struct section *section;
+    const struct landmark *landmarks; /* by symbol */
+    bool runs_on, has_label;          /* of the last routine */
+};
+
+static struct symbol *owner_of_figure(struct program *program, const struct symbol *figure)
+{
+    const struct name *name = figure->name;
+    const size_t suffix = strlen(ADDED_STACK_SUFFIX);
+    if (figure->kind != SYMBOL_CONSTANT || !name || name->length <= suffix ||
+        strcmp(name->text + name->length - suffix, ADDED_STACK_SUFFIX) != 0)
+        return NULL;
+    return names_intern(&program->names, name->text, name->length - suffix)->symbol;
+}
+
+bool has_managed_code(struct program *program)
+{
+    VEC_EACH (symbol, &program->symbols) {
+        if (owner_of_figure(program, *symbol))
+            return true;
+    }
+    return program->managed.count;
+}
+
+static const struct landmark *find_landmarks(struct program *program, struct arena *arena)
+{
+    struct landmark *landmarks = ARENA_ARRAY(arena, struct landmark, program->symbols.count);
+    VEC_EACH (kernel, &program->kernels)
+        landmarks[(*kernel)->entry->index].is_kernel = true;
+    VEC_EACH (managed, &program->managed) {
+        landmarks[(*managed)->begin->index].managed = *managed;
+        landmarks[(*managed)->end->index].ends_managed = true;
+    }
+    VEC_EACH (symbol, &program->symbols) {
+        const struct symbol *owner = owner_of_figure(program, *symbol);
+        if (owner)
+            landmarks[owner->index].was_managed = true;
+    }
+    return landmarks;
+}
+
+/* The last routine serves if it is still empty. */
+static struct routine *cut(struct cutter *cutter, uint32_t index)
+{
+    struct call_graph *graph = cutter->graph;
+    const uint32_t offset = cutter->section->items.at[index].offset;
+    if (index && VEC_LAST(&graph->routines)->start == offset)
+        return VEC_LAST(&graph->routines);
+    if (index)
+        VEC_LAST(&graph->routines)->end_item = index;
+    *VEC_PUSH(graph->arena, &graph->routines) = (struct routine){.program = cutter->program,
+                                                                 .section = cutter->section,
+                                                                 .start = offset,
+                                                                 .first_item = index,
+                                                                 .end_item = cutter->section->items.count,
+                                                                 .starts_function = !index};
+    cutter->runs_on = true;
+    cutter->has_label = false;
+    return VEC_LAST(&graph->routines);
+}
+
+/* An object does not say where a managed function ends, so there it lasts until the next function. */
+static bool starts_routine(const struct cutter *cutter, const struct symbol *label)
+{
+    const struct routine *last = VEC_LAST(&cutter->graph->routines);
+    const struct landmark *landmark = &cutter->landmarks[label->index];
+    if (last->managed)
+        return landmark->ends_managed || landmark->managed;
+    if (landmark->managed || landmark->was_managed || landmark->is_kernel || label->type == STT_FUNC)
+        return true;
+    if (last->is_managed)
+        return label->binding != STB_LOCAL && !cutter->runs_on;
+    return !cutter->runs_on || !cutter->has_label;
+}
+
+static void add_label(struct cutter *cutter, uint32_t index)
+{
+    const struct item *item = &cutter->section->items.at[index];
+    const struct landmark *landmark = &cutter->landmarks[item->label->index];
+    struct routine *routine =
+        starts_routine(cutter, item->label) ? cut(cutter, index) : VEC_LAST(&cutter->graph->routines);
+    if (routine->start != item->offset)
+        return;
+    cutter->has_label = true;
+    if (!symbol_is_temporary(item->label) && !routine->is_managed)
+        routine->symbol = item->label;
+    routine->managed = landmark->managed ? landmark->managed : routine->managed;
+    routine->is_managed |= landmark->managed || landmark->was_managed;
+    routine->is_kernel |= landmark->is_kernel;
+    routine->starts_function |= routine->is_managed || landmark->is_kernel || item->label->type == STT_FUNC;
+}
+
+bool item_runs_on(const struct item *item)
+{
+    const uint64_t traits = item->kind == ITEM_INSTRUCTION ? isa_traits(&item->instruction) : 0;
+    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
+}
+
+static void cut_section(struct cutter *cutter)
+{
+    struct call_graph *graph = cutter->graph;
+    *number_map_at(&graph->first_routines, (uintptr_t)cutter->section) = graph->routines.count;
+    cut(cutter, 0);
+    for (uint32_t index = 0; index < cutter->section->items.count; index++) {
+        const struct item *item = &cutter->section->items.at[index];
+        if (item->kind == ITEM_LABEL) {
+            add_label(cutter, index);
+            continue;
+        }
+        if (!cutter->runs_on && !VEC_LAST(&graph->routines)->is_managed)
+            cut(cutter, index);
+        if (item->kind == ITEM_INSTRUCTION)
+            cutter->runs_on = item_runs_on(item);
+    }
+}
+
+void find_routines(struct call_graph *graph, struct program *program)
+{
+    struct cutter cutter = {graph, program, .landmarks = find_landmarks(program, graph->arena)};
+    VEC_EACH (section, &program->sections) {
+        cutter.section = *section;
+        if ((*section)->flags & SHF_EXECINSTR && (*section)->items.count)
+            cut_section(&cutter);
+    }
+}

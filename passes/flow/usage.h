@@ -1,0 +1,36 @@
+/* What some code uses, each with the instruction to blame. */
+#ifndef PASSES_FLOW_USAGE_H
+#define PASSES_FLOW_USAGE_H
+
+#include "passes/flow/call_graph.h"
+
+struct peak {
+    uint32_t count;          /* one more than the highest register */
+    const struct item *item; /* the first to reach it, which may be data */
+};
+
+struct usage {
+    struct peak sgprs, vgprs, agprs;
+    const struct item *vcc, *flat_scratch, *lds, *scratch; /* the first use of each, or NULL */
+    bool jumps_anywhere;                                   /* so the rest of its function may run too */
+    uint8_t wave_sizes;                                    /* 32, 64 or both, as bits */
+};
+
+/* For an instruction from source. It decodes nothing. */
+void usage_add(struct usage *usage, const struct item *instruction);
+/* Returns whether `usage` grew. Its wave sizes stay as they are. */
+bool usage_join(struct usage *usage, const struct usage *more);
+
+enum callees { KNOWN_CALLEES, POSSIBLE_CALLEES };
+
+/* For each routine, what it and all that it leads to use. Instructions that are written as data count. */
+struct usage *find_usages(const struct call_graph *graph, enum callees callees);
+
+static inline bool touches_lds(uint64_t traits)
+{
+    return traits & TRAIT_TO_LDS ||
+           (traits & TRAIT_LDS && traits & (TRAIT_LOAD | TRAIT_STORE | TRAIT_ATOMIC) &&
+            !(traits & TRAIT_GDS));
+}
+
+#endif
