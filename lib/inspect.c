@@ -1,6 +1,7 @@
 #include "lib/inspect.h"
 
 #include "base/suggestion.h"
+#include "lib/allowances.h"
 #include "lib/binary.h"
 #include "listing/info.h"
 #include "listing/source.h"
@@ -44,6 +45,8 @@ void disassemble(struct job *job, const struct request *request, struct buffer *
         options.function = find_function(program, request->function);
     if (options.function || !request->function)
         listing_source(program, &options, out);
+    if (!request->function && !job->diags.errors)
+        allow_listed_faults(job, out);
 }
 
 static void describe_as_json(const char *path, const loaded_objects *loaded, struct buffer *out)

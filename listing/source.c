@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/number_map.h"
 #include "listing/debug.h"
 #include "listing/item.h"
 #include "listing/kernel.h"
@@ -16,11 +17,20 @@ enum role {
     ROLE_IDLE, /* a label of our own that nothing refers to */
 };
 
+/* Where the line for an instruction stands in the output. */
+struct printed_line {
+    const struct item *item;
+    size_t start, size;
+};
+
+enum { PRINTED_SLOTS = 1 << 14 };
+
 struct printer {
     struct listing listing;
     const struct listing_options *options;
-    uint8_t *roles;     /* by symbol */
-    unsigned wave_size; /* that a reader of the text so far assumes */
+    struct printed_line *printed; /* recent ones, by a hash of their first words */
+    uint8_t *roles;               /* by symbol */
+    unsigned wave_size;           /* that a reader of the text so far assumes */
 };
 
 enum { ADDRESS_COLUMN = 64 };
@@ -218,6 +228,32 @@ static void append_address(const struct section *section, const struct item *ite
     buffer_add_char(out, '\n');
 }
 
+static bool print_alike(const struct item *a, const struct item *b)
+{
+    const struct instruction *one = &a->instruction, *other = &b->instruction;
+    return one->form == other->form && one->partner == other->partner && one->size == other->size &&
+           one->wave_size == other->wave_size && one->address_dwords == other->address_dwords &&
+           memcmp(one->words, other->words, one->size) == 0 && a->as_data == b->as_data &&
+           a->reason == b->reason;
+}
+
+/* Most instructions come many times, and a copy of the line costs far less than the line. */
+static void print_or_repeat(struct printer *printer, const struct item *item)
+{
+    struct buffer *out = printer->listing.out;
+    const uint32_t *words = item->instruction.words;
+    struct printed_line *line =
+        &printer->printed[hash_number((uint64_t)words[1] << 32 | words[0]) % PRINTED_SLOTS];
+    const size_t start = out->size;
+    if (line->item && print_alike(line->item, item)) {
+        buffer_extend(out, line->size);
+        memcpy(out->data + start, out->data + line->start, line->size);
+    } else {
+        listing_item(&printer->listing, item);
+    }
+    *line = (struct printed_line){item, start, out->size - start};
+}
+
 static void print_item(struct printer *printer, const struct section *section, const struct item *item)
 {
     struct buffer *out = printer->listing.out;
@@ -230,7 +266,9 @@ static void print_item(struct printer *printer, const struct section *section, c
         print_type_and_size(item->label, out);
     }
     const size_t start = out->size;
-    if (!item->generated)
+    if (item->kind == ITEM_INSTRUCTION && !item->expr && !printer->options->addresses)
+        print_or_repeat(printer, item);
+    else if (!item->generated)
         listing_item(&printer->listing, item);
     if (printer->options->addresses && item->kind == ITEM_INSTRUCTION && section->bytes)
         append_address(section, item, start, out);
@@ -369,6 +407,7 @@ void listing_source(struct program *program, const struct listing_options *optio
     target_select(&defaults, program->target.processor);
     struct printer printer = {.listing = {.program = program, .out = out, .operand.arena = arena},
                               .options = options,
+                              .printed = ARENA_ARRAY(arena, struct printed_line, PRINTED_SLOTS),
                               .roles = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                               .wave_size = defaults.wave_size};
     VEC_EACH (symbol, &program->symbols) {

@@ -46,31 +46,6 @@ static void for_each_draft(struct lifter *lifter, void (*step)(struct lifter *, 
     }
 }
 
-static bool is_dwarf(const struct section *section)
-{
-    static const char prefix[] = ".debug_";
-    return section && !(section->flags & SHF_ALLOC) &&
-           strncmp(section->name->text, prefix, strlen(prefix)) == 0;
-}
-
-/* DWARF holds addresses and lengths as plain numbers, which any change of layout would make false. */
-static void drop_debug_sections(struct lifter *lifter)
-{
-    struct program *program = lifter->program;
-    VEC_EACH (section, &program->sections) {
-        if (is_dwarf(*section))
-            draft_of(lifter, *section)->dropped = program->lost_dwarf = true;
-    }
-    VEC_EACH (each, &program->symbols) {
-        struct symbol *symbol = *each;
-        if (is_dwarf(symbol->section) && symbol->binding == STB_LOCAL) {
-            symbol->kind = SYMBOL_CONSTANT;
-            symbol->section = NULL;
-            symbol->exported = false;
-        }
-    }
-}
-
 /* A section that the assembler would make again has to stay if anything else refers to it. */
 static void keep_if_labelled(struct lifter *lifter)
 {
@@ -97,11 +72,12 @@ bool program_lift(struct program *program, const struct lift_options *options)
     struct lifter lifter = {.program = program, .options = options, .arena = &program->job->arena};
     lifter.scratch = arena_child(lifter.arena);
     lifter.decoder = decode_index_new(lifter.arena, program->target.processor);
+    lifter.decoded = ARENA_ARRAY(lifter.scratch, struct instruction, DECODED_SLOTS);
     lifter.kernel_waves = ARENA_ARRAY(lifter.arena, uint8_t, program->symbols.count);
     lifter.file_symbol_count = program->symbols.count;
     start_drafts(&lifter);
     lift_notes(&lifter);
-    drop_debug_sections(&lifter);
+    lift_drop_dwarf(&lifter);
     lift_symbols(&lifter);
     for_each_draft(&lifter, lift_kernels);
     for_each_draft(&lifter, lift_code);
@@ -109,6 +85,8 @@ bool program_lift(struct program *program, const struct lift_options *options)
     for_each_draft(&lifter, lift_function_sizes);
     for_each_draft(&lifter, lift_addresses);
     lift_tables(&lifter);
+    for_each_draft(&lifter, lift_pin_computed_jumps);
+    for_each_draft(&lifter, lift_unwind_table);
     lift_second_entries(&lifter);
     for_each_draft(&lifter, lift_pin_section);
     keep_if_labelled(&lifter);

@@ -203,6 +203,7 @@ static void lift_sum_of_pc(struct lifter *lifter, struct sequence *sequence, con
     struct draft *draft = sequence->draft;
     struct code_pointer pointer = {.draft = draft, .writer = sum->low.addition};
     const struct pc_sum *first = first_sum_with_holder(&sequence->found, sum);
+    draft->is_followed[sum->low.addition - draft->code.at] = true;
     if (!sum->low.holder) {
         pointer.target = (struct spot){draft, sequence->found.pc};
         pointer.is_computed = true;
@@ -231,6 +232,7 @@ static void lift_sequence(struct lifter *lifter, struct draft *draft, const stru
 
 void lift_addresses(struct lifter *lifter, struct draft *draft)
 {
+    draft->is_followed = ARENA_ARRAY(lifter->scratch, bool, draft->code.count);
     draft->search = reader_search_start(lifter->program, draft->section, draft->code.at, draft->code.count,
                                         lifter->scratch);
     VEC_EACH (item, &draft->code) {

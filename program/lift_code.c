@@ -1,4 +1,5 @@
 /* Decodes each function in its own wave size, and tells the padding between functions from code. */
+#include "base/number_map.h"
 #include "isa/operands.h"
 #include "program/layout.h"
 #include "program/lifter.h"
@@ -19,6 +20,28 @@ static bool starts_function(const struct lifter *lifter, const struct symbol *sy
     return symbol->type == STT_FUNC || lifter->kernel_waves[symbol->index];
 }
 
+/* Most instructions come many times, and to decode one is to encode it too. */
+static enum decoding decode_or_recall(struct lifter *lifter, const struct target *target,
+                                      const uint8_t *bytes, uint32_t size, struct instruction *out)
+{
+    struct instruction *slots[2] = {0};
+    uint64_t words = 0;
+    for (uint32_t length = DWORD_SIZE; length <= size && length <= sizeof words; length += DWORD_SIZE) {
+        memcpy(&words, bytes, length);
+        struct instruction *slot = &lifter->decoded[hash_number(words) % DECODED_SLOTS];
+        if (slot->size && slot->size <= size && slot->wave_size == target->wave_size &&
+            memcmp(slot->words, bytes, slot->size) == 0) {
+            *out = *slot;
+            return DECODED_EXACTLY;
+        }
+        slots[length > DWORD_SIZE] = slot;
+    }
+    const enum decoding decoding = isa_decode(lifter->decoder, target, bytes, size, out);
+    if (decoding == DECODED_EXACTLY)
+        *slots[out->size > DWORD_SIZE] = *out;
+    return decoding;
+}
+
 /* Returns how many words could not be read exactly. */
 static uint32_t decode_range(struct lifter *lifter, const struct function *function,
                              const struct target *target, uint32_t at, uint32_t end)
@@ -32,7 +55,7 @@ static uint32_t decode_range(struct lifter *lifter, const struct function *funct
                           .offset = at,
                           .where = function->where ? function->where + at - function->start : NO_LOCATION};
         enum decoding decoding =
-            isa_decode(lifter->decoder, target, draft->section->bytes + at, end - at, &item->instruction);
+            decode_or_recall(lifter, target, draft->section->bytes + at, end - at, &item->instruction);
         failures += decoding != DECODED_EXACTLY;
         if (decoding == DECODED_NOTHING || draft->claimed[at] ||
             draft->claimed[at + item->instruction.size - 1]) {

@@ -6,6 +6,8 @@
 /* With preloaded arguments, the firmware enters a kernel this far in. */
 enum { SECOND_ENTRY = 256 };
 
+enum { JUMP_WINDOW = 16 };
+
 static const char *place_of(struct lifter *lifter, const struct draft *draft, const struct item *item)
 {
     const struct source *source = sources_find(&lifter->program->job->sources, item->where);
@@ -37,10 +39,53 @@ void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct 
                      place_of(lifter, draft, user)));
 }
 
+void lift_pin_size(struct lifter *lifter, struct symbol *start, uint32_t size, const char *why)
+{
+    pin(lifter, start,
+        new_pin(lifter, draft_of(lifter, start->section), (uint32_t)start->value + size, RANK_END_LABEL),
+        why);
+}
+
 void lift_lose_track(struct lifter *lifter, const struct draft *draft, const struct item *user)
 {
     if (!lifter->lost_at)
         lifter->lost_at = place_of(lifter, draft, user);
+}
+
+/* The instruction shortly before the jump that writes its address, or NULL. */
+static const struct item *address_writer(const struct lifter *lifter, const struct draft *draft,
+                                         const struct item *jump)
+{
+    struct operand_list operands;
+    item_operands(lifter->program, jump, &operands);
+    const struct operand *address = &operands.at[isa_traits(&jump->instruction) & TRAIT_CALL ? 1 : 0];
+    if (address->kind != OPERAND_REGISTER)
+        return NULL;
+    const unsigned reg = address->reg.first;
+    for (const struct item *item = jump; item > draft->code.at && jump - item < JUMP_WINDOW;) {
+        const uint64_t traits = isa_traits(&(--item)->instruction);
+        if (traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM) && !(traits & TRAIT_CONDITIONAL))
+            break;
+        if (!(traits & (TRAIT_SALU | TRAIT_SMEM | TRAIT_CROSS_LANE | TRAIT_IGNORES_EXEC)))
+            continue;
+        item_operands(lifter->program, item, &operands);
+        if (operand_writing(&operands, reg))
+            return item;
+    }
+    return NULL;
+}
+
+/* Finds arithmetic on addresses that came by other ways than `s_getpc_b64`: return addresses, and pointers.
+ */
+void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft)
+{
+    VEC_EACH (jump, &draft->code) {
+        const struct item *writer =
+            isa_traits(&jump->instruction) & TRAIT_INDIRECT ? address_writer(lifter, draft, jump) : NULL;
+        const enum action action = writer ? isa_action(&writer->instruction) : DOES_MOVE;
+        if ((action == DOES_ADD || action == DOES_SUBTRACT) && !draft->is_followed[writer - draft->code.at])
+            lift_lose_track(lifter, draft, writer);
+    }
 }
 
 /* Padding would hide a change of size, so the code before each stretch of it is pinned, and the section's

@@ -8,6 +8,9 @@
 #include "base/number_map.h"
 #include "program/lifter.h"
 
+/* An address takes few vector instructions on its way to a load. */
+enum { MAX_VECTOR_STEPS = 16, SAMPLED_WORDS = 8 };
+
 enum state {
     EXACT,    /* the address, or a copy */
     COMPUTED, /* from it, by scalar instructions */
@@ -37,6 +40,8 @@ struct tracer {
     const struct code_pointer *pointer;
     bool seeks_entries;            /* the first of the two rounds */
     const struct item *arithmetic; /* the first on this pointer that is no table's */
+    unsigned vector_steps;
+    bool has_code_bases;
     bool is_loaded_from, jumps_computed;
 };
 
@@ -167,12 +172,40 @@ static bool lift_table(struct lifter *lifter, struct entry_use use, struct spot 
     return found;
 }
 
+/* Code other than a function's start may be what a table counts from. */
+static bool may_be_base(const struct code_pointer *pointer)
+{
+    const struct draft *draft = pointer->target.draft;
+    uint32_t at = 0;
+    BISECT(at, draft->symbols.count, i, draft->symbols.at[i]->value < pointer->target.offset);
+    return is_code(draft) &&
+           !(at < draft->symbols.count && draft->symbols.at[at]->value == pointer->target.offset &&
+             draft->symbols.at[at]->type == STT_FUNC);
+}
+
+/* Whether one of the first words, taken as a distance, leads into another section. */
+static bool may_lead_away(const struct lifter *lifter, struct spot table)
+{
+    const struct section *section = table.draft->section;
+    if (!section->bytes || table.offset < 0)
+        return false;
+    for (struct spot entry = table; entry.offset <= (int64_t)section->size - DWORD_SIZE &&
+                                    entry.offset - table.offset < (int64_t)SAMPLED_WORDS * DWORD_SIZE;
+         entry.offset += DWORD_SIZE) {
+        const struct spot target = entry_target(lifter, entry, DWORD_SIZE, table);
+        if (lift_relocation_at(table.draft, (uint32_t)entry.offset) ||
+            (target.draft != table.draft && holds_something(target)))
+            return true;
+    }
+    return false;
+}
+
 static void hold(struct tracer *tracer, const struct item *writer, unsigned reg, enum state state)
 {
     const uint32_t round =
         2 * (uint32_t)(tracer->pointer - tracer->lifter->pointers.at) + tracer->seeks_entries;
     uint32_t *seen = number_map_at(&tracer->seen, key_of(tracer, writer) * (WIDE_ENTRY + 1) + state);
-    if (*seen != round)
+    if (*seen != round && (reg < REG_V0 || tracer->vector_steps++ < MAX_VECTOR_STEPS))
         *VEC_PUSH(tracer->lifter->scratch, &tracer->pending) = (struct holding){writer, reg, state};
     *seen = round;
 }
@@ -199,7 +232,9 @@ static void take_arithmetic(struct tracer *tracer, const struct item *item, unsi
         *number_map_at(&tracer->entry_uses, key_of(tracer, item)) = tracer->uses.count;
         *VEC_PUSH(tracer->lifter->scratch, &tracer->uses) =
             (struct entry_use){tracer->pointer, state == WIDE_ENTRY};
-    } else if (tracer->seeks_entries || !adds_entry(tracer, item, state)) {
+    } else if (!tracer->seeks_entries && adds_entry(tracer, item, state)) {
+        tracer->pointer->draft->is_followed[item - tracer->pointer->draft->code.at] = true;
+    } else {
         state = is_scalar && state != VECTOR ? COMPUTED : VECTOR;
         if (state == COMPUTED && !tracer->arithmetic)
             tracer->arithmetic = item;
@@ -212,11 +247,11 @@ static void take_reader(struct tracer *tracer, struct holding held, const struct
     const uint64_t traits = isa_traits(&item->instruction);
     struct operand_list operands;
     item_operands(tracer->lifter->program, item, &operands);
-    const struct operand *result = &operands.at[0];
+    const struct operand *result = result_of(&operands, operand_reading(&operands, held.reg));
     unsigned copy;
     if (traits & TRAIT_INDIRECT) {
         tracer->jumps_computed |= held.state == COMPUTED;
-    } else if (!result->writes || result->kind != OPERAND_REGISTER || result->field == WORD_NONE) {
+    } else if (!result) {
         return;
     } else if (copies_register(item, &operands, held.reg, &copy)) {
         hold(tracer, item, copy, held.state);
@@ -239,6 +274,9 @@ static bool trace(struct tracer *tracer, const struct code_pointer *pointer)
     tracer->arithmetic = NULL;
     tracer->is_loaded_from = tracer->jumps_computed = false;
     tracer->pending.count = 0;
+    /* Compilers move the address of every array to VGPRs, and few are worth following there. */
+    tracer->vector_steps =
+        tracer->has_code_bases || may_lead_away(tracer->lifter, pointer->target) ? 0 : MAX_VECTOR_STEPS;
     if (pointer->is_computed)
         take_arithmetic(tracer, pointer->writer, reg, EXACT);
     else
@@ -263,6 +301,8 @@ void lift_tables(struct lifter *lifter)
                             .seeks_entries = true};
     if (lifter->pointers.count)
         qsort(lifter->pointers.at, lifter->pointers.count, sizeof *lifter->pointers.at, compare_pointers);
+    VEC_EACH (pointer, &lifter->pointers)
+        tracer.has_code_bases |= may_be_base(pointer);
     VEC_EACH (pointer, &lifter->pointers)
         trace(&tracer, pointer);
     tracer.seeks_entries = false;

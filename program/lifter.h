@@ -7,7 +7,7 @@
 #include "program/lift.h"
 #include "program/pc_sequence.h"
 
-enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8 };
+enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8, DECODED_SLOTS = 1 << 14 };
 
 /* The order of things that stand at one offset. */
 enum rank { RANK_END_LABEL, RANK_EMPTY_GAP, RANK_SYMBOL, RANK_LABEL, RANK_RELOCATION, RANK_CONTENTS };
@@ -25,6 +25,7 @@ struct draft {
     bool *claimed;                /* for each byte, whether a mark holds it */
     bool *expressed;              /* for each relocation, whether an item stands for it */
     bool dropped;                 /* the assembler makes this section again, or it cannot be kept true */
+    bool *is_followed;            /* for each instruction, whether it is an addition whose result is known */
     struct reader_search search;  /* in `code` */
 };
 
@@ -54,8 +55,9 @@ struct lifter {
     struct draft *drafts;       /* by section index */
     VEC(struct draft *) loaded; /* of a linked file, by address */
     struct decode_index *decoder;
-    uint8_t *kernel_waves;   /* by the index of a symbol of the file: its wave size, if it is a kernel */
-    uint8_t usual_wave_size; /* that of a kernel, or 0 */
+    struct instruction *decoded; /* recent ones, by a hash of their first words */
+    uint8_t *kernel_waves;       /* by the index of a symbol of the file: its wave size, if it is a kernel */
+    uint8_t usual_wave_size;     /* that of a kernel, or 0 */
     VEC(struct stretch) undecided;   /* functions that give no sign of their wave size */
     int64_t wave64_majority;         /* among those that do */
     uint32_t file_symbol_count;      /* later symbols are ours */
@@ -132,10 +134,16 @@ void lift_relocations(struct lifter *lifter, struct draft *draft);
 /* Asserts the distance between two places, on which `user` relies. */
 void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
                        uint32_t to);
+void lift_pin_size(struct lifter *lifter, struct symbol *start, uint32_t size, const char *why);
 /* Notes that `user` may rely on any distance in the code. */
 void lift_lose_track(struct lifter *lifter, const struct draft *draft, const struct item *user);
+void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft);
 void lift_second_entries(struct lifter *lifter);
 void lift_pin_section(struct lifter *lifter, struct draft *draft);
+
+/* lift_dwarf.c */
+void lift_drop_dwarf(struct lifter *lifter);
+void lift_unwind_table(struct lifter *lifter, struct draft *draft);
 
 /* lift_code.c, lift_addresses.c, lift_tables.c, lift_kernels.c, lift_notes.c */
 void lift_code(struct lifter *lifter, struct draft *draft);

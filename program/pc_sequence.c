@@ -124,11 +124,13 @@ static bool add_sum(struct finder *finder, const struct item *item, const struct
 
 bool copies_register(const struct item *item, const struct operand_list *operands, unsigned reg, unsigned *to)
 {
-    const enum action action = isa_action(&item->instruction);
-    if (action != DOES_MOVE && action != DOES_CONDITIONAL_MOVE && action != DOES_SELECT &&
-        action != DOES_READ_FIRST_LANE)
+    const struct operand *source = operand_reading(operands, reg), *result = result_of(operands, source);
+    const enum action action =
+        form_encoding(source->in_second_half ? item->instruction.partner : item->instruction.form)->action;
+    if (!result || (action != DOES_MOVE && action != DOES_CONDITIONAL_MOVE && action != DOES_SELECT &&
+                    action != DOES_READ_FIRST_LANE))
         return false;
-    *to = operands->at[0].reg.first + reg - operand_reading(operands, reg)->reg.first;
+    *to = result->reg.first + reg - source->reg.first;
     return true;
 }
 

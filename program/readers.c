@@ -43,6 +43,14 @@ const struct operand *operand_writing(const struct operand_list *operands, unsig
     return operand_with(operands, reg, true);
 }
 
+const struct operand *result_of(const struct operand_list *operands, const struct operand *source)
+{
+    const struct operand *first = operands->at;
+    while (first->in_second_half != source->in_second_half)
+        first++;
+    return first->kind == OPERAND_REGISTER && first->writes && first->field != WORD_NONE ? first : NULL;
+}
+
 bool branch_target(struct program *program, const struct section *section, const struct item *item,
                    int64_t *offset)
 {
@@ -69,13 +77,35 @@ static void queue_target(struct reader_search *search, const struct item *item)
     *VEC_PUSH(search->arena, &search->pending) = index;
 }
 
+static uint64_t register_bit(unsigned reg)
+{
+    enum { BITS = 32 };
+    return (uint64_t)1 << (reg % BITS + (reg < REG_V0 ? 0 : BITS));
+}
+
+/* Many searches pass an instruction, so its operands are read again only if they may matter. */
+static void relevant_operands(struct reader_search *search, const struct item *item, unsigned reg,
+                              struct operand_list *out)
+{
+    uint64_t *touched = &search->touched[item - search->items];
+    out->count = 0;
+    if (*touched && !(*touched & register_bit(reg)))
+        return;
+    item_operands(search->program, item, out);
+    *touched = register_bit(REG_SCC);
+    for (const struct operand *each = out->at; each < out->at + out->count; each++) {
+        for (unsigned i = 0; each->kind == OPERAND_REGISTER && i < each->reg.count; i++)
+            *touched |= register_bit(each->reg.first + i);
+    }
+}
+
 /* Returns whether the value reaches the next item. */
 static bool step(struct reader_search *search, const struct item *item, unsigned reg, struct readers *readers)
 {
     if (item->kind != ITEM_INSTRUCTION)
         return true;
     struct operand_list operands;
-    item_operands(search->program, item, &operands);
+    relevant_operands(search, item, reg, &operands);
     const uint64_t traits = isa_traits(&item->instruction);
     const bool reads = operand_reading(&operands, reg);
     if (reads)
@@ -93,8 +123,10 @@ static bool step(struct reader_search *search, const struct item *item, unsigned
 struct readers find_readers(struct reader_search *search, const struct item *writer, unsigned reg)
 {
     struct readers readers = {0};
-    if (!search->visits)
+    if (!search->visits) {
         search->visits = ARENA_ARRAY(search->arena, uint32_t, search->count);
+        search->touched = ARENA_ARRAY(search->arena, uint64_t, search->count);
+    }
     search->round++;
     search->pending.count = 0;
     *VEC_PUSH(search->arena, &search->pending) = (uint32_t)(writer + 1 - search->items);

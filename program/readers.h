@@ -14,6 +14,7 @@ struct reader_search {
     uint32_t count;
 
     uint32_t *visits, round;
+    uint64_t *touched; /* by item, once it was visited: a bit for each register, by its number's low bits */
     uint64_t
         steps_left; /* for all searches together, so that their time stays in line with the code's size */
     VEC(uint32_t) pending;
@@ -37,6 +38,8 @@ struct operand_list {
 };
 void item_operands(const struct program *program, const struct item *item, struct operand_list *out);
 const struct operand *operand_reading(const struct operand_list *operands, unsigned reg);
+/* The register that gets what is made of `source`: of a dual instruction, that of the same half. Or NULL. */
+const struct operand *result_of(const struct operand_list *operands, const struct operand *source);
 const struct operand *operand_writing(const struct operand_list *operands, unsigned reg);
 
 /* The offset in its own section that a branch or call leads to. */

@@ -35,6 +35,7 @@ check_PROGRAMS += tests/unit/mutation_test
 check_PROGRAMS += tests/unit/replay_test
 check_PROGRAMS += tests/unit/table_test
 
+test_scripts += tests/scripts/allowances.sh
 test_scripts += tests/scripts/anchors.sh
 test_scripts += tests/scripts/annotate.sh
 test_scripts += tests/scripts/cfg.sh

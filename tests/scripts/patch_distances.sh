@@ -90,6 +90,12 @@ refuses 'no label can follow' "${pc[@]}" "$(add 0 .Lone-.Lpc)" "$(add 0 s8)" "$j
 refuses 'no label can follow' "${pc[@]}" 's_load_dword s2, s[0:1], 24' "${cases[@]}" '.long 5'
 refuses 'no label can follow' "${far[@]}" 's_load_dword s2, s[0:1], s8' 's_waitcnt 0' 's_lshl_b32 s2, s2, 2' \
     "$(add 0 s2)" "$jump" "${cases[@]}" .rodata 'table: .long 1, 2'
+refuses 'the s_add_u32 at k+0x0' "$(add 0 8)" "$jump" "${cases[@]}"
+refuses 'the unwind table' .cfi_startproc "${cases[@]}" .cfi_endproc
+exits 0 a.hsaco.s -o rebuilt
+start=$(llvm-readelf-22 -s rebuilt | awk '$NF == "k" { sub(/^0*/, "", $2); print $2; exit }')
+llvm-readelf-22 -u rebuilt >frames
+contains frames "initial_location: 0x$start"
 
 # The second entry of a kernel with preloaded arguments stays 256 bytes in.
 descriptor=(.rodata '.p2align 6' '.amdhsa_kernel k' '.amdhsa_user_sgpr_kernarg_segment_ptr 1' '.amdhsa_kernarg_size 8'
