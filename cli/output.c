@@ -14,6 +14,7 @@
 /* How one output gets to its place. */
 struct delivery {
     enum { BY_STANDARD_OUTPUT, IN_PLACE, BY_RENAMING } way;
+    const char *name; /* as the user gave it */
     const char *path; /* for renaming, with links followed */
     const struct buffer *contents;
     char *temporary;
@@ -159,13 +160,15 @@ static sigset_t catch_interrupts(void)
     return action.sa_mask;
 }
 
-/* Takes one step for every output. After a failure, `*failed` is the index of the output that had it. */
-static int take_step(int (*step)(struct delivery *), size_t *failed)
+/* Takes one step for every output. After a failure, `*failed` is the name of the one that had it. */
+static int take_step(int (*step)(struct delivery *), const char **failed)
 {
-    for (*failed = 0; *failed < delivery_count; ++*failed) {
-        int error = step(&deliveries[*failed]);
-        if (error)
+    for (size_t index = 0; index < delivery_count; index++) {
+        int error = step(&deliveries[index]);
+        if (error) {
+            *failed = deliveries[index].name;
             return error;
+        }
     }
     return 0;
 }
@@ -174,11 +177,12 @@ bool write_outputs(struct job *job, const struct output *outputs, size_t count)
 {
     struct delivery *planned = ARENA_ARRAY(&job->arena, struct delivery, count);
     for (size_t index = 0; index < count; index++) {
+        const char *path = outputs[index].path;
         planned[index] =
-            (struct delivery){BY_STANDARD_OUTPUT, outputs[index].path, .contents = outputs[index].contents};
+            (struct delivery){BY_STANDARD_OUTPUT, path, path, .contents = outputs[index].contents};
         int error = plan(&job->arena, &planned[index]);
         if (error)
-            return report_unwritten(job, outputs[index].path, error);
+            return report_unwritten(job, path, error);
     }
 
     /* What can be undone comes first. No step allocates, so running out of memory leaves no file behind. A
@@ -187,7 +191,7 @@ bool write_outputs(struct job *job, const struct output *outputs, size_t count)
     sigprocmask(SIG_BLOCK, &blocked, &usual);
     deliveries = planned;
     delivery_count = count;
-    size_t failed;
+    const char *failed = "";
     int error = take_step(write_temporary, &failed);
     sigprocmask(SIG_SETMASK, &usual, NULL);
     if (!error)
@@ -197,7 +201,7 @@ bool write_outputs(struct job *job, const struct output *outputs, size_t count)
         error = take_step(rename_temporary, &failed);
     remove_temporaries();
     sigprocmask(SIG_SETMASK, &usual, NULL);
-    return !error || report_unwritten(job, outputs[failed].path, error);
+    return !error || report_unwritten(job, failed, error);
 }
 
 bool write_output(struct job *job, const char *path, const struct buffer *contents)

@@ -26,6 +26,7 @@ cp good.s copy.s
 echo "$cpu @inner" >outer
 echo -g >inner
 for option in -o -MF; do
+    # shellcheck disable=SC2094
     exits 2 $cpu - $option copy.s <copy.s
     contains stderr 'would replace the input <stdin>'
     exits 2 @outer good.s $option inner

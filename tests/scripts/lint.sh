@@ -77,7 +77,7 @@ END
 
 # A URI has no empty, . or .. segment but at the start of a relative one.
 mkdir -p deep/er
-cd deep
+cd deep || exit
 for pair in "$PWD/er/.././/../bad.s /bad.s" './er/../../deep/..//bad.s "../bad.s'; do
     exits 1 lint -mcpu=gfx900 --format=sarif "${pair% *}"
     contains stdout "${pair##* }\""

@@ -71,7 +71,7 @@ contains stderr 'source/k.S:2:1: note: in the file included here'
 
 # No shell reads an argument, and no path is taken for an option.
 echo 's_nop N' | tee ./-k.S >'a b;c.S'
-exits 0 $cpu -S '-DN=1 ; $(touch ran)' -- -k.S
+exits 0 $cpu -S "-DN=1 ; \$(touch ran)" -- -k.S
 exits 0 $cpu -S -DN=1 'a b;c.S'
 [ ! -e ran ] || fail "a shell ran"
 
