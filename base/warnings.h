@@ -10,7 +10,6 @@
     X(DIVERGENT_BARRIER, "divergent-barrier") \
     X(EMPTY_FILL, "empty-fill") \
     X(ENDLESS_LOOP, "endless-loop") \
-    X(EXEC_SCRATCH_MISSING, "exec-scratch-missing") \
     X(FLOAT_AS_INTEGER, "float-as-integer") \
     X(FLOAT_TRUNCATED, "float-truncated") \
     X(FORWARD_CONSTANT, "forward-constant") \

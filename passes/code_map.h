@@ -21,6 +21,7 @@ struct code_map {
     struct arena *arena;
     VEC(struct stretch) stretches; /* by section, then by address */
     struct decode_index *decoder;  /* for instructions that were written as data */
+    struct run_graph *callees;     /* once callees.c has been asked */
 };
 
 /* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */

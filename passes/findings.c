@@ -14,6 +14,7 @@ struct finding {
     enum rule rule;
     const struct node *node;
     uint32_t sequence;
+    bool is_ours; /* the fault shows in code that gfxas inserted */
     const char *message;
     VEC(struct remark) notes;
 };
@@ -39,6 +40,13 @@ static bool is_new_cause(struct check *check, enum rule rule, const struct node 
     return is_new;
 }
 
+/* Inserted code answers for its wait states and for SCC towards the source's instructions too. */
+static bool is_in_inserted_code(enum rule rule, const struct node *node, const struct node *cause)
+{
+    return node->item->reason ||
+           (cause && cause->item->reason && (rule == RULE_EXEC_HAZARD || rule == RULE_SCC_CLOBBERED));
+}
+
 void finding(struct check *check, enum rule rule, const struct node *node, const struct node *cause,
              const char *format, ...)
 {
@@ -46,8 +54,10 @@ void finding(struct check *check, enum rule rule, const struct node *node, const
     struct job *job = check->function->program->job;
     struct arena *arena = check->function->arena;
     const char *name = lint_rules[rule].name;
-    bool wanted = (diags_wants(&job->diags, name) || (check->managed && rule == RULE_WWM_CLOBBER)) &&
-                  !comment_allows(&job->sources, node_where(node), name);
+    const bool is_ours = is_in_inserted_code(rule, node, cause);
+    bool wanted =
+        is_ours || ((diags_wants(&job->diags, name) || (check->managed && rule == RULE_WWM_CLOBBER)) &&
+                    !comment_allows(&job->sources, node_where(node), name));
     linter->silenced = wanted ? NULL : node;
     /* Beyond its budget the mask analysis answers nothing that could be trusted. */
     bool founded = !check->masks || check->masks->space.work_left;
@@ -56,7 +66,7 @@ void finding(struct check *check, enum rule rule, const struct node *node, const
         return;
     va_list arguments;
     va_start(arguments, format);
-    struct finding found = {rule, node, linter->findings.count,
+    struct finding found = {rule, node, linter->findings.count, is_ours,
                             .message = arena_vformat(arena, format, arguments)};
     va_end(arguments);
     *VEC_PUSH(arena, &linter->findings) = found;
@@ -117,6 +127,9 @@ void report_findings(struct check *check)
         const bool is_misuse = check->managed && found->rule == RULE_WWM_CLOBBER;
         if (is_misuse)
             diag_error(diags, node_where(found->node), "%s; declare a register for it with .wwm_vgpr %%NAME",
+                       found->message);
+        else if (found->is_ours)
+            diag_error(diags, node_where(found->node), "the code that gfxas inserts here would be wrong: %s",
                        found->message);
         else
             diag_warning(diags, lint_rules[found->rule].name, node_where(found->node), "%s", found->message);

@@ -125,6 +125,13 @@ static inline bool obeys_exec(const struct node *node)
            !(node->traits & TRAIT_IGNORES_EXEC);
 }
 
+/* Whether control may pass from it to the next node. */
+static inline bool node_goes_on(const struct node *node)
+{
+    return node->code &&
+           (!(node->traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || node->traits & TRAIT_CONDITIONAL);
+}
+
 /* The operand of that name, or NULL. */
 const struct operand *node_operand(const struct node *node, enum word field);
 bool node_reads(const struct node *node, unsigned reg);

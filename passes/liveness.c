@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "passes/flow/callees.h"
 #include "passes/worklist.h"
 
 static void add_everything(const struct function *function, struct register_set *live)
@@ -20,18 +21,14 @@ static void add_arguments(struct register_set *live)
     }
 }
 
+/* A callee ends no value's life: it may leave alone whatever the source goes on to read. */
 static void step_over_callee(const struct function *function, const struct node *call,
                              struct register_set *live)
 {
-    if (call->target != NONE && call->target != 0) {
+    const struct callee_use *use = callee_use(function, call);
+    registers_join(live, &use->inputs);
+    if (use->unclear)
         add_everything(function, live);
-        return;
-    }
-    for (unsigned reg = 0; reg < REG_V0; reg++) {
-        if (registers_have(live, reg) && call_clobbers(function, call, reg))
-            registers_put(live, reg, false);
-    }
-    add_arguments(live);
 }
 
 /* vccz and execz are views of other registers. */
@@ -43,10 +40,9 @@ static struct reg register_behind(const struct function *function, struct reg re
                         HALF_NONE};
 }
 
-void liveness_step_back(const struct function *function, const struct node *node, struct register_set *live)
+void liveness_step_over_operands(const struct function *function, const struct node *node,
+                                 struct register_set *live)
 {
-    if (node->traits & TRAIT_CALL)
-        step_over_callee(function, node, live);
     EACH_OPERAND (operand, node) {
         if (operand->writes && operand->kind == OPERAND_REGISTER && !is_vector_register(operand))
             registers_put_range(live, operand->reg, false);
@@ -55,6 +51,13 @@ void liveness_step_back(const struct function *function, const struct node *node
         if (operand->reads && operand->kind == OPERAND_REGISTER)
             registers_put_range(live, register_behind(function, operand->reg), true);
     }
+}
+
+void liveness_step_back(const struct function *function, const struct node *node, struct register_set *live)
+{
+    if (hands_over(node))
+        step_over_callee(function, node, live);
+    liveness_step_over_operands(function, node, live);
     if (!node->code || node->traits & TRAIT_INDEXES_REGISTERS)
         add_everything(function, live);
 }
@@ -77,7 +80,7 @@ struct liveness liveness_analyse(const struct function *function)
                               ARENA_ARRAY(function->arena, struct register_set, count)};
     struct register_set kept = {0};
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
-        registers_put(&kept, reg, is_callee_saved(&function->target, reg) || may_be_result(reg));
+        registers_put(&kept, reg, may_be_callee_saved(&function->target, reg) || may_be_result(reg));
     for (uint32_t index = 0; index < count; index++)
         add_exit(function, &result.out[index], function->blocks.at[index].exit, &kept);
 

@@ -1,6 +1,7 @@
 core_sources += passes/calls.c
 core_sources += passes/code_map.h
 core_sources += passes/findings.c passes/findings.h
+core_sources += passes/flow/callees.c passes/flow/callees.h
 core_sources += passes/function.h
 core_sources += passes/functions.c
 core_sources += passes/graph.c
@@ -54,6 +55,7 @@ core_sources += passes/managed/repair_sequences.c
 core_sources += passes/managed/sizes.c passes/managed/sizes.h
 core_sources += passes/managed/structure.c
 core_sources += passes/managed/visit.c
+core_sources += passes/managed/words.c passes/managed/words.h
 core_sources += passes/managed/wwm_vgprs.c passes/managed/wwm_vgprs.h
 
 include passes/checks/local.mk

@@ -1,6 +1,7 @@
 /* Finds the values that can reach exec, by asking backwards what each place held: single assignment form,
  * built on demand. Copies and spills make no new value, so they vanish here. */
 #include "base/number_map.h"
+#include "passes/flow/callees.h"
 #include "passes/idioms.h"
 #include "passes/mask_steps.h"
 #include "passes/writers.h"
@@ -44,6 +45,19 @@ static uint32_t value_of(struct finder *finder, uint32_t place, uint32_t block, 
     return *known;
 }
 
+/* A function's summary says nothing of a helper that has only a label. */
+static bool may_overwrite(const struct function *function, const struct node *call, unsigned reg)
+{
+    if (!call_clobbers(function, call, reg))
+        return false;
+    const struct symbol *label = call->callee;
+    const bool is_helper = label && label->kind == SYMBOL_LABEL && label->type != STT_FUNC;
+    if (!is_helper && !function->program->managed.count)
+        return true;
+    const struct callee_use *use = callee_use(function, call);
+    return use->follows_convention || registers_have(&use->named, reg);
+}
+
 static uint32_t value_before(struct finder *finder, uint32_t place, uint32_t block, uint32_t end)
 {
     unsigned holder = holder_of(place);
@@ -53,7 +67,7 @@ static uint32_t value_before(struct finder *finder, uint32_t place, uint32_t blo
     for (uint32_t call = end;
          holder <= REG_EXEC_HI && (call = last_writer(&finder->writers[HOLDER_CALLS],
                                                       writer == NONE ? first : writer, call)) != NONE;) {
-        if (call_clobbers(finder->function, &finder->function->nodes[call], holder))
+        if (may_overwrite(finder->function, &finder->function->nodes[call], holder))
             return value_of(finder, place, block, call);
     }
     return value_of(finder, place, block, writer);

@@ -31,6 +31,46 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
             operand->writes && (covers(operand, REG_EXEC_LO) || covers(operand, REG_EXEC_HI));
 }
 
+/* One byte of a data item. False if only layout or the linker can tell it. */
+static bool read_byte(struct program *program, const struct item *item, uint32_t index, uint8_t *byte)
+{
+    struct value value = {0};
+    switch (item->kind) {
+    case ITEM_BYTES:
+        *byte = item->bytes.data[index];
+        return true;
+    case ITEM_FILL:
+        *byte = (uint8_t)(item->fill.pattern >> index % item->fill.width * 8);
+        return true;
+    case ITEM_VALUE:
+        value = expr_evaluate(program, item->expr);
+        *byte = (uint8_t)((uint64_t)value.constant >> index % sizeof value.constant * 8);
+        return value_is_constant(&value) && !value.positional;
+    default:
+        return false;
+    }
+}
+
+/* While managed functions are planned, a section has items but no bytes yet. */
+static bool decode_data(const struct function *function, const struct target *target, const struct item *item,
+                        uint32_t at, struct instruction *code)
+{
+    const struct section *section = function->section;
+    if (section->bytes)
+        return isa_decode(function->map->decoder, target, section->bytes + at, section->size - at, code);
+    uint8_t bytes[MAX_INSTRUCTION_WORDS * 4];
+    uint32_t size = 0;
+    while (size < sizeof bytes && item < section->items.at + section->items.count) {
+        if (at + size >= item->offset + item_size(item, item->offset))
+            item++;
+        else if (read_byte(function->program, item, at + size - item->offset, &bytes[size]))
+            size++;
+        else
+            break;
+    }
+    return isa_decode(function->map->decoder, target, bytes, size, code);
+}
+
 /* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
 static uint32_t add_data(struct node_reader *reader, const struct item *item, uint32_t at, uint32_t end)
 {
@@ -47,8 +87,7 @@ static uint32_t add_data(struct node_reader *reader, const struct item *item, ui
         map->decoder = decode_index_new(map->arena, target.processor);
     while (at < end) {
         struct instruction *code = ARENA_NEW(function->arena, struct instruction);
-        bool known = section->bytes && at % NOP_SIZE == 0 &&
-                     isa_decode(map->decoder, &target, section->bytes + at, section->size - at, code);
+        bool known = at % NOP_SIZE == 0 && decode_data(function, &target, item, at, code);
         add_node(reader, item, known ? code : NULL, at);
         /* Padding and tables can be long, and nothing is learnt from the rest of them. */
         if (!known || (isa_traits(code) & TRAIT_ENDS_PROGRAM && item->kind != ITEM_BYTES) ||

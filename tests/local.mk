@@ -55,6 +55,7 @@ test_scripts += tests/scripts/failures.sh
 test_scripts += tests/scripts/files.sh
 test_scripts += tests/scripts/foreign_options.sh
 test_scripts += tests/scripts/frames.sh
+test_scripts += tests/scripts/free_registers.sh
 test_scripts += tests/scripts/idle_listing.sh
 test_scripts += tests/scripts/info.sh
 test_scripts += tests/scripts/kernel_listing.sh

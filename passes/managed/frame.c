@@ -19,7 +19,7 @@ static bool takes_from_caller(const struct function *function, const struct mana
     return managed->whole_wave_vgprs.count || managed->borrowed_sgprs.count;
 }
 
-/* Fills `used` with the registers that any instruction names. */
+/* Fills `used` with the registers that any instruction names, and those that a call spoils. */
 static void survey(struct frame *frame, struct register_set *used)
 {
     const struct function *function = frame->function;
@@ -28,6 +28,10 @@ static void survey(struct frame *frame, struct register_set *used)
         frame->calls |= node->traits & TRAIT_CALL && !is_subroutine_call(node);
         /* Code for older targets may opt for flat scratch, and then s32 counts the bytes of one lane. */
         frame->is_flat |= node->traits & TRAIT_SCRATCH && node->traits & TRAIT_VMEM;
+        if (hands_over(node))
+            registers_join(&frame->named, &callee_use(function, node)->named);
+        if (node->traits & TRAIT_CALL)
+            add_spoiled_by_call(function, node, used);
         EACH_OPERAND (operand, node) {
             if (operand->kind != OPERAND_REGISTER)
                 continue;
@@ -68,14 +72,13 @@ static bool find_exits(struct frame *frame)
     return true;
 }
 
-/* Only a callee-saved VGPR keeps all its lanes across a call. One that no instruction names may still carry
- * an argument or a result through. */
+/* A VGPR that no instruction names may still carry an argument or a result through. */
 static bool add_carrier(struct frame *frame, struct register_set *used)
 {
     struct managed *managed = frame->managed;
     struct arena *lasting = &frame->function->program->job->arena;
     for (unsigned reg = REG_AFTER_ARGUMENTS; reg < REG_A0; reg++) {
-        if (registers_have(used, reg) || (frame->calls && !is_callee_saved(&frame->function->target, reg)))
+        if (registers_have(used, reg))
             continue;
         registers_put(used, reg, true);
         *VEC_PUSH(frame->function->arena, &frame->carriers) = (uint16_t)reg;

@@ -2,12 +2,16 @@
 #ifndef PASSES_MANAGED_FRAME_H
 #define PASSES_MANAGED_FRAME_H
 
+#include "passes/flow/callees.h"
 #include "passes/liveness.h"
 #include "passes/managed/edit.h"
 #include "passes/managed/loads.h"
 
 /* Adds the saves and restores, once no pseudo-instruction is left. Returns false after an error. */
 bool save_callers_state(struct program *program);
+
+/* The set's SGPRs as source text, such as "s4, s[8:9]", or "none". */
+const char *list_sgprs(struct arena *arena, const struct register_set *set);
 
 /* The rest is shared by the frame_*.c files. */
 
@@ -39,7 +43,7 @@ struct frame {
     int64_t scale; /* how far s32 moves for one byte in each lane */
 
     /* frame.c */
-    struct register_set named;      /* by the source's own instructions */
+    struct register_set named;      /* by the source's own instructions, and by its callees */
     VEC(uint16_t) inactive, whole;  /* VGPRs to save, in the order of their slots */
     VEC(uint16_t) carriers;         /* those of them whose lanes hold the borrowed SGPRs */
     VEC(const struct node *) exits; /* returns and tail calls */

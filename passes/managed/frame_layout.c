@@ -54,6 +54,24 @@ static bool check_bounded(const struct frame *frame, const struct extent *extent
     return true;
 }
 
+/* A tail call hands the incoming stack arguments on, and no instruction need show how far they go. */
+static bool check_tail_calls(const struct frame *frame)
+{
+    VEC_EACH (use, &frame->uses) {
+        if (use->kind == STACK_MOVE)
+            return true;
+    }
+    VEC_EACH (exit, &frame->exits) {
+        const struct callee_use *callee = callee_use(frame->function, *exit);
+        if (callee->unclear || registers_have(&callee->inputs, REG_STACK_POINTER))
+            return diag_error(FRAME_DIAGS(frame), node_where(*exit),
+                              "cannot place the caller's saved registers, because this tail call may pass "
+                              "stack arguments on; write 's_add_i32 s32, s32, SIZE' at entry and subtract it "
+                              "again, with a SIZE that covers them, or 0 if there are none");
+    }
+    return true;
+}
+
 /* Addresses that are taken from s32 while it stands at `gap` or above move up with it. */
 static bool allows_gap(const struct frame *frame, const struct stack_use *use, const struct extent *extent)
 {
@@ -103,7 +121,29 @@ static void open_gap(struct frame *frame, int64_t gap, int64_t size)
     }
 }
 
-/* A call may change SCC, so it is dead on both sides of one. */
+/* No convention passes SCC in or out, but a helper in this file may. */
+static bool check_scc_is_dead(const struct frame *frame)
+{
+    const struct function *function = frame->function;
+    const struct liveness liveness = liveness_analyse(function);
+    for (uint32_t index = 0; index < function->blocks.count; index++) {
+        const struct block *block = &function->blocks.at[index];
+        struct register_set live = liveness.out[index];
+        for (uint32_t at = block->end; at-- > block->first;) {
+            const struct node *node = &function->nodes[at];
+            liveness_step_back(function, node, &live);
+            if (!(node->traits & TRAIT_CALL) || is_subroutine_call(node))
+                continue;
+            const struct callee_use *callee = callee_use(function, node);
+            if (registers_have(callee->follows_convention ? &callee->inputs : &live, REG_SCC))
+                return diag_error(FRAME_DIAGS(frame), node_where(node),
+                                  "s32 must step over the caller's saved registers around this call, which "
+                                  "would change SCC; pass that value in an SGPR");
+        }
+    }
+    return true;
+}
+
 static void step_around_call(const struct frame *frame, const struct node *call, int64_t bytes)
 {
     struct item up = stack_step(frame, REG_STACK_POINTER, bytes * frame->scale, node_where(call),
@@ -130,14 +170,14 @@ static bool put_on_top(struct frame *frame, const struct extent *extent, int64_t
         if (use->kind == STACK_CALL)
             step_around_call(frame, use->node, top - use->end);
     }
-    return true;
+    return !frame->calls || check_scc_is_dead(frame);
 }
 
 bool place_slots(struct frame *frame)
 {
     struct extent extent = measure(frame);
     int64_t size = (int64_t)(frame->inactive.count + frame->whole.count) * SLOT_BYTES;
-    if (!check_bounded(frame, &extent))
+    if (!check_bounded(frame, &extent) || !check_tail_calls(frame))
         return false;
     if (extent.lowest_call == INT64_MAX || !can_open_gap(frame, &extent))
         return put_on_top(frame, &extent, size);

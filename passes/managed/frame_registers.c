@@ -10,7 +10,7 @@ struct free_sgprs find_free_sgprs(const struct frame *frame, const struct regist
     struct free_sgprs sgprs = {.frame = frame, .exit = exit};
     struct reg scratch = frame->managed->scratch;
     for (unsigned reg = REG_S0; reg < frame->function->target.processor->sgprs; reg++) {
-        bool is_stack_descriptor = reg < REG_S0 + 4 && !frame->is_flat;
+        bool is_stack_descriptor = reg < REG_STACK_DESCRIPTOR + 4 && !frame->is_flat;
         if (is_callee_saved(&frame->function->target, reg) || is_stack_descriptor ||
             (scratch.count && !registers_overlap(scratch, (struct reg){(uint16_t)reg, 1, HALF_NONE})))
             continue;
@@ -20,12 +20,12 @@ struct free_sgprs find_free_sgprs(const struct frame *frame, const struct regist
     return sgprs;
 }
 
-static const char *list_sgprs(struct arena *arena, const struct register_set *set)
+const char *list_sgprs(struct arena *arena, const struct register_set *set)
 {
     struct buffer text = {.arena = arena};
     for (unsigned reg = REG_S0; reg < REG_VCC_LO; reg++) {
         struct reg run = {(uint16_t)reg, 0, HALF_NONE};
-        for (; registers_have(set, reg); reg++)
+        for (; reg < REG_VCC_LO && registers_have(set, reg); reg++)
             run.count++;
         if (!run.count)
             continue;

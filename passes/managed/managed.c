@@ -7,6 +7,7 @@
 #include "passes/managed/plan.h"
 #include "passes/managed/repair.h"
 #include "passes/managed/sizes.h"
+#include "passes/managed/words.h"
 #include "passes/managed/wwm_vgprs.h"
 #include "program/layout.h"
 
@@ -77,7 +78,8 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     const struct diags *diags = &program->job->diags;
     const uint32_t earlier_errors = diags->errors;
     struct lowering lowering = {{.program = program}, dump_after, dump};
-    if (!assign_wwm_vgprs(program) || !program_layout(program) || !anchor_distances(program))
+    if (!assign_wwm_vgprs(program) || !program_layout(program) || !decode_managed_words(program) ||
+        !anchor_distances(program))
         return false;
     read_managed(program, plan_function, &lowering);
     if (diags->errors != earlier_errors || !edits_apply(&lowering.edits))

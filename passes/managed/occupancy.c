@@ -1,4 +1,5 @@
 /* Finds the SGPRs that the source needs at each instruction, and whether scc is live there. */
+#include "passes/flow/callees.h"
 #include "passes/liveness.h"
 #include "passes/managed/loads.h"
 #include "passes/managed/plan.h"
@@ -17,11 +18,10 @@ static void add_touched(struct plan *plan, const struct node *node, struct regis
             registers_put_range(touched, operand->reg, true);
     }
     registers_join(&plan->named, touched);
-    /* A callee in this file may be managed too, and not have its masks yet, so only the convention counts. */
-    for (unsigned reg = REG_S0; node->traits & TRAIT_CALL && reg < REG_VCC_LO; reg++) {
-        if (!is_callee_saved(&plan->function->target, reg))
-            registers_put(touched, reg, true);
-    }
+    if (hands_over(node))
+        registers_join(&plan->named, &callee_use(plan->function, node)->named);
+    if (node->traits & TRAIT_CALL)
+        add_spoiled_by_call(plan->function, node, touched);
 }
 
 /* A scalar load may write its result at any time until it is waited for, even a result that nobody reads. */

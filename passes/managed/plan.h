@@ -88,8 +88,8 @@ struct plan {
     struct managed *managed;
     struct site *sites;
     lines entry, prologue;     /* the first sees exec as the function found it */
-    struct register_set named; /* by the source */
-    bool guesses_scratch, has_registers;
+    struct register_set named; /* by the source, and by its callees */
+    bool has_registers;
     VEC(struct temporary) temporaries;
 
     uint32_t wqm_end;   /* helpers may be on before this node, and never from it on */

@@ -2,9 +2,8 @@
  * as long as it is in use. Constructs nest and are entered only at the top, so that is a range of nodes. */
 #include <stdlib.h>
 
+#include "passes/managed/frame.h"
 #include "passes/managed/plan.h"
-
-enum { FIRST_BORROWABLE = 34, FIRST_NON_INPUT = 48 };
 
 static bool writes_scc(const struct line *line)
 {
@@ -55,26 +54,46 @@ static void keep_live_scc(struct plan *plan)
 
 /* What the function leaves to the code after it is in no register of `.exec_scratch`, unless it
  * names that. */
-static bool is_free(const struct plan *plan, const struct register_set *busy, bool spans_call, unsigned reg)
+static bool is_free(const struct plan *plan, const struct register_set *busy,
+                    const struct register_set *spoiled, unsigned reg)
 {
     const struct reg scratch = plan->managed->scratch;
     bool is_kept = is_callee_saved(&plan->function->target, reg);
     if (scratch.count && reg - scratch.first >= scratch.count)
         return false;
-    if (plan->guesses_scratch && reg >= FIRST_NON_INPUT && !registers_have(&plan->named, reg))
-        return is_kept || !spans_call;
     if (scratch.count && !registers_have(&plan->named, reg))
-        return (is_kept || !spans_call) && !(is_kept && plan->function->stage == STAGE_FUNC);
+        return !registers_have(spoiled, reg) && !(is_kept && plan->function->stage == STAGE_FUNC);
     return !registers_have(busy, reg);
 }
 
 /* A func may take a callee-saved register that it does not name, if it saves that. */
-static bool can_borrow(const struct plan *plan, unsigned reg)
+static bool can_borrow(const struct plan *plan, const struct register_set *spoiled, unsigned reg)
 {
     const struct reg scratch = plan->managed->scratch;
-    return plan->function->stage == STAGE_FUNC && reg >= FIRST_BORROWABLE &&
+    return plan->function->stage == STAGE_FUNC && reg > REG_FRAME_POINTER && !registers_have(spoiled, reg) &&
            is_callee_saved(&plan->function->target, reg) && !registers_have(&plan->named, reg) &&
            (!scratch.count || reg - scratch.first < scratch.count);
+}
+
+static void note_call(const struct plan *plan, const struct temporary *temporary)
+{
+    const struct function *function = plan->function;
+    struct diags *diags = &function->program->job->diags;
+    const struct node *call = &function->nodes[temporary->first];
+    while (call < &function->nodes[temporary->last] && !(call->traits & TRAIT_CALL))
+        call++;
+    if (!(call->traits & TRAIT_CALL))
+        return;
+    const struct callee_use *use = callee_use(function, call);
+    struct register_set kept = {0}, spoiled = {0};
+    add_spoiled_by_call(function, call, &spoiled);
+    for (unsigned reg = REG_S0; reg < function->target.processor->sgprs; reg++)
+        registers_put(&kept, reg, !registers_have(&spoiled, reg));
+    if (use->unclear)
+        diag_note(diags, use->unclear, "a callee may use any SGPR here");
+    else
+        diag_note(diags, node_where(call), "it must survive this call, which leaves alone %s",
+                  list_sgprs(function->arena, &kept));
 }
 
 static void report_exhaustion(struct plan *plan, const struct temporary *temporary,
@@ -83,22 +102,17 @@ static void report_exhaustion(struct plan *plan, const struct temporary *tempora
     const struct function *function = plan->function;
     struct diags *diags = &function->program->job->diags;
     bool all_are_live = true;
-    struct buffer live = {.arena = function->arena};
     unsigned masks = 0;
-    for (unsigned reg = 0, end; reg < REG_VCC_LO; reg = end + 1) {
-        for (end = reg; end < REG_VCC_LO && registers_have(busy, end); end++)
-            ;
-        all_are_live &= end == REG_VCC_LO;
-        if (end > reg)
-            buffer_printf(&live, end - reg > 1 ? "%ss[%u:%u]" : "%ss%u", live.size ? ", " : "", reg, end - 1);
-    }
-    for (unsigned reg = 0; reg < REG_VCC_LO; reg++)
+    for (unsigned reg = 0; reg < REG_VCC_LO; reg++) {
+        all_are_live &= registers_have(busy, reg);
         masks += registers_have(taken, reg);
+    }
     PLAN_ERROR(plan, temporary->first, "no SGPR%s is free for %s", temporary->reg.count == 2 ? " pair" : "",
                temporary->purpose);
     diag_note(diags, node_where(&function->nodes[temporary->last]),
               "up to here, the source needs %s, and other masks hold %u SGPRs",
-              live.size ? buffer_string(&live) : "none", masks);
+              list_sgprs(function->arena, busy), masks);
+    note_call(plan, temporary);
     if (plan->managed->scratch.count)
         diag_note(diags, plan->managed->where, "widen this function's .exec_scratch, or nest less deeply");
     else if (all_are_live)
@@ -122,10 +136,10 @@ static void borrow(struct plan *plan, unsigned reg)
 
 static bool place_temporary(struct plan *plan, struct temporary *temporary, uint64_t (*taken_at)[2])
 {
-    struct register_set busy = {0}, taken = {0};
-    bool spans_call = false;
+    struct register_set busy = {0}, taken = {0}, spoiled = {0};
     for (uint32_t at = temporary->first; at <= temporary->last; at++) {
-        spans_call |= plan->function->nodes[at].traits & TRAIT_CALL;
+        if (plan->function->nodes[at].traits & TRAIT_CALL)
+            add_spoiled_by_call(plan->function, &plan->function->nodes[at], &spoiled);
         for (unsigned word = 0; word < 2; word++) {
             busy.words[word] |= plan->sites[at].busy[word];
             taken.words[word] |= taken_at[at][word];
@@ -137,7 +151,7 @@ static bool place_temporary(struct plan *plan, struct temporary *temporary, uint
         unsigned first = attempt % limit;
         for (unsigned reg = first; reg < first + size; reg++)
             fits &= !registers_have(&taken, reg) &&
-                    (borrows ? can_borrow(plan, reg) : is_free(plan, &busy, spans_call, reg));
+                    (borrows ? can_borrow(plan, &spoiled, reg) : is_free(plan, &busy, &spoiled, reg));
         if (!fits)
             continue;
         temporary->reg.first = (uint16_t)first;
@@ -160,30 +174,10 @@ static int compare_length(const void *left, const void *right)
     return a->reg.count != b->reg.count ? b->reg.count - a->reg.count : a < b ? -1 : 1;
 }
 
-/* The code that follows may read any SGPR, so whichever we take is a guess that the author should hear of. */
-static void guess_scratch(struct plan *plan)
-{
-    const struct function *function = plan->function;
-    const struct node *last = &function->nodes[function->node_count - 1];
-    if (plan->managed->scratch.count || !plan->temporaries.count || last->block == NONE ||
-        function->stage == STAGE_FUNC)
-        return;
-    for (const struct node *node = function->nodes; node < last; node++) {
-        if (node->traits & TRAIT_INDEXES_REGISTERS)
-            return;
-    }
-    plan->guesses_scratch = true;
-    diag_warning(&function->program->job->diags, WARNING_EXEC_SCRATCH_MISSING, node_where(last),
-                 "the code after this function may need any SGPR, and gfxas takes unnamed ones from s%d up; "
-                 "name those that it may take with .exec_scratch s[A:B]",
-                 FIRST_NON_INPUT);
-}
-
 void assign_registers(struct plan *plan)
 {
     struct arena *arena = plan->function->arena;
     keep_live_scc(plan);
-    guess_scratch(plan);
     uint32_t count = plan->temporaries.count;
     struct temporary **order = ARENA_ARRAY(arena, struct temporary *, count);
     for (uint32_t i = 0; i < count; i++)

@@ -1,15 +1,16 @@
 /* Which VGPRs do the `.wwm_vgpr` names stand for?
  *
- * Avoids:  every VGPR that the function names, and those that may carry something without being named.
- * Picks:   the lowest that are left, such that every statement encodes. The encoder is the judge of alignment
- *          and banks. Both repeat every four registers, so a name has at most four places worth a try.
+ * Avoids:  every VGPR that the function or a callee names, and those that may carry something without being
+ * named. Picks:   the lowest that are left, such that every statement encodes. The encoder is the judge of
+ * alignment and banks. Both repeat every four registers, so a name has at most four places worth a try.
  * Limits:  the search backs up only so often. After that each name takes the place that breaks the fewest
  *          statements, and those are reported. */
 #include "passes/managed/wwm_vgprs.h"
 
-#include "passes/function.h"
-#include "passes/register_set.h"
+#include "passes/flow/callees.h"
+#include "passes/managed/plan.h"
 #include "program/kernel.h"
+#include "program/layout.h"
 
 enum { BANKS = 4, MAX_RETREATS = 256 };
 
@@ -24,9 +25,10 @@ struct allocator {
     struct arena *arena, *trial_arena;
     struct choice *choices; /* one for each name */
     struct register_set taken;
-    unsigned named_end;   /* after the highest VGPR that the source numbers */
-    unsigned indexed;     /* the lowest VGPR that indexing can reach, or REG_A0 */
-    bool calls, hands_on; /* the latter: to code that is not a callee and not its caller */
+    unsigned named_end; /* after the highest VGPR that the source numbers */
+    unsigned indexed;   /* the lowest VGPR that indexing can reach, or REG_A0 */
+    location call;      /* the first whose callee takes VGPRs, if any */
+    bool hands_on;      /* to code that is not a callee and not its caller */
     unsigned retreats;
 };
 
@@ -41,46 +43,40 @@ static void note_numbered(struct allocator *allocator, struct reg reg, bool is_i
         allocator->indexed = reg.first;
 }
 
-static void note_instruction(struct allocator *allocator, const struct instruction *code)
+static void note_callee(struct allocator *allocator, const struct function *function, const struct node *node)
 {
-    struct operand operands[MAX_OPERANDS];
-    unsigned count = isa_operands(&allocator->program->target, code, operands);
-    uint64_t traits = isa_traits(code);
-    bool writes_m0 = false;
-    for (const struct operand *operand = operands; operand < operands + count; operand++) {
+    struct register_set used = callee_use(function, node)->named;
+    if (node->traits & TRAIT_CALL)
+        add_spoiled_by_call(function, node, &used);
+    registers_join(&allocator->taken, &used);
+    for (unsigned reg = REG_V0; reg < REG_A0 && !allocator->call; reg++)
+        allocator->call = registers_have(&used, reg) ? node_where(node) : NO_LOCATION;
+}
+
+static void note_instruction(struct allocator *allocator, const struct node *node)
+{
+    uint64_t traits = node->traits;
+    EACH_OPERAND (operand, node) {
         if (operand->kind == OPERAND_REGISTER)
             note_numbered(allocator, operand->reg, traits & TRAIT_INDEXES_REGISTERS);
-        writes_m0 |= operand->writes && covers(operand, REG_M0);
     }
     /* An indexing mode applies to whichever instructions follow. */
-    if (traits & TRAIT_INDEXES_REGISTERS && writes_m0)
+    if (traits & TRAIT_INDEXES_REGISTERS && node_writes(node, REG_M0))
         allocator->indexed = REG_V0;
-    if (traits & TRAIT_CALL)
-        allocator->calls = true;
-    else if (traits & TRAIT_INDIRECT)
-        allocator->hands_on |= allocator->managed->stage != STAGE_FUNC;
+    if (traits & TRAIT_BRANCH && node->target == NONE)
+        allocator->hands_on |=
+            traits & TRAIT_INDIRECT ? allocator->managed->stage != STAGE_FUNC : node->callee != NULL;
 }
 
-/* Whether the last instruction leads on, or a label after it may be branched to. */
-static bool may_fall_off(const struct managed *managed)
+/* Whether the last instruction leads on, or a branch leads past it to `.exec_end`. */
+static bool may_fall_off(const struct function *function)
 {
-    const struct item *items = managed->section->items.at, *last = &items[managed->end_item - 2];
-    while (last > &items[managed->first_item] && last->kind == ITEM_LABEL && !last->label->used)
-        last--;
-    if (last->kind != ITEM_INSTRUCTION)
-        return true;
-    uint64_t traits = isa_traits(&last->instruction);
-    return !(traits & (TRAIT_ENDS_PROGRAM | TRAIT_BRANCH)) || traits & (TRAIT_CONDITIONAL | TRAIT_CALL);
-}
-
-static bool branches_out(const struct managed *managed, const struct item *item)
-{
-    if (item->instruction.pending != PENDING_BRANCH || item->expr->op != EXPR_SYMBOL ||
-        isa_traits(&item->instruction) & TRAIT_CALL)
-        return false;
-    const struct symbol *label = item->expr->symbol;
-    return label->section != managed->section || label->value < managed->begin->value ||
-           label->value >= managed->end->value;
+    const uint32_t end = function->node_count - 1;
+    for (uint32_t at = 0; at < end; at++) {
+        if (function->nodes[at].target == end)
+            return true;
+    }
+    return !end || !function->nodes[end - 1].code || node_goes_on(&function->nodes[end - 1]);
 }
 
 /* Returns 1 + the index of the last name among the arguments, or 0. */
@@ -120,32 +116,26 @@ static unsigned end_of_reach(const struct allocator *allocator)
     return REG_A0;
 }
 
-static void find_taken(struct allocator *allocator)
+static void find_taken(struct allocator *allocator, const struct function *function)
 {
     const struct managed *managed = allocator->managed;
-    for (uint32_t index = managed->first_item; index < managed->end_item; index++) {
-        const struct item *item = &managed->section->items.at[index];
-        if (item->kind != ITEM_INSTRUCTION)
-            continue;
-        note_instruction(allocator, &item->instruction);
-        allocator->hands_on |= branches_out(managed, item);
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        note_instruction(allocator, node);
+        if (hands_over(node))
+            note_callee(allocator, function, node);
     }
     VEC_EACH (deferred, &managed->deferred) {
         uint32_t last = note_arguments(allocator, deferred->statement.arguments, deferred->statement.count,
                                        deferred->indexes_registers);
         *VEC_PUSH(allocator->arena, &allocator->choices[last - 1].completed) = deferred;
     }
-    allocator->hands_on |= may_fall_off(managed);
+    allocator->hands_on |= may_fall_off(function);
     if (managed->stage == STAGE_FUNC || allocator->hands_on)
         take(allocator, REG_V0, REG_AFTER_ARGUMENTS);
     if (allocator->hands_on)
         take(allocator, REG_V0, allocator->named_end);
     if (allocator->indexed < REG_A0)
         take(allocator, allocator->indexed, end_of_reach(allocator));
-    for (unsigned reg = REG_V0; allocator->calls && reg < REG_A0; reg++) {
-        if (!is_callee_saved(&allocator->program->target, reg))
-            take(allocator, reg, reg + 1);
-    }
 }
 
 static const struct argument *with_places(const struct allocator *allocator, const struct argument *arguments,
@@ -228,8 +218,10 @@ static bool report_no_room(const struct allocator *allocator, const struct wwm_n
         "name for several values",
         name->name->text, name->count, name->count == 1 ? "" : "s in a row");
     location where = allocator->managed->where;
-    if (allocator->calls)
-        diag_note(diags, where, "the function calls, so only v40-v47, v56-v63 and so on will do");
+    if (allocator->call)
+        diag_note(diags, allocator->call,
+                  "a callee takes the VGPRs that it names or indexes; across one of another file, only "
+                  "v40-v47, v56-v63 and so on will do");
     if (allocator->indexed < REG_A0)
         diag_note(diags, where,
                   "the function indexes registers from v%u up, as far as a kernel descriptor allows; write a "
@@ -264,11 +256,26 @@ static bool settle_for_best(struct allocator *allocator, uint32_t name)
     return true;
 }
 
-static void assign_function(struct allocator *allocator)
+/* One for each function whose names have places. */
+struct allocators {
+    struct arena *arena, *trial_arena;
+    VEC(struct allocator) placed;
+};
+
+static void place_names(struct function *function, struct managed *managed, void *context)
 {
-    struct managed *managed = allocator->managed;
-    struct job *job = allocator->program->job;
-    find_taken(allocator);
+    struct allocators *all = context;
+    struct job *job = function->program->job;
+    if (!managed->wwm_names.count)
+        return;
+    struct allocator *allocator =
+        &(struct allocator){.program = function->program,
+                            .managed = managed,
+                            .arena = all->arena,
+                            .trial_arena = all->trial_arena,
+                            .choices = ARENA_ARRAY(all->arena, struct choice, managed->wwm_names.count),
+                            .indexed = REG_A0};
+    find_taken(allocator, function);
     bool is_solved = search(allocator, 0);
     for (uint32_t name = 0; name < managed->wwm_names.count; name++) {
         if (!is_solved && !settle_for_best(allocator, name))
@@ -276,6 +283,13 @@ static void assign_function(struct allocator *allocator)
         *VEC_PUSH(&job->arena, &managed->wwm_vgprs) = (struct reg){
             (uint16_t)allocator->choices[name].first, managed->wwm_names.at[name].count, HALF_NONE};
     }
+    *VEC_PUSH(all->arena, &all->placed) = *allocator;
+}
+
+static void encode_deferred(const struct allocator *allocator)
+{
+    const struct managed *managed = allocator->managed;
+    struct job *job = allocator->program->job;
     VEC_EACH (deferred, &managed->deferred) {
         struct item *item = &managed->section->items.at[deferred->item];
         if (encode(allocator, deferred, &item->instruction, &job->diags) && item->instruction.pending &&
@@ -289,19 +303,16 @@ static void assign_function(struct allocator *allocator)
 bool assign_wwm_vgprs(struct program *program)
 {
     uint32_t errors = program->job->diags.errors;
-    struct arena *arena = arena_child(&program->job->arena), *trial_arena = arena_child(&program->job->arena);
-    VEC_EACH (each, &program->managed) {
-        if (!(*each)->wwm_names.count)
-            continue;
-        assign_function(
-            &(struct allocator){.program = program,
-                                .managed = *each,
-                                .arena = arena,
-                                .trial_arena = trial_arena,
-                                .choices = ARENA_ARRAY(arena, struct choice, (*each)->wwm_names.count),
-                                .indexed = REG_A0});
-        arena_reset(arena);
-        arena_reset(trial_arena);
-    }
+    struct allocators all = {arena_child(&program->job->arena), arena_child(&program->job->arena), {0}};
+    bool has_names = false;
+    VEC_EACH (managed, &program->managed)
+        has_names |= (*managed)->wwm_names.count > 0;
+    /* Statements change size when they are encoded, so all the code is read first. */
+    if (has_names && program_layout(program))
+        read_managed(program, place_names, &all);
+    VEC_EACH (allocator, &all.placed)
+        encode_deferred(allocator);
+    arena_reset(all.arena);
+    arena_reset(all.trial_arena);
     return program->job->diags.errors == errors;
 }

@@ -285,7 +285,9 @@ EOF
 
 # A tail call keeps its address, its SGPR arguments and its stack argument.
 compile -mcpu=gfx900 <<'EOF'
+    s_addk_i32 s32, 0x100
     WORK v9
+    s_addk_i32 s32, -0x100
     buffer_store_dword v1, off, s[0:3], s32
     AIM 40, 41
     s_setpc_b64 s[40:41]
@@ -293,6 +295,8 @@ EOF
 shows "$stack|s_xor_saveexec" <<'EOF'
 s_xor_saveexec_b64 s[40:41], -1
 buffer_store_dword v9, off, s[0:3], s32 offset:4
+s_addk_i32 s32, 0x100
+s_addk_i32 s32, 0xff00
 buffer_store_dword v1, off, s[0:3], s32
 s_xor_saveexec_b64 s[42:43], -1
 buffer_load_dword v9, off, s[0:3], s32 offset:4
@@ -361,6 +365,7 @@ for flags in gfx908 gfx90a gfx950 gfx1010 'gfx1030 -mattr=+wavefrontsize64' 'gfx
     p_if 5
     CALL
     p_endif
+    s_addk_i32 s32, 0
     AIM 16, 17
     s_setpc_b64 s[16:17]
 EOF

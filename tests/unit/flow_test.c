@@ -81,7 +81,7 @@ static const struct liveness_example {
     {"s_branch 1f\n 0: s_mov_b32 s1, s2\n 1: s_mov_b32 s3, 0\n s_cbranch_scc0 0b\n s_mov_b32 s1, s3\n "
      "s_endpgm",
      2, 3},
-    {"s_swappc_b64 s[30:31], s[4:5]\n s_add_u32 s0, s40, s48\n s_endpgm", 48, 40},
+    {"s_swappc_b64 s[30:31], s[4:5]\n s_add_u32 s0, s40, s48\n s_endpgm", 40, 41},
     {"s_swappc_b64 s[30:31], s[4:5]\n s_endpgm", REG_V0 + 30, 30},
     {"s_setpc_b64 s[30:31]", 34, 4},
     {"s_setpc_b64 s[4:5]", 16, 40},

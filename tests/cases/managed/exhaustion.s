@@ -17,8 +17,8 @@
     s_endpgm
 .exec_end
 
-.exec_begin ps
-    p_if vcc
+.exec_begin ps                  // note: a function that falls off its end
+    p_if vcc                    // error: no SGPR pair is free
     s_nop 0
     p_endif
-.exec_end                       // warning: exec-scratch-missing
+.exec_end

@@ -43,6 +43,7 @@ BEGIN conditional_tail_call
 
 BEGIN scratch_holds_the_address
 .exec_scratch s[40:41]
+    s_addk_i32 s32, 0
     s_mov_b64 s[40:41], s[4:5]
     s_setpc_b64 s[40:41]    // error: no aligned SGPR pair is free // note: in .exec_scratch: s[40:41]; widen
 .exec_end

@@ -19,9 +19,9 @@
     s_endpgm
 .exec_end
 
-.exec_begin kernel                                  // note: only v40-v47
+.exec_begin kernel
     .wwm_vgpr t, 9                                  // error: 9 free VGPRs in a row
-    s_swappc_b64 s[30:31], s[0:1]
+    s_swappc_b64 s[30:31], s[0:1]                   // note: only v40-v47
     s_endpgm
 .exec_end
 

@@ -1,0 +1,269 @@
+#include "passes/flow/callees.h"
+
+#include "passes/code_map.h"
+#include "passes/liveness.h"
+#include "program/evaluate.h"
+
+/* Straight-line code up to a call or branch. A call has two successors: the callee, and the code after it. */
+struct run {
+    struct callee_use use; /* of all that it leads to, itself included */
+    const struct function *code;
+    uint32_t first, end;
+    VEC(struct run *) predecessors;
+    bool is_waiting;
+};
+
+struct code_section {
+    struct function code;  /* the nodes of the whole section */
+    struct run **starting; /* by node; NULL where no run starts */
+};
+
+struct run_graph {
+    struct arena *arena;
+    struct code_section *sections; /* by index */
+    VEC(struct run *) runs;
+    struct run *caller, *other_file, *unknown; /* the places that have no code here */
+    struct register_set links;                 /* where any call leaves its return address */
+    struct register_set unsaved[2];            /* by convention; the second is for a pixel shader */
+};
+
+static struct run *new_run(struct run_graph *callees)
+{
+    return *VEC_PUSH(callees->arena, &callees->runs) = ARENA_NEW(callees->arena, struct run);
+}
+
+static void lead_to(struct run_graph *callees, struct run *from, struct run *to)
+{
+    *VEC_PUSH(callees->arena, &to->predecessors) = from;
+}
+
+static struct run *run_from(struct run_graph *callees, const struct code_section *section, uint32_t node)
+{
+    if (!section->starting[node]) {
+        struct run *run = section->starting[node] = new_run(callees);
+        run->code = &section->code;
+        run->first = node;
+    }
+    return section->starting[node];
+}
+
+/* NULL unless an instruction starts there. */
+static struct run *run_at_label(struct run_graph *callees, const struct symbol *label)
+{
+    if (label->kind != SYMBOL_LABEL)
+        return NULL;
+    const struct code_section *section = &callees->sections[label->section->index];
+    const uint32_t node = section->code.node_count ? node_at(&section->code, label->value) : NONE;
+    return node == NONE ? NULL : run_from(callees, section, node);
+}
+
+/* Another file's definition takes the place of a weak one. */
+static bool is_replaceable(const struct symbol *symbol)
+{
+    return symbol && symbol->binding == STB_WEAK;
+}
+
+static struct run *destination(struct run_graph *callees, const struct function *code,
+                               const struct node *node)
+{
+    if (is_replaceable(node->callee) && node->callee->kind == SYMBOL_LABEL)
+        return callees->unknown;
+    if (node->target != NONE)
+        return run_from(callees, &callees->sections[code->section->index], node->target);
+    if (node->callee && node->callee->kind == SYMBOL_UNDEFINED)
+        return callees->other_file;
+    struct run *run = node->callee ? run_at_label(callees, node->callee) : NULL;
+    if (run)
+        return run;
+    const struct operand *address = node_operand(node, WORD_SSRC0);
+    const bool returns = node->traits & TRAIT_BRANCH && address && address->kind == OPERAND_REGISTER &&
+                         registers_have(&callees->links, address->reg.first);
+    return returns ? callees->caller : callees->unknown;
+}
+
+static void note_addresses_in(struct run_graph *callees, struct program *program, const struct expr *expr)
+{
+    if (expr->op == EXPR_SYMBOL) {
+        const struct value value = expr_evaluate(program, expr);
+        struct run *run = value.plus ? run_at_label(callees, value.plus) : NULL;
+        if (run)
+            lead_to(callees, callees->unknown, run);
+    } else if (expr->op == EXPR_ADD || expr->op == EXPR_SUBTRACT) {
+        note_addresses_in(callees, program, expr->left);
+        note_addresses_in(callees, program, expr->right);
+    } else if (expr->op != EXPR_CONSTANT && expr->op != EXPR_FUNCTION) {
+        note_addresses_in(callees, program, expr->left);
+    }
+}
+
+static void note_taken_addresses(struct run_graph *callees, struct program *program,
+                                 const struct section *section)
+{
+    VEC_EACH (item, &section->items) {
+        const bool is_branch = item->kind == ITEM_INSTRUCTION && item->instruction.pending == PENDING_BRANCH;
+        if (item->expr && !is_branch)
+            note_addresses_in(callees, program, item->expr);
+        else if (item->expr && item->expr->op == EXPR_SYMBOL && is_replaceable(item->expr->symbol))
+            note_addresses_in(callees, program, item->expr);
+    }
+}
+
+static void read_section(struct run_graph *callees, struct code_map *map, struct section *section)
+{
+    struct code_section *read = &callees->sections[section->index];
+    read->code = (struct function){.program = map->program,
+                                   .arena = map->arena,
+                                   .section = section,
+                                   .target = map->program->target,
+                                   .map = map};
+    read_nodes(&read->code,
+               &(struct stretch){.section = section, .end = section->size, .end_item = section->items.count});
+    read->starting = ARENA_ARRAY(map->arena, struct run *, read->code.node_count);
+    for (uint32_t at = 0; at < read->code.node_count; at++) {
+        const struct node *node = &read->code.nodes[at];
+        if (node->traits & TRAIT_CALL && node->operands[0].kind == OPERAND_REGISTER)
+            registers_put(&callees->links, node->operands[0].reg.first, true);
+    }
+}
+
+static void start_runs(struct run_graph *callees, const struct code_section *section)
+{
+    for (uint32_t at = 0; at < section->code.node_count; at++) {
+        const struct node *node = &section->code.nodes[at];
+        if (!(node->traits & (TRAIT_BRANCH | TRAIT_CALL)))
+            continue;
+        destination(callees, &section->code, node);
+        if (node_goes_on(node) && at + 1 < section->code.node_count)
+            run_from(callees, section, at + 1);
+    }
+}
+
+static void add_named(struct callee_use *use, const struct node *node)
+{
+    const bool indexes = node->traits & TRAIT_INDEXES_REGISTERS;
+    /* An indexing mode, which is set through m0, applies to whichever vector instructions follow. */
+    unsigned lowest_vgpr = !node->code || (indexes && node_writes(node, REG_M0)) ? REG_V0 : REG_A0;
+    EACH_OPERAND (operand, node) {
+        if (operand->kind == OPERAND_REGISTER)
+            registers_put_range(&use->named, operand->reg, true);
+        if (indexes && is_vector_register(operand) && operand->reg.first < lowest_vgpr)
+            lowest_vgpr = operand->reg.first;
+    }
+    for (unsigned reg = lowest_vgpr; reg < REG_A0; reg++)
+        registers_put(&use->named, reg, true);
+    if (!node->code || (indexes && lowest_vgpr == REG_A0 && node_reads(node, REG_M0)))
+        use->unclear = node_where(node);
+}
+
+static void finish_run(struct run_graph *callees, struct run *run)
+{
+    const struct code_section *section = &callees->sections[run->code->section->index];
+    const struct node *last;
+    run->end = run->first;
+    do {
+        last = &run->code->nodes[run->end++];
+        add_named(&run->use, last);
+    } while (node_goes_on(last) && run->end < run->code->node_count && !section->starting[run->end]);
+    if (last->traits & (TRAIT_BRANCH | TRAIT_CALL))
+        lead_to(callees, run, destination(callees, run->code, last));
+    if (node_goes_on(last) && run->end < run->code->node_count)
+        lead_to(callees, run, section->starting[run->end]);
+}
+
+/* Returns whether the run's use grew. */
+static bool pass_back(struct run *run, const struct callee_use *after)
+{
+    struct callee_use *use = &run->use;
+    struct register_set inputs = after->inputs;
+    for (uint32_t at = run->end; at > run->first; at--)
+        liveness_step_over_operands(run->code, &run->code->nodes[at - 1], &inputs);
+    bool grew = (after->follows_convention && !use->follows_convention) || (after->unclear && !use->unclear);
+    grew |= registers_join(&use->inputs, &inputs);
+    grew |= registers_join(&use->named, &after->named);
+    use->follows_convention |= after->follows_convention;
+    use->unclear = use->unclear ? use->unclear : after->unclear;
+    return grew;
+}
+
+static void propagate(struct run_graph *callees)
+{
+    VEC(struct run *) waiting = {0};
+    VEC_EACH (run, &callees->runs) {
+        pass_back(*run, &callees->caller->use);
+        (*run)->is_waiting = true;
+        *VEC_PUSH(callees->arena, &waiting) = *run;
+    }
+    while (waiting.count) {
+        struct run *run = waiting.at[--waiting.count];
+        run->is_waiting = false;
+        VEC_EACH (before, &run->predecessors) {
+            if (pass_back(*before, &run->use) && !(*before)->is_waiting) {
+                (*before)->is_waiting = true;
+                *VEC_PUSH(callees->arena, &waiting) = *before;
+            }
+        }
+    }
+}
+
+static void state_convention(struct run_graph *callees, struct program *program)
+{
+    callees->other_file->use.follows_convention = true;
+    for (unsigned reg = 0; reg < REG_COUNT; reg++) {
+        registers_put(&callees->other_file->use.inputs, reg, may_be_argument(reg));
+        registers_put(&callees->unsaved[false], reg, !is_surely_callee_saved(&program->target, false, reg));
+        registers_put(&callees->unsaved[true], reg, !is_surely_callee_saved(&program->target, true, reg));
+    }
+    lead_to(callees, callees->unknown, callees->other_file);
+    VEC_EACH (managed, &program->managed) {
+        struct run *run = run_at_label(callees, (*managed)->begin);
+        if (run)
+            lead_to(callees, run, callees->other_file);
+    }
+}
+
+static struct run_graph *find_callees(struct code_map *map)
+{
+    struct program *program = map->program;
+    struct run_graph *callees = ARENA_NEW(map->arena, struct run_graph);
+    callees->arena = map->arena;
+    callees->sections = ARENA_ARRAY(map->arena, struct code_section, program->sections.count);
+    callees->caller = new_run(callees);
+    callees->other_file = new_run(callees);
+    callees->unknown = new_run(callees);
+    registers_put(&callees->links, REG_RETURN_ADDRESS, true);
+    VEC_EACH (section, &program->sections) {
+        if ((*section)->flags & SHF_EXECINSTR)
+            read_section(callees, map, *section);
+    }
+    state_convention(callees, program);
+    VEC_EACH (section, &program->sections) {
+        start_runs(callees, &callees->sections[(*section)->index]);
+        if ((*section)->flags & SHF_ALLOC)
+            note_taken_addresses(callees, program, *section);
+    }
+    VEC_EACH (run, &callees->runs) {
+        if ((*run)->code)
+            finish_run(callees, *run);
+    }
+    propagate(callees);
+    return callees;
+}
+
+const struct callee_use *callee_use(const struct function *function, const struct node *node)
+{
+    struct code_map *map = function->map;
+    if (!map->callees)
+        map->callees = find_callees(map);
+    const struct function *code = &map->callees->sections[function->section->index].code;
+    uint32_t same = code->node_count ? node_at(code, node->offset) : NONE;
+    return same == NONE ? &map->callees->unknown->use
+                        : &destination(map->callees, code, &code->nodes[same])->use;
+}
+
+void add_spoiled_by_call(const struct function *function, const struct node *call, struct register_set *set)
+{
+    const struct callee_use *use = callee_use(function, call);
+    registers_join(set, &use->named);
+    if (use->follows_convention)
+        registers_join(set, &function->map->callees->unsaved[function->stage == STAGE_PS]);
+}

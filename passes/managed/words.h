@@ -1,0 +1,11 @@
+/* Instructions that a managed function holds as data, such as `.long 0xbf800000`. */
+#ifndef PASSES_MANAGED_WORDS_H
+#define PASSES_MANAGED_WORDS_H
+
+#include "program/program.h"
+
+/* Gives each that control reaches an item of its own, so that the passes can insert around it. Needs a
+ * layout. Returns false after an error. */
+bool decode_managed_words(struct program *program);
+
+#endif
