@@ -18,7 +18,8 @@ static void check_alignment(const struct launch *launch, const struct symbol *sy
     const unsigned excess = (unsigned)symbol->value % boundary;
     if (!excess && symbol->section->alignment >= boundary)
         return;
-    diag_report(launch->diags, LEVEL_DOUBT, WARNING_KERNEL_ENTRY, place_of(launch->kernel, symbol),
+    diag_report(launch->diags, excess ? LEVEL_HARM : LEVEL_DOUBT, WARNING_KERNEL_ENTRY,
+                place_of(launch->kernel, symbol),
                 "'%s' must be aligned to %u bytes, but %s; write .p2align %d above it", symbol->name->text,
                 boundary, excess ? "is not" : "its section is not", __builtin_ctz(boundary));
     if (symbol == launch->kernel->entry)

@@ -97,11 +97,14 @@ static void report_workitem_id(struct reading *reading, const struct node *node,
  */
 static bool adds_wave_offset(const struct reading *reading, const struct node *node)
 {
-    if (node->action != DOES_ADD || node->operand_count < 3 || launch_scratch_size(reading->launch) ||
-        !mask_of(&node->operands[1]) || is_vector_register(&node->operands[1]))
+    const struct launch *launch = reading->launch;
+    if (node->action != DOES_ADD || node->operand_count < 3 || launch_scratch_size(launch) ||
+        (!launch_field(launch, KD_PRIVATE_SEGMENT_BUFFER) && !launch_field(launch, KD_FLAT_SCRATCH_INIT)))
         return false;
-    const enum descriptor_field base = reading->presets.sgprs[node->operands[1].reg.first].field;
-    return base == KD_PRIVATE_SEGMENT_BUFFER || base == KD_FLAT_SCRATCH_INIT;
+    unsigned next = (unsigned)launch_field(launch, KD_USER_SGPR_COUNT);
+    while (next < PRESET_SGPRS && reading->presets.sgprs[next].field != KD_FIELD_COUNT)
+        next++;
+    return covers(&node->operands[2], next);
 }
 
 static void check_read(struct reading *reading, const struct node *node, const struct operand *operand)

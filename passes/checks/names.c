@@ -116,6 +116,19 @@ static void pair_up(struct pairings *pairings, const struct program *program,
     check_name(pairings, entry, pairing->descriptor->name);
 }
 
+/* check_exports sees to a source's kernels; of an object's, only the symbols are known. */
+static void check_object_export(struct diags *diags, const struct pairing *pairing)
+{
+    const struct symbol *descriptor = pairing->descriptor;
+    const bool is_visible = descriptor->visibility == STV_DEFAULT || descriptor->visibility == STV_PROTECTED;
+    if (descriptor->where || (descriptor->binding != STB_LOCAL && is_visible))
+        return;
+    diag_harm(diags, WARNING_KERNEL_ENTRY, NO_LOCATION,
+              "the runtime will not find '%s' of %s; declare the kernel .globl and .protected above its "
+              "descriptor",
+              descriptor->name->text, pairing->program->path);
+}
+
 /* Notes that are written as data may hold anything. */
 static bool has_notes_as_data(const struct program *program)
 {
@@ -136,6 +149,7 @@ void check_names(struct job *job, struct program *const *programs, size_t count,
     }
     VEC_EACH (pairing, &pairings.all) {
         const struct name *name = pairing->descriptor->name;
+        check_object_export(&job->diags, pairing);
         if (pairing->entry || pairing->was_meant || has_notes_as_data(pairing->program))
             continue;
         diag_warning(&job->diags, WARNING_METADATA_MISSING, pairing->descriptor->where,

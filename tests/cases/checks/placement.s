@@ -3,7 +3,7 @@
 .text
 .p2align 8
   s_nop 0
-shifted: // warning: write .p2align 8
+shifted: // error: write .p2align 8
   s_endpgm
 descriptor shifted
 .end_amdhsa_kernel
@@ -21,7 +21,7 @@ descriptor in_data
 .end_amdhsa_kernel
 
 .byte 0
-.amdhsa_kernel odd // warning: 'odd.kd' must be aligned to 64 bytes
+.amdhsa_kernel odd // error: 'odd.kd' must be aligned to 64 bytes
   .amdhsa_next_free_vgpr 1
   .amdhsa_next_free_sgpr 1
 .end_amdhsa_kernel
