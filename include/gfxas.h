@@ -60,7 +60,7 @@ gfxas_status gfxas_set_triple(gfxas *handle, const char *triple);       /* -trip
 /* --defsym. Setting a name again replaces its value. */
 gfxas_status gfxas_set_symbol(gfxas *handle, const char *name, int64_t value);
 
-/* -Wno-RULE, if `enabled` is 0. Every rule starts enabled. */
+/* -Wno-RULE, if `enabled` is 0, which also silences its errors. Every rule starts enabled. */
 gfxas_status gfxas_set_warning(gfxas *handle, const char *rule, int enabled);
 
 typedef int gfxas_option;
@@ -70,6 +70,8 @@ enum {
     GFXAS_OPTION_LINT = 2,                /* --lint */
     GFXAS_OPTION_LINE_TABLE = 3,          /* -g */
     GFXAS_OPTION_COMPAT_LLVM14 = 4,       /* --compat=llvm14 */
+    GFXAS_OPTION_PERMISSIVE = 8,          /* -fpermissive */
+    GFXAS_OPTION_EXTRA_WARNINGS = 9,      /* -Wextra */
     /* Numbers. */
     GFXAS_OPTION_CODE_OBJECT_VERSION = 5, /* -mcode-object-version; 0 brings back the default */
     GFXAS_OPTION_ERROR_LIMIT = 6,         /* -ferror-limit; 20 by default, and 0 for none */

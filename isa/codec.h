@@ -29,11 +29,12 @@ struct encoder {
     uint32_t literal;
     const struct argument *awaited;
     struct diags *diags;
-    bool wants_to_warn;
-    bool errors_only;              /* with `diags`: the attempt is known to fail */
-    const struct argument *warned; /* the last one that drew a warning, so that it draws no second */
-    uint8_t checks_passed;         /* set when a check refuses */
-    bool near_miss;                /* the refused argument was of the right kind */
+    bool errors_only;               /* with `diags`: the attempt is known to fail */
+    bool has_fault;                 /* of any level; none makes the attempt fail */
+    const struct argument *faulted; /* the last one at fault, which draws a second message only if worse */
+    enum fault_level faulted_level;
+    uint8_t checks_passed; /* set when a check refuses */
+    bool near_miss;        /* the refused argument was of the right kind */
     unsigned placed_count;
     struct placed placed[MAX_PLACED];
 };
@@ -88,8 +89,11 @@ bool mismatch(struct encoder *encoder, const struct argument *argument, const ch
     PRINTF_LIKE(3);
 /* It is of the right kind but not allowed, which makes this form the likelier meaning. */
 bool refuse(struct encoder *encoder, const struct argument *argument, const char *format, ...) PRINTF_LIKE(3);
-void encoder_warn(struct encoder *encoder, const char *rule, const struct argument *argument,
-                  const char *format, ...) PRINTF_LIKE(4);
+/* A fault with a name. The form still fits, at any level, so that options never change the bytes. */
+void encoder_report(struct encoder *encoder, enum fault_level level, const char *rule,
+                    const struct argument *argument, const char *format, ...) PRINTF_LIKE(5);
+#define encoder_harm(encoder, ...) encoder_report(encoder, LEVEL_HARM, __VA_ARGS__)
+#define encoder_warn(encoder, ...) encoder_report(encoder, LEVEL_DOUBT, __VA_ARGS__)
 /* Text for a message, which is empty in a silent attempt. */
 const char *message_part(const struct encoder *encoder, const char *format, ...) PRINTF_LIKE(2);
 const char *register_text(const struct encoder *encoder, struct reg reg);

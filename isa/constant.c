@@ -166,7 +166,7 @@ static bool read_float(struct encoder *encoder, const struct argument *argument,
         return refuse(encoder, argument,
                       "a 64-bit integer operand takes a float only if it is an inline constant");
     if (format == FLOAT_DOUBLE && (uint32_t)bits)
-        encoder_warn(encoder, WARNING_FLOAT_TRUNCATED, argument,
+        encoder_harm(encoder, WARNING_FLOAT_TRUNCATED, argument,
                      "a literal holds only the upper 32 bits of a double, so %.15g is read as %.15g; build "
                      "it in a register pair",
                      argument->real, without_low_word(argument->real));

@@ -165,7 +165,7 @@ static bool encode_fi(struct encoder *encoder, const struct slot *slot, const st
         return false;
     set_bits(encoder->out.words, slot->bits, (uint64_t)slot->preset + ((uint32_t)value != 0));
     if (value != 0 && value != 1)
-        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument, "fi is 0 or 1, and this is encoded as %d",
+        encoder_harm(encoder, WARNING_TRUNCATED_VALUE, argument, "fi is 0 or 1, and this is encoded as %d",
                      (uint32_t)value != 0);
     return true;
 }

@@ -4,27 +4,27 @@
 
 #include "isa/explain.h"
 
-static void report(struct encoder *encoder, const struct argument *argument, const char *rule,
-                   const char *format, va_list arguments) __attribute__((format(printf, 4, 0)));
-
-static void report(struct encoder *encoder, const struct argument *argument, const char *rule,
-                   const char *format, va_list arguments)
+static location place_of(const struct encoder *encoder, const struct argument *argument)
 {
-    if (!encoder->diags || (rule && encoder->errors_only))
-        return;
-    location where = argument && argument->where ? argument->where : encoder->statement->where;
-    const char *message = arena_vformat(encoder->diags->arena, format, arguments);
-    if (rule)
-        diag_warning(encoder->diags, rule, where, "%s", message);
-    else
-        diag_error(encoder->diags, where, "%s", message);
+    return argument && argument->where ? argument->where : encoder->statement->where;
+}
+
+static void report(struct encoder *encoder, const struct argument *argument, const char *format,
+                   va_list arguments) __attribute__((format(printf, 3, 0)));
+
+static void report(struct encoder *encoder, const struct argument *argument, const char *format,
+                   va_list arguments)
+{
+    if (encoder->diags)
+        diag_error(encoder->diags, place_of(encoder, argument), "%s",
+                   arena_vformat(encoder->diags->arena, format, arguments));
 }
 
 bool mismatch(struct encoder *encoder, const struct argument *argument, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report(encoder, argument, NULL, format, arguments);
+    report(encoder, argument, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -34,21 +34,25 @@ bool refuse(struct encoder *encoder, const struct argument *argument, const char
     encoder->near_miss = true;
     va_list arguments;
     va_start(arguments, format);
-    report(encoder, argument, NULL, format, arguments);
+    report(encoder, argument, format, arguments);
     va_end(arguments);
     return false;
 }
 
-void encoder_warn(struct encoder *encoder, const char *rule, const struct argument *argument,
-                  const char *format, ...)
+void encoder_report(struct encoder *encoder, enum fault_level level, const char *rule,
+                    const struct argument *argument, const char *format, ...)
 {
-    if (encoder->wants_to_warn && encoder->warned == argument)
+    if (encoder->has_fault && encoder->faulted == argument && encoder->faulted_level >= level)
         return;
-    encoder->wants_to_warn = true;
-    encoder->warned = argument;
+    encoder->has_fault = true;
+    encoder->faulted = argument;
+    encoder->faulted_level = level;
+    if (!encoder->diags || encoder->errors_only || !diags_keep(encoder->diags, level, rule))
+        return;
     va_list arguments;
     va_start(arguments, format);
-    report(encoder, argument, rule, format, arguments);
+    diag_report(encoder->diags, level, rule, place_of(encoder, argument), "%s",
+                arena_vformat(encoder->diags->arena, format, arguments));
     va_end(arguments);
 }
 
@@ -214,7 +218,7 @@ bool encode_form(struct encoder *encoder, unsigned form)
     encoder->next = encoder->statement->arguments;
     encoder->end = encoder->next ? encoder->next + encoder->statement->count : NULL;
     encoder->out = (struct instruction){.form = (uint16_t)form, .wave_size = encoder->target->wave_size};
-    encoder->has_literal = encoder->wants_to_warn = encoder->near_miss = false;
+    encoder->has_literal = encoder->has_fault = encoder->near_miss = false;
     encoder->awaited = NULL;
     encoder->placed_count = 0;
     start_form(encoder, form);
@@ -257,7 +261,7 @@ bool isa_assemble(const struct target *target, const struct statement *statement
     encoder.statement = statement;
     if (!encode_first_fit(&encoder, isa_mnemonic(statement->mnemonic)))
         return report_misfit(&encoder, diags);
-    if (encoder.wants_to_warn) {
+    if (encoder.has_fault) {
         encoder.errors_only = false;
         encoder.diags = diags;
         encode_form(&encoder, encoder.out.form);

@@ -61,10 +61,12 @@ bool check_compressed_export(struct encoder *encoder)
         return true;
     const struct slot *channels = encoding_slot(encoder->encoding, WORD_SRC0);
     for (unsigned i = 1; i < CHANNELS; i += 2) {
-        if (get_bits(words, channels[i].bits) != get_bits(words, channels[i - 1].bits))
-            encoder_warn(encoder, WARNING_IGNORED_MODIFIER, find_placed(encoder, channels[i].word)->argument,
-                         "with compr this channel comes from the register before it, so this operand is "
-                         "dropped; name each register twice, as in v0, v0, v1, v1");
+        uint32_t channel = get_bits(words, channels[i].bits);
+        if (channel != get_bits(words, channels[i - 1].bits))
+            encoder_report(encoder, channel & CHANNEL_ENABLED ? LEVEL_HARM : LEVEL_DOUBT,
+                           WARNING_IGNORED_MODIFIER, find_placed(encoder, channels[i].word)->argument,
+                           "with compr this channel comes from the register before it, so this operand is "
+                           "dropped; name each register twice, as in v0, v0, v1, v1");
     }
     const uint32_t pairs[CHANNELS] = {get_bits(words, channels[0].bits), get_bits(words, channels[2].bits)};
     for (unsigned i = 0; i < CHANNELS; i++)

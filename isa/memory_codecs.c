@@ -85,7 +85,7 @@ bool check_agprs_drop_sc1(struct encoder *encoder)
     if (!returns_to_agprs(encoder) || !field_value(encoder->encoding, encoder->out.words, WORD_SC1))
         return true;
     const struct placed *sc1 = find_placed(encoder, WORD_SC1);
-    encoder_warn(encoder, WARNING_IGNORED_MODIFIER, sc1->argument,
+    encoder_harm(encoder, WARNING_IGNORED_MODIFIER, sc1->argument,
                  "as in LLVM, sc1 is dropped when this atomic returns to AGPRs; return to VGPRs");
     set_bits(encoder->out.words, sc1->slot->bits, 0);
     return true;
@@ -134,7 +134,7 @@ bool check_buffer_data(struct encoder *encoder)
 {
     const struct placed *data = find_placed(encoder, WORD_VDATA), *tfe = find_placed(encoder, WORD_TFE);
     if (tfe && tfe->argument->word != WORD_TFE) {
-        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, tfe->argument,
+        encoder_harm(encoder, WARNING_IGNORED_MODIFIER, tfe->argument,
                      "as in LLVM, notfe sets the tfe bit here; remove it");
         set_bits(encoder->out.words, tfe->slot->bits, 1);
     }

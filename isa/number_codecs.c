@@ -39,7 +39,7 @@ static bool encode_flag(struct encoder *encoder, const struct slot *slot, const 
 {
     set_bits(encoder->out.words, slot->bits, argument->word == slot->word);
     if (argument->word == slot->word && slot->flags & SLOT_ANY_ORDER && !bits_width(slot->bits))
-        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, argument,
+        encoder_harm(encoder, WARNING_IGNORED_MODIFIER, argument,
                      "%s is left out of %s on %s, so it has no effect; remove it", word_text(slot->word),
                      encoder_mnemonic(encoder), encoder->target->processor->name);
     return argument->word == slot->word || !(slot->flags & SLOT_REQUIRED) ||
@@ -152,7 +152,7 @@ static bool take_bit_list(struct encoder *encoder, const struct slot *slot, cons
     return true;
 }
 
-/* An element without a bit does no harm if it says what the default says. */
+/* An element without a bit is quiet if it says what the default says, and only a 1 asks for what is lost. */
 static void suspect_bit_list(struct encoder *encoder, const struct slot *slot, const struct argument *list)
 {
     unsigned width = bits_width(slot->bits);
@@ -163,13 +163,14 @@ static void suspect_bit_list(struct encoder *encoder, const struct slot *slot, c
                      width);
     for (unsigned i = 0; i < list->count; i++) {
         if ((i >= width || slot->parameter >> i & 1) && list->items[i].integer != (slot->preset != 0))
-            encoder_warn(encoder, WARNING_IGNORED_MODIFIER, list,
-                         "%s has no bit for element %u of %s, so it is dropped; the list has an element for "
-                         "each source%s",
-                         encoder_mnemonic(encoder), i + 1, name,
-                         slot->word == WORD_OP_SEL && !encoding_slot(encoder->encoding, WORD_OP_SEL_HI)
-                             ? ", then one for the result"
-                             : "");
+            encoder_report(
+                encoder, list->items[i].integer ? LEVEL_HARM : LEVEL_DOUBT, WARNING_IGNORED_MODIFIER, list,
+                "%s has no bit for element %u of %s, so it is dropped; the list has an element for "
+                "each source%s",
+                encoder_mnemonic(encoder), i + 1, name,
+                slot->word == WORD_OP_SEL && !encoding_slot(encoder->encoding, WORD_OP_SEL_HI)
+                    ? ", then one for the result"
+                    : "");
     }
 }
 

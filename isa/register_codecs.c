@@ -224,7 +224,7 @@ bool encode_scalar(struct encoder *encoder, const struct slot *slot, const struc
     set_bits(encoder->out.words, slot->bits, scalar_code(encoder->target, reg.first) >> slot->parameter);
     if (reg.first >= REG_SHARED_BASE &&
         (slot->writes || bits_width(slot->bits) + slot->parameter < SOURCE_CODE_BITS))
-        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
+        encoder_harm(encoder, WARNING_TRUNCATED_VALUE, argument,
                      "%s can only be an ALU's source, and here its number is cut to that of another "
                      "register; use an SGPR",
                      register_text(encoder, reg));

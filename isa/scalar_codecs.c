@@ -29,7 +29,7 @@ static bool encode_short(struct encoder *encoder, const struct slot *slot, const
 {
     if (!place_number(encoder, slot, argument, INT16_MIN, UINT16_MAX))
         return false;
-    if (slot->type == TYPE_I16)
+    if (slot->type == TYPE_I16 && !slot->used)
         suspect_signed_field(encoder, slot, argument);
     return true;
 }
@@ -246,7 +246,7 @@ static bool encode_message(struct encoder *encoder, const struct slot *slot, con
         (is_named(items, NAMES_MESSAGE) && !suits_message(encoder, argument, message.operation)))
         return false;
     if (has_wide_messages(target) && message_bits(message) != message.id)
-        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
+        encoder_harm(encoder, WARNING_TRUNCATED_VALUE, argument,
                      "%s has no operation or stream, and reads this as message %" PRId64
                      "; give the message alone",
                      target->processor->name, message_bits(message) & last_message(target));

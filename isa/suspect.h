@@ -1,5 +1,5 @@
-/* Warnings about lines that assemble, but that the hardware will not read as their author meant them.
- * None changes the bytes. docs/warnings.md says what each name covers. */
+/* Errors and warnings about lines that LLVM assembles, but that the hardware will not read as their author
+ * meant them. None changes the bytes. docs/warnings.md says what each name covers. */
 #ifndef ISA_SUSPECT_H
 #define ISA_SUSPECT_H
 
@@ -7,7 +7,8 @@
 
 /* Numbers (isa/suspect_numbers.c) */
 
-/* Writes the bits of `value` that fit the slot's field, and warns if the hardware will see another number. */
+/* Writes the bits of `value` that fit the slot's field, and reports if the hardware will see another number.
+ */
 void place_low_bits(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
                     int64_t value);
 /* For a field that is read as signed, though source may fill it with an unsigned number. */

@@ -1,17 +1,19 @@
 /* Operands and modifiers that are each allowed, but that together do not do what they say. The tables name
- * these checks like any other; they only warn. */
+ * these checks like any other; none refuses a form. */
 #include <inttypes.h>
 
 #include "isa/suspect.h"
 
-check_function check_separate_result, check_scaled_addend, check_unswapped_halves, check_packed_literal,
-    check_mixed_literal, check_dword_offset, check_unused_offset;
+check_function check_separate_result, check_separate_addend, check_wide_result, check_short_shift,
+    check_clause_length, check_unswapped_halves, check_packed_literal, check_mixed_literal,
+    check_dword_offset, check_unused_offset;
 
 /* Results that are written while the sources are still being read */
 
-static void warn_of_overlap(struct encoder *encoder, const struct placed *source, struct reg result)
+static void warn_of_overlap(struct encoder *encoder, const struct placed *source, bool may_accumulate)
 {
-    bool is_addend = source->slot->word == WORD_SRC2 && source->reg.count == result.count;
+    struct reg result = encoder->placed[0].reg;
+    bool is_addend = may_accumulate && source->slot->word == WORD_SRC2 && source->reg.count == result.count;
     if (source->kind != PLACED_REGISTER || !registers_overlap(source->reg, result) ||
         (is_addend && source->reg.first == result.first))
         return;
@@ -23,19 +25,52 @@ static void warn_of_overlap(struct encoder *encoder, const struct placed *source
                            : "give the result registers of its own");
 }
 
+/* But for an addend that is exactly the result. */
 bool check_separate_result(struct encoder *encoder)
 {
     for (unsigned i = 1; i < encoder->placed_count; i++)
-        warn_of_overlap(encoder, &encoder->placed[i], encoder->placed[0].reg);
+        warn_of_overlap(encoder, &encoder->placed[i], true);
     return true;
 }
 
-/* Where LLVM leaves out check_addend_overlap. */
-bool check_scaled_addend(struct encoder *encoder)
+bool check_separate_addend(struct encoder *encoder)
 {
-    struct reg result = find_placed(encoder, WORD_VDST)->reg;
-    if (result.count > LARGEST_ATOMIC_RESULT)
-        warn_of_overlap(encoder, find_placed(encoder, WORD_SRC2), result);
+    warn_of_overlap(encoder, find_placed(encoder, WORD_SRC2), false);
+    return true;
+}
+
+/* An MFMA that accumulates in place may take its factors from anywhere. */
+bool check_wide_result(struct encoder *encoder)
+{
+    struct reg result = encoder->placed[0].reg;
+    const struct placed *addend = find_placed(encoder, WORD_SRC2);
+    bool in_place = addend->kind == PLACED_REGISTER && addend->reg.first == result.first;
+    return result.count <= LARGEST_ATOMIC_RESULT || in_place || check_separate_result(encoder);
+}
+
+/* Counts whose range is not that of a few bits */
+
+enum { LONGEST_SHORT_SHIFT = 4, CLAUSE_LENGTH_MASK = 63 };
+
+bool check_short_shift(struct encoder *encoder)
+{
+    const struct argument *count = find_placed(encoder, WORD_SRC1)->argument;
+    if ((count->kind == ARG_INTEGER && (uint32_t)count->integer > LONGEST_SHORT_SHIFT) ||
+        (count->kind == ARG_FLOAT && count->real != 0))
+        encoder_warn(
+            encoder, WARNING_TRUNCATED_VALUE, count,
+            "%s shifts by 0 to %d, and takes any other count as 0; shift with v_lshlrev_b64, then add",
+            encoder_mnemonic(encoder), LONGEST_SHORT_SHIFT);
+    return true;
+}
+
+bool check_clause_length(struct encoder *encoder)
+{
+    uint32_t more = field_value(encoder->encoding, encoder->out.words, WORD_SIMM16) & CLAUSE_LENGTH_MASK;
+    if (more == 0 || more == CLAUSE_LENGTH_MASK)
+        encoder_warn(encoder, WARNING_UNDEFINED_RESULT, encoder->placed[0].argument,
+                     "a clause has 2 to %d instructions, and this gives it %u; write its length less one",
+                     CLAUSE_LENGTH_MASK, more + 1);
     return true;
 }
 
@@ -90,7 +125,7 @@ bool check_mixed_literal(struct encoder *encoder)
     const struct argument *literal = literal_value(encoder, &index);
     if (literal && literal->kind == ARG_FLOAT &&
         !(field_value(encoder->encoding, encoder->out.words, WORD_OP_SEL_HI) >> index & 1))
-        encoder_warn(encoder, WARNING_HALF_CONSTANT, literal,
+        encoder_harm(encoder, WARNING_HALF_CONSTANT, literal,
                      "%g is encoded as the half %#x, but this source is read as a single, which is nearly 0; "
                      "set its bit in op_sel_hi",
                      literal->real, encoder->literal);

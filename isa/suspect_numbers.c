@@ -1,7 +1,8 @@
 /* Numbers that the hardware reads as other numbers: cut short, with another sign, or of another kind.
  *
- * Compiler output must stay quiet. Compilers write literals in hexadecimal, and a bit pattern that happens to
- * be an inline constant as that constant, whatever the operand's type. */
+ * It is harm if the bytes cannot hold the number, and doubt if they do and the instruction makes something
+ * else of it. LLVM's syntax spells a bit pattern that happens to be an inline constant as that constant,
+ * whatever the operand's type, so where such a pattern makes sense the spelling is only untidy. */
 #include <inttypes.h>
 
 #include "isa/suspect.h"
@@ -66,15 +67,15 @@ void place_low_bits(struct encoder *encoder, const struct slot *slot, const stru
         suspect_float_in_field(encoder, argument,
                                slot->flags & SLOT_MODIFIER ? word_text(slot->word) : "this operand",
                                value & most);
-    else if (slot->used && value >> 32 == value >> 63)
-        suspect_unused_bits(encoder, slot, argument, value);
     else if (value > most || value < -(most + 1) / 2)
-        encoder_warn(encoder, WARNING_TRUNCATED_VALUE, argument,
+        encoder_harm(encoder, WARNING_TRUNCATED_VALUE, argument,
                      "%s has %u bit%s, so %s is encoded as %s; it holds 0 to %" PRId64 "%s",
                      slot->flags & SLOT_MODIFIER ? word_text(slot->word) : "this field", width,
                      width == 1 ? "" : "s", number_text(encoder, argument, value),
                      number_text(encoder, argument, value & most), most,
                      slot->word == WORD_OFFSET ? ", so add the rest to soffset or the address" : "");
+    else if (slot->used)
+        suspect_unused_bits(encoder, slot, argument, value);
 }
 
 void suspect_signed_field(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
@@ -82,7 +83,7 @@ void suspect_signed_field(struct encoder *encoder, const struct slot *slot, cons
     int64_t value = argument->integer, seen = sign_extend((uint64_t)value, bits_width(slot->bits));
     if (seen == value || argument->hexadecimal)
         return;
-    encoder_warn(encoder, WARNING_SIGN_CHANGED, argument,
+    encoder_harm(encoder, WARNING_SIGN_CHANGED, argument,
                  "%s sign-extends its %u-bit field, so it reads %" PRId64 " as %" PRId64
                  "; use an instruction with a 32-bit literal, or write %" PRId64 " if that is meant",
                  encoder_mnemonic(encoder), bits_width(slot->bits), value, seen, seen);
@@ -92,41 +93,43 @@ void suspect_float_in_field(struct encoder *encoder, const struct argument *argu
                             int64_t seen)
 {
     if (argument->real != 0)
-        encoder_warn(encoder, WARNING_FLOAT_AS_INTEGER, argument,
+        encoder_harm(encoder, WARNING_FLOAT_AS_INTEGER, argument,
                      "%s is an integer, and gets %" PRId64 " from the bits of the float %s; write an integer",
                      what, seen, float_text(encoder, argument));
 }
 
 /* Source operands */
 
-static bool has_suffix(const struct encoder *encoder)
+/* A literal is a single's bits, or a double's upper half, of which these operands see nothing useful. */
+static void report_lost_float(struct encoder *encoder, const struct argument *argument, uint32_t seen)
 {
-    struct name *mnemonic = encoder->statement->mnemonic;
-    return mnemonic && isa_mnemonic(mnemonic) % (1 << SUFFIX_BITS);
+    encoder_harm(
+        encoder, WARNING_FLOAT_AS_INTEGER, argument,
+        "the literal is a part of a float of another size, so %s sees %s as %#x; write an integer, or "
+        "the bits in hexadecimal",
+        encoder_mnemonic(encoder), float_text(encoder, argument), seen);
 }
 
-static bool may_be_compiled(const struct encoder *encoder)
-{
-    return !encoder->encoding->prints_suffix || has_suffix(encoder);
-}
-
-/* A float suits an operand that only moves or masks 32 bits. One of 16 bits gets the low half of a single. */
+/* A float suits an operand that only moves or masks its bits. */
 static void suspect_float_as_integer(struct encoder *encoder, const struct slot *slot,
                                      const struct argument *argument, bool is_literal, uint32_t bits)
 {
     const struct type_layout *type = &isa_types[slot->type];
-    bool is_short = type->element_bits == 16;
-    bool is_doubtful = is_literal ? is_short || is_arithmetic(slot)
-                                  : is_arithmetic(slot) && (is_short || !may_be_compiled(encoder));
-    if (argument->real == 0 || !(is_doubtful || slot->used || slot->flags & SLOT_LANE))
+    bool is_half = type->bits == 16 || slot->flags & SLOT_LOW_HALF, is_short = type->element_bits == 16;
+    bool is_count = slot->used || slot->flags & SLOT_LANE;
+    if (argument->real == 0 && !(is_literal && is_half && bits))
         return;
-    encoder_warn(encoder, WARNING_FLOAT_AS_INTEGER, argument,
-                 "%s reads this as an integer, and sees the float %s as %s; write an integer, or the bits in "
-                 "hexadecimal",
-                 encoder_mnemonic(encoder), float_text(encoder, argument),
-                 type->element_bits == 64
-                     ? "a double's bits"
-                     : message_part(encoder, "%#x", type->bits == 16 ? bits & UINT16_MAX : bits));
+    if (is_literal && (is_half || type->element_bits == 64))
+        report_lost_float(encoder, argument, is_half ? bits & UINT16_MAX : bits);
+    else if (is_count || is_arithmetic(slot) || (is_literal && is_short))
+        encoder_report(
+            encoder, is_count || is_literal || is_short ? LEVEL_DOUBT : LEVEL_UNTIDY,
+            WARNING_FLOAT_AS_INTEGER, argument,
+            "%s reads this as an integer, and sees the float %s as %s; write an integer, or the bits in "
+            "hexadecimal",
+            encoder_mnemonic(encoder), float_text(encoder, argument),
+            type->element_bits == 64 ? "a double's bits"
+                                     : message_part(encoder, "%#x", is_half ? bits & UINT16_MAX : bits));
 }
 
 /* Up to these, an integer's bits are a float too close to zero to be meant. Larger ones may be deliberate. */
@@ -140,14 +143,13 @@ static void suspect_integer_as_float(struct encoder *encoder, const struct slot 
         isa_types[slot->type].element_bits == 16 ? LARGEST_COUNT_IN_HALF : LARGEST_COUNT_IN_SINGLE;
     if (!value || argument->hexadecimal || value > limit || value < -limit)
         return;
-    /* The least denormal and the NaN of all ones, which compilers print like this. */
-    if ((value == 1 || value == -1) && has_suffix(encoder))
-        return;
-    encoder_warn(encoder, WARNING_INTEGER_AS_FLOAT, argument,
-                 "the integer %" PRId64
-                 " is not converted: %s reads its bits as a float, which is %s; write %" PRId64
-                 ".0, or the bits in hexadecimal",
-                 value, encoder_mnemonic(encoder), value > 0 ? "nearly 0" : "a NaN or huge", value);
+    /* The least denormal is the bound between zero and all else. */
+    bool is_bound = value == 1 && encoder->encoding->traits & TRAIT_COMPARE;
+    encoder_report(encoder, is_bound ? LEVEL_UNTIDY : LEVEL_DOUBT, WARNING_INTEGER_AS_FLOAT, argument,
+                   "the integer %" PRId64
+                   " is not converted: %s reads its bits as a float, which is %s; write %" PRId64
+                   ".0, or the bits in hexadecimal",
+                   value, encoder_mnemonic(encoder), value > 0 ? "nearly 0" : "a NaN or huge", value);
 }
 
 /* A literal has 32 bits, which a signed 64-bit operand extends by their sign and any other by zeros. */
@@ -157,7 +159,7 @@ static void suspect_extension(struct encoder *encoder, const struct slot *slot,
     int64_t value = argument->integer,
             seen = is_signed(slot) ? (int64_t)(int32_t)value : (int64_t)(uint32_t)value;
     if (seen != value && !(argument->hexadecimal && value >= 0))
-        encoder_warn(encoder, WARNING_SIGN_CHANGED, argument,
+        encoder_harm(encoder, WARNING_SIGN_CHANGED, argument,
                      "%s %s-extends its 32-bit literal, so it reads %s as 0x%016" PRIx64
                      "; build the value in a register pair, a half at a time",
                      encoder_mnemonic(encoder), is_signed(slot) ? "sign" : "zero",

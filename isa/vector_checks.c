@@ -120,7 +120,7 @@ bool check_dropped_literal(struct encoder *encoder)
 {
     if (!encoder->has_literal || encoder->awaited)
         return check_no_literal(encoder);
-    encoder_warn(encoder, WARNING_LITERAL_DROPPED, find_placed(encoder, WORD_SRC2)->argument,
+    encoder_harm(encoder, WARNING_LITERAL_DROPPED, find_placed(encoder, WORD_SRC2)->argument,
                  "DPP has no room for a literal, so this value is lost; move it to a register");
     encoder->out.words[encoder->out.size / 4] = encoder->literal;
     encoder->has_literal = false;

@@ -89,7 +89,7 @@ static bool encode_interpolant(struct encoder *encoder, const struct slot *slot,
                                const struct argument *argument)
 {
     if (argument->modifiers & MODIFIER_ABS)
-        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, argument,
+        encoder_harm(encoder, WARNING_IGNORED_MODIFIER, argument,
                      "%s has no bit for abs, so it is dropped; take the absolute value first",
                      encoder_mnemonic(encoder));
     struct argument kept = *argument;

@@ -104,10 +104,11 @@ static bool place_counters(struct encoder *encoder, const struct slot *slot, con
                           word_text(word), &count))
             return false;
         uint32_t field = count < 0 || count > most ? mask : scatter((uint32_t)count, mask);
-        if (given & mask && (bits & mask) != field)
-            encoder_warn(encoder, WARNING_IGNORED_MODIFIER, call,
-                         "%s is given twice, and %u replaces the earlier %u; keep one", word_text(word),
-                         gather(field, mask), gather(bits, mask));
+        if (given & mask && (bits & mask) != field) /* a lower count still waits for all that was asked */
+            encoder_report(encoder, field > (bits & mask) ? LEVEL_HARM : LEVEL_DOUBT,
+                           WARNING_IGNORED_MODIFIER, call,
+                           "%s is given twice, and %u replaces the earlier %u; keep one", word_text(word),
+                           gather(field, mask), gather(bits, mask));
         bits = (bits & ~mask) | field;
         given |= mask;
     }
@@ -199,7 +200,7 @@ static bool encode_delay(struct encoder *encoder, const struct slot *slot, const
             return false;
         uint32_t field = (uint32_t)value * lowest_bit(mask);
         if (given & mask && (bits & mask) != field)
-            encoder_warn(encoder, WARNING_IGNORED_MODIFIER, call,
+            encoder_harm(encoder, WARNING_IGNORED_MODIFIER, call,
                          "%s is given twice, and the bits of both values are merged; keep one",
                          word_text(call->word));
         bits |= field;

@@ -74,13 +74,21 @@ int literal_character(struct token *value, const char *text)
 }
 
 /* The byte that the escape after a backslash stands for, or -1. Moves `*cursor` past it. */
-static int read_escape(const char **cursor)
+static int read_escape(struct lexer *lexer, const char **cursor)
 {
     const char *at = *cursor;
     unsigned code = 0;
     if ((*at | 0x20) == 'x' && digit_value(at[1]) != NOT_A_DIGIT) {
-        for (at++; digit_value(*at) != NOT_A_DIGIT; at++)
+        bool is_cut = false;
+        for (at++; digit_value(*at) != NOT_A_DIGIT; at++) {
+            is_cut |= code >= 16;
             code = (16 * code + digit_value(*at)) & UINT8_MAX;
+        }
+        if (is_cut)
+            diag_harm(
+                &lexer->job->diags, WARNING_TRUNCATED_VALUE, location_of(lexer, *cursor - 1),
+                "\\x takes all the hexadecimal digits after it, and keeps only the last two; write \\ and "
+                "three octal digits instead");
     } else if (digit_value(*at) < 8) {
         for (; at < *cursor + 3 && digit_value(*at) < 8; at++)
             code = 8 * code + digit_value(*at);
@@ -101,7 +109,7 @@ int literal_string(struct lexer *lexer, struct token *value, const char *text, s
     bytes->size = 0;
     for (const char *at = text + 1, *end = text + length - 1; at < end;) {
         const char *start = at++;
-        int byte = *start == '\\' ? read_escape(&at) : (unsigned char)*start;
+        int byte = *start == '\\' ? read_escape(lexer, &at) : (unsigned char)*start;
         if (byte < 0) {
             lexer_error(
                 lexer, location_of(lexer, start),

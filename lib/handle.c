@@ -173,6 +173,10 @@ gfxas_status gfxas_set_option(gfxas *handle, gfxas_option option, int64_t value)
     switch (option) {
     case GFXAS_OPTION_WARNINGS_ARE_ERRORS:
         return set_switch(handle, &handle->warnings_are_errors, value);
+    case GFXAS_OPTION_PERMISSIVE:
+        return set_switch(handle, &handle->permissive, value);
+    case GFXAS_OPTION_EXTRA_WARNINGS:
+        return set_switch(handle, &handle->shows_untidy, value);
     case GFXAS_OPTION_LINT:
         return set_switch(handle, &request->lints, value);
     case GFXAS_OPTION_LINE_TABLE:

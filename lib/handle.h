@@ -30,7 +30,7 @@ struct gfxas {
     struct request request; /* without inputs */
     struct names symbols;   /* numbered as in `request.definitions` */
     VEC(const char *) silenced_rules;
-    bool warnings_are_errors;
+    bool warnings_are_errors, permissive, shows_untidy;
     uint32_t error_limit;
     gfxas_include_callback *include;
     void *include_context;

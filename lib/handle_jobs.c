@@ -79,6 +79,8 @@ static enum outcome run_pipeline(gfxas *handle)
 {
     struct diags *diags = &handle->job.diags;
     diags->warnings_are_errors = handle->warnings_are_errors;
+    diags->permissive = handle->permissive;
+    diags->shows_untidy = handle->shows_untidy;
     diags->error_limit = handle->error_limit;
     VEC_EACH (rule, &handle->silenced_rules)
         *VEC_PUSH(diags->arena, &diags->silenced_rules) = *rule;

@@ -161,14 +161,13 @@ static bool argument_real(struct parser *parser, const struct argument *argument
     } number;
     if (!read_real(argument, &number.wide))
         return diag_error(parser->diags, argument->where, "expected a number, 'inf' or 'nan'");
-    if (width == sizeof(float)) {
-        const double written = number.wide;
+    const double written = number.wide, stored = width == sizeof(float) ? (float)written : written;
+    if (argument->kind == ARG_FLOAT && (isinf(stored) || (stored == 0 && written != 0)))
+        diag_report(parser->diags, stored == 0 ? LEVEL_DOUBT : LEVEL_HARM, WARNING_TRUNCATED_VALUE,
+                    argument->where, "this is beyond the range of a %u-bit float, and is stored as %g",
+                    8 * width, stored);
+    if (width == sizeof(float))
         number.narrow = (float)written;
-        if (isfinite(written) && written != 0 && (isinf(number.narrow) || number.narrow == 0))
-            diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, argument->where,
-                         "%g is beyond the range of a 32-bit float, and is stored as %g", written,
-                         number.narrow);
-    }
     *bits = width == sizeof(float) ? number.narrow_bits : number.wide_bits;
     return true;
 }

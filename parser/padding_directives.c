@@ -6,12 +6,12 @@
 
 enum { MAX_ALIGNMENT_LOG2 = 31 };
 
-/* The low `width` bytes of a pattern, with a warning if that is not all of it. */
+/* The low `width` bytes of a pattern, which must be all of it. */
 static uint64_t cut_pattern(struct parser *parser, int64_t pattern, unsigned width, location where)
 {
     if (!fits_in_bytes(pattern, width))
-        diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, where,
-                     "the pattern 0x%" PRIx64 " is cut to its low %u bits", (uint64_t)pattern, 8 * width);
+        diag_harm(parser->diags, WARNING_TRUNCATED_VALUE, where,
+                  "the pattern 0x%" PRIx64 " is cut to its low %u bits", (uint64_t)pattern, 8 * width);
     return (uint64_t)pattern & UINT64_MAX >> (64 - 8 * width);
 }
 
@@ -46,12 +46,13 @@ static void fill(struct parser *parser, const struct directive *directive, const
         return;
     }
     if (width > 8) {
-        diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, statement->where, "the width is cut to 8 bytes");
+        diag_harm(parser->diags, WARNING_TRUNCATED_VALUE, statement->where,
+                  "the width is cut to 8 bytes; raise the count instead");
         width = 8;
     }
     if (width > 4 && pattern < 0 && pattern >= INT32_MIN)
-        diag_warning(parser->diags, WARNING_TRUNCATED_VALUE, statement->where,
-                     "the pattern is cut to its low 32 bits");
+        diag_harm(parser->diags, WARNING_TRUNCATED_VALUE, statement->where,
+                  "the pattern is cut to its low 32 bits; repeat a .quad instead");
     append_fill(parser, statement, (unsigned)width,
                 cut_pattern(parser, pattern, width < 4 ? (unsigned)width : 4, statement->where));
 }

@@ -23,20 +23,19 @@ static bool settle_number(struct token *value)
     return value_settle(value);
 }
 
-static void warn_of_float(struct reader *reader, const struct token *value)
+static void report_float(struct reader *reader, const struct token *value)
 {
-    diag_warning(
-        reader->parser.diags, WARNING_FLOAT_AS_INTEGER, value->where,
-        "expressions have only integers, so this computes with the bits of the double %g and not its "
-        "value; write the result as one number, directly in the operand",
-        value->real);
+    diag_harm(reader->parser.diags, WARNING_FLOAT_AS_INTEGER, value->where,
+              "expressions have only integers, so this computes with the bits of the double %g and not its "
+              "value; write the result as one number, directly in the operand",
+              value->real);
 }
 
 struct expr *value_expr(struct reader *reader, const struct token *value)
 {
     struct program *program = reader->parser.program;
     if (value->kind == VALUE_NEGATED_FLOAT)
-        warn_of_float(reader, value);
+        report_float(reader, value);
     struct token settled = *value;
     if (settle_number(&settled))
         return expr_constant(program, settled.integer, value->where);
@@ -51,7 +50,7 @@ void value_operate(struct reader *reader, struct token *left, enum expr_op op, s
     int64_t result;
     left->detail = detail_of_result(op);
     if (right && op >= EXPR_ADD && op <= EXPR_REMAINDER && (is_float(left) || is_float(right)))
-        warn_of_float(reader, is_float(left) ? left : right);
+        report_float(reader, is_float(left) ? left : right);
     if (settle_number(left) && (!right || settle_number(right)) &&
         expr_fold(op, left->integer, right ? right->integer : 0, &result)) {
         if (right && shift_wraps(op, right->integer))
@@ -83,7 +82,7 @@ void value_group(struct reader *reader, struct token *bracket, const struct toke
 {
     take_place_of(bracket, inner);
     if (inner->kind == VALUE_NEGATED_FLOAT)
-        warn_of_float(reader, inner);
+        report_float(reader, inner);
     if (bracket->kind != VALUE_INTEGER && !settle_number(bracket))
         become_expr(bracket, value_expr(reader, bracket));
 }

@@ -19,12 +19,11 @@ static void check_numbered_branch(struct program *program, const struct item *it
     int64_t distance;
     if (isa_branch_distance(&item->instruction, &distance) &&
         item->offset + item->instruction.size + distance < 0)
-        diag_warning(
-            &program->job->diags, WARNING_BRANCH_OUTSIDE, item->where,
-            "the distance is signed, so this goes %" PRId64
-            " dwords back, to before the section's start; branch to a label, or use s_setpc_b64 to go "
-            "more than %d dwords forward",
-            -distance / 4, INT16_MAX);
+        diag_harm(&program->job->diags, WARNING_BRANCH_OUTSIDE, item->where,
+                  "the distance is signed, so this goes %" PRId64
+                  " dwords back, to before the section's start; branch to a label, or use s_setpc_b64 to go "
+                  "more than %d dwords forward",
+                  -distance / 4, INT16_MAX);
 }
 
 static void emit_instruction(struct program *program, struct section *section, struct item *item)

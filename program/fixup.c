@@ -144,8 +144,8 @@ static int64_t resolve(const struct field *field, const struct expr *expr)
         if (field->pc_relative)
             warn_of_forward_constant(field, value.constant);
         if (!fits_in_bytes(value.constant, field->width))
-            diag_warning(diags, WARNING_TRUNCATED_VALUE, field->where,
-                         "%" PRId64 " is cut to its low %u bits", value.constant, 8 * field->width);
+            diag_harm(diags, WARNING_TRUNCATED_VALUE, field->where, "%" PRId64 " is cut to its low %u bits",
+                      value.constant, 8 * field->width);
         return value.constant;
     }
     if (field->pc_relative && value_offset_in(&value, field->section, &target))
@@ -191,9 +191,9 @@ static void set_branch(const struct field *field, struct instruction *instructio
                    " dwords away, but a branch reaches from %d to %d; use s_setpc_b64",
                    distance / 4, INT16_MIN, INT16_MAX);
     else if (distance % 4)
-        diag_warning(diags, WARNING_MISALIGNED_BRANCH, field->where,
-                     "the target is not a whole number of dwords away, so the branch misses it; write "
-                     "'.p2align 2' before the label");
+        diag_harm(diags, WARNING_MISALIGNED_BRANCH, field->where,
+                  "the target is not a whole number of dwords away, so the branch misses it; write "
+                  "'.p2align 2' before the label");
 }
 
 static void resolve_branch(const struct field *field, struct item *item)

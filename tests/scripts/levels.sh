@@ -33,6 +33,10 @@ exits 1 -mcpu=gfx900 -Werror -c allowed.s -o allowed.o
 contains stderr 'allowed.s:601:'
 [ "$(grep -c truncated-value stderr)" = 1 ] || fail "an allowed line drew a message"
 
+sed 's/s_nop 20/s_addk_i32 s0, 40000/; s/truncated-value/sign-changed/' allowed.s >harmful.s
+exits 1 -mcpu=gfx900 -w -c harmful.s -o harmful.o
+contains stderr 'harmful.s:601:'
+
 echo s_endpgm >plain.s
 for option in -Werror=kernel-regsters -Wno-kernel_registers -Wkernel-register -Wno-error=kernelregisters; do
     exits 0 -mcpu=gfx900 $option -c plain.s

@@ -178,6 +178,26 @@ START_TEST(settings_reach_the_output)
 }
 END_TEST
 
+START_TEST(levels_can_be_chosen)
+{
+    static const char harmful[] = "s_addk_i32 s0, 40000", untidy[] = "s_add_i32 s0, s0, 1.0";
+    ck_assert_int_eq(assemble(harmful), GFXAS_BAD_INPUT);
+    ck_assert_str_eq(first()->rule, "sign-changed");
+    gfxas_set_option(handle, GFXAS_OPTION_PERMISSIVE, 1);
+    ck_assert_int_eq(assemble(harmful), GFXAS_OK);
+    ck_assert_int_eq(first()->severity, GFXAS_WARNING);
+    gfxas_set_option(handle, GFXAS_OPTION_PERMISSIVE, 0);
+    gfxas_set_warning(handle, "sign-changed", 0);
+    ck_assert_int_eq(assemble(harmful), GFXAS_OK);
+
+    ck_assert_int_eq(assemble(untidy), GFXAS_OK);
+    ck_assert_uint_eq(gfxas_diagnostic_count(handle), 0);
+    gfxas_set_option(handle, GFXAS_OPTION_EXTRA_WARNINGS, 1);
+    ck_assert_int_eq(assemble(untidy), GFXAS_OK);
+    ck_assert_str_eq(first()->rule, "float-as-integer");
+}
+END_TEST
+
 START_TEST(settings_reach_the_diagnostics)
 {
     gfxas_set_option(handle, GFXAS_OPTION_LINT, 1);
@@ -342,6 +362,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, lint_reads_sources_and_binaries);
     tcase_add_test(tests, settings_reach_the_output);
     tcase_add_test(tests, settings_reach_the_diagnostics);
+    tcase_add_test(tests, levels_can_be_chosen);
     tcase_add_test(tests, an_index_chooses_a_code_object);
     tcase_add_test(tests, a_failed_call_fails_the_next_job);
     tcase_add_test(tests, a_null_handle_is_out_of_memory);

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1030
+// flags: -mcpu=gfx1030 -fpermissive
 .DATA
 .dc 1, 2           // encoding: 01 00 02 00
 .dc.b -1           // encoding: ff

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx900 -c
+// flags: -mcpu=gfx900 -c -fpermissive
 .data
 .float 1.5, -2, inf, -inf           // section .data: 00 00 c0 3f 00 00 00 c0 00 00 80 7f 00 00 80 ff
 .double 0.5                         // section .data: 00 00 00 00 00 00 e0 3f

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx900
+// flags: -mcpu=gfx900 -fpermissive
 exp mrt0 v1, v2, v3, v4 done vm  // encoding: 0f 18 00 c4 01 02 03 04
 exp param31 off, v2, off, v255   // encoding: fa 03 00 c4 00 02 00 ff
 exp null off, off, off, off done // encoding: 90 08 00 c4 00 00 00 00

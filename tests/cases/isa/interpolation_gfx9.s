@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx906
+// flags: -mcpu=gfx906 -fpermissive
 v_interp_p1_f32 v1, v2, attr32.w                     // encoding: 02 83 04 d4 // prints: v_interp_p1_f32_e32 v1, v2, attr32.w
 v_interp_p2_f32 v1, -|v2|, attr3.y clamp div:2       // encoding: 01 82 71 d2 43 04 02 58 // prints: v_interp_p2_f32_e64 v1, -|v2|, attr3.y clamp div:2
 v_interp_mov_f32 v1, p0, attr0.z                     // encoding: 02 02 06 d4 // prints: v_interp_mov_f32_e32 v1, p0, attr0.z

@@ -1,6 +1,6 @@
 // flags: -mcpu=gfx1100
 // What only layout shows.
-s_branch 40000          // warning: branch-outside
+s_branch 40000          // error: branch-outside
 s_branch 65534          // as a disassembler writes -2
 v_mov_b32 v0, V1        // warning: not as a register; write v1
 s_mov_b32 s0, VCC_LO    // warning: write vcc_lo

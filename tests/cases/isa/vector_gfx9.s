@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx906
+// flags: -mcpu=gfx906 -fpermissive
 // The short form wins where it can hold the operands.
 v_add_f32 v1, s2, v3                                                         // encoding: 02 06 02 02 // prints: v_add_f32_e32 v1, s2, v3
 v_add_f32 v1, v2, s3                                                         // encoding: 01 00 01 d1 02 07 00 00 // prints: v_add_f32_e64 v1, v2, s3

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1100
+// flags: -mcpu=gfx1100 -fpermissive
 .quad 1 << 63
 .quad 1 << 64           // warning: shifts by 0 and not 64
 .quad 8 >> -1           // warning: shift-count
