@@ -105,11 +105,8 @@ const struct option foreign_options[] = {
 
     UNUSED("-save-temps[=WHERE]", "there are no temporary files, but -S shows the expanded source"),
     UNUSED("-amdgpu-OPTION", "it is for LLVM's code generator", .joined_after = 7),
-    UNUSED("-gz[=TYPE]", plain_dwarf),
     UNUSED("-gdwarf64", plain_dwarf),
     UNUSED("-gsplit-dwarf[=MODE]", plain_dwarf),
-    UNUSED("--compress-debug-sections[=TYPE]", plain_dwarf),
-    UNUSED("--build-id[=STYLE]", "gfxas writes no build ID"),
     UNUSED("-z KEYWORD", "gfxas always links as -shared --no-undefined"),
     UNUSED("--gc-sections", keeps_all),
     UNUSED("--strip-all", keeps_all),

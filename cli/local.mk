@@ -10,6 +10,7 @@ libcli_a_SOURCES += cli/dependencies.c cli/dependencies.h
 libcli_a_SOURCES += cli/diagnostic_options.c
 libcli_a_SOURCES += cli/foreign_options.c
 libcli_a_SOURCES += cli/input.c cli/input.h
+libcli_a_SOURCES += cli/link_options.c
 libcli_a_SOURCES += cli/option_reader.c cli/option_reader.h
 libcli_a_SOURCES += cli/option_tables.h
 libcli_a_SOURCES += cli/options.c cli/options.h

@@ -74,8 +74,9 @@ static const struct option information_options[] = {
 
 static void select_options(const struct command *command, struct arena *arena, option_list *selected)
 {
-    static const struct option *const tables[] = {output_options,     target_options,  source_options,
-                                                  diagnostic_options, foreign_options, information_options};
+    static const struct option *const tables[] = {output_options,     target_options,     source_options,
+                                                  link_options,       diagnostic_options, foreign_options,
+                                                  information_options};
     bool wanted = false;
     for (size_t index = 0; index < COUNT_OF(tables); index++) {
         for (const struct option *option = tables[index]; option->usage || option->variant; option++) {

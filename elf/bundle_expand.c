@@ -1,11 +1,8 @@
 /* A compressed bundle is its magic, a version, a method, its own size, the plain bundle's size, a hash for
  * caches, and the compressed bytes. */
 #include <inttypes.h>
-#include <zlib.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
-#include "elf/bundle.h"
+#include "elf/compression.h"
 
 enum { MAX_EXPANDED_GIB = 4, GIB_SHIFT = 30, CODE_WIDTH = 2, HASH_WIDTH = 8 };
 
@@ -13,39 +10,6 @@ enum { MAX_EXPANDED_GIB = 4, GIB_SHIFT = 30, CODE_WIDTH = 2, HASH_WIDTH = 8 };
 static const struct {
     uint8_t total, plain;
 } size_widths[] = {{0, 4}, {4, 4}, {8, 8}};
-
-/* Each expands the stream at the front of `packed`, and cuts both sizes to what it used. It returns what went
- * wrong, or NULL. */
-typedef const char *expander(struct arena *arena, struct span *packed, uint8_t *plain, size_t *size);
-
-static const char *expand_zlib(struct arena *arena, struct span *packed, uint8_t *plain, size_t *size)
-{
-    uLong used = packed->size, made = *size;
-    int status = uncompress2(plain, &made, packed->data, &used);
-    if (status == Z_MEM_ERROR)
-        arena_exhausted(arena);
-    packed->size = used;
-    *size = made;
-    return status == Z_OK ? NULL : zError(status);
-}
-
-static const char *expand_zstd(struct arena *arena, struct span *packed, uint8_t *plain, size_t *size)
-{
-    packed->size = ZSTD_findFrameCompressedSize(packed->data, packed->size);
-    if (ZSTD_isError(packed->size))
-        return ZSTD_getErrorName(packed->size);
-    *size = ZSTD_decompress(plain, *size, packed->data, packed->size);
-    if (ZSTD_getErrorCode(*size) == ZSTD_error_memory_allocation)
-        arena_exhausted(arena);
-    return ZSTD_isError(*size) ? ZSTD_getErrorName(*size) : NULL;
-}
-
-/* By their numbers in the header. */
-static const struct method {
-    char name[8];
-    uint32_t best_ratio; /* that the format allows */
-    expander *expand;
-} methods[] = {{"zlib", 1032, expand_zlib}, {"zstd", 32768, expand_zstd}};
 
 struct compressed {
     const struct method *method;
@@ -68,7 +32,8 @@ static bool read_header(const struct search *search, struct span rest, struct co
         return diag_error(&search->job->diags, NO_LOCATION,
                           "'%s' has a compressed bundle of version %" PRIu64 "; expected 1 to %zu",
                           search->path, version, COUNT_OF(size_widths));
-    if (method >= COUNT_OF(methods))
+    bundle->method = compression_method(COMPRESSION_ZLIB + method); /* bundles count from 0 */
+    if (!bundle->method)
         return diag_error(&search->job->diags, NO_LOCATION,
                           "'%s' has a bundle compressed by method %" PRIu64 "; expected zlib or zstd",
                           search->path, method);
@@ -81,7 +46,6 @@ static bool read_header(const struct search *search, struct span rest, struct co
         total = available;
     if (total < header_size)
         return search_corrupt(search, "a compressed bundle claims to be shorter than its header");
-    bundle->method = &methods[method];
     bundle->packed = (struct span){rest.data, total - header_size};
     return true;
 }
@@ -101,7 +65,7 @@ static bool check_plain_size(struct search *search, const struct compressed *bun
 
 bool bundle_expand(struct search *search, struct span *rest, struct span *plain)
 {
-    struct compressed bundle = {.method = methods};
+    struct compressed bundle = {.method = compression_method(COMPRESSION_ZLIB)};
     if (!read_header(search, *rest, &bundle) || !check_plain_size(search, &bundle))
         return false;
     struct arena *arena = &search->job->arena;

@@ -1,5 +1,4 @@
 /* What kind of file it is, and where a host's ELF file or archive keeps its bundles. */
-#include <ar.h>
 #include <gelf.h>
 
 #include "elf/bundle.h"
@@ -9,7 +8,7 @@
 bool is_binary_input(const void *data, size_t size)
 {
     struct span file = {data, size};
-    return elf_is_object(data, size) || is_bundle(file) || span_starts_with(file, ARMAG) ||
+    return elf_is_object(data, size) || is_bundle(file) || is_archive(data, size) ||
            span_starts_with(file, BITCODE_MAGIC);
 }
 
@@ -81,61 +80,23 @@ static bool search_elf(struct search *search, struct span file)
     return problem ? search_corrupt(search, "%s", problem) : bundles_search(search, fatbin);
 }
 
-struct archive {
-    struct search *search;
-    struct span file;
-    Elf *elf, *member;
-    bool sound;
-};
-
-static bool search_member(struct archive *archive, size_t *end)
+static bool search_members(struct search *search, const member_list *members)
 {
-    size_t start = (size_t)elf_getbase(archive->member);
-    struct span member = {0};
-    elf_rawfile(archive->member, &member.size);
-    if (start > archive->file.size || member.size > archive->file.size - start)
-        return search_corrupt(archive->search, "a member reaches past the end; is it truncated?");
-    member.data = archive->file.data + start;
-    *end = start + member.size;
-    return !elf_is_object(member.data, member.size) || search_elf(archive->search, member);
-}
-
-static void search_members(void *context)
-{
-    struct archive *archive = context;
-    size_t end = SARMAG;
-    for (Elf_Cmd next = ELF_C_READ_MMAP; (archive->member = elf_begin(-1, next, archive->elf));) {
-        if (!search_member(archive, &end))
-            return;
-        next = elf_next(archive->member);
-        elf_end(archive->member);
+    VEC_EACH (member, members) {
+        if (elf_is_object(member->data, member->size) &&
+            !search_elf(search, (struct span){member->data, member->size}))
+            return false;
     }
-    archive->sound =
-        align_up(end, 2) >= archive->file.size ||
-        search_corrupt(archive->search, "the member at %#zx cannot be read; is it truncated?", end);
+    return true;
 }
 
-static bool search_archive(struct search *search, struct span file)
-{
-    struct archive archive = {
-        .search = search, .file = file, .elf = elf_memory((char *)file.data, file.size)};
-    if (!archive.elf)
-        return search_corrupt(search, "it cannot be read as an archive: %s", elf_errmsg(-1));
-    bool had_memory = arena_try(&search->job->arena, search_members, &archive);
-    elf_end(archive.member);
-    elf_end(archive.elf);
-    if (!had_memory)
-        arena_exhausted(&search->job->arena);
-    return archive.sound;
-}
-
-static bool search_file(struct search *search, struct span file)
+static bool search_file(struct search *search, struct span file, const member_list *members)
 {
     libelf_start();
     if (elf_is_object(file.data, file.size))
         return search_elf(search, file);
-    if (span_starts_with(file, ARMAG))
-        return search_archive(search, file);
+    if (is_archive(file.data, file.size))
+        return search_members(search, members);
     if (is_bundle(file))
         return bundles_search(search, file);
     if (span_starts_with(file, BITCODE_MAGIC))
@@ -146,12 +107,12 @@ static bool search_file(struct search *search, struct span file)
 }
 
 bool find_code_objects(struct job *job, const char *path, const void *data, size_t size,
-                       code_object_list *found)
+                       const member_list *members, code_object_list *found)
 {
     struct search search = {.job = job, .path = path, .found = found};
     struct span file = {data, size};
     uint32_t earlier = found->count;
-    if (!search_file(&search, file)) {
+    if (!search_file(&search, file, members)) {
         libelf_check_memory(job);
         return false;
     }

@@ -3,7 +3,7 @@
 #ifndef ELF_CONTAINER_H
 #define ELF_CONTAINER_H
 
-#include "base/job.h"
+#include "elf/archive.h"
 
 struct code_object {
     const char *id;        /* its bundle entry's, as in "hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-"; else NULL */
@@ -17,8 +17,9 @@ typedef VEC(struct code_object) code_object_list;
 /* Whether the file starts like one of these, and so is no source text. */
 bool is_binary_input(const void *data, size_t size);
 
-/* Appends the file's code objects to `found`, in order. Returns false after an error; finding none is one. */
+/* Appends the file's code objects to `found`, in order. Returns false after an error; finding none is one.
+ * If the file is an archive, `members` are its members, with their contents. */
 bool find_code_objects(struct job *job, const char *path, const void *data, size_t size,
-                       code_object_list *found);
+                       const member_list *members, code_object_list *found);
 
 #endif

@@ -1,7 +1,7 @@
 /* The linker: finished programs to a code object, by the rules of `ld.lld -shared --no-undefined`. */
 #include "elf/link.h"
 
-#include "elf/object.h"
+#include "elf/compression.h"
 
 static void add_input(struct link *link, const struct program *program)
 {
@@ -15,7 +15,8 @@ static void add_input(struct link *link, const struct program *program)
         input->pieces[(*section)->index] = (struct piece){.section = *section, .input = input};
 }
 
-bool elf_link(struct job *job, struct program *const *programs, size_t count, struct buffer *out)
+bool elf_link(struct job *job, struct program *const *programs, size_t count,
+              const struct elf_options *options, struct buffer *out)
 {
     if (!count)
         return diag_error(&job->diags, NO_LOCATION, "there is nothing to link");
@@ -42,6 +43,7 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count, st
     uint32_t earlier_errors = job->diags.errors;
     link_resolve_symbols(&link);
     link_join_notes(&link);
+    link_add_build_id(&link, &options->build_id);
     link_align_kernels(&link);
     link_gather_sections(&link);
     link_check_loadable(&link);
@@ -57,5 +59,8 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count, st
     link_apply_relocations(&link);
     link_fill_dynamic_tables(&link);
     link_add_symbol_table(&link);
-    return job->diags.errors == earlier_errors && image_write(&link.image, out);
+    image_compress_debug_sections(&link.image, options->compression);
+    const size_t start = out->size;
+    return job->diags.errors == earlier_errors && image_write(&link.image, out) &&
+           link_fill_build_id(&link, &options->build_id, out->data + start, out->size - start);
 }

@@ -2,6 +2,7 @@
 #ifndef ELF_LINK_H
 #define ELF_LINK_H
 
+#include "elf/object.h"
 #include "elf/symbol_table.h"
 #include "program/metadata.h"
 
@@ -78,7 +79,7 @@ struct link {
     VEC(struct piece *) own_pieces; /* which go after the inputs' */
     struct names own_names;
 
-    struct piece *got;
+    struct piece *build_id, *got;
     VEC(struct link_symbol *) got_symbols;
     VEC(struct dynamic_relocation) dynamic_relocations;
     VEC(struct link_symbol *) dynamic_symbols; /* from index 1 */
@@ -115,6 +116,10 @@ uint64_t piece_offset(const struct piece *piece, uint64_t offset);
 
 void link_join_notes(struct link *link);
 struct metadata_node link_join_metadata(struct link *link, const struct description *roots, uint32_t count);
+
+/* link_build_id.c: a hash is that of the finished file, with zeros in its place. */
+void link_add_build_id(struct link *link, const struct build_id *id);
+bool link_fill_build_id(struct link *link, const struct build_id *id, char *file, size_t size);
 
 /* link_loader.c */
 /* Raises the alignment of the pieces that hold descriptors and entries to what a launch needs. */

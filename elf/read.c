@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "elf/compression.h"
 #include "elf/note.h"
 #include "elf/object.h"
 #include "elf/relocation.h"
@@ -37,14 +38,12 @@ static bool holds_contents(const struct image_section *section)
            type != SHT_LLVM_ADDRSIG;
 }
 
-static bool read_section(struct reader *reader, const struct image_section *from)
+static bool read_section(struct reader *reader, struct image_section *from)
 {
     const struct image *image = &reader->image;
     const Elf64_Shdr *header = &from->header;
-    if (header->sh_flags & SHF_COMPRESSED)
-        return diag_error(&image->job->diags, NO_LOCATION,
-                          "section '%s' of '%s' is compressed; build the object without -gz", from->name,
-                          image->path);
+    if (header->sh_flags & SHF_COMPRESSED && !image_expand_section(image, from))
+        return false;
     if (header->sh_size > MAX_IMAGE_SIZE || header->sh_addralign > MAX_IMAGE_SIZE ||
         header->sh_entsize > MAX_IMAGE_SIZE)
         return image_corrupt(image, "the size, entry size or alignment of section '%s' is 2 GiB or more",

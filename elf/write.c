@@ -1,4 +1,5 @@
 /* A finished program as a relocatable object. */
+#include "elf/compression.h"
 #include "elf/object.h"
 #include "elf/relocation.h"
 #include "elf/symbol_table.h"
@@ -197,7 +198,8 @@ static void sign_groups(struct writer *writer)
     }
 }
 
-bool elf_write_relocatable(const struct program *program, struct buffer *out)
+bool elf_write_relocatable(const struct program *program, const struct elf_options *options,
+                           struct buffer *out)
 {
     struct arena *arena = &program->job->arena;
     struct writer writer = {
@@ -216,5 +218,6 @@ bool elf_write_relocatable(const struct program *program, struct buffer *out)
         link_to_leader(&writer, *section);
     }
     sign_groups(&writer);
+    image_compress_debug_sections(&writer.image, options->compression);
     return image_write(&writer.image, out);
 }

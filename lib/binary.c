@@ -92,11 +92,39 @@ static bool pass_over(struct job *job, const char *name, const struct code_objec
     return true;
 }
 
+bool read_members(struct job *job, const struct request *request, const struct file_contents *input,
+                  member_list *members)
+{
+    if (!archive_list(job, input->path, input->data, input->size, members))
+        return false;
+    VEC_EACH (member, members) {
+        if (member->data)
+            continue;
+        struct file_contents file = {0};
+        const char *problem = request->find_file
+                                  ? request->find_file(request->context, member->path, input->path, &file)
+                                  : "this job has no access to files";
+        if (problem)
+            return diag_error(&job->diags, NO_LOCATION, "cannot read %s, which the thin archive %s lists: %s",
+                              member->path, input->path, problem);
+        if (is_archive(file.data, file.size))
+            return diag_error(&job->diags, NO_LOCATION,
+                              "the thin archive %s lists the archive %s; give that one itself", input->path,
+                              member->path);
+        member->data = file.data;
+        member->size = file.size;
+    }
+    return true;
+}
+
 bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
                  unsigned flags, loaded_objects *loaded)
 {
     code_object_list objects = {0};
-    if (!find_code_objects(job, input->path, input->data, input->size, &objects) ||
+    member_list members = {0};
+    if (is_archive(input->data, input->size) && !read_members(job, request, input, &members))
+        return false;
+    if (!find_code_objects(job, input->path, input->data, input->size, &members, &objects) ||
         !check_choice(job, request, input->path, &objects, flags))
         return false;
     const bool several = objects.count > 1;

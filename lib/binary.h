@@ -3,6 +3,7 @@
 #ifndef LIB_BINARY_H
 #define LIB_BINARY_H
 
+#include "elf/archive.h"
 #include "lib/pipeline.h"
 
 enum load_flags {
@@ -20,5 +21,9 @@ typedef VEC(struct loaded_object) loaded_objects;
 /* Appends at least one program to `loaded`, or else reports an error and returns false. */
 bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
                  unsigned flags, loaded_objects *loaded);
+
+/* Lists the members of an archive. Those of a thin one come through the request's `find_file`. */
+bool read_members(struct job *job, const struct request *request, const struct file_contents *input,
+                  member_list *members);
 
 #endif

@@ -5,6 +5,7 @@ core_sources += lib/guard.c
 core_sources += lib/handle.c lib/handle.h
 core_sources += lib/handle_jobs.c
 core_sources += lib/inspect.c lib/inspect.h
+core_sources += lib/link_inputs.c lib/link_inputs.h
 core_sources += lib/pipeline.c lib/pipeline.h
 core_sources += lib/sarif.c lib/sarif.h
 core_sources += lib/target.c lib/target.h

@@ -6,6 +6,7 @@
 #include "lib/binary.h"
 #include "lib/callees.h"
 #include "lib/inspect.h"
+#include "lib/link_inputs.h"
 #include "lib/sarif.h"
 #include "lib/target.h"
 #include "listing/annotation.h"
@@ -94,30 +95,44 @@ static struct program *assemble_and_check(struct pipeline *pipeline, const struc
     return program;
 }
 
-static struct program *read_object(struct pipeline *pipeline, const struct file_contents *input)
+/* NULL for an archive, whose members are chosen when all other inputs are known. */
+static struct program *read_input(struct pipeline *pipeline, const struct file_contents *input)
 {
-    struct diags *diags = &pipeline->job->diags;
+    const bool archive = is_archive(input->data, input->size);
+    if (!archive && !elf_is_object(input->data, input->size))
+        return assemble_and_check(pipeline, input);
     if (pipeline->request->output != OUTPUT_CODE_OBJECT) {
-        diag_error(diags, NO_LOCATION,
-                   "%s is an ELF object, not assembly source; link it, or read it with 'gfxas dis'",
-                   input->path);
+        diag_error(&pipeline->job->diags, NO_LOCATION,
+                   "%s is %s, not assembly source; link it, or read it with 'gfxas dis'", input->path,
+                   archive ? "an archive" : "an ELF object");
         return NULL;
     }
-    struct program *program = elf_read(pipeline->job, input->path, input->data, input->size);
+    return archive ? NULL : elf_read(pipeline->job, input->path, input->data, input->size);
+}
+
+static void check_processor(struct pipeline *pipeline, const struct program *program,
+                            const struct file_contents *file)
+{
     const struct processor *requested = pipeline->target.processor;
-    if (program && requested && program->target.processor != requested)
-        diag_error(diags, NO_LOCATION, "%s was built for %s, but the options ask for %s", input->path,
-                   program->target.processor->name, requested->name);
-    return program;
+    if (elf_is_object(file->data, file->size) && requested && program->target.processor != requested)
+        diag_error(&pipeline->job->diags, NO_LOCATION, "%s was built for %s, but the options ask for %s",
+                   file->path, program->target.processor->name, requested->name);
 }
 
 /* The checks come last, so as not to repeat what the linker says, but with -Werror they undo its work. */
 static void link_and_check(struct pipeline *pipeline, struct program *const *programs, struct buffer *out)
 {
-    const uint32_t count = pipeline->request->inputs.count;
-    cover_callees(pipeline->job, programs, pipeline->request->inputs.at, count);
-    if (!pipeline->job->diags.errors && elf_link(pipeline->job, programs, count, out))
-        check_linked(pipeline->job, programs, count);
+    struct job *job = pipeline->job;
+    struct link_inputs inputs = {0};
+    if (!gather_link_inputs(job, pipeline->request, programs, &inputs))
+        return;
+    const uint32_t count = inputs.programs.count;
+    for (uint32_t index = 0; index < count; index++)
+        check_processor(pipeline, inputs.programs.at[index], &inputs.files.at[index]);
+    if (!job->diags.errors)
+        cover_callees(job, inputs.programs.at, inputs.files.at, count);
+    if (!job->diags.errors && elf_link(job, inputs.programs.at, count, &pipeline->request->elf, out))
+        check_linked(job, inputs.programs.at, count);
     if (pipeline->job->diags.errors)
         out->size = 0;
 }
@@ -133,7 +148,7 @@ static void write_output(struct pipeline *pipeline, struct program *const *progr
         break;
     case OUTPUT_RELOCATABLE:
         if (sound)
-            elf_write_relocatable(programs[0], out);
+            elf_write_relocatable(programs[0], &pipeline->request->elf, out);
         break;
     case OUTPUT_SOURCE:
         if (sound)
@@ -174,11 +189,8 @@ static void build(struct pipeline *pipeline)
     const struct request *request = pipeline->request;
     struct job *job = pipeline->job;
     struct program **programs = ARENA_ARRAY(&job->arena, struct program *, request->inputs.count);
-    for (uint32_t index = 0; index < request->inputs.count && !diags_full(&job->diags); index++) {
-        const struct file_contents *input = &request->inputs.at[index];
-        programs[index] = elf_is_object(input->data, input->size) ? read_object(pipeline, input)
-                                                                  : assemble_and_check(pipeline, input);
-    }
+    for (uint32_t index = 0; index < request->inputs.count && !diags_full(&job->diags); index++)
+        programs[index] = read_input(pipeline, &request->inputs.at[index]);
     pipeline->result->programs = programs;
     write_output(pipeline, programs);
 }

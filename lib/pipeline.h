@@ -2,6 +2,7 @@
 #ifndef LIB_PIPELINE_H
 #define LIB_PIPELINE_H
 
+#include "elf/object.h"
 #include "parser/parse.h"
 #include "passes/lint.h"
 
@@ -26,6 +27,12 @@ struct target_request {
     uint8_t code_object_version;
 };
 
+/* Whether the archives from this input on are linked whole. */
+struct archive_mode {
+    uint32_t first_input;
+    bool whole;
+};
+
 struct request {
     enum output_kind output;
     struct target_request target;
@@ -38,6 +45,8 @@ struct request {
     bool lints;            /* each source, while it is assembled */
     struct lint_options lint;
     const char *dump_after; /* a pass, after which managed functions are listed in `printed` */
+    struct elf_options elf;
+    VEC(struct archive_mode) archive_modes;
 
     /* For binary input, where `target.processor` also chooses among a file's code objects. */
     bool has_index;

@@ -130,7 +130,7 @@ struct buffer sample_compressed(struct buffer bundle, unsigned version, enum com
     struct buffer out = {.arena = bundle.arena};
     buffer_add_string(&out, "CCOB");
     add_number(&out, version, 2);
-    add_number(&out, method, 2);
+    add_number(&out, method - COMPRESSION_ZLIB, 2);
     if (version > 1)
         add_number(&out, 16 + 2 * width + size, width);
     add_number(&out, bundle.size, width);

@@ -4,8 +4,6 @@
 
 #include "lib/pipeline.h"
 
-enum compression { COMPRESSION_ZLIB, COMPRESSION_ZSTD };
-
 struct buffer sample_assembled(struct job *job, const char *source, struct target_request target,
                                enum output_kind output);
 /* A kernel with calls, data and metadata. */

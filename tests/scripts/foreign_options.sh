@@ -24,8 +24,8 @@ silent -mattr=+xnack -Xclangas -target-feature -Xclangas -xnack
 silent -mattr=+xnack,-sramecc -mno-xnack -msram-ecc
 silent -g -g0 -dwarf-version=4
 silent -DNDEBUG -Wno-unused-command-line-argument
-silent -Qunused-arguments -Xlinker --build-id
-for option in -DN=1 -Wl,--build-id=sha1 -gz -Wl,-z,defs -save-temps -mllvm=-amdgpu-function-calls=false; do
+silent -Qunused-arguments -Xlinker --gc-sections
+for option in -DN=1 -Wl,--gc-sections -gdwarf64 -Wl,-z,defs -save-temps -mllvm=-amdgpu-function-calls=false; do
     unchanged "$option"
     contains stderr '[unused-command-line-argument]'
 done

@@ -18,11 +18,18 @@ static void end_job(void)
     arena_reset(&job.arena);
 }
 
+static bool search(struct buffer file, code_object_list *found)
+{
+    member_list members = {0};
+    return (!is_archive(file.data, file.size) || archive_list(&job, "a", file.data, file.size, &members)) &&
+           find_code_objects(&job, "a", file.data, file.size, &members, found);
+}
+
 static struct code_object *expect_objects(struct buffer file, unsigned count)
 {
     code_object_list found = {0};
     ck_assert(is_binary_input(file.data, file.size));
-    ck_assert(find_code_objects(&job, "a", file.data, file.size, &found));
+    ck_assert(search(file, &found));
     ck_assert_uint_eq(found.count, count);
     VEC_EACH (each, &found) {
         ck_assert_str_eq(each->processor, "gfx906");
@@ -36,7 +43,7 @@ static void expect_error(struct buffer file, const char *text)
 {
     code_object_list found = {0};
     uint32_t earlier = job.diags.errors;
-    ck_assert(!find_code_objects(&job, "a", file.data, file.size, &found));
+    ck_assert(!search(file, &found));
     ck_assert_uint_eq(job.diags.errors, earlier + 1);
     const char *message = VEC_LAST(&job.diags.all)->message;
     ck_assert_msg(strstr(message, text), "'%s' lacks '%s'", message, text);
@@ -77,7 +84,7 @@ START_TEST(an_unknown_processor_is_named_by_its_id)
 {
     struct buffer file = sample_bundle(changed(object, offsetof(Elf64_Ehdr, e_flags), 0x48), "gfx1200");
     code_object_list found = {0};
-    ck_assert(find_code_objects(&job, "a", file.data, file.size, &found));
+    ck_assert(search(file, &found));
     ck_assert_str_eq(found.at->processor, "gfx1200");
 }
 END_TEST

@@ -48,7 +48,7 @@ static bool links(const char *bytes, size_t size)
     job_init(&trial);
     struct buffer out = {.arena = &trial.arena};
     struct program *program = elf_read(&trial, "a.o", bytes, size);
-    bool linked = program && elf_link(&trial, &program, 1, &out);
+    bool linked = program && elf_link(&trial, &program, 1, &(struct elf_options){0}, &out);
     ck_assert(linked == (trial.diags.errors == 0));
     arena_reset(&trial.arena);
     return linked;
@@ -60,7 +60,7 @@ START_TEST(an_object_read_and_written_is_the_same)
     ck_assert_ptr_nonnull(program);
     ck_assert_ptr_nonnull(program->metadata);
     struct buffer again = {.arena = &job.arena};
-    ck_assert(elf_write_relocatable(program, &again));
+    ck_assert(elf_write_relocatable(program, &(struct elf_options){0}, &again));
     ck_assert_uint_eq(again.size, object.size);
     ck_assert_mem_eq(again.data, object.data, object.size);
 }
