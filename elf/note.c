@@ -59,3 +59,32 @@ bool notes_read(const struct image *image, struct program *program)
     *(program->target.os == OS_AMDPAL ? &program->pal_metadata : &program->metadata) = tree;
     return true;
 }
+
+void notes_edit_metadata(struct program *program,
+                         bool (*edit)(void *context, const struct metadata_node *root), void *context)
+{
+    struct arena *arena = &program->job->arena;
+    VEC_EACH (each, &program->sections) {
+        struct section *section = *each;
+        if (!holds_our_notes(section))
+            continue;
+        struct buffer edited = {.arena = arena};
+        struct note note;
+        uint32_t at = 0;
+        for (; at < section->size && note_parse(section->bytes + at, section->size - at, &note);
+             at += note.size) {
+            const char *problem = NULL;
+            const struct metadata_node *root =
+                note.is_metadata ? metadata_read_note(arena, note.payload, note.payload_size, &problem)
+                                 : NULL;
+            if (root && edit(context, root))
+                metadata_write_note(root, &edited);
+            else
+                buffer_add(&edited, section->bytes + at, note.size);
+        }
+        if (at == section->size && at) {
+            section->bytes = (uint8_t *)edited.data;
+            section->size = (uint32_t)edited.size;
+        }
+    }
+}

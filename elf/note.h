@@ -24,6 +24,9 @@ static inline bool holds_our_notes(const struct section *section)
 
 /* Sets the metadata of `program`, which was read from `image`, from its notes. */
 bool notes_read(const struct image *image, struct program *program);
+/* Lets `edit` change each tree in the metadata notes of a finished program. It returns whether it did. */
+void notes_edit_metadata(struct program *program,
+                         bool (*edit)(void *context, const struct metadata_node *root), void *context);
 /* One tree for the metadata of several notes. NULL if there is none. */
 struct metadata_node *notes_merge(struct arena *arena, struct metadata_node *const *trees, size_t count);
 

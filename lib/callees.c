@@ -1,5 +1,6 @@
 #include "lib/callees.h"
 
+#include "elf/note.h"
 #include "elf/object.h"
 #include "passes/checks/checks.h"
 #include "passes/managed/sizes.h"
@@ -40,6 +41,17 @@ static struct program *lifted_copy(struct job *job, const struct file_contents *
     return is_lifted ? program : NULL;
 }
 
+struct described_input {
+    struct raiser *raiser;
+    const struct program *program;
+};
+
+static bool raise_note(void *context, const struct metadata_node *root)
+{
+    const struct described_input *input = context;
+    return raise_metadata(input->raiser, input->program, root);
+}
+
 void cover_callees(struct job *job, struct program *const *inputs, const struct file_contents *files,
                    size_t count)
 {
@@ -52,7 +64,9 @@ void cover_callees(struct job *job, struct program *const *inputs, const struct 
             return;
     }
     struct arena *arena = arena_child(&job->arena);
-    raise_linked_sizes(inputs, programs, count, arena);
+    struct raiser *raiser = raise_linked_sizes(inputs, programs, count, arena);
+    for (size_t i = 0; raiser && i < count; i++)
+        notes_edit_metadata(inputs[i], raise_note, &(struct described_input){raiser, programs[i]});
     if (!job->diags.errors)
         check_linked_callees(programs, count, arena);
     arena_reset(arena);

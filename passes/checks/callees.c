@@ -12,6 +12,7 @@ enum { PRELOAD_ENTRY_OFFSET = 256 };
 struct reach {
     struct call_graph *graph;
     const struct usage *known, *possible; /* the latter is NULL if every callee is known */
+    const struct stack_depth *depths;
 };
 
 static struct reach find_reach(struct program *const *programs, size_t count, struct arena *arena)
@@ -19,7 +20,8 @@ static struct reach find_reach(struct program *const *programs, size_t count, st
     struct call_graph *graph = call_graph_new(programs, count, arena);
     const struct routine *anywhere = &graph->routines.at[graph->anywhere];
     return (struct reach){graph, find_usages(graph, KNOWN_CALLEES),
-                          anywhere->calls.count ? find_usages(graph, POSSIBLE_CALLEES) : NULL};
+                          anywhere->calls.count ? find_usages(graph, POSSIBLE_CALLEES) : NULL,
+                          find_stack_depths(graph)};
 }
 
 static struct usage usage_from(const struct reach *reach, const struct usage *usages,
@@ -37,6 +39,14 @@ static struct usage usage_from(const struct reach *reach, const struct usage *us
     return usage;
 }
 
+static void take_known(const struct reach *reach, struct launch *launch)
+{
+    const uint32_t entry = routine_of(reach->graph, launch->kernel->entry);
+    launch->usage = usage_from(reach, reach->known, launch);
+    if (entry != NONE)
+        launch->callees_stack = reach->depths[entry];
+}
+
 static void check_possible(const struct reach *reach, const struct launch *launch, struct usage known)
 {
     if (!reach->possible)
@@ -46,6 +56,7 @@ static void check_possible(const struct reach *reach, const struct launch *launc
         return;
     struct launch guess = *launch;
     guess.usage = known;
+    guess.callees_stack = (struct stack_depth){0};
     guess.is_guess = true;
     check_registers(&guess);
     check_scratch(&guess);
@@ -92,7 +103,7 @@ void check_usage(struct program *program, const struct launches *launches, bool 
         const uint32_t earlier_errors = launch->diags->errors;
         if (has_graph) {
             const struct usage own = launch->usage;
-            launch->usage = usage_from(&reach, reach.known, launch);
+            take_known(&reach, launch);
             if (launch->usage.jumps_anywhere)
                 usage_join(&launch->usage, &own);
         }
@@ -119,7 +130,7 @@ static bool has_callees_usage(const struct launch *launch)
         if (items[i] && !is_own(launch, items[i]))
             return true;
     }
-    return false;
+    return launch->callees_stack.item;
 }
 
 void check_linked_callees(struct program *const *programs, size_t count, struct arena *arena)
@@ -131,7 +142,7 @@ void check_linked_callees(struct program *const *programs, size_t count, struct 
             const uint32_t earlier_errors = launch->diags->errors;
             if (linked_symbol(reach.graph, launch->kernel->descriptor) != launch->kernel->descriptor)
                 continue;
-            launch->usage = usage_from(&reach, reach.known, launch);
+            take_known(&reach, launch);
             if (has_callees_usage(launch)) {
                 check_registers(launch);
                 check_scratch(launch);

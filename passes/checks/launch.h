@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "passes/flow/stack_depth.h"
 #include "passes/flow/usage.h"
 #include "program/kernel.h"
 #include "program/metadata.h"
@@ -19,6 +20,7 @@ struct launch {
     const struct item *first, *end;
     bool has_code; /* its label is in this program */
     struct usage usage;
+    struct stack_depth callees_stack;
     bool is_guess; /* the usage includes that of functions which it may never call */
 
     bool lacks_end, lacks_arguments; /* as was reported */

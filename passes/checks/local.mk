@@ -5,6 +5,7 @@ core_sources += passes/checks/checks.c passes/checks/checks.h
 core_sources += passes/flow/call_graph.c passes/flow/call_graph.h
 core_sources += passes/flow/call_sites.c
 core_sources += passes/flow/routines.c
+core_sources += passes/flow/stack_depth.c passes/flow/stack_depth.h
 core_sources += passes/flow/usage.c passes/flow/usage.h
 core_sources += passes/checks/ending.c
 core_sources += passes/checks/entry.c

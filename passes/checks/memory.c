@@ -257,7 +257,8 @@ static bool may_use_buffer(const struct launch *launch)
 void check_scratch(const struct launch *launch)
 {
     const struct item *elsewhere = launch->usage.scratch;
-    if (!elsewhere && !may_use_buffer(launch))
+    const struct stack_depth *deepest = &launch->callees_stack;
+    if (!elsewhere && !deepest->item && !may_use_buffer(launch))
         return;
     const struct habits habits = habits_of(launch);
     const uint64_t wanted =
@@ -271,7 +272,10 @@ void check_scratch(const struct launch *launch)
         if ((traits & TRAIT_SCRATCH || access.is_buffer) && !check_access(launch, &access, habits.tests_flat))
             return;
     }
-    if (elsewhere && wanted & TRAIT_SCRATCH) {
+    if (deepest->item && wanted & (deepest->scale > 1 ? TRAIT_BUFFER : TRAIT_SCRATCH)) {
+        const struct access access = {deepest->item, last_byte_of(deepest), .is_buffer = deepest->scale > 1};
+        check_access(launch, &access, false);
+    } else if (elsewhere && wanted & TRAIT_SCRATCH) {
         const struct access access = access_of(launch, elsewhere);
         check_access(launch, &access, true);
     }

@@ -167,24 +167,21 @@ static bool raise_entry(const struct raised_kernel *raised, const struct metadat
     return changed;
 }
 
-/* `input` has the metadata, and `program` its symbols. It may describe another input's kernel. */
-static bool raise_metadata(struct raiser *raiser, const struct program *input, const struct program *program)
+bool raise_metadata(struct raiser *raiser, const struct program *program, const struct metadata_node *root)
 {
     bool changed = false;
-    for (uint32_t block = 0; block < metadata_block_count(input); block++) {
-        METADATA_EACH (entry, metadata_find(metadata_block(input, block), "amdhsa.kernels")) {
-            const char *text = metadata_text(entry, ".symbol");
-            const struct symbol *descriptor = symbol_named(program, text);
-            const struct name *global = names_find(&raiser->demands->graph->globals, text);
-            if (global && (!descriptor || descriptor->kind == SYMBOL_UNDEFINED))
-                descriptor = global->symbol;
-            const uint32_t index = *number_map_at(&raiser->described, (uintptr_t)descriptor);
-            const struct raised_kernel *raised = index == NUMBER_ABSENT ? NULL : &raiser->kernels.at[index];
-            if (raised && raised->demand.is_managed)
-                changed |= raise_entry(raised, entry,
-                                       raised->program == program ? raised->new_stack_bytes
-                                                                  : raised->demand.stack_bytes);
-        }
+    METADATA_EACH (entry, metadata_find(root, "amdhsa.kernels")) {
+        const char *text = metadata_text(entry, ".symbol");
+        const struct symbol *descriptor = symbol_named(program, text);
+        const struct name *global = names_find(&raiser->demands->graph->globals, text);
+        if (global && (!descriptor || descriptor->kind == SYMBOL_UNDEFINED))
+            descriptor = global->symbol;
+        const uint32_t index = *number_map_at(&raiser->described, (uintptr_t)descriptor);
+        const struct raised_kernel *raised = index == NUMBER_ABSENT ? NULL : &raiser->kernels.at[index];
+        if (raised && raised->demand.is_managed)
+            changed |= raise_entry(raised, entry,
+                                   raised->program == program ? raised->new_stack_bytes
+                                                              : raised->demand.stack_bytes);
     }
     return changed;
 }
@@ -202,7 +199,8 @@ void raise_sizes(struct program *program)
     VEC_EACH (kernel, &program->kernels)
         raise_descriptor(&raiser, program, *kernel, 0);
     refuse_data_descriptors(&raiser, program);
-    raise_metadata(&raiser, program, program);
+    for (uint32_t block = 0; block < metadata_block_count(program); block++)
+        raise_metadata(&raiser, program, metadata_block(program, block));
     raise_graphics_sizes(program, raiser.demands);
     record_demands(raiser.demands);
     arena_reset(arena);
@@ -224,17 +222,16 @@ static void raise_input(struct raiser *raiser, const struct program *input, stru
     refuse_linked_graphics(program, raiser->demands);
 }
 
-void raise_linked_sizes(struct program *const *inputs, struct program *const *programs, size_t count,
-                        struct arena *arena)
+struct raiser *raise_linked_sizes(struct program *const *inputs, struct program *const *programs,
+                                  size_t count, struct arena *arena)
 {
     bool has_managed = false;
     for (size_t i = 0; i < count; i++)
         has_managed |= has_managed_code(programs[i]);
     if (count < 2 || !has_managed)
-        return;
+        return NULL;
     struct raiser raiser = new_raiser(programs, count, arena);
     for (size_t i = 0; i < count; i++)
         raise_input(&raiser, inputs[i], programs[i]);
-    for (size_t i = 0; i < count; i++)
-        inputs[i]->metadata_was_raised = raise_metadata(&raiser, inputs[i], programs[i]);
+    return arena_copy(arena, &raiser, sizeof raiser);
 }

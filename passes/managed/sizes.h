@@ -8,10 +8,14 @@
 
 /* After the last edit, and before program_finish. */
 void raise_sizes(struct program *program);
-/* Before linking, for the managed functions that one input's kernels call in another. `programs[i]` is the
- * code of the finished `inputs[i]`: the same program for a source, and a lifted copy for an object. */
-void raise_linked_sizes(struct program *const *inputs, struct program *const *programs, size_t count,
-                        struct arena *arena);
+/* Before linking: raises the descriptors for the managed functions that one input's kernels call in another.
+ * `programs[i]` is the code of the finished `inputs[i]`: the same program for a source, and a lifted copy for
+ * an object. NULL if there is no such function. */
+struct raiser *raise_linked_sizes(struct program *const *inputs, struct program *const *programs,
+                                  size_t count, struct arena *arena);
+/* After that, for a block of one program's metadata, which may describe another's kernel. Returns whether it
+ * changed. */
+bool raise_metadata(struct raiser *raiser, const struct program *program, const struct metadata_node *root);
 
 /* The rest is shared with sizes_graphics.c. */
 

@@ -1,0 +1,200 @@
+#!/bin/bash
+# A kernel's registers and stack cover its callees in every input, or the build stops.
+# shellcheck source=tests/scripts/common.bash
+. "$SRCDIR/tests/scripts/common.bash"
+
+cat >macros.s <<'END'
+.macro address name
+    s_getpc_b64 s[10:11]
+    s_add_u32 s10, s10, \name@rel32@lo+4
+    s_addc_u32 s11, s11, \name@rel32@hi+12
+.endm
+.macro call name
+    address \name
+    s_swappc_b64 s[30:31], s[10:11]
+.endm
+.macro call_from_table
+    address table
+    s_load_dwordx2 s[10:11], s[10:11], 0
+    s_waitcnt lgkmcnt(0)
+    s_swappc_b64 s[30:31], s[10:11]
+.endm
+.macro function name
+.globl \name
+.hidden \name
+.type \name, @function
+\name:
+.endm
+.macro whole_wave name, vgpr, body:vararg
+function \name
+.exec_begin func
+    p_set_inactive \vgpr, v0, 0
+    p_wwm v0, \vgpr
+    \body
+    s_setpc_b64 s[30:31]
+.exec_end
+.endm
+END
+
+# write FILE LINE...
+write() {
+    printf '%s\n' '.include "macros.s"' "${@:2}" >"$1"
+}
+
+# kernel LINE...: k.s, with 8 VGPRs and 32 bytes of stack. $settings adds to its descriptor.
+kernel() {
+    write k.s .text '.globl k' '.p2align 8' '.type k, @function' k: "$@" s_endpgm .rodata '.p2align 6' \
+        '.amdhsa_kernel k' '.amdhsa_next_free_vgpr 8' '.amdhsa_next_free_sgpr 40' \
+        '.amdhsa_private_segment_fixed_size 32' "${settings[@]/#/.amdhsa_}" .end_amdhsa_kernel .amdgpu_metadata \
+        'amdhsa.version: [1, 2]' 'amdhsa.kernels:' \
+        '  - {.name: k, .symbol: k.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 8, .wavefront_size: 64,' \
+        '     .group_segment_fixed_size: 0, .private_segment_fixed_size: 32, .sgpr_count: 40, .vgpr_count: 8,' \
+        '     .max_flat_workgroup_size: 64}' .end_amdgpu_metadata .text
+}
+
+# mixes STATUS CHECK...: links k and f as sources, as objects and as one of each, and runs CHECK after each.
+mixes() {
+    exits 0 "${target[@]}" -c k.s -o k.o
+    exits 0 "${target[@]}" -c f.s -o f.o
+    for k in k.s k.o; do
+        for f in f.s f.o; do
+            exits "$1" "${target[@]}" $f $k -o a.co
+            "${@:2}"
+        done
+    done
+}
+
+has() {
+    grep -qE "^[ 	-]*$1:? +$2\$" stdout || fail "$1 is not $2: $(grep -F -- "$1" stdout)"
+}
+
+# linked_has VGPRS STACK
+linked_has() {
+    same stderr /dev/null
+    exits 0 dis a.co
+    has .vgpr_count "$1"
+    has .amdhsa_next_free_vgpr $((($1 + 3) / 4 * 4))
+    has .private_segment_fixed_size "$2"
+    has .amdhsa_private_segment_fixed_size "$2"
+    # Its listing has the raised sizes already.
+    mv stdout listing.s
+    exits 0 listing.s -o again.co
+    exits 0 dis again.co
+    has .amdhsa_private_segment_fixed_size "$2"
+}
+
+target=(-mcpu=gfx1100 -mwavefrontsize64)
+settings=('enable_private_segment 1')
+stack='s_mov_b32 s32, 32'
+
+# ---- Managed callees ----
+
+write f.s 'whole_wave f, v50'
+kernel "$stack" 'call f'
+mixes 0 linked_has 51 48
+
+# What the kernel's own source added is not added twice.
+kernel "$stack" 'call g'
+printf '%s\n' 'whole_wave g, v41, call f' >>k.s
+mixes 0 linked_has 51 64
+
+kernel "$stack" call_from_table
+write f.s 'whole_wave f, v50' .data '.globl table' '.hidden table' 'table: .quad f'
+mixes 0 linked_has 51 48
+
+# A function without a name, behind a plain one.
+write f.s '.Lbody:' '.exec_begin func' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' 's_setpc_b64 s[30:31]' .exec_end \
+    'function f' 's_branch .Lbody'
+kernel "$stack" 'call f'
+mixes 0 linked_has 51 48
+
+# The strong definition is the one that counts.
+write f.s 'whole_wave f, v50'
+printf '%s\n' '.weak f' '.hidden f' 'f: s_setpc_b64 s[30:31]' >>k.s
+mixes 0 linked_has 51 48
+
+write f.s 'whole_wave f, v50, call f'
+kernel "$stack" 'call f'
+mixes 1 contains stderr "'.set f.recursion_depth, N'"
+echo '.set f.recursion_depth, 5' >>f.s
+mixes 0 linked_has 51 112
+echo '.set f.recursion_depth, 1 << 30' >>f.s
+mixes 1 contains stderr 'more than gfx1100 has'
+
+write f.s 'whole_wave f, v50'
+kernel 's_cbranch_scc0 1f' "$stack" 1: 'call f'
+mixes 1 contains stderr 's32 is not set on every path'
+
+target=(-mcpu=gfx900)
+settings=('user_sgpr_private_segment_buffer 1' 'system_sgpr_private_segment_wavefront_offset 1')
+kernel 's_mov_b32 s32, 32 * 64' 'call f'
+mixes 1 contains stderr "lacks the wave's offset"
+buffer=('s_add_u32 s0, s0, s5' 's_addc_u32 s1, s1, 0' 's_mov_b32 s32, 32 * 64')
+kernel "${buffer[@]}" 'call f'
+mixes 0 linked_has 51 48
+
+# ---- Hand-written callees ----
+
+write f.s 'function f' 'buffer_store_dword v0, off, s[0:3], s32 offset:4' 's_setpc_b64 s[30:31]'
+mixes 1 contains stderr 'byte 36 of scratch memory'
+kernel "${buffer[@]::2}" 's_mov_b32 s32, 24 * 64' 'call f'
+mixes 0 linked_has 8 32
+
+target=(-mcpu=gfx1100 -mwavefrontsize64)
+settings=('enable_private_segment 1')
+kernel 's_mov_b32 s32, 0' 'call f'
+write f.s 'function f' 's_mov_b32 s33, s32' 's_addk_i32 s32, 32' 'call g' 's_mov_b32 s32, s33' 's_endpgm' \
+    'function g' 'scratch_store_b64 off, v[0:1], s32' 's_setpc_b64 s[30:31]'
+mixes 1 contains stderr 'byte 39 of scratch memory'
+
+for use in 'v_mov_b32 v90, v0' '.long 0x7eb40300'; do
+    write f.s 'function f' "$use" 's_setpc_b64 s[30:31]'
+    mixes 1 contains stderr 'error: v90 is beyond'
+done
+kernel '.long 0x7eb40300'
+exits 1 "${target[@]}" -c k.s
+contains stderr 'error: v90 is beyond'
+
+# What a pointer leads to is not certain.
+kernel call_from_table
+printf '%s\n' .data '.globl table' '.hidden table' 'table: .quad f' >>f.s
+mixes 0 contains stderr 'warning: v90 is beyond'
+
+# Code that is never called does not count, and needs no .type.
+kernel 'call f' s_endpgm 'unused: v_mov_b32 v99, 0'
+write f.s '.globl f' '.hidden f' 'f: s_setpc_b64 s[30:31]' 'other: v_mov_b32 v90, 0' 's_setpc_b64 s[30:31]'
+mixes 0 linked_has 8 32
+
+# ---- Graphics ----
+
+write f.s 'whole_wave f, v50'
+shader=('.include "f.s"' main: "$stack" 'call f' s_endpgm)
+pal=(-S -triple=amdgcn-amd-amdpal -mcpu=gfx1100)
+printf '%s\n' "${shader[@]}" .amdgpu_pal_metadata 'amdpal.pipelines: [{.registers: {0x2e12: 0x2f0000}}]' \
+    .end_amdgpu_pal_metadata >pal.s
+exits 0 "${pal[@]}" pal.s
+has '(0x2e12|11794)' '(0x2f0006|3080198)'
+has '(0x2e13|11795)' '(0x)?1'
+has .scratch_memory_size '(0x10|16)'
+
+printf '%s\n' "${shader[@]}" '.amd_amdgpu_pal_metadata 0x2e12, 0, 0x10000027, 1, 0x1000004a, 32' >pal.s
+exits 0 "${pal[@]}" -mwavefrontsize64 pal.s
+for pair in '0x2e12, 0xc' '0x2e13, 0x1' '0x10000027, 0x33' '0x1000004a, 0x30'; do
+    has .amd_amdgpu_pal_metadata "$pair"
+done
+
+write pal.s "${shader[@]:1}"
+exits 1 "${pal[@]:1}" pal.s f.s -o a.co
+contains stderr 'join the two with .include'
+
+printf '%s\n' '.include "f.s"' '.p2align 8' k: .amd_kernel_code_t 'enable_sgpr_private_segment_buffer = 1' \
+    'enable_sgpr_private_segment_wave_byte_offset = 1' 'workitem_private_segment_byte_size = late' \
+    .end_amd_kernel_code_t "${buffer[@]}" 'call f' s_endpgm 'late = 32' >mesa.s
+mesa=(-S -triple=amdgcn-amd-mesa3d -mcpu=gfx900:xnack-)
+exits 0 "${mesa[@]}" mesa.s
+mapfile -t words < <(awk '$1 == ".long" { print $2 }' stdout)
+# The granules, the stack, and the counts.
+[ "$((words[12])) $((words[15])) $((words[21]))" = "$((4 << 6 | 12)) 48 $((51 << 16 | 33))" ] || fail "${words[*]}"
+sed -i /wave_byte_offset/d mesa.s
+exits 1 "${mesa[@]}" mesa.s
+contains stderr 'has no stack'
