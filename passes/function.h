@@ -61,6 +61,7 @@ struct function {
      * leads to a block that is not later. Block 0 is empty, and comes before the first instruction. */
     struct node *nodes;
     uint32_t node_count, entry;
+    uint32_t second_entry; /* of a managed kernel with preloaded arguments; else 0 */
     VEC(struct block) blocks;
     VEC(uint32_t) slot_numbers; /* for each dword of each such access, a number below `slot_count` */
     uint32_t slot_count;

@@ -47,7 +47,8 @@ static void search(struct function *function, bool *is_leader)
 {
     VEC(struct visit) path = {0};
     bool *seen = ARENA_ARRAY(function->arena, bool, function->node_count);
-    *VEC_PUSH(function->arena, &path) = (struct visit){{.successors = {function->entry, NONE}}, 0};
+    *VEC_PUSH(function->arena, &path) = (struct visit){
+        {.successors = {function->entry, function->second_entry ? function->second_entry : NONE}}, 0};
     while (path.count) {
         struct visit *top = VEC_LAST(&path);
         if (top->edges_done == EDGE_COUNT) {
@@ -130,6 +131,7 @@ void build_graph(struct function *function)
 {
     bool *is_leader = ARENA_ARRAY(function->arena, bool, function->node_count);
     is_leader[function->entry] = true;
+    is_leader[function->second_entry] |= function->second_entry != 0;
     for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         node->block = NONE;
         if (node->traits & TRAIT_BRANCH && node->target != NONE)

@@ -45,6 +45,7 @@ core_sources += passes/managed/marking.c
 core_sources += passes/managed/modes.c
 core_sources += passes/managed/occupancy.c
 core_sources += passes/managed/plan.h
+core_sources += passes/managed/preload.c passes/managed/preload.h
 core_sources += passes/managed/registers.c
 core_sources += passes/managed/repair.c passes/managed/repair.h
 core_sources += passes/managed/repair_branches.c

@@ -48,12 +48,34 @@ static void note_whole_wave_writes(struct plan *plan, uint32_t at, struct regist
     }
 }
 
+/* Whether the wave can get from the first entry to the rest of the function without the second's lines. */
+static bool bypasses_second_entry(const struct plan *plan)
+{
+    const struct function *function = plan->function;
+    for (uint32_t at = 0; at < function->second_entry; at++) {
+        const struct node *node = &function->nodes[at];
+        if (node->traits & TRAIT_BRANCH && node->target != NONE &&
+            (node->target > function->second_entry ||
+             (node->target == function->second_entry && plan->sites[at].new_target)))
+            return true;
+    }
+    return false;
+}
+
+static void emit_entry(struct plan *plan, struct edits *edits, const struct item *at, enum edit_place place)
+{
+    emit_lines(plan, edits, &plan->entry, at, place);
+    emit_lines(plan, edits, &plan->prologue, at, place);
+}
+
 void emit_plan(struct plan *plan, struct edits *edits)
 {
     struct function *function = plan->function;
     struct register_set noted = {0};
-    emit_lines(plan, edits, &plan->entry, function->first_item, EDIT_AFTER);
-    emit_lines(plan, edits, &plan->prologue, function->first_item, EDIT_AFTER);
+    if (!function->second_entry || bypasses_second_entry(plan))
+        emit_entry(plan, edits, function->first_item, EDIT_AFTER);
+    if (function->second_entry)
+        emit_entry(plan, edits, function->nodes[function->second_entry].item, EDIT_BEFORE);
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct site *site = &plan->sites[at];
         const struct item *item = function->nodes[at].item;

@@ -5,6 +5,7 @@
 #include "passes/managed/anchors.h"
 #include "passes/managed/frame.h"
 #include "passes/managed/plan.h"
+#include "passes/managed/preload.h"
 #include "passes/managed/repair.h"
 #include "passes/managed/sizes.h"
 #include "passes/managed/words.h"
@@ -79,7 +80,7 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     const uint32_t earlier_errors = diags->errors;
     struct lowering lowering = {{.program = program}, dump_after, dump};
     if (!assign_wwm_vgprs(program) || !program_layout(program) || !decode_managed_words(program) ||
-        !anchor_distances(program))
+        !mark_second_entries(program) || !anchor_distances(program))
         return false;
     read_managed(program, plan_function, &lowering);
     if (diags->errors != earlier_errors || !edits_apply(&lowering.edits))
@@ -90,6 +91,7 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
         if (dumps_after(&lowering, editing_passes[i].name))
             read_managed(program, dump_function, dump);
     }
+    check_second_entries(program);
     raise_sizes(program);
     return diags->errors == earlier_errors;
 }

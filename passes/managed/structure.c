@@ -212,7 +212,7 @@ static uint32_t count_off(const struct function *function, uint32_t from, int64_
     return distance ? NONE : from;
 }
 
-/* Gives a label of ours to a branch that counts bytes, or that leads to a label before `.exec_begin`. */
+/* Gives a label of ours to a branch that counts bytes, or that leads back to where the entry code goes. */
 static void pin_branch(struct plan *plan, uint32_t at)
 {
     struct function *function = plan->function;
@@ -226,7 +226,7 @@ static void pin_branch(struct plan *plan, uint32_t at)
         node->target = count_off(function, at + 1, distance);
     else if (value.plus && value.constant && node_at(function, value.plus->value) != NONE)
         node->target = count_off(function, node_at(function, value.plus->value), value.constant);
-    else if (node->target != 0)
+    else if (node->target != 0 && (node->target != function->second_entry || at < node->target))
         return;
     if (node->target >= function->node_count) {
         node->target = NONE;
@@ -274,6 +274,23 @@ static bool check_branch(struct plan *plan, uint32_t at)
                    name_at(plan, arm));
     note_opener(plan, enters ? other : arm, "the construct starts here");
     return false;
+}
+
+/* The live mask is saved at the second entry, so exec must arrive there as it was at the first. */
+static bool check_header(struct plan *plan, uint32_t at)
+{
+    const struct node *node = &plan->function->nodes[at];
+    const uint32_t end = plan->function->second_entry;
+    if (at < end && node->writes_exec)
+        return PLAN_ERROR(
+            plan, at,
+            "with preloaded arguments a kernel's first 256 bytes may be skipped, so they cannot "
+            "write exec; move this past them");
+    return at < end || !(node->traits & TRAIT_BRANCH) || node->target >= end ||
+           PLAN_ERROR(
+               plan, at,
+               "this branch leads back into the 256 bytes that stand in for preloaded arguments; let it "
+               "lead past them");
 }
 
 static void find_tops(struct plan *plan)
@@ -325,7 +342,7 @@ void find_structure(struct plan *plan)
         return;
     for (uint32_t at = 0; at < function->node_count; at++) {
         pin_branch(plan, at);
-        if (!check_branch(plan, at))
+        if (!check_branch(plan, at) || !check_header(plan, at))
             return;
     }
     find_tops(plan);

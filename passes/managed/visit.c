@@ -46,6 +46,8 @@ void read_managed(struct program *program, void (*visit)(struct function *, stru
         if (function.node_count) {
             const struct instruction *code = function.nodes[0].code;
             function.target.wave_size = code ? code->wave_size : function.target.wave_size;
+            if (managed->second_entry)
+                function.second_entry = node_at(&function, managed->second_entry->value);
             visit(&function, managed, context);
         }
         arena_reset(arena);
