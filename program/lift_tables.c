@@ -41,7 +41,6 @@ struct tracer {
     bool seeks_entries;            /* the first of the two rounds */
     const struct item *arithmetic; /* the first on this pointer that is no table's */
     unsigned vector_steps;
-    bool has_code_bases;
     bool is_loaded_from, jumps_computed;
 };
 
@@ -183,8 +182,8 @@ static bool may_be_base(const struct code_pointer *pointer)
              draft->symbols.at[at]->type == STT_FUNC);
 }
 
-/* Whether one of the first words, taken as a distance, leads into another section. */
-static bool may_lead_away(const struct lifter *lifter, struct spot table)
+/* Whether one of the first words, taken as a distance from the first, leads anywhere else. */
+static bool may_be_table(const struct lifter *lifter, struct spot table)
 {
     const struct section *section = table.draft->section;
     if (!section->bytes || table.offset < 0)
@@ -194,7 +193,7 @@ static bool may_lead_away(const struct lifter *lifter, struct spot table)
          entry.offset += DWORD_SIZE) {
         const struct spot target = entry_target(lifter, entry, DWORD_SIZE, table);
         if (lift_relocation_at(table.draft, (uint32_t)entry.offset) ||
-            (target.draft != table.draft && holds_something(target)))
+            (compare_spots(target, table) && holds_something(target)))
             return true;
     }
     return false;
@@ -274,9 +273,7 @@ static bool trace(struct tracer *tracer, const struct code_pointer *pointer)
     tracer->arithmetic = NULL;
     tracer->is_loaded_from = tracer->jumps_computed = false;
     tracer->pending.count = 0;
-    /* Compilers move the address of every array to VGPRs, and few are worth following there. */
-    tracer->vector_steps =
-        tracer->has_code_bases || may_lead_away(tracer->lifter, pointer->target) ? 0 : MAX_VECTOR_STEPS;
+    tracer->vector_steps = 0;
     if (pointer->is_computed)
         take_arithmetic(tracer, pointer->writer, reg, EXACT);
     else
@@ -301,12 +298,18 @@ void lift_tables(struct lifter *lifter)
                             .seeks_entries = true};
     if (lifter->pointers.count)
         qsort(lifter->pointers.at, lifter->pointers.count, sizeof *lifter->pointers.at, compare_pointers);
+    bool has_code_bases = false;
     VEC_EACH (pointer, &lifter->pointers)
-        tracer.has_code_bases |= may_be_base(pointer);
-    VEC_EACH (pointer, &lifter->pointers)
-        trace(&tracer, pointer);
+        has_code_bases |= may_be_base(pointer);
+    /* Most addresses are those of plain arrays, which are not worth following. */
+    VEC_EACH (pointer, &lifter->pointers) {
+        if (has_code_bases || may_be_table(lifter, pointer->target))
+            trace(&tracer, pointer);
+    }
     tracer.seeks_entries = false;
     VEC_EACH (pointer, &lifter->pointers) {
+        if (!is_code(pointer->target.draft) && !tracer.uses.count)
+            continue;
         const bool is_whole = trace(&tracer, pointer);
         /* An index into data amid the code stays within that data, unless it counts from an instruction. */
         const bool is_data =
