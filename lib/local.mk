@@ -1,3 +1,4 @@
+core_sources += lib/allowances.c lib/allowances.h
 core_sources += lib/binary.c lib/binary.h
 core_sources += lib/callees.c lib/callees.h
 core_sources += lib/explain.c lib/explain.h

@@ -25,6 +25,7 @@ core_sources += passes/stories.c passes/stories.h
 core_sources += passes/walk.c passes/walk.h
 core_sources += passes/worklist.c passes/worklist.h
 core_sources += passes/writers.c passes/writers.h
+core_sources += passes/managed/anchors.c passes/managed/anchors.h
 core_sources += passes/managed/control.c
 core_sources += passes/managed/copies.c
 core_sources += passes/managed/demands.c passes/managed/demands.h

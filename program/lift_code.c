@@ -24,7 +24,7 @@ static bool starts_function(const struct lifter *lifter, const struct symbol *sy
 static enum decoding decode_or_recall(struct lifter *lifter, const struct target *target,
                                       const uint8_t *bytes, uint32_t size, struct instruction *out)
 {
-    struct instruction *slots[2] = {0};
+    struct instruction *slots[2] = {lifter->decoded, lifter->decoded};
     uint64_t words = 0;
     for (uint32_t length = DWORD_SIZE; length <= size && length <= sizeof words; length += DWORD_SIZE) {
         memcpy(&words, bytes, length);

@@ -38,6 +38,7 @@ struct tracer {
     VEC(struct holding) pending;
 
     const struct code_pointer *pointer;
+    bool met_arithmetic;           /* on any pointer so far */
     bool seeks_entries;            /* the first of the two rounds */
     const struct item *arithmetic; /* the first on this pointer that is no table's */
     unsigned vector_steps;
@@ -171,17 +172,6 @@ static bool lift_table(struct lifter *lifter, struct entry_use use, struct spot 
     return found;
 }
 
-/* Code other than a function's start may be what a table counts from. */
-static bool may_be_base(const struct code_pointer *pointer)
-{
-    const struct draft *draft = pointer->target.draft;
-    uint32_t at = 0;
-    BISECT(at, draft->symbols.count, i, draft->symbols.at[i]->value < pointer->target.offset);
-    return is_code(draft) &&
-           !(at < draft->symbols.count && draft->symbols.at[at]->value == pointer->target.offset &&
-             draft->symbols.at[at]->type == STT_FUNC);
-}
-
 /* Whether one of the first words, taken as a distance from the first, leads anywhere else. */
 static bool may_be_table(const struct lifter *lifter, struct spot table)
 {
@@ -237,6 +227,7 @@ static void take_arithmetic(struct tracer *tracer, const struct item *item, unsi
         state = is_scalar && state != VECTOR ? COMPUTED : VECTOR;
         if (state == COMPUTED && !tracer->arithmetic)
             tracer->arithmetic = item;
+        tracer->met_arithmetic = true;
         hold(tracer, item, result, state);
     }
 }
@@ -298,12 +289,15 @@ void lift_tables(struct lifter *lifter)
                             .seeks_entries = true};
     if (lifter->pointers.count)
         qsort(lifter->pointers.at, lifter->pointers.count, sizeof *lifter->pointers.at, compare_pointers);
-    bool has_code_bases = false;
-    VEC_EACH (pointer, &lifter->pointers)
-        has_code_bases |= may_be_base(pointer);
-    /* Most addresses are those of plain arrays, which are not worth following. */
     VEC_EACH (pointer, &lifter->pointers) {
-        if (has_code_bases || may_be_table(lifter, pointer->target))
+        if (is_code(pointer->target.draft))
+            trace(&tracer, pointer);
+    }
+    /* Most other addresses are those of plain arrays, and not worth following unless code may be their base.
+     */
+    const bool adds_to_code = tracer.met_arithmetic;
+    VEC_EACH (pointer, &lifter->pointers) {
+        if (!is_code(pointer->target.draft) && (adds_to_code || may_be_table(lifter, pointer->target)))
             trace(&tracer, pointer);
     }
     tracer.seeks_entries = false;

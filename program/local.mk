@@ -42,5 +42,3 @@ core_sources += program/program.c program/program.h
 core_sources += program/readers.c program/readers.h
 core_sources += program/spelling.c program/spelling.h
 core_sources += program/symbol.c
-core_sources += passes/managed/anchors.c passes/managed/anchors.h
-core_sources += lib/allowances.c lib/allowances.h

@@ -124,11 +124,14 @@ static bool add_sum(struct finder *finder, const struct item *item, const struct
 
 bool copies_register(const struct item *item, const struct operand_list *operands, unsigned reg, unsigned *to)
 {
-    const struct operand *source = operand_reading(operands, reg), *result = result_of(operands, source);
+    const struct operand *source = operand_reading(operands, reg);
+    const struct operand *result = source ? result_of(operands, source) : NULL;
+    if (!result)
+        return false;
     const enum action action =
         form_encoding(source->in_second_half ? item->instruction.partner : item->instruction.form)->action;
-    if (!result || (action != DOES_MOVE && action != DOES_CONDITIONAL_MOVE && action != DOES_SELECT &&
-                    action != DOES_READ_FIRST_LANE))
+    if (action != DOES_MOVE && action != DOES_CONDITIONAL_MOVE && action != DOES_SELECT &&
+        action != DOES_READ_FIRST_LANE)
         return false;
     *to = result->reg.first + reg - source->reg.first;
     return true;
