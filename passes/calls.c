@@ -1,49 +1,46 @@
 /* What a call may change. */
 #include "passes/code_map.h"
+#include "passes/flow/call_graph.h"
 
-enum { MAX_CALL_DEPTH = 32 };
-
-static const struct register_set *clobbers_of(const struct function *caller, const struct node *call,
-                                              unsigned depth);
-
-static void add_writes(struct register_set *set, const struct function *callee, const struct node *node,
-                       unsigned depth)
+static void add_writes(struct register_set *set, const struct function *function)
 {
-    EACH_OPERAND (operand, node) {
-        if (operand->writes && operand->kind == OPERAND_REGISTER)
-            registers_put_range(set, operand->reg, true);
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        EACH_OPERAND (operand, node) {
+            if (operand->writes && operand->kind == OPERAND_REGISTER)
+                registers_put_range(set, operand->reg, true);
+        }
     }
-    bool leaves = node->traits & TRAIT_CALL || (node->traits & TRAIT_BRANCH && node->callee);
-    if (!leaves || node->target != NONE)
-        return;
-    const struct register_set *further = clobbers_of(callee, node, depth + 1);
-    if (further)
-        registers_join(set, further);
-    else
-        memset(set, 0xff, sizeof *set);
 }
 
-/* NULL if the callee is not at hand. Within a recursion, what is known so far. */
-static const struct register_set *clobbers_of(const struct function *caller, const struct node *call,
-                                              unsigned depth)
+static bool pass_up(void *context, const struct call *call)
 {
-    struct code_map *map = caller->map;
-    struct stretch *stretch = stretch_at(map, call->callee);
-    if (!stretch || (!stretch->clobbers && depth > MAX_CALL_DEPTH))
-        return NULL;
-    if (!stretch->clobbers) {
-        stretch->clobbers = ARENA_NEW(map->arena, struct register_set);
-        struct function callee = {.program = caller->program,
-                                  .arena = arena_child(map->arena),
-                                  .section = stretch->section,
-                                  .target = caller->target,
-                                  .map = map};
-        read_nodes(&callee, stretch);
-        for (const struct node *node = callee.nodes; node < callee.nodes + callee.node_count; node++)
-            add_writes(stretch->clobbers, &callee, node, depth);
-        arena_reset(callee.arena);
+    struct register_set *sets = context;
+    return registers_join(&sets[call->caller], &sets[call->callee]);
+}
+
+/* For every function at once. Code that is not at hand may write anything. */
+static void find_clobbers(struct code_map *map)
+{
+    struct arena *arena = arena_child(map->arena), *nodes = arena_child(arena);
+    struct call_graph *graph = call_graph_new(&map->program, 1, arena);
+    struct register_set *sets = ARENA_ARRAY(arena, struct register_set, graph->routines.count), all;
+    memset(&all, 0xff, sizeof all);
+    for (uint32_t index = 0; index < graph->routines.count; index++) {
+        const struct routine *routine = &graph->routines.at[index];
+        if (index == graph->anywhere || routine->calls_undefined) {
+            sets[index] = all;
+        } else if (routine->callers.count || !routine->is_kernel) {
+            const struct function function = read_routines(graph, routine, routine + 1, nodes);
+            add_writes(&sets[index], &function);
+            arena_reset(nodes);
+        }
     }
-    return stretch->clobbers;
+    call_graph_settle(graph, pass_up, sets);
+    VEC_EACH (stretch, &map->stretches) {
+        const uint32_t index = routine_at(graph, stretch->section, stretch->start);
+        stretch->clobbers = arena_copy(map->arena, index == NONE ? &all : &sets[index], sizeof all);
+    }
+    arena_reset(arena);
 }
 
 bool call_clobbers(const struct function *function, const struct node *call, unsigned reg)
@@ -52,6 +49,8 @@ bool call_clobbers(const struct function *function, const struct node *call, uns
         return false;
     if (call->target != NONE && call->target != 0)
         return false; /* a subroutine follows no convention, and its writes are the function's own */
-    const struct register_set *clobbers = clobbers_of(function, call, 0);
-    return !clobbers || registers_have(clobbers, reg);
+    const struct stretch *callee = stretch_at(function->map, call->callee);
+    if (callee && !callee->clobbers)
+        find_clobbers(function->map);
+    return !callee || registers_have(callee->clobbers, reg);
 }

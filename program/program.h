@@ -186,9 +186,9 @@ struct program {
     struct debug_options debug_options;
     struct debug_info *debug; /* NULL if there is none */
     bool laid_out, too_large;
-    bool lost_dwarf;          /* lifting left its DWARF sections out */
-    bool linked;              /* read from a code object, so its PC-relative references have no relocations */
-    uint64_t evaluation;      /* private to evaluate.c */
+    bool lost_dwarf;     /* lifting left its DWARF sections out */
+    bool linked;         /* read from a code object, so its PC-relative references have no relocations */
+    uint64_t evaluation; /* private to evaluate.c */
     uint32_t item_count;
 };
 

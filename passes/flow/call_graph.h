@@ -28,6 +28,7 @@ struct routine {
     struct managed *managed; /* in a source */
     bool is_managed;         /* here, or when its object was made */
     bool starts_function, is_kernel, address_is_taken;
+    bool calls_undefined; /* for which there is no edge */
     VEC(struct call) calls, callers;
     uint32_t cycle; /* shared by routines that lead to each other */
 };

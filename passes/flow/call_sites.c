@@ -41,7 +41,9 @@ static void add_call_by_name(struct call_graph *graph, struct call call, const s
     call.callee = graph->anywhere;
     if (symbol->kind == SYMBOL_LABEL && !is_table(symbol))
         add_call_to(graph, call, symbol->section, symbol->value + addend);
-    else if (symbol->kind != SYMBOL_UNDEFINED)
+    else if (symbol->kind == SYMBOL_UNDEFINED)
+        graph->routines.at[call.caller].calls_undefined = true;
+    else
         add_call(graph, call);
 }
 
