@@ -38,6 +38,7 @@ check_PROGRAMS += tests/unit/table_test
 test_scripts += tests/scripts/allowances.sh
 test_scripts += tests/scripts/anchors.sh
 test_scripts += tests/scripts/annotate.sh
+test_scripts += tests/scripts/callee_sizes.sh
 test_scripts += tests/scripts/cfg.sh
 test_scripts += tests/scripts/compiled_kernels.sh
 test_scripts += tests/scripts/constants.sh

@@ -193,8 +193,8 @@ printf '%s\n' '.include "f.s"' '.p2align 8' k: .amd_kernel_code_t 'enable_sgpr_p
 mesa=(-S -triple=amdgcn-amd-mesa3d -mcpu=gfx900:xnack-)
 exits 0 "${mesa[@]}" mesa.s
 mapfile -t words < <(awk '$1 == ".long" { print $2 }' stdout)
-# The granules, the stack, and the counts.
-[ "$((words[12])) $((words[15])) $((words[21]))" = "$((4 << 6 | 12)) 48 $((51 << 16 | 33))" ] || fail "${words[*]}"
+# The granules, the stack, and the counts. The mask is in s[40:41].
+[ "$((words[12])) $((words[15])) $((words[21]))" = "$((5 << 6 | 12)) 48 $((51 << 16 | 42))" ] || fail "${words[*]}"
 sed -i /wave_byte_offset/d mesa.s
 exits 1 "${mesa[@]}" mesa.s
 contains stderr 'has no stack'
