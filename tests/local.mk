@@ -77,6 +77,7 @@ test_scripts += tests/scripts/objects.sh
 test_scripts += tests/scripts/options.sh
 test_scripts += tests/scripts/patch.sh
 test_scripts += tests/scripts/patch_distances.sh
+test_scripts += tests/scripts/preload.sh
 test_scripts += tests/scripts/preprocessor.sh
 test_scripts += tests/scripts/relocations.sh
 test_scripts += tests/scripts/repair_counts.sh
