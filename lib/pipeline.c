@@ -195,22 +195,26 @@ static void build(struct pipeline *pipeline)
     write_output(pipeline, programs);
 }
 
-/* A source gives one program, in which certain harm is a finding and the assembler's warnings are left
- * out. Returns false after an error. */
+/* Certain harm is a finding, and the assembler's warnings are left out. Returns false after an error. */
 static bool load_for_lint(struct pipeline *pipeline, const struct file_contents *input,
                           loaded_objects *loaded)
 {
     struct job *job = pipeline->job;
-    if (is_binary_input(input->data, input->size))
-        return load_binary(job, pipeline->request, input, LOAD_ALL | LOAD_LIFTED, loaded);
+    const bool is_binary = is_binary_input(input->data, input->size);
+    if (is_binary && !load_binary(job, pipeline->request, input, LOAD_ALL | LOAD_LIFTED, loaded))
+        return false;
     const uint32_t earlier_errors = job->diags.errors, earlier_warnings = job->diags.warnings;
     job->diags.harm_is_finding = true;
-    struct program *program = assemble(pipeline, input);
-    if (job->diags.errors == earlier_errors)
-        check_kernels(program, true);
+    if (!is_binary) {
+        struct program *program = assemble(pipeline, input);
+        *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){.program = program};
+    }
+    VEC_EACH (object, loaded) {
+        if (job->diags.errors == earlier_errors)
+            check_kernels(object->program, true);
+    }
     job->diags.harm_is_finding = false;
     pipeline->result->lint.findings += job->diags.warnings - earlier_warnings;
-    *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){.program = program};
     return job->diags.errors == earlier_errors;
 }
 

@@ -36,6 +36,9 @@ done
 sed 's/\(amdhsa_next_free_vgpr\) .*/\1 8/' kernels.s >edited.s
 exits 1 --lint edited.s -o edited.hsaco
 contains stderr "beyond the registers of 'calls'"
+exits 0 -fpermissive edited.s -o edited.hsaco
+exits 1 lint edited.hsaco
+contains stderr "beyond the registers of 'calls'"
 sed '/s_endpgm/d' kernels.s >edited.s
 exits 0 edited.s -o edited.hsaco
 contains stderr "past the end of kernel 'shares'"
