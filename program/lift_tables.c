@@ -172,7 +172,8 @@ static bool lift_table(struct lifter *lifter, struct entry_use use, struct spot 
     return found;
 }
 
-/* Whether one of the first words, taken as a distance from the first, leads anywhere else. */
+/* Whether one of the first words, taken as a distance from the first, leads to another section, or the first
+ * leads anywhere. */
 static bool may_be_table(const struct lifter *lifter, struct spot table)
 {
     const struct section *section = table.draft->section;
@@ -182,8 +183,10 @@ static bool may_be_table(const struct lifter *lifter, struct spot table)
                                     entry.offset - table.offset < (int64_t)SAMPLED_WORDS * DWORD_SIZE;
          entry.offset += DWORD_SIZE) {
         const struct spot target = entry_target(lifter, entry, DWORD_SIZE, table);
+        const bool is_elsewhere =
+            target.draft != table.draft || (entry.offset == table.offset && target.offset != table.offset);
         if (lift_relocation_at(table.draft, (uint32_t)entry.offset) ||
-            (compare_spots(target, table) && holds_something(target)))
+            (is_elsewhere && holds_something(target)))
             return true;
     }
     return false;

@@ -167,8 +167,8 @@ static bool is_added_to_after(const struct finder *finder, const struct item *ju
 
 static bool is_known_sum(const struct pc_sequence *sequence, const struct item *item)
 {
-    VEC_EACH (sum, &sequence->sums) {
-        if (sum->low.addition == item)
+    for (uint32_t i = 0; i < sequence->sums.count; i++) {
+        if (sequence->sums.at[i].low.addition == item)
             return true;
     }
     return false;
