@@ -90,8 +90,10 @@ static void draw_block(struct drawing *drawing, uint32_t index)
     buffer_add_string(out, "</table>>];\n");
     if (block->successors[EDGE_NEXT] != NONE)
         buffer_printf(out, "b%u -> b%u;\n", index, block->successors[EDGE_NEXT]);
-    if (block->successors[EDGE_TAKEN] != NONE)
-        buffer_printf(out, "b%u -> b%u [style=dashed];\n", index, block->successors[EDGE_TAKEN]);
+    for (uint32_t edge = EDGE_TAKEN; edge < block->edge_count; edge++) {
+        if (block->successors[edge] != NONE)
+            buffer_printf(out, "b%u -> b%u [style=dashed];\n", index, block->successors[edge]);
+    }
 }
 
 void listing_graph(struct function *function, struct masks *masks, struct buffer *out)

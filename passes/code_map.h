@@ -30,6 +30,11 @@ void read_nodes(struct function *function, const struct stretch *stretch);
 uint32_t node_at(const struct function *function, int64_t offset);
 /* graph.c: sets `blocks` for the nodes that `entry` leads to. */
 void build_graph(struct function *function);
+/* graph.c: the same for every node. Block 0 also leads to subroutines, and to code that nothing else leads
+ * to. */
+void build_graph_of_all(struct function *function);
+/* flow/jumps.c: aims the jumps and calls through registers. */
+void find_computed_targets(struct function *function);
 /* stack.c */
 void find_stack_accesses(struct function *function);
 /* functions.c: NULL unless a stretch starts there. */

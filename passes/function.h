@@ -17,10 +17,12 @@ struct node {
     const struct operand *operands;
     uint64_t traits;
     uint32_t offset, block;
-    uint32_t target;       /* the node that it branches to or calls, if that is near; else NONE */
-    struct symbol *callee; /* for a call or tail call, if it is known */
-    uint32_t slot;         /* for a stack access at a known place, its start in `slot_numbers`; else NONE */
-    uint8_t operand_count, action;
+    uint32_t target;         /* the node that it branches to or calls, if that is near; else NONE */
+    struct symbol *callee;   /* for a call or tail call, if it is known */
+    uint32_t slot;           /* for a stack access at a known place, its start in `slot_numbers`; else NONE */
+    const uint32_t *targets; /* in place of `target`, where paths bring several */
+    uint8_t target_count, operand_count, action;
+    bool is_lost; /* it jumps through a register, perhaps to some unknown place in the function */
     bool writes_exec, is_stack_access;
 };
 
@@ -36,11 +38,13 @@ enum block_exit {
     EXIT_FALLS_OFF,
 };
 
-enum edge { EDGE_NEXT, EDGE_TAKEN, EDGE_COUNT };
+/* A jump with several targets has further edges after these. */
+enum edge { EDGE_NEXT, EDGE_TAKEN, FEWEST_EDGES };
 
 struct block {
-    uint32_t first, end; /* its nodes */
-    uint32_t successors[EDGE_COUNT];
+    uint32_t first, end;  /* its nodes */
+    uint32_t *successors; /* by edge; NONE where there is no such edge */
+    uint32_t edge_count;
     VEC(uint32_t) predecessors;
     enum block_exit exit;
     bool in_loop;

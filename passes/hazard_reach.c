@@ -41,7 +41,7 @@ const bool *hazard_reach(const struct function *function, const struct hazard *h
             reached[at] = roles[at] & hazard->then.roles && is_exposed(hazard, &function->nodes[at], &open);
             step(hazard, &function->nodes[at], roles[at], &open);
         }
-        for (const uint32_t *next = block->successors; next < block->successors + EDGE_COUNT; next++) {
+        for (const uint32_t *next = block->successors; next < block->successors + block->edge_count; next++) {
             if (*next != NONE && registers_join(&in[*next], &open))
                 worklist_add(&list, *next);
         }

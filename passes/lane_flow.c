@@ -118,11 +118,14 @@ static void cross_edge(struct solver *solver, uint32_t source, enum edge edge, u
 static void leave_block(struct solver *solver, uint32_t index)
 {
     const struct block *blocks = solver->flow->masks->function->blocks.at;
-    for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
-        if (solver->flow->direction == FORWARD && blocks[index].successors[edge] != NONE)
+    const bool is_forward = solver->flow->direction == FORWARD;
+    for (unsigned edge = 0; is_forward && edge < blocks[index].edge_count; edge++) {
+        if (blocks[index].successors[edge] != NONE)
             cross_edge(solver, index, edge, blocks[index].successors[edge]);
-        VEC_EACH (before, &blocks[index].predecessors) {
-            if (solver->flow->direction == BACKWARD && blocks[*before].successors[edge] == index)
+    }
+    VEC_EACH (before, &blocks[index].predecessors) {
+        for (unsigned edge = 0; !is_forward && edge < blocks[*before].edge_count; edge++) {
+            if (blocks[*before].successors[edge] == index)
                 cross_edge(solver, *before, edge, *before);
         }
     }

@@ -78,7 +78,7 @@ void drop_copies(struct masks *masks)
                 skip_copies(masks, references[i]);
             masks->values.at[point->exec].was_exec = true;
         }
-        for (unsigned edge = 0; edge < EDGE_COUNT; edge++)
+        for (unsigned edge = 0; edge < block->edge_count; edge++)
             skip_copies(masks, &masks->steps->edges[index][edge].known_empty);
     }
 }

@@ -16,6 +16,7 @@ struct planner {
     struct numbers *live_in;                        /* by block */
     uint32_t *last_touch, *live_out_of, *live_into; /* by value: a node; 1 + a block; 1 + an edge */
     struct numbers touched, live_out;
+    uint32_t edges_planned;
 };
 
 static void add_number(struct planner *planner, struct numbers *numbers, uint32_t number)
@@ -94,7 +95,7 @@ static uint32_t join_input(const struct planner *planner, uint32_t join, uint32_
 static void list_edge_reads(struct planner *planner, uint32_t block)
 {
     planner->touched.list.count = 0;
-    for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
+    for (unsigned edge = 0; edge < planner->masks->function->blocks.at[block].edge_count; edge++) {
         uint32_t next = planner->masks->function->blocks.at[block].successors[edge];
         if (next == NONE)
             continue;
@@ -206,7 +207,7 @@ static void plan_edge(struct planner *planner, uint32_t block, enum edge edge, u
     for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join])
         plan_copy(planner, variable_of(planner, join) + (planner->live_out_of[join] == block + 1),
                   masks_in(masks, join_input(planner, join, block)));
-    uint32_t stamp = 1 + block * EDGE_COUNT + edge;
+    uint32_t stamp = ++planner->edges_planned;
     VEC_EACH (value, &planner->live_in[next].list)
         planner->live_into[*value] = stamp;
     VEC_EACH (value, &planner->live_out.list) {
@@ -229,7 +230,7 @@ static void plan_block(struct planner *planner, uint32_t index)
     planner->live_out.list.count = 0;
     list_edge_reads(planner, index);
     keep_alive(planner, &planner->touched, index);
-    for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
+    for (unsigned edge = 0; edge < block->edge_count; edge++) {
         if (block->successors[edge] != NONE)
             keep_alive(planner, &planner->live_in[block->successors[edge]], index);
     }
@@ -240,7 +241,7 @@ static void plan_block(struct planner *planner, uint32_t index)
     }
     for (uint32_t node = block->first; node < block->end; node++)
         plan_node(planner, index, node);
-    for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
+    for (unsigned edge = 0; edge < block->edge_count; edge++) {
         if (block->successors[edge] != NONE)
             plan_edge(planner, index, edge, block->successors[edge]);
     }

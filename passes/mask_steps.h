@@ -29,8 +29,8 @@ struct edge_facts {
 
 struct mask_steps {
     VEC(struct step) all;
-    struct edge_facts (*edges)[EDGE_COUNT]; /* by block */
-    lanes *at_start;                        /* likewise */
+    struct edge_facts **edges; /* by block and edge */
+    lanes *at_start;           /* by block */
     uint32_t searches;
 };
 

@@ -307,7 +307,8 @@ static void ask_about_block(struct finder *finder, uint32_t index)
         masks->points[at] = point;
     }
     struct edge_facts *edges = masks->steps->edges[index];
-    edges[EDGE_NEXT].known_empty = edges[EDGE_TAKEN].known_empty = NONE;
+    for (uint32_t edge = 0; edge < block->edge_count; edge++)
+        edges[edge].known_empty = NONE;
     if (block->first < block->end && function->nodes[block->end - 1].traits & TRAIT_CONDITIONAL)
         edges[edge_if_zero(&function->nodes[block->end - 1])].known_empty = tested_value(finder, index);
 }

@@ -64,7 +64,7 @@ static void find_states(struct masks *masks)
         lanes states = at_start[index];
         for (uint32_t node = block->first; node < block->end; node++)
             states = run_node(masks, &masks->points[node], states);
-        for (unsigned edge = 0; edge < EDGE_COUNT; edge++) {
+        for (unsigned edge = 0; edge < block->edge_count; edge++) {
             uint32_t next = block->successors[edge];
             if (next == NONE)
                 continue;
@@ -92,7 +92,7 @@ static void mark_wwm(struct masks *masks)
             if (node->writes_exec && (in_wwm || enters_wwm(function, node)))
                 in_wwm = masks_exceed(masks, node, point->next_exec, point->outer);
         }
-        for (unsigned edge = 0; in_wwm && edge < EDGE_COUNT; edge++) {
+        for (unsigned edge = 0; in_wwm && edge < block->edge_count; edge++) {
             uint32_t next = block->successors[edge];
             if (next != NONE && !at_start[next]) {
                 at_start[next] = true;
@@ -120,7 +120,10 @@ struct masks *masks_analyse(struct function *function, unsigned half)
                             .quads = VALUE_QUADS,
                             .points = ARENA_ARRAY(arena, struct mask_point, function->node_count),
                             .steps = ARENA_NEW(arena, struct mask_steps)};
-    masks->steps->edges = arena_zeroed(arena, function->blocks.count, sizeof *masks->steps->edges);
+    masks->steps->edges = ARENA_ARRAY(arena, struct edge_facts *, function->blocks.count);
+    for (uint32_t index = 0; index < function->blocks.count; index++)
+        masks->steps->edges[index] =
+            ARENA_ARRAY(arena, struct edge_facts, function->blocks.at[index].edge_count);
     masks->steps->at_start = ARENA_ARRAY(arena, lanes, function->blocks.count);
     lanes_start(&masks->space, arena, BASE_WORK + (uint64_t)WORK_PER_NODE * function->node_count);
 

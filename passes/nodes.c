@@ -129,52 +129,6 @@ static void aim_directly(struct function *function, struct node *node, int64_t d
         node->target = node_at(function, node->offset + node->code->size + distance);
 }
 
-/* Follows copies, and a load from the GOT, back to the addition that made an address. */
-static const struct node *find_addition(const struct function *function, const struct node *user,
-                                        unsigned reg)
-{
-    for (unsigned steps = 0; steps < 8; steps++) {
-        const struct node *writer = previous_writer(function, user, reg);
-        if (!writer || writer->operand_count < 2)
-            return NULL;
-        if (writer->action == DOES_ADD || writer->action == DOES_SUBTRACT)
-            return writer;
-        bool loads = writer->traits & TRAIT_SMEM && writer->traits & TRAIT_LOAD;
-        if ((writer->action != DOES_MOVE && !loads) || writer->operands[1].kind != OPERAND_REGISTER)
-            return NULL;
-        reg = writer->operands[1].reg.first + (loads ? 0 : reg - writer->operands[0].reg.first);
-        user = writer;
-    }
-    return NULL;
-}
-
-static void aim_through_register(struct function *function, struct node *node)
-{
-    const struct operand *address = node_operand(node, WORD_SSRC0);
-    if (!address || address->kind != OPERAND_REGISTER)
-        return;
-    const struct node *add = find_addition(function, node, address->reg.first);
-    if (!add || !node_operand(add, WORD_SSRC1))
-        return;
-    bool swapped = add->operands[1].kind != OPERAND_REGISTER;
-    const struct operand *base = &add->operands[1 + swapped], *amount = &add->operands[2 - swapped];
-    const struct node *get_pc =
-        base->kind == OPERAND_REGISTER ? previous_writer(function, add, base->reg.first) : NULL;
-    if (!get_pc || get_pc->action != DOES_GET_PC || amount->kind == OPERAND_REGISTER)
-        return;
-    int64_t pc = get_pc->offset + get_pc->code->size;
-    struct value value = {.constant = amount->constant};
-    if (amount->kind == OPERAND_PENDING)
-        value = expr_evaluate(function->program, add->item->expr);
-    if (value_is_constant(&value)) {
-        int64_t distance = (int32_t)value.constant;
-        node->target = node_at(function, add->action == DOES_ADD ? pc + distance : pc - distance);
-    } else if (value.plus && !value.fault) {
-        int64_t from = value.minus ? value.minus->value : add->offset + isa_pending_offset(add->code);
-        aim_at_symbol(function, node, value.plus, value.constant + pc - from);
-    }
-}
-
 void read_nodes(struct function *function, const struct stretch *stretch)
 {
     struct node_reader reader = {.function = function};
@@ -195,11 +149,10 @@ void read_nodes(struct function *function, const struct stretch *stretch)
     function->node_count = reader.nodes.count;
     VEC_EACH (node, &reader.nodes) {
         int64_t distance;
-        if (node->traits & TRAIT_INDIRECT)
-            aim_through_register(function, node);
-        else if (node->code && isa_branch_distance(node->code, &distance))
+        if (node->code && isa_branch_distance(node->code, &distance))
             aim_directly(function, node, distance);
     }
+    find_computed_targets(function);
 }
 
 const struct operand *node_operand(const struct node *node, enum word field)

@@ -1,6 +1,7 @@
 /* Tells stack accesses from other memory accesses, and numbers the dwords of those at known places. */
 #include "base/number_map.h"
 #include "passes/code_map.h"
+#include "passes/flow/values.h"
 
 enum { NO_BASE = REG_COUNT, PROLOGUE_LENGTH = 64 };
 
@@ -39,41 +40,29 @@ struct address {
     int64_t offset;
 };
 
-/* Large offsets come in a register that was set just before. False if the address is not known. */
-static bool read_base(const struct function *function, const struct node *access, const struct operand *base,
-                      struct address *address)
+/* Large offsets come in a register. False if the address is not known. */
+static bool read_base(const struct function *function, struct values **values, const struct node *access,
+                      const struct operand *base, struct address *address)
 {
-    *address = (struct address){NO_BASE, 0};
-    if (!base || covers(base, REG_NULL))
+    *address = (struct address){is_stack_pointer(base) ? base->reg.first : NO_BASE, 0};
+    if (!base || covers(base, REG_NULL) || is_stack_pointer(base))
         return true;
-    if (is_stack_pointer(base)) {
-        address->base = base->reg.first;
-        return true;
-    }
-    if (base->kind != OPERAND_REGISTER) {
-        address->offset = base->constant;
-        return base->kind == OPERAND_CONSTANT;
-    }
-    const struct node *writer = previous_writer(function, access, base->reg.first);
-    if (!writer || !(writer->traits & TRAIT_SALU) ||
-        (writer->action != DOES_MOVE && writer->action != DOES_ADD))
-        return false;
-    EACH_OPERAND (operand, writer) {
-        if (operand->reads && is_stack_pointer(operand))
-            address->base = operand->reg.first;
-        else if (operand->reads && operand->kind == OPERAND_CONSTANT)
-            address->offset += (int32_t)operand->constant;
-        else if (operand->reads)
-            return false;
-    }
-    return true;
+    if (!*values)
+        *values = values_analyse(function, VALUES_FROM_POINTERS);
+    const struct scalar value = value_of_operand(*values, access, base);
+    const bool is_relative =
+        value.kind == SCALAR_ENTRY && (value.reg == REG_STACK_POINTER || value.reg == REG_FRAME_POINTER);
+    *address = (struct address){is_relative ? value.reg : NO_BASE, value.offset};
+    return is_relative || value.kind == SCALAR_CONSTANT;
 }
 
-static bool find_address(const struct function *function, const struct node *node, struct address *address)
+static bool find_address(const struct function *function, struct values **values, const struct node *node,
+                         struct address *address)
 {
     bool is_buffer = node->traits & TRAIT_BUFFER;
     if (node_operand(node, WORD_VADDR) ||
-        !read_base(function, node, node_operand(node, is_buffer ? WORD_SOFFSET : WORD_SADDR), address))
+        !read_base(function, values, node, node_operand(node, is_buffer ? WORD_SOFFSET : WORD_SADDR),
+                   address))
         return false;
     if (is_buffer)
         address->offset /= function->target.wave_size; /* it counts the bytes of all lanes */
@@ -85,6 +74,7 @@ void find_stack_accesses(struct function *function)
 {
     uint32_t descriptors = scratch_descriptors_of(function);
     struct number_map slots = {.arena = function->arena};
+    struct values *values = NULL; /* until an access needs them */
     function->slot_numbers.count = 0;
     VEC_EACH (block, &function->blocks) {
         EACH_NODE (node, function, block) {
@@ -101,7 +91,7 @@ void find_stack_accesses(struct function *function)
                 (resource && (descriptors >> resource->reg.first / 4 % 32 & 1 || at_pointer));
             struct address address;
             node->slot = NONE;
-            if (!node->is_stack_access || !data || !find_address(function, node, &address))
+            if (!node->is_stack_access || !data || !find_address(function, &values, node, &address))
                 continue;
             node->slot = function->slot_numbers.count;
             for (unsigned dword = 0; dword < data->reg.count; dword++) {

@@ -19,8 +19,8 @@ static void enqueue(struct walker *walker, uint32_t block)
 static void enqueue_neighbours(struct walker *walker, const struct block *block, enum direction direction)
 {
     if (direction == FORWARD) {
-        enqueue(walker, block->successors[EDGE_TAKEN]);
-        enqueue(walker, block->successors[EDGE_NEXT]);
+        for (uint32_t edge = block->edge_count; edge-- > 0;)
+            enqueue(walker, block->successors[edge]);
         return;
     }
     VEC_EACH (before, &block->predecessors)

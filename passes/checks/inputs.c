@@ -7,6 +7,7 @@
  *          one that the kernel needs; the first load past the arguments; a load that splits a pointer.
  * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
 #include "passes/checks/preset.h"
+#include "passes/flow/values.h"
 #include "passes/worklist.h"
 
 enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40, LOOK_AHEAD = 1024 };
@@ -17,6 +18,7 @@ typedef uint64_t preset_mask;
 struct reading {
     const struct launch *launch;
     const struct function *function;
+    struct values *values; /* once an offset comes in a register */
     struct presets presets;
     preset_mask written;
     bool reported_sgpr, reported_vgpr, reported_overrun;
@@ -53,7 +55,7 @@ static const preset_mask *find_written(const struct function *function)
         preset_mask written = at_start[index];
         EACH_NODE (node, function, block)
             written |= writes_of(node);
-        for (const uint32_t *next = block->successors; next < block->successors + EDGE_COUNT; next++) {
+        for (const uint32_t *next = block->successors; next < block->successors + block->edge_count; next++) {
             if (*next != NONE && written & ~at_start[*next]) {
                 at_start[*next] |= written;
                 worklist_add(&list, *next);
@@ -182,6 +184,20 @@ static void check_straddling(struct reading *reading, const struct node *node, s
 }
 
 /* A load is often widened to a power of two, which leaves more than half of it within the arguments. */
+static bool read_offset(struct reading *reading, const struct node *node, const struct operand *operand,
+                        int64_t *offset)
+{
+    if (operand->kind != OPERAND_REGISTER || covers(operand, REG_NULL)) {
+        *offset = operand->kind == OPERAND_CONSTANT ? operand->constant : 0;
+        return operand->kind != OPERAND_PENDING;
+    }
+    if (!reading->values)
+        reading->values = values_analyse(reading->function, VALUES_PLAIN);
+    const struct scalar value = value_of_operand(reading->values, node, operand);
+    *offset = value.offset;
+    return value.kind == SCALAR_CONSTANT;
+}
+
 static void check_argument_load(struct reading *reading, const struct node *node)
 {
     const struct launch *launch = reading->launch;
@@ -191,7 +207,7 @@ static void check_argument_load(struct reading *reading, const struct node *node
     const struct operand *data = node_operand(node, WORD_SDATA), *more = node_operand(node, WORD_SOFFSET);
     int64_t start = 0;
     if ((!stated && !listed) || reading->reported_overrun || !data || data->kind != OPERAND_REGISTER ||
-        (more && !constant_in(reading->function, node, more, &start)))
+        (more && !read_offset(reading, node, more, &start)))
         return;
     start += isa_memory_offset(node->code);
     const int64_t last = start + INT64_C(4) * data->reg.count - 1;

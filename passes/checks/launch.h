@@ -91,9 +91,6 @@ void check_limits(const struct launch *launch);
 void check_lds(const struct launch *launch);
 int64_t launch_scratch_size(const struct launch *launch);
 void check_constant_addresses(const struct launch *launch, const struct function *function);
-/* Whether the operand is a constant, or a register that was set to one earlier in the block. */
-bool constant_in(const struct function *function, const struct node *node, const struct operand *operand,
-                 int64_t *value);
 
 /* metadata.c */
 void check_metadata_root(struct program *program, const struct metadata_node *root);

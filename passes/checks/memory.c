@@ -95,14 +95,11 @@ static bool check_lds_address(const struct launch *launch, location where, int64
     return false;
 }
 
-bool constant_in(const struct function *function, const struct node *node, const struct operand *operand,
-                 int64_t *value)
+/* Whether the same block has moved a constant into the VGPR. */
+static bool vgpr_is_constant(const struct function *function, const struct node *node, unsigned reg,
+                             int64_t *value)
 {
-    if (operand->kind != OPERAND_REGISTER) {
-        *value = operand->constant;
-        return operand->kind == OPERAND_CONSTANT;
-    }
-    const struct node *writer = previous_writer(function, node, operand->reg.first);
+    const struct node *writer = previous_writer(function, node, reg);
     if (!writer || writer->block != node->block || writer->action != DOES_MOVE || writer->operand_count < 2 ||
         writer->code->partner || writer->operands[0].reg.count != 1 ||
         writer->operands[1].kind != OPERAND_CONSTANT)
@@ -121,7 +118,7 @@ void check_constant_addresses(const struct launch *launch, const struct function
             const struct operand *address =
                 is_lds_access(node->traits) ? node_operand(node, WORD_ADDR) : NULL;
             int64_t base = 0;
-            if (address && constant_in(function, node, address, &base) &&
+            if (address && vgpr_is_constant(function, node, address->reg.first, &base) &&
                 !check_lds_address(launch, node_where(node), base + lds_offset(node->code)))
                 return;
         }

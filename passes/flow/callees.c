@@ -76,7 +76,8 @@ static struct run *destination(struct run_graph *callees, const struct function 
     if (run)
         return run;
     const struct operand *address = node_operand(node, WORD_SSRC0);
-    const bool returns = node->traits & TRAIT_BRANCH && address && address->kind == OPERAND_REGISTER &&
+    const bool returns = node->traits & TRAIT_BRANCH && !node->is_lost && address &&
+                         address->kind == OPERAND_REGISTER &&
                          registers_have(&callees->links, address->reg.first);
     return returns ? callees->caller : callees->unknown;
 }
@@ -133,6 +134,8 @@ static void start_runs(struct run_graph *callees, const struct code_section *sec
         if (!(node->traits & (TRAIT_BRANCH | TRAIT_CALL)))
             continue;
         destination(callees, &section->code, node);
+        for (unsigned i = 0; i < node->target_count; i++)
+            run_from(callees, section, node->targets[i]);
         if (node_goes_on(node) && at + 1 < section->code.node_count)
             run_from(callees, section, at + 1);
     }
@@ -164,7 +167,9 @@ static void finish_run(struct run_graph *callees, struct run *run)
         last = &run->code->nodes[run->end++];
         add_named(&run->use, last);
     } while (node_goes_on(last) && run->end < run->code->node_count && !section->starting[run->end]);
-    if (last->traits & (TRAIT_BRANCH | TRAIT_CALL))
+    for (unsigned i = 0; i < last->target_count; i++)
+        lead_to(callees, run, section->starting[last->targets[i]]);
+    if (last->traits & (TRAIT_BRANCH | TRAIT_CALL) && !last->target_count)
         lead_to(callees, run, destination(callees, run->code, last));
     if (node_goes_on(last) && run->end < run->code->node_count)
         lead_to(callees, run, section->starting[run->end]);

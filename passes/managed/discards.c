@@ -114,7 +114,8 @@ static const bool *find_ordered_section(const struct function *function)
                      (inside && !isa_leaves_ordered_section(&function->target, node->code));
             is_inside[node_index(function, node)] = inside;
         }
-        for (unsigned edge = 0; inside && !at_end[index] && edge < EDGE_COUNT; edge++) {
+        for (unsigned edge = 0; inside && !at_end[index] && edge < function->blocks.at[index].edge_count;
+             edge++) {
             if (block->successors[edge] != NONE)
                 worklist_add(&list, block->successors[edge]);
         }

@@ -1,167 +1,36 @@
 /* Which parts of the stack does a `func` use?
  *
- * Needs:   the control-flow graph.
- * Tracks:  the SGPRs that hold s32's value at entry plus a constant, through copies and additions.
- * Joins:   paths that disagree yield "somewhere on the stack", which is final, so loops settle.
- * Limits:  s32 itself must always be known. An address that reaches anything else has escaped. */
-#include <string.h>
-
+ * Needs:   the values of the SGPRs.
+ * Limits:  s32 itself must always be known. An address that reaches anything but a copy or the addition of a
+ *          constant has escaped. */
+#include "passes/flow/values.h"
 #include "passes/managed/frame.h"
-#include "passes/worklist.h"
-#include "program/evaluate.h"
 
-enum pointer_kind { POINTER_NONE, POINTER_KNOWN, POINTER_VAGUE };
-enum { WIDEST_ACCESS = 16, UNTRACKED = UINT8_MAX };
+enum { WIDEST_ACCESS = 16 };
 
-/* As in `struct stack_use`, but in the units of s32. */
-struct pointer {
-    enum pointer_kind kind;
-    int32_t offset, level;
-};
-
-static const struct pointer vague = {POINTER_VAGUE, 0, INT32_MAX};
-
-/* Few SGPRs ever hold an address, and only those have a place in a state. s32 has the first. */
 struct tracker {
     struct frame *frame;
-    uint8_t place[REG_VCC_HI + 1];
-    unsigned count;
+    struct values *values;
+    struct register_set pointers; /* that hold an address on the stack at some point */
 };
 
-static unsigned place_of(const struct tracker *tracker, unsigned reg)
-{
-    return reg < COUNT_OF(tracker->place) ? tracker->place[reg] : UNTRACKED;
-}
-
-static bool read_constant(const struct function *function, const struct node *node,
-                          const struct operand *operand, uint32_t *constant)
-{
-    struct value value = {.constant = operand->constant};
-    if (operand->kind == OPERAND_PENDING)
-        value = expr_evaluate(function->program, node->item->expr);
-    *constant = (uint32_t)value.constant;
-    return operand->kind != OPERAND_REGISTER && value_is_constant(&value);
-}
-
-/* For a scalar `operands[0] = source + amount`, the source; else NULL. */
-static const struct operand *offset_source(const struct function *function, const struct node *node,
-                                           uint32_t *amount)
-{
-    bool subtracts = node->action == DOES_SUBTRACT;
-    if (!(node->traits & TRAIT_SALU) || (node->action != DOES_MOVE && node->action != DOES_ADD && !subtracts))
-        return NULL;
-    const struct operand *source = NULL;
-    *amount = 0;
-    EACH_OPERAND (operand, node) {
-        if (operand->kind != OPERAND_REGISTER) {
-            if ((subtracts && !source) || !read_constant(function, node, operand, amount))
-                return NULL;
-        } else if (operand->reads) {
-            if (source || operand->reg.count != 1)
-                return NULL;
-            source = operand;
-        }
-    }
-    *amount = subtracts ? -*amount : *amount;
-    return node->operands[0].reg.first <= REG_VCC_HI ? source : NULL;
-}
-
-static void choose_tracked(struct tracker *tracker)
-{
-    const struct function *function = tracker->frame->function;
-    memset(tracker->place, UNTRACKED, sizeof tracker->place);
-    tracker->place[REG_STACK_POINTER] = (uint8_t)tracker->count++;
-    for (unsigned before = 0; before < tracker->count;) {
-        before = tracker->count;
-        for (const struct node *node = function->nodes; node < function->nodes + function->node_count;
-             node++) {
-            uint32_t amount;
-            const struct operand *source = offset_source(function, node, &amount);
-            if (source && place_of(tracker, source->reg.first) != UNTRACKED &&
-                place_of(tracker, node->operands[0].reg.first) == UNTRACKED)
-                tracker->place[node->operands[0].reg.first] = (uint8_t)tracker->count++;
-        }
-    }
-}
-
-static struct pointer pointer_in(const struct tracker *tracker, const struct pointer *state, unsigned reg)
-{
-    unsigned place = place_of(tracker, reg);
-    return place == UNTRACKED ? (struct pointer){POINTER_NONE, 0, 0} : state[place];
-}
-
-static void step(const struct tracker *tracker, const struct node *node, struct pointer *state)
-{
-    uint32_t amount;
-    const struct operand *source = offset_source(tracker->frame->function, node, &amount);
-    struct pointer result = pointer_in(tracker, state, source ? source->reg.first : REG_NULL);
-    if (result.kind == POINTER_KNOWN)
-        result.offset = (int32_t)((uint32_t)result.offset + amount);
-    EACH_OPERAND (operand, node) {
-        if (!operand->writes || operand->kind != OPERAND_REGISTER)
-            continue;
-        for (unsigned reg = operand->reg.first; reg < operand->reg.first + operand->reg.count; reg++) {
-            if (place_of(tracker, reg) != UNTRACKED)
-                state[place_of(tracker, reg)] = result;
-        }
-    }
-    state[0].level = state[0].kind == POINTER_KNOWN ? state[0].offset : state[0].level;
-}
-
-static bool join(struct pointer *into, const struct pointer *from, unsigned count)
-{
-    bool changed = false;
-    for (unsigned i = 0; i < count; i++) {
-        if (into[i].kind == POINTER_VAGUE ||
-            (into[i].kind == from[i].kind && into[i].offset == from[i].offset &&
-             into[i].level == from[i].level))
-            continue;
-        into[i] = vague;
-        changed = true;
-    }
-    return changed;
-}
-
-/* Returns each block's state at its start. */
-static struct pointer **follow_pointers(const struct tracker *tracker)
-{
-    const struct function *function = tracker->frame->function;
-    struct pointer **starts = ARENA_ARRAY(function->arena, struct pointer *, function->blocks.count);
-    struct pointer state[COUNT_OF(tracker->place)] = {{POINTER_KNOWN, 0, 0}};
-    size_t size = tracker->count * sizeof *state;
-    starts[0] = arena_copy(function->arena, state, size);
-    struct worklist list = worklist_new(function, FORWARD);
-    for (uint32_t index; worklist_take(&list, &index);) {
-        const struct block *block = &function->blocks.at[index];
-        memcpy(state, starts[index], size);
-        EACH_NODE (node, function, block)
-            step(tracker, node, state);
-        for (const uint32_t *next = block->successors; next < block->successors + EDGE_COUNT; next++) {
-            if (*next != NONE && !starts[*next])
-                starts[*next] = arena_copy(function->arena, state, size);
-            else if (*next != NONE && join(starts[*next], state, tracker->count))
-                worklist_add(&list, *next);
-        }
-    }
-    return starts;
-}
-
 static struct stack_use *add_use(struct frame *frame, enum stack_use_kind kind, const struct node *node,
-                                 struct pointer pointer)
+                                 struct scalar pointer)
 {
     struct stack_use *use = VEC_PUSH(frame->function->arena, &frame->uses);
     int64_t start = pointer.offset / frame->scale;
+    int64_t level = pointer.kind == SCALAR_ENTRY ? pointer.level : INT32_MAX;
     *use = (struct stack_use){
-        .kind = kind, .node = node, .start = start, .end = start, .level = pointer.level / frame->scale};
+        .kind = kind, .node = node, .start = start, .end = start, .level = level / frame->scale};
     return use;
 }
 
 static void add_read(struct frame *frame, const struct node *node, const struct operand *operand,
-                     struct pointer pointer)
+                     struct scalar pointer)
 {
     bool is_base =
         node->traits & TRAIT_VMEM && (operand->field == WORD_SOFFSET || operand->field == WORD_SADDR);
-    if (!is_base || pointer.kind == POINTER_VAGUE) {
+    if (!is_base || pointer.kind != SCALAR_ENTRY) {
         add_use(frame, STACK_ESCAPE, node, pointer);
         return;
     }
@@ -173,14 +42,15 @@ static void add_read(struct frame *frame, const struct node *node, const struct 
     use->end = use->start + (data ? data->reg.count * SLOT_BYTES : WIDEST_ACCESS);
 }
 
-static void add_reads(const struct tracker *tracker, const struct node *node, const struct pointer *state)
+static void add_reads(const struct tracker *tracker, const struct node *node)
 {
     EACH_OPERAND (operand, node) {
         if (!operand->reads || operand->kind != OPERAND_REGISTER)
             continue;
         for (unsigned reg = operand->reg.first; reg < operand->reg.first + operand->reg.count; reg++) {
-            if (pointer_in(tracker, state, reg).kind != POINTER_NONE)
-                add_read(tracker->frame, node, operand, pointer_in(tracker, state, reg));
+            const struct scalar value = value_before(tracker->values, node, reg);
+            if (is_on_stack(value))
+                add_read(tracker->frame, node, operand, value);
         }
     }
 }
@@ -192,32 +62,56 @@ static bool refuse_lost_pointer(const struct frame *frame, const struct node *no
                       "move s32 upwards by constants only, and alike on every path");
 }
 
-static bool add_uses_of_block(const struct tracker *tracker, const struct block *block, struct pointer *state)
+/* For a scalar `operands[0] = address + constant`, the operand with the address; else NULL. */
+static const struct operand *offset_source(const struct tracker *tracker, const struct node *node)
+{
+    const bool subtracts = node->action == DOES_SUBTRACT;
+    if (!(node->traits & TRAIT_SALU) ||
+        (node->action != DOES_MOVE && node->action != DOES_ADD && !subtracts) ||
+        node->operands[0].reg.count != 1 || node->operands[0].reg.first > REG_VCC_HI)
+        return NULL;
+    const struct operand *source = NULL;
+    EACH_OPERAND (operand, node) {
+        if (operand->kind == OPERAND_REGISTER && !operand->reads)
+            continue;
+        const struct scalar value = value_of_operand(tracker->values, node, operand);
+        if (is_on_stack(value) && !source)
+            source = operand;
+        else if (value.kind != SCALAR_CONSTANT || (subtracts && !source))
+            return NULL;
+    }
+    return source;
+}
+
+static bool add_uses_of_block(struct tracker *tracker, const struct block *block)
 {
     struct frame *frame = tracker->frame;
+    struct scalar pointer = {0};
     EACH_NODE (node, frame->function, block) {
-        uint32_t amount;
-        const struct operand *source = offset_source(frame->function, node, &amount);
-        int32_t level = source ? pointer_in(tracker, state, source->reg.first).level : 0;
-        if (!source)
-            add_reads(tracker, node, state);
-        step(tracker, node, state);
-        if (state[0].kind != POINTER_KNOWN || state[0].offset < 0)
+        const struct operand *source = offset_source(tracker, node);
+        const struct scalar from = value_before(tracker->values, node, source ? source->reg.first : REG_NULL);
+        if (source)
+            registers_put_range(&tracker->pointers, node->operands[0].reg, true);
+        else
+            add_reads(tracker, node);
+        pointer = value_after(tracker->values, node, REG_STACK_POINTER);
+        const bool moves = node_writes(node, REG_STACK_POINTER);
+        if (pointer.kind != SCALAR_ENTRY || !is_on_stack(pointer) || pointer.offset < 0 || (moves && !source))
             return refuse_lost_pointer(frame, node);
-        if (source && node_writes(node, REG_STACK_POINTER)) {
-            struct stack_use *move =
-                add_use(frame, STACK_MOVE, node, (struct pointer){POINTER_KNOWN, state[0].offset, level});
+        if (moves) {
+            struct stack_use *move = add_use(frame, STACK_MOVE, node, pointer);
+            move->level = from.level / frame->scale;
             move->source = source->reg.first;
-            move->amount = (int32_t)amount;
+            move->amount = (int32_t)((int64_t)pointer.offset - from.offset);
         } else if (node->traits & TRAIT_CALL && !is_subroutine_call(node)) {
-            add_use(frame, STACK_CALL, node, state[0]);
+            add_use(frame, STACK_CALL, node, pointer);
         }
     }
-    if ((block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL) && state[0].offset)
+    if ((block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL) && pointer.offset)
         return diag_error(
             FRAME_DIAGS(frame), node_where(&frame->function->nodes[block->end - 1]),
             "s32 is still %d above its value at entry; subtract that before leaving the function",
-            state[0].offset);
+            pointer.offset);
     return true;
 }
 
@@ -232,7 +126,7 @@ static bool check_subroutines(const struct tracker *tracker)
         if (node->block != NONE || user)
             continue;
         EACH_OPERAND (operand, node) {
-            if (operand->kind == OPERAND_REGISTER && place_of(tracker, operand->reg.first) != UNTRACKED)
+            if (operand->kind == OPERAND_REGISTER && registers_have(&tracker->pointers, operand->reg.first))
                 user = node;
         }
         user = node->traits & TRAIT_CALL ? node : user;
@@ -245,11 +139,10 @@ static bool check_subroutines(const struct tracker *tracker)
 
 bool find_stack_uses(struct frame *frame)
 {
-    struct tracker tracker = {.frame = frame};
-    choose_tracked(&tracker);
-    struct pointer **starts = follow_pointers(&tracker);
-    for (uint32_t index = 0; index < frame->function->blocks.count; index++) {
-        if (!add_uses_of_block(&tracker, &frame->function->blocks.at[index], starts[index]))
+    struct tracker tracker = {.frame = frame, .values = values_analyse(frame->function, VALUES_PLAIN)};
+    registers_put(&tracker.pointers, REG_STACK_POINTER, true);
+    for (uint32_t index = 1; index < frame->function->blocks.count; index++) {
+        if (!add_uses_of_block(&tracker, &frame->function->blocks.at[index]))
             return false;
     }
     return check_subroutines(&tracker);

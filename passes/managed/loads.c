@@ -53,7 +53,7 @@ const uint8_t *find_loads_in_flight(const struct function *function)
         if (counters == at_end[index])
             continue;
         at_end[index] = (uint8_t)counters;
-        for (const uint32_t *next = block->successors; next < block->successors + EDGE_COUNT; next++) {
+        for (const uint32_t *next = block->successors; next < block->successors + block->edge_count; next++) {
             if (*next != NONE)
                 worklist_add(&list, *next);
         }

@@ -46,7 +46,7 @@ static const struct register_set *loads_in_flight(const struct function *functio
         struct register_set loading = at_start[index];
         EACH_NODE (node, function, block)
             loads_step(function, node, &loading);
-        for (const uint32_t *next = block->successors; next < block->successors + EDGE_COUNT; next++) {
+        for (const uint32_t *next = block->successors; next < block->successors + block->edge_count; next++) {
             if (*next != NONE && registers_join(&at_start[*next], &loading))
                 worklist_add(&list, *next);
         }

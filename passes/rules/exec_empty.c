@@ -82,7 +82,8 @@ static void find_narrowings(struct emptiness *emptiness)
             if (node->writes_exec)
                 narrowing = after_write(emptiness, node, narrowing);
         }
-        for (unsigned edge = 0; narrowing && edge < EDGE_COUNT && !tests_a_mask(function, block); edge++) {
+        for (unsigned edge = 0; narrowing && edge < block->edge_count && !tests_a_mask(function, block);
+             edge++) {
             uint32_t next = block->successors[edge];
             if (next != NONE && !at_start[next]) {
                 at_start[next] = narrowing;
