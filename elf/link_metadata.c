@@ -77,7 +77,7 @@ static struct metadata_node join_formats(struct link *link, const struct descrip
     for (uint32_t i = 0; i < count; i++) {
         METADATA_EACH (format, lists[i].node) {
             const struct name *id = format_id(&ids, format->kind == METADATA_STRING ? format->text : "");
-            if (id->number == owners.count)
+            if (id->number >= owners.count)
                 *VEC_PUSH(link->arena, &owners) = (struct description){format, lists[i].input};
             const struct description *owner = &owners.at[id->number];
             if (owner->node != format && is_same(owner->node, format))
