@@ -146,6 +146,7 @@ void check_linked_callees(struct program *const *programs, size_t count, struct 
             if (has_callees_usage(launch)) {
                 check_registers(launch);
                 check_scratch(launch);
+                check_workgroup_fits(launch);
             }
             if (launch->diags->errors == earlier_errors)
                 check_possible(&reach, launch, launch->usage);

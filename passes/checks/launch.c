@@ -16,6 +16,11 @@ unsigned launch_wave_size(const struct launch *launch)
 
 void note_field(const struct launch *launch, enum descriptor_field field)
 {
+    if (!launch->kernel->where) {
+        diag_note(launch->diags, NO_LOCATION, "in %s, the descriptor of '%s' has %s %" PRId64,
+                  launch->program->path, launch->name, directive_of(field), launch_field(launch, field));
+        return;
+    }
     diag_note(launch->diags, kernel_where(launch->kernel, field),
               launch->kernel->settings[field].expr ? "%s is %" PRId64 " here"
                                                    : "this descriptor leaves out %s, which makes it %" PRId64,

@@ -95,6 +95,7 @@ void check_constant_addresses(const struct launch *launch, const struct function
 /* metadata.c */
 void check_metadata_root(struct program *program, const struct metadata_node *root);
 void check_workgroup_size(struct diags *diags, const struct metadata_node *entry);
+void check_workgroup_fits(const struct launch *launch);
 void check_metadata_agrees(const struct launch *launch);
 
 /* names.c */

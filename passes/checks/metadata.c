@@ -148,10 +148,12 @@ static void check_counts(const struct launch *launch)
 }
 
 /* All the waves of a work-group must be resident together. A generic processor stands for larger ones too. */
-static void check_workgroup_fits(const struct launch *launch)
+void check_workgroup_fits(const struct launch *launch)
 {
     const struct metadata_node *most = metadata_find(launch->metadata, ".max_flat_workgroup_size");
     const struct metadata_node *required = metadata_find(launch->metadata, ".reqd_workgroup_size");
+    if (!most)
+        return;
     const bool is_required = required && workitems_in(required);
     const uint64_t workitems = is_required ? workitems_in(required) : most->number;
     const int64_t room = kernel_resident_workitems(launch->program, launch->kernel);

@@ -22,24 +22,13 @@ static void add_call_to(struct call_graph *graph, struct call call, const struct
         add_call(graph, call);
 }
 
-static bool is_table(const struct symbol *label)
-{
-    const struct section *section = label->section;
-    const struct item *item = first_item_from(section, label->value),
-                      *end = section->items.at + section->items.count;
-    while (item < end && item->kind == ITEM_LABEL)
-        item++;
-    return !(section->flags & SHF_EXECINSTR) ||
-           (item < end && item->kind == ITEM_VALUE && item->width == sizeof(uint64_t));
-}
-
 /* What is undefined here is left to the link that defines it. */
 static void add_call_by_name(struct call_graph *graph, struct call call, const struct symbol *symbol,
                              int64_t addend)
 {
     symbol = linked_symbol(graph, symbol);
     call.callee = graph->anywhere;
-    if (symbol->kind == SYMBOL_LABEL && !is_table(symbol))
+    if (symbol->kind == SYMBOL_LABEL)
         add_call_to(graph, call, symbol->section, symbol->value + addend);
     else if (symbol->kind == SYMBOL_UNDEFINED)
         graph->routines.at[call.caller].calls_undefined = true;
@@ -78,26 +67,32 @@ static bool is_usual_return(const struct program *program, const struct item *it
            covers(&operands[0], REG_RETURN_ADDRESS);
 }
 
-/* Returns whether the routine may also leave through a register, other than by returning. */
-static bool add_direct_calls(struct call_graph *graph, uint32_t index)
+/* What shows whether a function must be decoded. A return may be a jump if an address is made. */
+struct exits {
+    bool by_register, by_return, takes_address;
+};
+
+static void add_direct_calls(struct call_graph *graph, uint32_t index, struct exits *exits)
 {
     const struct routine *routine = &graph->routines.at[index];
     const struct item *items = routine->section->items.at, *last = NULL;
-    bool is_indirect = false, runs_on = true;
+    bool runs_on = true;
     for (const struct item *item = items + routine->first_item; item < items + routine->end_item; item++) {
         if (item->kind != ITEM_INSTRUCTION)
             continue;
         last = item;
         runs_on = item_runs_on(item);
         const uint64_t traits = isa_traits(&item->instruction);
-        is_indirect |= traits & TRAIT_INDIRECT && !is_usual_return(routine->program, item);
-        is_indirect |= isa_action(&item->instruction) == DOES_GET_PC;
-        if (traits & (TRAIT_BRANCH | TRAIT_CALL) && !(traits & TRAIT_INDIRECT))
+        exits->takes_address |= isa_action(&item->instruction) == DOES_GET_PC;
+        if (traits & TRAIT_INDIRECT && is_usual_return(routine->program, item))
+            exits->by_return = true;
+        else if (traits & TRAIT_INDIRECT)
+            exits->by_register = true;
+        else if (traits & (TRAIT_BRANCH | TRAIT_CALL))
             add_direct_call(graph, index, item);
     }
     if (runs_on && runs_into_next(routine, last))
         add_call(graph, (struct call){index, index + 1, last, false});
-    return is_indirect;
 }
 
 struct function read_routines(const struct call_graph *graph, const struct routine *first,
@@ -141,11 +136,15 @@ static void add_indirect_calls(struct call_graph *graph, const struct function *
         const struct operand *address = node_operand(node, WORD_SSRC0);
         const struct call call = {routine_at(graph, function->section, node->offset), graph->anywhere,
                                   node->item, node->traits & TRAIT_CALL};
+        for (unsigned i = 0; i < node->target_count; i++)
+            add_call_to(graph, call, function->section, function->nodes[node->targets[i]].offset);
+        if (node->target_count)
+            continue;
         if (node->callee)
             add_call_by_name(graph, call, node->callee, 0);
         else if (node->target != NONE)
             add_call_to(graph, call, function->section, function->nodes[node->target].offset);
-        else if (call.returns || !address || address->kind != OPERAND_REGISTER ||
+        else if (call.returns || node->is_lost || !address || address->kind != OPERAND_REGISTER ||
                  !registers_have(&links, address->reg.first))
             add_call(graph, call);
     }
@@ -187,11 +186,11 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
     graph->map = arena_copy(graph->arena, &(struct code_map){.arena = graph->arena}, sizeof *graph->map);
     const struct routine *routines = graph->routines.at;
     for (uint32_t first = 0, end = 0; first < graph->anywhere; first = end) {
-        bool is_indirect = false;
+        struct exits exits = {0};
         do
-            is_indirect |= add_direct_calls(graph, end++);
+            add_direct_calls(graph, end++, &exits);
         while (end < graph->anywhere && !routines[end].starts_function);
-        if (!is_indirect)
+        if (!exits.by_register && !(exits.by_return && exits.takes_address))
             continue;
         const struct function function = read_routines(graph, &routines[first], &routines[end], arena);
         add_indirect_calls(graph, &function);

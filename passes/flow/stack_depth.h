@@ -1,7 +1,6 @@
 /* How far up the stack do a function's callees reach?
  *
- * Needs:   the call graph.
- * Tracks:  s32 and s33 as s32 at entry plus a constant, along one path to each instruction.
+ * Needs:   the call graph, and the SGPRs that hold s32's entry value plus a constant.
  * Limits:  the answer is a lower bound. Recursion counts once, and other addresses not at all. */
 #ifndef PASSES_FLOW_STACK_DEPTH_H
 #define PASSES_FLOW_STACK_DEPTH_H

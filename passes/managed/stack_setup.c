@@ -78,7 +78,9 @@ static const bool *find_unprepared(const struct function *function, enum part pa
             is_passed[at] = true;
             if (node->target != NONE)
                 *VEC_PUSH(function->arena, &starts) = node->target;
-            if (!item_runs_on(node->item))
+            for (unsigned i = 0; i < node->target_count; i++)
+                *VEC_PUSH(function->arena, &starts) = node->targets[i];
+            if (!node_goes_on(node))
                 break;
         }
     }
