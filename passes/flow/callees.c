@@ -29,7 +29,9 @@ struct run_graph {
 
 static struct run *new_run(struct run_graph *callees)
 {
-    return *VEC_PUSH(callees->arena, &callees->runs) = ARENA_NEW(callees->arena, struct run);
+    struct run *run = ARENA_NEW(callees->arena, struct run);
+    *VEC_PUSH(callees->arena, &callees->runs) = run;
+    return run;
 }
 
 static void lead_to(struct run_graph *callees, struct run *from, struct run *to)
@@ -102,9 +104,8 @@ static void note_taken_addresses(struct run_graph *callees, struct program *prog
 {
     VEC_EACH (item, &section->items) {
         const bool is_branch = item->kind == ITEM_INSTRUCTION && item->instruction.pending == PENDING_BRANCH;
-        if (item->expr && !is_branch)
-            note_addresses_in(callees, program, item->expr);
-        else if (item->expr && item->expr->op == EXPR_SYMBOL && is_replaceable(item->expr->symbol))
+        if (item->expr &&
+            (!is_branch || (item->expr->op == EXPR_SYMBOL && is_replaceable(item->expr->symbol))))
             note_addresses_in(callees, program, item->expr);
     }
 }
@@ -246,9 +247,9 @@ static struct run_graph *find_callees(struct code_map *map)
         if ((*section)->flags & SHF_ALLOC)
             note_taken_addresses(callees, program, *section);
     }
-    VEC_EACH (run, &callees->runs) {
-        if ((*run)->code)
-            finish_run(callees, *run);
+    for (uint32_t i = 0; i < callees->runs.count; i++) {
+        if (callees->runs.at[i]->code)
+            finish_run(callees, callees->runs.at[i]);
     }
     propagate(callees);
     return callees;

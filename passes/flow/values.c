@@ -20,7 +20,7 @@ struct values {
     uint32_t block, next;
 };
 
-static const struct scalar unknown = {SCALAR_UNKNOWN};
+static const struct scalar unknown = {.kind = SCALAR_UNKNOWN};
 
 static bool are_same(const struct scalar *a, const struct scalar *b)
 {
