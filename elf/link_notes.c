@@ -25,10 +25,7 @@ static void find_metadata(struct link *link, struct piece *piece, struct found_n
     uint32_t at = 0;
     for (; at < section->size && note_parse(section->bytes + at, section->size - at, &note);
          at += note.size) {
-        const char *problem = NULL;
-        const struct metadata_node *root =
-            note.is_metadata ? metadata_read_note(link->arena, note.payload, note.payload_size, &problem)
-                             : NULL;
+        const struct metadata_node *root = note_metadata(link->arena, &note);
         if (root && root->kind == METADATA_MAP)
             *VEC_PUSH(link->arena, &found->metadata) = (struct description){root, piece->input};
         else

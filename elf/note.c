@@ -26,6 +26,12 @@ bool note_parse(const uint8_t *bytes, size_t size, struct note *note)
     return true;
 }
 
+struct metadata_node *note_metadata(struct arena *arena, const struct note *note)
+{
+    const char *problem = NULL;
+    return note->is_metadata ? metadata_read_note(arena, note->payload, note->payload_size, &problem) : NULL;
+}
+
 struct metadata_node *notes_merge(struct arena *arena, struct metadata_node *const *trees, size_t count)
 {
     if (count <= 1)
@@ -73,10 +79,7 @@ void notes_edit_metadata(struct program *program,
         uint32_t at = 0;
         for (; at < section->size && note_parse(section->bytes + at, section->size - at, &note);
              at += note.size) {
-            const char *problem = NULL;
-            const struct metadata_node *root =
-                note.is_metadata ? metadata_read_note(arena, note.payload, note.payload_size, &problem)
-                                 : NULL;
+            const struct metadata_node *root = note_metadata(arena, &note);
             if (root && edit(context, root))
                 metadata_write_note(root, &edited);
             else

@@ -15,6 +15,8 @@ struct note {
 
 /* The note at the start of `bytes`. False if it does not end within `size`. */
 bool note_parse(const uint8_t *bytes, size_t size, struct note *note);
+/* NULL if the note is of another kind, or corrupt. */
+struct metadata_node *note_metadata(struct arena *arena, const struct note *note);
 
 /* Other sections of type SHT_NOTE may hold whatever a source put there. */
 static inline bool holds_our_notes(const struct section *section)
