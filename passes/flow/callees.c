@@ -181,7 +181,7 @@ static bool pass_back(struct run *run, const struct callee_use *after)
 {
     struct callee_use *use = &run->use;
     struct register_set inputs = after->inputs;
-    for (uint32_t at = run->end; at > run->first; at--)
+    for (uint32_t at = run->end; run->code && at > run->first; at--)
         liveness_step_over_operands(run->code, &run->code->nodes[at - 1], &inputs);
     bool grew = (after->follows_convention && !use->follows_convention) || (after->unclear && !use->unclear);
     grew |= registers_join(&use->inputs, &inputs);
@@ -194,10 +194,11 @@ static bool pass_back(struct run *run, const struct callee_use *after)
 static void propagate(struct run_graph *callees)
 {
     VEC(struct run *) waiting = {0};
-    VEC_EACH (run, &callees->runs) {
-        pass_back(*run, &callees->caller->use);
-        (*run)->is_waiting = true;
-        *VEC_PUSH(callees->arena, &waiting) = *run;
+    for (uint32_t i = 0; i < callees->runs.count; i++) {
+        struct run *run = callees->runs.at[i];
+        pass_back(run, &callees->caller->use);
+        run->is_waiting = true;
+        *VEC_PUSH(callees->arena, &waiting) = run;
     }
     while (waiting.count) {
         struct run *run = waiting.at[--waiting.count];
