@@ -17,4 +17,5 @@ core_sources += passes/checks/metadata.c
 core_sources += passes/checks/names.c
 core_sources += passes/checks/preset.c passes/checks/preset.h
 core_sources += passes/checks/registers.c
+core_sources += passes/checks/scratch.c
 core_sources += passes/managed/sizes_graphics.c passes/managed/stack_setup.c
