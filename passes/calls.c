@@ -52,5 +52,5 @@ bool call_clobbers(const struct function *function, const struct node *call, uns
     const struct stretch *callee = stretch_at(function->map, call->callee);
     if (callee && !callee->clobbers)
         find_clobbers(function->map);
-    return !callee || registers_have(callee->clobbers, reg);
+    return !callee || !callee->clobbers || registers_have(callee->clobbers, reg);
 }
