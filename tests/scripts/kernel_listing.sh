@@ -13,8 +13,8 @@ contents() {
 reads_back() {
     local source=$1
     shift
-    exits 0 "$@" -c "$source" -o first.o
-    exits 0 "$@" -S "$source" -o listed.s
+    exits 0 "$@" -Wno-pal-metadata-replaced -c "$source" -o first.o
+    exits 0 "$@" -Wno-pal-metadata-replaced -S "$source" -o listed.s
     exits 0 "$@" -c listed.s -o second.o
     llvm-mc-22 "$@" -filetype=obj listed.s -o llvm.o
     contents first.o >first
