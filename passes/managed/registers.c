@@ -148,7 +148,7 @@ static bool place_temporary(struct plan *plan, struct temporary *temporary, uint
     unsigned limit = plan->function->target.processor->sgprs, size = temporary->reg.count;
     for (unsigned attempt = 0; attempt < 2 * limit; attempt += size) {
         bool borrows = attempt >= limit, fits = true;
-        unsigned first = attempt % limit;
+        unsigned first = borrows ? attempt - limit : attempt;
         for (unsigned reg = first; reg < first + size; reg++)
             fits &= !registers_have(&taken, reg) &&
                     (borrows ? can_borrow(plan, &spoiled, reg) : is_free(plan, &busy, &spoiled, reg));
