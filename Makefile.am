@@ -14,6 +14,7 @@ MAINTAINERCLEANFILES =
 include base/local.mk
 include isa/local.mk
 include program/local.mk
+include lift/local.mk
 include lexer/local.mk
 include parser/local.mk
 include passes/local.mk

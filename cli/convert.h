@@ -2,7 +2,7 @@
 #ifndef CLI_CONVERT_H
 #define CLI_CONVERT_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 enum outcome convert_files(struct settings *settings);
 enum outcome lint_files(struct settings *settings);

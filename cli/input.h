@@ -2,7 +2,7 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 static inline bool is_standard_stream(const char *path)
 {

@@ -7,19 +7,11 @@ noinst_LIBRARIES += libcli.a
 libcli_a_SOURCES = cli/commands.c
 libcli_a_SOURCES += cli/convert.c cli/convert.h
 libcli_a_SOURCES += cli/dependencies.c cli/dependencies.h
-libcli_a_SOURCES += cli/diagnostic_options.c
-libcli_a_SOURCES += cli/foreign_options.c
 libcli_a_SOURCES += cli/input.c cli/input.h
-libcli_a_SOURCES += cli/link_options.c
-libcli_a_SOURCES += cli/option_reader.c cli/option_reader.h
-libcli_a_SOURCES += cli/option_tables.h
-libcli_a_SOURCES += cli/options.c cli/options.h
 libcli_a_SOURCES += cli/output.c cli/output.h
-libcli_a_SOURCES += cli/output_options.c
 libcli_a_SOURCES += cli/paths.c cli/paths.h
 libcli_a_SOURCES += cli/preprocess.c cli/preprocess.h
 libcli_a_SOURCES += cli/process.c cli/process.h
 libcli_a_SOURCES += cli/report.c cli/report.h
-libcli_a_SOURCES += cli/response_file.c cli/response_file.h
-libcli_a_SOURCES += cli/source_options.c
-libcli_a_SOURCES += cli/target_options.c
+
+include cli/options/local.mk

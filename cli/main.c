@@ -3,9 +3,9 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "cli/options.h"
+#include "cli/options/options.h"
+#include "cli/options/response_file.h"
 #include "cli/output.h"
-#include "cli/response_file.h"
 
 enum { FINDINGS_STATUS = 1, USAGE_STATUS = 2 };
 

@@ -2,7 +2,7 @@
 #ifndef CLI_PATHS_H
 #define CLI_PATHS_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 /* Fills in the input, the output, the rule for -MD and the line table's directory. Reports a mistake. */
 bool choose_paths(struct settings *settings);

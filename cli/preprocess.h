@@ -2,7 +2,7 @@
 #ifndef CLI_PREPROCESS_H
 #define CLI_PREPROCESS_H
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 bool is_preprocessed(const struct settings *settings, const struct input_path *input);
 

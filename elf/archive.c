@@ -4,7 +4,7 @@
 #include <ar.h>
 #include <stdlib.h>
 
-#include "elf/bundle.h"
+#include "elf/bundle/bundle.h"
 #include "elf/image.h"
 
 #define THIN_MAGIC "!<thin>\n"

@@ -2,7 +2,7 @@
 #ifndef ELF_COMPRESSION_H
 #define ELF_COMPRESSION_H
 
-#include "elf/bundle.h"
+#include "elf/bundle/bundle.h"
 #include "elf/image.h"
 #include "elf/object.h"
 

@@ -1,31 +1,16 @@
 core_sources += elf/archive.c elf/archive.h
-core_sources += elf/bundle.c elf/bundle.h
-core_sources += elf/bundle_expand.c
 core_sources += elf/compression.c elf/compression.h
-core_sources += elf/container.c elf/container.h
 core_sources += elf/header.c elf/header.h
 core_sources += elf/image.c elf/image.h
 core_sources += elf/image_read.c
 core_sources += elf/image_write.c
-core_sources += elf/link.c elf/link.h
-core_sources += elf/link_build_id.c
-core_sources += elf/link_dynamic.c
-core_sources += elf/link_hash.c
-core_sources += elf/link_layout.c
-core_sources += elf/link_loader.c
-core_sources += elf/link_members.c
-core_sources += elf/link_merge.c
-core_sources += elf/link_metadata.c
-core_sources += elf/link_notes.c
-core_sources += elf/link_relocate.c
-core_sources += elf/link_sections.c
-core_sources += elf/link_symbols.c
-core_sources += elf/link_target.c
 core_sources += elf/note.c elf/note.h
 core_sources += elf/object.h
 core_sources += elf/read.c elf/read.h
 core_sources += elf/read_linked.c
 core_sources += elf/relocation.c elf/relocation.h
-core_sources += elf/sha1.c elf/sha1.h
 core_sources += elf/symbol_table.c elf/symbol_table.h
 core_sources += elf/write.c
+
+include elf/bundle/local.mk
+include elf/link/local.mk

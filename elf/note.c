@@ -1,6 +1,6 @@
 #include "elf/note.h"
 
-#include "program/metadata.h"
+#include "program/metadata/metadata.h"
 
 bool note_parse(const uint8_t *bytes, size_t size, struct note *note)
 {

@@ -1,5 +1,5 @@
 /* From an instruction's bits back to its arguments. */
-#include "isa/codec.h"
+#include "isa/codecs/codec.h"
 
 static bool decode_form(struct decoder *decoder, unsigned form)
 {

@@ -1,7 +1,7 @@
 /* Instructions that gfxas makes itself go through the same encoder as those in the source. */
 #include <stdio.h>
 
-#include "isa/codec.h"
+#include "isa/codecs/codec.h"
 
 bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,
                unsigned count, struct instruction *out)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/bisect.h"
-#include "isa/codec.h"
+#include "isa/codecs/codec.h"
 
 /* The top bits of the first word tell the formats apart, and so choose a bucket. */
 enum { BUCKET_SHIFT = 23, BUCKETS = 1 << (32 - BUCKET_SHIFT) };

@@ -2,7 +2,7 @@
  * fits. */
 #include <stdarg.h>
 
-#include "isa/explain.h"
+#include "isa/diagnose/explain.h"
 
 static location place_of(const struct encoder *encoder, const struct argument *argument)
 {

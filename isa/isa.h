@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/diag.h"
 #include "isa/argument.h"
-#include "isa/footprint.h"
+#include "isa/effects/footprint.h"
 #include "isa/target.h"
 
 enum { MAX_INSTRUCTION_WORDS = 5, MAX_ARGUMENTS = 32 };

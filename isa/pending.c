@@ -1,5 +1,5 @@
 /* The fields that layout fills in: literals and branch distances. */
-#include "isa/codec.h"
+#include "isa/codecs/codec.h"
 
 enum { BAD_BRANCH_DWORDS = 0x3f };
 

@@ -1,5 +1,5 @@
 /* Instructions as text, in LLVM's spelling. It knows shapes only: the codecs have chosen the words. */
-#include "isa/codec.h"
+#include "isa/codecs/codec.h"
 
 struct printer {
     struct buffer *out;

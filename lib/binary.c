@@ -1,8 +1,8 @@
 #include "lib/binary.h"
 
-#include "elf/container.h"
+#include "elf/bundle/container.h"
 #include "elf/object.h"
-#include "program/lift.h"
+#include "lift/lift.h"
 
 /* "gfx90a:xnack-" takes every gfx90a code object but those that were built for "xnack+". */
 static bool suits_processor(struct arena *arena, const struct code_object *object, const char *wanted)

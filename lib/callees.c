@@ -2,9 +2,9 @@
 
 #include "elf/note.h"
 #include "elf/object.h"
+#include "lift/lift.h"
 #include "passes/checks/checks.h"
-#include "passes/managed/sizes.h"
-#include "program/lift.h"
+#include "passes/edit/sizes.h"
 
 /* Whether it may be called and is no kernel, or stands for something in another input. */
 static bool may_be_callee(struct program *program, const struct symbol *symbol)

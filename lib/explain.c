@@ -1,7 +1,7 @@
 #include "lib/explain.h"
 
 #include "base/suggestion.h"
-#include "passes/lint.h"
+#include "passes/lint/lint.h"
 
 static void explain_rule(const struct lint_rule *rule, struct buffer *out)
 {

@@ -1,6 +1,6 @@
 #include "lib/link_inputs.h"
 
-#include "elf/bundle.h"
+#include "elf/bundle/bundle.h"
 #include "lib/binary.h"
 
 static void add(struct arena *arena, struct link_inputs *inputs, struct program *program,

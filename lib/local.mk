@@ -3,11 +3,11 @@ core_sources += lib/binary.c lib/binary.h
 core_sources += lib/callees.c lib/callees.h
 core_sources += lib/explain.c lib/explain.h
 core_sources += lib/guard.c
-core_sources += lib/handle.c lib/handle.h
-core_sources += lib/handle_jobs.c
 core_sources += lib/inspect.c lib/inspect.h
 core_sources += lib/link_inputs.c lib/link_inputs.h
 core_sources += lib/pipeline.c lib/pipeline.h
 core_sources += lib/sarif.c lib/sarif.h
 core_sources += lib/target.c lib/target.h
 core_sources += lib/vocabulary.c lib/vocabulary.h
+
+include lib/api/local.mk

@@ -1,7 +1,7 @@
 /* The stages, in order: each input becomes a program of its own, and the programs become one output. */
 #include "lib/pipeline.h"
 
-#include "elf/container.h"
+#include "elf/bundle/container.h"
 #include "elf/object.h"
 #include "lib/binary.h"
 #include "lib/callees.h"

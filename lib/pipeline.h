@@ -4,7 +4,7 @@
 
 #include "elf/object.h"
 #include "parser/parse.h"
-#include "passes/lint.h"
+#include "passes/lint/lint.h"
 
 enum { MAX_INPUT_SIZE = 1 << 30, ERROR_LIMIT_DEFAULT = 20, CODE_OBJECT_OLDEST = 4, CODE_OBJECT_NEWEST = 6 };
 

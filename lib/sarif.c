@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "config.h"
-#include "passes/lint.h"
+#include "passes/lint/lint.h"
 
 struct sarif {
     struct json json;

@@ -1,7 +1,7 @@
 /* Puts exec into words: where the lanes come from, and the innermost condition on them. */
 #include "listing/annotation.h"
 
-#include "listing/nesting.h"
+#include "passes/masks/nesting.h"
 
 const char *mode_name(enum exec_mode mode)
 {

@@ -3,7 +3,7 @@
 #define LISTING_ANNOTATION_H
 
 #include "listing/item.h"
-#include "passes/masks.h"
+#include "passes/masks/masks.h"
 
 struct annotation {
     bool is_known; /* else the mode and the depth mean nothing */

@@ -2,7 +2,7 @@
 #ifndef LISTING_DEBUG_H
 #define LISTING_DEBUG_H
 
-#include "program/debug.h"
+#include "program/dwarf/debug.h"
 
 /* The lines that must come before any mark. */
 void listing_debug_heading(const struct debug_info *debug, struct buffer *out);

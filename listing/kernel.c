@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <yaml.h>
 
-#include "program/metadata.h"
+#include "program/metadata/metadata.h"
 
 void listing_kernel(struct program *program, const struct kernel *kernel, struct buffer *out)
 {

@@ -2,7 +2,7 @@
 #ifndef LISTING_KERNEL_H
 #define LISTING_KERNEL_H
 
-#include "program/kernel.h"
+#include "program/kernel/kernel.h"
 
 /* The `.amdhsa_kernel` block. It defines NAME.kd itself, so that label must not be printed as well. */
 void listing_kernel(struct program *program, const struct kernel *kernel, struct buffer *out);

@@ -6,7 +6,5 @@ core_sources += listing/graph.c
 core_sources += listing/info.c listing/info.h
 core_sources += listing/item.c listing/item.h
 core_sources += listing/kernel.c listing/kernel.h
-core_sources += listing/nesting.c listing/nesting.h
 core_sources += listing/source.c listing/source.h
 core_sources += listing/summary.c listing/summary.h
-core_sources += listing/trip.c listing/trip.h

@@ -2,7 +2,7 @@
  * metadata, because the descriptor rounds them up to granules. */
 #include "listing/summary.h"
 
-#include "program/kernel.h"
+#include "program/kernel/kernel.h"
 
 #define DESCRIPTOR_SUFFIX ".kd"
 

@@ -2,7 +2,7 @@
 #ifndef LISTING_SUMMARY_H
 #define LISTING_SUMMARY_H
 
-#include "program/metadata.h"
+#include "program/metadata/metadata.h"
 
 enum figure {
     FIGURE_SGPRS,

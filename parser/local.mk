@@ -1,25 +1,13 @@
-core_sources += parser/alias_directives.c
-core_sources += parser/conditional_directives.c
-core_sources += parser/data.h
-core_sources += parser/data_directives.c
-core_sources += parser/debug_directives.c
 core_sources += parser/directive.h
 core_sources += parser/grammar.y
-core_sources += parser/input_directives.c
-core_sources += parser/kernel_directives.c
-core_sources += parser/macro_directives.c
-core_sources += parser/managed_directives.c
 core_sources += parser/mistakes.c
 core_sources += parser/operand.c parser/operand.h
-core_sources += parser/padding_directives.c
 core_sources += parser/parse.c parser/parse.h
 core_sources += parser/reader.h
 core_sources += parser/recall.c
-core_sources += parser/section.h
-core_sources += parser/section_directives.c
 core_sources += parser/statement.c
-core_sources += parser/subsection.c
-core_sources += parser/symbol_directives.c
 core_sources += parser/value.c parser/value.h
+
+include parser/directives/local.mk
 
 AM_YFLAGS = -Wno-yacc

@@ -1,6 +1,6 @@
 /* Setting up for a source, and the helpers that directives share. */
+#include "parser/directives/section.h"
 #include "parser/operand.h"
-#include "parser/section.h"
 
 static void assign(struct program *program, const char *name, int64_t value)
 {

@@ -1,9 +1,9 @@
 /* Carrying out a statement that has been parsed: a label, an assignment, an instruction or a directive. */
 #include <strings.h>
 
-#include "isa/operands.h"
+#include "isa/effects/operands.h"
 #include "parser/operand.h"
-#include "program/kernel_code.h"
+#include "program/kernel/kernel_code.h"
 
 const struct directive *const directive_tables[] = {
     conditional_directives, macro_directives,   input_directives,   symbol_directives,

@@ -1,73 +1,8 @@
-core_sources += passes/calls.c
-core_sources += passes/code_map.h
-core_sources += passes/findings.c passes/findings.h
-core_sources += passes/flow/call_graph.c passes/flow/call_graph.h
-core_sources += passes/flow/call_sites.c
-core_sources += passes/flow/callees.c passes/flow/callees.h
-core_sources += passes/flow/jumps.c
-core_sources += passes/flow/routines.c
-core_sources += passes/flow/stack_depth.c passes/flow/stack_depth.h
-core_sources += passes/flow/usage.c passes/flow/usage.h
-core_sources += passes/flow/values.c passes/flow/values.h
-core_sources += passes/function.h
-core_sources += passes/functions.c
-core_sources += passes/graph.c
-core_sources += passes/hazard_reach.c passes/hazard_reach.h
-core_sources += passes/hazard_search.c passes/hazard_search.h
-core_sources += passes/idioms.c passes/idioms.h
-core_sources += passes/lane_flow.c passes/lane_flow.h
-core_sources += passes/lanes.c passes/lanes.h
-core_sources += passes/lint.c passes/lint.h
-core_sources += passes/lint_comments.c passes/lint_comments.h
-core_sources += passes/liveness.c passes/liveness.h
-core_sources += passes/mask_copies.c
-core_sources += passes/mask_steps.c passes/mask_steps.h
-core_sources += passes/mask_values.c
-core_sources += passes/masks.c passes/masks.h
-core_sources += passes/nodes.c
-core_sources += passes/register_set.h
-core_sources += passes/rule.h
-core_sources += passes/stack.c
-core_sources += passes/stories.c passes/stories.h
-core_sources += passes/walk.c passes/walk.h
-core_sources += passes/worklist.c passes/worklist.h
-core_sources += passes/writers.c passes/writers.h
-core_sources += passes/managed/anchors.c passes/managed/anchors.h
-core_sources += passes/managed/control.c
-core_sources += passes/managed/copies.c
-core_sources += passes/managed/demands.c passes/managed/demands.h
-core_sources += passes/managed/discards.c
-core_sources += passes/managed/divergence.c
-core_sources += passes/managed/dump.c
-core_sources += passes/managed/edit.c passes/managed/edit.h
-core_sources += passes/managed/emit.c
-core_sources += passes/managed/frame.c passes/managed/frame.h
-core_sources += passes/managed/frame_code.c
-core_sources += passes/managed/frame_layout.c
-core_sources += passes/managed/frame_registers.c
-core_sources += passes/managed/frame_uses.c
-core_sources += passes/managed/lines.c
-core_sources += passes/managed/loads.c passes/managed/loads.h
-core_sources += passes/managed/managed.c passes/managed/managed.h
-core_sources += passes/managed/marking.c
-core_sources += passes/managed/modes.c
-core_sources += passes/managed/occupancy.c
-core_sources += passes/managed/plan.h
-core_sources += passes/managed/preload.c passes/managed/preload.h
-core_sources += passes/managed/registers.c
-core_sources += passes/managed/repair.c passes/managed/repair.h
-core_sources += passes/managed/repair_branches.c
-core_sources += passes/managed/repair_delays.c
-core_sources += passes/managed/repair_hazards.c
-core_sources += passes/managed/repair_priority.c
-core_sources += passes/managed/repair_sequences.c
-core_sources += passes/managed/sizes.c passes/managed/sizes.h
-core_sources += passes/managed/sizes_graphics.c
-core_sources += passes/managed/stack_setup.c
-core_sources += passes/managed/structure.c
-core_sources += passes/managed/visit.c
-core_sources += passes/managed/words.c passes/managed/words.h
-core_sources += passes/managed/wwm_vgprs.c passes/managed/wwm_vgprs.h
-
 include passes/checks/local.mk
+include passes/edit/local.mk
+include passes/flow/local.mk
+include passes/hazards/local.mk
+include passes/lint/local.mk
+include passes/managed/local.mk
+include passes/masks/local.mk
 include passes/rules/local.mk

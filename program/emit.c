@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "isa/operands.h"
+#include "isa/effects/operands.h"
 #include "program/fixup.h"
 #include "program/layout.h"
 

@@ -1,11 +1,11 @@
 /* The last steps of assembly: layout, then symbols, then bytes. */
 #include <inttypes.h>
 
-#include "program/debug.h"
+#include "program/dwarf/debug.h"
 #include "program/emit.h"
 #include "program/evaluate.h"
 #include "program/layout.h"
-#include "program/metadata.h"
+#include "program/metadata/metadata.h"
 
 static void add_notes(struct program *program)
 {

@@ -2,7 +2,7 @@
 #ifndef PROGRAM_LAYOUT_H
 #define PROGRAM_LAYOUT_H
 
-#include "program/kernel.h"
+#include "program/kernel/kernel.h"
 
 enum { NOP_SIZE = 4, MAX_LEB128_SIZE = 10 };
 

@@ -1,10 +1,3 @@
-core_sources += program/debug.c program/debug.h
-core_sources += program/dwarf.c program/dwarf.h
-core_sources += program/dwarf_files.c
-core_sources += program/dwarf_frames.c
-core_sources += program/dwarf_lines.c
-core_sources += program/dwarf_source.c
-core_sources += program/dwarf_unit.c
 core_sources += program/emit.c program/emit.h
 core_sources += program/evaluate.c program/evaluate.h
 core_sources += program/expr.c program/expr.h
@@ -12,33 +5,16 @@ core_sources += program/expr_print.c
 core_sources += program/finish.c
 core_sources += program/fixup.c program/fixup.h
 core_sources += program/function.c program/function.h
-core_sources += program/kernel.c program/kernel.h
-core_sources += program/kernel_code.c program/kernel_code.h
-core_sources += program/kernel_fields.c
-core_sources += program/kernel_read.c
-core_sources += program/kernel_values.c
 core_sources += program/layout.c program/layout.h
-core_sources += program/lift.c program/lift.h
-core_sources += program/lift_addresses.c
-core_sources += program/lift_code.c
-core_sources += program/lift_dwarf.c
-core_sources += program/lift_items.c
-core_sources += program/lift_kernels.c
-core_sources += program/lift_notes.c
-core_sources += program/lift_pins.c
-core_sources += program/lift_relocations.c
-core_sources += program/lift_symbols.c
-core_sources += program/lift_tables.c
-core_sources += program/lifter.h
 core_sources += program/managed.h
-core_sources += program/metadata.c program/metadata.h
-core_sources += program/metadata_note.c
-core_sources += program/metadata_pal.c
-core_sources += program/metadata_schema.c
-core_sources += program/metadata_unpack.c
-core_sources += program/metadata_yaml.c
 core_sources += program/pc_sequence.c program/pc_sequence.h
 core_sources += program/program.c program/program.h
 core_sources += program/readers.c program/readers.h
 core_sources += program/spelling.c program/spelling.h
 core_sources += program/symbol.c
+
+include program/dwarf/local.mk
+include program/kernel/local.mk
+include program/metadata/local.mk
+
+core_sources += lift/lift_tables.c

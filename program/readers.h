@@ -2,7 +2,7 @@
 #ifndef PROGRAM_READERS_H
 #define PROGRAM_READERS_H
 
-#include "isa/operands.h"
+#include "isa/effects/operands.h"
 #include "program/program.h"
 
 /* For the items of one section, which must stand still while it is used. */

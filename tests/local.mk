@@ -23,17 +23,17 @@ SH_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-script.sh
 AM_TESTS_ENVIRONMENT = export GFXAS='$(abs_builddir)/gfxas' SRCDIR='$(abs_srcdir)';
 EXTRA_DIST += tests/README.md tests/cases tests/run-script.sh tests/scripts
 
-check_PROGRAMS += tests/unit/base_test
-check_PROGRAMS += tests/unit/container_test
-check_PROGRAMS += tests/unit/descriptor_test
-check_PROGRAMS += tests/unit/elf_test
-check_PROGRAMS += tests/unit/flow_test
-check_PROGRAMS += tests/unit/image_test
-check_PROGRAMS += tests/unit/linked_test
-check_PROGRAMS += tests/unit/metadata_test
+check_PROGRAMS += tests/unit/base/base_test
+check_PROGRAMS += tests/unit/elf/bundle/container_test
+check_PROGRAMS += tests/unit/program/kernel/descriptor_test
+check_PROGRAMS += tests/unit/elf/elf_test
+check_PROGRAMS += tests/unit/passes/flow/flow_test
+check_PROGRAMS += tests/unit/isa/effects/image_test
+check_PROGRAMS += tests/unit/elf/linked_test
+check_PROGRAMS += tests/unit/program/metadata/metadata_test
 check_PROGRAMS += tests/unit/mutation_test
 check_PROGRAMS += tests/unit/replay_test
-check_PROGRAMS += tests/unit/table_test
+check_PROGRAMS += tests/unit/isa/table_test
 
 test_scripts += tests/scripts/allowances.sh
 test_scripts += tests/scripts/anchors.sh

@@ -166,7 +166,7 @@ class Emitter:
         yield from dictionary("isa_words", ["", "", *self.words])
 
     def source(self) -> Iterator[str]:
-        yield f'{NOTICE}#include "isa/codec.h"\n'
+        yield f'{NOTICE}#include "isa/codecs/codec.h"\n'
         yield array("struct processor processors", (
             f'{{"{each.name}",{each.elf_machine:#x},{",".join(map(str, (*each.version, 0)[:4]))},'
             f"{self.forms.instruction_sets.index(self.forms.set_of[each.name])},"

@@ -8,7 +8,7 @@
  * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
 #include "passes/checks/preset.h"
 #include "passes/flow/values.h"
-#include "passes/worklist.h"
+#include "passes/flow/worklist.h"
 
 enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40, LOOK_AHEAD = 1024 };
 

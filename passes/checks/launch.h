@@ -6,8 +6,8 @@
 
 #include "passes/flow/stack_depth.h"
 #include "passes/flow/usage.h"
-#include "program/kernel.h"
-#include "program/metadata.h"
+#include "program/kernel/kernel.h"
+#include "program/metadata/metadata.h"
 
 struct launch {
     struct program *program;

@@ -4,7 +4,7 @@
 #define PASSES_FLOW_CALL_GRAPH_H
 
 #include "base/number_map.h"
-#include "passes/function.h"
+#include "passes/flow/function.h"
 
 /* An object keeps what a managed `func` NAME needs in local constants, NAME followed by one of these. The
  * source states the last. */

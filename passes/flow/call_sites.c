@@ -1,8 +1,8 @@
 /* The call graph's edges: calls, jumps and running on into the next routine. Only a function that calls or
  * jumps through a register is decoded. */
 #include "isa/effects/abi.h"
-#include "passes/code_map.h"
 #include "passes/flow/call_graph.h"
+#include "passes/flow/code_map.h"
 #include "program/evaluate.h"
 
 static void add_call(struct call_graph *graph, struct call call)

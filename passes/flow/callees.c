@@ -1,7 +1,7 @@
 #include "passes/flow/callees.h"
 
-#include "passes/code_map.h"
-#include "passes/liveness.h"
+#include "passes/flow/code_map.h"
+#include "passes/flow/liveness.h"
 #include "program/evaluate.h"
 
 /* Straight-line code up to a call or branch. A call has two successors: the callee, and the code after it. */

@@ -9,8 +9,8 @@
 #ifndef PASSES_FLOW_CALLEES_H
 #define PASSES_FLOW_CALLEES_H
 
-#include "passes/function.h"
-#include "passes/register_set.h"
+#include "passes/flow/function.h"
+#include "passes/flow/register_set.h"
 
 struct callee_use {
     struct register_set named;  /* by its instructions; with indexing, every VGPR that may be meant */

@@ -7,7 +7,7 @@
  */
 #include <string.h>
 
-#include "passes/code_map.h"
+#include "passes/flow/code_map.h"
 #include "passes/flow/values.h"
 
 enum { MAX_ROUNDS = 8 };

@@ -1,7 +1,7 @@
 /* Cuts a program's code into the call graph's routines, without decoding any of it. A label needs no `.type`
  * to start one, and code that nothing leads to is a routine of its own, so it counts for no other. */
 #include "passes/flow/call_graph.h"
-#include "program/kernel.h"
+#include "program/kernel/kernel.h"
 
 /* What starts or ends at a label. */
 struct landmark {

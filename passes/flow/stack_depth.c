@@ -1,7 +1,7 @@
 #include "passes/flow/stack_depth.h"
 
 #include "isa/effects/abi.h"
-#include "passes/code_map.h"
+#include "passes/flow/code_map.h"
 #include "passes/flow/values.h"
 
 struct walk {

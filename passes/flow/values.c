@@ -1,7 +1,7 @@
 #include "passes/flow/values.h"
 
-#include "passes/code_map.h"
-#include "passes/worklist.h"
+#include "passes/flow/code_map.h"
+#include "passes/flow/worklist.h"
 #include "program/evaluate.h"
 
 enum { TRACKED = REG_M0 + 1, PLAIN_UNKNOWN = TRACKED };

@@ -8,7 +8,7 @@
 #ifndef PASSES_FLOW_VALUES_H
 #define PASSES_FLOW_VALUES_H
 
-#include "passes/function.h"
+#include "passes/flow/function.h"
 
 enum scalar_kind {
     SCALAR_UNKNOWN,

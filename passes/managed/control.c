@@ -2,7 +2,7 @@
  *
  * Where lanes can leave an arm for good, its saved mask holds only the lanes that are waiting, and the end
  * adds those to whatever is still on. So a break, a continue or a kill has no enclosing mask to correct. */
-#include "passes/managed/loads.h"
+#include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
 
 void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)

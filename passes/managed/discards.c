@@ -1,10 +1,10 @@
 /* Writes p_kill, p_demote and p_live_mask, the early exit, and the corrections that hand-written restores
  * need. */
-#include "passes/idioms.h"
-#include "passes/managed/loads.h"
+#include "passes/flow/worklist.h"
+#include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
-#include "passes/stories.h"
-#include "passes/worklist.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/stories.h"
 
 static void keep_live_quads(struct plan *plan, lines *list, uint32_t at)
 {

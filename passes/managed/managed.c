@@ -2,13 +2,13 @@
  * edited program. */
 #include "passes/managed/managed.h"
 
-#include "passes/managed/anchors.h"
-#include "passes/managed/frame.h"
+#include "passes/edit/anchors.h"
+#include "passes/edit/preload.h"
+#include "passes/edit/repair.h"
+#include "passes/edit/sizes.h"
+#include "passes/edit/words.h"
+#include "passes/managed/frame/frame.h"
 #include "passes/managed/plan.h"
-#include "passes/managed/preload.h"
-#include "passes/managed/repair.h"
-#include "passes/managed/sizes.h"
-#include "passes/managed/words.h"
 #include "passes/managed/wwm_vgprs.h"
 #include "program/layout.h"
 

@@ -2,7 +2,7 @@
 #ifndef PASSES_MANAGED_MANAGED_H
 #define PASSES_MANAGED_MANAGED_H
 
-#include "passes/function.h"
+#include "passes/flow/function.h"
 
 /* After parsing, and before program_finish. Returns false after an error. With `dump`, adds to it the state
  * of each function after the pass named `dump_after`. */

@@ -7,10 +7,10 @@
  * Joins:   the union, so loops settle. An arm's write is partial, and the edge that skips the arm leads
  *          on to the definition that the other lanes keep.
  * Limits:  the stack is one register, which no store ever covers. */
-#include "isa/image.h"
+#include "isa/effects/image.h"
+#include "passes/flow/worklist.h"
 #include "passes/managed/plan.h"
-#include "passes/stories.h"
-#include "passes/worklist.h"
+#include "passes/masks/stories.h"
 
 enum demand { DEMAND_WAVE, DEMAND_QUADS, DEMAND_PARAMETERS, DEMAND_HELPERS };
 enum { THE_STACK = 200 }; /* a number that no register has */

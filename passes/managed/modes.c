@@ -2,8 +2,8 @@
  *
  * Up to `wqm_end`, control flow runs with helpers on, and Exact is only borrowed for straight-line stretches.
  * From there on it is Exact for good. Strict WQM and WWM are borrowed on top of either. */
+#include "passes/edit/repair.h"
 #include "passes/managed/plan.h"
-#include "passes/managed/repair.h"
 
 enum base { BEFORE_WQM, IN_WQM, EXACT_FOR_NOW, EXACT_FOR_GOOD };
 

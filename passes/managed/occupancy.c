@@ -1,9 +1,9 @@
 /* Finds the SGPRs that the source needs at each instruction, and whether scc is live there. */
 #include "passes/flow/callees.h"
-#include "passes/liveness.h"
-#include "passes/managed/loads.h"
+#include "passes/flow/liveness.h"
+#include "passes/flow/worklist.h"
+#include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
-#include "passes/worklist.h"
 
 static void add_busy(struct site *site, const struct register_set *registers)
 {

@@ -3,9 +3,9 @@
 #ifndef PASSES_MANAGED_PLAN_H
 #define PASSES_MANAGED_PLAN_H
 
-#include "isa/meaning.h"
-#include "passes/managed/edit.h"
-#include "passes/register_set.h"
+#include "isa/effects/meaning.h"
+#include "passes/edit/edit.h"
+#include "passes/flow/register_set.h"
 
 enum term_kind { TERM_NONE, TERM_REGISTER, TERM_CONSTANT, TERM_TEMPORARY, TERM_LABEL };
 

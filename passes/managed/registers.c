@@ -2,7 +2,7 @@
  * as long as it is in use. Constructs nest and are entered only at the top, so that is a range of nodes. */
 #include <stdlib.h>
 
-#include "passes/managed/frame.h"
+#include "passes/managed/frame/frame.h"
 #include "passes/managed/plan.h"
 
 static bool writes_scc(const struct line *line)

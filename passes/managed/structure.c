@@ -1,6 +1,6 @@
 /* Matches the structured pseudo-instructions, refuses their misuse, and builds the graph that the wave
  * follows: each arm and each rest of an iteration can be skipped. */
-#include "passes/code_map.h"
+#include "passes/flow/code_map.h"
 #include "passes/managed/plan.h"
 #include "program/evaluate.h"
 

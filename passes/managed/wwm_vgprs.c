@@ -9,7 +9,7 @@
 
 #include "passes/flow/callees.h"
 #include "passes/managed/plan.h"
-#include "program/kernel.h"
+#include "program/kernel/kernel.h"
 #include "program/layout.h"
 
 enum { BANKS = 4, MAX_RETREATS = 256 };

@@ -6,10 +6,10 @@
  * Joins:   one untested path is enough. A block only ever gains a narrowing, so loops settle.
  * Reports: a message, a scalar store, or a scalar load through an address from `v_readfirstlane`.
  * Limits:  any branch on a mask counts as the test. */
-#include "passes/idioms.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
-#include "passes/worklist.h"
+#include "passes/flow/worklist.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/stories.h"
 
 enum { ADDRESS_DEPTH = 4 };
 

@@ -1,11 +1,11 @@
 /* Does the hardware get the time that it needs around each change of exec?
  *
- * Needs:   the control-flow graph, and the rows of isa/hazards.c that have a message.
+ * Needs:   the control-flow graph, and the rows of isa/effects/hazards.c that have a message.
  * Reports: the second instruction of a pair that stands too close on some path, with a note at the first, and
  *          the instruction to insert.
  * Limits:  those of the hazard search. */
-#include "passes/hazard_search.h"
-#include "passes/rule.h"
+#include "passes/hazards/hazard_search.h"
+#include "passes/lint/rule.h"
 
 static void report(struct check *check, const struct node *node, const struct violation *violation)
 {

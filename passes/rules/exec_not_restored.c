@@ -4,11 +4,11 @@
  * Reports: a function that returns with another exec than it was given; and vector work at the target of an
  *          `s_cbranch_execz`, before the restore, whose result the skipped lanes read.
  * Limits:  gives up on a return whose exec came out of memory by a way that is not followed. */
-#include "passes/idioms.h"
-#include "passes/lane_flow.h"
-#include "passes/mask_steps.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/lane_flow.h"
+#include "passes/masks/mask_steps.h"
+#include "passes/masks/stories.h"
 
 static bool is_untraced(struct masks *masks, const struct mask_value *value, bool joined)
 {

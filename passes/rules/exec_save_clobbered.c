@@ -5,10 +5,10 @@
  *          call, or was overwritten by data; and one that does nothing, because its mask was overwritten by
  *          another.
  * Limits:  a computed mask is trusted, unless it replaced the only record of lanes that are off. */
-#include "passes/idioms.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
-#include "program/kernel.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/stories.h"
+#include "program/kernel/kernel.h"
 
 enum { SYSTEM_SGPRS = 5 };
 

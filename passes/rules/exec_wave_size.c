@@ -7,8 +7,8 @@
  *          32-bit mask and an unrelated register, unless a saveexec's upper half only goes back to exec.
  *          Masks make no sense after either, so the later rules are skipped.
  * Limits:  values are followed through a few scalar instructions, and not through spills. */
-#include "passes/rule.h"
-#include "passes/walk.h"
+#include "passes/flow/walk.h"
+#include "passes/lint/rule.h"
 
 enum { MAX_DEPTH = 3 };
 enum halves { LOW = 1, HIGH = 2, BOTH = LOW | HIGH };

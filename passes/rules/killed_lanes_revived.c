@@ -2,9 +2,9 @@
  *
  * Needs:   the masks, with the lanes that each kill took from the live mask.
  * Reports: a store or export in Exact with such a lane on. In WQM that is wqm-side-effect. */
-#include "passes/idioms.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/stories.h"
 
 static bool has_killed_lanes(struct masks *masks, const struct node *node, uint32_t mask)
 {

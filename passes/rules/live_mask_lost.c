@@ -4,9 +4,9 @@
  * Reports: a write of exec that was meant to switch the helpers off and does not, if a store or export
  *          then runs with them on. Either its mask was saved after `s_wqm`, so that it changes nothing,
  *          or the live mask in its register was overwritten. */
-#include "passes/idioms.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/stories.h"
 
 static const struct node *last_write_of(struct masks *masks, const struct node *leave)
 {

@@ -5,8 +5,8 @@
  * Reports: the write, if it parts a compare that nothing else reads from a reader, or a carry from its
  *          `s_addc` or `s_subb`. Any other reader is taken to want the mask operation's own scc.
  * Limits:  a call ends a path. */
-#include "passes/rule.h"
-#include "passes/walk.h"
+#include "passes/flow/walk.h"
+#include "passes/lint/rule.h"
 
 static bool ends_scc(const struct node *node)
 {

@@ -5,11 +5,11 @@
  *          step, while their helpers were off. Inputs are valid in helper lanes.
  * Reports: such a value in the coordinates of an implicit derivative, or in a dual-source export.
  * Limits:  code that has helpers on along some path counts as having them. */
-#include "isa/image.h"
-#include "passes/idioms.h"
-#include "passes/lane_flow.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "isa/effects/image.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/lane_flow.h"
+#include "passes/masks/stories.h"
 
 static bool is_dual_source(const struct function *function, const struct node *node)
 {

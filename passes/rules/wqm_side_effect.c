@@ -3,9 +3,9 @@
  * Needs:   the masks.
  * Reports: a store or atomic in WQM; an export too, if the shader saved a live mask. One that saved none
  *          has no effects but its exports, and the hardware knows which pixels it covered. */
-#include "passes/idioms.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/stories.h"
 
 static bool saved_live_mask(struct masks *masks)
 {

@@ -8,10 +8,10 @@
  * Limits:  `v_writelane` at a variable index, or under a constant exec, is taken to hit a lane that is
  *          on. No lane of a caller-saved AGPR is the caller's, since LLVM spills to those freely. */
 #include "isa/effects/abi.h"
-#include "passes/lane_flow.h"
-#include "passes/mask_steps.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/lane_flow.h"
+#include "passes/masks/mask_steps.h"
+#include "passes/masks/stories.h"
 
 enum { DESTROYED, ORDINARY, FACTS_PER_HOLDER };
 

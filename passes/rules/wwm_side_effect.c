@@ -2,9 +2,9 @@
  *
  * Needs:   the masks.
  * Reports: a store or atomic in WWM that is no spill. */
-#include "passes/idioms.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/stories.h"
 
 static bool starts_wwm(struct masks *masks, const struct node *write)
 {

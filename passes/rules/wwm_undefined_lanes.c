@@ -6,9 +6,9 @@
  *          is.
  * Reports: a cross-lane read in WWM of a register that has such lanes.
  * Limits:  what an earlier use of the register left in a lane counts as defined. */
-#include "passes/lane_flow.h"
-#include "passes/rule.h"
-#include "passes/stories.h"
+#include "passes/lint/rule.h"
+#include "passes/masks/lane_flow.h"
+#include "passes/masks/stories.h"
 
 static const struct lane_fact defined = {NO_LANES, NONE};
 

@@ -1,0 +1,10 @@
+libcli_a_SOURCES += cli/options/diagnostic_options.c
+libcli_a_SOURCES += cli/options/foreign_options.c
+libcli_a_SOURCES += cli/options/link_options.c
+libcli_a_SOURCES += cli/options/option_reader.c cli/options/option_reader.h
+libcli_a_SOURCES += cli/options/option_tables.h
+libcli_a_SOURCES += cli/options/options.c cli/options/options.h
+libcli_a_SOURCES += cli/options/output_options.c
+libcli_a_SOURCES += cli/options/response_file.c cli/options/response_file.h
+libcli_a_SOURCES += cli/options/source_options.c
+libcli_a_SOURCES += cli/options/target_options.c

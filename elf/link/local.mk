@@ -1,0 +1,15 @@
+core_sources += elf/link/link.c elf/link/link.h
+core_sources += elf/link/link_build_id.c
+core_sources += elf/link/link_dynamic.c
+core_sources += elf/link/link_hash.c
+core_sources += elf/link/link_layout.c
+core_sources += elf/link/link_loader.c
+core_sources += elf/link/link_members.c
+core_sources += elf/link/link_merge.c
+core_sources += elf/link/link_metadata.c
+core_sources += elf/link/link_notes.c
+core_sources += elf/link/link_relocate.c
+core_sources += elf/link/link_sections.c
+core_sources += elf/link/link_symbols.c
+core_sources += elf/link/link_target.c
+core_sources += elf/link/sha1.c elf/link/sha1.h

@@ -1,0 +1,157 @@
+/* What the steps of lifting share. Each step notes what it finds in the sections' drafts, in any order; the
+ * last one merges a draft into items, and makes data of the bytes that nothing claimed. */
+#ifndef PROGRAM_LIFTER_H
+#define PROGRAM_LIFTER_H
+
+#include "isa/decode.h"
+#include "lift/lift.h"
+#include "program/pc_sequence.h"
+
+enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8, DECODED_SLOTS = 1 << 14 };
+
+/* The order of things that stand at one offset. */
+enum rank { RANK_END_LABEL, RANK_EMPTY_GAP, RANK_SYMBOL, RANK_LABEL, RANK_RELOCATION, RANK_CONTENTS };
+
+struct mark {
+    struct item item;
+    uint32_t rank, sequence;
+};
+
+struct draft {
+    struct section *section;
+    VEC(struct symbol *) symbols; /* those of the file, by offset */
+    VEC(struct item) code;        /* the instructions, by offset */
+    VEC(struct mark) marks;       /* all other items */
+    bool *claimed;                /* for each byte, whether a mark holds it */
+    bool *expressed;              /* for each relocation, whether an item stands for it */
+    bool dropped;                 /* the assembler makes this section again, or it cannot be kept true */
+    bool *is_followed;            /* for each instruction, whether it is an addition whose result is known */
+    struct reader_search search;  /* in `code` */
+};
+
+struct stretch {
+    struct draft *draft;
+    uint32_t start, end;
+};
+
+/* `offset` may lie outside the section. */
+struct spot {
+    struct draft *draft;
+    int64_t offset;
+};
+
+/* An address that an instruction of `draft` makes from the program counter. */
+struct code_pointer {
+    struct draft *draft;
+    const struct item *writer;
+    struct spot target;
+    bool is_computed; /* the writer adds an unknown amount to `target` */
+};
+
+struct lifter {
+    struct program *program;
+    const struct lift_options *options;
+    struct arena *arena, *scratch;
+    struct draft *drafts;       /* by section index */
+    VEC(struct draft *) loaded; /* of a linked file, by address */
+    struct decode_index *decoder;
+    struct instruction *decoded; /* recent ones, by a hash of their first words */
+    uint8_t *kernel_waves;       /* by the index of a symbol of the file: its wave size, if it is a kernel */
+    uint8_t usual_wave_size;     /* that of a kernel, or 0 */
+    VEC(struct stretch) undecided;   /* functions that give no sign of their wave size */
+    int64_t wave64_majority;         /* among those that do */
+    uint32_t file_symbol_count;      /* later symbols are ours */
+    VEC(struct symbol *) preloading; /* the entries of kernels with preloaded arguments */
+    VEC(struct code_pointer) pointers;
+    const char *lost_at; /* the first place that uses an address in a way that has no label, or NULL */
+    uint32_t end_count, pc_count, pin_count, renamed_count;
+};
+
+static inline uint64_t load_little_endian(const uint8_t *bytes, unsigned width)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < width; i++)
+        value |= (uint64_t)bytes[i] << 8 * i;
+    return value;
+}
+
+/* Numbers from a file can be anything. */
+static inline int64_t wrapping_difference(int64_t a, int64_t b)
+{
+    return (int64_t)((uint64_t)a - (uint64_t)b);
+}
+
+static inline struct draft *draft_of(const struct lifter *lifter, const struct section *section)
+{
+    return &lifter->drafts[section->index];
+}
+
+/* lift_items.c */
+void lift_mark(struct lifter *lifter, struct draft *draft, enum rank rank, const struct item *item);
+/* Whether the bytes exist, and neither a mark nor an instruction holds any of them. */
+bool lift_is_free(const struct draft *draft, uint64_t offset, uint32_t size);
+/* The instruction that holds this byte, or NULL. */
+struct item *lift_instruction_at(const struct draft *draft, uint32_t offset);
+void lift_items(struct lifter *lifter, struct draft *draft);
+
+/* lift_symbols.c */
+void lift_symbols(struct lifter *lifter);
+void lift_function_sizes(struct lifter *lifter, struct draft *draft);
+/* A new symbol, named `text` if that is free. */
+struct symbol *lift_new_symbol(struct lifter *lifter, const char *text);
+struct symbol *lift_new_label(struct lifter *lifter, struct draft *draft, uint32_t offset, enum rank rank,
+                              const char *text);
+/* Which symbols of the file may stand for a place. */
+enum naming { NAMING_LOCAL, NAMING_FIXED /* any that the loader cannot replace */ };
+struct symbol *lift_symbol_at(const struct draft *draft, uint32_t offset, enum naming naming);
+/* Such a symbol, or else a `.L` label. */
+struct symbol *lift_label_at(struct lifter *lifter, struct draft *draft, uint32_t offset, enum naming naming);
+/* `symbol@specifier+addend` */
+struct expr *lift_symbol_expr(struct lifter *lifter, struct symbol *symbol, enum specifier specifier,
+                              int64_t addend);
+struct expr *lift_spot_expr(struct lifter *lifter, struct spot spot, enum specifier specifier);
+struct expr *lift_sum(struct lifter *lifter, struct expr *expr, int64_t addend);
+struct expr *lift_distance(struct lifter *lifter, struct expr *to, struct symbol *from);
+/* In a linked file: the place of an address, in the nearest section. */
+struct spot lift_locate(const struct lifter *lifter, uint64_t address);
+
+/* lift_relocations.c */
+void lift_sort_relocations(struct lifter *lifter, struct draft *draft);
+/* The first relocation at this offset, or NULL. */
+const struct relocation *lift_relocation_at(const struct draft *draft, uint32_t offset);
+void lift_set_expressed(struct draft *draft, const struct relocation *relocation);
+/* Whether the instruction has a literal for which source can have an expression. */
+bool lift_takes_expr(const struct lifter *lifter, const struct item *item);
+void lift_set_literal(struct item *item, struct expr *expr);
+/* What the relocation refers to, once `bias` is taken from its addend. */
+struct expr *lift_relocation_expr(struct lifter *lifter, const struct relocation *relocation, int64_t bias);
+/* The place of that, if the file defines it. */
+struct spot lift_relocation_target(const struct lifter *lifter, const struct relocation *relocation,
+                                   int64_t bias);
+void lift_relocations(struct lifter *lifter, struct draft *draft);
+
+/* lift_pins.c */
+/* Asserts the distance between two places, on which `user` relies. */
+void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
+                       uint32_t to);
+void lift_pin_size(struct lifter *lifter, struct symbol *start, uint32_t size, const char *why);
+/* Notes that `user` may rely on any distance in the code. */
+void lift_lose_track(struct lifter *lifter, const struct draft *draft, const struct item *user);
+void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft);
+void lift_second_entries(struct lifter *lifter);
+void lift_pin_section(struct lifter *lifter, struct draft *draft);
+
+/* lift_dwarf.c */
+void lift_drop_dwarf(struct lifter *lifter);
+void lift_unwind_table(struct lifter *lifter, struct draft *draft);
+
+/* lift_code.c, lift_addresses.c, lift_tables.c, lift_kernels.c, lift_notes.c */
+void lift_code(struct lifter *lifter, struct draft *draft);
+/* Undecided functions follow the rest of the file. */
+void lift_settle_wave_sizes(struct lifter *lifter);
+void lift_addresses(struct lifter *lifter, struct draft *draft);
+void lift_tables(struct lifter *lifter);
+void lift_kernels(struct lifter *lifter, struct draft *draft);
+void lift_notes(struct lifter *lifter);
+
+#endif

@@ -1,0 +1,12 @@
+core_sources += lift/lift.c lift/lift.h
+core_sources += lift/lift_addresses.c
+core_sources += lift/lift_code.c
+core_sources += lift/lift_dwarf.c
+core_sources += lift/lift_items.c
+core_sources += lift/lift_kernels.c
+core_sources += lift/lift_notes.c
+core_sources += lift/lift_pins.c
+core_sources += lift/lift_relocations.c
+core_sources += lift/lift_symbols.c
+core_sources += lift/lift_tables.c
+core_sources += lift/lifter.h

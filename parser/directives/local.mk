@@ -1,0 +1,14 @@
+core_sources += parser/directives/alias_directives.c
+core_sources += parser/directives/conditional_directives.c
+core_sources += parser/directives/data.h
+core_sources += parser/directives/data_directives.c
+core_sources += parser/directives/debug_directives.c
+core_sources += parser/directives/input_directives.c
+core_sources += parser/directives/kernel_directives.c
+core_sources += parser/directives/macro_directives.c
+core_sources += parser/directives/managed_directives.c
+core_sources += parser/directives/padding_directives.c
+core_sources += parser/directives/section.h
+core_sources += parser/directives/section_directives.c
+core_sources += parser/directives/subsection.c
+core_sources += parser/directives/symbol_directives.c

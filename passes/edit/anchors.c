@@ -1,0 +1,323 @@
+/* Turns counted distances into distances between labels: those added to `s_getpc_b64`, and those of branches
+ * outside managed functions. One that has no room for another value becomes an assertion.
+ *
+ * The author counted the source as written, where a pseudo-instruction takes no room. */
+#include "passes/edit/anchors.h"
+
+#include "base/bisect.h"
+#include "passes/edit/edit.h"
+#include "program/fixup.h"
+#include "program/layout.h"
+#include "program/pc_sequence.h"
+
+enum boundary { BOUNDARY_NONE, BOUNDARY_BEGIN, BOUNDARY_END };
+
+struct anchorer {
+    struct program *program;
+    struct arena *arena;
+    struct edits edits;
+    uint32_t source_symbol_count; /* later symbols are ours */
+    uint8_t *boundaries;          /* by symbol */
+    uint32_t *label_offsets;      /* by symbol, as written */
+
+    struct section *section;
+    struct reader_search search;
+    uint32_t *offsets;     /* by item, as written, and then the section's size */
+    int64_t first_managed; /* nothing before this offset moves */
+};
+
+/* A place that numbers count from. It gets its label when one of them needs it. */
+struct origin {
+    const struct item *get_pc;
+    int64_t offset;
+    struct symbol *label;
+};
+
+static enum boundary boundary_at(const struct anchorer *anchorer, const struct item *item)
+{
+    return item->kind == ITEM_LABEL ? anchorer->boundaries[item->label->index] : BOUNDARY_NONE;
+}
+
+static int64_t written_offset(const struct anchorer *anchorer, const struct item *item)
+{
+    return anchorer->offsets[item - anchorer->section->items.at];
+}
+
+static void measure_as_written(struct anchorer *anchorer)
+{
+    const struct section *section = anchorer->section;
+    uint32_t *offset = anchorer->offsets = ARENA_ARRAY(anchorer->arena, uint32_t, section->items.count + 1);
+    anchorer->first_managed = INT64_MAX;
+    VEC_EACH (item, &section->items) {
+        if (item->kind == ITEM_LABEL)
+            anchorer->label_offsets[item->label->index] = *offset;
+        if (boundary_at(anchorer, item) == BOUNDARY_BEGIN && *offset < anchorer->first_managed)
+            anchorer->first_managed = *offset;
+        const bool is_pseudo =
+            item->kind == ITEM_INSTRUCTION && isa_traits(&item->instruction) & TRAIT_PSEUDO;
+        offset[1] = *offset + (is_pseudo ? 0 : (uint32_t)item_size(item, *offset));
+        offset++;
+    }
+}
+
+static bool may_change(const struct anchorer *anchorer, int64_t from, int64_t to)
+{
+    return from >= anchorer->first_managed || to >= anchorer->first_managed;
+}
+
+static bool is_in_section(const struct anchorer *anchorer, int64_t offset)
+{
+    return offset >= 0 && offset <= anchorer->offsets[anchorer->section->items.count];
+}
+
+static struct expr *add_number(struct program *program, struct expr *expr, int64_t number)
+{
+    return number ? expr_operator(program, EXPR_ADD, expr, expr_constant(program, number, expr->where),
+                                  expr->where)
+                  : expr;
+}
+
+static struct expr *add_label(struct anchorer *anchorer, uint32_t index, location where)
+{
+    struct section *section = anchorer->section;
+    const struct item label = label_item(new_label(anchorer->program, section, where));
+    edit_add(&anchorer->edits, section, &section->items.at[index ? index - 1 : 0],
+             index ? EDIT_AFTER : EDIT_BEFORE, &label);
+    return expr_symbol(anchorer->program, label.label, SPECIFIER_NONE, where);
+}
+
+/* An offset means what starts there, and not the end of a managed function or padding that may grow. */
+static struct expr *place_at(struct anchorer *anchorer, int64_t offset, location where)
+{
+    const uint32_t count = anchorer->section->items.count, *offsets = anchorer->offsets;
+    uint32_t index = 0;
+    BISECT(index, count, i, offsets[i] < offset);
+    if (offsets[index] > offset)
+        return add_number(anchorer->program, add_label(anchorer, index - 1, where),
+                          offset - offsets[index - 1]);
+    for (uint32_t at = index; at < count && offsets[at + 1] == offset; at++) {
+        const struct item *item = &anchorer->section->items.at[at];
+        if (item->kind == ITEM_ALIGN || boundary_at(anchorer, item) == BOUNDARY_END)
+            index = at + 1;
+    }
+    return add_label(anchorer, index, where);
+}
+
+static struct expr *pc_of(struct anchorer *anchorer, struct origin *origin)
+{
+    const struct item *get_pc = origin->get_pc;
+    if (!origin->label)
+        origin->label =
+            add_label(anchorer, (uint32_t)(get_pc + 1 - anchorer->section->items.at), get_pc->where)->symbol;
+    return expr_symbol(anchorer->program, origin->label, SPECIFIER_NONE, get_pc->where);
+}
+
+/* No size changes, so the item can be changed where it stands. */
+static void set_pending(struct anchorer *anchorer, const struct item *item, enum pending field,
+                        struct expr *expr)
+{
+    struct item *own = &anchorer->section->items.at[item - anchorer->section->items.at];
+    own->instruction.pending = (uint8_t)field;
+    own->expr = expr;
+}
+
+static void anchor_branch(struct anchorer *anchorer, const struct item *item)
+{
+    const struct value value = item->expr ? expr_evaluate(anchorer->program, item->expr) : (struct value){0};
+    int64_t target, from = written_offset(anchorer, item);
+    if (!branch_target(anchorer->program, anchorer->section, item, &target) ||
+        (value.plus && (!value.constant || value.positional || value.plus->type == STT_SECTION)))
+        return;
+    if (value.plus)
+        from = anchorer->label_offsets[value.plus->index];
+    target = from + (value.plus ? (int32_t)value.constant : target - item->offset);
+    if (may_change(anchorer, from, target) && is_in_section(anchorer, target))
+        set_pending(anchorer, item, PENDING_BRANCH, place_at(anchorer, target, item->where));
+}
+
+static void assert_distance(struct anchorer *anchorer, struct origin *origin, int64_t from, int64_t to,
+                            const struct item *user)
+{
+    if (from == to || !may_change(anchorer, from, to) || !is_in_section(anchorer, to))
+        return;
+    *VEC_PUSH(&anchorer->program->job->arena, &anchorer->program->assertions) = (struct assertion){
+        from == origin->offset ? pc_of(anchorer, origin) : place_at(anchorer, from, user->where),
+        place_at(anchorer, to, user->where), to - from,
+        "this number counts from the result of s_getpc_b64 across inserted code; put a label after the "
+        "s_getpc_b64, and add a difference of labels with s_add_u32",
+        user->where};
+}
+
+/* Whether the amount is a plain number, though perhaps defined below. */
+static bool read_number(struct program *program, const struct pc_half *half, int64_t *number)
+{
+    *number = half->number;
+    if (!half->holder || !half->holder->expr)
+        return half->holder;
+    const struct value value = expr_evaluate(program, half->holder->expr);
+    *number = value.constant;
+    return value_is_constant(&value) && !value.positional;
+}
+
+static bool read_distance(struct program *program, const struct pc_sum *sum, int64_t *distance)
+{
+    int64_t low, high;
+    if (!read_number(program, &sum->low, &low))
+        return false;
+    if (!read_number(program, &sum->high, &high))
+        high = (int32_t)low < 0 ? -1 : 0;
+    *distance = pc_sum_distance(sum, low, high);
+    return *distance == (int32_t)*distance;
+}
+
+/* The offsets of loads, and numbers that vector instructions add. */
+static void assert_other_uses(struct anchorer *anchorer, struct origin *origin,
+                              const struct pc_sequence *sequence, int64_t from)
+{
+    VEC_EACH (each, &sequence->other_uses) {
+        const struct item *user = *each;
+        const uint64_t traits = isa_traits(&user->instruction);
+        struct operand_list operands;
+        item_operands(anchorer->program, user, &operands);
+        if (traits & TRAIT_VMEM)
+            assert_distance(anchorer, origin, from, from + isa_memory_offset(&user->instruction), user);
+        for (unsigned i = 0; i < operands.count && traits & (TRAIT_SMEM | TRAIT_VALU); i++) {
+            if (operands.at[i].kind == OPERAND_CONSTANT && !(traits & (TRAIT_COMPARE | TRAIT_IGNORES_EXEC)))
+                assert_distance(anchorer, origin, from, from + (int32_t)operands.at[i].constant, user);
+        }
+    }
+}
+
+/* Further numbers that are added to a sum count on from its place. */
+static void assert_later_numbers(struct anchorer *anchorer, struct origin *origin, const struct pc_sum *sum,
+                                 int64_t from)
+{
+    const struct pc_sequence later = find_pc_sequence(&anchorer->search, sum->low.addition);
+    assert_other_uses(anchorer, origin, &later, from);
+    VEC_EACH (next, &later.sums) {
+        int64_t distance;
+        if (read_distance(anchorer->program, next, &distance))
+            assert_distance(anchorer, origin, from, from + distance, next->low.addition);
+    }
+}
+
+static void anchor_number(struct anchorer *anchorer, struct origin *origin, const struct pc_sum *sum,
+                          int64_t target)
+{
+    struct program *program = anchorer->program;
+    const struct item *holder = sum->low.holder;
+    if (!may_change(anchorer, origin->offset, target))
+        return;
+    if (!is_in_section(anchorer, target)) {
+        diag_error(
+            &program->job->diags, holder->where,
+            "this number leads from s_getpc_b64 out of its section, whose size managed code changes; add "
+            "NAME@rel32@lo+4 and NAME@rel32@hi+12 instead");
+    } else if (sum->low.is_doubtful || literal_offset(holder) == holder->offset) {
+        assert_distance(anchorer, origin, origin->offset, target, holder);
+    } else {
+        struct expr *pc = pc_of(anchorer, origin), *place = place_at(anchorer, target, holder->where);
+        struct expr *amount = expr_operator(program, EXPR_SUBTRACT, sum->subtracts ? pc : place,
+                                            sum->subtracts ? place : pc, holder->where);
+        set_pending(anchorer, holder, PENDING_LITERAL, add_number(program, amount, -sum->low.bias));
+    }
+}
+
+/* As in `f@rel32@lo+4`, where the 4 is the way from the end of `s_getpc_b64` to the literal. */
+static void anchor_addend(struct anchorer *anchorer, struct origin *origin, const struct item *holder)
+{
+    struct program *program = anchorer->program;
+    if (!holder || !holder->expr || !expr_is_pc_relative(holder->expr))
+        return;
+    const struct value value = expr_evaluate(program, holder->expr);
+    const int64_t literal = written_offset(anchorer, holder) + isa_pending_offset(&holder->instruction);
+    if (!value.plus || value.minus || value.fault || !may_change(anchorer, origin->offset, literal))
+        return;
+    struct expr *target = holder->expr;
+    int64_t addend = origin->offset - literal;
+    if (target->op == EXPR_ADD && target->right->op == EXPR_CONSTANT) {
+        expr_fold(EXPR_ADD, addend, target->right->constant, &addend);
+        target = target->left;
+    }
+    set_pending(anchorer, holder, PENDING_LITERAL,
+                expr_operator(program, EXPR_SUBTRACT, add_number(program, target, addend),
+                              pc_of(anchorer, origin), holder->expr->where));
+}
+
+static bool is_anchored(const struct anchorer *anchorer, const struct item *holder)
+{
+    const struct expr *expr = holder ? holder->expr : NULL;
+    if (expr && expr->op == EXPR_ADD)
+        expr = expr->left;
+    return expr && expr->op == EXPR_SUBTRACT && expr->right->op == EXPR_SYMBOL &&
+           expr->right->symbol->index >= anchorer->source_symbol_count;
+}
+
+static void anchor_sequence(struct anchorer *anchorer, const struct item *get_pc)
+{
+    const struct pc_sequence sequence = find_pc_sequence(&anchorer->search, get_pc);
+    struct origin origin = {.get_pc = get_pc, .offset = written_offset(anchorer, get_pc + 1)};
+    assert_other_uses(anchorer, &origin, &sequence, origin.offset);
+    VEC_EACH (sum, &sequence.sums) {
+        int64_t distance;
+        if (is_anchored(anchorer, sum->low.holder)) {
+            if (first_sum_with_holder(&sequence, sum) == sum)
+                diag_error(
+                    &anchorer->program->job->diags, sum->low.holder->where,
+                    "this number is added to the results of two s_getpc_b64, which managed code may move "
+                    "apart; give each an addition of its own");
+        } else if (read_distance(anchorer->program, sum, &distance)) {
+            anchor_number(anchorer, &origin, sum, origin.offset + distance);
+            if (is_in_section(anchorer, origin.offset + distance))
+                assert_later_numbers(anchorer, &origin, sum, origin.offset + distance);
+        } else {
+            anchor_addend(anchorer, &origin, sum->low.holder);
+            anchor_addend(anchorer, &origin, sum->high.holder);
+        }
+    }
+}
+
+static void anchor_section(struct anchorer *anchorer)
+{
+    const struct section *section = anchorer->section;
+    measure_as_written(anchorer);
+    if (anchorer->first_managed == INT64_MAX)
+        return;
+    anchorer->search = reader_search_start(anchorer->program, section, section->items.at,
+                                           section->items.count, anchorer->arena);
+    /* The searches follow branches, whose new labels have no offsets yet. */
+    VEC_EACH (item, &section->items) {
+        if (is_get_pc(item))
+            anchor_sequence(anchorer, item);
+    }
+    bool is_managed = false;
+    VEC_EACH (item, &section->items) {
+        if (boundary_at(anchorer, item))
+            is_managed = boundary_at(anchorer, item) == BOUNDARY_BEGIN;
+        else if (item->kind == ITEM_INSTRUCTION &&
+                 isa_traits(&item->instruction) & (is_managed ? TRAIT_CALL : TRAIT_CALL | TRAIT_BRANCH))
+            anchor_branch(anchorer, item);
+    }
+}
+
+bool anchor_distances(struct program *program)
+{
+    const uint32_t earlier_errors = program->job->diags.errors;
+    struct arena *arena = arena_child(&program->job->arena);
+    struct anchorer anchorer = {.program = program,
+                                .arena = arena,
+                                .edits.program = program,
+                                .source_symbol_count = program->symbols.count,
+                                .boundaries = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
+                                .label_offsets = ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
+    VEC_EACH (managed, &program->managed) {
+        anchorer.boundaries[(*managed)->begin->index] = BOUNDARY_BEGIN;
+        anchorer.boundaries[(*managed)->end->index] = BOUNDARY_END;
+    }
+    VEC_EACH (section, &program->sections) {
+        anchorer.section = *section;
+        anchor_section(&anchorer);
+    }
+    arena_reset(arena);
+    return program->job->diags.errors == earlier_errors && edits_apply(&anchorer.edits);
+}

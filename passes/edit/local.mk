@@ -1,0 +1,13 @@
+core_sources += passes/edit/anchors.c passes/edit/anchors.h
+core_sources += passes/edit/demands.c passes/edit/demands.h
+core_sources += passes/edit/edit.c passes/edit/edit.h
+core_sources += passes/edit/preload.c passes/edit/preload.h
+core_sources += passes/edit/repair.c passes/edit/repair.h
+core_sources += passes/edit/repair_branches.c
+core_sources += passes/edit/repair_delays.c
+core_sources += passes/edit/repair_hazards.c
+core_sources += passes/edit/repair_sequences.c
+core_sources += passes/edit/sizes.c passes/edit/sizes.h
+core_sources += passes/edit/sizes_graphics.c
+core_sources += passes/edit/stack_setup.c
+core_sources += passes/edit/words.c passes/edit/words.h

@@ -1,0 +1,76 @@
+/* Finds the second entry of kernels with preloaded arguments, and keeps it in its place. */
+#include "passes/edit/preload.h"
+
+#include "passes/edit/edit.h"
+#include "program/kernel/kernel.h"
+#include "program/layout.h"
+
+enum { HEADER_SIZE = 256 };
+
+static bool refuse_header(struct program *program, const struct kernel *kernel, location where,
+                          const char *fault)
+{
+    diag_error(
+        &program->job->diags, where,
+        "a kernel with preloaded arguments is also entered %d bytes in, and %s; start it with only the "
+        "loads of those arguments and a branch to a label that follows .p2align 8",
+        HEADER_SIZE, fault);
+    diag_note(&program->job->diags, kernel_where(kernel, KD_PRELOAD_LENGTH),
+              "the arguments are preloaded here");
+    return false;
+}
+
+static bool has_header_in(const struct kernel *kernel, const struct managed *managed)
+{
+    const struct symbol *entry = kernel->entry;
+    return entry->kind == SYMBOL_LABEL && entry->section == managed->section &&
+           entry->value < managed->end->value && managed->begin->value < entry->value + HEADER_SIZE;
+}
+
+static bool mark_second_entry(struct edits *edits, const struct kernel *kernel, struct managed *managed)
+{
+    const int64_t offset = kernel->entry->value + HEADER_SIZE;
+    const struct item *item = first_item_from(managed->section, managed->begin->value);
+    /* The function's last item is a pseudo-instruction, so this stays within it. */
+    for (; item->offset < offset || !item_size(item, item->offset); item++) {
+        if (item->kind != ITEM_INSTRUCTION || !(isa_traits(&item->instruction) & TRAIT_PSEUDO))
+            continue;
+        return refuse_header(edits->program, kernel, item->where,
+                             isa_opcode(&item->instruction) == OP_P_EXEC_END
+                                 ? "this function ends before that"
+                                 : "this stands before that entry");
+    }
+    if (item->offset != offset || item->kind != ITEM_INSTRUCTION)
+        return refuse_header(edits->program, kernel, managed->where, "no instruction starts there");
+    managed->preloading_kernel = kernel;
+    managed->second_entry = new_label(edits->program, managed->section, item->where);
+    const struct item label = label_item(managed->second_entry);
+    edit_add(edits, managed->section, item, EDIT_BEFORE, &label);
+    return true;
+}
+
+bool mark_second_entries(struct program *program)
+{
+    struct edits edits = {.program = program};
+    bool is_sound = true;
+    VEC_EACH (kernel, &program->kernels) {
+        int64_t length;
+        if (!kernel_value(program, *kernel, KD_PRELOAD_LENGTH, &length) || !length)
+            continue;
+        VEC_EACH (managed, &program->managed) {
+            if (has_header_in(*kernel, *managed))
+                is_sound &= mark_second_entry(&edits, *kernel, *managed);
+        }
+    }
+    return is_sound && edits_apply(&edits);
+}
+
+void check_second_entries(struct program *program)
+{
+    VEC_EACH (each, &program->managed) {
+        const struct kernel *kernel = (*each)->preloading_kernel;
+        const struct symbol *label = (*each)->second_entry;
+        if (kernel && label->value != kernel->entry->value + HEADER_SIZE)
+            refuse_header(program, kernel, label->where, "inserted code would move this line from there");
+    }
+}

@@ -1,0 +1,29 @@
+/* Mends what inserted instructions have disturbed. These passes see plain items, and tell ours from the
+ * source's by their `reason`. Each returns false after an error. */
+#ifndef PASSES_MANAGED_REPAIR_H
+#define PASSES_MANAGED_REPAIR_H
+
+#include "passes/edit/edit.h"
+
+/* All of those below, in order. It comes after every pass that inserts code, and may take more SGPRs. */
+bool repair_managed(struct program *program);
+
+/* Surrounds the null export with the changes of priority that its target wants. */
+bool repair_priority(struct program *program);
+/* Cures each hazard in which an inserted instruction takes part. */
+bool repair_hazards(struct program *program);
+/* Turns branches that do not reach into long ones. Sets `changed` if there were any. */
+bool repair_branches(struct program *program, bool *changed);
+/* These two correct counts by what was inserted, so each may run only once. */
+bool repair_delays(struct program *program);
+bool repair_sequences(struct program *program);
+
+/* For each node, the `s_clause` or `s_getpc_b64` whose sequence it is part of, or else the node itself. */
+uint32_t *sequence_heads(const struct function *function);
+
+static inline bool is_inserted(const struct node *node)
+{
+    return node->item->reason;
+}
+
+#endif

@@ -1,0 +1,254 @@
+/* Which branches no longer reach, and how do they get there instead?
+ *
+ * Needs:   the layout, and the registers that are live at each target.
+ * Does:    jumps by `s_setpc_b64` through a pair that is dead at the target, with a third SGPR for a live
+ *          SCC. One long branch may push others out of reach, so those at risk become long with it: no
+ *          chain of rounds.
+ * Reports: a branch that finds no such SGPRs.
+ * Limits:  only branches to a label within the function, and none on a debugging condition. */
+#include "passes/edit/repair.h"
+#include "passes/flow/liveness.h"
+#include "passes/managed/managed.h"
+#include "program/fixup.h"
+#include "program/kernel/kernel.h"
+
+enum {
+    SHORTEST_REACH = 4 * INT16_MAX,
+    MAX_GROWTH = 64, /* bytes that a long branch adds, with its cures */
+    REFINEMENTS = 3,
+};
+
+struct repair {
+    struct edits edits;
+    bool failed;
+};
+
+struct branch {
+    const struct node *node;
+    int64_t distance;
+    bool is_long;
+};
+
+struct lengthener {
+    const struct function *function;
+    const struct managed *managed;
+    struct repair *repair;
+    VEC(struct branch) branches;
+    struct liveness liveness;
+    struct register_set loaded; /* SGPRs that a load anywhere in the function writes */
+    const struct node *node;    /* the branch at hand */
+};
+
+static void find_branches(struct lengthener *lengthener)
+{
+    const struct function *function = lengthener->function;
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if (node->item->kind != ITEM_INSTRUCTION || node->code->pending != PENDING_BRANCH)
+            continue;
+        enum opcode opcode = isa_opcode(node->code);
+        struct value value = expr_evaluate(function->program, node->item->expr);
+        int64_t target;
+        if ((opcode == OP_S_BRANCH || isa_opposite_branch(opcode) != OP_NONE) &&
+            value_offset_in(&value, function->section, &target) &&
+            (node->target != NONE || target == lengthener->managed->end->value))
+            *VEC_PUSH(function->arena, &lengthener->branches) =
+                (struct branch){node, target - node->offset - node->code->size, true};
+    }
+}
+
+static bool reaches(const struct branch *branch, int64_t growth)
+{
+    struct instruction trial = *branch->node->code;
+    return isa_set_branch(&trial, branch->distance + (branch->distance < 0 ? -growth : growth));
+}
+
+static bool all_reach(const struct lengthener *lengthener)
+{
+    VEC_EACH (branch, &lengthener->branches) {
+        if (!reaches(branch, 0))
+            return false;
+    }
+    return true;
+}
+
+/* A branch can stay short if it reaches even when all that are still taken for long have grown. */
+static void spare_short_branches(struct lengthener *lengthener, uint32_t *long_before)
+{
+    const struct function *function = lengthener->function;
+    memset(long_before, 0, (function->node_count + 1) * sizeof *long_before);
+    VEC_EACH (branch, &lengthener->branches)
+        long_before[node_index(function, branch->node) + 1] = branch->is_long;
+    for (uint32_t at = 0; at < function->node_count; at++)
+        long_before[at + 1] += long_before[at];
+    VEC_EACH (branch, &lengthener->branches) {
+        uint32_t at = node_index(function, branch->node);
+        uint32_t target = branch->node->target == NONE ? function->node_count : branch->node->target;
+        int64_t crossed =
+            target > at ? long_before[target] - long_before[at + 1] : long_before[at] - long_before[target];
+        branch->is_long = !reaches(branch, crossed * MAX_GROWTH);
+    }
+}
+
+static void find_loaded(struct lengthener *lengthener)
+{
+    const struct function *function = lengthener->function;
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        EACH_OPERAND (operand, node) {
+            if (node->traits & (TRAIT_SMEM | TRAIT_MESSAGE) && operand->writes &&
+                operand->kind == OPERAND_REGISTER)
+                registers_put_range(&lengthener->loaded, operand->reg, true);
+        }
+    }
+}
+
+/* Anything but `.exec_scratch` may be read past the function's end, or by code that seems unreached. */
+static struct register_set live_at_target(const struct lengthener *lengthener)
+{
+    const struct function *function = lengthener->function;
+    uint32_t target = lengthener->node->target;
+    if (target != NONE && lengthener->node->block != NONE)
+        return lengthener->liveness.in[function->nodes[target].block];
+    struct register_set live;
+    memset(&live, 0xff, sizeof live);
+    registers_put_range(&live, function->scratch, false);
+    return live;
+}
+
+/* Takes the lowest aligned run of `count` SGPRs. Its count is 0 if there is none. */
+static struct reg take_dead(const struct function *function, struct register_set *live, uint8_t count)
+{
+    const struct reg all = {REG_S0, (uint8_t)function->target.processor->sgprs, HALF_NONE};
+    const struct reg pool = function->scratch.count ? function->scratch : all;
+    for (struct reg reg = {pool.first, count, HALF_NONE}; reg.first + count <= pool.first + pool.count;
+         reg.first++) {
+        if (reg.first % count == 0 && !registers_have_any(live, reg)) {
+            registers_put_range(live, reg, true);
+            return reg;
+        }
+    }
+    return (struct reg){0};
+}
+
+static struct argument sgprs(unsigned first, uint8_t count)
+{
+    return (struct argument){.kind = ARG_REGISTER, .reg = {(uint16_t)first, count, HALF_NONE}};
+}
+
+static struct argument number(int64_t value)
+{
+    return (struct argument){.kind = ARG_INTEGER, .integer = value};
+}
+
+static struct argument awaiting(struct expr *expr)
+{
+    return (struct argument){.kind = ARG_EXPRESSION, .expr = expr};
+}
+
+static void add_item(const struct lengthener *lengthener, struct item item)
+{
+    edit_add(&lengthener->repair->edits, lengthener->function->section, lengthener->node->item, EDIT_INSTEAD,
+             &item);
+}
+
+static void add_instruction(const struct lengthener *lengthener, const char *why, enum opcode opcode,
+                            const struct argument *arguments, unsigned count)
+{
+    struct instruction code;
+    isa_build(&lengthener->function->target, opcode, arguments, count, &code);
+    struct item item = inserted_item(lengthener->function->program, &code, node_where(lengthener->node), why);
+    item.expr = code.pending ? arguments[count - 1].expr : NULL;
+    add_item(lengthener, item);
+}
+
+#define ADD(lengthener, why, opcode, ...)                                                                    \
+    add_instruction(lengthener, why, opcode, (struct argument[]){__VA_ARGS__},                               \
+                    sizeof(struct argument[]){__VA_ARGS__} / sizeof(struct argument))
+
+static void add_jump(const struct lengthener *lengthener, struct reg pair, struct reg scc, bool backwards)
+{
+    static const char why[] = "long branch";
+    struct program *program = lengthener->function->program;
+    location where = node_where(lengthener->node);
+    struct symbol *pc = new_label(program, lengthener->function->section, where);
+    struct expr *distance = expr_operator(program, EXPR_SUBTRACT, lengthener->node->item->expr,
+                                          expr_symbol(program, pc, SPECIFIER_NONE, where), where);
+    struct argument low = sgprs(pair.first, 1), high = sgprs(pair.first + 1U, 1), zero = number(0);
+    if (registers_have_any(&lengthener->loaded, pair) || registers_have_any(&lengthener->loaded, scc))
+        ADD(lengthener, "long branch: a load may still write its SGPRs", OP_S_WAITCNT,
+            {.kind = ARG_CALL, .word = WORD_LGKMCNT, .count = 1, .items = &zero});
+    if (scc.count)
+        ADD(lengthener, "long branch: save SCC", OP_S_CSELECT_B32, sgprs(scc.first, 1), number(1), zero);
+    ADD(lengthener, why, OP_S_GETPC_B64, sgprs(pair.first, 2));
+    add_item(lengthener, label_item(pc));
+    ADD(lengthener, why, OP_S_ADD_U32, low, low, awaiting(distance));
+    ADD(lengthener, why, OP_S_ADDC_U32, high, high, number(backwards ? -1 : 0));
+    if (scc.count)
+        ADD(lengthener, "long branch: restore SCC", OP_S_CMP_LG_U32, sgprs(scc.first, 1), zero);
+    ADD(lengthener, why, OP_S_SETPC_B64, sgprs(pair.first, 2));
+}
+
+static bool report_no_room(const struct lengthener *lengthener, bool keeps_scc)
+{
+    return diag_error(
+        &lengthener->function->program->job->diags, node_where(lengthener->node),
+        "this branch is too far from its target, and a long one needs an aligned pair of SGPRs%s that "
+        "nothing reads there; %s",
+        keeps_scc ? ", and a third for SCC," : "",
+        lengthener->function->scratch.count ? "give .exec_scratch a wider range"
+                                            : "leave some unused, or name free ones with .exec_scratch");
+}
+
+static bool lengthen(struct lengthener *lengthener, const struct branch *branch)
+{
+    const struct function *function = lengthener->function;
+    lengthener->node = branch->node;
+    struct register_set live = live_at_target(lengthener);
+    bool keeps_scc = registers_have(&live, REG_SCC);
+    struct reg pair = take_dead(function, &live, 2),
+               scc = keeps_scc ? take_dead(function, &live, 1) : (struct reg){0};
+    if (!pair.count || scc.count != keeps_scc)
+        return report_no_room(lengthener, keeps_scc);
+    enum opcode opposite = isa_opposite_branch(isa_opcode(branch->node->code));
+    if (opposite == OP_NONE) {
+        add_jump(lengthener, pair, scc, branch->distance < 0);
+        return true;
+    }
+    location where = node_where(branch->node);
+    struct symbol *past = new_label(function->program, function->section, where);
+    ADD(lengthener, "long branch: not taken", opposite,
+        awaiting(expr_symbol(function->program, past, SPECIFIER_NONE, where)));
+    add_jump(lengthener, pair, scc, branch->distance < 0);
+    add_item(lengthener, label_item(past));
+    return true;
+}
+
+static void repair_function(struct function *function, struct managed *managed, void *context)
+{
+    struct lengthener lengthener = {.function = function, .managed = managed, .repair = context};
+    find_branches(&lengthener);
+    if (all_reach(&lengthener))
+        return;
+    uint32_t *long_before = ARENA_ARRAY(function->arena, uint32_t, function->node_count + 1);
+    for (unsigned round = 0; round < REFINEMENTS; round++)
+        spare_short_branches(&lengthener, long_before);
+    lengthener.liveness = liveness_analyse(function);
+    find_loaded(&lengthener);
+    VEC_EACH (branch, &lengthener.branches) {
+        if (branch->is_long && !lengthen(&lengthener, branch)) {
+            lengthener.repair->failed = true;
+            return;
+        }
+    }
+}
+
+bool repair_branches(struct program *program, bool *changed)
+{
+    struct repair repair = {.edits = {.program = program}};
+    bool any_is_large = false;
+    VEC_EACH (each, &program->managed)
+        any_is_large |= (*each)->end->value - (*each)->begin->value > SHORTEST_REACH;
+    if (any_is_large)
+        visit_managed(program, repair_function, &repair);
+    *changed = repair.edits.all.count;
+    return !repair.failed && edits_apply(&repair.edits);
+}

@@ -1,0 +1,237 @@
+/* Raises the register counts and stack sizes of HSA kernels. The program is laid out by now, so every value
+ * that will ever be known is known; one that is not is left for program_finish to report. */
+#include "passes/edit/sizes.h"
+
+#include "program/kernel/kernel.h"
+
+enum { ACCUM_GRANULE = 4, VCC_SGPRS = 2 };
+
+struct raised_kernel {
+    struct program *program;
+    const struct kernel *kernel;
+    struct demand demand;
+    uint32_t new_stack_bytes; /* those that its source was not yet given */
+};
+
+struct raiser {
+    struct arena *arena;
+    struct demands *demands;
+    VEC(struct raised_kernel) kernels;
+    struct number_map described; /* from a descriptor's symbol to one of `kernels` */
+};
+
+static int64_t round_up(int64_t value, int64_t granule)
+{
+    return (value + granule - 1) / granule * granule;
+}
+
+static int64_t field_value(struct program *program, const struct kernel *kernel, enum descriptor_field field)
+{
+    int64_t value = 0;
+    return kernel_value(program, kernel, field, &value) ? (uint32_t)value : 0;
+}
+
+static void raise_field(struct program *program, struct kernel *kernel, enum descriptor_field field,
+                        int64_t least)
+{
+    int64_t value = 0;
+    location where = kernel_where(kernel, field);
+    if (descriptor_has_field(kernel->target.processor, field) &&
+        kernel_value(program, kernel, field, &value) && value < least)
+        kernel->settings[field] = (struct kernel_setting){expr_constant(program, least, where), where};
+}
+
+/* Where AGPRs follow the VGPRs in one file, they move up with the offset. */
+static void raise_vgprs(struct program *program, struct kernel *kernel, int64_t vgprs)
+{
+    int64_t offset = field_value(program, kernel, KD_ACCUM_OFFSET);
+    int64_t agprs = field_value(program, kernel, KD_NEXT_FREE_VGPR) - offset;
+    if (offset && offset < vgprs) {
+        raise_field(program, kernel, KD_ACCUM_OFFSET, round_up(vgprs, ACCUM_GRANULE));
+        if (agprs > 0)
+            vgprs = round_up(vgprs, ACCUM_GRANULE) + agprs;
+    }
+    raise_field(program, kernel, KD_NEXT_FREE_VGPR, vgprs);
+}
+
+/* Without the hardware's help, scratch memory arrives in SGPRs, and asking for it would move the others. */
+static bool check_has_stack(struct program *program, const struct kernel *kernel)
+{
+    return !descriptor_has_field(kernel->target.processor, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) ||
+           field_value(program, kernel, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) ||
+           diag_error(
+               &program->job->diags, kernel->where,
+               "'%s' calls a function that saves registers on the stack, but has no stack; set %s and %s, "
+               "and prepare s[0:3] and s32 before the call",
+               kernel->entry->name->text, descriptor_rows[KD_PRIVATE_SEGMENT_BUFFER].directive,
+               descriptor_rows[KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET].directive);
+}
+
+/* A dynamic stack gets its size from the launch. */
+static bool check_stack(const struct raiser *raiser, struct program *program, const struct kernel *kernel,
+                        const struct demand *demand)
+{
+    return check_has_stack(program, kernel) &&
+           (field_value(program, kernel, KD_USES_DYNAMIC_STACK) ||
+            check_stack_is_bounded(demand, kernel->entry->name->text, kernel->where)) &&
+           check_stack_setup(raiser->demands, routine_of(raiser->demands->graph, kernel->entry),
+                             field_value(program, kernel, KD_PRIVATE_SEGMENT_BUFFER));
+}
+
+static void raise_stack(struct program *program, struct kernel *kernel, uint32_t added)
+{
+    const int64_t size = field_value(program, kernel, KD_PRIVATE_SEGMENT_SIZE) + added;
+    const int64_t lanes = field_value(program, kernel, KD_WAVEFRONT_SIZE32) ? 32 : 64;
+    if (size * lanes >
+        (int64_t)kernel->target.processor->scratch_blocks * kernel->target.processor->scratch_block_bytes) {
+        diag_error(
+            &program->job->diags, kernel_where(kernel, KD_PRIVATE_SEGMENT_SIZE),
+            "with its callees' saved registers, '%s' needs %lld bytes of stack for each lane, which is more "
+            "than %s has; use smaller frames or less recursion",
+            kernel->entry->name->text, (long long)size, kernel->target.processor->name);
+        return;
+    }
+    raise_field(program, kernel, KD_PRIVATE_SEGMENT_SIZE, size);
+    raise_field(program, kernel, KD_ENABLE_PRIVATE_SEGMENT, 1);
+}
+
+const struct symbol *symbol_named(const struct program *program, const char *text)
+{
+    const struct name *name = names_find(&program->names, text);
+    return name ? name->symbol : NULL;
+}
+
+/* `given` is the stack that was added when its source was assembled. Returns whether the descriptor runs
+ * managed code and is sound. */
+static bool raise_descriptor(struct raiser *raiser, struct program *program, struct kernel *kernel,
+                             uint32_t given)
+{
+    const struct demand demand =
+        demand_of(raiser->demands, routine_of(raiser->demands->graph, kernel->entry));
+    const uint32_t added = demand.stack_bytes > given ? demand.stack_bytes - given : 0;
+    *number_map_at(&raiser->described, (uintptr_t)kernel->descriptor) = raiser->kernels.count;
+    *VEC_PUSH(raiser->arena, &raiser->kernels) = (struct raised_kernel){program, kernel, demand, added};
+    if (!demand.is_managed || kernel->faulty)
+        return false;
+    raise_vgprs(program, kernel, demand.vgprs);
+    raise_field(program, kernel, KD_NEXT_FREE_SGPR, demand.sgprs);
+    raise_field(program, kernel, KD_RESERVE_VCC, demand.vcc);
+    if (demand.stack_bytes && check_stack(raiser, program, kernel, &demand))
+        raise_stack(program, kernel, added);
+    return kernel_check(program, kernel);
+}
+
+static void refuse_data_descriptors(struct raiser *raiser, const struct program *program)
+{
+    VEC_EACH (each, &program->symbols) {
+        const struct symbol *entry = *each;
+        if (!entry->name || !demand_of(raiser->demands, routine_of(raiser->demands->graph, entry)).is_managed)
+            continue;
+        const struct symbol *descriptor =
+            symbol_named(program, arena_format(raiser->arena, "%s.kd", entry->name->text));
+        if (descriptor && descriptor->kind == SYMBOL_LABEL &&
+            *number_map_at(&raiser->described, (uintptr_t)descriptor) == NUMBER_ABSENT)
+            diag_error(
+                &program->job->diags, descriptor->where,
+                "'%s' runs managed code, but the sizes in a descriptor that is plain data cannot be raised; "
+                "write it as an .amdhsa_kernel block",
+                entry->name->text);
+    }
+}
+
+bool raise_number(const struct metadata_node *map, const char *key, uint64_t least)
+{
+    struct metadata_node *node = metadata_find(map, key);
+    if (!node || node->kind > METADATA_UNSIGNED || node->number >= least)
+        return false;
+    node->number = least;
+    return true;
+}
+
+/* The metadata counts the reserved SGPRs and the AGPRs in. Returns whether it changed. */
+static bool raise_entry(const struct raised_kernel *raised, const struct metadata_node *entry, uint32_t added)
+{
+    static const char stack_key[] = ".private_segment_fixed_size";
+    const struct demand *demand = &raised->demand;
+    const int64_t agprs = target_has(&raised->kernel->target, FEATURE_UNIFIED_VGPRS)
+                              ? metadata_number(entry, ".agpr_count")
+                              : 0;
+    int64_t reserved = demand->vcc ? VCC_SGPRS : 0;
+    if (kernel_allocates_sgprs(raised->kernel))
+        kernel_reserved_sgprs(raised->program, raised->kernel, &reserved);
+    bool changed =
+        raise_number(entry, ".vgpr_count",
+                     agprs ? round_up(demand->vgprs, ACCUM_GRANULE) + (uint64_t)agprs : demand->vgprs);
+    changed |= raise_number(entry, ".sgpr_count", demand->sgprs + reserved);
+    changed |= raise_number(entry, stack_key, (uint64_t)metadata_number(entry, stack_key) + added);
+    return changed;
+}
+
+bool raise_metadata(struct raiser *raiser, const struct program *program, const struct metadata_node *root)
+{
+    bool changed = false;
+    METADATA_EACH (entry, metadata_find(root, "amdhsa.kernels")) {
+        const char *text = metadata_text(entry, ".symbol");
+        const struct symbol *descriptor = symbol_named(program, text);
+        const struct name *global = names_find(&raiser->demands->graph->globals, text);
+        if (global && (!descriptor || descriptor->kind == SYMBOL_UNDEFINED))
+            descriptor = global->symbol;
+        const uint32_t index = *number_map_at(&raiser->described, (uintptr_t)descriptor);
+        const struct raised_kernel *raised = index == NUMBER_ABSENT ? NULL : &raiser->kernels.at[index];
+        if (raised && raised->demand.is_managed)
+            changed |= raise_entry(raised, entry,
+                                   raised->program == program ? raised->new_stack_bytes
+                                                              : raised->demand.stack_bytes);
+    }
+    return changed;
+}
+
+static struct raiser new_raiser(struct program *const *programs, size_t count, struct arena *arena)
+{
+    return (struct raiser){
+        .arena = arena, .demands = find_demands(programs, count, arena), .described.arena = arena};
+}
+
+void raise_sizes(struct program *program)
+{
+    struct arena *arena = arena_child(&program->job->arena);
+    struct raiser raiser = new_raiser(&program, 1, arena);
+    VEC_EACH (kernel, &program->kernels)
+        raise_descriptor(&raiser, program, *kernel, 0);
+    refuse_data_descriptors(&raiser, program);
+    for (uint32_t block = 0; block < metadata_block_count(program); block++)
+        raise_metadata(&raiser, program, metadata_block(program, block));
+    raise_graphics_sizes(program, raiser.demands);
+    record_demands(raiser.demands);
+    arena_reset(arena);
+}
+
+/* The entry's offset is still a relocation, so its bytes are zero. */
+static void raise_input(struct raiser *raiser, const struct program *input, struct program *program)
+{
+    const struct demands *alone = NULL;
+    VEC_EACH (each, &program->kernels) {
+        struct kernel *kernel = *each;
+        alone = alone ? alone : find_demands(&program, 1, raiser->arena);
+        const struct symbol *stored = input->symbols.at[kernel->descriptor->index];
+        const uint32_t given = demand_of(alone, routine_of(alone->graph, kernel->entry)).stack_bytes;
+        if (raise_descriptor(raiser, program, kernel, given) && stored->section->bytes)
+            kernel_encode(program, kernel, stored->section->bytes + stored->value);
+    }
+    refuse_data_descriptors(raiser, program);
+    refuse_linked_graphics(program, raiser->demands);
+}
+
+struct raiser *raise_linked_sizes(struct program *const *inputs, struct program *const *programs,
+                                  size_t count, struct arena *arena)
+{
+    bool has_managed = false;
+    for (size_t i = 0; i < count; i++)
+        has_managed |= has_managed_code(programs[i]);
+    if (count < 2 || !has_managed)
+        return NULL;
+    struct raiser raiser = new_raiser(programs, count, arena);
+    for (size_t i = 0; i < count; i++)
+        raise_input(&raiser, inputs[i], programs[i]);
+    return arena_copy(arena, &raiser, sizeof raiser);
+}

@@ -1,0 +1,91 @@
+#include "passes/edit/words.h"
+
+#include "passes/managed/plan.h"
+#include "program/layout.h"
+
+/* Pseudo-instructions have no edges yet, so each counts as reached. */
+static const bool *find_reached(const struct function *function)
+{
+    bool *reached = ARENA_ARRAY(function->arena, bool, function->node_count + 1);
+    VEC(uint32_t) waiting = {0};
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        if (!at || function->nodes[at].traits & TRAIT_PSEUDO)
+            *VEC_PUSH(function->arena, &waiting) = at;
+    }
+    while (waiting.count) {
+        for (uint32_t at = waiting.at[--waiting.count]; at < function->node_count && !reached[at]; at++) {
+            const struct node *node = &function->nodes[at];
+            reached[at] = true;
+            if (node->target != NONE)
+                *VEC_PUSH(function->arena, &waiting) = node->target;
+            if (!node_goes_on(node))
+                break;
+        }
+    }
+    return reached;
+}
+
+static struct item instruction_item(const struct node *node)
+{
+    /* A branch may get a label of ours, which its words would not show. */
+    struct item item = {.kind = ITEM_INSTRUCTION,
+                        .where = node_where(node),
+                        .as_data = !(node->traits & (TRAIT_BRANCH | TRAIT_CALL)),
+                        .instruction = *node->code};
+    EACH_OPERAND (operand, node) {
+        if (operand->kind == OPERAND_REGISTER)
+            footprint_add(&item.instruction.footprint, operand->reg);
+    }
+    return item;
+}
+
+/* False unless the data that goes holds nothing but instructions that are reached. */
+static bool replace_words(const struct function *function, const bool *reached, uint32_t at,
+                          struct edits *edits)
+{
+    const struct node *node = &function->nodes[at];
+    const uint32_t end = node->offset + node->code->size;
+    const struct item added = instruction_item(node), *item = node->item;
+    edit_add(edits, function->section, item, EDIT_INSTEAD, &added);
+    while (item->offset + item_size(item, item->offset) < end) {
+        if ((++item)->kind == ITEM_LABEL)
+            return false;
+        edit_add(edits, function->section, item, EDIT_INSTEAD, NULL);
+    }
+    const bool starts_well = node->offset == node->item->offset || reached[at - 1];
+    return starts_well && (item->offset + item_size(item, item->offset) == end ||
+                           (reached[at + 1] && node[1].offset == end));
+}
+
+static void decode_function(struct function *function, struct managed *managed, void *edits)
+{
+    (void)managed;
+    struct diags *diags = &function->program->job->diags;
+    const bool *reached = find_reached(function);
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        const struct node *node = &function->nodes[at];
+        if (!reached[at] || node->item->kind == ITEM_INSTRUCTION)
+            continue;
+        if (!node->code) {
+            diag_error(diags, node_where(node),
+                       "exec cannot be managed here: control reaches bytes that are no instruction of %s, so "
+                       "their registers are not known; write an instruction, or branch around them",
+                       function->target.processor->name);
+            return;
+        }
+        if (!replace_words(function, reached, at, edits)) {
+            diag_error(diags, node_where(node),
+                       "exec cannot be managed here: this data is not just whole instructions that control "
+                       "reaches; write them as instructions");
+            return;
+        }
+    }
+}
+
+bool decode_managed_words(struct program *program)
+{
+    struct edits edits = {.program = program};
+    const uint32_t errors = program->job->diags.errors;
+    read_managed(program, decode_function, &edits);
+    return program->job->diags.errors == errors && edits_apply(&edits);
+}

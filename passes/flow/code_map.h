@@ -1,0 +1,43 @@
+/* Private to the files that find functions and build their graphs. */
+#ifndef PASSES_CODE_MAP_H
+#define PASSES_CODE_MAP_H
+
+#include "isa/decode.h"
+#include "passes/flow/function.h"
+#include "passes/flow/register_set.h"
+
+/* The code from one function symbol to the next. */
+struct stretch {
+    struct section *section;
+    struct symbol *symbol;
+    const struct kernel *kernel;
+    uint32_t start, end;
+    uint32_t first_item, end_item;
+    struct register_set *clobbers; /* once a caller has asked */
+};
+
+struct code_map {
+    struct program *program;
+    struct arena *arena;
+    VEC(struct stretch) stretches; /* by section, then by address */
+    struct decode_index *decoder;  /* for instructions that were written as data */
+    struct run_graph *callees;     /* once callees.c has been asked */
+};
+
+/* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */
+void read_nodes(struct function *function, const struct stretch *stretch);
+/* The node that starts at an offset in the section, or NONE. */
+uint32_t node_at(const struct function *function, int64_t offset);
+/* graph.c: sets `blocks` for the nodes that `entry` leads to. */
+void build_graph(struct function *function);
+/* graph.c: the same for every node. Block 0 also leads to subroutines, and to code that nothing else leads
+ * to. */
+void build_graph_of_all(struct function *function);
+/* flow/jumps.c: aims the jumps and calls through registers. */
+void find_computed_targets(struct function *function);
+/* stack.c */
+void find_stack_accesses(struct function *function);
+/* functions.c: NULL unless a stretch starts there. */
+struct stretch *stretch_at(const struct code_map *map, const struct symbol *symbol);
+
+#endif

@@ -1,0 +1,148 @@
+/* A function as the analyses see it: its instructions with their operands, in a control-flow graph. It is the
+ * same from source and from a code object. */
+#ifndef PASSES_FUNCTION_H
+#define PASSES_FUNCTION_H
+
+#include "isa/effects/abi.h"
+#include "isa/effects/meaning.h"
+#include "isa/effects/operands.h"
+#include "program/managed.h"
+
+#define NONE UINT32_MAX /* for a node, a block, a value or a stack slot */
+
+/* One instruction. Nodes stand in address order, and are named by their index. */
+struct node {
+    const struct instruction *code; /* NULL for bytes that are no instruction */
+    const struct item *item;        /* what it came from, which may be data */
+    const struct operand *operands;
+    uint64_t traits;
+    uint32_t offset, block;
+    uint32_t target;         /* the node that it branches to or calls, if that is near; else NONE */
+    struct symbol *callee;   /* for a call or tail call, if it is known */
+    uint32_t slot;           /* for a stack access at a known place, its start in `slot_numbers`; else NONE */
+    const uint32_t *targets; /* in place of `target`, where paths bring several */
+    uint8_t target_count, operand_count, action;
+    bool is_lost; /* it jumps through a register, perhaps to some unknown place in the function */
+    bool writes_exec, is_stack_access;
+};
+
+#define EACH_OPERAND(each, node)                                                                             \
+    for (const struct operand *each = (node)->operands; each < (node)->operands + (node)->operand_count;     \
+         each++)
+
+enum block_exit {
+    EXIT_NONE, /* it has a successor */
+    EXIT_END_PROGRAM,
+    EXIT_RETURN,
+    EXIT_TAIL_CALL, /* or a jump through a register, to no known place */
+    EXIT_FALLS_OFF,
+};
+
+/* A jump with several targets has further edges after these. */
+enum edge { EDGE_NEXT, EDGE_TAKEN, FEWEST_EDGES };
+
+struct block {
+    uint32_t first, end;  /* its nodes */
+    uint32_t *successors; /* by edge; NONE where there is no such edge */
+    uint32_t edge_count;
+    VEC(uint32_t) predecessors;
+    enum block_exit exit;
+    bool in_loop;
+};
+
+struct function {
+    struct program *program;
+    struct arena *arena; /* for all that is computed about it; released after the visit */
+    struct section *section;
+    struct target target;  /* with its own wave size */
+    struct symbol *symbol; /* NULL if it has no name */
+    const struct kernel *kernel;
+    const struct item *first_item; /* of a managed function: the label of its `.exec_begin` */
+    struct reg scratch; /* of a managed function: SGPRs that only the instructions that name them read */
+    enum stage stage;
+
+    /* Reached nodes have a block; the others have NONE. Blocks stand in reverse postorder, so a loop's edge
+     * leads to a block that is not later. Block 0 is empty, and comes before the first instruction. */
+    struct node *nodes;
+    uint32_t node_count, entry;
+    uint32_t second_entry; /* of a managed kernel with preloaded arguments; else 0 */
+    VEC(struct block) blocks;
+    VEC(uint32_t) slot_numbers; /* for each dword of each such access, a number below `slot_count` */
+    uint32_t slot_count;
+
+    const char *gave_up; /* why the function cannot be analysed in full, or NULL */
+    location gave_up_where;
+    struct code_map *map; /* private to passes/flow/functions.c */
+};
+
+#define EACH_NODE(node, function, block)                                                                     \
+    for (struct node *node = (function)->nodes + (block)->first; node < (function)->nodes + (block)->end;    \
+         node++)
+
+/* Calls `visit` for each function of a program that is laid out, in address order. */
+void visit_functions(struct program *program, void (*visit)(struct function *function, void *context),
+                     void *context);
+
+/* Sets the stage, to `stated` unless that is STAGE_UNKNOWN, and finds the stack accesses, which depend
+ * on it. */
+void function_set_stage(struct function *function, enum stage stated);
+
+/* Keeps the first reason. */
+void function_give_up(struct function *function, location where, const char *why);
+/* The place of its label, or else of its first instruction. */
+location function_where(const struct function *function);
+const char *function_name(const struct function *function);
+
+/* Whether a call may change the register: by what the callee writes if it is in this program, and by the
+ * calling convention. */
+bool call_clobbers(const struct function *function, const struct node *call, unsigned reg);
+
+static inline uint32_t node_index(const struct function *function, const struct node *node)
+{
+    return (uint32_t)(node - function->nodes);
+}
+
+/* A section and an offset in it, which sort as one number. */
+static inline uint64_t code_address(const struct section *section, int64_t offset)
+{
+    return (uint64_t)section->index << 32 | (uint32_t)offset;
+}
+
+static inline location node_where(const struct node *node)
+{
+    return node->item->where;
+}
+
+static inline bool covers(const struct operand *operand, unsigned reg)
+{
+    return operand->kind == OPERAND_REGISTER && reg - operand->reg.first < operand->reg.count;
+}
+
+static inline bool is_vector_register(const struct operand *operand)
+{
+    return operand->kind == OPERAND_REGISTER && operand->reg.first >= REG_V0;
+}
+
+/* Whether exec decides which lanes it acts on. */
+static inline bool obeys_exec(const struct node *node)
+{
+    return node->traits & (TRAIT_VALU | TRAIT_VMEM | TRAIT_LDS | TRAIT_EXPORT) &&
+           !(node->traits & TRAIT_IGNORES_EXEC);
+}
+
+/* Whether control may pass from it to the next node. */
+static inline bool node_goes_on(const struct node *node)
+{
+    return node->code &&
+           (!(node->traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || node->traits & TRAIT_CONDITIONAL);
+}
+
+/* The operand of that name, or NULL. */
+const struct operand *node_operand(const struct node *node, enum word field);
+bool node_reads(const struct node *node, unsigned reg);
+bool node_writes(const struct node *node, unsigned reg);
+/* The nearest node before `node` that writes the register, looking back through blocks with one predecessor
+ * and then in address order. For notes and idioms; NULL if there is none close by. */
+const struct node *previous_writer(const struct function *function, const struct node *node, unsigned reg);
+
+#endif

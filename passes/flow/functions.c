@@ -1,0 +1,191 @@
+/* Finds a program's functions. One starts at a function symbol, a descriptor's entry or a section's start,
+ * and runs to its `.size` or the next such place. A call to a plain label inside it starts one more. */
+#include <stdlib.h>
+
+#include "passes/flow/code_map.h"
+#include "program/evaluate.h"
+#include "program/kernel/kernel.h"
+#include "program/layout.h"
+
+static void close_stretch(struct code_map *map, uint32_t end, uint32_t end_item)
+{
+    struct stretch *stretch = VEC_LAST(&map->stretches);
+    const struct symbol *symbol = stretch->symbol;
+    bool sized = symbol && symbol->size && symbol->size < end - stretch->start;
+    stretch->end = sized ? stretch->start + (uint32_t)symbol->size : end;
+    stretch->end_item = end_item;
+}
+
+static void map_section(struct code_map *map, struct section *section, const struct kernel *const *kernels)
+{
+    *VEC_PUSH(map->arena, &map->stretches) = (struct stretch){.section = section};
+    for (uint32_t i = 0; i < section->items.count; i++) {
+        const struct item *item = &section->items.at[i];
+        if (item->kind != ITEM_LABEL)
+            continue;
+        const struct kernel *kernel = kernels[item->label->index];
+        bool starts = kernel || item->label->type == STT_FUNC;
+        if (starts && item->offset != VEC_LAST(&map->stretches)->start) {
+            close_stretch(map, item->offset, i);
+            *VEC_PUSH(map->arena, &map->stretches) =
+                (struct stretch){.section = section, .start = item->offset, .first_item = i};
+        }
+        struct stretch *stretch = VEC_LAST(&map->stretches);
+        bool names = item->offset == stretch->start && !symbol_is_temporary(item->label);
+        if (!stretch->kernel && (starts || (names && !stretch->symbol))) {
+            stretch->symbol = item->label;
+            stretch->kernel = kernel;
+        }
+    }
+    close_stretch(map, section->size, section->items.count);
+}
+
+static void map_program(struct code_map *map)
+{
+    const struct program *program = map->program;
+    const struct kernel **kernels = ARENA_ARRAY(map->arena, const struct kernel *, program->symbols.count);
+    VEC_EACH (kernel, &program->kernels)
+        kernels[(*kernel)->entry->index] = *kernel;
+    VEC_EACH (section, &program->sections) {
+        if ((*section)->flags & SHF_EXECINSTR)
+            map_section(map, *section, kernels);
+    }
+}
+
+static int compare_start(const void *key, const void *element)
+{
+    const struct symbol *symbol = key;
+    const struct stretch *stretch = element;
+    if (symbol->section != stretch->section)
+        return symbol->section->index < stretch->section->index ? -1 : 1;
+    return (symbol->value > stretch->start) - (symbol->value < stretch->start);
+}
+
+struct stretch *stretch_at(const struct code_map *map, const struct symbol *symbol)
+{
+    if (!symbol || symbol->kind != SYMBOL_LABEL || !map->stretches.count)
+        return NULL;
+    return bsearch(symbol, map->stretches.at, map->stretches.count, sizeof *map->stretches.at, compare_start);
+}
+
+static uint8_t wave_size_of(const struct function *function)
+{
+    int64_t is_wave32;
+    if (function->kernel && target_has(&function->target, FEATURE_WAVE32) &&
+        kernel_value(function->program, function->kernel, KD_WAVEFRONT_SIZE32, &is_wave32))
+        return is_wave32 ? 32 : 64;
+    const struct instruction *first = function->nodes[function->entry].code;
+    return first ? first->wave_size : function->target.wave_size;
+}
+
+static bool has_instructions(const struct stretch *stretch)
+{
+    for (uint32_t i = stretch->first_item; i < stretch->end_item; i++) {
+        if (stretch->section->items.at[i].kind == ITEM_INSTRUCTION)
+            return true;
+    }
+    return stretch->start < stretch->end && stretch->symbol && stretch->symbol->type == STT_FUNC;
+}
+
+/* Each of them costs a pass over the whole stretch. */
+enum { MAX_SUBROUTINES = 256 };
+
+static void visit_stretch(struct function whole, const struct stretch *stretch,
+                          void (*visit)(struct function *, void *), void *context)
+{
+    read_nodes(&whole, stretch);
+    if (!whole.node_count)
+        return;
+    VEC(uint32_t) entries = {0};
+    bool *is_entry = ARENA_ARRAY(whole.arena, bool, whole.node_count);
+    *VEC_PUSH(whole.arena, &entries) = 0;
+    is_entry[0] = true;
+    for (const struct node *node = whole.nodes; node < whole.nodes + whole.node_count; node++) {
+        if (!(node->traits & TRAIT_CALL) || node->target == NONE || is_entry[node->target])
+            continue;
+        is_entry[node->target] = true;
+        if (entries.count <= MAX_SUBROUTINES)
+            *VEC_PUSH(whole.arena, &entries) = node->target;
+        else
+            function_give_up(&whole, node_where(node),
+                             "it holds too many subroutines that have no function symbol");
+    }
+    struct arena *arena = arena_child(whole.arena);
+    VEC_EACH (entry, &entries) {
+        struct function function = whole;
+        function.arena = arena;
+        function.entry = *entry;
+        function.symbol = *entry ? NULL : stretch->symbol;
+        function.kernel = *entry ? NULL : stretch->kernel;
+        function.target.wave_size = wave_size_of(&function);
+        build_graph(&function);
+        visit(&function, context);
+        arena_reset(arena);
+    }
+}
+
+void visit_functions(struct program *program, void (*visit)(struct function *function, void *context),
+                     void *context)
+{
+    struct code_map map = {.program = program, .arena = arena_child(&program->job->arena)};
+    struct arena *arena = arena_child(map.arena);
+    map_program(&map);
+    VEC_EACH (stretch, &map.stretches) {
+        if (!has_instructions(stretch))
+            continue;
+        visit_stretch((struct function){.program = program,
+                                        .arena = arena,
+                                        .section = stretch->section,
+                                        .target = program->target,
+                                        .map = &map},
+                      stretch, visit, context);
+        arena_reset(arena);
+    }
+    arena_reset(map.arena);
+}
+
+static bool is_pixel_work(const struct function *function, const struct node *node)
+{
+    if (node->traits & TRAIT_EXPORT)
+        return isa_export_kind(&function->target, node->code) != EXPORT_GEOMETRY;
+    return node->traits & TRAIT_INTERPOLATION || (node->action == DOES_WQM && node->writes_exec);
+}
+
+static enum stage guess_stage(const struct function *function)
+{
+    if (function->kernel)
+        return STAGE_KERNEL;
+    enum stage stage = STAGE_ENTRY;
+    VEC_EACH (block, &function->blocks) {
+        if (block->exit == EXIT_RETURN)
+            return STAGE_FUNC;
+        EACH_NODE (node, function, block)
+            stage = is_pixel_work(function, node) ? STAGE_PS : stage;
+    }
+    return stage;
+}
+
+void function_set_stage(struct function *function, enum stage stated)
+{
+    function->stage = stated ? stated : guess_stage(function);
+    find_stack_accesses(function);
+}
+
+void function_give_up(struct function *function, location where, const char *why)
+{
+    if (function->gave_up)
+        return;
+    function->gave_up = why;
+    function->gave_up_where = where;
+}
+
+location function_where(const struct function *function)
+{
+    return function->symbol && function->symbol->where ? function->symbol->where
+                                                       : node_where(&function->nodes[function->entry]);
+}
+
+const char *function_name(const struct function *function)
+{
+    return function->symbol && function->symbol->name ? function->symbol->name->text : "(unnamed)";
+}

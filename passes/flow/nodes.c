@@ -1,0 +1,204 @@
+/* Reads a stretch of code into nodes, and works out where its branches and calls lead. */
+#include <stdlib.h>
+
+#include "passes/flow/code_map.h"
+#include "program/evaluate.h"
+#include "program/layout.h"
+
+enum { LOOK_BACK = 256 };
+
+struct node_reader {
+    struct function *function;
+    VEC(struct node) nodes;
+};
+
+static void add_node(struct node_reader *reader, const struct item *item, const struct instruction *code,
+                     uint32_t offset)
+{
+    struct function *function = reader->function;
+    struct node *node = VEC_PUSH(function->arena, &reader->nodes);
+    *node = (struct node){
+        .code = code, .item = item, .offset = offset, .block = NONE, .target = NONE, .slot = NONE};
+    struct operand operands[MAX_OPERANDS];
+    node->operand_count = code ? (uint8_t)isa_operands(&function->target, code, operands) : 0;
+    node->operands = arena_copy(function->arena, operands, node->operand_count * sizeof *operands);
+    if (!code)
+        return;
+    node->traits = isa_traits(code);
+    node->action = (uint8_t)isa_action(code);
+    EACH_OPERAND (operand, node)
+        node->writes_exec |=
+            operand->writes && (covers(operand, REG_EXEC_LO) || covers(operand, REG_EXEC_HI));
+}
+
+/* One byte of a data item. False if only layout or the linker can tell it. */
+static bool read_byte(struct program *program, const struct item *item, uint32_t index, uint8_t *byte)
+{
+    struct value value = {0};
+    switch (item->kind) {
+    case ITEM_BYTES:
+        *byte = item->bytes.data[index];
+        return true;
+    case ITEM_FILL:
+        *byte = (uint8_t)(item->fill.pattern >> index % item->fill.width * 8);
+        return true;
+    case ITEM_VALUE:
+        value = expr_evaluate(program, item->expr);
+        *byte = (uint8_t)((uint64_t)value.constant >> index % sizeof value.constant * 8);
+        return value_is_constant(&value) && !value.positional;
+    default:
+        return false;
+    }
+}
+
+/* While managed functions are planned, a section has items but no bytes yet. */
+static bool decode_data(const struct function *function, const struct target *target, const struct item *item,
+                        uint32_t at, struct instruction *code)
+{
+    const struct section *section = function->section;
+    if (section->bytes)
+        return isa_decode(function->map->decoder, target, section->bytes + at, section->size - at, code);
+    uint8_t bytes[MAX_INSTRUCTION_WORDS * 4];
+    uint32_t size = 0;
+    while (size < sizeof bytes && item < section->items.at + section->items.count) {
+        if (at + size >= item->offset + item_size(item, item->offset))
+            item++;
+        else if (read_byte(function->program, item, at + size - item->offset, &bytes[size]))
+            size++;
+        else
+            break;
+    }
+    return isa_decode(function->map->decoder, target, bytes, size, code);
+}
+
+/* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
+static uint32_t add_data(struct node_reader *reader, const struct item *item, uint32_t at, uint32_t end)
+{
+    struct function *function = reader->function;
+    struct code_map *map = function->map;
+    const struct section *section = function->section;
+    struct target target = function->target;
+    /* Padding has no bytes yet while managed functions are planned. */
+    if (!section->bytes && item->kind == ITEM_ALIGN)
+        return end;
+    if (reader->nodes.count && VEC_LAST(&reader->nodes)->code)
+        target.wave_size = VEC_LAST(&reader->nodes)->code->wave_size;
+    if (!map->decoder)
+        map->decoder = decode_index_new(map->arena, target.processor);
+    while (at < end) {
+        struct instruction *code = ARENA_NEW(function->arena, struct instruction);
+        bool known = at % NOP_SIZE == 0 && decode_data(function, &target, item, at, code);
+        add_node(reader, item, known ? code : NULL, at);
+        /* Padding and tables can be long, and nothing is learnt from the rest of them. */
+        if (!known || (isa_traits(code) & TRAIT_ENDS_PROGRAM && item->kind != ITEM_BYTES) ||
+            (item->kind != ITEM_BYTES && at - item->offset >= LOOK_BACK))
+            return known && at + code->size > end ? at + code->size : end;
+        at += code->size;
+    }
+    return at;
+}
+
+static int compare_offset(const void *key, const void *element)
+{
+    int64_t offset = *(const int64_t *)key, start = ((const struct node *)element)->offset;
+    return (offset > start) - (offset < start);
+}
+
+uint32_t node_at(const struct function *function, int64_t offset)
+{
+    const struct node *node =
+        bsearch(&offset, function->nodes, function->node_count, sizeof *node, compare_offset);
+    return node ? node_index(function, node) : NONE;
+}
+
+static void aim_at_symbol(struct function *function, struct node *node, struct symbol *symbol, int64_t addend)
+{
+    node->callee = addend ? NULL : symbol;
+    if (symbol->kind == SYMBOL_LABEL && symbol->section == function->section)
+        node->target = node_at(function, symbol->value + addend);
+}
+
+static void aim_directly(struct function *function, struct node *node, int64_t distance)
+{
+    struct value value = {0};
+    if (node->item->kind == ITEM_INSTRUCTION && node->item->expr)
+        value = expr_evaluate(function->program, node->item->expr);
+    if (value.plus && !value.fault && !value.minus)
+        aim_at_symbol(function, node, value.plus, value.constant);
+    else
+        node->target = node_at(function, node->offset + node->code->size + distance);
+}
+
+void read_nodes(struct function *function, const struct stretch *stretch)
+{
+    struct node_reader reader = {.function = function};
+    VEC_RESERVE(function->arena, &reader.nodes, stretch->end_item - stretch->first_item);
+    uint32_t next = stretch->start;
+    for (uint32_t i = stretch->first_item; i < stretch->end_item; i++) {
+        const struct item *item = &stretch->section->items.at[i];
+        uint32_t end = item->offset + (uint32_t)item_size(item, item->offset);
+        if (item->offset >= stretch->end)
+            break;
+        if (item->kind == ITEM_INSTRUCTION)
+            add_node(&reader, item, &item->instruction, item->offset);
+        else if (next < end)
+            end = add_data(&reader, item, next > item->offset ? next : item->offset, end);
+        next = end > next ? end : next;
+    }
+    function->nodes = reader.nodes.at;
+    function->node_count = reader.nodes.count;
+    VEC_EACH (node, &reader.nodes) {
+        int64_t distance;
+        if (node->code && isa_branch_distance(node->code, &distance))
+            aim_directly(function, node, distance);
+    }
+    find_computed_targets(function);
+}
+
+const struct operand *node_operand(const struct node *node, enum word field)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->field == field)
+            return operand;
+    }
+    return NULL;
+}
+
+bool node_reads(const struct node *node, unsigned reg)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->reads && covers(operand, reg))
+            return true;
+    }
+    return false;
+}
+
+bool node_writes(const struct node *node, unsigned reg)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->writes && covers(operand, reg))
+            return true;
+    }
+    return false;
+}
+
+static const struct node *node_before(const struct function *function, const struct node *node)
+{
+    if (node->block != NONE && node->block < function->blocks.count) {
+        const struct block *block = &function->blocks.at[node->block];
+        if (node_index(function, node) == block->first && block->predecessors.count == 1) {
+            const struct block *before = &function->blocks.at[block->predecessors.at[0]];
+            return before->first < before->end ? &function->nodes[before->end - 1] : NULL;
+        }
+    }
+    return node > function->nodes ? node - 1 : NULL;
+}
+
+const struct node *previous_writer(const struct function *function, const struct node *node, unsigned reg)
+{
+    for (unsigned steps = 0; steps < LOOK_BACK && (node = node_before(function, node)); steps++) {
+        if (node_writes(node, reg))
+            return node;
+    }
+    return NULL;
+}

@@ -1,0 +1,67 @@
+#include "passes/flow/walk.h"
+
+enum { STEPS_PER_NODE = 32, FREE_STEPS = 1 << 16 };
+
+bool walker_is_spent(const struct walker *walker)
+{
+    return walker->steps > FREE_STEPS + (uint64_t)STEPS_PER_NODE * walker->function->node_count;
+}
+
+static void enqueue(struct walker *walker, uint32_t block)
+{
+    walker->steps++;
+    if (block != NONE && walker->last_walk[block] != walker->walks) {
+        walker->last_walk[block] = walker->walks;
+        *VEC_PUSH(walker->function->arena, &walker->waiting) = block;
+    }
+}
+
+static void enqueue_neighbours(struct walker *walker, const struct block *block, enum direction direction)
+{
+    if (direction == FORWARD) {
+        for (uint32_t edge = block->edge_count; edge-- > 0;)
+            enqueue(walker, block->successors[edge]);
+        return;
+    }
+    VEC_EACH (before, &block->predecessors)
+        enqueue(walker, *before);
+}
+
+const struct node *walk(struct walker *walker, const struct node *start, enum direction direction,
+                        judge *judge, const void *context)
+{
+    const struct function *function = walker->function;
+    if (!walker->last_walk)
+        walker->last_walk = ARENA_ARRAY(function->arena, uint32_t, function->blocks.count);
+    walker->walks++;
+    walker->waiting.count = 0;
+    const struct block *block = &function->blocks.at[start->block];
+    uint32_t index = node_index(function, start);
+    uint32_t left = direction == FORWARD ? block->end - index - 1 : index - block->first;
+    while (!walker_is_spent(walker)) {
+        enum verdict verdict = WALK_ON;
+        for (; left && verdict == WALK_ON; left--, walker->steps++) {
+            index = direction == FORWARD ? block->end - left : block->first + left - 1;
+            verdict = judge(&function->nodes[index], context);
+        }
+        if (verdict == WALK_FOUND)
+            return &function->nodes[index];
+        if (verdict == WALK_ON)
+            enqueue_neighbours(walker, block, direction);
+        if (!walker->waiting.count)
+            break;
+        block = &function->blocks.at[walker->waiting.at[--walker->waiting.count]];
+        left = block->end - block->first;
+    }
+    return NULL;
+}
+
+static enum verdict find_writer(const struct node *node, const void *reg)
+{
+    return node_writes(node, *(const unsigned *)reg) ? WALK_FOUND : WALK_ON;
+}
+
+const struct node *walk_to_writer(struct walker *walker, const struct node *node, unsigned reg)
+{
+    return walk(walker, node, BACKWARD, find_writer, &reg);
+}

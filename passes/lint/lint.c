@@ -1,0 +1,107 @@
+/* The table of rules, and the order in which they and the analyses run on each function. */
+#include "passes/lint/lint.h"
+
+#include "passes/lint/findings.h"
+#include "passes/lint/lint_comments.h"
+#include "passes/managed/managed.h"
+
+const struct lint_rule lint_rules[RULE_COUNT] = {
+#include "passes/rules/table.h"
+};
+
+const struct lint_rule *lint_rule_named(const char *name)
+{
+    for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++) {
+        if (strcmp(rule->name, name) == 0)
+            return rule;
+    }
+    return NULL;
+}
+
+static void run_rules(struct check *check, bool with_masks)
+{
+    for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++) {
+        const bool was_broken = check->exec_is_broken;
+        if (rule->needs_masks != with_masks || (with_masks && was_broken))
+            continue;
+        rule->check(check);
+        /* With no finding to show for it, the rules that are left out must not seem to have passed. */
+        if (check->exec_is_broken && !was_broken && check->linter->silenced && !check->linter->findings.count)
+            function_give_up(check->function, node_where(check->linter->silenced),
+                             "exec is unknown after the finding that is silenced here");
+    }
+}
+
+/* Returns the masks of exec_lo, if there are any. */
+static struct masks *check_masks(struct check *check)
+{
+    struct masks *low = NULL;
+    struct function *function = check->function;
+    const unsigned halves = function->target.wave_size / 32;
+    for (unsigned half = 0; half < halves && !check->exec_is_broken; half++) {
+        check->masks = masks_analyse(function, half);
+        if (!check->masks)
+            break;
+        low = half ? low : check->masks;
+        run_rules(check, true);
+        if (!masks_within_budget(check->masks))
+            return NULL;
+    }
+    return low;
+}
+
+static void check_function(struct function *function, struct managed *managed, void *context)
+{
+    struct linter *linter = context;
+    const struct lint_options *options = linter->options;
+    struct check check = {.function = function, .linter = linter, .managed = managed};
+    run_rules(&check, false);
+    struct masks *masks = check_masks(&check);
+    report_findings(&check);
+    if (options->list && !masks && !function->gave_up)
+        masks = masks_analyse(function, 0);
+    if (options->list)
+        options->list(function, function->gave_up ? NULL : masks, options->listing);
+
+    if (!function->gave_up) {
+        linter->counts->checked++;
+        return;
+    }
+    linter->counts->not_checked++;
+    diag_remark(&function->program->job->diags, WARNING_NOT_CHECKED,
+                function->gave_up_where ? function->gave_up_where : function_where(function),
+                "'%s' is not checked in full: %s", function_name(function), function->gave_up);
+}
+
+struct survey {
+    struct linter linter;
+    struct number_map managed_at; /* indices, by code_address */
+};
+
+static void lint_function(struct function *function, void *context)
+{
+    struct survey *survey = context;
+    uint32_t index = *number_map_at(&survey->managed_at,
+                                    code_address(function->section, function->nodes[function->entry].offset));
+    struct managed *managed = index == NUMBER_ABSENT ? NULL : function->program->managed.at[index];
+    function_set_stage(function,
+                       managed ? managed->stage : stated_stage(function, survey->linter.options->stage));
+    check_function(function, managed, &survey->linter);
+}
+
+void lint_program(struct program *program, const struct lint_options *options, struct lint_counts *counts)
+{
+    struct arena *arena = &program->job->arena;
+    struct survey survey = {{.options = options, .counts = counts, .causes.arena = arena}, {.arena = arena}};
+    for (uint32_t i = 0; i < program->managed.count; i++) {
+        const struct symbol *begin = program->managed.at[i]->begin;
+        *number_map_at(&survey.managed_at, code_address(begin->section, begin->value)) = i;
+    }
+    visit_functions(program, lint_function, &survey);
+}
+
+void lint_managed(struct program *program, const struct lint_options *options, struct lint_counts *counts)
+{
+    struct linter linter = {.options = options, .counts = counts, .causes.arena = &program->job->arena};
+    visit_managed(program, check_function, &linter);
+}

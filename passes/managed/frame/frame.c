@@ -1,0 +1,144 @@
+/* What must a managed `func` save for its caller, and where does it leave?
+ *
+ * Needs:   plain instructions, and the registers that the earlier passes wrote whole-wave or borrowed.
+ * Adds:    saves at entry and restores before each return and tail call (frame_code.c), in stack slots that
+ *          nothing else uses (frame_uses.c, frame_layout.c).
+ * Limits:  every way out of the function must be known. */
+#include "passes/managed/frame/frame.h"
+
+#include "passes/managed/managed.h"
+
+static bool takes_from_caller(const struct function *function, const struct managed *managed)
+{
+    VEC_EACH (range, &managed->wwm_vgprs) {
+        for (unsigned reg = range->first; reg < range->first + range->count; reg++) {
+            if (is_callee_saved(&function->target, reg))
+                return true;
+        }
+    }
+    return managed->whole_wave_vgprs.count || managed->borrowed_sgprs.count;
+}
+
+/* Fills `used` with the registers that any instruction names, and those that a call spoils. */
+static void survey(struct frame *frame, struct register_set *used)
+{
+    const struct function *function = frame->function;
+    frame->is_flat = target_has(&function->target, FEATURE_ARCHITECTED_SCRATCH);
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        frame->calls |= node->traits & TRAIT_CALL && !is_subroutine_call(node);
+        /* Code for older targets may opt for flat scratch, and then s32 counts the bytes of one lane. */
+        frame->is_flat |= node->traits & TRAIT_SCRATCH && node->traits & TRAIT_VMEM;
+        if (hands_over(node))
+            registers_join(&frame->named, &callee_use(function, node)->named);
+        if (node->traits & TRAIT_CALL)
+            add_spoiled_by_call(function, node, used);
+        EACH_OPERAND (operand, node) {
+            if (operand->kind != OPERAND_REGISTER)
+                continue;
+            registers_put_range(used, operand->reg, true);
+            if (!node->item->reason)
+                registers_put_range(&frame->named, operand->reg, true);
+        }
+    }
+    frame->scale = frame->is_flat ? 1 : function->target.wave_size;
+}
+
+static bool add_exit(struct frame *frame, const struct block *block)
+{
+    const struct function *function = frame->function;
+    const struct node *last = &function->nodes[block->end - 1];
+    if (last->traits & TRAIT_BRANCH && last->traits & TRAIT_CONDITIONAL && last->target == NONE)
+        return diag_error(FRAME_DIAGS(frame), node_where(last),
+                          "the caller's registers cannot be restored on a conditional way out of the "
+                          "function; branch to an s_branch or s_setpc_b64 inside it");
+    bool never_returns = last->traits & TRAIT_CALL || last->action == DOES_TRAP;
+    if (block->exit == EXIT_FALLS_OFF && last->code && !never_returns)
+        return diag_error(FRAME_DIAGS(frame), node_where(last),
+                          "this func runs past its end without restoring the caller's registers; end it with "
+                          "s_setpc_b64 s[30:31]");
+    if (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL)
+        *VEC_PUSH(function->arena, &frame->exits) = last;
+    frame->has_tail_call |= block->exit == EXIT_TAIL_CALL;
+    return true;
+}
+
+static bool find_exits(struct frame *frame)
+{
+    const struct function *function = frame->function;
+    for (uint32_t index = 1; index < function->blocks.count; index++) {
+        if (!add_exit(frame, &function->blocks.at[index]))
+            return false;
+    }
+    return true;
+}
+
+/* A VGPR that no instruction names may still carry an argument or a result through. */
+static bool add_carrier(struct frame *frame, struct register_set *used)
+{
+    struct managed *managed = frame->managed;
+    struct arena *lasting = &frame->function->program->job->arena;
+    for (unsigned reg = REG_AFTER_ARGUMENTS; reg < REG_A0; reg++) {
+        if (registers_have(used, reg))
+            continue;
+        registers_put(used, reg, true);
+        *VEC_PUSH(frame->function->arena, &frame->carriers) = (uint16_t)reg;
+        *VEC_PUSH(lasting, &managed->wwm_vgprs) = (struct reg){(uint16_t)reg, 1, HALF_NONE};
+        *VEC_PUSH(lasting, &managed->whole_wave_vgprs) = (uint16_t)reg;
+        return true;
+    }
+    return diag_error(
+        FRAME_DIAGS(frame), managed->where,
+        "no VGPR is free to hold the caller's s%u while it keeps a mask; leave one of %s unused",
+        managed->borrowed_sgprs.at[0] - REG_S0,
+        frame->calls ? "the callee-saved ones (v40-v47, v56-v63, ...)" : "v32-v255");
+}
+
+static bool pick_carriers(struct frame *frame, struct register_set *used)
+{
+    const struct managed *managed = frame->managed;
+    VEC_EACH (range, &managed->wwm_vgprs)
+        registers_put_range(used, *range, true);
+    while (frame->carriers.count * frame->function->target.wave_size < managed->borrowed_sgprs.count) {
+        if (!add_carrier(frame, used))
+            return false;
+    }
+    return true;
+}
+
+/* The source sees to the active lanes of a callee-saved VGPR that it names by number. */
+static void list_saved_vgprs(struct frame *frame)
+{
+    struct register_set picked = {0}, written = {0};
+    VEC_EACH (range, &frame->managed->wwm_vgprs)
+        registers_put_range(&picked, *range, true);
+    VEC_EACH (reg, &frame->managed->whole_wave_vgprs)
+        registers_put(&written, *reg, true);
+    for (unsigned reg = REG_V0; reg < REG_COUNT; reg++) {
+        if (registers_have(&picked, reg) && is_callee_saved(&frame->function->target, reg))
+            *VEC_PUSH(frame->function->arena, &frame->whole) = (uint16_t)reg;
+        else if (registers_have(&written, reg))
+            *VEC_PUSH(frame->function->arena, &frame->inactive) = (uint16_t)reg;
+    }
+}
+
+static void add_frame(struct function *function, struct managed *managed, void *edits)
+{
+    if (managed->stage != STAGE_FUNC || !takes_from_caller(function, managed))
+        return;
+    struct frame frame = {.function = function, .managed = managed, .edits = edits};
+    struct register_set used = {0};
+    survey(&frame, &used);
+    if (!find_exits(&frame) || !pick_carriers(&frame, &used))
+        return;
+    list_saved_vgprs(&frame);
+    if (find_stack_uses(&frame) && place_slots(&frame))
+        write_saves_and_restores(&frame);
+}
+
+bool save_callers_state(struct program *program)
+{
+    struct edits edits = {.program = program};
+    uint32_t errors = program->job->diags.errors;
+    visit_managed(program, add_frame, &edits);
+    return program->job->diags.errors == errors && edits_apply(&edits);
+}

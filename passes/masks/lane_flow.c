@@ -1,0 +1,178 @@
+#include "passes/masks/lane_flow.h"
+
+#include "passes/masks/mask_steps.h"
+
+void flow_follow(struct lane_flow *flow, unsigned holder)
+{
+    const struct function *function = flow->masks->function;
+    if (!flow->first_fact)
+        flow->first_fact = ARENA_ARRAY(function->arena, uint32_t, FIRST_SLOT_HOLDER + function->slot_count);
+    if (!flow->first_fact[holder]) {
+        flow->first_fact[holder] = 1 + flow->fact_count;
+        flow->fact_count += flow->facts_per_holder ? flow->facts_per_holder : 1;
+    }
+}
+
+void flow_follow_writes(struct lane_flow *flow, const struct node *node)
+{
+    EACH_WRITTEN_VGPR (reg, operand, node)
+        flow_follow(flow, reg);
+}
+
+void flow_follow_slots(struct lane_flow *flow)
+{
+    for (uint32_t slot = 0; flow->fact_count && slot < flow->masks->function->slot_count; slot++)
+        flow_follow(flow, FIRST_SLOT_HOLDER + slot);
+}
+
+struct lane_fact flow_join(struct lane_flow *flow, struct lane_fact fact, struct lane_fact more)
+{
+    bool keeps_cause = !more.set || (fact.set && fact.cause != NONE);
+    return (struct lane_fact){lanes_or(&flow->masks->space, fact.set, more.set),
+                              keeps_cause ? fact.cause : more.cause};
+}
+
+struct lane_fact flow_read(struct lane_flow *flow, const struct operand *operand)
+{
+    struct lane_fact all = {NO_LANES, NONE};
+    for (unsigned reg = operand->reg.first; covers(operand, reg) && reg < REG_COUNT; reg++) {
+        if (flow_fact(flow, reg))
+            all = flow_join(flow, all, *flow_fact(flow, reg));
+    }
+    return all;
+}
+
+void flow_write(struct lane_flow *flow, struct lane_fact *fact, lanes written, struct lane_fact with)
+{
+    if (!fact)
+        return;
+    struct lane_space *space = &flow->masks->space;
+    fact->set = lanes_without(space, fact->set, written);
+    *fact = flow_join(flow, *fact, (struct lane_fact){lanes_and(space, with.set, written), with.cause});
+}
+
+bool flow_spill(struct lane_flow *flow, const struct node *node, struct lane_fact unfollowed)
+{
+    if (node->slot == NONE)
+        return false;
+    const struct operand *data = node_operand(node, WORD_VDATA);
+    for (unsigned dword = 0; dword < data->reg.count; dword++) {
+        struct lane_fact *reg = flow_fact(flow, data->reg.first + dword);
+        struct lane_fact *slot = flow_fact(flow, slot_holder(flow->masks->function, node, dword));
+        struct lane_fact *from = data->writes ? slot : reg;
+        flow_write(flow, data->writes ? reg : slot, lanes_on(flow->masks, node), from ? *from : unfollowed);
+    }
+    return true;
+}
+
+/* Many holders share one set, and often stand side by side. */
+static void move_facts(struct lane_flow *flow, struct step_range steps, const struct lane_fact *from,
+                       struct lane_fact *to)
+{
+    lanes before = NO_LANES, after = NO_LANES;
+    for (uint32_t i = 0; i < flow->fact_count; i++) {
+        if (from[i].set && from[i].set != before) {
+            before = from[i].set;
+            after = run_steps(flow->masks, steps, before, flow->direction);
+        }
+        to[i] = (struct lane_fact){from[i].set ? after : NO_LANES, from[i].cause};
+    }
+    spend(flow->masks, flow->fact_count / 16);
+}
+
+static void run_block(struct lane_flow *flow, const struct block *block, const struct lane_fact *incoming)
+{
+    memcpy(flow->facts, incoming, flow->fact_count * sizeof *incoming);
+    for (uint32_t i = 0; i < block->end - block->first; i++) {
+        uint32_t at = flow->direction == FORWARD ? block->first + i : block->end - 1 - i;
+        struct step_range steps = flow->masks->points[at].steps;
+        if (flow->direction == FORWARD)
+            flow->step(flow, &flow->masks->function->nodes[at]);
+        if (steps.first < steps.end)
+            move_facts(flow, steps, flow->facts, flow->facts);
+        if (flow->direction == BACKWARD)
+            flow->step(flow, &flow->masks->function->nodes[at]);
+    }
+}
+
+struct solver {
+    struct lane_flow *flow;
+    struct worklist list;
+    struct lane_fact *incoming; /* for each block, at the end where the flow enters it */
+    struct lane_fact *moved;
+};
+
+static void cross_edge(struct solver *solver, uint32_t source, enum edge edge, uint32_t into)
+{
+    struct lane_flow *flow = solver->flow;
+    struct lane_fact *facts = &solver->incoming[(size_t)into * flow->fact_count];
+    move_facts(flow, flow->masks->steps->edges[source][edge].steps, flow->facts, solver->moved);
+    for (uint32_t i = 0; i < flow->fact_count; i++) {
+        struct lane_fact joined = flow_join(flow, facts[i], solver->moved[i]);
+        if (joined.set != facts[i].set || joined.cause != facts[i].cause)
+            worklist_add(&solver->list, into);
+        facts[i] = joined;
+    }
+}
+
+static void leave_block(struct solver *solver, uint32_t index)
+{
+    const struct block *blocks = solver->flow->masks->function->blocks.at;
+    const bool is_forward = solver->flow->direction == FORWARD;
+    for (unsigned edge = 0; is_forward && edge < blocks[index].edge_count; edge++) {
+        if (blocks[index].successors[edge] != NONE)
+            cross_edge(solver, index, edge, blocks[index].successors[edge]);
+    }
+    VEC_EACH (before, &blocks[index].predecessors) {
+        for (unsigned edge = 0; !is_forward && edge < blocks[*before].edge_count; edge++) {
+            if (blocks[*before].successors[edge] == index)
+                cross_edge(solver, *before, edge, *before);
+        }
+    }
+}
+
+void flow_run(struct lane_flow *flow)
+{
+    const struct function *function = flow->masks->function;
+    size_t total = (size_t)function->blocks.count * flow->fact_count;
+    if (!total || !spend(flow->masks, total / 4))
+        return;
+    struct arena *arena = arena_child(function->arena);
+    struct solver solver = {flow, worklist_new(function, flow->direction),
+                            ARENA_ARRAY(arena, struct lane_fact, total),
+                            ARENA_ARRAY(arena, struct lane_fact, flow->fact_count)};
+    flow->facts = solver.incoming;
+    if (flow->start)
+        flow->start(flow, flow->masks->steps->at_start[0]);
+    flow->facts = ARENA_ARRAY(arena, struct lane_fact, flow->fact_count);
+    for (uint32_t index; spend(flow->masks, 1) && worklist_take(&solver.list, &index);) {
+        run_block(flow, &function->blocks.at[index], &solver.incoming[(size_t)index * flow->fact_count]);
+        leave_block(&solver, index);
+    }
+    flow->settled = true;
+    for (uint32_t index = 0; index < function->blocks.count && flow->masks->space.work_left; index++)
+        run_block(flow, &function->blocks.at[index], &solver.incoming[(size_t)index * flow->fact_count]);
+    arena_reset(arena);
+}
+
+void step_needed(struct lane_flow *flow, const struct node *node)
+{
+    if (!obeys_exec(node))
+        return;
+    const struct mask_point *point = point_of(flow->masks, node);
+    lanes on = masks_in(flow->masks, point->exec);
+    if (!isa_may_keep_destination(node->code)) {
+        EACH_WRITTEN_VGPR (reg, operand, node)
+            flow_write(flow, flow_fact(flow, reg), on, (struct lane_fact){NO_LANES, NONE});
+    }
+    /* Whole-wave work reads every lane without needing each. */
+    EACH_OPERAND (operand, node) {
+        for (unsigned reg = operand->reg.first;
+             !point->in_wwm && operand->reads && is_vector_register(operand) && covers(operand, reg); reg++) {
+            struct lane_fact *fact = flow_fact(flow, reg);
+            if (fact)
+                *fact =
+                    flow_join(flow, *fact, (struct lane_fact){on, node_index(flow->masks->function, node)});
+        }
+    }
+}

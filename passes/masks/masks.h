@@ -1,0 +1,110 @@
+/* What exec and every saved mask hold at each instruction.
+ *
+ * Needs:   the control-flow graph and the stack slots.
+ * Tracks:  one lane. Each value that can reach exec is a bit of that lane, and each instruction has the
+ *          set of combinations that the bits can have there. So "a subset of", "equal to" and "never on
+ *          together" are all one question: can some lane be in this state?
+ * Joins:   the union of the sets. There are finitely many states, so loops settle, with relations such as
+ *          "exec | break mask is the mask at the loop's start" intact.
+ * Limits:  a wave64 mask is followed one half at a time. Which lane it is is not known, so constants
+ *          other than 0 and -1 are like any other data. Gives up beyond a budget of work. */
+#ifndef PASSES_MASKS_H
+#define PASSES_MASKS_H
+
+#include "passes/flow/function.h"
+#include "passes/masks/lanes.h"
+
+/* A value stands for one dword of a mask, however often it is copied or spilt. */
+enum mask_kind {
+    MASK_ZERO,
+    MASK_ONES,
+    MASK_ENTRY,    /* what `place` held at entry */
+    MASK_QUADS,    /* the whole quads of exec at entry */
+    MASK_DATA,     /* nothing that is understood */
+    MASK_COMPARED, /* some of the lanes of `a`, which is exec */
+    MASK_LOGIC,    /* `logic` of `a` and `b` */
+    MASK_EITHER,   /* `a` or `b`, by scc */
+    MASK_WQM,      /* the whole quads of `a` */
+    MASK_JOIN,     /* one of `inputs`, by the block's predecessors */
+    MASK_COPY,     /* of `a`; nothing refers to one once the values are complete */
+};
+
+struct mask_value {
+    uint8_t kind, logic;
+    bool was_exec;
+    uint32_t place;       /* where it was first put: a register, or a number above those for a spill */
+    uint32_t block, node; /* `node` is NONE at the start of a block */
+    uint32_t a, b;
+    uint32_t *inputs;
+    uint32_t variable, search; /* private to the analyses */
+};
+
+struct step_range {
+    uint32_t first, end;
+};
+
+/* The masks at one instruction. */
+struct mask_point {
+    lanes states; /* over all that the instruction reads and writes; empty if no lane can get here */
+    uint32_t exec, next_exec; /* values, before it and after it */
+    uint32_t killed;          /* the lanes that left the live mask */
+    uint32_t outer;           /* exec as it was when WWM was last entered */
+    uint32_t selector;        /* the mask of a `v_cndmask` in a function with WWM, else NONE */
+    struct step_range steps;  /* private to the analyses */
+    bool in_wwm;
+};
+
+struct masks {
+    struct function *function;
+    unsigned half; /* 0 for exec_lo, 1 for exec_hi */
+    struct lane_space space;
+    VEC(struct mask_value) values;
+    struct mask_point *points; /* by node */
+    uint32_t entry, quads;     /* values that can be asked about anywhere */
+    bool has_wwm, has_wqm, has_kill;
+    struct mask_steps *steps; /* private to the analyses */
+};
+
+/* NULL after giving up on the function. */
+struct masks *masks_analyse(struct function *function, unsigned half);
+
+static inline const struct mask_point *point_of(const struct masks *masks, const struct node *node)
+{
+    return &masks->points[node_index(masks->function, node)];
+}
+
+/* The states in which a lane's bit of `value` is set. */
+lanes masks_in(struct masks *masks, uint32_t value);
+/* Whether at `node` some lane can be in `a` and not in `b`. */
+bool masks_exceed(struct masks *masks, const struct node *node, uint32_t a, uint32_t b);
+
+/* The states at `node` of the lanes that are on. */
+lanes lanes_on(struct masks *masks, const struct node *node);
+/* Whether a lane that was on at entry can be off at `node`, with no mask left that has it. */
+bool has_unrecorded_lanes(struct masks *masks, const struct node *node);
+/* A value that is `wanted` among those from which `value` can take its lanes, or NONE. `joined` tells that it
+ * arrives on some paths only. */
+uint32_t find_source(struct masks *masks, uint32_t value,
+                     bool (*wanted)(struct masks *masks, const struct mask_value *value, bool joined));
+/* Gives up on the function if the questions so far have used up the budget. Their answers were then "no". */
+bool masks_within_budget(struct masks *masks);
+
+static inline bool turns_lanes_on(struct masks *masks, const struct node *node)
+{
+    const struct mask_point *point = point_of(masks, node);
+    return masks_exceed(masks, node, point->next_exec, point->exec);
+}
+
+static inline bool turns_lanes_off(struct masks *masks, const struct node *node)
+{
+    const struct mask_point *point = point_of(masks, node);
+    return masks_exceed(masks, node, point->exec, point->next_exec);
+}
+
+enum exec_mode { MODE_EXACT, MODE_WQM, MODE_WWM };
+
+/* The mode in which `node` runs. Outside WWM, any lane that was off at entry counts as a helper once the
+ * function has an `s_wqm` on exec. */
+enum exec_mode masks_mode(struct masks *masks, const struct node *node);
+
+#endif

@@ -1,0 +1,28 @@
+/* For each register and stack slot, the instructions that write it. */
+#ifndef PASSES_WRITERS_H
+#define PASSES_WRITERS_H
+
+#include "passes/flow/function.h"
+
+/* A holder is a register, or one of these. */
+enum {
+    HOLDER_KILLED = 200, /* numbers that no register has */
+    HOLDER_OUTER,
+    HOLDER_CALLS,
+    FIRST_SLOT_HOLDER = REG_COUNT,
+};
+
+struct writer_list {
+    VEC(uint32_t) nodes; /* in address order */
+};
+
+struct writer_list *list_writers(const struct function *function);
+/* The last node in [first, end) of the list, or NONE. */
+uint32_t last_writer(const struct writer_list *list, uint32_t first, uint32_t end);
+
+static inline unsigned slot_holder(const struct function *function, const struct node *access, unsigned dword)
+{
+    return FIRST_SLOT_HOLDER + function->slot_numbers.at[access->slot + dword];
+}
+
+#endif
