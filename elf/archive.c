@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "elf/bundle/bundle.h"
-#include "elf/image.h"
+#include "elf/file.h"
 
 #define THIN_MAGIC "!<thin>\n"
 

@@ -3,7 +3,7 @@
 #define ELF_COMPRESSION_H
 
 #include "elf/bundle/bundle.h"
-#include "elf/image.h"
+#include "elf/file.h"
 #include "elf/object.h"
 
 struct method {

@@ -2,7 +2,7 @@
 #ifndef ELF_HEADER_H
 #define ELF_HEADER_H
 
-#include "elf/image.h"
+#include "elf/file.h"
 
 /* The processor that `e_flags` names, or NULL. */
 const struct processor *header_processor(uint32_t flags);

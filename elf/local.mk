@@ -1,9 +1,9 @@
 core_sources += elf/archive.c elf/archive.h
 core_sources += elf/compression.c elf/compression.h
+core_sources += elf/file.c elf/file.h
+core_sources += elf/file_read.c
+core_sources += elf/file_write.c
 core_sources += elf/header.c elf/header.h
-core_sources += elf/image.c elf/image.h
-core_sources += elf/image_read.c
-core_sources += elf/image_write.c
 core_sources += elf/note.c elf/note.h
 core_sources += elf/object.h
 core_sources += elf/read.c elf/read.h

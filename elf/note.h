@@ -2,7 +2,7 @@
 #ifndef ELF_NOTE_H
 #define ELF_NOTE_H
 
-#include "elf/image.h"
+#include "elf/file.h"
 
 enum { NOTE_ALIGNMENT = 4 };
 

@@ -2,7 +2,7 @@
 #ifndef ELF_READ_H
 #define ELF_READ_H
 
-#include "elf/image.h"
+#include "elf/file.h"
 
 /* What an entry of a symbol table stands for: a symbol, the start of a section, or neither. */
 struct referent {

@@ -2,7 +2,7 @@
 #ifndef ELF_SYMBOL_TABLE_H
 #define ELF_SYMBOL_TABLE_H
 
-#include "elf/image.h"
+#include "elf/file.h"
 
 struct symbol_table {
     struct image_section *symbols, *strings; /* kept up to date with each addition */

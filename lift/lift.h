@@ -1,7 +1,7 @@
 /* Turns a program that was read from a file (bytes, symbols, relocations) into the items that the parser
  * would have made of its source, so that it can be listed, edited and checked. */
-#ifndef GFXAS_PROGRAM_LIFT_H
-#define GFXAS_PROGRAM_LIFT_H
+#ifndef LIFT_LIFT_H
+#define LIFT_LIFT_H
 
 #include "program/program.h"
 

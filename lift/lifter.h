@@ -1,7 +1,7 @@
 /* What the steps of lifting share. Each step notes what it finds in the sections' drafts, in any order; the
  * last one merges a draft into items, and makes data of the bytes that nothing claimed. */
-#ifndef PROGRAM_LIFTER_H
-#define PROGRAM_LIFTER_H
+#ifndef LIFT_LIFTER_H
+#define LIFT_LIFTER_H
 
 #include "isa/decode.h"
 #include "lift/lift.h"
@@ -86,7 +86,7 @@ static inline struct draft *draft_of(const struct lifter *lifter, const struct s
     return &lifter->drafts[section->index];
 }
 
-/* lift_items.c */
+/* items.c */
 void lift_mark(struct lifter *lifter, struct draft *draft, enum rank rank, const struct item *item);
 /* Whether the bytes exist, and neither a mark nor an instruction holds any of them. */
 bool lift_is_free(const struct draft *draft, uint64_t offset, uint32_t size);
@@ -94,7 +94,7 @@ bool lift_is_free(const struct draft *draft, uint64_t offset, uint32_t size);
 struct item *lift_instruction_at(const struct draft *draft, uint32_t offset);
 void lift_items(struct lifter *lifter, struct draft *draft);
 
-/* lift_symbols.c */
+/* symbols.c */
 void lift_symbols(struct lifter *lifter);
 void lift_function_sizes(struct lifter *lifter, struct draft *draft);
 /* A new symbol, named `text` if that is free. */
@@ -115,7 +115,7 @@ struct expr *lift_distance(struct lifter *lifter, struct expr *to, struct symbol
 /* In a linked file: the place of an address, in the nearest section. */
 struct spot lift_locate(const struct lifter *lifter, uint64_t address);
 
-/* lift_relocations.c */
+/* relocations.c */
 void lift_sort_relocations(struct lifter *lifter, struct draft *draft);
 /* The first relocation at this offset, or NULL. */
 const struct relocation *lift_relocation_at(const struct draft *draft, uint32_t offset);
@@ -130,7 +130,7 @@ struct spot lift_relocation_target(const struct lifter *lifter, const struct rel
                                    int64_t bias);
 void lift_relocations(struct lifter *lifter, struct draft *draft);
 
-/* lift_pins.c */
+/* pins.c */
 /* Asserts the distance between two places, on which `user` relies. */
 void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
                        uint32_t to);
@@ -141,11 +141,11 @@ void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft);
 void lift_second_entries(struct lifter *lifter);
 void lift_pin_section(struct lifter *lifter, struct draft *draft);
 
-/* lift_dwarf.c */
+/* dwarf.c */
 void lift_drop_dwarf(struct lifter *lifter);
 void lift_unwind_table(struct lifter *lifter, struct draft *draft);
 
-/* lift_code.c, lift_addresses.c, lift_tables.c, lift_kernels.c, lift_notes.c */
+/* code.c, addresses.c, tables.c, kernels.c, notes.c */
 void lift_code(struct lifter *lifter, struct draft *draft);
 /* Undecided functions follow the rest of the file. */
 void lift_settle_wave_sizes(struct lifter *lifter);

@@ -1,10 +1,10 @@
 core_sources += parser/directive.h
 core_sources += parser/grammar.y
+core_sources += parser/line_cache.c
 core_sources += parser/mistakes.c
 core_sources += parser/operand.c parser/operand.h
 core_sources += parser/parse.c parser/parse.h
 core_sources += parser/reader.h
-core_sources += parser/recall.c
 core_sources += parser/statement.c
 core_sources += parser/value.c parser/value.h
 

@@ -18,7 +18,7 @@ struct register_counter {
     int64_t used; /* outside HSA, where assigning to the symbol does not reset it */
 };
 
-/* See recall.c. */
+/* See line_cache.c. */
 struct recall {
     struct remembered *table;
     struct text line; /* the last one that was not found */
@@ -64,7 +64,7 @@ void report_no_macro(struct reader *reader, const struct name *name, location wh
 /* After an instruction's error: if no processor has it, points to a macro that may have been meant. */
 void note_nearest_macro(struct reader *reader, struct name *mnemonic);
 
-/* recall.c. Between statements: adds the instructions of the known lines that come next, and passes over
+/* line_cache.c. Between statements: adds the instructions of the known lines that come next, and passes over
  * them. */
 void recall_next_lines(struct reader *reader);
 void remember_instruction(struct reader *reader, const struct instruction *instruction);
@@ -90,13 +90,13 @@ static inline void end_statement(struct reader *reader)
         lexer_stop(&reader->lexer);
 }
 
-/* conditional_directives.c */
+/* conditional.c */
 extern const struct directive conditional_directives[];
 void abandon_conditional(struct reader *reader, const struct directive *directive);
 void leave_conditionals(struct reader *reader, location from);
 void report_open_conditionals(struct reader *reader);
 
-/* macro_directives.c */
+/* macro.c */
 extern const struct directive macro_directives[];
 void begin_definition(struct reader *reader, const struct token *name);
 void add_parameter(struct reader *reader, const struct token *name);
@@ -106,7 +106,7 @@ void begin_iteration(struct reader *reader, const struct token *name);
 void continue_call(struct reader *reader, struct token *value, location next);
 void abandon_body(struct reader *reader, const struct directive *directive);
 
-/* managed_directives.c */
+/* managed.c */
 extern const struct directive managed_directives[];
 const struct wwm_name *find_wwm_name(const struct managed *managed, const struct name *name);
 /* Whether a pseudo-instruction may stand here. Reports why not. */
@@ -117,7 +117,7 @@ bool defer_statement(struct reader *reader, const struct statement *statement);
 void admit_sign(struct reader *reader, location where);
 void report_open_managed(struct reader *reader);
 
-/* input_directives.c */
+/* input.c */
 extern const struct directive input_directives[];
 /* Reports an argument that is not a string. */
 bool argument_quoted_text(struct parser *parser, const struct argument *argument, struct text *text);

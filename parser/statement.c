@@ -3,7 +3,7 @@
 
 #include "isa/effects/operands.h"
 #include "parser/operand.h"
-#include "program/kernel/kernel_code.h"
+#include "program/kernel/legacy_header.h"
 
 const struct directive *const directive_tables[] = {
     conditional_directives, macro_directives,   input_directives,   symbol_directives,

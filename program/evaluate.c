@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-#include "program/function.h"
+#include "program/builtins.h"
 
 struct evaluation {
     uint64_t number; /* the program's `evaluation` that the rest is from */

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "program/function.h"
+#include "program/builtins.h"
 
 static const char *const specifier_names[] = {
     [SPECIFIER_ABS32_LO] = "abs32@lo",

@@ -1,5 +1,5 @@
 /* Expressions, symbols and strings as source text. */
-#include "program/function.h"
+#include "program/builtins.h"
 
 static const char *const operator_texts[] = {
     [EXPR_NEGATE] = "-",       [EXPR_COMPLEMENT] = "~",

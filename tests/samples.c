@@ -5,7 +5,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "elf/image.h"
+#include "elf/file.h"
 #include "isa/target.h"
 
 static const char kernel_source[] = ".globl kernel, helper, shown\n"

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "cli/options/option_tables.h"
+#include "cli/options/tables.h"
 #include "cli/preprocess.h"
 #include "config.h"
 #include "lib/vocabulary.h"

@@ -1,9 +1,9 @@
 /* What the command line asks for. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#ifndef CLI_OPTIONS_OPTIONS_H
+#define CLI_OPTIONS_OPTIONS_H
 
 #include "cli/dependencies.h"
-#include "cli/options/option_reader.h"
+#include "cli/options/reader.h"
 #include "cli/report.h"
 #include "lib/pipeline.h"
 

@@ -1,6 +1,6 @@
 /* `@FILE` on a command line, which stands for the arguments that the file holds. */
-#ifndef CLI_RESPONSE_FILE_H
-#define CLI_RESPONSE_FILE_H
+#ifndef CLI_OPTIONS_RESPONSE_FILE_H
+#define CLI_OPTIONS_RESPONSE_FILE_H
 
 #include "cli/dependencies.h"
 

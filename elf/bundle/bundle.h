@@ -1,6 +1,6 @@
 /* Clang offload bundles: a list of target IDs, each with a file for that target. */
-#ifndef ELF_BUNDLE_H
-#define ELF_BUNDLE_H
+#ifndef ELF_BUNDLE_BUNDLE_H
+#define ELF_BUNDLE_BUNDLE_H
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The files that carry code objects: a bare ELF file, a clang offload bundle, plain or compressed, and a
  * host program, object, library or archive with bundles in its `.hip_fatbin` section. */
-#ifndef ELF_CONTAINER_H
-#define ELF_CONTAINER_H
+#ifndef ELF_BUNDLE_CONTAINER_H
+#define ELF_BUNDLE_CONTAINER_H
 
 #include "elf/archive.h"
 

@@ -1,6 +1,6 @@
 /* What the stages of the linker share. link.c lists them in order. */
-#ifndef ELF_LINK_H
-#define ELF_LINK_H
+#ifndef ELF_LINK_LINK_H
+#define ELF_LINK_LINK_H
 
 #include "elf/object.h"
 #include "elf/symbol_table.h"
@@ -89,7 +89,7 @@ struct link {
 
 bool link_choose_target(struct link *link);
 
-/* link_symbols.c */
+/* symbols.c */
 void link_resolve_symbols(struct link *link);
 const struct link_symbol *link_find_global(const struct link *link, const char *name); /* or NULL */
 void link_define_boundaries(struct link *link);
@@ -99,7 +99,7 @@ Elf64_Sym link_symbol_entry(const struct link_symbol *symbol);
 /* After link_lay_out. */
 uint64_t link_address(const struct link_symbol *symbol, int64_t addend);
 
-/* link_sections.c */
+/* sections.c */
 void link_gather_sections(struct link *link);
 void link_copy_sections(struct link *link);
 /* A piece that no input supplied, without contents so far. */
@@ -117,11 +117,11 @@ uint64_t piece_offset(const struct piece *piece, uint64_t offset);
 void link_join_notes(struct link *link);
 struct metadata_node link_join_metadata(struct link *link, const struct description *roots, uint32_t count);
 
-/* link_build_id.c: a hash is that of the finished file, with zeros in its place. */
+/* build_id.c: a hash is that of the finished file, with zeros in its place. */
 void link_add_build_id(struct link *link, const struct build_id *id);
 bool link_fill_build_id(struct link *link, const struct build_id *id, char *file, size_t size);
 
-/* link_loader.c */
+/* loader.c */
 /* Raises the alignment of the pieces that hold descriptors and entries to what a launch needs. */
 void link_align_kernels(struct link *link);
 /* Reports the sections and descriptors that no loader could read. */
@@ -133,17 +133,17 @@ uint8_t link_type_for_loader(const struct link *link, const struct link_symbol *
 /* Extends the last segment over any symbol that marks its end. */
 void link_leave_room(const struct link *link, Elf64_Phdr *last);
 
-/* link_relocate.c */
+/* relocate.c */
 struct link_symbol *link_target_of(struct link *link, const struct input *input,
                                    const struct relocation *relocation);
 void link_scan_relocations(struct link *link);
 void link_apply_relocations(struct link *link);
 
-/* link_dynamic.c */
+/* dynamic.c */
 void link_size_dynamic_tables(struct link *link);
 void link_fill_dynamic_tables(struct link *link);
 
-/* link_hash.c: the first also puts `dynamic_symbols` in the order that it needs. */
+/* hash.c: the first also puts `dynamic_symbols` in the order that it needs. */
 struct image_section *link_gnu_hash(struct link *link);
 struct image_section *link_sysv_hash(const struct link *link);
 

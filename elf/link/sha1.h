@@ -1,6 +1,6 @@
 /* SHA-1 (FIPS 180-4), for build IDs. None of the libraries that gfxas links has a hash so wide. */
-#ifndef ELF_SHA1_H
-#define ELF_SHA1_H
+#ifndef ELF_LINK_SHA1_H
+#define ELF_LINK_SHA1_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Operands that are written like a function call: hwreg(...), vmcnt(0), swizzle(...). */
-#ifndef ISA_CALL_H
-#define ISA_CALL_H
+#ifndef ISA_CODECS_CALL_H
+#define ISA_CODECS_CALL_H
 
 #include "isa/codecs/codec.h"
 
@@ -30,7 +30,7 @@ static inline bool name_item(const struct decoder *decoder, struct argument *ite
     return item->word;
 }
 
-/* The whole field as a number, which each of these operands may also be (isa/codecs/scalar_codecs.c). */
+/* The whole field as a number, which each of these operands may also be (isa/codecs/scalar.c). */
 extern const struct codec codec_short, codec_loose;
 
 #endif

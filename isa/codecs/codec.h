@@ -1,7 +1,7 @@
 /* A codec is one kind of operand, both ways: from an argument to bits, and from bits to an argument.
  * The tables name a codec for every slot, and checks for the rules that span several slots. */
-#ifndef ISA_CODEC_H
-#define ISA_CODEC_H
+#ifndef ISA_CODECS_CODEC_H
+#define ISA_CODECS_CODEC_H
 
 #include "isa/form.h"
 
@@ -137,7 +137,7 @@ static inline bool is_unresolved(const struct argument *argument)
 /* A matrix product whose result takes more registers than this writes it while it still reads the addend. */
 enum { LARGEST_ATOMIC_RESULT = 4 };
 
-/* Registers (isa/codecs/register_codecs.c) */
+/* Registers (isa/codecs/register.c) */
 
 bool list_register(const struct argument *list, struct reg *reg);
 

@@ -1,6 +1,6 @@
 /* What to tell the author of a statement that fits no form, beyond what the codecs say. */
-#ifndef ISA_EXPLAIN_H
-#define ISA_EXPLAIN_H
+#ifndef ISA_DIAGNOSE_EXPLAIN_H
+#define ISA_DIAGNOSE_EXPLAIN_H
 
 #include "isa/codecs/codec.h"
 

@@ -1,7 +1,7 @@
 /* Errors and warnings about lines that LLVM assembles, but that the hardware will not read as their author
  * meant them. None changes the bytes. docs/warnings.md says what each name covers. */
-#ifndef ISA_SUSPECT_H
-#define ISA_SUSPECT_H
+#ifndef ISA_DIAGNOSE_SUSPECT_H
+#define ISA_DIAGNOSE_SUSPECT_H
 
 #include "isa/codecs/codec.h"
 

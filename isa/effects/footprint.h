@@ -1,7 +1,7 @@
 /* How far into each register file an instruction's operands reach. Assembly notes this while it has the
  * arguments at hand, so that checking a kernel's register counts needs no decoding. */
-#ifndef ISA_FOOTPRINT_H
-#define ISA_FOOTPRINT_H
+#ifndef ISA_EFFECTS_FOOTPRINT_H
+#define ISA_EFFECTS_FOOTPRINT_H
 
 #include "isa/argument.h"
 

@@ -1,8 +1,8 @@
 /* Pairs of instructions that the hardware gets wrong unless something stands between them.
  *
  * The one hazard that depends on addresses, gfx10.1's branch distance, is `isa_branch_needs_padding`. */
-#ifndef ISA_HAZARDS_H
-#define ISA_HAZARDS_H
+#ifndef ISA_EFFECTS_HAZARDS_H
+#define ISA_EFFECTS_HAZARDS_H
 
 #include "isa/effects/operands.h"
 

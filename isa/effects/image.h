@@ -1,6 +1,6 @@
 /* What the dwords of an image instruction's address mean. */
-#ifndef ISA_IMAGE_H
-#define ISA_IMAGE_H
+#ifndef ISA_EFFECTS_IMAGE_H
+#define ISA_EFFECTS_IMAGE_H
 
 #include "isa/isa.h"
 

@@ -1,6 +1,6 @@
 /* What an instruction is, and what it reads and writes, for those who do not care how it is spelt. */
-#ifndef ISA_OPERANDS_H
-#define ISA_OPERANDS_H
+#ifndef ISA_EFFECTS_OPERANDS_H
+#define ISA_EFFECTS_OPERANDS_H
 
 #include "isa/form.h"
 

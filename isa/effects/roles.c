@@ -3,7 +3,7 @@
 
 #include "base/vec.h"
 #include "isa/effects/hazards.h"
-#include "isa/effects/meaning.h"
+#include "isa/effects/immediates.h"
 
 static const struct {
     enum word counter;

@@ -1,6 +1,6 @@
 /* What is behind the handle of gfxas.h. */
-#ifndef LIB_HANDLE_H
-#define LIB_HANDLE_H
+#ifndef LIB_API_HANDLE_H
+#define LIB_API_HANDLE_H
 
 #include <fenv.h>
 #include <locale.h>

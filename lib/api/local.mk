@@ -1,2 +1,2 @@
 core_sources += lib/api/handle.c lib/api/handle.h
-core_sources += lib/api/handle_jobs.c
+core_sources += lib/api/jobs.c

@@ -1,6 +1,6 @@
 /* What the directives for data and for padding share. */
-#ifndef PARSER_DATA_H
-#define PARSER_DATA_H
+#ifndef PARSER_DIRECTIVES_DATA_H
+#define PARSER_DIRECTIVES_DATA_H
 
 #include "parser/directive.h"
 

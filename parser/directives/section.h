@@ -1,6 +1,6 @@
 /* What other directives need of the section directives. */
-#ifndef PARSER_SECTION_H
-#define PARSER_SECTION_H
+#ifndef PARSER_DIRECTIVES_SECTION_H
+#define PARSER_DIRECTIVES_SECTION_H
 
 #include "parser/directive.h"
 

@@ -1,6 +1,6 @@
 /* Keeps the distances that a source gives as numbers true, when code is inserted between their ends. */
-#ifndef PASSES_MANAGED_ANCHORS_H
-#define PASSES_MANAGED_ANCHORS_H
+#ifndef PASSES_EDIT_ANCHORS_H
+#define PASSES_EDIT_ANCHORS_H
 
 #include "program/program.h"
 

@@ -1,6 +1,6 @@
 /* The registers and stack that managed code asks of each function that runs it, itself or through calls. */
-#ifndef PASSES_MANAGED_DEMANDS_H
-#define PASSES_MANAGED_DEMANDS_H
+#ifndef PASSES_EDIT_DEMANDS_H
+#define PASSES_EDIT_DEMANDS_H
 
 #include "passes/flow/usage.h"
 

@@ -1,6 +1,6 @@
 /* Changes to a program's items. They are collected while the items stand still, and made all at once. */
-#ifndef PASSES_MANAGED_EDIT_H
-#define PASSES_MANAGED_EDIT_H
+#ifndef PASSES_EDIT_EDIT_H
+#define PASSES_EDIT_EDIT_H
 
 #include "passes/flow/function.h"
 

@@ -1,7 +1,7 @@
 /* Firmware that preloads a kernel's arguments enters it 256 bytes in, past a header that loads them for older
  * firmware. Inserted code may neither move that second entry nor be skipped by it. */
-#ifndef PASSES_MANAGED_PRELOAD_H
-#define PASSES_MANAGED_PRELOAD_H
+#ifndef PASSES_EDIT_PRELOAD_H
+#define PASSES_EDIT_PRELOAD_H
 
 #include "program/program.h"
 

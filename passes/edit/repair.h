@@ -1,7 +1,7 @@
 /* Mends what inserted instructions have disturbed. These passes see plain items, and tell ours from the
  * source's by their `reason`. Each returns false after an error. */
-#ifndef PASSES_MANAGED_REPAIR_H
-#define PASSES_MANAGED_REPAIR_H
+#ifndef PASSES_EDIT_REPAIR_H
+#define PASSES_EDIT_REPAIR_H
 
 #include "passes/edit/edit.h"
 

@@ -1,11 +1,11 @@
 /* Which waits does the inserted code need, towards the source and towards itself?
  *
- * Needs:   the control-flow graph, and the search in passes/hazards/hazard_search.c.
+ * Needs:   the control-flow graph, and the search in passes/hazards/search.c.
  * Tracks:  the cures so far, in address order, so that one cure serves all later hazards that it ends.
  * Limits:  a hazard between two of the source's own instructions is left to its author, unless a branch
  *          of ours joins them. */
 #include "passes/edit/repair.h"
-#include "passes/hazards/hazard_search.h"
+#include "passes/hazards/search.h"
 #include "passes/managed/managed.h"
 
 struct placed_cure {

@@ -1,7 +1,7 @@
 /* Keeps kernel descriptors and metadata true to what the passes took. A size that already fits stays as it
  * is. */
-#ifndef PASSES_MANAGED_SIZES_H
-#define PASSES_MANAGED_SIZES_H
+#ifndef PASSES_EDIT_SIZES_H
+#define PASSES_EDIT_SIZES_H
 
 #include "passes/edit/demands.h"
 #include "program/metadata/metadata.h"

@@ -3,7 +3,7 @@
 #include "passes/edit/sizes.h"
 
 #include "program/kernel/kernel.h"
-#include "program/kernel/kernel_code.h"
+#include "program/kernel/legacy_header.h"
 
 /* Each stage has a register PGM_RSRC1, with the counts, and then PGM_RSRC2. */
 enum {

@@ -1,6 +1,6 @@
 /* Instructions that a managed function holds as data, such as `.long 0xbf800000`. */
-#ifndef PASSES_MANAGED_WORDS_H
-#define PASSES_MANAGED_WORDS_H
+#ifndef PASSES_EDIT_WORDS_H
+#define PASSES_EDIT_WORDS_H
 
 #include "program/program.h"
 

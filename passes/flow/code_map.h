@@ -1,6 +1,6 @@
 /* Private to the files that find functions and build their graphs. */
-#ifndef PASSES_CODE_MAP_H
-#define PASSES_CODE_MAP_H
+#ifndef PASSES_FLOW_CODE_MAP_H
+#define PASSES_FLOW_CODE_MAP_H
 
 #include "isa/decode.h"
 #include "passes/flow/function.h"

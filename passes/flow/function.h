@@ -1,10 +1,10 @@
 /* A function as the analyses see it: its instructions with their operands, in a control-flow graph. It is the
  * same from source and from a code object. */
-#ifndef PASSES_FUNCTION_H
-#define PASSES_FUNCTION_H
+#ifndef PASSES_FLOW_FUNCTION_H
+#define PASSES_FLOW_FUNCTION_H
 
 #include "isa/effects/abi.h"
-#include "isa/effects/meaning.h"
+#include "isa/effects/immediates.h"
 #include "isa/effects/operands.h"
 #include "program/managed.h"
 

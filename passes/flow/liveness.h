@@ -7,8 +7,8 @@
  * Limits:  a call reads what flow/callees.h says, and a return all that a calling convention keeps. An
  *          instruction that indexes registers, and whatever follows the function's end, may read everything.
  */
-#ifndef PASSES_LIVENESS_H
-#define PASSES_LIVENESS_H
+#ifndef PASSES_FLOW_LIVENESS_H
+#define PASSES_FLOW_LIVENESS_H
 
 #include "passes/flow/function.h"
 #include "passes/flow/register_set.h"

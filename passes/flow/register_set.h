@@ -1,6 +1,6 @@
 /* A set of registers, by dword. */
-#ifndef PASSES_REGISTER_SET_H
-#define PASSES_REGISTER_SET_H
+#ifndef PASSES_FLOW_REGISTER_SET_H
+#define PASSES_FLOW_REGISTER_SET_H
 
 #include "base/vec.h"
 #include "isa/register.h"

@@ -1,7 +1,7 @@
 /* Looks along every path from an instruction for another one. All walks of a function share a budget in line
  * with its size; once that is used up, they find nothing. */
-#ifndef PASSES_WALK_H
-#define PASSES_WALK_H
+#ifndef PASSES_FLOW_WALK_H
+#define PASSES_FLOW_WALK_H
 
 #include "passes/flow/worklist.h"
 

@@ -1,8 +1,8 @@
 /* The blocks that an analysis has yet to visit. They come out in sweeps, so a forward analysis sees a block
  * after its predecessors, and a backward one after its successors, wherever loops allow. A sweep takes all
  * loops round once; settling inner loops first would repeat that work for each loop around them. */
-#ifndef PASSES_WORKLIST_H
-#define PASSES_WORKLIST_H
+#ifndef PASSES_FLOW_WORKLIST_H
+#define PASSES_FLOW_WORKLIST_H
 
 #include "passes/flow/function.h"
 

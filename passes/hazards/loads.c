@@ -1,7 +1,7 @@
 #include "passes/hazards/loads.h"
 
 #include "isa/effects/hazards.h"
-#include "isa/effects/meaning.h"
+#include "isa/effects/immediates.h"
 #include "passes/flow/worklist.h"
 
 static enum word counter_word(enum counter counter)

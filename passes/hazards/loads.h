@@ -1,6 +1,6 @@
 /* Which loads may still be in flight, by the counter that `s_waitcnt` knows them under. */
-#ifndef PASSES_MANAGED_LOADS_H
-#define PASSES_MANAGED_LOADS_H
+#ifndef PASSES_HAZARDS_LOADS_H
+#define PASSES_HAZARDS_LOADS_H
 
 #include "passes/flow/function.h"
 

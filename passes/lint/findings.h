@@ -1,6 +1,6 @@
 /* Private to the linter's driver: the findings that the rules have made. */
-#ifndef PASSES_FINDINGS_H
-#define PASSES_FINDINGS_H
+#ifndef PASSES_LINT_FINDINGS_H
+#define PASSES_LINT_FINDINGS_H
 
 #include "base/number_map.h"
 #include "passes/lint/lint.h"

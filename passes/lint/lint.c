@@ -1,8 +1,8 @@
 /* The table of rules, and the order in which they and the analyses run on each function. */
 #include "passes/lint/lint.h"
 
+#include "passes/lint/comments.h"
 #include "passes/lint/findings.h"
-#include "passes/lint/lint_comments.h"
 #include "passes/managed/managed.h"
 
 const struct lint_rule lint_rules[RULE_COUNT] = {

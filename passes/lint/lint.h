@@ -1,6 +1,6 @@
 /* Checks a program's use of exec. Findings are warnings, each under its rule's name. */
-#ifndef PASSES_LINT_H
-#define PASSES_LINT_H
+#ifndef PASSES_LINT_LINT_H
+#define PASSES_LINT_LINT_H
 
 #include "passes/lint/rule.h"
 

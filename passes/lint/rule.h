@@ -1,6 +1,6 @@
 /* What a lint rule is given, and how it reports. Each rule is one file, rules/NAME.c. */
-#ifndef PASSES_RULE_H
-#define PASSES_RULE_H
+#ifndef PASSES_LINT_RULE_H
+#define PASSES_LINT_RULE_H
 
 #include "passes/masks/masks.h"
 #include "passes/rules/names.h" /* enum rule, and each check_NAME */

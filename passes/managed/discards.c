@@ -4,7 +4,7 @@
 #include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 static void keep_live_quads(struct plan *plan, lines *list, uint32_t at)
 {

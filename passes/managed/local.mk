@@ -1,3 +1,4 @@
+core_sources += passes/managed/busy_sgprs.c
 core_sources += passes/managed/control.c
 core_sources += passes/managed/copies.c
 core_sources += passes/managed/discards.c
@@ -8,7 +9,6 @@ core_sources += passes/managed/lines.c
 core_sources += passes/managed/managed.c passes/managed/managed.h
 core_sources += passes/managed/marking.c
 core_sources += passes/managed/modes.c
-core_sources += passes/managed/occupancy.c
 core_sources += passes/managed/plan.h
 core_sources += passes/managed/registers.c
 core_sources += passes/managed/repair_priority.c

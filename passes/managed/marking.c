@@ -10,7 +10,7 @@
 #include "isa/effects/image.h"
 #include "passes/flow/worklist.h"
 #include "passes/managed/plan.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 enum demand { DEMAND_WAVE, DEMAND_QUADS, DEMAND_PARAMETERS, DEMAND_HELPERS };
 enum { THE_STACK = 200 }; /* a number that no register has */

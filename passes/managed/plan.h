@@ -3,7 +3,7 @@
 #ifndef PASSES_MANAGED_PLAN_H
 #define PASSES_MANAGED_PLAN_H
 
-#include "isa/effects/meaning.h"
+#include "isa/effects/immediates.h"
 #include "passes/edit/edit.h"
 #include "passes/flow/register_set.h"
 
@@ -75,7 +75,7 @@ struct site {
     /* modes.c */
     struct term outer; /* while it reaches further, the lanes that are on */
 
-    /* occupancy.c */
+    /* busy_sgprs.c */
     uint8_t loads;         /* the counters of those in flight after it that the rest of its arm waits for */
     uint8_t skipped_waits; /* the counters that a skip to here has passed the wait for */
     bool keeps_for_skip;   /* it holds what is live at the end of its arm */

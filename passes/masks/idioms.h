@@ -1,6 +1,6 @@
 /* The two things that exec.md defines by their spelling: entering WWM, and a kill. */
-#ifndef PASSES_IDIOMS_H
-#define PASSES_IDIOMS_H
+#ifndef PASSES_MASKS_IDIOMS_H
+#define PASSES_MASKS_IDIOMS_H
 
 #include "passes/flow/function.h"
 

@@ -1,6 +1,6 @@
 #include "passes/masks/lane_flow.h"
 
-#include "passes/masks/mask_steps.h"
+#include "passes/masks/steps.h"
 
 void flow_follow(struct lane_flow *flow, unsigned holder)
 {

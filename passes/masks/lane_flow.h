@@ -6,8 +6,8 @@
  *          through every change of mask as the states themselves do, so what a branch wrote stays apart
  *          from what its `else` reads.
  * Joins:   the union, so loops settle. */
-#ifndef PASSES_LANE_FLOW_H
-#define PASSES_LANE_FLOW_H
+#ifndef PASSES_MASKS_LANE_FLOW_H
+#define PASSES_MASKS_LANE_FLOW_H
 
 #include "passes/flow/worklist.h"
 #include "passes/masks/masks.h"

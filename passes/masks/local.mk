@@ -1,11 +1,11 @@
+core_sources += passes/masks/copies.c
+core_sources += passes/masks/first_iteration.c passes/masks/first_iteration.h
 core_sources += passes/masks/idioms.c passes/masks/idioms.h
+core_sources += passes/masks/lane_bdd.c passes/masks/lane_bdd.h
 core_sources += passes/masks/lane_flow.c passes/masks/lane_flow.h
-core_sources += passes/masks/lanes.c passes/masks/lanes.h
-core_sources += passes/masks/mask_copies.c
-core_sources += passes/masks/mask_steps.c passes/masks/mask_steps.h
-core_sources += passes/masks/mask_values.c
 core_sources += passes/masks/masks.c passes/masks/masks.h
 core_sources += passes/masks/nesting.c passes/masks/nesting.h
-core_sources += passes/masks/stories.c passes/masks/stories.h
-core_sources += passes/masks/trip.c passes/masks/trip.h
+core_sources += passes/masks/queries.c passes/masks/queries.h
+core_sources += passes/masks/steps.c passes/masks/steps.h
+core_sources += passes/masks/values.c
 core_sources += passes/masks/writers.c passes/masks/writers.h

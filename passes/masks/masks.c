@@ -1,6 +1,6 @@
 /* Runs the steps until each instruction has all its lane states, and then marks where WWM is in force. */
 #include "passes/masks/idioms.h"
-#include "passes/masks/mask_steps.h"
+#include "passes/masks/steps.h"
 
 /* In operations on sets. Compiler output needs a small fraction of this. */
 enum { BASE_WORK = 1 << 20, WORK_PER_NODE = 1 << 9 };

@@ -8,11 +8,11 @@
  *          "exec | break mask is the mask at the loop's start" intact.
  * Limits:  a wave64 mask is followed one half at a time. Which lane it is is not known, so constants
  *          other than 0 and -1 are like any other data. Gives up beyond a budget of work. */
-#ifndef PASSES_MASKS_H
-#define PASSES_MASKS_H
+#ifndef PASSES_MASKS_MASKS_H
+#define PASSES_MASKS_MASKS_H
 
 #include "passes/flow/function.h"
-#include "passes/masks/lanes.h"
+#include "passes/masks/lane_bdd.h"
 
 /* A value stands for one dword of a mask, however often it is copied or spilt. */
 enum mask_kind {

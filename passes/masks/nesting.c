@@ -3,7 +3,7 @@
  * ends at once. */
 #include "passes/masks/nesting.h"
 
-#include "passes/masks/trip.h"
+#include "passes/masks/first_iteration.h"
 
 enum { MAX_CANDIDATES = 48 };
 

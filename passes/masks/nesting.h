@@ -1,6 +1,6 @@
 /* The divergent branches and loops around each instruction, recovered from what exec holds. */
-#ifndef LISTING_NESTING_H
-#define LISTING_NESTING_H
+#ifndef PASSES_MASKS_NESTING_H
+#define PASSES_MASKS_NESTING_H
 
 #include "passes/masks/masks.h"
 

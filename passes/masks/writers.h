@@ -1,6 +1,6 @@
 /* For each register and stack slot, the instructions that write it. */
-#ifndef PASSES_WRITERS_H
-#define PASSES_WRITERS_H
+#ifndef PASSES_MASKS_WRITERS_H
+#define PASSES_MASKS_WRITERS_H
 
 #include "passes/flow/function.h"
 

@@ -9,7 +9,7 @@
 #include "passes/flow/worklist.h"
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 enum { ADDRESS_DEPTH = 4 };
 

@@ -4,7 +4,7 @@
  * Reports: the second instruction of a pair that stands too close on some path, with a note at the first, and
  *          the instruction to insert.
  * Limits:  those of the hazard search. */
-#include "passes/hazards/hazard_search.h"
+#include "passes/hazards/search.h"
 #include "passes/lint/rule.h"
 
 static void report(struct check *check, const struct node *node, const struct violation *violation)

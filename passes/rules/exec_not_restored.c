@@ -7,8 +7,8 @@
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
 #include "passes/masks/lane_flow.h"
-#include "passes/masks/mask_steps.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
+#include "passes/masks/steps.h"
 
 static bool is_untraced(struct masks *masks, const struct mask_value *value, bool joined)
 {

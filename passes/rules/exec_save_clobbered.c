@@ -7,7 +7,7 @@
  * Limits:  a computed mask is trusted, unless it replaced the only record of lanes that are off. */
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 #include "program/kernel/kernel.h"
 
 enum { SYSTEM_SGPRS = 5 };

@@ -4,7 +4,7 @@
  * Reports: a store or export in Exact with such a lane on. In WQM that is wqm-side-effect. */
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 static bool has_killed_lanes(struct masks *masks, const struct node *node, uint32_t mask)
 {

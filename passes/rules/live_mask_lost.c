@@ -6,7 +6,7 @@
  *          or the live mask in its register was overwritten. */
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 static const struct node *last_write_of(struct masks *masks, const struct node *leave)
 {

@@ -9,7 +9,7 @@
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
 #include "passes/masks/lane_flow.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 static bool is_dual_source(const struct function *function, const struct node *node)
 {

@@ -5,7 +5,7 @@
  *          has no effects but its exports, and the hardware knows which pixels it covered. */
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 static bool saved_live_mask(struct masks *masks)
 {

@@ -10,8 +10,8 @@
 #include "isa/effects/abi.h"
 #include "passes/lint/rule.h"
 #include "passes/masks/lane_flow.h"
-#include "passes/masks/mask_steps.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
+#include "passes/masks/steps.h"
 
 enum { DESTROYED, ORDINARY, FACTS_PER_HOLDER };
 

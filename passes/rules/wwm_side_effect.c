@@ -4,7 +4,7 @@
  * Reports: a store or atomic in WWM that is no spill. */
 #include "passes/lint/rule.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 static bool starts_wwm(struct masks *masks, const struct node *write)
 {

@@ -8,7 +8,7 @@
  * Limits:  what an earlier use of the register left in a lane counts as defined. */
 #include "passes/lint/rule.h"
 #include "passes/masks/lane_flow.h"
-#include "passes/masks/stories.h"
+#include "passes/masks/queries.h"
 
 static const struct lane_fact defined = {NO_LANES, NONE};
 

@@ -2,8 +2,8 @@
  *
  * A mark is a nameless label, so it keeps its place while passes edit the code: what they insert for an
  * instruction lands on that instruction's side of it. Marks become DWARF once the program is laid out. */
-#ifndef PROGRAM_DEBUG_H
-#define PROGRAM_DEBUG_H
+#ifndef PROGRAM_DWARF_DEBUG_H
+#define PROGRAM_DWARF_DEBUG_H
 
 #include "base/number_map.h"
 #include "program/program.h"

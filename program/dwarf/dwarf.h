@@ -1,6 +1,6 @@
 /* Writing DWARF at the end of a laid-out program's sections. All of it is in the 32-bit format. */
-#ifndef PROGRAM_DWARF_H
-#define PROGRAM_DWARF_H
+#ifndef PROGRAM_DWARF_DWARF_H
+#define PROGRAM_DWARF_DWARF_H
 
 #include "program/dwarf/debug.h"
 
@@ -42,7 +42,7 @@ void dwarf_reference(struct dwarf_writer *writer, enum relocation_type type, str
 uint32_t dwarf_begin_length(struct dwarf_writer *writer);
 void dwarf_end_length(struct dwarf_writer *writer, uint32_t field);
 
-/* dwarf_lines.c */
+/* lines.c */
 struct line_row {
     uint32_t offset;
     struct line_position position;
@@ -63,16 +63,16 @@ uint32_t dwarf_write_lines(struct program *program, const line_sequences *sequen
 /* The rows that `.loc` states. */
 line_sequences dwarf_stated_rows(struct program *program);
 
-/* dwarf_files.c. The end of a line table's header. Reports a gap in the numbers. */
+/* files.c. The end of a line table's header. Reports a gap in the numbers. */
 void dwarf_write_files(struct dwarf_writer *out);
 
-/* dwarf_source.c. A row for each instruction, with its place in the assembly source. Declares the files. */
+/* source.c. A row for each instruction, with its place in the assembly source. Declares the files. */
 line_sequences dwarf_source_rows(struct program *program);
 
-/* dwarf_unit.c. For the table of these rows, which starts at `lines`. */
+/* unit.c. For the table of these rows, which starts at `lines`. */
 void dwarf_write_unit(struct program *program, const line_sequences *sequences, uint32_t lines);
 
-/* dwarf_frames.c */
+/* frames.c */
 void dwarf_write_frames(struct program *program);
 
 #endif

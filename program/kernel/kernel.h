@@ -1,6 +1,6 @@
 /* Kernel descriptors: the `.amdhsa_*` fields, and the 64 bytes that they make. */
-#ifndef PROGRAM_KERNEL_H
-#define PROGRAM_KERNEL_H
+#ifndef PROGRAM_KERNEL_KERNEL_H
+#define PROGRAM_KERNEL_KERNEL_H
 
 #include "program/program.h"
 

@@ -1,5 +1,5 @@
+core_sources += program/kernel/fields.c
 core_sources += program/kernel/kernel.c program/kernel/kernel.h
-core_sources += program/kernel/kernel_code.c program/kernel/kernel_code.h
-core_sources += program/kernel/kernel_fields.c
-core_sources += program/kernel/kernel_read.c
-core_sources += program/kernel/kernel_values.c
+core_sources += program/kernel/legacy_header.c program/kernel/legacy_header.h
+core_sources += program/kernel/read.c
+core_sources += program/kernel/values.c

@@ -1,6 +1,6 @@
 core_sources += program/metadata/metadata.c program/metadata/metadata.h
-core_sources += program/metadata/metadata_note.c
-core_sources += program/metadata/metadata_pal.c
-core_sources += program/metadata/metadata_schema.c
-core_sources += program/metadata/metadata_unpack.c
-core_sources += program/metadata/metadata_yaml.c
+core_sources += program/metadata/note.c
+core_sources += program/metadata/pal.c
+core_sources += program/metadata/schema.c
+core_sources += program/metadata/unpack.c
+core_sources += program/metadata/yaml.c

@@ -1,6 +1,6 @@
 /* The metadata tree, between its two outer forms: YAML in source, and MessagePack in a note. */
-#ifndef PROGRAM_METADATA_H
-#define PROGRAM_METADATA_H
+#ifndef PROGRAM_METADATA_METADATA_H
+#define PROGRAM_METADATA_METADATA_H
 
 #include "program/program.h"
 

@@ -1,8 +1,8 @@
 /* What must a managed `func` save for its caller, and where does it leave?
  *
  * Needs:   plain instructions, and the registers that the earlier passes wrote whole-wave or borrowed.
- * Adds:    saves at entry and restores before each return and tail call (frame_code.c), in stack slots that
- *          nothing else uses (frame_uses.c, frame_layout.c).
+ * Adds:    saves at entry and restores before each return and tail call (code.c), in stack slots that
+ *          nothing else uses (uses.c, layout.c).
  * Limits:  every way out of the function must be known. */
 #include "passes/managed/frame/frame.h"
 

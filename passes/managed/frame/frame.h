@@ -1,6 +1,6 @@
 /* A managed `func` gives back what its whole-wave code and its masks took from the caller. */
-#ifndef PASSES_MANAGED_FRAME_H
-#define PASSES_MANAGED_FRAME_H
+#ifndef PASSES_MANAGED_FRAME_FRAME_H
+#define PASSES_MANAGED_FRAME_FRAME_H
 
 #include "passes/edit/edit.h"
 #include "passes/flow/callees.h"
@@ -49,10 +49,10 @@ struct frame {
     VEC(const struct node *) exits; /* returns and tail calls */
     bool calls, has_tail_call;
 
-    /* frame_uses.c */
+    /* uses.c */
     VEC(struct stack_use) uses;
 
-    /* frame_layout.c */
+    /* layout.c */
     int64_t first_slot;
     int64_t own_step; /* how far our code moves s32 after the saves, and back before the restores */
 };
@@ -62,11 +62,11 @@ bool find_stack_uses(struct frame *frame);
 bool place_slots(struct frame *frame);
 bool write_saves_and_restores(struct frame *frame);
 
-/* frame_code.c: `s32 = source + amount`, which changes SCC. */
+/* code.c: `s32 = source + amount`, which changes SCC. */
 struct item stack_step(const struct frame *frame, unsigned source, int64_t amount, location where,
                        const char *why);
 
-/* frame_registers.c */
+/* registers.c */
 
 struct free_sgprs {
     const struct frame *frame;

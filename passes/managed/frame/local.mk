@@ -1,5 +1,5 @@
+core_sources += passes/managed/frame/code.c
 core_sources += passes/managed/frame/frame.c passes/managed/frame/frame.h
-core_sources += passes/managed/frame/frame_code.c
-core_sources += passes/managed/frame/frame_layout.c
-core_sources += passes/managed/frame/frame_registers.c
-core_sources += passes/managed/frame/frame_uses.c
+core_sources += passes/managed/frame/layout.c
+core_sources += passes/managed/frame/registers.c
+core_sources += passes/managed/frame/uses.c

@@ -1,7 +1,7 @@
 /* Liveness, and the hazards that only inserted code has to heed. */
 #include "lib/pipeline.h"
 #include "passes/flow/liveness.h"
-#include "passes/hazards/hazard_search.h"
+#include "passes/hazards/search.h"
 #include "tests/suite.h"
 
 enum { EVERY_NODE = -1 };

@@ -1,0 +1,72 @@
+/* An ELF file as plain records in the arena: what its header says, its sections and its segments.
+ *
+ * Only image_read and image_write hold a libelf handle, so the rest of elf/ has nothing to release. */
+#ifndef ELF_FILE_H
+#define ELF_FILE_H
+
+#include <libelf.h>
+
+#include "program/program.h"
+
+#define BITCODE_MAGIC "BC\xc0\xde"
+
+enum { SHN_AMDGPU_LDS = 0xff00 };
+
+/* Extended section numbers are not supported. Within this size, any 32-bit distance is in range. */
+enum { MAX_SECTIONS = SHN_LORESERVE - 1, MAX_IMAGE_SIZE = INT32_MAX };
+
+struct image_section {
+    const char *name;
+    Elf64_Shdr header;
+    const void *data; /* NULL for SHT_NOBITS */
+    Elf_Type element; /* what `data` is an array of, in the host's byte order */
+    uint32_t index;
+};
+
+struct image {
+    struct job *job;
+    const char *path; /* for messages */
+    uint16_t type;    /* ET_ */
+    struct target target;
+    VEC(struct image_section *) sections; /* by index, so the first is the null section */
+    VEC(Elf64_Phdr) segments;
+};
+
+/* Comes before each use of libelf, on any thread. */
+void libelf_start(void);
+/* After that use has failed and its handles are ended: leaves the job if the cause was a lack of memory. */
+void libelf_check_memory(struct job *job);
+
+/* An image that holds only the null section. */
+struct image image_new(struct job *job, const char *path, uint16_t type, const struct target *target);
+/* A section that belongs to no image yet. */
+struct image_section *image_section_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags,
+                                        uint64_t alignment);
+/* The same, for a type whose elements the ELF standard fixes. */
+struct image_section *image_table_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags);
+/* Gives `section` the next index, and returns it. */
+struct image_section *image_add(struct image *image, struct image_section *section);
+
+/* Appends the file to `out`. A section whose `sh_offset` is still 0 goes after those that have a place. */
+bool image_write(struct image *image, struct buffer *out);
+
+/* Reads a file of any type, but not its segments. Each section's name and data are then safe to use. */
+bool image_read(struct job *job, const char *path, const void *data, size_t size, struct image *image);
+/* Reports a fault of the file, and returns false. */
+bool image_corrupt(const struct image *image, const char *format, ...) PRINTF_LIKE(2);
+/* NULL unless `index` is that of a section of this type. */
+const struct image_section *image_section_of_type(const struct image *image, uint64_t index, uint32_t type);
+/* NULL unless `strings` is a table with a string at `offset`. */
+const char *image_string(const struct image_section *strings, uint64_t offset);
+
+/* Adds `text` to a string table, and returns its offset. The empty string is at 0. */
+uint32_t string_table_add(struct buffer *table, const char *text);
+void image_section_fill(struct image_section *section, const struct buffer *contents);
+
+/* `alignment` is 0 or a power of two. */
+static inline uint64_t align_up(uint64_t value, uint64_t alignment)
+{
+    return alignment ? (value + alignment - 1) & -alignment : value;
+}
+
+#endif

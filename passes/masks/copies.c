@@ -1,0 +1,84 @@
+/* Takes copies, and joins of one value with itself, out of the mask values. */
+#include "passes/masks/steps.h"
+
+static void skip_copies(struct masks *masks, uint32_t *reference)
+{
+    if (*reference == NONE)
+        return;
+    struct mask_value *values = masks->values.at;
+    uint32_t original = *reference;
+    while (values[original].kind == MASK_COPY)
+        original = values[original].a;
+    for (uint32_t copy = *reference, next; copy != original; copy = next) {
+        next = values[copy].a;
+        values[copy].a = original;
+    }
+    *reference = original;
+}
+
+uint32_t input_count(const struct masks *masks, const struct mask_value *value)
+{
+    return value->kind == MASK_JOIN ? masks->function->blocks.at[value->block].predecessors.count : 0;
+}
+
+/* Returns whether the join became a copy. */
+static bool simplify_join(struct masks *masks, uint32_t index)
+{
+    struct mask_value *join = &masks->values.at[index];
+    uint32_t only = NONE;
+    for (uint32_t i = 0; i < input_count(masks, join); i++) {
+        skip_copies(masks, &join->inputs[i]);
+        if (join->inputs[i] == index || join->inputs[i] == only)
+            continue;
+        if (only != NONE)
+            return false;
+        only = join->inputs[i];
+    }
+    if (only == NONE)
+        return false;
+    join->kind = MASK_COPY;
+    join->a = only;
+    return true;
+}
+
+/* One join's fall may bring that of an earlier or a later one, so the sweeps go both ways. */
+static void simplify_joins(struct masks *masks)
+{
+    VEC(uint32_t) joins = {0};
+    for (uint32_t index = 0; index < masks->values.count; index++) {
+        if (masks->values.at[index].kind == MASK_JOIN)
+            *VEC_PUSH(masks->function->arena, &joins) = index;
+    }
+    for (bool changed = true; changed && spend(masks, joins.count / 8);) {
+        changed = false;
+        for (uint32_t i = 0; i < joins.count; i++)
+            changed |= simplify_join(masks, joins.at[i]);
+        for (uint32_t i = joins.count; i-- > 0;)
+            changed |= simplify_join(masks, joins.at[i]);
+    }
+}
+
+void drop_copies(struct masks *masks)
+{
+    const struct function *function = masks->function;
+    simplify_joins(masks);
+    VEC_EACH (value, &masks->values) {
+        skip_copies(masks, &value->a);
+        skip_copies(masks, &value->b);
+        for (uint32_t i = 0; i < input_count(masks, value); i++)
+            skip_copies(masks, &value->inputs[i]);
+    }
+    for (uint32_t index = 0; index < function->blocks.count; index++) {
+        const struct block *block = &function->blocks.at[index];
+        for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end;
+             point++) {
+            uint32_t *references[] = {&point->exec, &point->next_exec, &point->killed, &point->outer,
+                                      &point->selector};
+            for (unsigned i = 0; i < COUNT_OF(references); i++)
+                skip_copies(masks, references[i]);
+            masks->values.at[point->exec].was_exec = true;
+        }
+        for (unsigned edge = 0; edge < block->edge_count; edge++)
+            skip_copies(masks, &masks->steps->edges[index][edge].known_empty);
+    }
+}

@@ -1,0 +1,31 @@
+/* Questions that several rules ask, to classify a finding or to tell how it came about. */
+#ifndef PASSES_MASKS_QUERIES_H
+#define PASSES_MASKS_QUERIES_H
+
+#include "passes/masks/masks.h"
+
+/* The register operand from which a scalar write of exec takes its mask, or NULL. */
+const struct operand *mask_source(const struct node *node);
+/* A save of exec into `reg` that `writer` overwrites, on some path, before anything has restored or copied
+ * it. */
+const struct node *overwritten_save(struct masks *masks, const struct node *writer, unsigned reg);
+/* The last write of exec before `node`, in the order of the blocks, that `matches`; or NULL. */
+const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
+                                      bool (*matches)(struct masks *masks, const struct node *write));
+
+/* A store or atomic that others can see: not to the stack, nor to the work-group's LDS. */
+bool has_side_effect(const struct node *node);
+/* An export of colour or depth. */
+bool exports_pixel(const struct function *function, const struct node *node);
+
+static inline const struct node *node_or_null(const struct function *function, uint32_t index)
+{
+    return index == NONE ? NULL : &function->nodes[index];
+}
+
+/* Every node that control reaches, in the order of the blocks. */
+#define EACH_REACHED(node, function)                                                                         \
+    VEC_EACH (node##_block, &(function)->blocks)                                                             \
+        EACH_NODE (node, function, node##_block)
+
+#endif
