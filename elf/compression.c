@@ -63,29 +63,29 @@ static void translate(Elf64_Chdr *header)
     elf64_xlatetom(&data, &data, ELFDATA2LSB);
 }
 
-bool image_expand_section(const struct image *image, struct image_section *section)
+bool image_expand_section(const struct elf_file *file, struct file_section *section)
 {
     Elf64_Chdr header;
     if (!section->data || section->header.sh_size < sizeof header)
-        return image_corrupt(image, "the compressed section '%s' has no header", section->name);
+        return elf_file_corrupt(file, "the compressed section '%s' has no header", section->name);
     memcpy(&header, section->data, sizeof header);
     translate(&header);
     struct span packed = span_after((struct span){section->data, section->header.sh_size}, sizeof header);
     const struct method *method = compression_method(header.ch_type);
     if (!method)
-        return image_corrupt(image, "section '%s' is compressed by method %u; expected zlib or zstd",
-                             section->name, header.ch_type);
+        return elf_file_corrupt(file, "section '%s' is compressed by method %u; expected zlib or zstd",
+                                section->name, header.ch_type);
     if (header.ch_size > MAX_IMAGE_SIZE || header.ch_size / method->best_ratio > packed.size ||
         header.ch_addralign & (header.ch_addralign - 1))
-        return image_corrupt(image,
-                             "the compressed section '%s' claims %" PRIu64 " bytes, aligned to %" PRIu64,
-                             section->name, header.ch_size, header.ch_addralign);
+        return elf_file_corrupt(file,
+                                "the compressed section '%s' claims %" PRIu64 " bytes, aligned to %" PRIu64,
+                                section->name, header.ch_size, header.ch_addralign);
     size_t size = header.ch_size;
-    uint8_t *plain = arena_alloc(&image->job->arena, size);
-    const char *problem = method->expand(&image->job->arena, &packed, plain, &size);
+    uint8_t *plain = arena_alloc(&file->job->arena, size);
+    const char *problem = method->expand(&file->job->arena, &packed, plain, &size);
     if (problem || size != header.ch_size)
-        return image_corrupt(image, "section '%s' cannot be expanded: %s", section->name,
-                             problem ? problem : "it is shorter than it claims");
+        return elf_file_corrupt(file, "section '%s' cannot be expanded: %s", section->name,
+                                problem ? problem : "it is shorter than it claims");
     section->data = plain;
     section->header.sh_size = size;
     section->header.sh_addralign = header.ch_addralign;
@@ -93,7 +93,7 @@ bool image_expand_section(const struct image *image, struct image_section *secti
     return true;
 }
 
-static void compress_section(struct arena *arena, struct image_section *section, enum compression compression)
+static void compress_section(struct arena *arena, struct file_section *section, enum compression compression)
 {
     Elf64_Shdr *plain = &section->header;
     Elf64_Chdr header = {
@@ -106,19 +106,19 @@ static void compress_section(struct arena *arena, struct image_section *section,
     translate(&header);
     buffer_add(&contents, &header, sizeof header);
     buffer_add(&contents, packed.data, packed.size);
-    image_section_fill(section, &contents);
+    elf_file_section_fill(section, &contents);
     section->header.sh_flags |= SHF_COMPRESSED;
     section->header.sh_addralign = sizeof header.ch_size;
 }
 
-void image_compress_debug_sections(struct image *image, enum compression compression)
+void image_compress_debug_sections(struct elf_file *file, enum compression compression)
 {
     static const char prefix[] = ".debug_";
-    VEC_EACH (each, &image->sections) {
-        struct image_section *section = *each;
+    VEC_EACH (each, &file->sections) {
+        struct file_section *section = *each;
         if (compression != COMPRESSION_NONE && section->data &&
             !(section->header.sh_flags & (SHF_ALLOC | SHF_COMPRESSED)) &&
             strncmp(section->name, prefix, strlen(prefix)) == 0)
-            compress_section(&image->job->arena, section, compression);
+            compress_section(&file->job->arena, section, compression);
     }
 }

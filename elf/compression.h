@@ -19,8 +19,8 @@ struct method {
 const struct method *compression_method(uint64_t compression);
 
 /* Gives a section with SHF_COMPRESSED its plain contents. Returns false after an error. */
-bool image_expand_section(const struct image *image, struct image_section *section);
+bool image_expand_section(const struct elf_file *file, struct file_section *section);
 /* Those that become smaller. */
-void image_compress_debug_sections(struct image *image, enum compression compression);
+void image_compress_debug_sections(struct elf_file *file, enum compression compression);
 
 #endif

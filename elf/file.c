@@ -1,4 +1,4 @@
-/* Building an image in memory. */
+/* Building an ELF file in memory. */
 #include "elf/file.h"
 
 #include <errno.h>
@@ -34,26 +34,26 @@ void libelf_check_memory(struct job *job)
         arena_exhausted(&job->arena);
 }
 
-struct image image_new(struct job *job, const char *path, uint16_t type, const struct target *target)
+struct elf_file elf_file_new(struct job *job, const char *path, uint16_t type, const struct target *target)
 {
-    struct image image = {.job = job, .path = path, .type = type, .target = *target};
-    image_add(&image, image_section_new(&job->arena, "", SHT_NULL, 0, 0));
-    return image;
+    struct elf_file file = {.job = job, .path = path, .type = type, .target = *target};
+    elf_file_add(&file, elf_file_section_new(&job->arena, "", SHT_NULL, 0, 0));
+    return file;
 }
 
-struct image_section *image_section_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags,
-                                        uint64_t alignment)
+struct file_section *elf_file_section_new(struct arena *arena, const char *name, uint32_t type,
+                                          uint64_t flags, uint64_t alignment)
 {
-    struct image_section *section = ARENA_NEW(arena, struct image_section);
+    struct file_section *section = ARENA_NEW(arena, struct file_section);
     section->name = name;
     section->header = (Elf64_Shdr){.sh_type = type, .sh_flags = flags, .sh_addralign = alignment};
     section->element = ELF_T_BYTE;
     return section;
 }
 
-struct image_section *image_table_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags)
+struct file_section *elf_file_table_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags)
 {
-    struct image_section *section = image_section_new(arena, name, type, flags, 1);
+    struct file_section *section = elf_file_section_new(arena, name, type, flags, 1);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (tables[i].type != type)
             continue;
@@ -64,13 +64,13 @@ struct image_section *image_table_new(struct arena *arena, const char *name, uin
     return section;
 }
 
-struct image_section *image_add(struct image *image, struct image_section *section)
+struct file_section *elf_file_add(struct elf_file *file, struct file_section *section)
 {
-    section->index = image->sections.count;
-    return *VEC_PUSH(&image->job->arena, &image->sections) = section;
+    section->index = file->sections.count;
+    return *VEC_PUSH(&file->job->arena, &file->sections) = section;
 }
 
-void image_section_fill(struct image_section *section, const struct buffer *contents)
+void elf_file_section_fill(struct file_section *section, const struct buffer *contents)
 {
     section->data = contents->data;
     section->header.sh_size = contents->size;

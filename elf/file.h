@@ -1,6 +1,6 @@
 /* An ELF file as plain records in the arena: what its header says, its sections and its segments.
  *
- * Only image_read and image_write hold a libelf handle, so the rest of elf/ has nothing to release. */
+ * Only elf_file_read and elf_file_write hold a libelf handle, so the rest of elf/ has nothing to release. */
 #ifndef ELF_FILE_H
 #define ELF_FILE_H
 
@@ -15,7 +15,7 @@ enum { SHN_AMDGPU_LDS = 0xff00 };
 /* Extended section numbers are not supported. Within this size, any 32-bit distance is in range. */
 enum { MAX_SECTIONS = SHN_LORESERVE - 1, MAX_IMAGE_SIZE = INT32_MAX };
 
-struct image_section {
+struct file_section {
     const char *name;
     Elf64_Shdr header;
     const void *data; /* NULL for SHT_NOBITS */
@@ -23,12 +23,12 @@ struct image_section {
     uint32_t index;
 };
 
-struct image {
+struct elf_file {
     struct job *job;
     const char *path; /* for messages */
     uint16_t type;    /* ET_ */
     struct target target;
-    VEC(struct image_section *) sections; /* by index, so the first is the null section */
+    VEC(struct file_section *) sections; /* by index, so the first is the null section */
     VEC(Elf64_Phdr) segments;
 };
 
@@ -37,31 +37,32 @@ void libelf_start(void);
 /* After that use has failed and its handles are ended: leaves the job if the cause was a lack of memory. */
 void libelf_check_memory(struct job *job);
 
-/* An image that holds only the null section. */
-struct image image_new(struct job *job, const char *path, uint16_t type, const struct target *target);
-/* A section that belongs to no image yet. */
-struct image_section *image_section_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags,
-                                        uint64_t alignment);
+/* A file that holds only the null section. */
+struct elf_file elf_file_new(struct job *job, const char *path, uint16_t type, const struct target *target);
+/* A section that belongs to no file yet. */
+struct file_section *elf_file_section_new(struct arena *arena, const char *name, uint32_t type,
+                                          uint64_t flags, uint64_t alignment);
 /* The same, for a type whose elements the ELF standard fixes. */
-struct image_section *image_table_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags);
+struct file_section *elf_file_table_new(struct arena *arena, const char *name, uint32_t type, uint64_t flags);
 /* Gives `section` the next index, and returns it. */
-struct image_section *image_add(struct image *image, struct image_section *section);
+struct file_section *elf_file_add(struct elf_file *file, struct file_section *section);
 
 /* Appends the file to `out`. A section whose `sh_offset` is still 0 goes after those that have a place. */
-bool image_write(struct image *image, struct buffer *out);
+bool elf_file_write(struct elf_file *file, struct buffer *out);
 
 /* Reads a file of any type, but not its segments. Each section's name and data are then safe to use. */
-bool image_read(struct job *job, const char *path, const void *data, size_t size, struct image *image);
+bool elf_file_read(struct job *job, const char *path, const void *data, size_t size, struct elf_file *file);
 /* Reports a fault of the file, and returns false. */
-bool image_corrupt(const struct image *image, const char *format, ...) PRINTF_LIKE(2);
+bool elf_file_corrupt(const struct elf_file *file, const char *format, ...) PRINTF_LIKE(2);
 /* NULL unless `index` is that of a section of this type. */
-const struct image_section *image_section_of_type(const struct image *image, uint64_t index, uint32_t type);
+const struct file_section *elf_file_section_of_type(const struct elf_file *file, uint64_t index,
+                                                    uint32_t type);
 /* NULL unless `strings` is a table with a string at `offset`. */
-const char *image_string(const struct image_section *strings, uint64_t offset);
+const char *elf_file_string(const struct file_section *strings, uint64_t offset);
 
 /* Adds `text` to a string table, and returns its offset. The empty string is at 0. */
 uint32_t string_table_add(struct buffer *table, const char *text);
-void image_section_fill(struct image_section *section, const struct buffer *contents);
+void elf_file_section_fill(struct file_section *section, const struct buffer *contents);
 
 /* `alignment` is 0 or a power of two. */
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)

@@ -1,4 +1,4 @@
-/* An image to bytes. libelf writes only to a descriptor, so the file passes through one in memory.
+/* An `elf_file` to bytes. libelf writes only to a descriptor, so the file passes through one in memory.
  *
  * The layout is ours, so the size is known beforehand, and the arena, which may jump away, is not used while
  * the descriptor and the handle are open. */
@@ -13,14 +13,14 @@
 /* A section that is not loaded needs no more in the file, whatever its address would. */
 enum { LARGEST_FILE_ALIGNMENT = 4096 };
 
-static struct image_section *add_section_names(struct image *image)
+static struct file_section *add_section_names(struct elf_file *file)
 {
-    struct arena *arena = &image->job->arena;
-    struct image_section *table = image_add(image, image_table_new(arena, ".shstrtab", SHT_STRTAB, 0));
+    struct arena *arena = &file->job->arena;
+    struct file_section *table = elf_file_add(file, elf_file_table_new(arena, ".shstrtab", SHT_STRTAB, 0));
     struct buffer names = {.arena = arena};
-    VEC_EACH (section, &image->sections)
+    VEC_EACH (section, &file->sections)
         (*section)->header.sh_name = string_table_add(&names, (*section)->name);
-    image_section_fill(table, &names);
+    elf_file_section_fill(table, &names);
     return table;
 }
 
@@ -30,11 +30,11 @@ static uint64_t end_in_file(const Elf64_Shdr *header)
 }
 
 /* Returns the place of the section headers. ROCr takes their end for the end of the file. */
-static uint64_t assign_offsets(struct image *image)
+static uint64_t assign_offsets(struct elf_file *file)
 {
-    uint64_t end = sizeof(Elf64_Ehdr) + image->segments.count * sizeof(Elf64_Phdr);
-    for (uint32_t index = 1; index < image->sections.count; index++) {
-        Elf64_Shdr *header = &image->sections.at[index]->header;
+    uint64_t end = sizeof(Elf64_Ehdr) + file->segments.count * sizeof(Elf64_Phdr);
+    for (uint32_t index = 1; index < file->sections.count; index++) {
+        Elf64_Shdr *header = &file->sections.at[index]->header;
         uint64_t alignment = header->sh_addralign;
         if (!header->sh_offset)
             header->sh_offset =
@@ -45,7 +45,7 @@ static uint64_t assign_offsets(struct image *image)
     return align_up(end, sizeof(Elf64_Off));
 }
 
-static bool put_section(Elf *elf, const struct image_section *section)
+static bool put_section(Elf *elf, const struct file_section *section)
 {
     errno = 0;
     Elf_Scn *handle = elf_newscn(elf);
@@ -64,24 +64,24 @@ static bool put_section(Elf *elf, const struct image_section *section)
     return true;
 }
 
-static bool put_image(Elf *elf, const struct image *image, uint64_t section_headers, uint32_t names_index)
+static bool put_image(Elf *elf, const struct elf_file *file, uint64_t section_headers, uint32_t names_index)
 {
     Elf64_Ehdr *header = elf64_newehdr(elf);
     if (!header)
         return false;
-    header_from_target(&image->target, header);
-    header->e_type = image->type;
+    header_from_target(&file->target, header);
+    header->e_type = file->type;
     header->e_shoff = section_headers;
     header->e_shstrndx = (Elf64_Half)names_index;
-    if (image->segments.count) {
+    if (file->segments.count) {
         header->e_phoff = sizeof *header;
-        Elf64_Phdr *segments = elf64_newphdr(elf, image->segments.count);
+        Elf64_Phdr *segments = elf64_newphdr(elf, file->segments.count);
         if (!segments)
             return false;
-        memcpy(segments, image->segments.at, image->segments.count * sizeof *segments);
+        memcpy(segments, file->segments.at, file->segments.count * sizeof *segments);
     }
-    for (uint32_t index = 1; index < image->sections.count; index++) {
-        if (!put_section(elf, image->sections.at[index]))
+    for (uint32_t index = 1; index < file->sections.count; index++) {
+        if (!put_section(elf, file->sections.at[index]))
             return false;
     }
     /* Permissive, since a source may state an entry size that does not divide its section. */
@@ -100,15 +100,15 @@ static bool read_back(int descriptor, char *bytes, size_t size)
     return true;
 }
 
-bool image_write(struct image *image, struct buffer *out)
+bool elf_file_write(struct elf_file *file, struct buffer *out)
 {
-    struct diags *diags = &image->job->diags;
-    uint32_t names_index = add_section_names(image)->index;
-    if (image->sections.count > MAX_SECTIONS)
+    struct diags *diags = &file->job->diags;
+    uint32_t names_index = add_section_names(file)->index;
+    if (file->sections.count > MAX_SECTIONS)
         return diag_error(diags, NO_LOCATION, "the output would have %u sections; the limit is %d",
-                          image->sections.count, MAX_SECTIONS);
-    uint64_t section_headers = assign_offsets(image);
-    uint64_t size = section_headers + image->sections.count * sizeof(Elf64_Shdr);
+                          file->sections.count, MAX_SECTIONS);
+    uint64_t section_headers = assign_offsets(file);
+    uint64_t size = section_headers + file->sections.count * sizeof(Elf64_Shdr);
     if (size > MAX_IMAGE_SIZE)
         return diag_error(diags, NO_LOCATION, "the output would be larger than the limit of 2 GiB");
     char *bytes = buffer_extend(out, size);
@@ -119,7 +119,7 @@ bool image_write(struct image *image, struct buffer *out)
     libelf_start();
     Elf *elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
     const char *problem = NULL;
-    if (!put_image(elf, image, section_headers, names_index))
+    if (!put_image(elf, file, section_headers, names_index))
         problem = elf_errmsg(-1);
     else if (!read_back(descriptor, bytes, size))
         problem = strerror(errno);
@@ -127,6 +127,6 @@ bool image_write(struct image *image, struct buffer *out)
     close(descriptor);
     if (!problem)
         return true;
-    libelf_check_memory(image->job);
+    libelf_check_memory(file->job);
     return diag_error(diags, NO_LOCATION, "cannot build the ELF file: %s", problem);
 }

@@ -72,28 +72,28 @@ const struct processor *header_processor(uint32_t flags)
     return processor_for_elf(flags & PROCESSOR_MASK);
 }
 
-bool header_to_target(const Elf64_Ehdr *header, struct image *image)
+bool header_to_target(const Elf64_Ehdr *header, struct elf_file *file)
 {
-    struct diags *diags = &image->job->diags;
+    struct diags *diags = &file->job->diags;
     if (header->e_machine != EM_AMDGPU)
         return diag_error(diags, NO_LOCATION,
-                          "'%s' is not for an AMD GPU: its ELF machine is %u, expected %d", image->path,
+                          "'%s' is not for an AMD GPU: its ELF machine is %u, expected %d", file->path,
                           header->e_machine, EM_AMDGPU);
     const uint8_t *os_abi = memchr(os_abis, header->e_ident[EI_OSABI], sizeof os_abis);
     if (!os_abi)
         return diag_error(diags, NO_LOCATION,
-                          "'%s' has the unknown OS ABI %u; expected HSA, PAL, Mesa or none", image->path,
+                          "'%s' has the unknown OS ABI %u; expected HSA, PAL, Mesa or none", file->path,
                           header->e_ident[EI_OSABI]);
-    struct target *target = &image->target;
+    struct target *target = &file->target;
     target->os = (enum target_os)(os_abi - os_abis);
     unsigned version = header->e_ident[EI_ABIVERSION] + FIRST_VERSION;
     if (target->os == OS_AMDHSA && (version < OLDEST_SUPPORTED || version > NEWEST_SUPPORTED))
-        return diag_error(diags, NO_LOCATION, "'%s' is code object v%u; expected v%d to v%d", image->path,
+        return diag_error(diags, NO_LOCATION, "'%s' is code object v%u; expected v%d to v%d", file->path,
                           version, OLDEST_SUPPORTED, NEWEST_SUPPORTED);
     const struct processor *processor = header_processor(header->e_flags);
     if (!processor)
         return diag_error(diags, NO_LOCATION,
-                          "'%s' is for processor number %#x; expected gfx9, gfx10 or gfx11", image->path,
+                          "'%s' is for processor number %#x; expected gfx9, gfx10 or gfx11", file->path,
                           header->e_flags & PROCESSOR_MASK);
     target_select(target, processor);
     if (target->os == OS_AMDHSA)

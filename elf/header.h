@@ -8,8 +8,8 @@
 const struct processor *header_processor(uint32_t flags);
 
 void header_from_target(const struct target *target, Elf64_Ehdr *header);
-/* Sets `image->target`, or reports why the file is not one for a supported GPU. The header does not hold
+/* Sets `file->target`, or reports why the file is not one for a supported GPU. The header does not hold
  * the wave size and the other modes, so they get their defaults. */
-bool header_to_target(const Elf64_Ehdr *header, struct image *image);
+bool header_to_target(const Elf64_Ehdr *header, struct elf_file *file);
 
 #endif

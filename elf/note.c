@@ -42,22 +42,22 @@ struct metadata_node *notes_merge(struct arena *arena, struct metadata_node *con
                           notes_merge(arena, trees + half, count - half));
 }
 
-bool notes_read(const struct image *image, struct program *program)
+bool notes_read(const struct elf_file *file, struct program *program)
 {
-    struct arena *arena = &image->job->arena;
+    struct arena *arena = &file->job->arena;
     VEC(struct metadata_node *) trees = {0};
     VEC_EACH (each, &program->sections) {
         const struct section *section = *each;
         struct note note;
         for (uint32_t at = 0; holds_our_notes(section) && at < section->size; at += note.size) {
             if (!note_parse(section->bytes + at, section->size - at, &note))
-                return image_corrupt(image, "the note at %#x reaches past the end of '.note'", at);
+                return elf_file_corrupt(file, "the note at %#x reaches past the end of '.note'", at);
             if (!note.is_metadata)
                 continue;
             const char *problem = NULL;
             struct metadata_node *tree = metadata_read_note(arena, note.payload, note.payload_size, &problem);
             if (!tree)
-                return image_corrupt(image, "its metadata cannot be read: %s", problem);
+                return elf_file_corrupt(file, "its metadata cannot be read: %s", problem);
             *VEC_PUSH(arena, &trees) = tree;
         }
     }

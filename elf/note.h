@@ -24,8 +24,8 @@ static inline bool holds_our_notes(const struct section *section)
     return section->type == SHT_NOTE && strcmp(section->name->text, ".note") == 0;
 }
 
-/* Sets the metadata of `program`, which was read from `image`, from its notes. */
-bool notes_read(const struct image *image, struct program *program);
+/* Sets the metadata of `program`, which was read from `file`, from its notes. */
+bool notes_read(const struct elf_file *file, struct program *program);
 /* Lets `edit` change each tree in the metadata notes of a finished program. It returns whether it did. */
 void notes_edit_metadata(struct program *program,
                          bool (*edit)(void *context, const struct metadata_node *root), void *context);

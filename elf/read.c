@@ -1,4 +1,4 @@
-/* The image of an object as a program. Here each index and offset that one section holds about another is
+/* An object's file as a program. Here each index and offset that one section holds about another is
  * checked. */
 #include "elf/read.h"
 
@@ -18,7 +18,7 @@ static struct name *intern(struct reader *reader, const char *text)
 {
     size_t length = strlen(text);
     if (length > reader->name_bytes_left) {
-        image_corrupt(&reader->image, "its names are far longer than the file that holds them");
+        elf_file_corrupt(&reader->file, "its names are far longer than the file that holds them");
         return NULL;
     }
     reader->name_bytes_left -= length;
@@ -27,10 +27,10 @@ static struct name *intern(struct reader *reader, const char *text)
 
 static struct section *section_at(const struct reader *reader, uint64_t index)
 {
-    return index < reader->image.sections.count ? reader->sections[index] : NULL;
+    return index < reader->file.sections.count ? reader->sections[index] : NULL;
 }
 
-static bool holds_contents(const struct image_section *section)
+static bool holds_contents(const struct file_section *section)
 {
     enum { SHT_LLVM_ADDRSIG = 0x6fff4c03 };
     uint32_t type = section->header.sh_type;
@@ -38,20 +38,20 @@ static bool holds_contents(const struct image_section *section)
            type != SHT_LLVM_ADDRSIG;
 }
 
-static bool read_section(struct reader *reader, struct image_section *from)
+static bool read_section(struct reader *reader, struct file_section *from)
 {
-    const struct image *image = &reader->image;
+    const struct elf_file *file = &reader->file;
     const Elf64_Shdr *header = &from->header;
-    if (header->sh_flags & SHF_COMPRESSED && !image_expand_section(image, from))
+    if (header->sh_flags & SHF_COMPRESSED && !image_expand_section(file, from))
         return false;
     if (header->sh_size > MAX_IMAGE_SIZE || header->sh_addralign > MAX_IMAGE_SIZE ||
         header->sh_entsize > MAX_IMAGE_SIZE)
-        return image_corrupt(image, "the size, entry size or alignment of section '%s' is 2 GiB or more",
-                             from->name);
+        return elf_file_corrupt(file, "the size, entry size or alignment of section '%s' is 2 GiB or more",
+                                from->name);
     uint64_t address = reader->program->linked && header->sh_flags & SHF_ALLOC ? header->sh_addr : 0;
     if (address >> ADDRESS_BITS)
-        return image_corrupt(image, "section '%s' has the address %#" PRIx64 ", beyond a GPU's %d bits",
-                             from->name, address, ADDRESS_BITS);
+        return elf_file_corrupt(file, "section '%s' has the address %#" PRIx64 ", beyond a GPU's %d bits",
+                                from->name, address, ADDRESS_BITS);
     struct name *name = intern(reader, from->name);
     if (!name)
         return false;
@@ -84,10 +84,10 @@ static bool place_symbol(struct reader *reader, struct symbol *symbol, uint32_t 
     } else if (index == SHN_COMMON || index == SHN_AMDGPU_LDS) {
         symbol->kind = index == SHN_COMMON ? SYMBOL_COMMON : SYMBOL_LDS;
         if (value & (value - 1) || value > MAX_IMAGE_SIZE)
-            return image_corrupt(&reader->image, "symbol '%s' has the alignment %" PRIu64, name, value);
-    } else if (index >= reader->image.sections.count) {
-        return image_corrupt(&reader->image, "symbol '%s' is in section %u, which does not exist", name,
-                             index);
+            return elf_file_corrupt(&reader->file, "symbol '%s' has the alignment %" PRIu64, name, value);
+    } else if (index >= reader->file.sections.count) {
+        return elf_file_corrupt(&reader->file, "symbol '%s' is in section %u, which does not exist", name,
+                                index);
     } else if (reader->sections[index]) {
         symbol->kind = SYMBOL_LABEL;
         symbol->section = reader->sections[index];
@@ -103,7 +103,7 @@ static bool place_symbol(struct reader *reader, struct symbol *symbol, uint32_t 
 /* Undefined, or in one of the linker's tables, like _DYNAMIC. */
 static bool is_placeless(const struct reader *reader, const Elf64_Sym *entry)
 {
-    return entry->st_shndx < reader->image.sections.count && !reader->sections[entry->st_shndx];
+    return entry->st_shndx < reader->file.sections.count && !reader->sections[entry->st_shndx];
 }
 
 static bool read_symbol(struct reader *reader, const Elf64_Sym *entry, const char *text,
@@ -115,7 +115,7 @@ static bool read_symbol(struct reader *reader, const Elf64_Sym *entry, const cha
     }
     uint8_t binding = ELF64_ST_BIND(entry->st_info);
     if (binding > STB_WEAK && binding != STB_GNU_UNIQUE)
-        return image_corrupt(&reader->image, "symbol '%s' has the unknown binding %u", text, binding);
+        return elf_file_corrupt(&reader->file, "symbol '%s' has the unknown binding %u", text, binding);
     if (reader->program->linked && binding == STB_LOCAL && is_placeless(reader, entry))
         return true;
     struct name *name = intern(reader, text);
@@ -136,23 +136,23 @@ static bool read_symbol(struct reader *reader, const Elf64_Sym *entry, const cha
     return place_symbol(reader, symbol, entry->st_shndx);
 }
 
-static bool read_symbols(struct reader *reader, const struct image_section *table)
+static bool read_symbols(struct reader *reader, const struct file_section *table)
 {
-    const struct image *image = &reader->image;
+    const struct elf_file *file = &reader->file;
     struct referents *referents = table->header.sh_type == SHT_DYNSYM ? &reader->dynsym : &reader->symtab;
     if (referents->table)
-        return image_corrupt(image, "it has two symbol tables");
+        return elf_file_corrupt(file, "it has two symbol tables");
     referents->table = table;
-    const struct image_section *strings = image_section_of_type(image, table->header.sh_link, SHT_STRTAB);
+    const struct file_section *strings = elf_file_section_of_type(file, table->header.sh_link, SHT_STRTAB);
     if (!strings)
-        return image_corrupt(image, "its symbol table has no string table");
+        return elf_file_corrupt(file, "its symbol table has no string table");
     const Elf64_Sym *entries = table->data;
     for (size_t index = 0; index < table->header.sh_size / sizeof *entries; index++) {
         struct referent *referent = VEC_PUSH(reader->arena, &referents->entries);
         *referent = (struct referent){0};
-        const char *name = image_string(strings, entries[index].st_name);
+        const char *name = elf_file_string(strings, entries[index].st_name);
         if (!name)
-            return image_corrupt(image, "the name of symbol %zu lies outside the string table", index);
+            return elf_file_corrupt(file, "the name of symbol %zu lies outside the string table", index);
         if (index && !read_symbol(reader, &entries[index], name, referent))
             return false;
     }
@@ -160,23 +160,23 @@ static bool read_symbols(struct reader *reader, const struct image_section *tabl
 }
 
 /* Symbol number `index`, for use by `table`. NULL after an error. */
-static const struct referent *referent_at(struct reader *reader, const struct image_section *table,
+static const struct referent *referent_at(struct reader *reader, const struct file_section *table,
                                           uint64_t index)
 {
     const struct referents *referents = reader->program->linked ? &reader->dynsym : &reader->symtab;
     if (!referents->table || table->header.sh_link != referents->table->index) {
-        image_corrupt(&reader->image, "section '%s' has no symbol table", table->name);
+        elf_file_corrupt(&reader->file, "section '%s' has no symbol table", table->name);
         return NULL;
     }
     const struct referent *referent = index < referents->entries.count ? &referents->entries.at[index] : NULL;
     if (referent && (referent->symbol || referent->section || index == STN_UNDEF))
         return referent;
-    image_corrupt(&reader->image, "section '%s' uses symbol %" PRIu64 ", which does not exist", table->name,
-                  index);
+    elf_file_corrupt(&reader->file, "section '%s' uses symbol %" PRIu64 ", which does not exist", table->name,
+                     index);
     return NULL;
 }
 
-static bool read_group(struct reader *reader, const struct image_section *group)
+static bool read_group(struct reader *reader, const struct file_section *group)
 {
     const struct referent *referent = referent_at(reader, group, group->header.sh_info);
     if (!referent)
@@ -184,12 +184,12 @@ static bool read_group(struct reader *reader, const struct image_section *group)
     struct symbol *signature =
         referent->section ? new_symbol(reader, referent->section->name) : referent->symbol;
     if (!signature)
-        return image_corrupt(&reader->image, "the group in section %u has no signature", group->index);
+        return elf_file_corrupt(&reader->file, "the group in section %u has no signature", group->index);
     const Elf64_Word *words = group->data;
     for (size_t i = 1; i < group->header.sh_size / sizeof *words; i++) {
-        if (words[i] >= reader->image.sections.count)
-            return image_corrupt(&reader->image, "group '%s' holds section %u, which does not exist",
-                                 signature->name->text, words[i]);
+        if (words[i] >= reader->file.sections.count)
+            return elf_file_corrupt(&reader->file, "group '%s' holds section %u, which does not exist",
+                                    signature->name->text, words[i]);
         struct section *member = reader->sections[words[i]];
         if (member) {
             member->group = signature;
@@ -199,31 +199,31 @@ static bool read_group(struct reader *reader, const struct image_section *group)
     return true;
 }
 
-Elf64_Rela relocation_entry_at(const struct image_section *table, uint64_t index)
+Elf64_Rela relocation_entry_at(const struct file_section *table, uint64_t index)
 {
     Elf64_Rela entry = {0}; /* an Elf64_Rel is the start of one */
     memcpy(&entry, (const char *)table->data + index * table->header.sh_entsize, table->header.sh_entsize);
     return entry;
 }
 
-bool read_relocation(struct reader *reader, const struct image_section *table, struct section *section,
+bool read_relocation(struct reader *reader, const struct file_section *table, struct section *section,
                      Elf64_Rela entry)
 {
     uint32_t type = ELF64_R_TYPE(entry.r_info);
     const struct relocation_kind *kind = relocation_kind(type);
     if (!kind)
-        return image_corrupt(&reader->image, "section '%s' has a relocation of the unknown type %u",
-                             table->name, type);
+        return elf_file_corrupt(&reader->file, "section '%s' has a relocation of the unknown type %u",
+                                table->name, type);
     if (entry.r_offset > section->size || kind->width > section->size - entry.r_offset)
-        return image_corrupt(&reader->image, "a relocation at %#" PRIx64 " lies outside section '%s'",
-                             entry.r_offset, section->name->text);
+        return elf_file_corrupt(&reader->file, "a relocation at %#" PRIx64 " lies outside section '%s'",
+                                entry.r_offset, section->name->text);
     const struct referent *referent = referent_at(reader, table, ELF64_R_SYM(entry.r_info));
     if (!referent)
         return false;
     if (referent->symbol && !referent->symbol->exported)
-        return image_corrupt(&reader->image,
-                             "a relocation uses the local symbol '%s', which has no definition",
-                             referent->symbol->name->text);
+        return elf_file_corrupt(&reader->file,
+                                "a relocation uses the local symbol '%s', which has no definition",
+                                referent->symbol->name->text);
     if (table->header.sh_type == SHT_REL) {
         entry.r_addend = relocation_load(kind, section->bytes + entry.r_offset);
         relocation_store(kind, section->bytes + entry.r_offset, 0);
@@ -236,12 +236,12 @@ bool read_relocation(struct reader *reader, const struct image_section *table, s
     return true;
 }
 
-static bool read_relocations(struct reader *reader, const struct image_section *table)
+static bool read_relocations(struct reader *reader, const struct file_section *table)
 {
     struct section *section = section_at(reader, table->header.sh_info);
     if (!section || !section->bytes)
-        return image_corrupt(&reader->image, "'%s' relocates section %u, which has no contents", table->name,
-                             table->header.sh_info);
+        return elf_file_corrupt(&reader->file, "'%s' relocates section %u, which has no contents",
+                                table->name, table->header.sh_info);
     for (uint64_t index = 0; index < table->header.sh_size / table->header.sh_entsize; index++) {
         if (!read_relocation(reader, table, section, relocation_entry_at(table, index)))
             return false;
@@ -250,9 +250,9 @@ static bool read_relocations(struct reader *reader, const struct image_section *
 }
 
 static bool read_each(struct reader *reader, uint32_t type,
-                      bool (*read)(struct reader *, const struct image_section *))
+                      bool (*read)(struct reader *, const struct file_section *))
 {
-    VEC_EACH (section, &reader->image.sections) {
+    VEC_EACH (section, &reader->file.sections) {
         if ((*section)->header.sh_type == type && !read(reader, *section))
             return false;
     }
@@ -261,8 +261,8 @@ static bool read_each(struct reader *reader, uint32_t type,
 
 static bool read_sections(struct reader *reader)
 {
-    reader->sections = ARENA_ARRAY(reader->arena, struct section *, reader->image.sections.count);
-    VEC_EACH (section, &reader->image.sections) {
+    reader->sections = ARENA_ARRAY(reader->arena, struct section *, reader->file.sections.count);
+    VEC_EACH (section, &reader->file.sections) {
         bool wanted = holds_contents(*section) &&
                       (!reader->program->linked || undo_section_linking(reader->arena, *section));
         if (wanted && !read_section(reader, *section))
@@ -289,18 +289,18 @@ struct program *elf_read(struct job *job, const char *path, const void *data, si
 {
     struct reader reader = {.arena = &job->arena,
                             .name_bytes_left = (uint64_t)size * NAME_BYTES_PER_FILE_BYTE};
-    if (!image_read(job, path, data, size, &reader.image))
+    if (!elf_file_read(job, path, data, size, &reader.file))
         return NULL;
-    if (reader.image.type != ET_REL && reader.image.type != ET_DYN) {
+    if (reader.file.type != ET_REL && reader.file.type != ET_DYN) {
         diag_error(&job->diags, NO_LOCATION,
                    "'%s' has the ELF type %u; expected a relocatable object or a shared code object", path,
-                   reader.image.type);
+                   reader.file.type);
         return NULL;
     }
-    struct program *program = reader.program = program_new(job, path, &reader.image.target);
-    program->linked = reader.image.type == ET_DYN;
+    struct program *program = reader.program = program_new(job, path, &reader.file.target);
+    program->linked = reader.file.type == ET_DYN;
     bool read = read_sections(&reader) &&
                 (program->linked ? read_linked_tables(&reader) : read_relocatable_tables(&reader)) &&
-                notes_read(&reader.image, program);
+                notes_read(&reader.file, program);
     return read ? program : NULL;
 }

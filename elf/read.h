@@ -12,13 +12,13 @@ struct referent {
 
 /* A symbol table that was read. */
 struct referents {
-    const struct image_section *table;
+    const struct file_section *table;
     VEC(struct referent) entries;
 };
 
 struct reader {
     struct arena *arena;
-    struct image image;
+    struct elf_file file;
     struct program *program;
     struct section **sections; /* by ELF index; NULL for a table that only describes the others */
     struct referents symtab, dynsym;
@@ -26,13 +26,13 @@ struct reader {
 };
 
 /* Entry `index` of a table of type SHT_REL or SHT_RELA. */
-Elf64_Rela relocation_entry_at(const struct image_section *table, uint64_t index);
+Elf64_Rela relocation_entry_at(const struct file_section *table, uint64_t index);
 /* Appends the relocation to `section`, from whose start `r_offset` must count. */
-bool read_relocation(struct reader *reader, const struct image_section *table, struct section *section,
+bool read_relocation(struct reader *reader, const struct file_section *table, struct section *section,
                      Elf64_Rela entry);
 
 /* Takes the linker's own part out of a section of a linked file. Returns whether anything is left. */
-bool undo_section_linking(struct arena *arena, struct image_section *section);
+bool undo_section_linking(struct arena *arena, struct file_section *section);
 void restore_hidden_symbols(struct program *program);
 bool read_dynamic_relocations(struct reader *reader);
 

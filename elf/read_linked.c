@@ -8,7 +8,7 @@
 #include "elf/read.h"
 
 /* The compilers' lines stay. */
-static void remove_linker_signature(struct arena *arena, struct image_section *comment)
+static void remove_linker_signature(struct arena *arena, struct file_section *comment)
 {
     static const char signature[] = "Linker: ";
     struct buffer kept = {.arena = arena};
@@ -20,10 +20,10 @@ static void remove_linker_signature(struct arena *arena, struct image_section *c
         if (size < sizeof signature || memcmp(line, signature, sizeof signature - 1) != 0)
             buffer_add(&kept, line, size);
     }
-    image_section_fill(comment, &kept);
+    elf_file_section_fill(comment, &kept);
 }
 
-bool undo_section_linking(struct arena *arena, struct image_section *section)
+bool undo_section_linking(struct arena *arena, struct file_section *section)
 {
     Elf64_Shdr *header = &section->header;
     if (strcmp(section->name, ".comment") == 0 && section->data && !(header->sh_flags & SHF_ALLOC)) {
@@ -144,14 +144,15 @@ static void name_target(const struct address_map *map, struct relocation *reloca
 }
 
 static bool read_dynamic_relocation(struct reader *reader, const struct address_map *map,
-                                    const struct image_section *table, Elf64_Rela entry)
+                                    const struct file_section *table, Elf64_Rela entry)
 {
     if (ELF64_R_TYPE(entry.r_info) == RELOC_NONE)
         return true;
     const struct landmark *place = landmark_near(&map->sections, entry.r_offset);
     if (!place || !place->section->bytes || entry.r_offset - place->address >= place->section->size)
-        return image_corrupt(&reader->image, "'%s' relocates the address %#" PRIx64 ", which has no contents",
-                             table->name, entry.r_offset);
+        return elf_file_corrupt(&reader->file,
+                                "'%s' relocates the address %#" PRIx64 ", which has no contents", table->name,
+                                entry.r_offset);
     struct section *section = place->section;
     entry.r_offset -= section->address;
     bool is_relative = ELF64_R_TYPE(entry.r_info) == RELOC_RELATIVE64;
@@ -173,13 +174,13 @@ static int compare_offsets(const void *left, const void *right)
 bool read_dynamic_relocations(struct reader *reader)
 {
     struct address_map map = map_addresses(reader->arena, reader->program);
-    VEC_EACH (each, &reader->image.sections) {
+    VEC_EACH (each, &reader->file.sections) {
         const Elf64_Shdr *header = &(*each)->header;
         if (header->sh_type == SHT_RELR)
-            return diag_error(&reader->image.job->diags, NO_LOCATION,
+            return diag_error(&reader->file.job->diags, NO_LOCATION,
                               "'%s' has packed relocations, which the GPU's loader does not apply; "
                               "link it without --pack-dyn-relocs",
-                              reader->image.path);
+                              reader->file.path);
         /* Those that --emit-relocs keeps are not loaded, and were applied already. */
         if ((header->sh_type != SHT_RELA && header->sh_type != SHT_REL) || !(header->sh_flags & SHF_ALLOC))
             continue;

@@ -5,7 +5,7 @@
 #include "elf/file.h"
 
 struct symbol_table {
-    struct image_section *symbols, *strings; /* kept up to date with each addition */
+    struct file_section *symbols, *strings; /* kept up to date with each addition */
     struct buffer entries, names;
 };
 
@@ -13,7 +13,7 @@ struct symbol_table {
 struct symbol_table symbol_table_new(struct arena *arena, uint32_t type);
 /* Returns the symbol's index. The local symbols must come first. */
 uint32_t symbol_table_add(struct symbol_table *table, const char *name, Elf64_Sym symbol);
-/* Adds both sections to `image`. */
-void symbol_table_attach(struct symbol_table *table, struct image *image);
+/* Adds both sections to `file`. */
+void symbol_table_attach(struct symbol_table *table, struct elf_file *file);
 
 #endif

@@ -5,13 +5,13 @@
 #include "elf/symbol_table.h"
 
 struct group {
-    struct image_section *section;
+    struct file_section *section;
     struct buffer words; /* the flags, then the index of each member */
 };
 
 /* What the object holds for one section of the program. */
 struct written_section {
-    struct image_section *contents, *relocations;
+    struct file_section *contents, *relocations;
     bool needs_symbol;
     uint32_t symbol_index;
 };
@@ -24,7 +24,7 @@ struct written_symbol {
 struct writer {
     struct arena *arena;
     const struct program *program;
-    struct image image;
+    struct elf_file file;
     struct symbol_table table;
     struct written_section *sections;
     struct written_symbol *symbols;
@@ -39,7 +39,7 @@ static bool has_explicit_addends(const struct writer *writer)
 static void add_group_word(struct group *group, Elf64_Word word)
 {
     buffer_add(&group->words, &word, sizeof word);
-    image_section_fill(group->section, &group->words);
+    elf_file_section_fill(group->section, &group->words);
 }
 
 /* A group's section must come before its members. */
@@ -48,17 +48,18 @@ static struct group *group_of(struct writer *writer, const struct section *secti
     struct group **group = &writer->symbols[section->group->index].group;
     if (!*group) {
         *group = ARENA_NEW(writer->arena, struct group);
-        (*group)->section = image_add(&writer->image, image_table_new(writer->arena, ".group", SHT_GROUP, 0));
+        (*group)->section =
+            elf_file_add(&writer->file, elf_file_table_new(writer->arena, ".group", SHT_GROUP, 0));
         (*group)->words.arena = writer->arena;
         add_group_word(*group, section->comdat ? GRP_COMDAT : 0);
     }
     return *group;
 }
 
-static struct image_section *add_member(struct writer *writer, struct group *group,
-                                        struct image_section *section)
+static struct file_section *add_member(struct writer *writer, struct group *group,
+                                       struct file_section *section)
 {
-    image_add(&writer->image, section);
+    elf_file_add(&writer->file, section);
     if (group) {
         section->header.sh_flags |= SHF_GROUP;
         add_group_word(group, section->index);
@@ -71,9 +72,9 @@ static void add_section(struct writer *writer, const struct section *section)
     struct written_section *written = &writer->sections[section->index];
     struct group *group = section->group ? group_of(writer, section) : NULL;
     const char *name = section->name->text;
-    written->contents =
-        add_member(writer, group,
-                   image_section_new(writer->arena, name, section->type, section->flags, section->alignment));
+    written->contents = add_member(
+        writer, group,
+        elf_file_section_new(writer->arena, name, section->type, section->flags, section->alignment));
     written->contents->header.sh_entsize = section->entry_size;
     written->contents->header.sh_size = section->size;
     written->contents->data = section->bytes;
@@ -84,7 +85,7 @@ static void add_section(struct writer *writer, const struct section *section)
     name = arena_format(writer->arena, "%s%s", rela ? ".rela" : ".rel", name);
     written->relocations = add_member(
         writer, group,
-        image_table_new(writer->arena, name, rela ? SHT_RELA : SHT_REL, group ? 0 : SHF_INFO_LINK));
+        elf_file_table_new(writer->arena, name, rela ? SHT_RELA : SHT_REL, group ? 0 : SHF_INFO_LINK));
     written->relocations->header.sh_info = written->contents->index;
     VEC_EACH (relocation, &section->relocations) {
         if (!relocation->symbol && relocation->section)
@@ -141,7 +142,7 @@ static void add_symbols(struct writer *writer)
         if ((*symbol)->exported && (*symbol)->binding != STB_LOCAL)
             add_symbol(writer, *symbol, (*symbol)->binding);
     }
-    symbol_table_attach(&writer->table, &writer->image);
+    symbol_table_attach(&writer->table, &writer->file);
 }
 
 static uint64_t relocation_info(const struct writer *writer, const struct relocation *relocation)
@@ -173,7 +174,7 @@ static void fill_relocations(struct writer *writer, const struct section *sectio
         Elf64_Rela entry = {relocation->offset, relocation_info(writer, relocation), relocation->addend};
         buffer_add(&entries, &entry, written->relocations->header.sh_entsize);
     }
-    image_section_fill(written->relocations, &entries);
+    elf_file_section_fill(written->relocations, &entries);
     written->relocations->header.sh_link = writer->table.symbols->index;
     if (!has_explicit_addends(writer) && section->bytes)
         written->contents->data = with_addends(writer->arena, section);
@@ -205,7 +206,7 @@ bool elf_write_relocatable(const struct program *program, const struct elf_optio
     struct writer writer = {
         .arena = arena,
         .program = program,
-        .image = image_new(program->job, program->path, ET_REL, &program->target),
+        .file = elf_file_new(program->job, program->path, ET_REL, &program->target),
         .table = symbol_table_new(arena, SHT_SYMTAB),
         .sections = ARENA_ARRAY(arena, struct written_section, program->sections.count),
         .symbols = ARENA_ARRAY(arena, struct written_symbol, program->symbols.count),
@@ -218,6 +219,6 @@ bool elf_write_relocatable(const struct program *program, const struct elf_optio
         link_to_leader(&writer, *section);
     }
     sign_groups(&writer);
-    image_compress_debug_sections(&writer.image, options->compression);
-    return image_write(&writer.image, out);
+    image_compress_debug_sections(&writer.file, options->compression);
+    return elf_file_write(&writer.file, out);
 }

@@ -7,7 +7,7 @@
 enum { KERNEL_ALIGNMENT = 256, SHORTEST_FILL_WORDS = 4, WAVE32 = 32, WAVE64 = 64 };
 
 /* The bytes from one function's start to the next one's. */
-struct function {
+struct code_range {
     struct draft *draft;
     struct symbol *symbol; /* NULL for code before the first function */
     uint32_t start, end;
@@ -43,7 +43,7 @@ static enum decoding decode_or_recall(struct lifter *lifter, const struct target
 }
 
 /* Returns how many words could not be read exactly. */
-static uint32_t decode_range(struct lifter *lifter, const struct function *function,
+static uint32_t decode_range(struct lifter *lifter, const struct code_range *function,
                              const struct target *target, uint32_t at, uint32_t end)
 {
     struct draft *draft = function->draft;
@@ -70,7 +70,7 @@ static uint32_t decode_range(struct lifter *lifter, const struct function *funct
 }
 
 /* Decoding starts afresh at each symbol, and skips those that are data. */
-static uint32_t decode(struct lifter *lifter, const struct function *function, unsigned wave_size)
+static uint32_t decode(struct lifter *lifter, const struct code_range *function, unsigned wave_size)
 {
     struct draft *draft = function->draft;
     struct target target = lifter->program->target;
@@ -115,7 +115,7 @@ static int mask_evidence(const struct target *target, const struct instruction *
     return evidence;
 }
 
-static void decode_by_evidence(struct lifter *lifter, const struct function *function)
+static void decode_by_evidence(struct lifter *lifter, const struct code_range *function)
 {
     const struct draft *draft = function->draft;
     unsigned usual = lifter->usual_wave_size ? lifter->usual_wave_size : WAVE32;
@@ -130,7 +130,7 @@ static void decode_by_evidence(struct lifter *lifter, const struct function *fun
     lifter->wave64_majority += (evidence > 0) - (evidence < 0);
     if (!evidence && !failures)
         *VEC_PUSH(lifter->arena, &lifter->undecided) =
-            (struct stretch){function->draft, function->start, function->end};
+            (struct byte_range){function->draft, function->start, function->end};
     if (evidence && (evidence > 0 ? WAVE64 : WAVE32) == other)
         decode(lifter, function, other);
     else if (!evidence && failures && decode(lifter, function, other) >= failures)
@@ -208,7 +208,7 @@ static uint32_t lift_alignment(struct lifter *lifter, struct draft *draft, uint3
     return start;
 }
 
-static void lift_padding(struct lifter *lifter, const struct function *function, uint32_t next_symbol)
+static void lift_padding(struct lifter *lifter, const struct code_range *function, uint32_t next_symbol)
 {
     struct draft *draft = function->draft;
     uint32_t floor = function->start, end = function->end;
@@ -230,7 +230,7 @@ static void lift_padding(struct lifter *lifter, const struct function *function,
                          .fill = {.pattern = word_before(draft, end), .count = words, .width = DWORD_SIZE}});
 }
 
-static void lift_function(struct lifter *lifter, struct function *function, uint32_t next_symbol)
+static void lift_function(struct lifter *lifter, struct code_range *function, uint32_t next_symbol)
 {
     const struct draft *draft = function->draft;
     const struct symbol *named = function->symbol;
@@ -252,12 +252,12 @@ static void lift_function(struct lifter *lifter, struct function *function, uint
 }
 
 /* Reads the instructions in the other wave size, and says whether all of them can be. */
-static bool reread(struct lifter *lifter, const struct stretch *stretch, const struct target *target,
+static bool reread(struct lifter *lifter, const struct byte_range *range, const struct target *target,
                    bool keep)
 {
-    const struct draft *draft = stretch->draft;
-    struct item *item = lift_instruction_at(draft, stretch->start);
-    for (; item && item < draft->code.at + draft->code.count && item->offset < stretch->end; item++) {
+    const struct draft *draft = range->draft;
+    struct item *item = lift_instruction_at(draft, range->start);
+    for (; item && item < draft->code.at + draft->code.count && item->offset < range->end; item++) {
         struct instruction again;
         if (isa_decode(lifter->decoder, target, draft->section->bytes + item->offset, item->instruction.size,
                        &again) != DECODED_EXACTLY ||
@@ -275,9 +275,9 @@ void lift_settle_wave_sizes(struct lifter *lifter)
     target.wave_size = WAVE64;
     if (lifter->usual_wave_size || lifter->wave64_majority <= 0)
         return;
-    VEC_EACH (stretch, &lifter->undecided) {
-        if (reread(lifter, stretch, &target, false))
-            reread(lifter, stretch, &target, true);
+    VEC_EACH (range, &lifter->undecided) {
+        if (reread(lifter, range, &target, false))
+            reread(lifter, range, &target, true);
     }
 }
 
@@ -285,7 +285,7 @@ void lift_code(struct lifter *lifter, struct draft *draft)
 {
     if (!(draft->section->flags & SHF_EXECINSTR) || !draft->section->bytes)
         return;
-    struct function function = {.draft = draft};
+    struct code_range function = {.draft = draft};
     for (uint32_t i = 0, first_here = 0; i < draft->symbols.count; i++) {
         struct symbol *symbol = draft->symbols.at[i];
         if (symbol->value != draft->symbols.at[first_here]->value)
@@ -295,7 +295,7 @@ void lift_code(struct lifter *lifter, struct draft *draft)
         if (symbol->value > function.start) {
             function.end = (uint32_t)symbol->value;
             lift_function(lifter, &function, i);
-            function = (struct function){.draft = draft, .start = function.end, .first_symbol = first_here};
+            function = (struct code_range){.draft = draft, .start = function.end, .first_symbol = first_here};
         }
         if (!function.symbol || lifter->kernel_waves[symbol->index])
             function.symbol = symbol;

@@ -29,7 +29,7 @@ struct draft {
     struct reader_search search;  /* in `code` */
 };
 
-struct stretch {
+struct byte_range {
     struct draft *draft;
     uint32_t start, end;
 };
@@ -58,10 +58,10 @@ struct lifter {
     struct instruction *decoded; /* recent ones, by a hash of their first words */
     uint8_t *kernel_waves;       /* by the index of a symbol of the file: its wave size, if it is a kernel */
     uint8_t usual_wave_size;     /* that of a kernel, or 0 */
-    VEC(struct stretch) undecided;   /* functions that give no sign of their wave size */
-    int64_t wave64_majority;         /* among those that do */
-    uint32_t file_symbol_count;      /* later symbols are ours */
-    VEC(struct symbol *) preloading; /* the entries of kernels with preloaded arguments */
+    VEC(struct byte_range) undecided; /* functions that give no sign of their wave size */
+    int64_t wave64_majority;          /* among those that do */
+    uint32_t file_symbol_count;       /* later symbols are ours */
+    VEC(struct symbol *) preloading;  /* the entries of kernels with preloaded arguments */
     VEC(struct code_pointer) pointers;
     const char *lost_at; /* the first place that uses an address in a way that has no label, or NULL */
     uint32_t end_count, pc_count, pin_count, renamed_count;

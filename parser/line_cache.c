@@ -28,39 +28,39 @@ static uint32_t count_reports(const struct reader *reader)
 
 static bool recall_line(struct reader *reader)
 {
-    struct recall *recall = &reader->recall;
+    struct line_cache *cache = &reader->line_cache;
     struct program *program = reader->parser.program;
-    struct text line = recall->line = lexer_peek_line(&reader->lexer, &recall->where);
-    recall->hash = hash_text(line.at, line.size);
-    const struct remembered *entry = &recall->table[recall->hash % REMEMBERED_LINES];
-    if (!entry->mnemonic || entry->hash != recall->hash || entry->line.size != line.size ||
+    struct text line = cache->line = lexer_peek_line(&reader->lexer, &cache->where);
+    cache->hash = hash_text(line.at, line.size);
+    const struct remembered *entry = &cache->table[cache->hash % REMEMBERED_LINES];
+    if (!entry->mnemonic || entry->hash != cache->hash || entry->line.size != line.size ||
         entry->mnemonic->macro || entry->instruction.wave_size != program->target.wave_size ||
         memcmp(entry->line.at, line.at, line.size) != 0)
         return false;
     section_append(
         program, reader->parser.section,
-        &(struct item){.kind = ITEM_INSTRUCTION, .where = recall->where, .instruction = entry->instruction});
+        &(struct item){.kind = ITEM_INSTRUCTION, .where = cache->where, .instruction = entry->instruction});
     lexer_skip_line(&reader->lexer, line);
     return !program->too_large;
 }
 
 void recall_next_lines(struct reader *reader)
 {
-    struct recall *recall = &reader->recall;
+    struct line_cache *cache = &reader->line_cache;
     if (reader->parser.program->item_count < LINES_BEFORE_IT_PAYS || !counters_only_rise(reader))
         return;
-    if (!recall->table)
-        recall->table = ARENA_ARRAY(reader->arena, struct remembered, REMEMBERED_LINES);
-    recall->warnings = count_reports(reader);
+    if (!cache->table)
+        cache->table = ARENA_ARRAY(reader->arena, struct remembered, REMEMBERED_LINES);
+    cache->warnings = count_reports(reader);
     while (recall_line(reader))
         ;
 }
 
 void remember_instruction(struct reader *reader, const struct instruction *instruction)
 {
-    struct recall *recall = &reader->recall;
-    if (recall->where == reader->lexer.where && !instruction->pending &&
-        recall->warnings == count_reports(reader) && lexer_was_plain(&reader->lexer, recall->line))
-        recall->table[recall->hash % REMEMBERED_LINES] =
-            (struct remembered){recall->line, reader->lexer.head, recall->hash, *instruction};
+    struct line_cache *cache = &reader->line_cache;
+    if (cache->where == reader->lexer.where && !instruction->pending &&
+        cache->warnings == count_reports(reader) && lexer_was_plain(&reader->lexer, cache->line))
+        cache->table[cache->hash % REMEMBERED_LINES] =
+            (struct remembered){cache->line, reader->lexer.head, cache->hash, *instruction};
 }

@@ -19,7 +19,7 @@ struct register_counter {
 };
 
 /* See line_cache.c. */
-struct recall {
+struct line_cache {
     struct remembered *table;
     struct text line; /* the last one that was not found */
     location where;
@@ -38,7 +38,7 @@ struct reader {
     struct macro definition;
     VEC(struct parameter) parameters;
 
-    struct recall recall;
+    struct line_cache line_cache;
     VEC(struct conditional) conditionals;
     struct register_counter counters[FILE_SPECIAL];
 

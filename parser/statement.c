@@ -121,7 +121,7 @@ static void assemble(struct reader *reader, const struct statement *statement)
     struct item item = {.kind = ITEM_INSTRUCTION, .where = statement->where};
     const struct argument *awaited = NULL;
     if (reader->managed) {
-        reader->managed->section->stretch++; /* the passes may insert code on either side */
+        reader->managed->section->fragment++; /* the passes may insert code on either side */
         if (defer_statement(reader, statement))
             return;
     }

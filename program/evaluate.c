@@ -59,7 +59,7 @@ static void cancel(const struct evaluator *evaluator, struct symbol **plus, stru
     if (!a || !b || !evaluator->with_distances)
         return;
     if (a != b && (a->kind != SYMBOL_LABEL || b->kind != SYMBOL_LABEL || a->section != b->section ||
-                   (a->stretch != b->stretch && !evaluator->program->laid_out)))
+                   (a->fragment != b->fragment && !evaluator->program->laid_out)))
         return;
     expr_fold(EXPR_ADD, sum->constant, a->value - b->value, &sum->constant);
     sum->positional = true;

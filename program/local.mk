@@ -1,4 +1,3 @@
-core_sources += lift/tables.c
 core_sources += program/builtins.c program/builtins.h
 core_sources += program/emit.c program/emit.h
 core_sources += program/evaluate.c program/evaluate.h

@@ -65,8 +65,8 @@ void section_append(struct program *program, struct section *section, const stru
     if (item->kind == ITEM_ALIGN && item->align.boundary > section->alignment)
         section->alignment = item->align.boundary;
     /* A gap is certain for as long as everything before it is. */
-    if (item_is_flexible(program, item) || (item->kind == ITEM_ALIGN && section->stretch))
-        section->stretch++;
+    if (item_is_flexible(program, item) || (item->kind == ITEM_ALIGN && section->fragment))
+        section->fragment++;
 }
 
 void section_append_bytes(struct program *program, struct section *section, const void *data, size_t size,

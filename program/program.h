@@ -37,7 +37,7 @@ struct symbol {
     uint64_t size;
     struct expr *size_expr;
     uint32_t index;          /* in program->symbols */
-    uint32_t stretch;        /* of a label: its section's `stretch` where it stands */
+    uint32_t fragment;       /* of a label: its section's `fragment` where it stands */
     struct evaluation *memo; /* private to evaluate.c */
 };
 
@@ -141,7 +141,7 @@ struct section {
     location where;           /* the directive that first chose it, if any */
     uint32_t unique;          /* 1 + the number that tells it from others of its name, or 0 */
     struct section *namesake; /* the one before it with the same name */
-    uint32_t stretch;         /* how many items so far have a size that only layout can tell */
+    uint32_t fragment;        /* how many items so far have a size that only layout can tell */
     uint32_t index;           /* in program->sections */
     VEC(struct item) items;
     uint32_t size;

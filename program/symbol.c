@@ -65,7 +65,7 @@ static void place_label(struct program *program, struct section *section, struct
     symbol->where = where;
     symbol->section = section;
     symbol->value = section->size;
-    symbol->stretch = section->stretch;
+    symbol->fragment = section->fragment;
     section_append(program, section, &(struct item){.kind = ITEM_LABEL, .where = where, .label = symbol});
 }
 

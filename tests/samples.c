@@ -143,12 +143,12 @@ struct buffer sample_host(struct job *job, struct buffer fatbin)
 {
     struct target target = {0};
     target_select(&target, processor_named("gfx900", strlen("gfx900")));
-    struct image image = image_new(job, "host.o", ET_REL, &target);
-    image_section_fill(
-        image_add(&image, image_section_new(&job->arena, ".hip_fatbin", SHT_PROGBITS, SHF_ALLOC, 8)),
+    struct elf_file file = elf_file_new(job, "host.o", ET_REL, &target);
+    elf_file_section_fill(
+        elf_file_add(&file, elf_file_section_new(&job->arena, ".hip_fatbin", SHT_PROGBITS, SHF_ALLOC, 8)),
         &fatbin);
     struct buffer out = {.arena = &job->arena};
-    ck_assert(image_write(&image, &out));
+    ck_assert(elf_file_write(&file, &out));
     out.data[offsetof(Elf64_Ehdr, e_machine)] = EM_X86_64;
     return out;
 }

@@ -7,7 +7,7 @@ static void add_tag(struct buffer *tags, int64_t tag, uint64_t value)
 }
 
 static void add_range(struct buffer *tags, int64_t address_tag, int64_t size_tag,
-                      const struct image_section *section)
+                      const struct file_section *section)
 {
     add_tag(tags, address_tag, section->header.sh_addr);
     add_tag(tags, size_tag, section->header.sh_size);
@@ -32,7 +32,7 @@ static void fill_dynamic_section(struct link *link)
     if (fini)
         add_range(&tags, DT_FINI_ARRAY, DT_FINI_ARRAYSZ, fini->section);
     add_tag(&tags, DT_NULL, 0);
-    image_section_fill(link->dynamic, &tags);
+    elf_file_section_fill(link->dynamic, &tags);
 }
 
 void link_size_dynamic_tables(struct link *link)
@@ -48,10 +48,10 @@ void link_size_dynamic_tables(struct link *link)
         (*symbol)->dynamic_index =
             symbol_table_add(&link->dynsym, link_symbol_name(*symbol), link_symbol_entry(*symbol));
     if (link->dynamic_relocations.count) {
-        link->rela_dyn = image_table_new(link->arena, ".rela.dyn", SHT_RELA, SHF_ALLOC);
+        link->rela_dyn = elf_file_table_new(link->arena, ".rela.dyn", SHT_RELA, SHF_ALLOC);
         link->rela_dyn->header.sh_size = link->dynamic_relocations.count * sizeof(Elf64_Rela);
     }
-    link->dynamic = image_table_new(link->arena, ".dynamic", SHT_DYNAMIC, SHF_ALLOC | SHF_WRITE);
+    link->dynamic = elf_file_table_new(link->arena, ".dynamic", SHT_DYNAMIC, SHF_ALLOC | SHF_WRITE);
     fill_dynamic_section(link);
 }
 

@@ -34,7 +34,7 @@ static uint32_t sort_by_bucket(struct link *link, uint32_t bucket_count)
     return next[0];
 }
 
-struct image_section *link_gnu_hash(struct link *link)
+struct file_section *link_gnu_hash(struct link *link)
 {
     uint32_t count = link->dynamic_symbols.count;
     uint32_t bucket_count = count / SYMBOLS_PER_BUCKET;
@@ -60,13 +60,13 @@ struct image_section *link_gnu_hash(struct link *link)
         buckets[hash % bucket_count] = header->first_symbol + i;
     }
 
-    struct image_section *section = image_table_new(link->arena, ".gnu.hash", SHT_GNU_HASH, SHF_ALLOC);
+    struct file_section *section = elf_file_table_new(link->arena, ".gnu.hash", SHT_GNU_HASH, SHF_ALLOC);
     section->data = header;
     section->header.sh_size = size;
     return section;
 }
 
-struct image_section *link_sysv_hash(const struct link *link)
+struct file_section *link_sysv_hash(const struct link *link)
 {
     /* As many buckets as symbols. The two counts come first. */
     uint32_t count = 1 + link->dynamic_symbols.count;
@@ -81,7 +81,7 @@ struct image_section *link_sysv_hash(const struct link *link)
         *bucket = index;
     }
 
-    struct image_section *section = image_table_new(link->arena, ".hash", SHT_HASH, SHF_ALLOC);
+    struct file_section *section = elf_file_table_new(link->arena, ".hash", SHT_HASH, SHF_ALLOC);
     section->data = words;
     section->header.sh_size = word_count * sizeof *words;
     return section;

@@ -43,16 +43,16 @@ static enum rank rank_of(const Elf64_Shdr *header)
 
 static void order_sections(struct link *link)
 {
-    struct image_section *tables[] = {link->dynsym.symbols, link->gnu_hash, link->hash,
-                                      link->dynsym.strings, link->rela_dyn, link->dynamic};
+    struct file_section *tables[] = {link->dynsym.symbols, link->gnu_hash, link->hash,
+                                     link->dynsym.strings, link->rela_dyn, link->dynamic};
     for (enum rank rank = 0; rank < RANK_COUNT; rank++) {
         for (size_t i = 0; i < COUNT_OF(tables); i++) {
             if (tables[i] && rank_of(&tables[i]->header) == rank)
-                image_add(&link->image, tables[i]);
+                elf_file_add(&link->file, tables[i]);
         }
         VEC_EACH (output, &link->outputs) {
             if (rank_of(&(*output)->section->header) == rank)
-                image_add(&link->image, (*output)->section);
+                elf_file_add(&link->file, (*output)->section);
         }
     }
 }
@@ -68,10 +68,10 @@ static bool gets_note_segment(const Elf64_Shdr *header)
     return header->sh_flags & SHF_ALLOC && header->sh_type == SHT_NOTE && header->sh_size;
 }
 
-static uint32_t count_segments(const struct image *image)
+static uint32_t count_segments(const struct elf_file *file)
 {
     uint32_t count = 3, permissions = PF_R; /* PT_PHDR, the first PT_LOAD and PT_DYNAMIC */
-    VEC_EACH (section, &image->sections) {
+    VEC_EACH (section, &file->sections) {
         const Elf64_Shdr *header = &(*section)->header;
         count += gets_note_segment(header);
         if (opens_segment(header, permissions)) {
@@ -82,9 +82,9 @@ static uint32_t count_segments(const struct image *image)
     return count;
 }
 
-static void add_segment(struct image *image, uint32_t type, const Elf64_Shdr *span)
+static void add_segment(struct elf_file *file, uint32_t type, const Elf64_Shdr *span)
 {
-    *VEC_PUSH(&image->job->arena, &image->segments) = (Elf64_Phdr){
+    *VEC_PUSH(&file->job->arena, &file->segments) = (Elf64_Phdr){
         .p_type = type,
         .p_flags = permissions_of(span),
         .p_offset = span->sh_offset,
@@ -97,15 +97,15 @@ static void add_segment(struct image *image, uint32_t type, const Elf64_Shdr *sp
 }
 
 /* On a page of its own in memory, though not in the file. */
-static void open_segment(struct image *image, const Elf64_Shdr *first)
+static void open_segment(struct elf_file *file, const Elf64_Shdr *first)
 {
-    const Elf64_Phdr *last = VEC_LAST(&image->segments);
+    const Elf64_Phdr *last = VEC_LAST(&file->segments);
     uint64_t offset =
         align_up(last->p_offset + last->p_filesz, first->sh_addralign < PAGE ? first->sh_addralign : PAGE);
     uint64_t address =
         align_up(align_up(last->p_vaddr + last->p_memsz, PAGE) + offset % PAGE, first->sh_addralign);
     add_segment(
-        image, PT_LOAD,
+        file, PT_LOAD,
         &(Elf64_Shdr){
             .sh_flags = first->sh_flags, .sh_offset = offset, .sh_addr = address, .sh_addralign = PAGE});
 }
@@ -122,52 +122,52 @@ static void extend_segment(Elf64_Phdr *segment, Elf64_Shdr *header)
         segment->p_filesz = segment->p_memsz;
 }
 
-static void assign_addresses(struct image *image)
+static void assign_addresses(struct elf_file *file)
 {
-    uint64_t table_size = count_segments(image) * sizeof(Elf64_Phdr), start = sizeof(Elf64_Ehdr);
+    uint64_t table_size = count_segments(file) * sizeof(Elf64_Phdr), start = sizeof(Elf64_Ehdr);
     add_segment(
-        image, PT_PHDR,
+        file, PT_PHDR,
         &(Elf64_Shdr){.sh_offset = start, .sh_addr = start, .sh_size = table_size, .sh_addralign = 8});
-    add_segment(image, PT_LOAD, &(Elf64_Shdr){.sh_size = start + table_size, .sh_addralign = PAGE});
-    VEC_EACH (section, &image->sections) {
+    add_segment(file, PT_LOAD, &(Elf64_Shdr){.sh_size = start + table_size, .sh_addralign = PAGE});
+    VEC_EACH (section, &file->sections) {
         Elf64_Shdr *header = &(*section)->header;
-        if (opens_segment(header, VEC_LAST(&image->segments)->p_flags))
-            open_segment(image, header);
+        if (opens_segment(header, VEC_LAST(&file->segments)->p_flags))
+            open_segment(file, header);
         if (header->sh_flags & SHF_ALLOC)
-            extend_segment(VEC_LAST(&image->segments), header);
+            extend_segment(VEC_LAST(&file->segments), header);
     }
 }
 
 /* Comes before any memory is taken for the contents. */
-static bool check_size(const struct image *image)
+static bool check_size(const struct elf_file *file)
 {
-    const Elf64_Phdr *last = VEC_LAST(&image->segments);
+    const Elf64_Phdr *last = VEC_LAST(&file->segments);
     uint64_t size = last->p_vaddr + last->p_memsz;
-    const struct image_section *largest = image->sections.at[0];
-    VEC_EACH (each, &image->sections) {
+    const struct file_section *largest = file->sections.at[0];
+    VEC_EACH (each, &file->sections) {
         const Elf64_Shdr *header = &(*each)->header;
         size += header->sh_flags & SHF_ALLOC ? 0 : header->sh_size;
         if (header->sh_size + header->sh_addralign > largest->header.sh_size + largest->header.sh_addralign)
             largest = *each;
     }
     return size <= MAX_IMAGE_SIZE ||
-           diag_error(&image->job->diags, NO_LOCATION,
+           diag_error(&file->job->diags, NO_LOCATION,
                       "the code object would be larger than the limit of 2 GiB; its largest section is '%s'",
                       largest->name);
 }
 
 bool link_lay_out(struct link *link)
 {
-    struct image *image = &link->image;
+    struct elf_file *file = &link->file;
     order_sections(link);
-    assign_addresses(image);
-    link_leave_room(link, VEC_LAST(&image->segments));
-    if (!check_size(image))
+    assign_addresses(file);
+    link_leave_room(link, VEC_LAST(&file->segments));
+    if (!check_size(file))
         return false;
-    add_segment(image, PT_DYNAMIC, &link->dynamic->header);
-    VEC_EACH (section, &image->sections) {
+    add_segment(file, PT_DYNAMIC, &link->dynamic->header);
+    VEC_EACH (section, &file->sections) {
         if (gets_note_segment(&(*section)->header))
-            add_segment(image, PT_NOTE, &(*section)->header);
+            add_segment(file, PT_NOTE, &(*section)->header);
     }
     return true;
 }

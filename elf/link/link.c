@@ -24,7 +24,7 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count,
     struct link link = {
         .job = job,
         .arena = arena,
-        .image = image_new(job, programs[0]->path, ET_DYN, &programs[0]->target),
+        .file = elf_file_new(job, programs[0]->path, ET_DYN, &programs[0]->target),
         .global_names.arena = arena,
         .output_names.arena = arena,
         .own_names.arena = arena,
@@ -59,8 +59,8 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count,
     link_apply_relocations(&link);
     link_fill_dynamic_tables(&link);
     link_add_symbol_table(&link);
-    image_compress_debug_sections(&link.image, options->compression);
+    image_compress_debug_sections(&link.file, options->compression);
     const size_t start = out->size;
-    return job->diags.errors == earlier_errors && image_write(&link.image, out) &&
+    return job->diags.errors == earlier_errors && elf_file_write(&link.file, out) &&
            link_fill_build_id(&link, &options->build_id, out->data + start, out->size - start);
 }

@@ -8,13 +8,13 @@
 
 /* A section of the code object that is made of input sections. */
 struct output {
-    struct image_section *section;
+    struct file_section *section;
     VEC(struct piece *) pieces;
     uint8_t *bytes;
 };
 
 /* Where a string or constant of a mergeable section went. */
-struct fragment {
+struct pooled {
     uint32_t offset; /* in its input section */
     uint64_t offset_in_pool;
 };
@@ -28,7 +28,7 @@ struct piece {
     struct output *output; /* NULL if it is left out */
     uint64_t offset;       /* in `output` */
     struct piece *pool;    /* the piece that holds its contents instead, if it was merged */
-    VEC(struct fragment) fragments;
+    VEC(struct pooled) constants;
     struct link_symbol *start; /* for relocations against the section; made on first use */
     location where;            /* of its first byte, once a message needed it */
 };
@@ -66,7 +66,7 @@ struct link {
     struct job *job;
     struct arena *arena;
     VEC(struct input) inputs;
-    struct image image;
+    struct elf_file file;
 
     /* Each vector is indexed by the numbers of the names above it. */
     struct names global_names;
@@ -84,7 +84,7 @@ struct link {
     VEC(struct dynamic_relocation) dynamic_relocations;
     VEC(struct link_symbol *) dynamic_symbols; /* from index 1 */
     struct symbol_table dynsym;
-    struct image_section *hash, *gnu_hash, *rela_dyn, *dynamic;
+    struct file_section *hash, *gnu_hash, *rela_dyn, *dynamic;
 };
 
 bool link_choose_target(struct link *link);
@@ -144,8 +144,8 @@ void link_size_dynamic_tables(struct link *link);
 void link_fill_dynamic_tables(struct link *link);
 
 /* hash.c: the first also puts `dynamic_symbols` in the order that it needs. */
-struct image_section *link_gnu_hash(struct link *link);
-struct image_section *link_sysv_hash(const struct link *link);
+struct file_section *link_gnu_hash(struct link *link);
+struct file_section *link_sysv_hash(const struct link *link);
 
 bool link_lay_out(struct link *link);
 

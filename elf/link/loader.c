@@ -29,7 +29,7 @@ bool link_loader_finds_by_name(const struct link_symbol *symbol)
 uint8_t link_type_for_loader(const struct link *link, const struct link_symbol *symbol)
 {
     const uint8_t type = symbol->symbol.type;
-    if (link->image.target.os != OS_AMDHSA)
+    if (link->file.target.os != OS_AMDHSA)
         return type;
     /* To ROCr this number means a kernel of code object v2, into whose header it writes. */
     if (type == STT_GNU_IFUNC)

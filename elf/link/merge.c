@@ -113,8 +113,8 @@ static void add_to_pool(struct merger *merger, struct piece *piece)
     uint32_t pool = pool_number(merger, piece);
     for (uint32_t offset = 0, size; offset < section->size; offset += size) {
         size = constant_size(section, offset);
-        struct fragment fragment = {offset, add_constant(merger, pool, section->bytes + offset, size)};
-        *VEC_PUSH(merger->link->arena, &piece->fragments) = fragment;
+        struct pooled pooled = {offset, add_constant(merger, pool, section->bytes + offset, size)};
+        *VEC_PUSH(merger->link->arena, &piece->constants) = pooled;
     }
 }
 
@@ -134,7 +134,7 @@ uint64_t piece_offset(const struct piece *piece, uint64_t offset)
     if (!piece->pool)
         return piece->offset + offset;
     uint32_t next = 1;
-    BISECT(next, piece->fragments.count, i, piece->fragments.at[i].offset <= offset);
-    const struct fragment *fragment = &piece->fragments.at[next - 1];
-    return piece->pool->offset + fragment->offset_in_pool + (offset - fragment->offset);
+    BISECT(next, piece->constants.count, i, piece->constants.at[i].offset <= offset);
+    const struct pooled *pooled = &piece->constants.at[next - 1];
+    return piece->pool->offset + pooled->offset_in_pool + (offset - pooled->offset);
 }

@@ -119,7 +119,7 @@ static struct metadata_node linked_target(struct link *link, const struct descri
 {
     (void)ids, (void)count;
     struct buffer id = {.arena = link->arena};
-    target_print_id(&link->image.target, &id);
+    target_print_id(&link->file.target, &id);
     return (struct metadata_node){METADATA_STRING, .count = (uint32_t)id.size, .text = buffer_string(&id)};
 }
 

@@ -53,10 +53,10 @@ void link_join_notes(struct link *link)
 {
     /* Even if it stays empty: some releases of ROCr crash on a file without the section. */
     struct piece *joined =
-        link_own_piece(link, ".note", SHT_NOTE, link->image.target.os == OS_AMDHSA ? SHF_ALLOC : 0);
+        link_own_piece(link, ".note", SHT_NOTE, link->file.target.os == OS_AMDHSA ? SHF_ALLOC : 0);
     joined->section->alignment = NOTE_ALIGNMENT;
     *VEC_PUSH(link->arena, &link->own_pieces) = joined;
-    if (link->image.target.os == OS_AMDPAL)
+    if (link->file.target.os == OS_AMDPAL)
         return;
 
     struct found_notes found = {0};

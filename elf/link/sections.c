@@ -61,7 +61,7 @@ static struct output *output_for(struct link *link, const struct section *sectio
         return link->outputs.at[name->number];
     struct output *output = ARENA_NEW(link->arena, struct output);
     output->section =
-        image_section_new(link->arena, name->text, section->type, section->flags & MERGE_FLAGS, 1);
+        elf_file_section_new(link->arena, name->text, section->type, section->flags & MERGE_FLAGS, 1);
     output->section->header.sh_entsize = section->entry_size;
     return *VEC_PUSH(link->arena, &link->outputs) = output;
 }

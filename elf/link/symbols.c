@@ -236,5 +236,5 @@ void link_add_symbol_table(struct link *link)
         if (link_symbol_is_dynamic(*symbol))
             list_symbol(link, &table, *symbol);
     }
-    symbol_table_attach(&table, &link->image);
+    symbol_table_attach(&table, &link->file);
 }

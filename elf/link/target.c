@@ -50,7 +50,7 @@ static bool choose(struct link *link, struct choice *choice, enum setting wanted
 bool link_choose_target(struct link *link)
 {
     const struct program *first = link->inputs.at[0].program;
-    struct choice xnack = {&link->image.target.xnack, first}, sramecc = {&link->image.target.sramecc, first};
+    struct choice xnack = {&link->file.target.xnack, first}, sramecc = {&link->file.target.sramecc, first};
     VEC_EACH (input, &link->inputs) {
         const struct program *program = input->program;
         if (!check_same_system(link, first, program) ||

@@ -47,7 +47,7 @@ static void begin(struct parser *parser, const struct directive *directive, cons
                                 .section = parser->section,
                                 .first_item = parser->section->items.count};
     managed->begin = program_here(parser->program, parser->section, statement->where);
-    parser->section->stretch++;
+    parser->section->fragment++;
     if (parser->section->type == SHT_NOBITS)
         diag_error(parser->diags, statement->where, "%.60s cannot hold code; write .text before the function",
                    parser->section->name->text);
@@ -77,7 +77,7 @@ static void end(struct parser *parser, const struct directive *directive, const 
     struct item last = {.kind = ITEM_INSTRUCTION, .where = statement->where};
     isa_build(&parser->program->target, OP_P_EXEC_END, NULL, 0, &last.instruction);
     section_append(parser->program, managed->section, &last);
-    managed->section->stretch++;
+    managed->section->fragment++;
     managed->end_item = managed->section->items.count;
     managed->end = program_here(parser->program, managed->section, statement->where);
     *VEC_PUSH(reader->arena, &parser->program->managed) = managed;

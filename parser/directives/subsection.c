@@ -28,7 +28,7 @@ struct section *subsection_of(struct parser *parser, struct section *section, ui
         struct subsection added = {*section, number};
         memset(&added.stand_in.items, 0, sizeof added.stand_in.items);
         added.stand_in.size = 0;
-        added.stand_in.stretch = 1; /* its start, and so any gap in it, is not known yet */
+        added.stand_in.fragment = 1; /* its start, and so any gap in it, is not known yet */
         *VEC_PUSH(arena, &parser->subsections) = arena_copy(arena, &added, sizeof added);
     }
     return &parser->subsections.at[*place]->stand_in;
@@ -50,7 +50,7 @@ static void join(struct program *program, const struct section *part)
         if (item->kind == ITEM_LABEL) {
             item->label->section = whole;
             item->label->value = whole->size;
-            item->label->stretch = whole->stretch;
+            item->label->fragment = whole->fragment;
         }
         section_append(program, whole, item);
     }

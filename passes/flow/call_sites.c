@@ -99,18 +99,18 @@ struct function read_routines(const struct call_graph *graph, const struct routi
                               const struct routine *end, struct arena *arena)
 {
     struct section *section = first->section;
-    const struct stretch stretch = {.section = section,
-                                    .start = first->start,
-                                    .end = end->section == section ? end->start : section->size,
-                                    .first_item = first->first_item,
-                                    .end_item = end[-1].end_item};
+    const struct extent extent = {.section = section,
+                                  .start = first->start,
+                                  .end = end->section == section ? end->start : section->size,
+                                  .first_item = first->first_item,
+                                  .end_item = end[-1].end_item};
     struct function function = {.program = first->program,
                                 .arena = arena,
                                 .section = section,
                                 .target = first->program->target,
                                 .map = graph->map};
     graph->map->program = first->program;
-    read_nodes(&function, &stretch);
+    read_nodes(&function, &extent);
     return function;
 }
 

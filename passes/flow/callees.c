@@ -119,7 +119,7 @@ static void read_section(struct run_graph *callees, struct code_map *map, struct
                                    .target = map->program->target,
                                    .map = map};
     read_nodes(&read->code,
-               &(struct stretch){.section = section, .end = section->size, .end_item = section->items.count});
+               &(struct extent){.section = section, .end = section->size, .end_item = section->items.count});
     read->starting = ARENA_ARRAY(map->arena, struct run *, read->code.node_count);
     for (uint32_t at = 0; at < read->code.node_count; at++) {
         const struct node *node = &read->code.nodes[at];

@@ -36,9 +36,9 @@ static void find_clobbers(struct code_map *map)
         }
     }
     call_graph_settle(graph, pass_up, sets);
-    VEC_EACH (stretch, &map->stretches) {
-        const uint32_t index = routine_at(graph, stretch->section, stretch->start);
-        stretch->clobbers = arena_copy(map->arena, index == NONE ? &all : &sets[index], sizeof all);
+    VEC_EACH (extent, &map->extents) {
+        const uint32_t index = routine_at(graph, extent->section, extent->start);
+        extent->clobbers = arena_copy(map->arena, index == NONE ? &all : &sets[index], sizeof all);
     }
     arena_reset(arena);
 }
@@ -49,7 +49,7 @@ bool call_clobbers(const struct function *function, const struct node *call, uns
         return false;
     if (call->target != NONE && call->target != 0)
         return false; /* a subroutine follows no convention, and its writes are the function's own */
-    const struct stretch *callee = stretch_at(function->map, call->callee);
+    const struct extent *callee = extent_at(function->map, call->callee);
     if (callee && !callee->clobbers)
         find_clobbers(function->map);
     return !callee || !callee->clobbers || registers_have(callee->clobbers, reg);

@@ -7,7 +7,7 @@
 #include "passes/flow/register_set.h"
 
 /* The code from one function symbol to the next. */
-struct stretch {
+struct extent {
     struct section *section;
     struct symbol *symbol;
     const struct kernel *kernel;
@@ -19,13 +19,13 @@ struct stretch {
 struct code_map {
     struct program *program;
     struct arena *arena;
-    VEC(struct stretch) stretches; /* by section, then by address */
-    struct decode_index *decoder;  /* for instructions that were written as data */
-    struct run_graph *callees;     /* once callees.c has been asked */
+    VEC(struct extent) extents;   /* by section, then by address */
+    struct decode_index *decoder; /* for instructions that were written as data */
+    struct run_graph *callees;    /* once callees.c has been asked */
 };
 
 /* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */
-void read_nodes(struct function *function, const struct stretch *stretch);
+void read_nodes(struct function *function, const struct extent *extent);
 /* The node that starts at an offset in the section, or NONE. */
 uint32_t node_at(const struct function *function, int64_t offset);
 /* graph.c: sets `blocks` for the nodes that `entry` leads to. */
@@ -37,7 +37,7 @@ void build_graph_of_all(struct function *function);
 void find_computed_targets(struct function *function);
 /* stack.c */
 void find_stack_accesses(struct function *function);
-/* functions.c: NULL unless a stretch starts there. */
-struct stretch *stretch_at(const struct code_map *map, const struct symbol *symbol);
+/* functions.c: NULL unless an extent starts there. */
+struct extent *extent_at(const struct code_map *map, const struct symbol *symbol);
 
 #endif

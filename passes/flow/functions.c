@@ -7,37 +7,37 @@
 #include "program/kernel/kernel.h"
 #include "program/layout.h"
 
-static void close_stretch(struct code_map *map, uint32_t end, uint32_t end_item)
+static void close_extent(struct code_map *map, uint32_t end, uint32_t end_item)
 {
-    struct stretch *stretch = VEC_LAST(&map->stretches);
-    const struct symbol *symbol = stretch->symbol;
-    bool sized = symbol && symbol->size && symbol->size < end - stretch->start;
-    stretch->end = sized ? stretch->start + (uint32_t)symbol->size : end;
-    stretch->end_item = end_item;
+    struct extent *extent = VEC_LAST(&map->extents);
+    const struct symbol *symbol = extent->symbol;
+    bool sized = symbol && symbol->size && symbol->size < end - extent->start;
+    extent->end = sized ? extent->start + (uint32_t)symbol->size : end;
+    extent->end_item = end_item;
 }
 
 static void map_section(struct code_map *map, struct section *section, const struct kernel *const *kernels)
 {
-    *VEC_PUSH(map->arena, &map->stretches) = (struct stretch){.section = section};
+    *VEC_PUSH(map->arena, &map->extents) = (struct extent){.section = section};
     for (uint32_t i = 0; i < section->items.count; i++) {
         const struct item *item = &section->items.at[i];
         if (item->kind != ITEM_LABEL)
             continue;
         const struct kernel *kernel = kernels[item->label->index];
         bool starts = kernel || item->label->type == STT_FUNC;
-        if (starts && item->offset != VEC_LAST(&map->stretches)->start) {
-            close_stretch(map, item->offset, i);
-            *VEC_PUSH(map->arena, &map->stretches) =
-                (struct stretch){.section = section, .start = item->offset, .first_item = i};
+        if (starts && item->offset != VEC_LAST(&map->extents)->start) {
+            close_extent(map, item->offset, i);
+            *VEC_PUSH(map->arena, &map->extents) =
+                (struct extent){.section = section, .start = item->offset, .first_item = i};
         }
-        struct stretch *stretch = VEC_LAST(&map->stretches);
-        bool names = item->offset == stretch->start && !symbol_is_temporary(item->label);
-        if (!stretch->kernel && (starts || (names && !stretch->symbol))) {
-            stretch->symbol = item->label;
-            stretch->kernel = kernel;
+        struct extent *extent = VEC_LAST(&map->extents);
+        bool names = item->offset == extent->start && !symbol_is_temporary(item->label);
+        if (!extent->kernel && (starts || (names && !extent->symbol))) {
+            extent->symbol = item->label;
+            extent->kernel = kernel;
         }
     }
-    close_stretch(map, section->size, section->items.count);
+    close_extent(map, section->size, section->items.count);
 }
 
 static void map_program(struct code_map *map)
@@ -55,17 +55,17 @@ static void map_program(struct code_map *map)
 static int compare_start(const void *key, const void *element)
 {
     const struct symbol *symbol = key;
-    const struct stretch *stretch = element;
-    if (symbol->section != stretch->section)
-        return symbol->section->index < stretch->section->index ? -1 : 1;
-    return (symbol->value > stretch->start) - (symbol->value < stretch->start);
+    const struct extent *extent = element;
+    if (symbol->section != extent->section)
+        return symbol->section->index < extent->section->index ? -1 : 1;
+    return (symbol->value > extent->start) - (symbol->value < extent->start);
 }
 
-struct stretch *stretch_at(const struct code_map *map, const struct symbol *symbol)
+struct extent *extent_at(const struct code_map *map, const struct symbol *symbol)
 {
-    if (!symbol || symbol->kind != SYMBOL_LABEL || !map->stretches.count)
+    if (!symbol || symbol->kind != SYMBOL_LABEL || !map->extents.count)
         return NULL;
-    return bsearch(symbol, map->stretches.at, map->stretches.count, sizeof *map->stretches.at, compare_start);
+    return bsearch(symbol, map->extents.at, map->extents.count, sizeof *map->extents.at, compare_start);
 }
 
 static uint8_t wave_size_of(const struct function *function)
@@ -78,22 +78,22 @@ static uint8_t wave_size_of(const struct function *function)
     return first ? first->wave_size : function->target.wave_size;
 }
 
-static bool has_instructions(const struct stretch *stretch)
+static bool has_instructions(const struct extent *extent)
 {
-    for (uint32_t i = stretch->first_item; i < stretch->end_item; i++) {
-        if (stretch->section->items.at[i].kind == ITEM_INSTRUCTION)
+    for (uint32_t i = extent->first_item; i < extent->end_item; i++) {
+        if (extent->section->items.at[i].kind == ITEM_INSTRUCTION)
             return true;
     }
-    return stretch->start < stretch->end && stretch->symbol && stretch->symbol->type == STT_FUNC;
+    return extent->start < extent->end && extent->symbol && extent->symbol->type == STT_FUNC;
 }
 
-/* Each of them costs a pass over the whole stretch. */
+/* Each of them costs a pass over the whole extent. */
 enum { MAX_SUBROUTINES = 256 };
 
-static void visit_stretch(struct function whole, const struct stretch *stretch,
-                          void (*visit)(struct function *, void *), void *context)
+static void visit_extent(struct function whole, const struct extent *extent,
+                         void (*visit)(struct function *, void *), void *context)
 {
-    read_nodes(&whole, stretch);
+    read_nodes(&whole, extent);
     if (!whole.node_count)
         return;
     VEC(uint32_t) entries = {0};
@@ -115,8 +115,8 @@ static void visit_stretch(struct function whole, const struct stretch *stretch,
         struct function function = whole;
         function.arena = arena;
         function.entry = *entry;
-        function.symbol = *entry ? NULL : stretch->symbol;
-        function.kernel = *entry ? NULL : stretch->kernel;
+        function.symbol = *entry ? NULL : extent->symbol;
+        function.kernel = *entry ? NULL : extent->kernel;
         function.target.wave_size = wave_size_of(&function);
         build_graph(&function);
         visit(&function, context);
@@ -130,15 +130,15 @@ void visit_functions(struct program *program, void (*visit)(struct function *fun
     struct code_map map = {.program = program, .arena = arena_child(&program->job->arena)};
     struct arena *arena = arena_child(map.arena);
     map_program(&map);
-    VEC_EACH (stretch, &map.stretches) {
-        if (!has_instructions(stretch))
+    VEC_EACH (extent, &map.extents) {
+        if (!has_instructions(extent))
             continue;
-        visit_stretch((struct function){.program = program,
-                                        .arena = arena,
-                                        .section = stretch->section,
-                                        .target = program->target,
-                                        .map = &map},
-                      stretch, visit, context);
+        visit_extent((struct function){.program = program,
+                                       .arena = arena,
+                                       .section = extent->section,
+                                       .target = program->target,
+                                       .map = &map},
+                     extent, visit, context);
         arena_reset(arena);
     }
     arena_reset(map.arena);

@@ -1,4 +1,4 @@
-/* Reads a stretch of code into nodes, and works out where its branches and calls lead. */
+/* Reads an extent of code into nodes, and works out where its branches and calls lead. */
 #include <stdlib.h>
 
 #include "passes/flow/code_map.h"
@@ -129,15 +129,15 @@ static void aim_directly(struct function *function, struct node *node, int64_t d
         node->target = node_at(function, node->offset + node->code->size + distance);
 }
 
-void read_nodes(struct function *function, const struct stretch *stretch)
+void read_nodes(struct function *function, const struct extent *extent)
 {
     struct node_reader reader = {.function = function};
-    VEC_RESERVE(function->arena, &reader.nodes, stretch->end_item - stretch->first_item);
-    uint32_t next = stretch->start;
-    for (uint32_t i = stretch->first_item; i < stretch->end_item; i++) {
-        const struct item *item = &stretch->section->items.at[i];
+    VEC_RESERVE(function->arena, &reader.nodes, extent->end_item - extent->first_item);
+    uint32_t next = extent->start;
+    for (uint32_t i = extent->first_item; i < extent->end_item; i++) {
+        const struct item *item = &extent->section->items.at[i];
         uint32_t end = item->offset + (uint32_t)item_size(item, item->offset);
-        if (item->offset >= stretch->end)
+        if (item->offset >= extent->end)
             break;
         if (item->kind == ITEM_INSTRUCTION)
             add_node(&reader, item, &item->instruction, item->offset);

@@ -29,20 +29,20 @@ void read_managed(struct program *program, void (*visit)(struct function *, stru
     struct arena *arena = arena_child(map.arena);
     VEC_EACH (each, &program->managed) {
         struct managed *managed = *each;
-        struct stretch stretch = {.section = managed->section,
-                                  .start = (uint32_t)managed->begin->value,
-                                  .end = (uint32_t)managed->end->value,
-                                  .first_item = index_of_label(managed->begin),
-                                  .end_item = index_of_label(managed->end)};
+        struct extent extent = {.section = managed->section,
+                                .start = (uint32_t)managed->begin->value,
+                                .end = (uint32_t)managed->end->value,
+                                .first_item = index_of_label(managed->begin),
+                                .end_item = index_of_label(managed->end)};
         struct function function = {.program = program,
                                     .arena = arena,
                                     .section = managed->section,
                                     .target = program->target,
                                     .map = &map,
                                     .scratch = managed->scratch,
-                                    .symbol = name_of(managed->section, stretch.first_item),
-                                    .first_item = &managed->section->items.at[stretch.first_item]};
-        read_nodes(&function, &stretch);
+                                    .symbol = name_of(managed->section, extent.first_item),
+                                    .first_item = &managed->section->items.at[extent.first_item]};
+        read_nodes(&function, &extent);
         if (function.node_count) {
             const struct instruction *code = function.nodes[0].code;
             function.target.wave_size = code ? code->wave_size : function.target.wave_size;

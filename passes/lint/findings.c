@@ -31,10 +31,10 @@ static uint64_t written_line(struct sources *sources, location where)
     return source->start + line - 1;
 }
 
-static bool is_new_cause(struct check *check, enum rule rule, const struct node *cause)
+static bool is_new_cause(struct lint_context *lint, enum rule rule, const struct node *cause)
 {
-    uint64_t line = written_line(&check->function->program->job->sources, node_where(cause));
-    uint32_t *seen = number_map_at(&check->linter->causes, line * RULE_COUNT + rule);
+    uint64_t line = written_line(&lint->function->program->job->sources, node_where(cause));
+    uint32_t *seen = number_map_at(&lint->linter->causes, line * RULE_COUNT + rule);
     bool is_new = *seen == NUMBER_ABSENT;
     *seen = true;
     return is_new;
@@ -47,21 +47,21 @@ static bool is_in_inserted_code(enum rule rule, const struct node *node, const s
            (cause && cause->item->reason && (rule == RULE_EXEC_HAZARD || rule == RULE_SCC_CLOBBERED));
 }
 
-void finding(struct check *check, enum rule rule, const struct node *node, const struct node *cause,
+void finding(struct lint_context *lint, enum rule rule, const struct node *node, const struct node *cause,
              const char *format, ...)
 {
-    struct linter *linter = check->linter;
-    struct job *job = check->function->program->job;
-    struct arena *arena = check->function->arena;
+    struct linter *linter = lint->linter;
+    struct job *job = lint->function->program->job;
+    struct arena *arena = lint->function->arena;
     const char *name = lint_rules[rule].name;
     const bool is_ours = is_in_inserted_code(rule, node, cause);
     bool wanted =
-        is_ours || ((diags_wants(&job->diags, name) || (check->managed && rule == RULE_WWM_CLOBBER)) &&
+        is_ours || ((diags_wants(&job->diags, name) || (lint->managed && rule == RULE_WWM_CLOBBER)) &&
                     !comment_allows(&job->sources, node_where(node), name));
     linter->silenced = wanted ? NULL : node;
     /* Beyond its budget the mask analysis answers nothing that could be trusted. */
-    bool founded = !check->masks || check->masks->space.work_left;
-    linter->kept_last = wanted && founded && is_new_cause(check, rule, cause ? cause : node);
+    bool founded = !lint->masks || lint->masks->space.work_left;
+    linter->kept_last = wanted && founded && is_new_cause(lint, rule, cause ? cause : node);
     if (!linter->kept_last)
         return;
     va_list arguments;
@@ -72,39 +72,39 @@ void finding(struct check *check, enum rule rule, const struct node *node, const
     *VEC_PUSH(arena, &linter->findings) = found;
 }
 
-static void add_note(struct check *check, location where, const char *format, va_list arguments)
+static void add_note(struct lint_context *lint, location where, const char *format, va_list arguments)
     __attribute__((format(printf, 3, 0)));
 
-static void add_note(struct check *check, location where, const char *format, va_list arguments)
+static void add_note(struct lint_context *lint, location where, const char *format, va_list arguments)
 {
-    if (!check->linter->kept_last)
+    if (!lint->linter->kept_last)
         return;
-    struct arena *arena = check->function->arena;
-    struct finding *last = VEC_LAST(&check->linter->findings);
+    struct arena *arena = lint->function->arena;
+    struct finding *last = VEC_LAST(&lint->linter->findings);
     *VEC_PUSH(arena, &last->notes) = (struct remark){where, arena_vformat(arena, format, arguments)};
 }
 
-void finding_note(struct check *check, const struct node *node, const char *format, ...)
+void finding_note(struct lint_context *lint, const struct node *node, const char *format, ...)
 {
     if (!node)
         return;
     va_list arguments;
     va_start(arguments, format);
-    add_note(check, node_where(node), format, arguments);
+    add_note(lint, node_where(node), format, arguments);
     va_end(arguments);
 }
 
-void finding_fix(struct check *check, const char *format, ...)
+void finding_fix(struct lint_context *lint, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_note(check, NO_LOCATION, format, arguments);
+    add_note(lint, NO_LOCATION, format, arguments);
     va_end(arguments);
 }
 
-const char *register_name(struct check *check, struct reg reg)
+const char *register_name(struct lint_context *lint, struct reg reg)
 {
-    struct buffer name = {.arena = check->function->arena};
+    struct buffer name = {.arena = lint->function->arena};
     register_print(reg, &name);
     return buffer_string(&name);
 }
@@ -117,14 +117,14 @@ static int compare_findings(const void *left, const void *right)
     return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-void report_findings(struct check *check)
+void report_findings(struct lint_context *lint)
 {
-    struct linter *linter = check->linter;
-    struct diags *diags = &check->function->program->job->diags;
+    struct linter *linter = lint->linter;
+    struct diags *diags = &lint->function->program->job->diags;
     if (linter->findings.count)
         qsort(linter->findings.at, linter->findings.count, sizeof *linter->findings.at, compare_findings);
     VEC_EACH (found, &linter->findings) {
-        const bool is_misuse = check->managed && found->rule == RULE_WWM_CLOBBER;
+        const bool is_misuse = lint->managed && found->rule == RULE_WWM_CLOBBER;
         if (is_misuse)
             diag_error(diags, node_where(found->node), "%s; declare a register for it with .wwm_vgpr %%NAME",
                        found->message);

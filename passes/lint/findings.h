@@ -17,6 +17,6 @@ struct linter {
 };
 
 /* Turns the function's findings into diagnostics, in address order, and forgets them. */
-void report_findings(struct check *check);
+void report_findings(struct lint_context *lint);
 
 #endif

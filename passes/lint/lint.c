@@ -18,33 +18,33 @@ const struct lint_rule *lint_rule_named(const char *name)
     return NULL;
 }
 
-static void run_rules(struct check *check, bool with_masks)
+static void run_rules(struct lint_context *lint, bool with_masks)
 {
     for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++) {
-        const bool was_broken = check->exec_is_broken;
+        const bool was_broken = lint->exec_is_broken;
         if (rule->needs_masks != with_masks || (with_masks && was_broken))
             continue;
-        rule->check(check);
+        rule->check(lint);
         /* With no finding to show for it, the rules that are left out must not seem to have passed. */
-        if (check->exec_is_broken && !was_broken && check->linter->silenced && !check->linter->findings.count)
-            function_give_up(check->function, node_where(check->linter->silenced),
+        if (lint->exec_is_broken && !was_broken && lint->linter->silenced && !lint->linter->findings.count)
+            function_give_up(lint->function, node_where(lint->linter->silenced),
                              "exec is unknown after the finding that is silenced here");
     }
 }
 
 /* Returns the masks of exec_lo, if there are any. */
-static struct masks *check_masks(struct check *check)
+static struct masks *check_masks(struct lint_context *lint)
 {
     struct masks *low = NULL;
-    struct function *function = check->function;
+    struct function *function = lint->function;
     const unsigned halves = function->target.wave_size / 32;
-    for (unsigned half = 0; half < halves && !check->exec_is_broken; half++) {
-        check->masks = masks_analyse(function, half);
-        if (!check->masks)
+    for (unsigned half = 0; half < halves && !lint->exec_is_broken; half++) {
+        lint->masks = masks_analyse(function, half);
+        if (!lint->masks)
             break;
-        low = half ? low : check->masks;
-        run_rules(check, true);
-        if (!masks_within_budget(check->masks))
+        low = half ? low : lint->masks;
+        run_rules(lint, true);
+        if (!masks_within_budget(lint->masks))
             return NULL;
     }
     return low;
@@ -54,10 +54,10 @@ static void check_function(struct function *function, struct managed *managed, v
 {
     struct linter *linter = context;
     const struct lint_options *options = linter->options;
-    struct check check = {.function = function, .linter = linter, .managed = managed};
-    run_rules(&check, false);
-    struct masks *masks = check_masks(&check);
-    report_findings(&check);
+    struct lint_context lint = {.function = function, .linter = linter, .managed = managed};
+    run_rules(&lint, false);
+    struct masks *masks = check_masks(&lint);
+    report_findings(&lint);
     if (options->list && !masks && !function->gave_up)
         masks = masks_analyse(function, 0);
     if (options->list)

@@ -7,7 +7,7 @@
 struct lint_rule {
     const char *name;
     const char *text; /* a summary on the first line, then Markdown */
-    void (*check)(struct check *check);
+    void (*check)(struct lint_context *lint);
     bool needs_masks;
 };
 

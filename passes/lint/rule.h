@@ -6,7 +6,7 @@
 #include "passes/rules/names.h" /* enum rule, and each check_NAME */
 
 /* The checking of one function. */
-struct check {
+struct lint_context {
     struct function *function;
     struct masks *masks;           /* for the rules that need them, which run once for each half of exec */
     const struct managed *managed; /* or NULL */
@@ -16,13 +16,13 @@ struct check {
 
 /* Starts a finding at `node`. `cause` is the instruction to blame, which may be the same one: a rule reports
  * each cause once, however many instructions or macro expansions show it. */
-void finding(struct check *check, enum rule rule, const struct node *node, const struct node *cause,
+void finding(struct lint_context *lint, enum rule rule, const struct node *node, const struct node *cause,
              const char *format, ...) PRINTF_LIKE(5);
 /* Adds to the last finding, if that was kept. Does nothing for a NULL node. */
-void finding_note(struct check *check, const struct node *node, const char *format, ...) PRINTF_LIKE(3);
+void finding_note(struct lint_context *lint, const struct node *node, const char *format, ...) PRINTF_LIKE(3);
 /* The last note: what to do about it. */
-void finding_fix(struct check *check, const char *format, ...) PRINTF_LIKE(2);
+void finding_fix(struct lint_context *lint, const char *format, ...) PRINTF_LIKE(2);
 /* A register as text, for a message. */
-const char *register_name(struct check *check, struct reg reg);
+const char *register_name(struct lint_context *lint, struct reg reg);
 
 #endif

@@ -95,7 +95,7 @@ static void find_skipped_waits(struct plan *plan)
     }
 }
 
-void find_occupancy(struct plan *plan)
+void find_busy_sgprs(struct plan *plan)
 {
     const struct function *function = plan->function;
     struct liveness liveness = liveness_analyse(function);

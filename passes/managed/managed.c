@@ -16,7 +16,7 @@ static const struct {
     const char *name;
     void (*run)(struct plan *plan);
 } planning_passes[] = {
-    {"structure", find_structure}, {"occupancy", find_occupancy},   {"marking", mark_needs},
+    {"structure", find_structure}, {"occupancy", find_busy_sgprs},  {"marking", mark_needs},
     {"control", lower_control},    {"modes", switch_modes},         {"discards", lower_discards},
     {"copies", lower_copies},      {"registers", assign_registers},
 };

@@ -100,7 +100,7 @@ struct plan {
 
 /* The passes, in order. Each reports its errors. */
 void find_structure(struct plan *plan);
-void find_occupancy(struct plan *plan);
+void find_busy_sgprs(struct plan *plan);
 void mark_needs(struct plan *plan);
 void lower_control(struct plan *plan);
 void switch_modes(struct plan *plan);

@@ -3,7 +3,7 @@
 enum { WORK_PER_VALUE = 4096 };
 
 /* The latest one before the block, so that the trip goes through arms rather than around them. */
-uint32_t trip_way_in(const struct function *function, uint32_t block)
+uint32_t iteration_way_in(const struct function *function, uint32_t block)
 {
     const uint32_t *predecessors = function->blocks.at[block].predecessors.at;
     uint32_t best = NONE;
@@ -14,14 +14,14 @@ uint32_t trip_way_in(const struct function *function, uint32_t block)
     return best;
 }
 
-unsigned trip_sources(const struct trip *trip, uint32_t value, uint32_t sources[2])
+unsigned iteration_sources(const struct first_iteration *iteration, uint32_t value, uint32_t sources[2])
 {
-    const struct mask_value *mask = &trip->masks->values.at[value];
+    const struct mask_value *mask = &iteration->masks->values.at[value];
     sources[0] = mask->a;
     sources[1] = mask->b;
     switch (mask->kind) {
     case MASK_JOIN:
-        sources[0] = mask->inputs[trip_way_in(trip->masks->function, mask->block)];
+        sources[0] = mask->inputs[iteration_way_in(iteration->masks->function, mask->block)];
         return 1;
     case MASK_COMPARED:
     case MASK_WQM:
@@ -34,27 +34,27 @@ unsigned trip_sources(const struct trip *trip, uint32_t value, uint32_t sources[
     }
 }
 
-static lanes any_lanes(struct trip *trip)
+static lanes any_lanes(struct first_iteration *iteration)
 {
-    return lanes_where(&trip->space, trip->variable_count++);
+    return lanes_where(&iteration->space, iteration->variable_count++);
 }
 
 /* A flag that paths set to 0 or -1. The constant of one path would hide the branch that tests it. */
-static bool is_flag(const struct trip *trip, const struct mask_value *join, uint32_t input)
+static bool is_flag(const struct first_iteration *iteration, const struct mask_value *join, uint32_t input)
 {
-    const enum mask_kind kind = trip->masks->values.at[input].kind;
-    VEC_EACH (predecessor, &trip->masks->function->blocks.at[join->block].predecessors) {
+    const enum mask_kind kind = iteration->masks->values.at[input].kind;
+    VEC_EACH (predecessor, &iteration->masks->function->blocks.at[join->block].predecessors) {
         if (*predecessor >= join->block)
             return false;
     }
     return !join->was_exec && (kind == MASK_ZERO || kind == MASK_ONES);
 }
 
-static lanes combine(struct trip *trip, uint32_t value, const uint32_t sources[2])
+static lanes combine(struct first_iteration *iteration, uint32_t value, const uint32_t sources[2])
 {
-    const struct mask_value *mask = &trip->masks->values.at[value];
-    const lanes *formulas = trip->formulas;
-    struct lane_space *space = &trip->space;
+    const struct mask_value *mask = &iteration->masks->values.at[value];
+    const lanes *formulas = iteration->formulas;
+    struct lane_space *space = &iteration->space;
     switch (mask->kind) {
     case MASK_ZERO:
         return NO_LANES;
@@ -62,85 +62,86 @@ static lanes combine(struct trip *trip, uint32_t value, const uint32_t sources[2
     case MASK_QUADS:
         return ALL_LANES;
     case MASK_COMPARED:
-        return lanes_and(space, formulas[sources[0]], any_lanes(trip));
+        return lanes_and(space, formulas[sources[0]], any_lanes(iteration));
     case MASK_LOGIC:
         return lanes_apply(space, mask->logic, formulas[sources[0]], formulas[sources[1]]);
     case MASK_EITHER: {
-        const lanes first = any_lanes(trip);
+        const lanes first = any_lanes(iteration);
         return lanes_or(space, lanes_and(space, formulas[sources[0]], first),
                         lanes_without(space, formulas[sources[1]], first));
     }
     case MASK_JOIN:
-        return is_flag(trip, mask, sources[0]) ? any_lanes(trip) : formulas[sources[0]];
+        return is_flag(iteration, mask, sources[0]) ? any_lanes(iteration) : formulas[sources[0]];
     case MASK_WQM:
         return formulas[sources[0]];
     default:
-        return value == trip->masks->entry ? ALL_LANES : any_lanes(trip);
+        return value == iteration->masks->entry ? ALL_LANES : any_lanes(iteration);
     }
 }
 
 /* Without recursion, because a chain of values can be as long as the function. */
-lanes trip_lanes(struct trip *trip, uint32_t value)
+lanes iteration_lanes(struct first_iteration *iteration, uint32_t value)
 {
-    struct arena *arena = trip->masks->function->arena;
-    if (trip->formulas[value] == NONE)
-        *VEC_PUSH(arena, &trip->pending) = value;
-    while (trip->pending.count) {
-        const uint32_t top = *VEC_LAST(&trip->pending);
+    struct arena *arena = iteration->masks->function->arena;
+    if (iteration->formulas[value] == NONE)
+        *VEC_PUSH(arena, &iteration->pending) = value;
+    while (iteration->pending.count) {
+        const uint32_t top = *VEC_LAST(&iteration->pending);
         uint32_t sources[2] = {0};
-        unsigned missing = trip_sources(trip, top, sources);
-        while (missing && trip->formulas[sources[missing - 1]] != NONE)
+        unsigned missing = iteration_sources(iteration, top, sources);
+        while (missing && iteration->formulas[sources[missing - 1]] != NONE)
             missing--;
         if (missing) {
-            *VEC_PUSH(arena, &trip->pending) = sources[missing - 1];
+            *VEC_PUSH(arena, &iteration->pending) = sources[missing - 1];
         } else {
-            trip->formulas[top] = combine(trip, top, sources);
-            trip->pending.count--;
+            iteration->formulas[top] = combine(iteration, top, sources);
+            iteration->pending.count--;
         }
     }
-    return trip->formulas[value];
+    return iteration->formulas[value];
 }
 
 /* Walks back from the loop's closing branches. Inner loops are marked already, and are crossed in
  * one step. */
-static void mark_loop(struct trip *trip, uint32_t head)
+static void mark_loop(struct first_iteration *iteration, uint32_t head)
 {
-    const struct function *function = trip->masks->function;
+    const struct function *function = iteration->masks->function;
     VEC_EACH (predecessor, &function->blocks.at[head].predecessors)
-        *VEC_PUSH(function->arena, &trip->pending) = *predecessor;
-    while (trip->pending.count) {
-        uint32_t block = trip->pending.at[--trip->pending.count];
-        while (block > head && trip->loops[block])
-            block = trip->loops[block];
+        *VEC_PUSH(function->arena, &iteration->pending) = *predecessor;
+    while (iteration->pending.count) {
+        uint32_t block = iteration->pending.at[--iteration->pending.count];
+        while (block > head && iteration->loops[block])
+            block = iteration->loops[block];
         if (block <= head)
             continue;
-        trip->loops[block] = head;
+        iteration->loops[block] = head;
         VEC_EACH (predecessor, &function->blocks.at[block].predecessors)
-            *VEC_PUSH(function->arena, &trip->pending) = *predecessor;
+            *VEC_PUSH(function->arena, &iteration->pending) = *predecessor;
     }
 }
 
-bool trip_is_in_loop(const struct trip *trip, uint32_t block, uint32_t head)
+bool iteration_is_in_loop(const struct first_iteration *iteration, uint32_t block, uint32_t head)
 {
     while (block > head)
-        block = trip->loops[block];
+        block = iteration->loops[block];
     return block == head;
 }
 
-void trip_start(struct trip *trip, struct masks *masks)
+void iteration_start(struct first_iteration *iteration, struct masks *masks)
 {
     const struct function *function = masks->function;
-    *trip = (struct trip){.masks = masks,
-                          .formulas = ARENA_ARRAY(function->arena, lanes, masks->values.count),
-                          .loops = ARENA_ARRAY(function->arena, uint32_t, function->blocks.count)};
+    *iteration =
+        (struct first_iteration){.masks = masks,
+                                 .formulas = ARENA_ARRAY(function->arena, lanes, masks->values.count),
+                                 .loops = ARENA_ARRAY(function->arena, uint32_t, function->blocks.count)};
     for (uint32_t value = 0; value < masks->values.count; value++)
-        trip->formulas[value] = NONE;
-    lanes_start(&trip->space, function->arena, (uint64_t)WORK_PER_VALUE * masks->values.count);
+        iteration->formulas[value] = NONE;
+    lanes_start(&iteration->space, function->arena, (uint64_t)WORK_PER_VALUE * masks->values.count);
     for (uint32_t head = function->blocks.count; --head;)
-        mark_loop(trip, head);
+        mark_loop(iteration, head);
     /* In program order, which gives inner conditions the variables that are cheap to add and to drop. */
     VEC_EACH (block, &function->blocks) {
         EACH_NODE (node, function, block)
-            trip_lanes(trip, point_of(masks, node)->next_exec);
+            iteration_lanes(iteration, point_of(masks, node)->next_exec);
     }
 }

@@ -7,7 +7,7 @@
 
 #include "passes/masks/masks.h"
 
-struct trip {
+struct first_iteration {
     struct masks *masks;
     struct lane_space space;
     lanes *formulas; /* by value; NONE until it is asked for */
@@ -16,12 +16,12 @@ struct trip {
     uint32_t variable_count;
 };
 
-void trip_start(struct trip *trip, struct masks *masks);
-lanes trip_lanes(struct trip *trip, uint32_t value);
+void iteration_start(struct first_iteration *iteration, struct masks *masks);
+lanes iteration_lanes(struct first_iteration *iteration, uint32_t value);
 /* The place among the block's predecessors of the one that the trip comes from. */
-uint32_t trip_way_in(const struct function *function, uint32_t block);
-bool trip_is_in_loop(const struct trip *trip, uint32_t block, uint32_t head);
+uint32_t iteration_way_in(const struct function *function, uint32_t block);
+bool iteration_is_in_loop(const struct first_iteration *iteration, uint32_t block, uint32_t head);
 /* The values that `value` is made from on the trip. Returns how many. */
-unsigned trip_sources(const struct trip *trip, uint32_t value, uint32_t sources[2]);
+unsigned iteration_sources(const struct first_iteration *iteration, uint32_t value, uint32_t sources[2]);
 
 #endif

@@ -20,7 +20,7 @@ struct lane_fact {
 
 struct lane_flow {
     struct masks *masks;
-    struct check *check;
+    struct lint_context *lint;
     enum direction direction;
     unsigned facts_per_holder;
     /* Changes the facts as `node` does. Backward, they are those after it, in terms of the masks

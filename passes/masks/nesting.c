@@ -15,7 +15,7 @@ struct position {
 };
 
 struct nesting {
-    struct trip trip;
+    struct first_iteration iteration;
     struct masks *masks;
     struct function *function;
     const struct level **by_node, **by_value;
@@ -26,7 +26,7 @@ struct nesting {
 /* Killed lanes do not count, so a kill opens no level. */
 static bool is_within(struct nesting *nesting, lanes part, lanes whole)
 {
-    struct lane_space *space = &nesting->trip.space;
+    struct lane_space *space = &nesting->iteration.space;
     return lanes_without(space, lanes_without(space, part, whole), nesting->now.killed) == NO_LANES;
 }
 
@@ -48,7 +48,7 @@ static bool has_closed(struct nesting *nesting, const struct level *level, uint3
     if (!is_within(nesting, nesting->now.exec, level->members))
         return true;
     if (level->kind == LEVEL_LOOP)
-        return !trip_is_in_loop(&nesting->trip, block, level->head);
+        return !iteration_is_in_loop(&nesting->iteration, block, level->head);
     return is_within(nesting, level->outer->members, nesting->now.exec);
 }
 
@@ -61,17 +61,17 @@ static bool fills(struct nesting *nesting, const struct level *level)
 /* Looks among the values that exec was made from for one compare that says which of `outer` are on. */
 static bool find_compare(struct nesting *nesting, uint32_t exec, lanes outer, struct level *level)
 {
-    struct trip *trip = &nesting->trip;
+    struct first_iteration *iteration = &nesting->iteration;
     uint32_t queue[MAX_CANDIDATES + 2] = {exec};
     for (unsigned next = 0, count = 1; next < count; next++) {
         const struct mask_value *value = &nesting->masks->values.at[queue[next]];
         if (count <= MAX_CANDIDATES)
-            count += trip_sources(trip, queue[next], queue + count);
+            count += iteration_sources(iteration, queue[next], queue + count);
         if (value->kind != MASK_COMPARED)
             continue;
-        const lanes passed = trip_lanes(trip, queue[next]);
-        const bool holds = is_exec(nesting, lanes_and(&trip->space, outer, passed));
-        if (holds || is_exec(nesting, lanes_without(&trip->space, outer, passed))) {
+        const lanes passed = iteration_lanes(iteration, queue[next]);
+        const bool holds = is_exec(nesting, lanes_and(&iteration->space, outer, passed));
+        if (holds || is_exec(nesting, lanes_without(&iteration->space, outer, passed))) {
             level->kind = holds ? LEVEL_COMPARE : LEVEL_NOT_COMPARE;
             level->cause = &nesting->function->nodes[value->node];
             return true;
@@ -98,8 +98,8 @@ static void follow_exec(struct nesting *nesting, const struct node *node)
     const struct mask_point *point = point_of(nesting->masks, node);
     struct position *now = &nesting->now;
     const lanes before = now->exec;
-    now->exec = trip_lanes(&nesting->trip, point->exec);
-    now->killed = point->killed == NONE ? NO_LANES : trip_lanes(&nesting->trip, point->killed);
+    now->exec = iteration_lanes(&nesting->iteration, point->exec);
+    now->killed = point->killed == NONE ? NO_LANES : iteration_lanes(&nesting->iteration, point->killed);
     const enum mask_kind kind = nesting->masks->values.at[point->exec].kind;
     if (kind == MASK_ONES || kind == MASK_ZERO) {
         now->level = kind == MASK_ONES ? nesting->all_lanes : now->level;
@@ -125,10 +125,10 @@ static void open_loop(struct nesting *nesting, uint32_t head)
         if (*predecessor < head)
             continue;
         const struct node *last = &function->nodes[function->blocks.at[*predecessor].end - 1];
-        const lanes again = trip_lanes(&nesting->trip, point_of(nesting->masks, last)->next_exec);
+        const lanes again = iteration_lanes(&nesting->iteration, point_of(nesting->masks, last)->next_exec);
         if (!is_exec(nesting, again)) {
             diverges = true;
-            loop.staying = lanes_or(&nesting->trip.space, loop.staying, again);
+            loop.staying = lanes_or(&nesting->iteration.space, loop.staying, again);
         }
     }
     if (diverges) {
@@ -146,8 +146,8 @@ static void follow_block(struct nesting *nesting, uint32_t index)
         const struct mask_point *point = point_of(nesting->masks, node);
         const bool is_first = node_index(nesting->function, node) == block->first;
         const bool changed =
-            trip_lanes(&nesting->trip, point->exec) != now->exec ||
-            (point->killed != NONE && trip_lanes(&nesting->trip, point->killed) != now->killed);
+            iteration_lanes(&nesting->iteration, point->exec) != now->exec ||
+            (point->killed != NONE && iteration_lanes(&nesting->iteration, point->killed) != now->killed);
         if (!point->in_wwm && (changed || (!is_first && node[-1].writes_exec)))
             follow_exec(nesting, node);
         if (!point->in_wwm && is_first)
@@ -165,7 +165,7 @@ const struct level *const *find_nesting(struct masks *masks)
         .function = function,
         .by_node = ARENA_ARRAY(function->arena, const struct level *, function->node_count),
         .by_value = ARENA_ARRAY(function->arena, const struct level *, masks->values.count)};
-    trip_start(&nesting.trip, masks);
+    iteration_start(&nesting.iteration, masks);
     nesting.all_lanes = new_level(&nesting, (struct level){.kind = LEVEL_ALL, .members = ALL_LANES});
     const struct level *live = new_level(&nesting, (struct level){.kind = LEVEL_LIVE, .members = ALL_LANES});
     nesting.by_value[masks->entry] = live;
@@ -173,9 +173,9 @@ const struct level *const *find_nesting(struct masks *masks)
     struct position *ends = ARENA_ARRAY(function->arena, struct position, function->blocks.count);
     ends[0] = (struct position){live, &function->nodes[function->entry], ALL_LANES, NO_LANES};
     for (uint32_t block = 1; block < function->blocks.count; block++) {
-        nesting.now = ends[function->blocks.at[block].predecessors.at[trip_way_in(function, block)]];
+        nesting.now = ends[function->blocks.at[block].predecessors.at[iteration_way_in(function, block)]];
         follow_block(&nesting, block);
         ends[block] = nesting.now;
     }
-    return nesting.trip.space.work_left ? nesting.by_node : NULL;
+    return nesting.iteration.space.work_left ? nesting.by_node : NULL;
 }

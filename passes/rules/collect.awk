@@ -24,7 +24,7 @@ END {
     print "enum rule {"
     for (i = 1; i <= count; i++)
         print "    RULE_" toupper(names[i]) ","
-    print "    RULE_COUNT,\n};\n\nstruct check;"
+    print "    RULE_COUNT,\n};\n\nstruct lint_context;"
     for (i = 1; i <= count; i++)
-        print "void check_" names[i] "(struct check *check);"
+        print "void check_" names[i] "(struct lint_context *lint);"
 }

@@ -112,17 +112,17 @@ static const struct node *blind_read(const struct emptiness *emptiness, const st
     return NULL;
 }
 
-void check_exec_empty(struct check *check)
+void check_exec_empty(struct lint_context *lint)
 {
-    const struct function *function = check->function;
+    const struct function *function = lint->function;
     bool matters = false;
     EACH_REACHED (node, function)
         matters |= may_matter(function, node);
     if (!matters)
         return;
     struct emptiness emptiness = {
-        check->masks, ARENA_ARRAY(function->arena, const struct node *, function->node_count),
-        ARENA_ARRAY(function->arena, const struct node *, check->masks->values.count)};
+        lint->masks, ARENA_ARRAY(function->arena, const struct node *, function->node_count),
+        ARENA_ARRAY(function->arena, const struct node *, lint->masks->values.count)};
     find_narrowings(&emptiness);
     EACH_REACHED (node, function) {
         const struct node *narrowing = emptiness.at_node[node_index(function, node)];
@@ -132,11 +132,11 @@ void check_exec_empty(struct check *check)
         const struct node *read = loads ? blind_read(&emptiness, node, ADDRESS_DEPTH) : NULL;
         if (!read && !may_matter(function, node))
             continue;
-        finding(check, RULE_EXEC_EMPTY, node, narrowing,
+        finding(lint, RULE_EXEC_EMPTY, node, narrowing,
                 "%s ignores exec, and runs here even if no lane is on", isa_name(node->code));
-        finding_note(check, narrowing, "this may leave no lane on");
-        finding_note(check, read, "its address is then whatever lane 0 holds here");
-        finding_fix(check, "branch round it with s_cbranch_execz");
+        finding_note(lint, narrowing, "this may leave no lane on");
+        finding_note(lint, read, "its address is then whatever lane 0 holds here");
+        finding_fix(lint, "branch round it with s_cbranch_execz");
     }
 }
 

@@ -7,28 +7,28 @@
 #include "passes/hazards/search.h"
 #include "passes/lint/rule.h"
 
-static void report(struct check *check, const struct node *node, const struct violation *violation)
+static void report(struct lint_context *lint, const struct node *node, const struct violation *violation)
 {
     const struct hazard *hazard = violation->hazard;
-    const struct target *target = &check->function->target;
+    const struct target *target = &lint->function->target;
     /* One cure serves all that follow the same first instruction. */
     const struct node *cause = violation->between ? violation->between : violation->first;
     if (hazard->wait_states)
-        finding(check, RULE_EXEC_HAZARD, node, cause, "%s: %s needs %u wait states here, and gets %u",
+        finding(lint, RULE_EXEC_HAZARD, node, cause, "%s: %s needs %u wait states here, and gets %u",
                 hazard->danger, target->processor->name, hazard->wait_states,
                 hazard->wait_states - violation->missing);
     else
-        finding(check, RULE_EXEC_HAZARD, node, cause, "on %s, %s", target->processor->name, hazard->danger);
-    finding_note(check, violation->first, "%s", hazard->first_does);
-    finding_note(check, violation->between, "exec changes here, before the other source is written");
-    struct buffer cure = {.arena = check->function->arena};
+        finding(lint, RULE_EXEC_HAZARD, node, cause, "on %s, %s", target->processor->name, hazard->danger);
+    finding_note(lint, violation->first, "%s", hazard->first_does);
+    finding_note(lint, violation->between, "exec changes here, before the other source is written");
+    struct buffer cure = {.arena = lint->function->arena};
     isa_print(target, violation->cure, NULL, &cure);
-    finding_fix(check, "insert '%.*s' before the %s", (int)cure.size, cure.data, isa_name(node->code));
+    finding_fix(lint, "insert '%.*s' before the %s", (int)cure.size, cure.data, isa_name(node->code));
 }
 
-void check_exec_hazard(struct check *check)
+void check_exec_hazard(struct lint_context *lint)
 {
-    const struct function *function = check->function;
+    const struct function *function = lint->function;
     struct hazard_search *search = hazard_search_new(function, LINT_HAZARDS, NULL);
     if (!search)
         return;
@@ -36,7 +36,7 @@ void check_exec_hazard(struct check *check)
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         unsigned count = hazards_at(search, node, violations);
         for (unsigned i = 0; i < count; i++)
-            report(check, node, &violations[i]);
+            report(lint, node, &violations[i]);
     }
 }
 

@@ -35,28 +35,28 @@ static bool gains_lanes(struct masks *masks, const struct node *write)
     return turns_lanes_on(masks, write);
 }
 
-static void check_return(struct check *check, const struct node *exit)
+static void check_return(struct lint_context *lint, const struct node *exit)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     uint32_t exec = point_of(masks, exit)->exec;
     bool fewer = masks_exceed(masks, exit, masks->entry, exec),
          more = masks_exceed(masks, exit, exec, masks->entry);
     if (!fewer && !more)
         return;
-    check->exec_is_broken = true;
+    lint->exec_is_broken = true;
     if (more && find_source(masks, exec, is_untraced) != NONE) {
-        function_give_up(check->function, node_where(exit),
+        function_give_up(lint->function, node_where(exit),
                          "exec is restored from a mask that could not be traced to its save");
         return;
     }
     const struct node *cause = earlier_exec_write(masks, exit, fewer ? first_loses_lanes : gains_lanes);
     if (!cause)
         cause = earlier_exec_write(masks, exit, loses_lanes);
-    finding(check, RULE_EXEC_NOT_RESTORED, exit, cause ? cause : exit, "'%s' can return with %s",
-            function_name(check->function),
+    finding(lint, RULE_EXEC_NOT_RESTORED, exit, cause ? cause : exit, "'%s' can return with %s",
+            function_name(lint->function),
             fewer ? "some of its caller's lanes still off" : "lanes on that its caller had off");
-    finding_note(check, cause, "they are switched %s here", fewer ? "off" : "on");
-    finding_fix(check, "restore exec on every path before the return");
+    finding_note(lint, cause, "they are switched %s here", fewer ? "off" : "on");
+    finding_fix(lint, "restore exec on every path before the return");
 }
 
 /* The write of exec that ends the run of nodes from `node`, not counting whole-wave reloads. */
@@ -80,20 +80,20 @@ struct early_work {
 
 static void step(struct lane_flow *flow, const struct node *node)
 {
-    struct check *check = flow->check;
+    struct lint_context *lint = flow->lint;
     const struct early_work *work =
-        &((const struct early_work *)flow->context)[node_index(check->function, node)];
+        &((const struct early_work *)flow->context)[node_index(lint->function, node)];
     EACH_WRITTEN_VGPR (reg, operand, node) {
         const struct lane_fact *needed = flow->settled && work->branch ? flow_fact(flow, reg) : NULL;
         if (!needed || !lanes_and(&flow->masks->space, needed->set, work->skipped))
             continue;
-        const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
-        finding(check, RULE_EXEC_NOT_RESTORED, node, work->restore,
+        const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
+        finding(lint, RULE_EXEC_NOT_RESTORED, node, work->restore,
                 "%s is written before exec is restored, so the lanes that skipped the branch miss it", name);
-        finding_note(check, work->branch, "this branch leads to the join");
-        finding_note(check, work->restore, "their lanes come back on here");
-        finding_note(check, node_or_null(check->function, needed->cause), "and they read %s here", name);
-        finding_fix(check, "restore exec first thing after the label");
+        finding_note(lint, work->branch, "this branch leads to the join");
+        finding_note(lint, work->restore, "their lanes come back on here");
+        finding_note(lint, node_or_null(lint->function, needed->cause), "and they read %s here", name);
+        finding_fix(lint, "restore exec first thing after the label");
     }
     step_needed(flow, node);
 }
@@ -123,20 +123,20 @@ static void find_early_work(struct lane_flow *flow, const struct node *branch)
     }
 }
 
-void check_exec_not_restored(struct check *check)
+void check_exec_not_restored(struct lint_context *lint)
 {
-    const struct function *function = check->function;
-    struct lane_flow flow = {.masks = check->masks, .check = check, .direction = BACKWARD, .step = step};
+    const struct function *function = lint->function;
+    struct lane_flow flow = {.masks = lint->masks, .lint = lint, .direction = BACKWARD, .step = step};
     VEC_EACH (block, &function->blocks) {
         if (block->first == block->end)
             continue;
         const struct node *last = &function->nodes[block->end - 1];
         if (function->stage == STAGE_FUNC && (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL))
-            check_return(check, last);
+            check_return(lint, last);
         else if (last->traits & TRAIT_ON_EXEC && last->traits & TRAIT_ON_ZERO && last->target != NONE)
             find_early_work(&flow, last);
     }
-    if (!check->exec_is_broken)
+    if (!lint->exec_is_broken)
         flow_run(&flow);
 }
 

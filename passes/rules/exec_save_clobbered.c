@@ -48,65 +48,67 @@ static bool replaced_a_save(struct masks *masks, const struct mask_value *value,
            overwritten_save(masks, node, value->place);
 }
 
-static void report_overwrite(struct check *check, const struct node *restore, const struct node *writer,
+static void report_overwrite(struct lint_context *lint, const struct node *restore, const struct node *writer,
                              unsigned reg)
 {
-    const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
+    const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
     bool is_call = writer->traits & TRAIT_CALL;
-    finding(check, RULE_EXEC_SAVE_CLOBBERED, restore, writer, "exec is restored from %s, whose saved mask %s",
+    finding(lint, RULE_EXEC_SAVE_CLOBBERED, restore, writer, "exec is restored from %s, whose saved mask %s",
             name, is_call ? "a call may have overwritten" : "was overwritten");
-    finding_note(check, overwritten_save(check->masks, writer, reg), "the mask is saved here");
-    finding_note(check, writer, is_call ? "the callee is free to change %s" : "%s is overwritten here", name);
-    finding_fix(check, is_call ? "keep the mask in a callee-saved SGPR, such as s34"
-                               : "keep the mask in a register that nothing writes until the restore");
-    check->exec_is_broken = true;
+    finding_note(lint, overwritten_save(lint->masks, writer, reg), "the mask is saved here");
+    finding_note(lint, writer, is_call ? "the callee is free to change %s" : "%s is overwritten here", name);
+    finding_fix(lint, is_call ? "keep the mask in a callee-saved SGPR, such as s34"
+                              : "keep the mask in a register that nothing writes until the restore");
+    lint->exec_is_broken = true;
 }
 
-static void report_unset(struct check *check, const struct node *restore, const struct operand *source)
+static void report_unset(struct lint_context *lint, const struct node *restore, const struct operand *source)
 {
-    const char *name = register_name(check, source->reg);
-    finding(check, RULE_EXEC_SAVE_CLOBBERED, restore, restore,
+    const char *name = register_name(lint, source->reg);
+    finding(lint, RULE_EXEC_SAVE_CLOBBERED, restore, restore,
             "exec is restored from %s, which on some path was never set", name);
-    finding_note(check, previous_writer(check->function, restore, source->reg.first),
+    finding_note(lint, previous_writer(lint->function, restore, source->reg.first),
                  "a path goes round this write of it");
-    finding_fix(check,
+    finding_fix(lint,
                 "save exec before the paths part, or let the path that skips the save skip the restore too");
-    check->exec_is_broken = true;
+    lint->exec_is_broken = true;
 }
 
-static void check_stray_lanes(struct check *check, const struct node *restore, const struct operand *source)
+static void check_stray_lanes(struct lint_context *lint, const struct node *restore,
+                              const struct operand *source)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     uint32_t result = point_of(masks, restore)->next_exec,
              found = find_source(masks, result, is_lost_to_call);
     if (found == NONE)
         found = find_source(masks, result, replaced_a_save);
     if (found == NONE) {
         if (find_source(masks, result, is_unset) != NONE)
-            report_unset(check, restore, source);
+            report_unset(lint, restore, source);
         return;
     }
     const struct mask_value *value = &masks->values.at[found];
-    const struct node *writer = &check->function->nodes[value->node];
+    const struct node *writer = &lint->function->nodes[value->node];
     if (restore->action != DOES_MOVE || writer->traits & TRAIT_CALL || has_unrecorded_lanes(masks, writer))
-        report_overwrite(check, restore, writer, value->place);
+        report_overwrite(lint, restore, writer, value->place);
 }
 
-static void check_idle_restore(struct check *check, const struct node *restore, const struct operand *source)
+static void check_idle_restore(struct lint_context *lint, const struct node *restore,
+                               const struct operand *source)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     unsigned reg = source->reg.first + (source->reg.count > 1 ? masks->half : 0);
-    const struct node *writer = previous_writer(check->function, restore, reg);
+    const struct node *writer = previous_writer(lint->function, restore, reg);
     if (writer && writer->block != NONE && !node_reads(writer, reg) && writer->action != DOES_READ_LANE &&
         masks_exceed(masks, restore, masks->entry, point_of(masks, restore)->exec) &&
         overwritten_save(masks, writer, reg))
-        report_overwrite(check, restore, writer, reg);
+        report_overwrite(lint, restore, writer, reg);
 }
 
-void check_exec_save_clobbered(struct check *check)
+void check_exec_save_clobbered(struct lint_context *lint)
 {
-    struct masks *masks = check->masks;
-    EACH_REACHED (node, check->function) {
+    struct masks *masks = lint->masks;
+    EACH_REACHED (node, lint->function) {
         const struct operand *source = mask_source(node);
         const struct mask_point *point = point_of(masks, node);
         if (!source || !point->states || !node_writes(node, REG_EXEC_LO + masks->half))
@@ -115,11 +117,11 @@ void check_exec_save_clobbered(struct check *check)
                                 masks_in(masks, masks->has_wqm ? masks->quads : masks->entry));
         if (lanes_and(&masks->space, point->states,
                       lanes_without(&masks->space, masks_in(masks, point->next_exec), before)))
-            check_stray_lanes(check, node, source);
+            check_stray_lanes(lint, node, source);
         else if ((node->action == DOES_OR || node->action == DOES_MOVE) && !turns_lanes_on(masks, node) &&
                  !turns_lanes_off(masks, node))
-            check_idle_restore(check, node, source);
-        if (check->exec_is_broken)
+            check_idle_restore(lint, node, source);
+        if (lint->exec_is_broken)
             return;
     }
 }

@@ -14,7 +14,7 @@ enum { MAX_DEPTH = 3 };
 enum halves { LOW = 1, HIGH = 2, BOTH = LOW | HIGH };
 
 struct widths {
-    struct check *check;
+    struct lint_context *lint;
     struct walker walker;
     bool *is_paired; /* by node */
 };
@@ -33,7 +33,7 @@ static unsigned exec_register(unsigned half)
 
 static const char *name_of(const struct widths *widths, unsigned reg)
 {
-    return register_name(widths->check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
+    return register_name(widths->lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
 }
 
 static bool is_exec(const struct operand *operand)
@@ -131,15 +131,15 @@ static bool is_deliberate(struct widths *widths, const struct node *node, unsign
 
 static void check_half_write(struct widths *widths, const struct node *node, unsigned half)
 {
-    struct check *check = widths->check;
+    struct lint_context *lint = widths->lint;
     struct walker *walker = &widths->walker;
     unsigned other = half ^ BOTH;
-    if (widths->is_paired[node_index(check->function, node)])
+    if (widths->is_paired[node_index(lint->function, node)])
         return;
     const struct node *partner = walk(walker, node, FORWARD, find_exec_write, &other);
     if (partner) {
-        widths->is_paired[node_index(check->function, node)] = true;
-        widths->is_paired[node_index(check->function, partner)] = true;
+        widths->is_paired[node_index(lint->function, node)] = true;
+        widths->is_paired[node_index(lint->function, partner)] = true;
         return;
     }
     const struct node *use = walk(walker, node, FORWARD, find_use_of_exec, NULL);
@@ -147,14 +147,13 @@ static void check_half_write(struct widths *widths, const struct node *node, uns
     if ((!use && !saves) || is_deliberate(widths, node, half) || walker_is_spent(walker))
         return;
     const char *missed = name_of(widths, exec_register(other));
-    finding(check, RULE_EXEC_WAVE_SIZE, node, node, "this %s only %s, but the wave has 64 lanes",
+    finding(lint, RULE_EXEC_WAVE_SIZE, node, node, "this %s only %s, but the wave has 64 lanes",
             saves ? "saves and changes" : "changes", name_of(widths, exec_register(half)));
-    finding_note(check, walk_to_writer(walker, node, exec_register(other)), "%s stays as it was set here",
+    finding_note(lint, walk_to_writer(walker, node, exec_register(other)), "%s stays as it was set here",
                  missed);
-    finding_note(check, use, "here lanes %s still follow the old mask",
-                 other == LOW ? "0 to 31" : "32 to 63");
-    finding_fix(check, "use the _b64 form on exec and a register pair, or do the same for %s", missed);
-    check->exec_is_broken = true;
+    finding_note(lint, use, "here lanes %s still follow the old mask", other == LOW ? "0 to 31" : "32 to 63");
+    finding_fix(lint, "use the _b64 form on exec and a register pair, or do the same for %s", missed);
+    lint->exec_is_broken = true;
 }
 
 /* Whether a write could be meant to fill one half of a mask. */
@@ -181,7 +180,7 @@ static bool copies_half_of_exec(const struct node *node)
 
 static void check_half_save(struct widths *widths, const struct node *save)
 {
-    struct check *check = widths->check;
+    struct lint_context *lint = widths->lint;
     unsigned reg = save->operands[0].reg.first, source = save->operands[1].reg.first;
     const struct node *restore = walk(&widths->walker, save, FORWARD, find_wide_restore, &reg);
     if (!restore)
@@ -189,13 +188,13 @@ static void check_half_save(struct widths *widths, const struct node *save)
     const struct node *filler = walk_to_writer(&widths->walker, restore, reg ^ 1);
     if (fills_half(filler) || walker_is_spent(&widths->walker))
         return;
-    finding(check, RULE_EXEC_WAVE_SIZE, save, save, "this saves only %s, but the wave has 64 lanes",
+    finding(lint, RULE_EXEC_WAVE_SIZE, save, save, "this saves only %s, but the wave has 64 lanes",
             name_of(widths, source));
-    finding_note(check, restore, "all of exec is set from the pair here, though %s holds no saved mask",
+    finding_note(lint, restore, "all of exec is set from the pair here, though %s holds no saved mask",
                  name_of(widths, reg ^ 1));
-    finding_fix(check, "save all of exec, with 's_mov_b64 %s, exec'",
-                register_name(check, (struct reg){(uint16_t)(reg & ~1U), 2, HALF_NONE}));
-    check->exec_is_broken = true;
+    finding_fix(lint, "save all of exec, with 's_mov_b64 %s, exec'",
+                register_name(lint, (struct reg){(uint16_t)(reg & ~1U), 2, HALF_NONE}));
+    lint->exec_is_broken = true;
 }
 
 /* The instruction that left a 32-bit mask in the register, or NULL. */
@@ -237,7 +236,7 @@ static const struct node *victim_of_wide_save(struct widths *widths, const struc
 
 static void check_wide_operation(struct widths *widths, const struct node *node)
 {
-    struct check *check = widths->check;
+    struct lint_context *lint = widths->lint;
     EACH_OPERAND (operand, node) {
         if (!is_sgpr_source(operand) || operand->reg.count != 2)
             continue;
@@ -252,20 +251,20 @@ static void check_wide_operation(struct widths *widths, const struct node *node)
         const struct node *victim = saves ? victim_of_wide_save(widths, node) : NULL;
         if (saves && !victim)
             continue;
-        finding(check, RULE_EXEC_WAVE_SIZE, node, node,
+        finding(lint, RULE_EXEC_WAVE_SIZE, node, node,
                 "this 64-bit operation takes a 32-bit mask: the wave has 32 lanes");
-        finding_note(check, mask, "only %s gets a mask here; %s is no part of it", name_of(widths, low),
+        finding_note(lint, mask, "only %s gets a mask here; %s is no part of it", name_of(widths, low),
                      name_of(widths, low + 1));
-        finding_note(check, victim, "this reads a result that depends on the unused upper half");
-        finding_fix(check, "use the _b32 form, with exec_lo, vcc_lo and single registers");
-        check->exec_is_broken = true;
+        finding_note(lint, victim, "this reads a result that depends on the unused upper half");
+        finding_fix(lint, "use the _b32 form, with exec_lo, vcc_lo and single registers");
+        lint->exec_is_broken = true;
         return;
     }
 }
 
 static void check_in_wave64(struct widths *widths, const struct node *node)
 {
-    const struct function *function = widths->check->function;
+    const struct function *function = widths->lint->function;
     unsigned halves = halves_written(node);
     if (halves == LOW || halves == HIGH) {
         if (!widths->is_paired)
@@ -276,10 +275,10 @@ static void check_in_wave64(struct widths *widths, const struct node *node)
     }
 }
 
-void check_exec_wave_size(struct check *check)
+void check_exec_wave_size(struct lint_context *lint)
 {
-    const struct function *function = check->function;
-    struct widths widths = {.check = check, .walker = {.function = function}};
+    const struct function *function = lint->function;
+    struct widths widths = {.lint = lint, .walker = {.function = function}};
     VEC_EACH (block, &function->blocks) {
         EACH_NODE (node, function, block) {
             if (function->target.wave_size == 64)

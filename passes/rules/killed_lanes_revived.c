@@ -29,28 +29,27 @@ static const struct node *earlier_kill(const struct function *function, const st
     return kill;
 }
 
-void check_killed_lanes_revived(struct check *check)
+void check_killed_lanes_revived(struct lint_context *lint)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     if (!masks->has_kill)
         return;
-    EACH_REACHED (node, check->function) {
-        if ((!has_side_effect(node) && !exports_pixel(check->function, node)) ||
+    EACH_REACHED (node, lint->function) {
+        if ((!has_side_effect(node) && !exports_pixel(lint->function, node)) ||
             masks_mode(masks, node) != MODE_EXACT ||
             !has_killed_lanes(masks, node, point_of(masks, node)->exec))
             continue;
-        const struct node *kill = earlier_kill(check->function, node),
+        const struct node *kill = earlier_kill(lint->function, node),
                           *revival = earlier_exec_write(masks, node, revives);
-        finding(check, RULE_KILLED_LANES_REVIVED, node,
+        finding(lint, RULE_KILLED_LANES_REVIVED, node,
                 revival ? revival
                 : kill  ? kill
                         : node,
                 "%s runs with lanes on that were killed", isa_name(node->code));
-        finding_note(check, kill, "they leave the live mask here");
-        finding_note(check, revival, "this mask still has them");
+        finding_note(lint, kill, "they leave the live mask here");
+        finding_note(lint, revival, "this mask still has them");
         finding_fix(
-            check,
-            "take the killed lanes out of every saved mask, or and exec with the live mask afterwards");
+            lint, "take the killed lanes out of every saved mask, or and exec with the live mask afterwards");
     }
 }
 

@@ -39,29 +39,29 @@ static bool fails_to_leave(struct masks *masks, const struct node *write)
     return writer && saves_exec(writer) && !turns_lanes_on(masks, write) && !turns_lanes_off(masks, write);
 }
 
-void check_live_mask_lost(struct check *check)
+void check_live_mask_lost(struct lint_context *lint)
 {
-    struct masks *masks = check->masks;
-    if (!masks->has_wqm || check->function->stage != STAGE_PS)
+    struct masks *masks = lint->masks;
+    if (!masks->has_wqm || lint->function->stage != STAGE_PS)
         return;
-    EACH_REACHED (node, check->function) {
-        if ((!has_side_effect(node) && !exports_pixel(check->function, node)) ||
+    EACH_REACHED (node, lint->function) {
+        if ((!has_side_effect(node) && !exports_pixel(lint->function, node)) ||
             masks_mode(masks, node) != MODE_WQM)
             continue;
         const struct node *leave = earlier_exec_write(masks, node, fails_to_leave);
         if (!leave)
             return;
         const struct node *save = replaced_live_mask(masks, leave), *writer = last_write_of(masks, leave);
-        const char *name = register_name(check, mask_source(leave)->reg);
-        finding(check, RULE_LIVE_MASK_LOST, leave, writer,
+        const char *name = register_name(lint, mask_source(leave)->reg);
+        finding(lint, RULE_LIVE_MASK_LOST, leave, writer,
                 "this should leave WQM, but %s is not the live mask", name);
-        finding_note(check, save, "the live mask is saved here");
-        finding_note(check, writer,
+        finding_note(lint, save, "the live mask is saved here");
+        finding_note(lint, writer,
                      save ? "and overwritten here"
                           : "this saves exec after s_wqm, with the helper lanes in it");
-        finding_note(check, node, "so this runs with helper lanes on");
-        finding_fix(check, "save exec before s_wqm, in a register that nothing else writes");
-        check->exec_is_broken = true;
+        finding_note(lint, node, "so this runs with helper lanes on");
+        finding_fix(lint, "save exec before s_wqm, in a register that nothing else writes");
+        lint->exec_is_broken = true;
         return;
     }
 }

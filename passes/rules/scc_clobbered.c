@@ -54,7 +54,7 @@ static enum verdict find_other_reader(const struct node *node, const void *reade
     return ends_scc(node) ? WALK_NO_FURTHER : WALK_ON;
 }
 
-static bool check_write(struct check *check, struct walker *walker, const struct node *write,
+static bool check_write(struct lint_context *lint, struct walker *walker, const struct node *write,
                         judge *find_producer)
 {
     const struct node *producer = walk(walker, write, BACKWARD, find_producer, NULL);
@@ -62,23 +62,23 @@ static bool check_write(struct check *check, struct walker *walker, const struct
     if (!reader || walk(walker, producer, FORWARD, find_other_reader, reader) || walker_is_spent(walker))
         return false;
     const char *what = gives_carry(producer) ? "carry" : "compare result";
-    finding(check, RULE_SCC_CLOBBERED, write, write,
+    finding(lint, RULE_SCC_CLOBBERED, write, write,
             "this change of exec overwrites the %s in scc before it is read", what);
-    finding_note(check, producer, "the %s is put in scc here", what);
-    finding_note(check, reader, "this reads scc, which by now tells whether exec has any lane");
-    finding_fix(check, "move the %s above the %s or below the %s, or change exec with s_mov, which keeps scc",
+    finding_note(lint, producer, "the %s is put in scc here", what);
+    finding_note(lint, reader, "this reads scc, which by now tells whether exec has any lane");
+    finding_fix(lint, "move the %s above the %s or below the %s, or change exec with s_mov, which keeps scc",
                 isa_name(write->code), isa_name(producer->code), isa_name(reader->code));
     return true;
 }
 
-void check_scc_clobbered(struct check *check)
+void check_scc_clobbered(struct lint_context *lint)
 {
-    const struct function *function = check->function;
+    const struct function *function = lint->function;
     struct walker walker = {.function = function};
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         if (node->writes_exec && node->block != NONE && node_writes(node, REG_SCC) &&
-            !check_write(check, &walker, node, find_unread_compare))
-            check_write(check, &walker, node, find_carry);
+            !check_write(lint, &walker, node, find_unread_compare))
+            check_write(lint, &walker, node, find_carry);
     }
 }
 

@@ -19,23 +19,23 @@ static bool is_dual_source(const struct function *function, const struct node *n
 
 static void require_helpers(struct lane_flow *flow, const struct node *node, unsigned reg)
 {
-    struct check *check = flow->check;
+    struct lint_context *lint = flow->lint;
     const struct lane_fact *fact = flow_fact(flow, reg);
     if (!fact || !lanes_and(&flow->masks->space, fact->set, lanes_on(flow->masks, node)))
         return;
-    const struct node *cause = &check->function->nodes[fact->cause];
-    const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
+    const struct node *cause = &lint->function->nodes[fact->cause];
+    const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
     /* All that runs under one mask has one cause. */
     const struct node *mode_switch =
-        node_or_null(check->function, flow->masks->values.at[point_of(flow->masks, cause)->exec].node);
-    finding(check, RULE_WQM_MISSING, node,
-            mode_switch ? mode_switch : &check->function->nodes[check->function->entry],
+        node_or_null(lint->function, flow->masks->values.at[point_of(flow->masks, cause)->exec].node);
+    finding(lint, RULE_WQM_MISSING, node,
+            mode_switch ? mode_switch : &lint->function->nodes[lint->function->entry],
             "%s needs %s in helper lanes too, but it was computed with them off", isa_name(node->code), name);
-    finding_note(check, cause, "this runs in Exact, and feeds it");
-    finding_note(check, mode_switch, "under the mask that is made here");
-    finding_fix(check, flow->masks->has_wqm
-                           ? "keep WQM on until this value is computed"
-                           : "save exec, and enter WQM with s_wqm before this value is computed");
+    finding_note(lint, cause, "this runs in Exact, and feeds it");
+    finding_note(lint, mode_switch, "under the mask that is made here");
+    finding_fix(lint, flow->masks->has_wqm
+                          ? "keep WQM on until this value is computed"
+                          : "save exec, and enter WQM with s_wqm before this value is computed");
 }
 
 static void check_node(struct lane_flow *flow, const struct node *node)
@@ -88,9 +88,9 @@ static void step(struct lane_flow *flow, const struct node *node)
     }
 }
 
-void check_wqm_missing(struct check *check)
+void check_wqm_missing(struct lint_context *lint)
 {
-    const struct function *function = check->function;
+    const struct function *function = lint->function;
     if (function->stage != STAGE_PS)
         return;
     bool needs_helpers = false;
@@ -98,7 +98,7 @@ void check_wqm_missing(struct check *check)
         needs_helpers |= node->traits & TRAIT_DERIVATIVE || is_dual_source(function, node);
     if (!needs_helpers)
         return;
-    struct lane_flow flow = {.masks = check->masks, .check = check, .direction = FORWARD, .step = step};
+    struct lane_flow flow = {.masks = lint->masks, .lint = lint, .direction = FORWARD, .step = step};
     EACH_REACHED (node, function) {
         flow_follow_writes(&flow, node);
         EACH_OPERAND (operand, node) {

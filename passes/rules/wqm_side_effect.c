@@ -23,23 +23,23 @@ static bool brings_helpers(struct masks *masks, const struct node *write)
            masks_exceed(masks, write, point_of(masks, write)->next_exec, masks->entry);
 }
 
-void check_wqm_side_effect(struct check *check)
+void check_wqm_side_effect(struct lint_context *lint)
 {
-    struct masks *masks = check->masks;
-    if (!masks->has_wqm || check->function->stage != STAGE_PS)
+    struct masks *masks = lint->masks;
+    if (!masks->has_wqm || lint->function->stage != STAGE_PS)
         return;
     bool exports_count = saved_live_mask(masks);
-    EACH_REACHED (node, check->function) {
-        bool exports = exports_count && exports_pixel(check->function, node);
+    EACH_REACHED (node, lint->function) {
+        bool exports = exports_count && exports_pixel(lint->function, node);
         if ((!exports && !has_side_effect(node)) || masks_mode(masks, node) != MODE_WQM)
             continue;
         const struct node *cause = earlier_exec_write(masks, node, brings_helpers);
-        finding(check, RULE_WQM_SIDE_EFFECT, node, cause ? cause : node,
+        finding(lint, RULE_WQM_SIDE_EFFECT, node, cause ? cause : node,
                 exports ? "%s runs with helper lanes on, which then count as covered pixels"
                         : "%s runs with helper lanes on, so they write to memory too",
                 isa_name(node->code));
-        finding_note(check, cause, "the helper lanes come on here");
-        finding_fix(check, "and exec with the live mask first");
+        finding_note(lint, cause, "the helper lanes come on here");
+        finding_fix(lint, "and exec with the live mask first");
     }
 }
 

@@ -25,33 +25,33 @@ static bool writes_any_lane(struct masks *masks, const struct node *node)
 }
 
 /* Hand-written code may know that a mask is uniform. In a managed function, p_if promises its meaning. */
-static bool is_managed_product(const struct check *check, const struct node *node)
+static bool is_managed_product(const struct lint_context *lint, const struct node *node)
 {
-    return check->managed && node->traits & TRAIT_MATRIX;
+    return lint->managed && node->traits & TRAIT_MATRIX;
 }
 
-static bool acts_on_lanes(const struct check *check, const struct node *node)
+static bool acts_on_lanes(const struct lint_context *lint, const struct node *node)
 {
-    return obeys_exec(node) || is_managed_product(check, node);
+    return obeys_exec(node) || is_managed_product(lint, node);
 }
 
 /* The live lanes that strict WQM has switched on in a managed function. */
-static lanes lent_to_quads(const struct check *check, const struct node *node)
+static lanes lent_to_quads(const struct lint_context *lint, const struct node *node)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     const struct mask_value *exec = &masks->values.at[point_of(masks, node)->exec];
-    if (!check->managed || exec->kind != MASK_WQM)
+    if (!lint->managed || exec->kind != MASK_WQM)
         return NO_LANES;
     lanes live = lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry));
     return lanes_without(&masks->space, live, masks_in(masks, exec->a));
 }
 
 /* The lanes that the node may write although they are not its own. */
-static lanes foreign_lanes(const struct check *check, const struct node *node)
+static lanes foreign_lanes(const struct lint_context *lint, const struct node *node)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     const struct mask_point *point = point_of(masks, node);
-    if (writes_any_lane(masks, node) || is_managed_product(check, node))
+    if (writes_any_lane(masks, node) || is_managed_product(lint, node))
         return lanes_without(&masks->space, point->states,
                              masks_in(masks, point->in_wwm ? point->outer : point->exec));
     if (!obeys_exec(node) && node->action != DOES_WRITE_LANE)
@@ -59,20 +59,20 @@ static lanes foreign_lanes(const struct check *check, const struct node *node)
     if (point->in_wwm)
         return lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, point->outer));
     if (masks->function->stage != STAGE_FUNC)
-        return lent_to_quads(check, node);
-    return lanes_or(&masks->space, lent_to_quads(check, node),
+        return lent_to_quads(lint, node);
+    return lanes_or(&masks->space, lent_to_quads(lint, node),
                     lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry)));
 }
 
 static lanes own_lanes(struct lane_flow *flow, const struct node *node)
 {
-    return lanes_without(&flow->masks->space, lanes_on(flow->masks, node), foreign_lanes(flow->check, node));
+    return lanes_without(&flow->masks->space, lanes_on(flow->masks, node), foreign_lanes(flow->lint, node));
 }
 
-static bool is_for_whole_wave(const struct check *check, unsigned reg)
+static bool is_for_whole_wave(const struct lint_context *lint, unsigned reg)
 {
-    for (uint32_t i = 0; check->managed && i < check->managed->wwm_vgprs.count; i++) {
-        if (registers_overlap(check->managed->wwm_vgprs.at[i], (struct reg){(uint16_t)reg, 1, HALF_NONE}))
+    for (uint32_t i = 0; lint->managed && i < lint->managed->wwm_vgprs.count; i++) {
+        if (registers_overlap(lint->managed->wwm_vgprs.at[i], (struct reg){(uint16_t)reg, 1, HALF_NONE}))
             return true;
     }
     return false;
@@ -81,25 +81,24 @@ static bool is_for_whole_wave(const struct check *check, unsigned reg)
 static void report(struct lane_flow *flow, const struct node *victim, unsigned reg, lanes needed,
                    bool returns)
 {
-    struct check *check = flow->check;
+    struct lint_context *lint = flow->lint;
     const struct lane_fact *fact = flow_fact(flow, reg);
-    if (!fact || is_for_whole_wave(check, reg) ||
-        !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
+    if (!fact || is_for_whole_wave(lint, reg) || !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
         return;
-    const struct node *write = &check->function->nodes[fact[DESTROYED].cause];
-    const char *name = register_name(check, (struct reg){(uint16_t)reg, 1, HALF_NONE});
-    finding(check, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
+    const struct node *write = &lint->function->nodes[fact[DESTROYED].cause];
+    const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
+    finding(lint, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
             returns ? "those belong to the caller" : "their value is read later");
-    finding_note(check, victim,
+    finding_note(lint, victim,
                  returns ? "the function returns here without having restored them"
                          : "they are on again, and read it, here");
-    if (is_managed_product(check, write))
+    if (is_managed_product(lint, write))
         finding_note(
-            check, write,
+            lint, write,
             "%s ignores exec; move it out of the p_if or p_loop, or decide on scc if all lanes agree",
             isa_name(write->code));
     finding_fix(
-        check,
+        lint,
         returns ? "save and reload %s under s_xor_saveexec with -1, or s_or_saveexec if it is callee-saved"
                 : "do the whole-wave work in a register of its own, and copy the result to %s under the "
                   "normal exec",
@@ -112,7 +111,7 @@ static void check_hand_over(struct lane_flow *flow, const struct node *node)
     const struct node *nodes = flow->masks->function->nodes;
     for (unsigned reg = REG_V0; reg < REG_AFTER_ARGUMENTS; reg++) {
         const struct lane_fact *fact = flow_fact(flow, reg);
-        if (fact && fact[DESTROYED].set && is_managed_product(flow->check, &nodes[fact[DESTROYED].cause]))
+        if (fact && fact[DESTROYED].set && is_managed_product(flow->lint, &nodes[fact[DESTROYED].cause]))
             report(flow, node, reg, own_lanes(flow, node), false);
     }
 }
@@ -135,7 +134,7 @@ static void check_node(struct lane_flow *flow, const struct node *node)
     if (node->traits & TRAIT_CALL || (node_index(function, node) + 1 == block->end &&
                                       block->exit != EXIT_NONE && block->exit != EXIT_END_PROGRAM))
         check_hand_over(flow, node);
-    if (!acts_on_lanes(flow->check, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
+    if (!acts_on_lanes(flow->lint, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
         return;
     /* Whole-quad work may read back what it wrote in lanes that are not its own. */
     lanes own = own_lanes(flow, node);
@@ -158,7 +157,7 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
         return false;
     const struct operand *reg = data ? data : &node->operands[0];
     struct lane_fact unfollowed[FACTS_PER_HOLDER] = {nothing, nothing};
-    if (flow->check->managed && !point_of(masks, node)->in_wwm)
+    if (flow->lint->managed && !point_of(masks, node)->in_wwm)
         unfollowed[ORDINARY] = (struct lane_fact){own_lanes(flow, node), node_index(masks->function, node)};
     for (unsigned dword = 0; dword < reg->reg.count; dword++) {
         struct lane_fact *here = flow_fact(flow, reg->reg.first + dword);
@@ -185,11 +184,11 @@ static void step(struct lane_flow *flow, const struct node *node)
         struct lane_fact *fact = flow_fact(flow, reg);
         if (!fact)
             continue;
-        lanes foreign = foreign_lanes(flow->check, node);
+        lanes foreign = foreign_lanes(flow->lint, node);
         fact[DESTROYED] =
             flow_join(flow, fact[DESTROYED],
                       (struct lane_fact){lanes_and(&masks->space, fact[ORDINARY].set, foreign), index});
-        if (!acts_on_lanes(flow->check, node))
+        if (!acts_on_lanes(flow->lint, node))
             continue;
         lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign);
         flow_write(flow, &fact[DESTROYED], own, nothing);
@@ -214,22 +213,22 @@ static void start(struct lane_flow *flow, lanes everywhere)
     }
 }
 
-void check_wwm_clobber(struct check *check)
+void check_wwm_clobber(struct lint_context *lint)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     struct lane_flow flow = {.masks = masks,
-                             .check = check,
+                             .lint = lint,
                              .direction = FORWARD,
                              .facts_per_holder = FACTS_PER_HOLDER,
                              .step = step,
                              .start = start};
     uint32_t checked = VALUE_ENTRY; /* an exec that has no foreign lane, which saves asking at each node */
-    EACH_REACHED (node, check->function) {
+    EACH_REACHED (node, lint->function) {
         const struct mask_point *point = point_of(masks, node);
-        bool passes_exec = node->action == DOES_WRITE_LANE || is_managed_product(check, node);
+        bool passes_exec = node->action == DOES_WRITE_LANE || is_managed_product(lint, node);
         if (!passes_exec && (!obeys_exec(node) || (point->exec == checked && !point->in_wwm)))
             continue;
-        if (foreign_lanes(check, node))
+        if (foreign_lanes(lint, node))
             flow_follow_writes(&flow, node);
         else if (!passes_exec)
             checked = point->exec;

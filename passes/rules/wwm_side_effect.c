@@ -11,21 +11,21 @@ static bool starts_wwm(struct masks *masks, const struct node *write)
     return !point_of(masks, write)->in_wwm && enters_wwm(masks->function, write);
 }
 
-void check_wwm_side_effect(struct check *check)
+void check_wwm_side_effect(struct lint_context *lint)
 {
-    struct masks *masks = check->masks;
+    struct masks *masks = lint->masks;
     if (!masks->has_wwm)
         return;
-    EACH_REACHED (node, check->function) {
+    EACH_REACHED (node, lint->function) {
         const struct mask_point *point = point_of(masks, node);
         if (!point->in_wwm || !(node->traits & (TRAIT_STORE | TRAIT_ATOMIC)) || !obeys_exec(node) ||
             node->is_stack_access || !masks_exceed(masks, node, point->exec, point->outer))
             continue;
         const struct node *start = earlier_exec_write(masks, node, starts_wwm);
-        finding(check, RULE_WWM_SIDE_EFFECT, node, start ? start : node,
+        finding(lint, RULE_WWM_SIDE_EFFECT, node, start ? start : node,
                 "%s runs in WWM, so lanes that were off write to memory too", isa_name(node->code));
-        finding_note(check, start, "WWM starts here");
-        finding_fix(check, "restore exec before it");
+        finding_note(lint, start, "WWM starts here");
+        finding_fix(lint, "restore exec before it");
     }
 }
 

@@ -37,16 +37,16 @@ static const struct operand *crossing_operand(const struct node *node)
 
 static void check_crossing(struct lane_flow *flow, const struct node *node, const struct operand *source)
 {
-    struct check *check = flow->check;
+    struct lint_context *lint = flow->lint;
     struct lane_fact fact = undefined_in(flow, source);
     if (!lanes_and(&flow->masks->space, fact.set, lanes_on(flow->masks, node)))
         return;
-    const struct node *cause = &check->function->nodes[fact.cause];
-    finding(check, RULE_WWM_UNDEFINED_LANES, node, cause,
+    const struct node *cause = &lint->function->nodes[fact.cause];
+    finding(lint, RULE_WWM_UNDEFINED_LANES, node, cause,
             "%s reads %s across the whole wave, but some of its lanes were never written",
-            isa_name(node->code), register_name(check, source->reg));
-    finding_note(check, cause, "this writes only the lanes that are on");
-    finding_fix(check, "give the other lanes a neutral value first, with v_cndmask on the saved exec");
+            isa_name(node->code), register_name(lint, source->reg));
+    finding_note(lint, cause, "this writes only the lanes that are on");
+    finding_fix(lint, "give the other lanes a neutral value first, with v_cndmask on the saved exec");
 }
 
 static struct lane_fact undefined_result(struct lane_flow *flow, const struct node *node,
@@ -98,15 +98,15 @@ static void start(struct lane_flow *flow, lanes everywhere)
         flow->facts[i] = (struct lane_fact){off, NONE};
 }
 
-void check_wwm_undefined_lanes(struct check *check)
+void check_wwm_undefined_lanes(struct lint_context *lint)
 {
     struct lane_flow flow = {
-        .masks = check->masks, .check = check, .direction = FORWARD, .step = step, .start = start};
+        .masks = lint->masks, .lint = lint, .direction = FORWARD, .step = step, .start = start};
     bool crosses = false;
-    if (!check->masks->has_wwm)
+    if (!lint->masks->has_wwm)
         return;
-    EACH_REACHED (node, check->function) {
-        if (!point_of(check->masks, node)->in_wwm || node->is_stack_access)
+    EACH_REACHED (node, lint->function) {
+        if (!point_of(lint->masks, node)->in_wwm || node->is_stack_access)
             continue;
         crosses |= crossing_operand(node) != NULL;
         EACH_OPERAND (operand, node) {

@@ -10,7 +10,7 @@
 
 enum { LARGEST_STACK = 1 << 24 }; /* for each lane; far more than any processor has */
 
-struct extent {
+struct frame_size {
     int64_t reserved; /* by moving s32 */
     int64_t used;     /* that, or the end of the highest access */
     int64_t lowest_call;
@@ -21,22 +21,22 @@ static int64_t round_up(int64_t bytes, int64_t unit)
     return (bytes + unit - 1) / unit * unit;
 }
 
-static struct extent measure(const struct frame *frame)
+static struct frame_size measure(const struct frame *frame)
 {
-    struct extent extent = {0, 0, INT64_MAX};
+    struct frame_size bounds = {0, 0, INT64_MAX};
     VEC_EACH (use, &frame->uses) {
-        if (use->end > extent.used)
-            extent.used = use->end;
-        if (use->kind == STACK_MOVE && use->end > extent.reserved)
-            extent.reserved = use->end;
-        if (use->kind == STACK_CALL && use->end < extent.lowest_call)
-            extent.lowest_call = use->end;
+        if (use->end > bounds.used)
+            bounds.used = use->end;
+        if (use->kind == STACK_MOVE && use->end > bounds.reserved)
+            bounds.reserved = use->end;
+        if (use->kind == STACK_CALL && use->end < bounds.lowest_call)
+            bounds.lowest_call = use->end;
     }
-    return extent;
+    return bounds;
 }
 
 /* What an escaped address leads to is taken to lie in the frame that the function reserves. */
-static bool check_bounded(const struct frame *frame, const struct extent *extent)
+static bool check_bounded(const struct frame *frame, const struct frame_size *bounds)
 {
     VEC_EACH (use, &frame->uses) {
         if (use->end > LARGEST_STACK)
@@ -44,7 +44,7 @@ static bool check_bounded(const struct frame *frame, const struct extent *extent
                               "a frame of %lld bytes for each lane leaves no room for the caller's saved "
                               "registers; keep it under %d",
                               (long long)use->end, LARGEST_STACK);
-        if (use->kind == STACK_ESCAPE && use->start >= extent->reserved)
+        if (use->kind == STACK_ESCAPE && use->start >= bounds->reserved)
             return diag_error(
                 FRAME_DIAGS(frame), node_where(use->node),
                 "cannot place the caller's saved registers, because this address may lead "
@@ -73,9 +73,10 @@ static bool check_tail_calls(const struct frame *frame)
 }
 
 /* Addresses that are taken from s32 while it stands at `gap` or above move up with it. */
-static bool allows_gap(const struct frame *frame, const struct stack_use *use, const struct extent *extent)
+static bool allows_gap(const struct frame *frame, const struct stack_use *use,
+                       const struct frame_size *bounds)
 {
-    int64_t gap = extent->lowest_call;
+    int64_t gap = bounds->lowest_call;
     bool moves = use->level >= gap, stays_below = !moves && use->end <= gap;
     switch (use->kind) {
     case STACK_LOAD:
@@ -84,7 +85,7 @@ static bool allows_gap(const struct frame *frame, const struct stack_use *use, c
         /* With no frame between them, a tail call's arguments look like a call's. */
         return stays_below || (moves && use->start >= gap && (gap || !frame->has_tail_call));
     case STACK_ESCAPE:
-        return stays_below && extent->reserved == gap;
+        return stays_below && bounds->reserved == gap;
     case STACK_MOVE:
         return moves == (use->end >= gap) || use->node->action != DOES_MOVE;
     default:
@@ -92,13 +93,13 @@ static bool allows_gap(const struct frame *frame, const struct stack_use *use, c
     }
 }
 
-static bool can_open_gap(const struct frame *frame, const struct extent *extent)
+static bool can_open_gap(const struct frame *frame, const struct frame_size *bounds)
 {
     VEC_EACH (use, &frame->uses) {
-        if (!allows_gap(frame, use, extent))
+        if (!allows_gap(frame, use, bounds))
             return false;
     }
-    return extent->lowest_call % SLOT_BYTES == 0;
+    return bounds->lowest_call % SLOT_BYTES == 0;
 }
 
 /* Replaces an addition to s32 by one that goes `bytes` further. */
@@ -154,14 +155,14 @@ static void step_around_call(const struct frame *frame, const struct node *call,
     edit_add(frame->edits, frame->function->section, call->item, EDIT_AFTER, &down);
 }
 
-static bool put_on_top(struct frame *frame, const struct extent *extent, int64_t size)
+static bool put_on_top(struct frame *frame, const struct frame_size *bounds, int64_t size)
 {
-    frame->first_slot = round_up(extent->used, SLOT_BYTES);
+    frame->first_slot = round_up(bounds->used, SLOT_BYTES);
     int64_t top = round_up(frame->first_slot + size, STACK_ALIGNMENT);
-    int64_t old_top = frame->calls && extent->lowest_call < extent->used ? extent->lowest_call : extent->used;
+    int64_t old_top = frame->calls && bounds->lowest_call < bounds->used ? bounds->lowest_call : bounds->used;
     frame->managed->added_stack_bytes = (uint32_t)round_up(top - old_top, SLOT_BYTES);
     VEC_EACH (use, &frame->uses) {
-        if (use->kind == STACK_STORE && use->end > extent->lowest_call)
+        if (use->kind == STACK_STORE && use->end > bounds->lowest_call)
             return diag_error(
                 FRAME_DIAGS(frame), node_where(use->node),
                 "cannot place the caller's saved registers, because this store may be an "
@@ -175,12 +176,12 @@ static bool put_on_top(struct frame *frame, const struct extent *extent, int64_t
 
 bool place_slots(struct frame *frame)
 {
-    struct extent extent = measure(frame);
+    struct frame_size bounds = measure(frame);
     int64_t size = (int64_t)(frame->inactive.count + frame->whole.count) * SLOT_BYTES;
-    if (!check_bounded(frame, &extent) || !check_tail_calls(frame))
+    if (!check_bounded(frame, &bounds) || !check_tail_calls(frame))
         return false;
-    if (extent.lowest_call == INT64_MAX || !can_open_gap(frame, &extent))
-        return put_on_top(frame, &extent, size);
-    open_gap(frame, extent.lowest_call, round_up(size, STACK_ALIGNMENT));
+    if (bounds.lowest_call == INT64_MAX || !can_open_gap(frame, &bounds))
+        return put_on_top(frame, &bounds, size);
+    open_gap(frame, bounds.lowest_call, round_up(size, STACK_ALIGNMENT));
     return true;
 }
