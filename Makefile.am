@@ -34,7 +34,7 @@ print-compile-flags:
 dist_man_MANS = gfxas.1
 
 # The pages link to each other and to the examples, so they keep their folders.
-manual = README.md LICENSE docs/*.* examples/*.*
+manual = README.md LICENSE gfxas.1 docs/*.* examples/*.*
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)/examples'
 	for file in $$(cd $(srcdir) && echo $(manual)); do \

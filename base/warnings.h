@@ -1,4 +1,4 @@
-/* The names that -Wno-NAME and allow(NAME) take, but for the lint rules'. docs/warnings.md explains each. */
+/* The names that -Wno-NAME and allow(NAME) take, but for the lint rules'. See docs/diagnostics.md. */
 #ifndef BASE_WARNINGS_H
 #define BASE_WARNINGS_H
 

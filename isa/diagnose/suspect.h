@@ -1,5 +1,5 @@
 /* Errors and warnings about lines that LLVM assembles, but that the hardware will not read as their author
- * meant them. None changes the bytes. docs/warnings.md says what each name covers. */
+ * meant them. None changes the bytes. docs/diagnostics.md says what each name covers. */
 #ifndef ISA_DIAGNOSE_SUSPECT_H
 #define ISA_DIAGNOSE_SUSPECT_H
 

@@ -1,15 +1,15 @@
 #!/bin/bash
-# The manual's page of rules is current, and every example on it does what the page says.
+# The manual lists every rule, and each rule's examples do what `--explain` says.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
 
 exits 0 lint --explain all
-cmp stdout "$SRCDIR/docs/rules.md" || fail "run 'gfxas lint --explain all -o docs/rules.md'"
 mapfile -t rules < <(sed -n 's/^## //p' stdout)
 texts=("$SRCDIR"/passes/rules/*.c)
 [ "${#rules[@]}" = "${#texts[@]}" ] || fail "a file in passes/rules is not in its local.mk"
 
 for rule in "${rules[@]}"; do
+    grep -qF "| \`$rule\` |" "$SRCDIR/docs/lint.md" || fail "docs/lint.md has no row for $rule"
     exits 0 lint --explain "$rule"
     processor=$(grep -o -- '-mcpu=gfx[0-9a-z]*' stdout)
     awk '/^```/ { fences++; next } fences == 1 { print >"faulty.s" } fences == 3 { print >"corrected.s" }' stdout

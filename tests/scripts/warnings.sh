@@ -1,12 +1,12 @@
 #!/bin/bash
-# docs/warnings.md names every warning, and a remembered line still warns.
+# docs/diagnostics.md names every warning, and a remembered line still warns.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
 
 cut -s -d '"' -f 2 "$SRCDIR/base/warnings.h" >names
 contains names truncated-value
 while read -r name; do
-    grep -qF "\`$name\`" "$SRCDIR/docs/warnings.md" || fail "docs/warnings.md lacks $name"
+    grep -qF "\`$name\`" "$SRCDIR/docs/diagnostics.md" || fail "docs/diagnostics.md lacks $name"
 done <names
 
 for _ in $(seq 1000); do
