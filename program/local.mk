@@ -1,4 +1,5 @@
 core_sources += program/builtins.c program/builtins.h
+core_sources += program/editable.h
 core_sources += program/emit.c program/emit.h
 core_sources += program/evaluate.c program/evaluate.h
 core_sources += program/expr.c program/expr.h

@@ -41,9 +41,6 @@ struct managed {
     VEC(struct deferred) deferred;
 
     /* The passes leave these for each other. */
-    const struct kernel
-        *preloading_kernel;         /* whose header for older firmware lies in this function, or NULL */
-    struct symbol *second_entry;    /* a label at the end of that header */
     VEC(struct reg) wwm_vgprs;      /* what the `.wwm_vgpr` names became */
     VEC(uint16_t) whole_wave_vgprs; /* written in WWM or for `p_strict_wqm`, each once */
     VEC(uint16_t) borrowed_sgprs;   /* callee-saved ones that a `func` must now save */

@@ -10,7 +10,7 @@
 #include "program/layout.h"
 #include "program/pc_sequence.h"
 
-enum boundary { BOUNDARY_NONE, BOUNDARY_BEGIN, BOUNDARY_END };
+enum boundary { BOUNDARY_NONE, BOUNDARY_BEGIN, BOUNDARY_BEGIN_MANAGED, BOUNDARY_END };
 
 struct anchorer {
     struct program *program;
@@ -22,8 +22,8 @@ struct anchorer {
 
     struct section *section;
     struct reader_search search;
-    uint32_t *offsets;     /* by item, as written, and then the section's size */
-    int64_t first_managed; /* nothing before this offset moves */
+    uint32_t *offsets;      /* by item, as written, and then the section's size */
+    int64_t first_editable; /* nothing before this offset moves */
 };
 
 /* A place that numbers count from. It gets its label when one of them needs it. */
@@ -47,12 +47,12 @@ static void measure_as_written(struct anchorer *anchorer)
 {
     const struct section *section = anchorer->section;
     uint32_t *offset = anchorer->offsets = ARENA_ARRAY(anchorer->arena, uint32_t, section->items.count + 1);
-    anchorer->first_managed = INT64_MAX;
+    anchorer->first_editable = INT64_MAX;
     VEC_EACH (item, &section->items) {
         if (item->kind == ITEM_LABEL)
             anchorer->label_offsets[item->label->index] = *offset;
-        if (boundary_at(anchorer, item) == BOUNDARY_BEGIN && *offset < anchorer->first_managed)
-            anchorer->first_managed = *offset;
+        if (boundary_at(anchorer, item) && *offset < anchorer->first_editable)
+            anchorer->first_editable = *offset;
         const bool is_pseudo =
             item->kind == ITEM_INSTRUCTION && isa_traits(&item->instruction) & TRAIT_PSEUDO;
         offset[1] = *offset + (is_pseudo ? 0 : (uint32_t)item_size(item, *offset));
@@ -62,7 +62,7 @@ static void measure_as_written(struct anchorer *anchorer)
 
 static bool may_change(const struct anchorer *anchorer, int64_t from, int64_t to)
 {
-    return from >= anchorer->first_managed || to >= anchorer->first_managed;
+    return from >= anchorer->first_editable || to >= anchorer->first_editable;
 }
 
 static bool is_in_section(const struct anchorer *anchorer, int64_t offset)
@@ -86,7 +86,7 @@ static struct expr *add_label(struct anchorer *anchorer, uint32_t index, locatio
     return expr_symbol(anchorer->program, label.label, SPECIFIER_NONE, where);
 }
 
-/* An offset means what starts there, and not the end of a managed function or padding that may grow. */
+/* An offset means what starts there, and not the end of an editable function or padding that may grow. */
 static struct expr *place_at(struct anchorer *anchorer, int64_t offset, location where)
 {
     const uint32_t count = anchorer->section->items.count, *offsets = anchorer->offsets;
@@ -281,7 +281,7 @@ static void anchor_section(struct anchorer *anchorer)
 {
     const struct section *section = anchorer->section;
     measure_as_written(anchorer);
-    if (anchorer->first_managed == INT64_MAX)
+    if (anchorer->first_editable == INT64_MAX)
         return;
     anchorer->search = reader_search_start(anchorer->program, section, section->items.at,
                                            section->items.count, anchorer->arena);
@@ -293,7 +293,7 @@ static void anchor_section(struct anchorer *anchorer)
     bool is_managed = false;
     VEC_EACH (item, &section->items) {
         if (boundary_at(anchorer, item))
-            is_managed = boundary_at(anchorer, item) == BOUNDARY_BEGIN;
+            is_managed = boundary_at(anchorer, item) == BOUNDARY_BEGIN_MANAGED;
         else if (item->kind == ITEM_INSTRUCTION &&
                  isa_traits(&item->instruction) & (is_managed ? TRAIT_CALL : TRAIT_CALL | TRAIT_BRANCH))
             anchor_branch(anchorer, item);
@@ -310,9 +310,10 @@ bool anchor_distances(struct program *program)
                                 .source_symbol_count = program->symbols.count,
                                 .boundaries = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                                 .label_offsets = ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
-    VEC_EACH (managed, &program->managed) {
-        anchorer.boundaries[(*managed)->begin->index] = BOUNDARY_BEGIN;
-        anchorer.boundaries[(*managed)->end->index] = BOUNDARY_END;
+    VEC_EACH (editable, &program->editable) {
+        anchorer.boundaries[editable->begin->index] =
+            editable->managed ? BOUNDARY_BEGIN_MANAGED : BOUNDARY_BEGIN;
+        anchorer.boundaries[editable->end->index] = BOUNDARY_END;
     }
     VEC_EACH (section, &program->sections) {
         anchorer.section = *section;

@@ -2,7 +2,7 @@
 #ifndef PASSES_EDIT_EDIT_H
 #define PASSES_EDIT_EDIT_H
 
-#include "passes/flow/function.h"
+#include "passes/flow/visit.h"
 
 enum edit_place {
     EDIT_BEFORE, /* so after any label that leads to the item */

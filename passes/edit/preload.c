@@ -20,19 +20,20 @@ static bool refuse_header(struct program *program, const struct kernel *kernel, 
     return false;
 }
 
-static bool has_header_in(const struct kernel *kernel, const struct managed *managed)
+static bool has_header_in(const struct kernel *kernel, const struct editable *editable)
 {
     const struct symbol *entry = kernel->entry;
-    return entry->kind == SYMBOL_LABEL && entry->section == managed->section &&
-           entry->value < managed->end->value && managed->begin->value < entry->value + HEADER_SIZE;
+    return entry->kind == SYMBOL_LABEL && entry->section == editable->begin->section &&
+           entry->value < editable->end->value && editable->begin->value < entry->value + HEADER_SIZE;
 }
 
-static bool mark_second_entry(struct edits *edits, const struct kernel *kernel, struct managed *managed)
+static bool mark_second_entry(struct edits *edits, const struct kernel *kernel, struct editable *editable)
 {
     const int64_t offset = kernel->entry->value + HEADER_SIZE;
-    const struct item *item = first_item_from(managed->section, managed->begin->value);
-    /* The function's last item is a pseudo-instruction, so this stays within it. */
+    const struct item *item = first_item_from(editable->begin->section, editable->begin->value);
     for (; item->offset < offset || !item_size(item, item->offset); item++) {
+        if (item->kind == ITEM_LABEL && item->label == editable->end)
+            return refuse_header(edits->program, kernel, editable->where, "this function ends before that");
         if (item->kind != ITEM_INSTRUCTION || !(isa_traits(&item->instruction) & TRAIT_PSEUDO))
             continue;
         return refuse_header(edits->program, kernel, item->where,
@@ -41,11 +42,11 @@ static bool mark_second_entry(struct edits *edits, const struct kernel *kernel, 
                                  : "this stands before that entry");
     }
     if (item->offset != offset || item->kind != ITEM_INSTRUCTION)
-        return refuse_header(edits->program, kernel, managed->where, "no instruction starts there");
-    managed->preloading_kernel = kernel;
-    managed->second_entry = new_label(edits->program, managed->section, item->where);
-    const struct item label = label_item(managed->second_entry);
-    edit_add(edits, managed->section, item, EDIT_BEFORE, &label);
+        return refuse_header(edits->program, kernel, editable->where, "no instruction starts there");
+    editable->preloading_kernel = kernel;
+    editable->second_entry = new_label(edits->program, editable->begin->section, item->where);
+    const struct item label = label_item(editable->second_entry);
+    edit_add(edits, editable->begin->section, item, EDIT_BEFORE, &label);
     return true;
 }
 
@@ -57,9 +58,9 @@ bool mark_second_entries(struct program *program)
         int64_t length;
         if (!kernel_value(program, *kernel, KD_PRELOAD_LENGTH, &length) || !length)
             continue;
-        VEC_EACH (managed, &program->managed) {
-            if (has_header_in(*kernel, *managed))
-                is_sound &= mark_second_entry(&edits, *kernel, *managed);
+        VEC_EACH (editable, &program->editable) {
+            if (has_header_in(*kernel, editable))
+                is_sound &= mark_second_entry(&edits, *kernel, editable);
         }
     }
     return is_sound && edits_apply(&edits);
@@ -67,9 +68,9 @@ bool mark_second_entries(struct program *program)
 
 void check_second_entries(struct program *program)
 {
-    VEC_EACH (each, &program->managed) {
-        const struct kernel *kernel = (*each)->preloading_kernel;
-        const struct symbol *label = (*each)->second_entry;
+    VEC_EACH (editable, &program->editable) {
+        const struct kernel *kernel = editable->preloading_kernel;
+        const struct symbol *label = editable->second_entry;
         if (kernel && label->value != kernel->entry->value + HEADER_SIZE)
             refuse_header(program, kernel, label->where, "inserted code would move this line from there");
     }

@@ -5,7 +5,7 @@
 
 #include "program/program.h"
 
-/* Gives each managed function that has such an entry a label there. Comes before any code is inserted. */
+/* Gives each editable function that has such an entry a label there. Comes before any code is inserted. */
 bool mark_second_entries(struct program *program);
 /* Reports those that have moved since. */
 void check_second_entries(struct program *program);

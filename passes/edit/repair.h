@@ -6,10 +6,8 @@
 #include "passes/edit/edit.h"
 
 /* All of those below, in order. It comes after every pass that inserts code, and may take more SGPRs. */
-bool repair_managed(struct program *program);
+bool repair_code(struct program *program);
 
-/* Surrounds the null export with the changes of priority that its target wants. */
-bool repair_priority(struct program *program);
 /* Cures each hazard in which an inserted instruction takes part. */
 bool repair_hazards(struct program *program);
 /* Turns branches that do not reach into long ones. Sets `changed` if there were any. */
@@ -20,6 +18,9 @@ bool repair_sequences(struct program *program);
 
 /* For each node, the `s_clause` or `s_getpc_b64` whose sequence it is part of, or else the node itself. */
 uint32_t *sequence_heads(const struct function *function);
+
+/* Whether it holds both inserted code and an instruction that does `action`. It needs no graph to tell. */
+bool has_code_inserted_among(const struct editable *editable, enum action action);
 
 static inline bool is_inserted(const struct node *node)
 {

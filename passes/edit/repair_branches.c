@@ -8,7 +8,6 @@
  * Limits:  only branches to a label within the function, and none on a debugging condition. */
 #include "passes/edit/repair.h"
 #include "passes/flow/liveness.h"
-#include "passes/managed/managed.h"
 #include "program/fixup.h"
 #include "program/kernel/kernel.h"
 
@@ -31,7 +30,7 @@ struct branch {
 
 struct lengthener {
     const struct function *function;
-    const struct managed *managed;
+    const struct editable *editable;
     struct repair *repair;
     VEC(struct branch) branches;
     struct liveness liveness;
@@ -50,7 +49,7 @@ static void find_branches(struct lengthener *lengthener)
         int64_t target;
         if ((opcode == OP_S_BRANCH || isa_opposite_branch(opcode) != OP_NONE) &&
             value_offset_in(&value, function->section, &target) &&
-            (node->target != NONE || target == lengthener->managed->end->value))
+            (node->target != NONE || target == lengthener->editable->end->value))
             *VEC_PUSH(function->arena, &lengthener->branches) =
                 (struct branch){node, target - node->offset - node->code->size, true};
     }
@@ -222,12 +221,13 @@ static bool lengthen(struct lengthener *lengthener, const struct branch *branch)
     return true;
 }
 
-static void repair_function(struct function *function, struct managed *managed, void *context)
+static void repair_function(struct function *function, struct editable *editable, void *context)
 {
-    struct lengthener lengthener = {.function = function, .managed = managed, .repair = context};
+    struct lengthener lengthener = {.function = function, .editable = editable, .repair = context};
     find_branches(&lengthener);
     if (all_reach(&lengthener))
         return;
+    editable->has_new_code = true;
     uint32_t *long_before = ARENA_ARRAY(function->arena, uint32_t, function->node_count + 1);
     for (unsigned round = 0; round < REFINEMENTS; round++)
         spare_short_branches(&lengthener, long_before);
@@ -241,14 +241,15 @@ static void repair_function(struct function *function, struct managed *managed, 
     }
 }
 
+static bool is_large(const struct editable *editable)
+{
+    return editable->end->value - editable->begin->value > SHORTEST_REACH;
+}
+
 bool repair_branches(struct program *program, bool *changed)
 {
     struct repair repair = {.edits = {.program = program}};
-    bool any_is_large = false;
-    VEC_EACH (each, &program->managed)
-        any_is_large |= (*each)->end->value - (*each)->begin->value > SHORTEST_REACH;
-    if (any_is_large)
-        visit_managed(program, repair_function, &repair);
+    visit_editable(program, is_large, repair_function, &repair);
     *changed = repair.edits.all.count;
     return !repair.failed && edits_apply(&repair.edits);
 }

@@ -6,7 +6,6 @@
  * Limits:  a distance that no longer fits is dropped. A delay only saves time, and by then the result is
  *          ready. */
 #include "passes/edit/repair.h"
-#include "passes/managed/managed.h"
 
 struct delayer {
     const struct function *function;
@@ -96,9 +95,9 @@ static void repair_delay(const struct delayer *delayer, uint32_t at)
     place_delay(delayer, node, second, (struct alu_delay){.causes = {now.causes[1]}});
 }
 
-static void repair_function(struct function *function, struct managed *managed, void *edits)
+static void repair_function(struct function *function, struct editable *editable, void *edits)
 {
-    (void)managed;
+    (void)editable;
     struct delayer delayer = {function, edits, sequence_heads(function), find_last_valus(function)};
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
@@ -107,10 +106,14 @@ static void repair_function(struct function *function, struct managed *managed, 
     }
 }
 
+static bool may_be_disturbed(const struct editable *editable)
+{
+    return has_code_inserted_among(editable, DOES_DELAY_ALU);
+}
+
 bool repair_delays(struct program *program)
 {
     struct edits edits = {.program = program};
-    if (target_has(&program->target, FEATURE_GFX11))
-        visit_managed(program, repair_function, &edits);
+    visit_editable(program, may_be_disturbed, repair_function, &edits);
     return edits_apply(&edits);
 }

@@ -6,18 +6,12 @@
  *          of ours joins them. */
 #include "passes/edit/repair.h"
 #include "passes/hazards/search.h"
-#include "passes/managed/managed.h"
 
 struct placed_cure {
     struct instruction code;
     uint32_t node;
     enum edit_place place;
     const char *why;
-};
-
-struct repair {
-    struct edits edits;
-    bool added_work; /* a cure that is a real instruction, and so has hazards of its own */
 };
 
 struct curer {
@@ -113,9 +107,9 @@ static void cure_node(struct curer *curer, uint32_t at)
     }
 }
 
-static void cure_function(struct function *function, struct managed *managed, void *context)
+static void cure_function(struct function *function, struct editable *editable, void *edits)
 {
-    struct repair *repair = context;
+    editable->has_new_code = false;
     bool *chosen = ARENA_ARRAY(function->arena, bool, function->node_count);
     for (uint32_t at = 0; at < function->node_count; at++)
         chosen[at] = is_inserted(&function->nodes[at]);
@@ -131,19 +125,24 @@ static void cure_function(struct function *function, struct managed *managed, vo
     VEC_EACH (cure, &curer.cures) {
         const struct node *node = &function->nodes[cure->node];
         struct item item = inserted_item(function->program, &cure->code, node_where(node), cure->why);
-        edit_add(&repair->edits, managed->section, node->item, cure->place, &item);
-        repair->added_work |= (isa_traits(&cure->code) & TRAIT_VALU) != 0;
+        edit_add(edits, function->section, node->item, cure->place, &item);
+        /* A cure that is a real instruction has hazards of its own. */
+        editable->has_new_code |= (isa_traits(&cure->code) & TRAIT_VALU) != 0;
     }
+}
+
+static bool has_new_code(const struct editable *editable)
+{
+    return editable->has_new_code;
 }
 
 bool repair_hazards(struct program *program)
 {
-    struct repair repair = {.edits = {.program = program}};
-    do {
-        repair.added_work = false;
-        visit_managed(program, cure_function, &repair);
-        if (!edits_apply(&repair.edits))
+    for (struct edits edits = {.program = program};;) {
+        visit_editable(program, has_new_code, cure_function, &edits);
+        if (!edits.all.count)
+            return true;
+        if (!edits_apply(&edits))
             return false;
-    } while (repair.added_work);
-    return true;
+    }
 }

@@ -2,7 +2,6 @@
  * additions to its result. The passes keep out of them where they can. Where they could not, clauses are
  * split here; the additions count from a label by then (anchors.c). */
 #include "passes/edit/repair.h"
-#include "passes/managed/managed.h"
 #include "program/pc_sequence.h"
 
 static bool continues_block(const struct function *function, uint32_t at)
@@ -89,9 +88,9 @@ static void rejoin_label(const struct function *function, const struct item *get
     }
 }
 
-static void repair_function(struct function *function, struct managed *managed, void *edits)
+static void repair_function(struct function *function, struct editable *editable, void *edits)
 {
-    (void)managed;
+    (void)editable;
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
         if (is_inserted(node) || node->item->kind != ITEM_INSTRUCTION)
@@ -103,9 +102,14 @@ static void repair_function(struct function *function, struct managed *managed, 
     }
 }
 
+static bool may_be_disturbed(const struct editable *editable)
+{
+    return has_code_inserted_among(editable, DOES_CLAUSE) || has_code_inserted_among(editable, DOES_GET_PC);
+}
+
 bool repair_sequences(struct program *program)
 {
     struct edits edits = {.program = program};
-    visit_managed(program, repair_function, &edits);
+    visit_editable(program, may_be_disturbed, repair_function, &edits);
     return edits_apply(&edits);
 }

@@ -1,6 +1,6 @@
 #include "passes/edit/words.h"
 
-#include "passes/managed/plan.h"
+#include "passes/edit/edit.h"
 #include "program/layout.h"
 
 /* Pseudo-instructions have no edges yet, so each counts as reached. */
@@ -57,9 +57,9 @@ static bool replace_words(const struct function *function, const bool *reached, 
                            (reached[at + 1] && node[1].offset == end));
 }
 
-static void decode_function(struct function *function, struct managed *managed, void *edits)
+static void decode_function(struct function *function, struct editable *editable, void *edits)
 {
-    (void)managed;
+    const char *refusal = editable->managed ? "exec cannot be managed here" : "no code can be inserted here";
     struct diags *diags = &function->program->job->diags;
     const bool *reached = find_reached(function);
     for (uint32_t at = 0; at < function->node_count; at++) {
@@ -68,24 +68,25 @@ static void decode_function(struct function *function, struct managed *managed, 
             continue;
         if (!node->code) {
             diag_error(diags, node_where(node),
-                       "exec cannot be managed here: control reaches bytes that are no instruction of %s, so "
+                       "%s: control reaches bytes that are no instruction of %s, so "
                        "their registers are not known; write an instruction, or branch around them",
-                       function->target.processor->name);
+                       refusal, function->target.processor->name);
             return;
         }
         if (!replace_words(function, reached, at, edits)) {
             diag_error(diags, node_where(node),
-                       "exec cannot be managed here: this data is not just whole instructions that control "
-                       "reaches; write them as instructions");
+                       "%s: this data is not just whole instructions that control "
+                       "reaches; write them as instructions",
+                       refusal);
             return;
         }
     }
 }
 
-bool decode_managed_words(struct program *program)
+bool decode_words(struct program *program)
 {
     struct edits edits = {.program = program};
     const uint32_t errors = program->job->diags.errors;
-    read_managed(program, decode_function, &edits);
+    read_editable(program, decode_function, &edits);
     return program->job->diags.errors == errors && edits_apply(&edits);
 }

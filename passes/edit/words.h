@@ -1,4 +1,4 @@
-/* Instructions that a managed function holds as data, such as `.long 0xbf800000`. */
+/* Instructions that an editable function holds as data, such as `.long 0xbf800000`. */
 #ifndef PASSES_EDIT_WORDS_H
 #define PASSES_EDIT_WORDS_H
 
@@ -6,6 +6,6 @@
 
 /* Gives each that control reaches an item of its own, so that the passes can insert around it. Needs a
  * layout. Returns false after an error. */
-bool decode_managed_words(struct program *program);
+bool decode_words(struct program *program);
 
 #endif

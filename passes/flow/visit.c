@@ -1,7 +1,6 @@
-/* Managed functions as the analyses' functions. */
+#include "passes/flow/visit.h"
+
 #include "passes/flow/code_map.h"
-#include "passes/managed/managed.h"
-#include "passes/managed/plan.h"
 
 /* The search starts at the label's offset, which other labels may share. */
 static uint32_t index_of_label(const struct symbol *label)
@@ -22,54 +21,84 @@ static struct symbol *name_of(const struct section *section, uint32_t begin)
     return NULL;
 }
 
-void read_managed(struct program *program, void (*visit)(struct function *, struct managed *, void *),
-                  void *context)
+struct visitor {
+    bool (*is_wanted)(const struct editable *editable); /* NULL for all */
+    bool needs_graph;
+    editable_visitor *visit;
+    managed_visitor *visit_managed; /* in its place */
+    void *context;
+};
+
+static void visit_one(struct function function, struct editable *editable, const struct visitor *visitor)
+{
+    struct managed *managed = editable->managed;
+    const struct extent extent = {.section = function.section,
+                                  .start = (uint32_t)editable->begin->value,
+                                  .end = (uint32_t)editable->end->value,
+                                  .first_item = index_of_label(editable->begin),
+                                  .end_item = index_of_label(editable->end)};
+    function.symbol = name_of(function.section, extent.first_item);
+    if (managed) {
+        function.scratch = managed->scratch;
+        function.first_item = &function.section->items.at[extent.first_item];
+    }
+    read_nodes(&function, &extent);
+    if (!function.node_count)
+        return;
+    if (function.nodes[0].code)
+        function.target.wave_size = function.nodes[0].code->wave_size;
+    if (editable->second_entry)
+        function.second_entry = node_at(&function, editable->second_entry->value);
+    if (visitor->needs_graph) {
+        build_graph(&function);
+        function_set_stage(&function, managed ? managed->stage : STAGE_UNKNOWN);
+    }
+    if (visitor->visit)
+        visitor->visit(&function, editable, visitor->context);
+    else
+        visitor->visit_managed(&function, managed, visitor->context);
+}
+
+static void visit_all(struct program *program, const struct visitor *visitor)
 {
     struct code_map map = {.program = program, .arena = arena_child(&program->job->arena)};
     struct arena *arena = arena_child(map.arena);
-    VEC_EACH (each, &program->managed) {
-        struct managed *managed = *each;
-        struct extent extent = {.section = managed->section,
-                                .start = (uint32_t)managed->begin->value,
-                                .end = (uint32_t)managed->end->value,
-                                .first_item = index_of_label(managed->begin),
-                                .end_item = index_of_label(managed->end)};
-        struct function function = {.program = program,
+    VEC_EACH (editable, &program->editable) {
+        if (visitor->is_wanted && !visitor->is_wanted(editable))
+            continue;
+        visit_one((struct function){.program = program,
                                     .arena = arena,
-                                    .section = managed->section,
+                                    .section = editable->begin->section,
                                     .target = program->target,
-                                    .map = &map,
-                                    .scratch = managed->scratch,
-                                    .symbol = name_of(managed->section, extent.first_item),
-                                    .first_item = &managed->section->items.at[extent.first_item]};
-        read_nodes(&function, &extent);
-        if (function.node_count) {
-            const struct instruction *code = function.nodes[0].code;
-            function.target.wave_size = code ? code->wave_size : function.target.wave_size;
-            if (managed->second_entry)
-                function.second_entry = node_at(&function, managed->second_entry->value);
-            visit(&function, managed, context);
-        }
+                                    .map = &map},
+                  editable, visitor);
         arena_reset(arena);
     }
     arena_reset(map.arena);
 }
 
-struct visitor {
-    void (*visit)(struct function *, struct managed *, void *);
-    void *context;
-};
-
-static void visit_with_graph(struct function *function, struct managed *managed, void *context)
+static bool is_managed(const struct editable *editable)
 {
-    const struct visitor *visitor = context;
-    build_graph(function);
-    function_set_stage(function, managed->stage);
-    visitor->visit(function, managed, visitor->context);
+    return editable->managed;
 }
 
-void visit_managed(struct program *program, void (*visit)(struct function *, struct managed *, void *),
-                   void *context)
+void visit_editable(struct program *program, bool (*is_wanted)(const struct editable *editable),
+                    editable_visitor *visit, void *context)
 {
-    read_managed(program, visit_with_graph, &(struct visitor){visit, context});
+    visit_all(program, &(struct visitor){is_wanted, true, visit, NULL, context});
+}
+
+void visit_managed(struct program *program, managed_visitor *visit, void *context)
+{
+    visit_all(program, &(struct visitor){is_managed, true, NULL, visit, context});
+}
+
+void read_editable(struct program *program, editable_visitor *visit, void *context)
+{
+    visit_all(program, &(struct visitor){NULL, false, visit, NULL, context});
+}
+
+void read_managed(struct program *program, managed_visitor *visit, void *context)
+{
+    visit_all(program, &(struct visitor){is_managed, false, NULL, visit, context});
 }

@@ -1,9 +1,9 @@
 /* The table of rules, and the order in which they and the analyses run on each function. */
 #include "passes/lint/lint.h"
 
+#include "passes/flow/visit.h"
 #include "passes/lint/comments.h"
 #include "passes/lint/findings.h"
-#include "passes/managed/managed.h"
 
 const struct lint_rule lint_rules[RULE_COUNT] = {
 #include "passes/rules/table.h"

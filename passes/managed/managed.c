@@ -21,6 +21,11 @@ static const struct {
     {"copies", lower_copies},      {"registers", assign_registers},
 };
 
+static bool repair_managed(struct program *program)
+{
+    return repair_priority(program) && repair_code(program);
+}
+
 static const struct {
     const char *name;
     bool (*run)(struct program *program);
@@ -79,7 +84,12 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     const struct diags *diags = &program->job->diags;
     const uint32_t earlier_errors = diags->errors;
     struct lowering lowering = {{.program = program}, dump_after, dump};
-    if (!assign_wwm_vgprs(program) || !program_layout(program) || !decode_managed_words(program) ||
+    VEC_EACH (each, &program->managed) {
+        struct managed *managed = *each;
+        *VEC_PUSH(&program->job->arena, &program->editable) =
+            (struct editable){managed->begin, managed->end, managed->where, managed, .has_new_code = true};
+    }
+    if (!assign_wwm_vgprs(program) || !program_layout(program) || !decode_words(program) ||
         !mark_second_entries(program) || !anchor_distances(program))
         return false;
     read_managed(program, plan_function, &lowering);

@@ -10,10 +10,4 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
 /* The names that `dump_after` may have, from 0 on, and then NULL. */
 const char *managed_pass_name(unsigned index);
 
-/* Calls `visit` for each managed function of a program that is laid out. The function is the code between its
- * two labels, with its stage set. */
-void visit_managed(struct program *program,
-                   void (*visit)(struct function *function, struct managed *managed, void *context),
-                   void *context);
-
 #endif

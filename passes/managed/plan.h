@@ -110,9 +110,8 @@ void assign_registers(struct plan *plan);
 void emit_plan(struct plan *plan, struct edits *edits);
 void print_plan(const struct plan *plan, struct buffer *out);
 
-/* visit.c: as visit_managed, but with the nodes alone, since pseudo-instructions have no edges yet. */
-void read_managed(struct program *program, void (*visit)(struct function *, struct managed *, void *),
-                  void *context);
+/* On the edited program: surrounds the null export with the changes of priority that its target wants. */
+bool repair_priority(struct program *program);
 
 /* lines.c */
 

@@ -1,7 +1,7 @@
 /* gfx11.5, and so gfx11-generic, wants an export to be made at a raised priority, which drops right after it.
  * The source answers for its own exports; this does it for the null export. */
 #include "passes/edit/repair.h"
-#include "passes/managed/managed.h"
+#include "passes/managed/plan.h"
 
 enum { EXPORT_PRIORITY = 2 };
 

@@ -6,8 +6,6 @@
  * Limits:  every way out of the function must be known. */
 #include "passes/managed/frame/frame.h"
 
-#include "passes/managed/managed.h"
-
 static bool takes_from_caller(const struct function *function, const struct managed *managed)
 {
     VEC_EACH (range, &managed->wwm_vgprs) {

@@ -1,0 +1,17 @@
+/* A function in which the passes may insert code, managed or not. */
+#ifndef PROGRAM_EDITABLE_H
+#define PROGRAM_EDITABLE_H
+
+#include "program/program.h"
+
+struct editable {
+    struct symbol *begin, *end; /* nameless labels around its code */
+    location where;
+    struct managed *managed; /* or NULL */
+
+    const struct kernel *preloading_kernel; /* whose header for older firmware lies in it, or NULL */
+    struct symbol *second_entry;            /* a label at the end of that header */
+    bool has_new_code;                      /* whose hazards are still to be cured */
+};
+
+#endif
