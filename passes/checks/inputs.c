@@ -7,8 +7,8 @@
  *          one that the kernel needs; the first load past the arguments; a load that splits a pointer.
  * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
 #include "passes/checks/preset.h"
+#include "passes/flow/dataflow.h"
 #include "passes/flow/values.h"
-#include "passes/flow/worklist.h"
 
 enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40, LOOK_AHEAD = 1024 };
 
@@ -37,32 +37,13 @@ static preset_mask mask_of(const struct operand *operand)
     return first - REG_V0 < WORKITEM_IDS ? run << (PRESET_SGPRS + first - REG_V0) : 0;
 }
 
-static preset_mask writes_of(const struct node *node)
+static void add_writes(void *context, const struct node *node, void *state)
 {
-    preset_mask written = node->traits & (TRAIT_CALL | TRAIT_INDEXES_REGISTERS) ? UINT64_MAX : 0;
+    (void)context;
+    preset_mask *written = state;
+    *written |= node->traits & (TRAIT_CALL | TRAIT_INDEXES_REGISTERS) ? UINT64_MAX : 0;
     EACH_OPERAND (operand, node)
-        written |= operand->writes ? mask_of(operand) : 0;
-    return written;
-}
-
-/* For the start of each block. */
-static const preset_mask *find_written(const struct function *function)
-{
-    preset_mask *at_start = ARENA_ARRAY(function->arena, preset_mask, function->blocks.count);
-    struct worklist list = worklist_new(function, FORWARD);
-    for (uint32_t index; worklist_take(&list, &index);) {
-        const struct block *block = &function->blocks.at[index];
-        preset_mask written = at_start[index];
-        EACH_NODE (node, function, block)
-            written |= writes_of(node);
-        for (const uint32_t *next = block->successors; next < block->successors + block->edge_count; next++) {
-            if (*next != NONE && written & ~at_start[*next]) {
-                at_start[*next] |= written;
-                worklist_add(&list, *next);
-            }
-        }
-    }
-    return at_start;
+        *written |= operand->writes ? mask_of(operand) : 0;
 }
 
 static void report_sgpr(struct reading *reading, const struct node *node, unsigned reg, const char *problem)
@@ -298,12 +279,13 @@ void check_inputs(const struct launch *launch, const struct function *function)
                               .function = function,
                               .presets = presets_of(launch),
                               .reported_sgpr = launch->lacks_arguments};
-    const preset_mask *at_start = find_written(function);
+    preset_mask *at_start = ARENA_ARRAY(function->arena, preset_mask, function->blocks.count);
+    dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, .step = add_writes}, at_start);
     for (uint32_t index = 0; index < function->blocks.count; index++) {
         reading.written = at_start[index];
         EACH_NODE (node, function, &function->blocks.at[index]) {
             check_node(&reading, node);
-            reading.written |= writes_of(node);
+            add_writes(NULL, node, &reading.written);
         }
     }
     check_pointer_choice(&reading);

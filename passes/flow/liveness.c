@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "passes/flow/callees.h"
-#include "passes/flow/worklist.h"
+#include "passes/flow/dataflow.h"
 
 static void add_everything(const struct function *function, struct register_set *live)
 {
@@ -73,6 +73,19 @@ static void add_exit(const struct function *function, struct register_set *live,
         add_arguments(live);
 }
 
+struct solver {
+    const struct function *function;
+    struct register_set *in;
+};
+
+static void step(void *context, const struct node *node, void *live)
+{
+    const struct solver *solver = context;
+    liveness_step_back(solver->function, node, live);
+    if (node_index(solver->function, node) == solver->function->blocks.at[node->block].first)
+        solver->in[node->block] = *(struct register_set *)live;
+}
+
 struct liveness liveness_analyse(const struct function *function)
 {
     uint32_t count = function->blocks.count;
@@ -83,18 +96,8 @@ struct liveness liveness_analyse(const struct function *function)
         registers_put(&kept, reg, may_be_callee_saved(&function->target, reg) || may_be_result(reg));
     for (uint32_t index = 0; index < count; index++)
         add_exit(function, &result.out[index], function->blocks.at[index].exit, &kept);
-
-    struct worklist list = worklist_new(function, BACKWARD);
-    for (uint32_t index; worklist_take(&list, &index);) {
-        const struct block *block = &function->blocks.at[index];
-        struct register_set live = result.out[index];
-        for (uint32_t at = block->end; at > block->first; at--)
-            liveness_step_back(function, &function->nodes[at - 1], &live);
-        result.in[index] = live;
-        VEC_EACH (before, &block->predecessors) {
-            if (registers_join(&result.out[*before], &live))
-                worklist_add(&list, *before);
-        }
-    }
+    struct solver solver = {function, result.in};
+    dataflow_solve(function, &(struct dataflow){BACKWARD, sizeof kept, step, .context = &solver}, result.out);
+    result.in[0] = result.out[0];
     return result;
 }

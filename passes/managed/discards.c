@@ -1,6 +1,6 @@
 /* Writes p_kill, p_demote and p_live_mask, the early exit, and the corrections that hand-written restores
  * need. */
-#include "passes/flow/worklist.h"
+#include "passes/flow/dataflow.h"
 #include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/idioms.h"
@@ -92,36 +92,38 @@ static void correct_own_restores(struct plan *plan)
     }
 }
 
+struct ordered_section {
+    const struct function *function;
+    bool *is_inside;
+};
+
+static void step_in_section(void *context, const struct node *node, void *state)
+{
+    const struct ordered_section *section = context;
+    const struct target *target = &section->function->target;
+    bool *inside = state;
+    *inside = isa_enters_ordered_section(target, node->code) ||
+              (*inside && !isa_leaves_ordered_section(target, node->code));
+    section->is_inside[node_index(section->function, node)] = *inside;
+}
+
 /* By node: whether the wave may be in an ordered section there. One that is only left here was entered by an
  * earlier part of the shader. */
 static const bool *find_ordered_section(const struct function *function)
 {
-    bool *is_inside = ARENA_ARRAY(function->arena, bool, function->node_count);
-    bool *at_end = ARENA_ARRAY(function->arena, bool, function->blocks.count);
+    struct ordered_section section = {function, ARENA_ARRAY(function->arena, bool, function->node_count)};
+    bool *at_start = ARENA_ARRAY(function->arena, bool, function->blocks.count);
     bool enters = false, leaves = false;
     EACH_REACHED (node, function) {
         enters |= isa_enters_ordered_section(&function->target, node->code);
         leaves |= isa_leaves_ordered_section(&function->target, node->code);
     }
-    struct worklist list = worklist_new(function, FORWARD);
-    for (uint32_t index; (enters || leaves) && worklist_take(&list, &index);) {
-        const struct block *block = &function->blocks.at[index];
-        bool inside = !index && !enters;
-        VEC_EACH (before, &block->predecessors)
-            inside |= at_end[*before];
-        EACH_NODE (node, function, block) {
-            inside = isa_enters_ordered_section(&function->target, node->code) ||
-                     (inside && !isa_leaves_ordered_section(&function->target, node->code));
-            is_inside[node_index(function, node)] = inside;
-        }
-        for (unsigned edge = 0; inside && !at_end[index] && edge < function->blocks.at[index].edge_count;
-             edge++) {
-            if (block->successors[edge] != NONE)
-                worklist_add(&list, block->successors[edge]);
-        }
-        at_end[index] = inside;
-    }
-    return is_inside;
+    at_start[0] = !enters;
+    if (enters || leaves)
+        dataflow_solve(function,
+                       &(struct dataflow){FORWARD, sizeof(bool), step_in_section, .context = &section},
+                       at_start);
+    return section.is_inside;
 }
 
 /* The waves that overlap this one go on from here, and must see what it has read and written as done. */

@@ -8,7 +8,7 @@
  *          on to the definition that the other lanes keep.
  * Limits:  the stack is one register, which no store ever covers. */
 #include "isa/effects/image.h"
-#include "passes/flow/worklist.h"
+#include "passes/flow/dataflow.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/queries.h"
 
@@ -106,9 +106,11 @@ static void mark(const struct marker *marker, uint32_t at, bool second_half)
         site->half_reach[second_half] = reach;
 }
 
-static void step_back(const struct marker *marker, uint32_t at, struct register_set *wanted)
+static void step_back(void *context, const struct node *node, void *state)
 {
-    const struct node *node = &marker->plan->function->nodes[at];
+    const struct marker *marker = context;
+    const uint32_t at = node_index(marker->plan->function, node);
+    struct register_set *wanted = state;
     bool for_helpers = marker->demand == DEMAND_HELPERS;
     bool is_partial =
         node->code && (isa_may_keep_destination(node->code) ||
@@ -147,18 +149,9 @@ static void follow(struct marker *marker, enum demand demand)
 {
     const struct function *function = marker->plan->function;
     struct register_set *at_end = ARENA_ARRAY(function->arena, struct register_set, function->blocks.count);
-    struct worklist list = worklist_new(function, BACKWARD);
     marker->demand = demand;
-    for (uint32_t index; worklist_take(&list, &index);) {
-        const struct block *block = &function->blocks.at[index];
-        struct register_set wanted = at_end[index];
-        for (uint32_t at = block->end; at-- > block->first;)
-            step_back(marker, at, &wanted);
-        VEC_EACH (before, &block->predecessors) {
-            if (registers_join(&at_end[*before], &wanted))
-                worklist_add(&list, *before);
-        }
-    }
+    dataflow_solve(function, &(struct dataflow){BACKWARD, sizeof *at_end, step_back, .context = marker},
+                   at_end);
 }
 
 static bool depends_on_exec(const struct plan *plan, uint32_t at)

@@ -1,0 +1,36 @@
+#include "passes/flow/dataflow.h"
+
+#include <string.h>
+
+static bool unite(unsigned char *restrict into, const unsigned char *restrict from, size_t size)
+{
+    unsigned char added = 0;
+    for (size_t i = 0; i < size; i++) {
+        added |= from[i] & ~into[i];
+        into[i] |= from[i];
+    }
+    return added;
+}
+
+void dataflow_solve(const struct function *function, const struct dataflow *flow, void *states)
+{
+    const bool is_forward = flow->direction == FORWARD;
+    const size_t size = flow->state_size;
+    void *state = ARENA_ARRAY(function->arena, unsigned char, size);
+    struct worklist list = worklist_new(function, flow->direction);
+    for (uint32_t index; worklist_take(&list, &index);) {
+        const struct block *block = &function->blocks.at[index];
+        memcpy(state, (char *)states + index * size, size);
+        for (uint32_t i = 0; i < block->end - block->first; i++)
+            flow->step(flow->context, &function->nodes[is_forward ? block->first + i : block->end - 1 - i],
+                       state);
+        const uint32_t *neighbours = is_forward ? block->successors : block->predecessors.at;
+        for (uint32_t i = 0; i < (is_forward ? block->edge_count : block->predecessors.count); i++) {
+            if (neighbours[i] == NONE)
+                continue;
+            void *into = (char *)states + neighbours[i] * size;
+            if (flow->join ? flow->join(flow->context, into, state) : unite(into, state, size))
+                worklist_add(&list, neighbours[i]);
+        }
+    }
+}
