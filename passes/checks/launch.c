@@ -1,7 +1,7 @@
 /* Finds each kernel's metadata and code. */
 #include "passes/checks/launch.h"
 
-#include "base/number_map.h"
+#include "passes/flow/extents.h"
 
 int64_t launch_field(const struct launch *launch, enum descriptor_field field)
 {
@@ -39,20 +39,12 @@ static void attach_metadata(const struct launches *launches, const struct progra
     }
 }
 
-static void measure_code(const struct launches *launches, struct launch *launch)
+static void measure_code(struct launch *launch, const struct extent *extent)
 {
-    const struct symbol *entry = launch->kernel->entry;
-    const struct item *item = launch->first = first_item_from(entry->section, entry->value);
-    const struct item *const last = entry->section->items.at + entry->section->items.count;
-    const uint64_t limit = entry->size ? (uint64_t)entry->value + entry->size : UINT64_MAX;
-    for (; item < last && item->offset < limit; item++) {
-        if (item->kind == ITEM_INSTRUCTION)
-            usage_add(&launch->usage, item);
-        else if (item->kind == ITEM_LABEL && item->offset > entry->value &&
-                 (item->label->type == STT_FUNC || launches->of_symbol[item->label->index]))
-            break;
-    }
-    launch->end = item;
+    launch->first = extent->section->items.at + extent->first_item;
+    launch->end = extent->section->items.at + extent->end_item;
+    EACH_INSTRUCTION (item, launch)
+        usage_add(&launch->usage, item);
 }
 
 struct launches find_launches(struct program *program, struct arena *arena)
@@ -71,22 +63,23 @@ struct launches find_launches(struct program *program, struct arena *arena)
     for (uint32_t block = 0; block < metadata_block_count(program); block++)
         attach_metadata(&launches, program, metadata_block(program, block));
 
-    struct number_map measured = {.arena = arena};
+    const struct extents extents = find_extents(program, arena);
+    const struct launch **measured = ARENA_ARRAY(arena, const struct launch *, extents.all.count);
     VEC_EACH (launch, &launches.all) {
         const struct symbol *entry = launch->kernel->entry;
         launch->has_code = entry->kind == SYMBOL_LABEL && entry->section->items.count;
+        const struct extent *extent = extent_at(&extents, entry);
         /* An empty kernel shares its address with whatever follows it. */
-        if (!launch->has_code || (entry->size_expr && !entry->size))
+        if (!launch->has_code || !extent || (entry->size_expr && !entry->size))
             continue;
-        uint32_t *twin = number_map_at(&measured, code_address(entry->section, entry->value));
-        if (*twin == NUMBER_ABSENT) {
-            *twin = (uint32_t)(launch - launches.all.at);
-            measure_code(&launches, launch);
-        } else {
-            launch->first = launches.all.at[*twin].first;
-            launch->end = launches.all.at[*twin].end;
-            launch->usage = launches.all.at[*twin].usage;
+        const struct launch **twin = &measured[extent - extents.all.at];
+        if (!*twin) {
+            *twin = launch;
+            measure_code(launch, extent);
         }
+        launch->first = (*twin)->first;
+        launch->end = (*twin)->end;
+        launch->usage = (*twin)->usage;
     }
     return launches;
 }

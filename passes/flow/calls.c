@@ -36,9 +36,10 @@ static void find_clobbers(struct code_map *map)
         }
     }
     call_graph_settle(graph, pass_up, sets);
-    VEC_EACH (extent, &map->extents) {
+    map->clobbers = ARENA_ARRAY(map->arena, struct register_set, map->extents.all.count);
+    VEC_EACH (extent, &map->extents.all) {
         const uint32_t index = routine_at(graph, extent->section, extent->start);
-        extent->clobbers = arena_copy(map->arena, index == NONE ? &all : &sets[index], sizeof all);
+        map->clobbers[extent - map->extents.all.at] = index == NONE ? all : sets[index];
     }
     arena_reset(arena);
 }
@@ -49,8 +50,9 @@ bool call_clobbers(const struct function *function, const struct node *call, uns
         return false;
     if (call->target != NONE && call->target != 0)
         return false; /* a subroutine follows no convention, and its writes are the function's own */
-    const struct extent *callee = extent_at(function->map, call->callee);
-    if (callee && !callee->clobbers)
-        find_clobbers(function->map);
-    return !callee || !callee->clobbers || registers_have(callee->clobbers, reg);
+    struct code_map *map = function->map;
+    const struct extent *callee = extent_at(&map->extents, call->callee);
+    if (callee && !map->clobbers)
+        find_clobbers(map);
+    return !callee || registers_have(&map->clobbers[callee - map->extents.all.at], reg);
 }

@@ -3,25 +3,17 @@
 #define PASSES_FLOW_CODE_MAP_H
 
 #include "isa/decode.h"
+#include "passes/flow/extents.h"
 #include "passes/flow/function.h"
 #include "passes/flow/register_set.h"
-
-/* The code from one function symbol to the next. */
-struct extent {
-    struct section *section;
-    struct symbol *symbol;
-    const struct kernel *kernel;
-    uint32_t start, end;
-    uint32_t first_item, end_item;
-    struct register_set *clobbers; /* once a caller has asked */
-};
 
 struct code_map {
     struct program *program;
     struct arena *arena;
-    VEC(struct extent) extents;   /* by section, then by address */
-    struct decode_index *decoder; /* for instructions that were written as data */
-    struct run_graph *callees;    /* once callees.c has been asked */
+    struct extents extents;
+    struct register_set *clobbers; /* by extent, once calls.c has been asked */
+    struct decode_index *decoder;  /* for instructions that were written as data */
+    struct run_graph *callees;     /* once callees.c has been asked */
 };
 
 /* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */
@@ -37,7 +29,5 @@ void build_graph_of_all(struct function *function);
 void find_computed_targets(struct function *function);
 /* stack.c */
 void find_stack_accesses(struct function *function);
-/* functions.c: NULL unless an extent starts there. */
-struct extent *extent_at(const struct code_map *map, const struct symbol *symbol);
 
 #endif

@@ -1,72 +1,8 @@
-/* Finds a program's functions. One starts at a function symbol, a descriptor's entry or a section's start,
- * and runs to its `.size` or the next such place. A call to a plain label inside it starts one more. */
-#include <stdlib.h>
-
+/* Makes a function of each extent. A call to a plain label inside it starts one more. */
 #include "passes/flow/code_map.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
 #include "program/layout.h"
-
-static void close_extent(struct code_map *map, uint32_t end, uint32_t end_item)
-{
-    struct extent *extent = VEC_LAST(&map->extents);
-    const struct symbol *symbol = extent->symbol;
-    bool sized = symbol && symbol->size && symbol->size < end - extent->start;
-    extent->end = sized ? extent->start + (uint32_t)symbol->size : end;
-    extent->end_item = end_item;
-}
-
-static void map_section(struct code_map *map, struct section *section, const struct kernel *const *kernels)
-{
-    *VEC_PUSH(map->arena, &map->extents) = (struct extent){.section = section};
-    for (uint32_t i = 0; i < section->items.count; i++) {
-        const struct item *item = &section->items.at[i];
-        if (item->kind != ITEM_LABEL)
-            continue;
-        const struct kernel *kernel = kernels[item->label->index];
-        bool starts = kernel || item->label->type == STT_FUNC;
-        if (starts && item->offset != VEC_LAST(&map->extents)->start) {
-            close_extent(map, item->offset, i);
-            *VEC_PUSH(map->arena, &map->extents) =
-                (struct extent){.section = section, .start = item->offset, .first_item = i};
-        }
-        struct extent *extent = VEC_LAST(&map->extents);
-        bool names = item->offset == extent->start && !symbol_is_temporary(item->label);
-        if (!extent->kernel && (starts || (names && !extent->symbol))) {
-            extent->symbol = item->label;
-            extent->kernel = kernel;
-        }
-    }
-    close_extent(map, section->size, section->items.count);
-}
-
-static void map_program(struct code_map *map)
-{
-    const struct program *program = map->program;
-    const struct kernel **kernels = ARENA_ARRAY(map->arena, const struct kernel *, program->symbols.count);
-    VEC_EACH (kernel, &program->kernels)
-        kernels[(*kernel)->entry->index] = *kernel;
-    VEC_EACH (section, &program->sections) {
-        if ((*section)->flags & SHF_EXECINSTR)
-            map_section(map, *section, kernels);
-    }
-}
-
-static int compare_start(const void *key, const void *element)
-{
-    const struct symbol *symbol = key;
-    const struct extent *extent = element;
-    if (symbol->section != extent->section)
-        return symbol->section->index < extent->section->index ? -1 : 1;
-    return (symbol->value > extent->start) - (symbol->value < extent->start);
-}
-
-struct extent *extent_at(const struct code_map *map, const struct symbol *symbol)
-{
-    if (!symbol || symbol->kind != SYMBOL_LABEL || !map->extents.count)
-        return NULL;
-    return bsearch(symbol, map->extents.at, map->extents.count, sizeof *map->extents.at, compare_start);
-}
 
 static uint8_t wave_size_of(const struct function *function)
 {
@@ -129,9 +65,9 @@ void visit_functions(struct program *program, void (*visit)(struct function *fun
 {
     struct code_map map = {.program = program, .arena = arena_child(&program->job->arena)};
     struct arena *arena = arena_child(map.arena);
-    map_program(&map);
-    VEC_EACH (extent, &map.extents) {
-        if (!has_instructions(extent))
+    map.extents = find_extents(program, map.arena);
+    VEC_EACH (extent, &map.extents.all) {
+        if (!(extent->section->flags & SHF_EXECINSTR) || !has_instructions(extent))
             continue;
         visit_extent((struct function){.program = program,
                                        .arena = arena,
