@@ -51,6 +51,14 @@ uint32_t routine_figure(const struct call_graph *graph, const struct routine *ro
     return value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
 }
 
+void add_call(struct call_graph *graph, struct call call)
+{
+    if (call.callee == NONE || (call.callee == call.caller && !call.returns))
+        return;
+    *VEC_PUSH(graph->arena, &graph->routines.at[call.caller].calls) = call;
+    *VEC_PUSH(graph->arena, &graph->routines.at[call.callee].callers) = call;
+}
+
 /* The routines in the order in which a search along `callers` is done with them. */
 static uint32_t *finishing_order(const struct call_graph *graph)
 {
@@ -78,7 +86,7 @@ static uint32_t *finishing_order(const struct call_graph *graph)
 }
 
 /* Kosaraju's algorithm: of the routines that are left, the last to finish leads only to its own cycle. */
-static void find_cycles(struct call_graph *graph)
+void find_cycles(struct call_graph *graph)
 {
     struct routine *routines = graph->routines.at;
     const uint32_t *finished = finishing_order(graph);

@@ -72,6 +72,9 @@ void call_graph_settle(const struct call_graph *graph,
 
 /* The rest is shared by the files that build the graph. */
 
+/* call_graph.c: once all edges are added, `find_cycles` sets `order`. */
+void add_call(struct call_graph *graph, struct call call);
+void find_cycles(struct call_graph *graph);
 /* routines.c */
 void find_routines(struct call_graph *graph, struct program *program);
 /* Whether control can pass from the item to the next. */

@@ -2,16 +2,8 @@
  * jumps through a register is decoded. */
 #include "isa/effects/abi.h"
 #include "passes/flow/call_graph.h"
-#include "passes/flow/code_map.h"
+#include "passes/flow/data.h"
 #include "program/evaluate.h"
-
-static void add_call(struct call_graph *graph, struct call call)
-{
-    if (call.callee == NONE || (call.callee == call.caller && !call.returns))
-        return;
-    *VEC_PUSH(graph->arena, &graph->routines.at[call.caller].calls) = call;
-    *VEC_PUSH(graph->arena, &graph->routines.at[call.callee].callers) = call;
-}
 
 /* A subroutine in the caller's own code is no edge, but a call to its start is recursion. */
 static void add_call_to(struct call_graph *graph, struct call call, const struct section *section,
@@ -151,33 +143,16 @@ static void add_indirect_calls(struct call_graph *graph, const struct function *
 }
 
 /* An address that an instruction makes is mostly for a known call, so it counts only if there is none. */
-static void take_addresses(struct call_graph *graph, struct program *program, const struct expr *expr,
-                           bool is_data)
+static void take_address(void *context, const struct item *item, struct symbol *symbol)
 {
-    if (expr->op == EXPR_ADD || expr->op == EXPR_SUBTRACT)
-        take_addresses(graph, program, expr->left, is_data);
-    if (expr->op == EXPR_ADD)
-        take_addresses(graph, program, expr->right, is_data);
-    const struct value value = expr->op == EXPR_SYMBOL ? expr_evaluate(program, expr) : (struct value){0};
-    const uint32_t index = value.fault ? NONE : routine_of(graph, value.plus);
+    struct call_graph *graph = context;
+    const uint32_t index = routine_of(graph, symbol);
     if (index == NONE)
         return;
     struct routine *routine = &graph->routines.at[index];
-    if (routine->start == linked_symbol(graph, value.plus)->value && routine->symbol &&
-        (is_data || !routine->callers.count))
+    if (routine->start == linked_symbol(graph, symbol)->value && routine->symbol &&
+        (item->kind == ITEM_VALUE || !routine->callers.count))
         routine->address_is_taken = true;
-}
-
-static void find_taken_addresses(struct call_graph *graph, struct program *program)
-{
-    VEC_EACH (section, &program->sections) {
-        if (!((*section)->flags & SHF_ALLOC))
-            continue;
-        VEC_EACH (item, &(*section)->items) {
-            if (item->expr && (item->kind == ITEM_VALUE || item->kind == ITEM_INSTRUCTION))
-                take_addresses(graph, program, item->expr, item->kind == ITEM_VALUE);
-        }
-    }
 }
 
 void find_calls(struct call_graph *graph, struct program *const *programs, size_t count)
@@ -199,7 +174,7 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
     if (!routines[graph->anywhere].callers.count)
         return;
     for (size_t i = 0; i < count; i++)
-        find_taken_addresses(graph, programs[i]);
+        each_taken_address(programs[i], take_address, graph);
     for (uint32_t index = 0; index < graph->anywhere; index++) {
         const struct routine *routine = &routines[index];
         const bool is_func = routine->managed ? routine->managed->stage == STAGE_FUNC : routine->is_managed;

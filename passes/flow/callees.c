@@ -1,16 +1,14 @@
 #include "passes/flow/callees.h"
 
-#include "passes/flow/code_map.h"
+#include "passes/flow/call_graph.h"
+#include "passes/flow/data.h"
 #include "passes/flow/liveness.h"
-#include "program/evaluate.h"
 
 /* Straight-line code up to a call or branch. A call has two successors: the callee, and the code after it. */
 struct run {
     struct callee_use use; /* of all that it leads to, itself included */
     const struct function *code;
-    uint32_t first, end;
-    VEC(struct run *) predecessors;
-    bool is_waiting;
+    uint32_t index, first, end;
 };
 
 struct code_section {
@@ -22,6 +20,7 @@ struct run_graph {
     struct arena *arena;
     struct code_section *sections; /* by index */
     VEC(struct run *) runs;
+    struct call_graph edges; /* with a routine for each run: a callee may be entered at any label */
     struct run *caller, *other_file, *unknown; /* the places that have no code here */
     struct register_set links;                 /* where any call leaves its return address */
     struct register_set unsaved[2];            /* by convention; the second is for a pixel shader */
@@ -30,13 +29,15 @@ struct run_graph {
 static struct run *new_run(struct run_graph *callees)
 {
     struct run *run = ARENA_NEW(callees->arena, struct run);
+    run->index = callees->runs.count;
     *VEC_PUSH(callees->arena, &callees->runs) = run;
+    *VEC_PUSH(callees->arena, &callees->edges.routines) = (struct routine){0};
     return run;
 }
 
 static void lead_to(struct run_graph *callees, struct run *from, struct run *to)
 {
-    *VEC_PUSH(callees->arena, &to->predecessors) = from;
+    add_call(&callees->edges, (struct call){.caller = from->index, .callee = to->index});
 }
 
 static struct run *run_from(struct run_graph *callees, const struct code_section *section, uint32_t node)
@@ -84,30 +85,13 @@ static struct run *destination(struct run_graph *callees, const struct function 
     return returns ? callees->caller : callees->unknown;
 }
 
-static void note_addresses_in(struct run_graph *callees, struct program *program, const struct expr *expr)
+static void take_address(void *context, const struct item *item, struct symbol *symbol)
 {
-    if (expr->op == EXPR_SYMBOL) {
-        const struct value value = expr_evaluate(program, expr);
-        struct run *run = value.plus ? run_at_label(callees, value.plus) : NULL;
-        if (run)
-            lead_to(callees, callees->unknown, run);
-    } else if (expr->op == EXPR_ADD || expr->op == EXPR_SUBTRACT) {
-        note_addresses_in(callees, program, expr->left);
-        note_addresses_in(callees, program, expr->right);
-    } else if (expr->op != EXPR_CONSTANT && expr->op != EXPR_FUNCTION) {
-        note_addresses_in(callees, program, expr->left);
-    }
-}
-
-static void note_taken_addresses(struct run_graph *callees, struct program *program,
-                                 const struct section *section)
-{
-    VEC_EACH (item, &section->items) {
-        const bool is_branch = item->kind == ITEM_INSTRUCTION && item->instruction.pending == PENDING_BRANCH;
-        if (item->expr &&
-            (!is_branch || (item->expr->op == EXPR_SYMBOL && is_replaceable(item->expr->symbol))))
-            note_addresses_in(callees, program, item->expr);
-    }
+    struct run_graph *callees = context;
+    const bool is_branch = item->kind == ITEM_INSTRUCTION && item->instruction.pending == PENDING_BRANCH;
+    struct run *run = !is_branch || is_replaceable(symbol) ? run_at_label(callees, symbol) : NULL;
+    if (run)
+        lead_to(callees, callees->unknown, run);
 }
 
 static void read_section(struct run_graph *callees, struct code_map *map, struct section *section)
@@ -191,25 +175,10 @@ static bool pass_back(struct run *run, const struct callee_use *after)
     return grew;
 }
 
-static void propagate(struct run_graph *callees)
+static bool pass_up(void *context, const struct call *edge)
 {
-    VEC(struct run *) waiting = {0};
-    for (uint32_t i = 0; i < callees->runs.count; i++) {
-        struct run *run = callees->runs.at[i];
-        pass_back(run, &callees->caller->use);
-        run->is_waiting = true;
-        *VEC_PUSH(callees->arena, &waiting) = run;
-    }
-    while (waiting.count) {
-        struct run *run = waiting.at[--waiting.count];
-        run->is_waiting = false;
-        VEC_EACH (before, &run->predecessors) {
-            if (pass_back(*before, &run->use) && !(*before)->is_waiting) {
-                (*before)->is_waiting = true;
-                *VEC_PUSH(callees->arena, &waiting) = *before;
-            }
-        }
-    }
+    struct run **runs = context;
+    return pass_back(runs[edge->caller], &runs[edge->callee]->use);
 }
 
 static void state_convention(struct run_graph *callees, struct program *program)
@@ -232,7 +201,7 @@ static struct run_graph *find_callees(struct code_map *map)
 {
     struct program *program = map->program;
     struct run_graph *callees = ARENA_NEW(map->arena, struct run_graph);
-    callees->arena = map->arena;
+    callees->arena = callees->edges.arena = map->arena;
     callees->sections = ARENA_ARRAY(map->arena, struct code_section, program->sections.count);
     callees->caller = new_run(callees);
     callees->other_file = new_run(callees);
@@ -243,16 +212,16 @@ static struct run_graph *find_callees(struct code_map *map)
             read_section(callees, map, *section);
     }
     state_convention(callees, program);
-    VEC_EACH (section, &program->sections) {
+    VEC_EACH (section, &program->sections)
         start_runs(callees, &callees->sections[(*section)->index]);
-        if ((*section)->flags & SHF_ALLOC)
-            note_taken_addresses(callees, program, *section);
-    }
+    each_taken_address(program, take_address, callees);
     for (uint32_t i = 0; i < callees->runs.count; i++) {
         if (callees->runs.at[i]->code)
             finish_run(callees, callees->runs.at[i]);
+        pass_back(callees->runs.at[i], &callees->caller->use);
     }
-    propagate(callees);
+    find_cycles(&callees->edges);
+    call_graph_settle(&callees->edges, pass_up, callees->runs.at);
     return callees;
 }
 

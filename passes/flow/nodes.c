@@ -1,7 +1,7 @@
 /* Reads an extent of code into nodes, and works out where its branches and calls lead. */
 #include <stdlib.h>
 
-#include "passes/flow/code_map.h"
+#include "passes/flow/data.h"
 #include "program/evaluate.h"
 #include "program/layout.h"
 
@@ -31,51 +31,10 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
             operand->writes && (covers(operand, REG_EXEC_LO) || covers(operand, REG_EXEC_HI));
 }
 
-/* One byte of a data item. False if only layout or the linker can tell it. */
-static bool read_byte(struct program *program, const struct item *item, uint32_t index, uint8_t *byte)
-{
-    struct value value = {0};
-    switch (item->kind) {
-    case ITEM_BYTES:
-        *byte = item->bytes.data[index];
-        return true;
-    case ITEM_FILL:
-        *byte = (uint8_t)(item->fill.pattern >> index % item->fill.width * 8);
-        return true;
-    case ITEM_VALUE:
-        value = expr_evaluate(program, item->expr);
-        *byte = (uint8_t)((uint64_t)value.constant >> index % sizeof value.constant * 8);
-        return value_is_constant(&value) && !value.positional;
-    default:
-        return false;
-    }
-}
-
-/* While managed functions are planned, a section has items but no bytes yet. */
-static bool decode_data(const struct function *function, const struct target *target, const struct item *item,
-                        uint32_t at, struct instruction *code)
-{
-    const struct section *section = function->section;
-    if (section->bytes)
-        return isa_decode(function->map->decoder, target, section->bytes + at, section->size - at, code);
-    uint8_t bytes[MAX_INSTRUCTION_WORDS * 4];
-    uint32_t size = 0;
-    while (size < sizeof bytes && item < section->items.at + section->items.count) {
-        if (at + size >= item->offset + item_size(item, item->offset))
-            item++;
-        else if (read_byte(function->program, item, at + size - item->offset, &bytes[size]))
-            size++;
-        else
-            break;
-    }
-    return isa_decode(function->map->decoder, target, bytes, size, code);
-}
-
 /* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
 static uint32_t add_data(struct node_reader *reader, const struct item *item, uint32_t at, uint32_t end)
 {
     struct function *function = reader->function;
-    struct code_map *map = function->map;
     const struct section *section = function->section;
     struct target target = function->target;
     /* Padding has no bytes yet while managed functions are planned. */
@@ -83,11 +42,9 @@ static uint32_t add_data(struct node_reader *reader, const struct item *item, ui
         return end;
     if (reader->nodes.count && VEC_LAST(&reader->nodes)->code)
         target.wave_size = VEC_LAST(&reader->nodes)->code->wave_size;
-    if (!map->decoder)
-        map->decoder = decode_index_new(map->arena, target.processor);
     while (at < end) {
         struct instruction *code = ARENA_NEW(function->arena, struct instruction);
-        bool known = at % NOP_SIZE == 0 && decode_data(function, &target, item, at, code);
+        bool known = decode_data(function->map, section, &target, item, at, code) == DATA_DECODED;
         add_node(reader, item, known ? code : NULL, at);
         /* Padding and tables can be long, and nothing is learnt from the rest of them. */
         if (!known || (isa_traits(code) & TRAIT_ENDS_PROGRAM && item->kind != ITEM_BYTES) ||

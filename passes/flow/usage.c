@@ -1,7 +1,6 @@
 #include "passes/flow/usage.h"
 
-#include "isa/decode.h"
-#include "program/emit.h"
+#include "passes/flow/data.h"
 #include "program/layout.h"
 
 static inline bool raise_peak(struct peak *peak, uint32_t count, const struct item *item)
@@ -75,35 +74,12 @@ struct survey {
     const struct call_graph *graph;
     struct usage *usages;
     enum callees callees;
-    struct decode_index *decoder; /* once there is data among the code */
 };
 
 static bool is_word(const struct item *item)
 {
     return item->kind == ITEM_BYTES || item->kind == ITEM_VALUE ||
            (item->kind == ITEM_FILL && item->fill.pattern);
-}
-
-/* What the items will hold, in a section that has no bytes yet. */
-static const uint8_t *data_bytes(struct program *program, const struct item *first, const struct item *end,
-                                 struct arena *arena)
-{
-    struct buffer bytes = {.arena = arena};
-    for (const struct item *item = first; item < end; item++) {
-        int64_t value = item->kind == ITEM_FILL ? (int64_t)item->fill.pattern : 0;
-        uint8_t word[sizeof value];
-        if (item->kind == ITEM_VALUE)
-            expr_known(program, item->expr, &value);
-        store_little_endian(word, (uint64_t)value, sizeof word);
-        if (item->kind == ITEM_BYTES)
-            buffer_add(&bytes, item->bytes.data, item->bytes.size);
-        else if (item->kind == ITEM_VALUE)
-            buffer_add(&bytes, word, item->width);
-        else
-            for (uint32_t i = 0; i < item->fill.count; i++)
-                buffer_add(&bytes, word, item->fill.width);
-    }
-    return (const uint8_t *)bytes.data;
 }
 
 /* Reads the data from `item` on as instructions, for as long as they run on. Returns the item after it. */
@@ -114,19 +90,15 @@ static const struct item *add_words(struct survey *survey, struct usage *usage, 
     const struct item *const last = section->items.at + routine->end_item, *end = item;
     while (end < last && is_word(end))
         end++;
-    if (!survey->decoder)
-        survey->decoder = decode_index_new(survey->graph->arena, target.processor);
-    const uint32_t start = item->offset,
-                   limit = end[-1].offset + (uint32_t)item_size(&end[-1], end[-1].offset);
-    const uint8_t *bytes = section->bytes ? section->bytes + start
-                                          : data_bytes(routine->program, item, end, survey->graph->arena);
+    const uint32_t limit = end[-1].offset + (uint32_t)item_size(&end[-1], end[-1].offset);
+    survey->graph->map->program = routine->program;
     struct item decoded = {.kind = ITEM_INSTRUCTION};
     struct instruction *code = &decoded.instruction;
-    for (uint32_t at = start; at < limit && at % NOP_SIZE == 0; at += code->size) {
-        if (!isa_decode(survey->decoder, &target, bytes + (at - start), limit - at, code))
-            break;
+    for (uint32_t at = item->offset; at < limit; at += code->size) {
         while (item + 1 < end && item[1].offset <= at)
             item++;
+        if (!decode_data(survey->graph->map, section, &target, item, at, code) || code->size > limit - at)
+            break;
         add_instruction(usage, code, find_footprint(&target, code), item);
         if (!item_runs_on(&decoded))
             break;
@@ -164,8 +136,7 @@ static bool pass_up(void *context, const struct call *call)
 
 struct usage *find_usages(const struct call_graph *graph, enum callees callees)
 {
-    struct survey survey = {graph, ARENA_ARRAY(graph->arena, struct usage, graph->routines.count), callees,
-                            NULL};
+    struct survey survey = {graph, ARENA_ARRAY(graph->arena, struct usage, graph->routines.count), callees};
     for (uint32_t index = 0; index < graph->anywhere; index++)
         add_routine(&survey, &survey.usages[index], &graph->routines.at[index]);
     call_graph_settle(graph, pass_up, &survey);

@@ -1,0 +1,92 @@
+#include "passes/flow/data.h"
+
+#include "program/evaluate.h"
+#include "program/layout.h"
+
+/* One byte of a data item. False if only layout or the linker can tell it. */
+static bool read_byte(struct program *program, const struct item *item, uint32_t index, uint8_t *byte)
+{
+    struct value value = {0};
+    switch (item->kind) {
+    case ITEM_BYTES:
+        *byte = item->bytes.data[index];
+        return true;
+    case ITEM_FILL:
+        *byte = (uint8_t)(item->fill.pattern >> index % item->fill.width * 8);
+        return true;
+    case ITEM_VALUE:
+        value = expr_evaluate(program, item->expr);
+        *byte = (uint8_t)((uint64_t)value.constant >> index % sizeof value.constant * 8);
+        return value_is_constant(&value) && !value.positional;
+    default:
+        return false;
+    }
+}
+
+enum data_reading decode_data(struct code_map *map, const struct section *section,
+                              const struct target *target, const struct item *item, uint32_t at,
+                              struct instruction *code)
+{
+    if (!map->decoder)
+        map->decoder = decode_index_new(map->arena, target->processor);
+    if (at % NOP_SIZE)
+        return DATA_ONLY;
+    if (section->bytes)
+        return isa_decode(map->decoder, target, section->bytes + at, section->size - at, code) ? DATA_DECODED
+                                                                                               : DATA_ONLY;
+    uint8_t bytes[MAX_INSTRUCTION_WORDS * 4] = {0};
+    uint32_t size = 0, certain = 0;
+    while (size < sizeof bytes && item < section->items.at + section->items.count) {
+        if (at + size >= item->offset + item_size(item, item->offset)) {
+            item++;
+            continue;
+        }
+        const bool is_known = read_byte(map->program, item, at + size - item->offset, &bytes[size]);
+        if (!is_known && item->kind != ITEM_VALUE)
+            break;
+        certain += is_known && certain == size;
+        size++;
+    }
+    if (!isa_decode(map->decoder, target, bytes, size, code))
+        return DATA_ONLY;
+    return code->size <= certain ? DATA_DECODED : DATA_DECODED_IN_PART;
+}
+
+struct address_visitor {
+    struct program *program;
+    const struct item *item;
+    void (*visit)(void *context, const struct item *item, struct symbol *symbol);
+    void *context;
+};
+
+/* In data, what is subtracted is only a base. An instruction may subtract a distance to go backwards. */
+static void visit_addresses(const struct address_visitor *visitor, const struct expr *expr)
+{
+    if (expr->op == EXPR_SYMBOL) {
+        const struct value value = expr_evaluate(visitor->program, expr);
+        if (value.plus && !value.fault)
+            visitor->visit(visitor->context, visitor->item, value.plus);
+    } else if (expr->op != EXPR_CONSTANT && expr->op != EXPR_FUNCTION) {
+        visit_addresses(visitor, expr->left);
+        if (expr->op == EXPR_ADD || (expr->op == EXPR_SUBTRACT && visitor->item->kind == ITEM_INSTRUCTION))
+            visit_addresses(visitor, expr->right);
+    }
+}
+
+void each_address_in(struct program *program, const struct item *item,
+                     void (*visit)(void *context, const struct item *item, struct symbol *symbol),
+                     void *context)
+{
+    if (item->expr && (item->kind == ITEM_VALUE || item->kind == ITEM_INSTRUCTION))
+        visit_addresses(&(struct address_visitor){program, item, visit, context}, item->expr);
+}
+
+void each_taken_address(struct program *program,
+                        void (*visit)(void *context, const struct item *item, struct symbol *symbol),
+                        void *context)
+{
+    VEC_EACH (section, &program->sections) {
+        for (uint32_t i = 0; (*section)->flags & SHF_ALLOC && i < (*section)->items.count; i++)
+            each_address_in(program, &(*section)->items.at[i], visit, context);
+    }
+}
