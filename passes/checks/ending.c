@@ -3,6 +3,7 @@
  * Code that cannot be reached needs no end, and nor does a call that never returns. So an open end is only
  * doubtful where the code before it does work that someone would want. */
 #include "passes/checks/launch.h"
+#include "passes/flow/values.h"
 
 static void report(const struct launch *launch, enum fault_level level, location where, const char *how)
 {
@@ -97,9 +98,19 @@ static const struct item *last_written(const struct function *function, const st
     return node->item;
 }
 
+static bool returns_to_nowhere(const struct function *function, struct values **values,
+                               const struct node *jump)
+{
+    if (!*values)
+        *values = values_analyse(function, VALUES_PLAIN);
+    const struct scalar address = value_before(*values, jump, REG_RETURN_ADDRESS);
+    return address.kind == SCALAR_ENTRY && address.reg == REG_RETURN_ADDRESS;
+}
+
 void check_paths_end(const struct launch *launch, const struct function *function)
 {
     const struct node *stray_branch = NULL;
+    struct values *values = NULL;
     for (uint32_t index = 1; index < function->blocks.count && !launch->lacks_end; index++) {
         const struct block *block = &function->blocks.at[index];
         const struct node *last = &function->nodes[block->end - 1];
@@ -109,8 +120,7 @@ void check_paths_end(const struct launch *launch, const struct function *functio
             const struct item *item = last_written(function, last);
             report(launch, level_of_open_end(launch, item), item->where, "a path runs past");
             return;
-        } else if (block->exit == EXIT_RETURN &&
-                   !previous_writer(function, last, last->operands[0].reg.first)) {
+        } else if (block->exit == EXIT_RETURN && returns_to_nowhere(function, &values, last)) {
             report(launch, LEVEL_DOUBT, node_where(last), "there is no caller to return to at");
             return;
         }

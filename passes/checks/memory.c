@@ -98,10 +98,9 @@ static bool check_lds_address(const struct launch *launch, location where, int64
 static bool vgpr_is_constant(const struct function *function, const struct node *node, unsigned reg,
                              int64_t *value)
 {
-    const struct node *writer = previous_writer(function, node, reg);
-    if (!writer || writer->block != node->block || writer->action != DOES_MOVE || writer->operand_count < 2 ||
-        writer->code->partner || writer->operands[0].reg.count != 1 ||
-        writer->operands[1].kind != OPERAND_CONSTANT)
+    const struct node *writer = writer_in_block(function, node, reg);
+    if (!writer || writer->action != DOES_MOVE || writer->operand_count < 2 || writer->code->partner ||
+        writer->operands[0].reg.count != 1 || writer->operands[1].kind != OPERAND_CONSTANT)
         return false;
     *value = (int32_t)writer->operands[1].constant;
     return true;

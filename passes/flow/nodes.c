@@ -159,3 +159,9 @@ const struct node *previous_writer(const struct function *function, const struct
     }
     return NULL;
 }
+
+const struct node *writer_in_block(const struct function *function, const struct node *node, unsigned reg)
+{
+    const struct node *writer = previous_writer(function, node, reg);
+    return writer && writer->block == node->block && writer < node ? writer : NULL;
+}

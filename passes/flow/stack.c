@@ -26,7 +26,7 @@ static uint32_t scratch_descriptors_of(const struct function *function)
             node->operands[0].reg.first >= REG_VCC_LO || node->operands[0].reg.first % 4 != 1 ||
             !covers(&node->operands[1], node->operands[0].reg.first))
             continue;
-        const struct node *add = previous_writer(function, node, REG_SCC);
+        const struct node *add = writer_in_block(function, node, REG_SCC);
         if (add && add->action == DOES_ADD && covers(&add->operands[0], node->operands[0].reg.first - 1U) &&
             add->operands[2].kind == OPERAND_REGISTER)
             found |= 1U << add->operands[0].reg.first / 4;

@@ -104,10 +104,11 @@ static void mark_wwm(struct masks *masks)
 
 bool masks_within_budget(struct masks *masks)
 {
-    if (!masks->space.work_left)
+    const bool is_within = masks->space.work_left && !walker_is_spent(&masks->walker);
+    if (!is_within)
         function_give_up(masks->function, function_where(masks->function),
                          "its masks are too many or too entangled to follow");
-    return masks->space.work_left;
+    return is_within;
 }
 
 struct masks *masks_analyse(struct function *function, unsigned half)
@@ -115,6 +116,7 @@ struct masks *masks_analyse(struct function *function, unsigned half)
     struct arena *arena = function->arena;
     struct masks *masks = ARENA_NEW(arena, struct masks);
     *masks = (struct masks){.function = function,
+                            .walker.function = function,
                             .half = half,
                             .entry = VALUE_ENTRY,
                             .quads = VALUE_QUADS,

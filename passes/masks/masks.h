@@ -11,7 +11,7 @@
 #ifndef PASSES_MASKS_MASKS_H
 #define PASSES_MASKS_MASKS_H
 
-#include "passes/flow/function.h"
+#include "passes/flow/walk.h"
 #include "passes/masks/lane_bdd.h"
 
 /* A value stands for one dword of a mask, however often it is copied or spilt. */
@@ -62,6 +62,7 @@ struct masks {
     struct mask_point *points; /* by node */
     uint32_t entry, quads;     /* values that can be asked about anywhere */
     bool has_wwm, has_wqm, has_kill;
+    struct walker walker;
     struct mask_steps *steps; /* private to the analyses */
 };
 

@@ -101,7 +101,7 @@ static const struct node *blind_read(const struct emptiness *emptiness, const st
     EACH_OPERAND (operand, node) {
         if (!operand->reads || operand->kind != OPERAND_REGISTER || operand->reg.first >= REG_M0)
             continue;
-        const struct node *writer = previous_writer(function, node, operand->reg.first);
+        const struct node *writer = walk_to_writer(&emptiness->masks->walker, node, operand->reg.first);
         if (!writer || !emptiness->at_node[node_index(function, writer)])
             continue;
         if (writer->action != DOES_READ_FIRST_LANE)

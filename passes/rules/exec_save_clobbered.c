@@ -98,9 +98,10 @@ static void check_idle_restore(struct lint_context *lint, const struct node *res
 {
     struct masks *masks = lint->masks;
     unsigned reg = source->reg.first + (source->reg.count > 1 ? masks->half : 0);
-    const struct node *writer = previous_writer(lint->function, restore, reg);
-    if (writer && writer->block != NONE && !node_reads(writer, reg) && writer->action != DOES_READ_LANE &&
-        masks_exceed(masks, restore, masks->entry, point_of(masks, restore)->exec) &&
+    if (!masks_exceed(masks, restore, masks->entry, point_of(masks, restore)->exec))
+        return;
+    const struct node *writer = walk_to_writer(&masks->walker, restore, reg);
+    if (writer && !node_reads(writer, reg) && writer->action != DOES_READ_LANE &&
         overwritten_save(masks, writer, reg))
         report_overwrite(lint, restore, writer, reg);
 }

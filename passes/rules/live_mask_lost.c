@@ -11,9 +11,8 @@
 static const struct node *last_write_of(struct masks *masks, const struct node *leave)
 {
     const struct operand *source = mask_source(leave);
-    const struct node *writer = previous_writer(
-        masks->function, leave, source->reg.first + (source->reg.count > 1 ? masks->half : 0));
-    return writer && writer->block != NONE ? writer : NULL;
+    return walk_to_writer(&masks->walker, leave,
+                          source->reg.first + (source->reg.count > 1 ? masks->half : 0));
 }
 
 /* The save of the live mask that the last write of the register replaced, or NULL. */
