@@ -101,7 +101,7 @@ static void follow_calls(struct search *search, struct arrival arrival)
     const struct call_graph *graph = search->demands->graph;
     const struct routine *routine = &graph->routines.at[arrival.routine];
     const struct function function =
-        routine->section ? read_routines(graph, routine, routine + 1, search->arena) : (struct function){0};
+        routine->section ? read_routines(routine, routine + 1, search->arena) : (struct function){0};
     const bool *is_passed = function.node_count ? find_unprepared(&function, search->part) : NULL;
     VEC_EACH (call, &routine->calls) {
         const uint32_t node = call->item && is_passed ? node_at(&function, call->item->offset) : NONE;

@@ -108,7 +108,7 @@ void find_cycles(struct call_graph *graph)
     }
 }
 
-struct call_graph *call_graph_new(struct program *const *programs, size_t count, struct arena *arena)
+static struct call_graph *without_edges(struct program *const *programs, size_t count, struct arena *arena)
 {
     struct call_graph *graph = ARENA_NEW(arena, struct call_graph);
     graph->arena = graph->first_routines.arena = graph->globals.arena = arena;
@@ -119,6 +119,20 @@ struct call_graph *call_graph_new(struct program *const *programs, size_t count,
     }
     graph->anywhere = graph->routines.count;
     *VEC_PUSH(arena, &graph->routines) = (struct routine){0};
+    return graph;
+}
+
+struct call_graph *call_graph_of_names(struct program *program, struct arena *arena)
+{
+    struct call_graph *graph = without_edges(&program, 1, arena);
+    find_named_calls(graph);
+    find_cycles(graph);
+    return graph;
+}
+
+struct call_graph *call_graph_new(struct program *const *programs, size_t count, struct arena *arena)
+{
+    struct call_graph *graph = without_edges(programs, count, arena);
     find_calls(graph, programs, count);
     find_cycles(graph);
     return graph;

@@ -22,6 +22,7 @@ struct call {
 /* A managed function, or else code that runs on until a jump, a return or a function's label. */
 struct routine {
     struct program *program;
+    struct code_map *map; /* of the program */
     struct section *section;
     uint32_t start, first_item, end_item;
     struct symbol *symbol;   /* NULL if it has no name */
@@ -41,13 +42,15 @@ struct call_graph {
     uint32_t anywhere;
     uint32_t *order; /* callees first; the routines of a cycle stand together */
 
-    struct code_map *map;
     struct number_map first_routines; /* by section */
     struct names globals;             /* the definitions that the linker would choose */
 };
 
 /* For programs that are laid out, from source or lifted. */
 struct call_graph *call_graph_new(struct program *const *programs, size_t count, struct arena *arena);
+
+/* One that needs no scalar values: a routine leads to all code whose address it names. */
+struct call_graph *call_graph_of_names(struct program *program, struct arena *arena);
 
 /* Whether any of its routines will be managed. */
 bool has_managed_code(struct program *program);
@@ -62,8 +65,7 @@ uint32_t routine_of(struct call_graph *graph, const struct symbol *symbol);
 uint32_t routine_figure(const struct call_graph *graph, const struct routine *routine, const char *suffix);
 
 /* The code from `first` up to `end` as nodes, without blocks. They live in `arena`. */
-struct function read_routines(const struct call_graph *graph, const struct routine *first,
-                              const struct routine *end, struct arena *arena);
+struct function read_routines(const struct routine *first, const struct routine *end, struct arena *arena);
 
 /* Repeats `pass_up` until nothing changes. It joins the callee's summary into the caller's, and returns
  * whether that grew. */
@@ -81,5 +83,6 @@ void find_routines(struct call_graph *graph, struct program *program);
 bool item_runs_on(const struct item *item);
 /* call_sites.c: once all routines are found. */
 void find_calls(struct call_graph *graph, struct program *const *programs, size_t count);
+void find_named_calls(struct call_graph *graph);
 
 #endif

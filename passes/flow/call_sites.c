@@ -1,9 +1,10 @@
-/* The call graph's edges: calls, jumps and running on into the next routine. Only a function that calls or
- * jumps through a register is decoded. */
+/* The call graph's edges: calls, jumps and running on into the next routine. A function is decoded only if it
+ * calls or jumps through a register, and the instructions just before do not show where. */
 #include "isa/effects/abi.h"
 #include "passes/flow/call_graph.h"
 #include "passes/flow/data.h"
 #include "program/evaluate.h"
+#include "program/pc_sequence.h"
 
 /* A subroutine in the caller's own code is no edge, but a call to its start is recursion. */
 static void add_call_to(struct call_graph *graph, struct call call, const struct section *section,
@@ -59,9 +60,13 @@ static bool is_usual_return(const struct program *program, const struct item *it
            covers(&operands[0], REG_RETURN_ADDRESS);
 }
 
+enum { LONGEST_SEQUENCE = 32 };
+
 /* What shows whether a function must be decoded. A return may be a jump if an address is made. */
 struct exits {
-    bool by_register, by_return, takes_address;
+    VEC(const struct item *) by_register;
+    bool by_return, by_number;
+    uint32_t addresses_made;
 };
 
 static void add_direct_calls(struct call_graph *graph, uint32_t index, struct exits *exits)
@@ -75,35 +80,90 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
         last = item;
         runs_on = item_runs_on(item);
         const uint64_t traits = isa_traits(&item->instruction);
-        exits->takes_address |= isa_action(&item->instruction) == DOES_GET_PC;
+        exits->addresses_made += isa_action(&item->instruction) == DOES_GET_PC;
         if (traits & TRAIT_INDIRECT && is_usual_return(routine->program, item))
             exits->by_return = true;
         else if (traits & TRAIT_INDIRECT)
-            exits->by_register = true;
+            *VEC_PUSH(graph->arena, &exits->by_register) = item;
         else if (traits & (TRAIT_BRANCH | TRAIT_CALL))
             add_direct_call(graph, index, item);
+        exits->by_number |= traits & TRAIT_BRANCH && !(traits & TRAIT_INDIRECT) && !item->expr;
     }
     if (runs_on && runs_into_next(routine, last))
         add_call(graph, (struct call){index, index + 1, last, false});
 }
 
-struct function read_routines(const struct call_graph *graph, const struct routine *first,
-                              const struct routine *end, struct arena *arena)
+static struct function read_items(const struct routine *routine, uint32_t first, uint32_t end,
+                                  struct arena *arena)
 {
-    struct section *section = first->section;
+    struct section *section = routine->section;
     const struct extent extent = {.section = section,
-                                  .start = first->start,
-                                  .end = end->section == section ? end->start : section->size,
-                                  .first_item = first->first_item,
-                                  .end_item = end[-1].end_item};
-    struct function function = {.program = first->program,
+                                  .start = section->items.at[first].offset,
+                                  .end = end < section->items.count ? section->items.at[end].offset
+                                                                    : section->size,
+                                  .first_item = first,
+                                  .end_item = end};
+    struct function function = {.program = routine->program,
                                 .arena = arena,
                                 .section = section,
-                                .target = first->program->target,
-                                .map = graph->map};
-    graph->map->program = first->program;
+                                .target = routine->program->target,
+                                .map = routine->map};
     read_nodes(&function, &extent);
     return function;
+}
+
+struct function read_routines(const struct routine *first, const struct routine *end, struct arena *arena)
+{
+    return read_items(first, first->first_item, end[-1].end_item, arena);
+}
+
+/* A label right after `s_getpc_b64` is there to be subtracted. */
+static bool is_in_sequence(const struct item *item, const struct item *first)
+{
+    if (item->kind == ITEM_LABEL)
+        return item > first && is_get_pc(item - 1);
+    return item->kind == ITEM_INSTRUCTION &&
+           !(isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM));
+}
+
+/* Where a call or jump leads by the straight-line code before it, or NULL. */
+static const struct symbol *callee_close_by(const struct routine *routine, const struct item *call,
+                                            struct arena *arena)
+{
+    const struct item *items = routine->section->items.at, *first = items + routine->first_item,
+                      *start = call;
+    while (start > first && call - start < LONGEST_SEQUENCE && is_in_sequence(start - 1, first))
+        start--;
+    const struct function sequence =
+        read_items(routine, (uint32_t)(start - items), (uint32_t)(call + 1 - items), arena);
+    const struct symbol *callee = sequence.nodes[sequence.node_count - 1].callee;
+    arena_reset(arena);
+    return callee;
+}
+
+/* Adds all of a function's calls through registers, or else none and returns false. */
+static bool add_plain_calls(struct call_graph *graph, const struct section *section,
+                            const struct exits *exits, struct arena *arena)
+{
+    const uint32_t count = exits->by_register.count;
+    if (exits->by_number ? count || (exits->by_return && exits->addresses_made)
+                         : exits->by_return && exits->addresses_made > count)
+        return false;
+    const struct symbol **callees = ARENA_ARRAY(graph->arena, const struct symbol *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct item *item = exits->by_register.at[i];
+        callees[i] =
+            callee_close_by(&graph->routines.at[routine_at(graph, section, item->offset)], item, arena);
+        if (!callees[i])
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const struct item *item = exits->by_register.at[i];
+        const struct call call = {routine_at(graph, section, item->offset), NONE, item,
+                                  isa_traits(&item->instruction) & TRAIT_CALL};
+        add_call_by_name(graph, call, callees[i], 0);
+    }
+    return true;
 }
 
 /* A subroutine returns through a register of its caller's choice. */
@@ -158,16 +218,15 @@ static void take_address(void *context, const struct item *item, struct symbol *
 void find_calls(struct call_graph *graph, struct program *const *programs, size_t count)
 {
     struct arena *arena = arena_child(graph->arena);
-    graph->map = arena_copy(graph->arena, &(struct code_map){.arena = graph->arena}, sizeof *graph->map);
     const struct routine *routines = graph->routines.at;
     for (uint32_t first = 0, end = 0; first < graph->anywhere; first = end) {
         struct exits exits = {0};
         do
             add_direct_calls(graph, end++, &exits);
         while (end < graph->anywhere && !routines[end].starts_function);
-        if (!exits.by_register && !(exits.by_return && exits.takes_address))
+        if (add_plain_calls(graph, routines[first].section, &exits, arena))
             continue;
-        const struct function function = read_routines(graph, &routines[first], &routines[end], arena);
+        const struct function function = read_routines(&routines[first], &routines[end], arena);
         add_indirect_calls(graph, &function);
         arena_reset(arena);
     }
@@ -180,5 +239,31 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
         const bool is_func = routine->managed ? routine->managed->stage == STAGE_FUNC : routine->is_managed;
         if (is_func || (routine->address_is_taken && !routine->is_kernel))
             add_call(graph, (struct call){graph->anywhere, index, NULL, false});
+    }
+}
+
+struct namer {
+    struct call_graph *graph;
+    uint32_t routine;
+    bool may_call;
+};
+
+/* An undefined name may be a variable's. */
+static void add_named_call(void *context, const struct item *item, struct symbol *symbol)
+{
+    const struct namer *namer = context;
+    if (symbol->kind == SYMBOL_LABEL || namer->may_call)
+        add_call_by_name(namer->graph, (struct call){namer->routine, NONE, item, false}, symbol, 0);
+}
+
+void find_named_calls(struct call_graph *graph)
+{
+    for (uint32_t index = 0; index < graph->anywhere; index++) {
+        const struct routine *routine = &graph->routines.at[index];
+        struct exits exits = {0};
+        add_direct_calls(graph, index, &exits);
+        struct namer namer = {graph, index, exits.by_register.count};
+        for (uint32_t at = routine->first_item; at < routine->end_item; at++)
+            each_address_in(routine->program, &routine->section->items.at[at], add_named_call, &namer);
     }
 }

@@ -30,7 +30,7 @@ static void find_clobbers(struct code_map *map)
         if (index == graph->anywhere || routine->calls_undefined) {
             sets[index] = all;
         } else if (routine->callers.count || !routine->is_kernel) {
-            const struct function function = read_routines(graph, routine, routine + 1, nodes);
+            const struct function function = read_routines(routine, routine + 1, nodes);
             add_writes(&sets[index], &function);
             arena_reset(nodes);
         }

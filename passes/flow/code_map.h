@@ -13,6 +13,8 @@ struct code_map {
     struct extents extents;
     struct register_set *clobbers; /* by extent, once calls.c has been asked */
     struct decode_index *decoder;  /* for instructions that were written as data */
+    struct call_results *results;  /* once results.c has been asked */
+    struct addresses *taken;       /* once jumps.c has been asked */
     struct run_graph *callees;     /* once callees.c has been asked */
 };
 
@@ -27,6 +29,12 @@ void build_graph(struct function *function);
 void build_graph_of_all(struct function *function);
 /* flow/jumps.c: aims the jumps and calls through registers. */
 void find_computed_targets(struct function *function);
+/* flow/jumps.c: whether the jumps that have no known target are certainly tail calls. Needs the graph. */
+bool jumps_lead_out(const struct function *function);
+/* results.c: adds the SGPRs that a call may change. It leads to `offset` from the symbol, or without one from
+ * the start of the function's section; a negative one is an unknown place. */
+void add_call_results(const struct function *function, const struct symbol *symbol, int64_t offset,
+                      struct register_set *set);
 /* stack.c */
 void find_stack_accesses(struct function *function);
 

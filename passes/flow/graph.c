@@ -148,7 +148,6 @@ static bool has_unreached_code(const struct function *function)
     return false;
 }
 
-/* A jump to no known place is taken for a tail call, unless there is code that only such a jump can reach. */
 static void note_blind_spots(struct function *function)
 {
     const struct node *jump = NULL;
@@ -173,7 +172,8 @@ static void note_blind_spots(struct function *function)
             jump = last;
     }
     bool is_subroutine = function->entry > 0; /* its jump is a return, through a register of its own choice */
-    if (jump && !is_subroutine && (function->kernel || has_unreached_code(function)))
+    if (jump && !is_subroutine &&
+        (function->kernel || has_unreached_code(function) || !jumps_lead_out(function)))
         function_give_up(function, node_where(jump), "the target of this indirect jump is not known");
 }
 

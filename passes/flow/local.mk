@@ -13,6 +13,7 @@ core_sources += passes/flow/jumps.c
 core_sources += passes/flow/liveness.c passes/flow/liveness.h
 core_sources += passes/flow/nodes.c
 core_sources += passes/flow/register_set.h
+core_sources += passes/flow/results.c
 core_sources += passes/flow/routines.c
 core_sources += passes/flow/stack.c
 core_sources += passes/flow/stack_depth.c passes/flow/stack_depth.h

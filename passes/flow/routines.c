@@ -1,6 +1,7 @@
 /* Cuts a program's code into the call graph's routines, without decoding any of it. A label needs no `.type`
  * to start one, and code that nothing leads to is a routine of its own, so it counts for no other. */
 #include "passes/flow/call_graph.h"
+#include "passes/flow/code_map.h"
 #include "program/kernel/kernel.h"
 
 /* What starts or ends at a label. */
@@ -12,6 +13,7 @@ struct landmark {
 struct cutter {
     struct call_graph *graph;
     struct program *program;
+    struct code_map *map;
     struct section *section;
     const struct landmark *landmarks; /* by symbol */
     bool runs_on, has_label;          /* of the last routine */
@@ -63,6 +65,7 @@ static struct routine *cut(struct cutter *cutter, uint32_t index)
     if (index)
         VEC_LAST(&graph->routines)->end_item = index;
     *VEC_PUSH(graph->arena, &graph->routines) = (struct routine){.program = cutter->program,
+                                                                 .map = cutter->map,
                                                                  .section = cutter->section,
                                                                  .start = offset,
                                                                  .first_item = index,
@@ -130,7 +133,9 @@ static void cut_section(struct cutter *cutter)
 
 void find_routines(struct call_graph *graph, struct program *program)
 {
-    struct cutter cutter = {graph, program, .landmarks = find_landmarks(program, graph->arena)};
+    struct code_map *map =
+        arena_copy(graph->arena, &(struct code_map){program, .arena = graph->arena}, sizeof *map);
+    struct cutter cutter = {graph, program, map, .landmarks = find_landmarks(program, graph->arena)};
     VEC_EACH (section, &program->sections) {
         cutter.section = *section;
         if ((*section)->flags & SHF_EXECINSTR && (*section)->items.count)

@@ -113,6 +113,18 @@ static bool has_deep_callee(const struct stack_depth *depths, const struct routi
     return false;
 }
 
+/* Data may be an instruction that does. */
+static bool may_use_stack(const struct routine *first, const struct routine *end)
+{
+    const struct item *items = first->section->items.at;
+    for (const struct item *item = items + first->first_item; item < items + end[-1].end_item; item++) {
+        if (item->kind == ITEM_INSTRUCTION ? isa_traits(&item->instruction) & (TRAIT_BUFFER | TRAIT_SCRATCH)
+                                           : item->kind == ITEM_BYTES || item->kind == ITEM_VALUE)
+            return true;
+    }
+    return false;
+}
+
 const struct stack_depth *find_stack_depths(const struct call_graph *graph)
 {
     struct stack_depth *depths = ARENA_ARRAY(graph->arena, struct stack_depth, graph->routines.count);
@@ -122,9 +134,9 @@ const struct stack_depth *find_stack_depths(const struct call_graph *graph)
         if (!first->section || !(first->is_kernel || is_entry(first)))
             continue;
         const struct routine *end = end_of_function(graph, first);
-        if (first->is_kernel && !has_deep_callee(depths, first, end))
+        if (!has_deep_callee(depths, first, end) && (first->is_kernel || !may_use_stack(first, end)))
             continue;
-        struct walk walk = {graph, depths, &depths[graph->order[i]], read_routines(graph, first, end, arena),
+        struct walk walk = {graph, depths, &depths[graph->order[i]], read_routines(first, end, arena),
                             .is_kernel = first->is_kernel};
         measure(&walk, first, end);
         arena_reset(arena);

@@ -83,7 +83,7 @@ static bool is_word(const struct item *item)
 }
 
 /* Reads the data from `item` on as instructions, for as long as they run on. Returns the item after it. */
-static const struct item *add_words(struct survey *survey, struct usage *usage, const struct routine *routine,
+static const struct item *add_words(struct usage *usage, const struct routine *routine,
                                     const struct item *item, struct target target)
 {
     const struct section *section = routine->section;
@@ -91,13 +91,12 @@ static const struct item *add_words(struct survey *survey, struct usage *usage, 
     while (end < last && is_word(end))
         end++;
     const uint32_t limit = end[-1].offset + (uint32_t)item_size(&end[-1], end[-1].offset);
-    survey->graph->map->program = routine->program;
     struct item decoded = {.kind = ITEM_INSTRUCTION};
     struct instruction *code = &decoded.instruction;
     for (uint32_t at = item->offset; at < limit; at += code->size) {
         while (item + 1 < end && item[1].offset <= at)
             item++;
-        if (!decode_data(survey->graph->map, section, &target, item, at, code) || code->size > limit - at)
+        if (!decode_data(routine->map, section, &target, item, at, code) || code->size > limit - at)
             break;
         add_instruction(usage, code, find_footprint(&target, code), item);
         if (!item_runs_on(&decoded))
@@ -122,7 +121,7 @@ static void add_routine(struct survey *survey, struct usage *usage, const struct
         } else if (item->kind == ITEM_LABEL) {
             is_code |= routine->managed && item->label->used;
         } else if (is_code && is_word(item)) {
-            item = add_words(survey, usage, routine, item, target) - 1;
+            item = add_words(usage, routine, item, target) - 1;
         }
     }
 }

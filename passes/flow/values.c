@@ -4,9 +4,9 @@
 #include "passes/flow/worklist.h"
 #include "program/evaluate.h"
 
-enum { TRACKED = REG_M0 + 1, PLAIN_UNKNOWN = TRACKED };
+enum { TRACKED = REG_M0 + 1, PLAIN_UNKNOWN = TRACKED, PLAIN_POINTER };
 
-/* For each register, an index into `all`. That starts with the entry values, and then a plain unknown. */
+/* For each register, an index into `all`. That starts with the entry values, and then the plain unknowns. */
 struct state {
     uint32_t held[TRACKED];
 };
@@ -20,20 +20,22 @@ struct values {
     uint32_t block, next;
 };
 
-static const struct scalar unknown = {.kind = SCALAR_UNKNOWN};
+static const struct scalar unknown = {.kind = SCALAR_UNKNOWN}, pointer = {.is_pointer = true};
 
 static bool are_same(const struct scalar *a, const struct scalar *b)
 {
     return a->kind == b->kind && a->reg == b->reg && a->via_got == b->via_got &&
            a->may_be_on_stack == b->may_be_on_stack && a->may_be_inside == b->may_be_inside &&
-           a->offset == b->offset && a->level == b->level && a->symbol == b->symbol &&
-           a->choices == b->choices;
+           a->is_pointer == b->is_pointer && a->offset == b->offset && a->level == b->level &&
+           a->symbol == b->symbol && a->choices == b->choices;
 }
 
 static uint32_t keep(struct values *values, struct scalar value)
 {
     if (are_same(&value, &unknown))
         return PLAIN_UNKNOWN;
+    if (are_same(&value, &pointer))
+        return PLAIN_POINTER;
     *VEC_PUSH(values->function->arena, &values->all) = value;
     return values->all.count - 1;
 }
@@ -48,7 +50,7 @@ uint32_t node_at_address(const struct function *function, const struct scalar *a
 }
 
 /* An address of the function's start stands for the function, and a jump there is a tail call. */
-static bool may_be_inside(const struct function *function, const struct scalar *value)
+bool may_be_inside(const struct function *function, const struct scalar *value)
 {
     for (unsigned i = 0; i < value->choice_count; i++) {
         if (may_be_inside(function, &value->choices[i]))
@@ -86,6 +88,7 @@ static struct scalar either(const struct function *function, struct scalar a, st
         return a;
     if (!add_choices(choices, &count, &a) || !add_choices(choices, &count, &b))
         return (struct scalar){.may_be_on_stack = is_on_stack(a) || is_on_stack(b),
+                               .is_pointer = is_pointer(&a) && is_pointer(&b),
                                .may_be_inside = may_be_inside(function, &a) || may_be_inside(function, &b)};
     if (count == a.choice_count)
         return a;
@@ -105,8 +108,10 @@ static struct scalar sum(const struct function *function, struct scalar a, struc
         return sum(function, b, a);
     if (a.kind == SCALAR_DISTANCE && b.kind == SCALAR_ADDRESS)
         return sum(function, b, a);
-    if (b.kind == SCALAR_CONSTANT && a.kind == SCALAR_UNKNOWN)
+    if (b.kind == SCALAR_CONSTANT && a.kind == SCALAR_UNKNOWN) {
+        a.is_pointer = false;
         return a;
+    }
     if (b.kind == SCALAR_DISTANCE && a.kind == SCALAR_ADDRESS && !a.symbol) {
         a.symbol = b.symbol;
         a.via_got = b.via_got;
@@ -165,12 +170,12 @@ static struct scalar loaded(const struct values *values, const struct node *node
 {
     const struct operand *base = node_operand(node, WORD_SBASE), *more = node_operand(node, WORD_SOFFSET);
     if (!base || base->reg.count != 2)
-        return unknown;
+        return pointer;
     struct scalar address = read_dword(values, node, base, 0);
     if (more)
         address = sum(values->function, address, read_dword(values, node, more, 0));
     if (address.kind != SCALAR_ADDRESS || !address.via_got || address.offset + isa_memory_offset(node->code))
-        return unknown;
+        return pointer;
     return (struct scalar){.kind = SCALAR_ADDRESS, .symbol = address.symbol};
 }
 
@@ -178,8 +183,10 @@ static struct scalar loaded(const struct values *values, const struct node *node
 static struct scalar result_of(const struct values *values, const struct node *node, unsigned dword)
 {
     const struct function *function = values->function;
-    if (node->traits & TRAIT_SMEM && node->traits & TRAIT_LOAD && !dword)
-        return loaded(values, node);
+    if (node->traits & TRAIT_SMEM && node->traits & TRAIT_LOAD)
+        return dword ? pointer : loaded(values, node);
+    if (node->action == DOES_READ_LANE || node->action == DOES_READ_FIRST_LANE)
+        return pointer;
     if (!(node->traits & TRAIT_SALU) || node->traits & TRAIT_INDEXES_REGISTERS)
         return unknown;
     /* With two operands, as in `s_addk_i32`, the first is a source too. */
@@ -207,12 +214,39 @@ static struct scalar result_of(const struct values *values, const struct node *n
 
 static void put(struct values *values, unsigned reg, struct scalar value)
 {
-    const bool is_pointer = reg == REG_STACK_POINTER || reg == REG_FRAME_POINTER;
-    if (reg >= TRACKED || (is_pointer && values->mode == VALUES_FROM_POINTERS))
+    const bool is_base = reg == REG_STACK_POINTER || reg == REG_FRAME_POINTER;
+    if (reg >= TRACKED || (is_base && values->mode == VALUES_FROM_POINTERS))
         return;
     if (reg == REG_STACK_POINTER && value.kind == SCALAR_ENTRY)
         value.level = value.offset;
     values->now.held[reg] = keep(values, value);
+}
+
+static void add_results(const struct function *function, const struct scalar *callee,
+                        struct register_set *results)
+{
+    for (unsigned i = 0; i < callee->choice_count; i++)
+        add_results(function, &callee->choices[i], results);
+    if (callee->kind == SCALAR_ADDRESS && !callee->via_got)
+        add_call_results(function, callee->symbol, callee->offset, results);
+    else if (callee->kind != SCALAR_CHOICE)
+        add_call_results(function, NULL, -1, results);
+}
+
+static void step_over_callee(struct values *values, const struct node *call)
+{
+    const struct function *function = values->function;
+    struct scalar callee = {SCALAR_ADDRESS, .symbol = call->callee};
+    if (call->traits & TRAIT_INDIRECT)
+        callee = read_dword(values, call, node_operand(call, WORD_SSRC0), 0);
+    else if (!call->callee)
+        callee.offset = call->target == NONE ? -1 : (int32_t)function->nodes[call->target].offset;
+    struct register_set results = {0};
+    add_results(function, &callee, &results);
+    for (unsigned reg = 0; reg < TRACKED; reg++) {
+        if (registers_have(&results, reg) && reg != REG_STACK_POINTER)
+            put(values, reg, either(function, unknown, held_in(values, reg)));
+    }
 }
 
 static void step(struct values *values, const struct node *node)
@@ -220,15 +254,18 @@ static void step(struct values *values, const struct node *node)
     for (unsigned reg = 0;
          node->traits & TRAIT_PSEUDO && values->mode == VALUES_UNSTRUCTURED && reg < TRACKED; reg++)
         put(values, reg, either(values->function, unknown, held_in(values, reg)));
+    if (node->traits & TRAIT_CALL && node_index(values->function, node) + 1 < values->function->node_count)
+        step_over_callee(values, node);
     EACH_OPERAND (operand, node) {
         if (!operand->writes || operand->kind != OPERAND_REGISTER || operand->reg.first >= TRACKED)
             continue;
-        struct scalar results[2] = {unknown, unknown};
+        const struct scalar rest = node->traits & TRAIT_SMEM ? pointer : unknown;
+        struct scalar results[2] = {rest, rest};
         for (unsigned dword = 0;
              operand == node->operands && operand->reg.count <= 2 && dword < operand->reg.count; dword++)
             results[dword] = result_of(values, node, dword);
         for (unsigned dword = 0; dword < operand->reg.count; dword++)
-            put(values, operand->reg.first + dword, dword < 2 ? results[dword] : unknown);
+            put(values, operand->reg.first + dword, dword < 2 ? results[dword] : rest);
     }
 }
 
@@ -273,6 +310,7 @@ struct values *values_analyse(const struct function *function, enum values_mode 
         values->at_start[0]->held[reg] =
             keep(values, (struct scalar){.kind = SCALAR_ENTRY, .reg = (uint16_t)reg});
     *VEC_PUSH(arena, &values->all) = unknown;
+    *VEC_PUSH(arena, &values->all) = pointer;
 
     struct worklist list = worklist_new(function, FORWARD);
     for (uint32_t index; worklist_take(&list, &index); values->block = NONE) {

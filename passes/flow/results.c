@@ -1,0 +1,90 @@
+/* In which SGPRs may a call leave something new?
+ *
+ * Needs:   a program that is laid out. The scalar values need this answer, and the call graph needs them, so
+ *          here a routine counts as calling all code whose address it names.
+ * Tracks:  the SGPRs that are written, and those that are copied away and back.
+ * Joins:   the union.
+ * Limits:  code that is not at hand follows a calling convention. What a callee reaches through a pointer is
+ *          not seen. */
+#include "passes/flow/call_graph.h"
+#include "passes/flow/code_map.h"
+#include "program/readers.h"
+
+struct sgpr_uses {
+    struct register_set written, saved, restored;
+};
+
+struct call_results {
+    struct call_graph *graph;
+    struct sgpr_uses *uses; /* by routine */
+    struct register_set callee_saved, unsaved;
+};
+
+static void add_instruction(struct sgpr_uses *uses, const struct program *program, const struct item *item)
+{
+    struct operand_list operands;
+    item_operands(program, item, &operands);
+    const enum action action = isa_action(&item->instruction);
+    const bool copies = (action == DOES_MOVE || action == DOES_READ_LANE || action == DOES_WRITE_LANE) &&
+                        operands.at[1].kind == OPERAND_REGISTER;
+    if (copies) {
+        registers_put_range(&uses->restored, operands.at[0].reg, true);
+        registers_put_range(&uses->saved, operands.at[1].reg, true);
+    }
+    for (const struct operand *operand = operands.at; operand < operands.at + operands.count; operand++) {
+        if (operand->writes && operand->kind == OPERAND_REGISTER)
+            registers_put_range(&uses->written, operand->reg, true);
+    }
+}
+
+static bool pass_up(void *context, const struct call *call)
+{
+    struct sgpr_uses *uses = context, *caller = &uses[call->caller], *callee = &uses[call->callee];
+    bool grew = registers_join(&caller->written, &callee->written);
+    grew |= registers_join(&caller->saved, &callee->saved);
+    grew |= registers_join(&caller->restored, &callee->restored);
+    return grew;
+}
+
+static struct call_results *find_results(struct program *program, struct arena *arena)
+{
+    struct call_results *results = ARENA_NEW(arena, struct call_results);
+    const struct call_graph *graph = results->graph = call_graph_of_names(program, arena);
+    results->uses = ARENA_ARRAY(arena, struct sgpr_uses, graph->routines.count);
+    for (unsigned reg = 0; reg < REG_COUNT; reg++)
+        registers_put(may_be_callee_saved(&program->target, reg) ? &results->callee_saved : &results->unsaved,
+                      reg, true);
+    for (uint32_t index = 0; index < graph->routines.count; index++) {
+        const struct routine *routine = &graph->routines.at[index];
+        if (routine->calls_undefined)
+            results->uses[index].written = results->unsaved;
+        for (uint32_t at = routine->first_item; at < routine->end_item; at++) {
+            if (routine->section->items.at[at].kind == ITEM_INSTRUCTION)
+                add_instruction(&results->uses[index], program, &routine->section->items.at[at]);
+        }
+    }
+    call_graph_settle(graph, pass_up, results->uses);
+    return results;
+}
+
+void add_call_results(const struct function *function, const struct symbol *symbol, int64_t offset,
+                      struct register_set *set)
+{
+    struct code_map *map = function->map;
+    if (!map->results)
+        map->results = find_results(map->program, map->arena);
+    const struct call_results *results = map->results;
+    uint32_t index = NONE;
+    if (!symbol)
+        index = routine_at(results->graph, function->section, offset);
+    else if (symbol->kind == SYMBOL_LABEL && symbol->binding != STB_WEAK)
+        index = routine_at(results->graph, symbol->section, symbol->value + offset);
+    if (index == NONE) {
+        registers_join(set, &results->unsaved);
+        return;
+    }
+    const struct sgpr_uses *uses = &results->uses[index];
+    for (unsigned i = 0; i < COUNT_OF(set->words); i++)
+        set->words[i] |= uses->written.words[i] &
+                         ~(results->callee_saved.words[i] & uses->saved.words[i] & uses->restored.words[i]);
+}
