@@ -67,6 +67,9 @@ uint32_t routine_figure(const struct call_graph *graph, const struct routine *ro
 /* The code from `first` up to `end` as nodes, without blocks. They live in `arena`. */
 struct function read_routines(const struct routine *first, const struct routine *end, struct arena *arena);
 
+/* The same for items of the routine's section. */
+struct function read_items(const struct routine *routine, uint32_t first, uint32_t end, struct arena *arena);
+
 /* Repeats `pass_up` until nothing changes. It joins the callee's summary into the caller's, and returns
  * whether that grew. */
 void call_graph_settle(const struct call_graph *graph,

@@ -93,8 +93,7 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
         add_call(graph, (struct call){index, index + 1, last, false});
 }
 
-static struct function read_items(const struct routine *routine, uint32_t first, uint32_t end,
-                                  struct arena *arena)
+struct function read_items(const struct routine *routine, uint32_t first, uint32_t end, struct arena *arena)
 {
     struct section *section = routine->section;
     const struct extent extent = {.section = section,

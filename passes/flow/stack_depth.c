@@ -3,6 +3,7 @@
 #include "isa/effects/abi.h"
 #include "passes/flow/code_map.h"
 #include "passes/flow/values.h"
+#include "program/readers.h"
 
 struct walk {
     const struct call_graph *graph;
@@ -10,6 +11,7 @@ struct walk {
     struct function function;
     struct values *values;
     bool is_kernel;
+    bool has_prologue_only; /* after which s32 stays as it is */
 };
 
 static bool is_from_entry(struct scalar value)
@@ -55,10 +57,14 @@ static void add_accesses(const struct walk *walk)
 static void add_callee(const struct walk *walk, const struct call *call)
 {
     struct stack_depth depth = walk->depths[call->callee];
-    const uint32_t at = depth.item && call->item ? node_at(&walk->function, call->item->offset) : NONE;
-    if (at == NONE || walk->function.nodes[at].block == NONE)
+    const struct function *function = &walk->function;
+    if (!depth.item || !call->item)
         return;
-    const struct scalar level = value_before(walk->values, &walk->function.nodes[at], REG_STACK_POINTER);
+    const uint32_t at =
+        walk->has_prologue_only ? function->node_count - 1 : node_at(function, call->item->offset);
+    if (at == NONE || function->nodes[at].block == NONE)
+        return;
+    const struct scalar level = value_after(walk->values, &function->nodes[at], REG_STACK_POINTER);
     if (walk->is_kernel ? level.kind == SCALAR_CONSTANT : is_from_entry(level))
         depth.base += level.offset;
     else if (!walk->is_kernel)
@@ -125,6 +131,40 @@ static bool may_use_stack(const struct routine *first, const struct routine *end
     return false;
 }
 
+static bool sets_stack_pointer(const struct program *program, const struct item *item)
+{
+    const struct footprint *known = &item->instruction.footprint;
+    if ((known->sgprs || known->vgprs) && known->sgprs <= REG_STACK_POINTER)
+        return false;
+    struct operand_list operands;
+    item_operands(program, item, &operands);
+    return operand_writing(&operands, REG_STACK_POINTER);
+}
+
+/* Most kernels set s32 before their first label, branch or call, and the rest of them need not be decoded.
+ * Returns the item after that, or 0 for any other kernel. */
+static uint32_t end_of_prologue(const struct routine *first, const struct routine *end)
+{
+    const struct item *items = first->section->items.at;
+    uint32_t found = 0;
+    bool is_straight = true;
+    for (uint32_t at = first->first_item; at < end[-1].end_item; at++) {
+        if (items[at].kind == ITEM_BYTES || items[at].kind == ITEM_VALUE)
+            return 0;
+        if (items[at].kind != ITEM_INSTRUCTION) {
+            is_straight &= items[at].offset == first->start;
+            continue;
+        }
+        is_straight &= !(isa_traits(&items[at].instruction) & (TRAIT_BRANCH | TRAIT_CALL));
+        if (!sets_stack_pointer(first->program, &items[at]))
+            continue;
+        if (!is_straight)
+            return 0;
+        found = at + 1;
+    }
+    return found;
+}
+
 const struct stack_depth *find_stack_depths(const struct call_graph *graph)
 {
     struct stack_depth *depths = ARENA_ARRAY(graph->arena, struct stack_depth, graph->routines.count);
@@ -136,8 +176,14 @@ const struct stack_depth *find_stack_depths(const struct call_graph *graph)
         const struct routine *end = end_of_function(graph, first);
         if (!has_deep_callee(depths, first, end) && (first->is_kernel || !may_use_stack(first, end)))
             continue;
-        struct walk walk = {graph, depths, &depths[graph->order[i]], read_routines(first, end, arena),
-                            .is_kernel = first->is_kernel};
+        const uint32_t prologue_end = first->is_kernel ? end_of_prologue(first, end) : 0;
+        struct walk walk = {
+            graph,
+            depths,
+            &depths[graph->order[i]],
+            read_items(first, first->first_item, prologue_end ? prologue_end : end[-1].end_item, arena),
+            .is_kernel = first->is_kernel,
+            .has_prologue_only = prologue_end};
         measure(&walk, first, end);
         arena_reset(arena);
     }
