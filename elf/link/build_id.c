@@ -2,10 +2,10 @@
 #define _DEFAULT_SOURCE /* NOLINT: for getentropy */
 
 #include <errno.h>
+#include <sha1.h>
 #include <unistd.h>
 
 #include "elf/link/link.h"
-#include "elf/link/sha1.h"
 #include "elf/note.h"
 
 static const char section_name[] = ".note.gnu.build-id";
@@ -50,9 +50,13 @@ bool link_fill_build_id(struct link *link, const struct build_id *id, char *file
         return getentropy(field, id->size) == 0 ||
                diag_error(&link->job->diags, NO_LOCATION, "cannot make a random build ID: %s",
                           strerror(errno));
-    uint8_t digest[SHA1_SIZE];
-    if (id->style == BUILD_ID_HASH)
-        sha1(file, size, digest);
+    uint8_t digest[SHA1_DIGEST_LENGTH];
+    if (id->style == BUILD_ID_HASH) {
+        SHA1_CTX hash;
+        SHA1Init(&hash);
+        SHA1Update(&hash, (const uint8_t *)file, size);
+        SHA1Final(digest, &hash);
+    }
     memcpy(field, id->style == BUILD_ID_HASH ? digest : id->bytes, id->size);
     return true;
 }

@@ -10,6 +10,5 @@ core_sources += elf/link/metadata.c
 core_sources += elf/link/notes.c
 core_sources += elf/link/relocate.c
 core_sources += elf/link/sections.c
-core_sources += elf/link/sha1.c elf/link/sha1.h
 core_sources += elf/link/symbols.c
 core_sources += elf/link/target.c
