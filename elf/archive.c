@@ -55,7 +55,7 @@ static void list_members(void *context)
         next = elf_next(archive->member);
         elf_end(archive->member);
     }
-    archive->sound = align_up(end, 2) >= archive->file.size || report_unreadable(archive, end);
+    archive->sound = round_up(end, 2) >= archive->file.size || report_unreadable(archive, end);
 }
 
 static bool list_usual(struct archive *archive)
@@ -120,7 +120,7 @@ static bool list_thin(struct archive *archive)
             return report_unreadable(archive, at);
         if (is_names)
             names = (struct span){rest.data + sizeof *header, size};
-        at += sizeof *header + align_up(size, 2);
+        at += sizeof *header + round_up(size, 2);
     }
     return true;
 }

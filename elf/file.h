@@ -6,6 +6,7 @@
 
 #include <libelf.h>
 
+#include "base/round.h"
 #include "program/program.h"
 
 #define BITCODE_MAGIC "BC\xc0\xde"
@@ -63,11 +64,5 @@ const char *elf_file_string(const struct file_section *strings, uint64_t offset)
 /* Adds `text` to a string table, and returns its offset. The empty string is at 0. */
 uint32_t string_table_add(struct buffer *table, const char *text);
 void elf_file_section_fill(struct file_section *section, const struct buffer *contents);
-
-/* `alignment` is 0 or a power of two. */
-static inline uint64_t align_up(uint64_t value, uint64_t alignment)
-{
-    return alignment ? (value + alignment - 1) & -alignment : value;
-}
 
 #endif

@@ -38,11 +38,11 @@ static uint64_t assign_offsets(struct elf_file *file)
         uint64_t alignment = header->sh_addralign;
         if (!header->sh_offset)
             header->sh_offset =
-                align_up(end, alignment < LARGEST_FILE_ALIGNMENT ? alignment : LARGEST_FILE_ALIGNMENT);
+                round_up(end, alignment < LARGEST_FILE_ALIGNMENT ? alignment : LARGEST_FILE_ALIGNMENT);
         if (end < end_in_file(header))
             end = end_in_file(header);
     }
-    return align_up(end, sizeof(Elf64_Off));
+    return round_up(end, sizeof(Elf64_Off));
 }
 
 static bool put_section(Elf *elf, const struct file_section *section)

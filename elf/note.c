@@ -12,10 +12,10 @@ bool note_parse(const uint8_t *bytes, size_t size, struct note *note)
         .d_buf = &header, .d_type = ELF_T_WORD, .d_size = sizeof header, .d_version = EV_CURRENT};
     libelf_start();
     elf64_xlatetom(&words, &words, ELFDATA2LSB);
-    uint64_t payload = sizeof header + align_up(header.n_namesz, NOTE_ALIGNMENT);
+    uint64_t payload = sizeof header + round_up(header.n_namesz, NOTE_ALIGNMENT);
     if (payload + header.n_descsz > size)
         return false;
-    uint64_t end = payload + align_up(header.n_descsz, NOTE_ALIGNMENT);
+    uint64_t end = payload + round_up(header.n_descsz, NOTE_ALIGNMENT);
     *note = (struct note){
         .is_metadata = header.n_type == METADATA_NOTE_TYPE && header.n_namesz == sizeof METADATA_NOTE_OWNER &&
                        memcmp(bytes + sizeof header, METADATA_NOTE_OWNER, sizeof METADATA_NOTE_OWNER) == 0,

@@ -31,7 +31,7 @@ void link_add_build_id(struct link *link, const struct build_id *id)
     for (size_t at = 0; at < sizeof header; at++)
         buffer_add_char(&note, (char)(header[at / 4] >> at % 4 * 8));
     buffer_add(&note, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU);
-    const size_t room = align_up(id->size, NOTE_ALIGNMENT);
+    const size_t room = round_up(id->size, NOTE_ALIGNMENT);
     buffer_add(&note, arena_zeroed(link->arena, room, 1), room);
 
     link->build_id = link_own_piece(link, section_name, SHT_NOTE, SHF_ALLOC);

@@ -101,9 +101,9 @@ static void open_segment(struct elf_file *file, const Elf64_Shdr *first)
 {
     const Elf64_Phdr *last = VEC_LAST(&file->segments);
     uint64_t offset =
-        align_up(last->p_offset + last->p_filesz, first->sh_addralign < PAGE ? first->sh_addralign : PAGE);
+        round_up(last->p_offset + last->p_filesz, first->sh_addralign < PAGE ? first->sh_addralign : PAGE);
     uint64_t address =
-        align_up(align_up(last->p_vaddr + last->p_memsz, PAGE) + offset % PAGE, first->sh_addralign);
+        round_up(round_up(last->p_vaddr + last->p_memsz, PAGE) + offset % PAGE, first->sh_addralign);
     add_segment(
         file, PT_LOAD,
         &(Elf64_Shdr){
@@ -112,7 +112,7 @@ static void open_segment(struct elf_file *file, const Elf64_Shdr *first)
 
 static void extend_segment(Elf64_Phdr *segment, Elf64_Shdr *header)
 {
-    header->sh_addr = align_up(segment->p_vaddr + segment->p_memsz, header->sh_addralign);
+    header->sh_addr = round_up(segment->p_vaddr + segment->p_memsz, header->sh_addralign);
     uint64_t start = header->sh_addr - segment->p_vaddr;
     bool in_file =
         header->sh_type != SHT_NOBITS && (header->sh_size || segment->p_filesz == segment->p_memsz);

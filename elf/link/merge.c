@@ -95,7 +95,7 @@ static uint64_t add_constant(struct merger *merger, uint32_t pool_number, const 
 
     struct pool *pool = &merger->pools.at[pool_number];
     struct section *section = pool->piece->section;
-    uint64_t offset = align_up(section->size, section->alignment);
+    uint64_t offset = round_up(section->size, section->alignment);
     if (offset + size > MAX_IMAGE_SIZE) {
         section->size = UINT32_MAX; /* for link_lay_out to refuse */
     } else {

@@ -76,7 +76,7 @@ static void assign_to_output(struct link *link, struct piece *piece)
 static void place_at_end(struct piece *piece)
 {
     Elf64_Shdr *header = &piece->output->section->header;
-    piece->offset = align_up(header->sh_size, piece->section->alignment);
+    piece->offset = round_up(header->sh_size, piece->section->alignment);
     header->sh_size = piece->offset + piece->section->size;
 }
 

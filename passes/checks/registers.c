@@ -1,4 +1,5 @@
 /* Does the descriptor give the code the registers and the lanes that it was written for? */
+#include "base/round.h"
 #include "passes/checks/launch.h"
 
 /* The hardware hands out SGPRs in blocks of two granules. */
@@ -54,7 +55,7 @@ static enum fault_level scalar_level(const struct launch *launch)
     const bool has_flat_scratch =
         usage->flat_scratch || (usage->scratch && target_has(target, FEATURE_ARCHITECTED_SCRATCH));
     const int64_t allotted = kernel_allotted_sgprs(launch->program, launch->kernel);
-    const int64_t in_blocks = (allotted + SGPR_BLOCK - 1) / SGPR_BLOCK * SGPR_BLOCK;
+    const int64_t in_blocks = (int64_t)round_up(allotted, SGPR_BLOCK);
     const int64_t surely = sgprs_reserved_for(usage->vcc, target->xnack == SETTING_ON, has_flat_scratch);
     const int64_t perhaps = sgprs_reserved_for(
         usage->vcc, kernel_default(launch->program, launch->kernel, KD_RESERVE_XNACK_MASK), has_flat_scratch);

@@ -2,6 +2,7 @@
  * that will ever be known is known; one that is not is left for program_finish to report. */
 #include "passes/edit/sizes.h"
 
+#include "base/round.h"
 #include "program/kernel/kernel.h"
 
 enum { ACCUM_GRANULE = 4, VCC_SGPRS = 2 };
@@ -19,11 +20,6 @@ struct raiser {
     VEC(struct raised_kernel) kernels;
     struct number_map described; /* from a descriptor's symbol to one of `kernels` */
 };
-
-static int64_t round_up(int64_t value, int64_t granule)
-{
-    return (value + granule - 1) / granule * granule;
-}
 
 static int64_t field_value(struct program *program, const struct kernel *kernel, enum descriptor_field field)
 {
@@ -47,9 +43,10 @@ static void raise_vgprs(struct program *program, struct kernel *kernel, int64_t 
     int64_t offset = field_value(program, kernel, KD_ACCUM_OFFSET);
     int64_t agprs = field_value(program, kernel, KD_NEXT_FREE_VGPR) - offset;
     if (offset && offset < vgprs) {
-        raise_field(program, kernel, KD_ACCUM_OFFSET, round_up(vgprs, ACCUM_GRANULE));
+        offset = (int64_t)round_up(vgprs, ACCUM_GRANULE);
+        raise_field(program, kernel, KD_ACCUM_OFFSET, offset);
         if (agprs > 0)
-            vgprs = round_up(vgprs, ACCUM_GRANULE) + agprs;
+            vgprs = offset + agprs;
     }
     raise_field(program, kernel, KD_NEXT_FREE_VGPR, vgprs);
 }

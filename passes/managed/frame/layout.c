@@ -6,6 +6,7 @@
  *     incoming arguments, own frame | saved registers | outgoing arguments, callee's frame
  *
  * If an address reaches across that gap, they go on top after all, and s32 steps over them for each call. */
+#include "base/round.h"
 #include "passes/managed/frame/frame.h"
 
 enum { LARGEST_STACK = 1 << 24 }; /* for each lane; far more than any processor has */
@@ -15,11 +16,6 @@ struct frame_size {
     int64_t used;     /* that, or the end of the highest access */
     int64_t lowest_call;
 };
-
-static int64_t round_up(int64_t bytes, int64_t unit)
-{
-    return (bytes + unit - 1) / unit * unit;
-}
 
 static struct frame_size measure(const struct frame *frame)
 {
@@ -157,8 +153,8 @@ static void step_around_call(const struct frame *frame, const struct node *call,
 
 static bool put_on_top(struct frame *frame, const struct frame_size *bounds, int64_t size)
 {
-    frame->first_slot = round_up(bounds->used, SLOT_BYTES);
-    int64_t top = round_up(frame->first_slot + size, STACK_ALIGNMENT);
+    frame->first_slot = (int64_t)round_up(bounds->used, SLOT_BYTES);
+    int64_t top = (int64_t)round_up(frame->first_slot + size, STACK_ALIGNMENT);
     int64_t old_top = frame->calls && bounds->lowest_call < bounds->used ? bounds->lowest_call : bounds->used;
     frame->managed->added_stack_bytes = (uint32_t)round_up(top - old_top, SLOT_BYTES);
     VEC_EACH (use, &frame->uses) {
@@ -182,6 +178,6 @@ bool place_slots(struct frame *frame)
         return false;
     if (bounds.lowest_call == INT64_MAX || !can_open_gap(frame, &bounds))
         return put_on_top(frame, &bounds, size);
-    open_gap(frame, bounds.lowest_call, round_up(size, STACK_ALIGNMENT));
+    open_gap(frame, bounds.lowest_call, (int64_t)round_up(size, STACK_ALIGNMENT));
     return true;
 }
