@@ -2,7 +2,7 @@
 
 enum { LONGEST_EARLY_EXIT = 16, SAVE_REACH = 4 };
 
-static bool is_scalar_move(const struct node *node)
+bool is_scalar_move(const struct node *node)
 {
     return node->traits & TRAIT_SALU && node->action == DOES_MOVE;
 }

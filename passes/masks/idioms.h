@@ -4,6 +4,7 @@
 
 #include "passes/flow/function.h"
 
+bool is_scalar_move(const struct node *node);
 /* Whether it saves exec and sets it to -1, or ends two moves that do so. */
 bool enters_wwm(const struct function *function, const struct node *node);
 

@@ -9,6 +9,7 @@
  * Limits:  values are followed through a few scalar instructions, and not through spills. */
 #include "passes/flow/walk.h"
 #include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
 
 enum { MAX_DEPTH = 3 };
 enum halves { LOW = 1, HIGH = 2, BOTH = LOW | HIGH };
@@ -65,11 +66,6 @@ static bool is_logic(const struct node *node)
     default:
         return false;
     }
-}
-
-static bool is_scalar_move(const struct node *node)
-{
-    return node->traits & TRAIT_SALU && node->action == DOES_MOVE;
 }
 
 /* Whether it brings in constants and nothing else, apart from exec itself. */
