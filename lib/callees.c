@@ -12,8 +12,7 @@ static bool may_be_callee(struct program *program, const struct symbol *symbol)
     if (symbol->kind == SYMBOL_UNDEFINED)
         return symbol->exported;
     return symbol->kind == SYMBOL_LABEL && symbol->name && symbol->section->flags & SHF_EXECINSTR &&
-           (symbol->type == STT_FUNC || symbol->binding != STB_LOCAL) &&
-           !symbol_named(program, arena_format(&program->job->arena, "%s.kd", symbol->name->text));
+           (symbol->type == STT_FUNC || symbol->binding != STB_LOCAL) && !descriptor_for(program, symbol);
 }
 
 /* Inputs that do not go together are left for the linker to refuse. */

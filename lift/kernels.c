@@ -1,23 +1,19 @@
 /* Kernel descriptors: as `.amdhsa_kernel` blocks where those give the same bytes and symbols, else
  * as data. */
 #include "lift/lifter.h"
-#include "program/kernel/kernel.h"
-
-#define DESCRIPTOR_SUFFIX ".kd"
+#include "program/kernel/info.h"
 
 /* The symbol NAME of a descriptor NAME.kd, or NULL. */
 static struct symbol *namesake_of(struct lifter *lifter, const struct symbol *descriptor)
 {
-    const struct name *name = descriptor->name;
-    size_t suffix = strlen(DESCRIPTOR_SUFFIX);
-    return names_intern(&lifter->program->names, name->text, name->length - suffix)->symbol;
+    return names_intern(&lifter->program->names, descriptor->name->text, described_name_length(descriptor))
+        ->symbol;
 }
 
 static bool is_descriptor(const struct draft *draft, const struct symbol *symbol)
 {
-    size_t suffix = strlen(DESCRIPTOR_SUFFIX), length = symbol->name->length;
-    return length > suffix && strcmp(symbol->name->text + length - suffix, DESCRIPTOR_SUFFIX) == 0 &&
-           symbol->type != STT_FUNC && lift_is_free(draft, (uint64_t)symbol->value, DESCRIPTOR_SIZE);
+    return described_name_length(symbol) && symbol->type != STT_FUNC &&
+           lift_is_free(draft, (uint64_t)symbol->value, DESCRIPTOR_SIZE);
 }
 
 static struct spot linked_entry(const struct lifter *lifter, const struct section *section, uint32_t offset)

@@ -51,11 +51,11 @@ static void print_argument(const struct metadata_node *argument, struct buffer *
     print_figure(summary_number(argument, ".offset"), out);
     print_figure(summary_number(argument, ".size"), out);
     const size_t name_column = out->size + KIND_WIDTH;
-    const struct metadata_node *kind = summary_node(argument, ".value_kind", METADATA_STRING);
+    const struct metadata_node *kind = metadata_of_kind(argument, ".value_kind", METADATA_STRING);
     if (kind)
         print_text(kind->text, kind->count, out);
-    const struct metadata_node *words[] = {summary_node(argument, ".type_name", METADATA_STRING),
-                                           summary_node(argument, ".name", METADATA_STRING)};
+    const struct metadata_node *words[] = {metadata_of_kind(argument, ".type_name", METADATA_STRING),
+                                           metadata_of_kind(argument, ".name", METADATA_STRING)};
     for (unsigned i = 0; i < COUNT_OF(words); i++) {
         if (!words[i])
             continue;
@@ -107,7 +107,7 @@ static void write_argument(struct json *json, const struct metadata_node *argume
     json_begin_object(json, NULL);
     for (unsigned i = 0; i < COUNT_OF(argument_texts); i++) {
         const struct metadata_node *text =
-            summary_node(argument, argument_texts[i].metadata_key, METADATA_STRING);
+            metadata_of_kind(argument, argument_texts[i].metadata_key, METADATA_STRING);
         if (text)
             json_text(json, argument_texts[i].json_key, text->text, text->count);
         else

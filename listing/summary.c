@@ -2,9 +2,7 @@
  * metadata, because the descriptor rounds them up to granules. */
 #include "listing/summary.h"
 
-#include "program/kernel/kernel.h"
-
-#define DESCRIPTOR_SUFFIX ".kd"
+#include "program/kernel/info.h"
 
 /* clang-format off */
 const struct figure_row figure_rows[FIGURE_COUNT] = {
@@ -24,19 +22,11 @@ struct survey {
     bool *described; /* by symbol: whether metadata has named it as a descriptor */
 };
 
-const struct metadata_node *summary_node(const struct metadata_node *map, const char *key,
-                                         enum metadata_kind kind)
-{
-    const struct metadata_node *node = key ? metadata_find(map, key) : NULL;
-    return node && node->kind == kind ? node : NULL;
-}
-
 int64_t summary_number(const struct metadata_node *map, const char *key)
 {
-    const struct metadata_node *node = summary_node(map, key, METADATA_UNSIGNED);
-    if (!node)
-        node = summary_node(map, key, METADATA_SIGNED);
-    return node && node->number <= INT64_MAX ? (int64_t)node->number : UNKNOWN_FIGURE;
+    const struct metadata_node *node = key ? metadata_find(map, key) : NULL;
+    return node && node->kind <= METADATA_UNSIGNED && node->number <= INT64_MAX ? (int64_t)node->number
+                                                                                : UNKNOWN_FIGURE;
 }
 
 /* `entry` may be NULL. */
@@ -49,7 +39,7 @@ static struct kernel_summary *add_kernel(struct survey *survey, const char *name
     for (unsigned figure = 0; figure < FIGURE_COUNT; figure++)
         summary->figures[figure] =
             summary_number(entry, pal ? figure_rows[figure].pal_key : figure_rows[figure].hsa_key);
-    const struct metadata_node *arguments = summary_node(entry, ".args", METADATA_ARRAY);
+    const struct metadata_node *arguments = metadata_of_kind(entry, ".args", METADATA_ARRAY);
     if (arguments) {
         summary->arguments = arguments->items;
         summary->argument_count = arguments->count;
@@ -57,56 +47,46 @@ static struct kernel_summary *add_kernel(struct survey *survey, const char *name
     return summary;
 }
 
-static bool is_descriptor(const struct symbol *symbol)
+static void read_descriptor(const struct kernel_info *info, int64_t *figures)
 {
-    const size_t suffix = strlen(DESCRIPTOR_SUFFIX);
-    return symbol && symbol->name && symbol->kind == SYMBOL_LABEL && symbol->type == STT_OBJECT &&
-           symbol->name->length > suffix &&
-           strcmp(symbol->name->text + symbol->name->length - suffix, DESCRIPTOR_SUFFIX) == 0 &&
-           symbol->section->bytes && symbol->value >= 0 &&
-           symbol->value <= (int64_t)symbol->section->size - DESCRIPTOR_SIZE;
-}
-
-static void read_descriptor(struct program *program, const struct symbol *descriptor, int64_t *figures)
-{
-    struct kernel kernel = {.entry = program->symbols.at[descriptor->index], .target = program->target};
-    kernel_from_bytes(program, &kernel, descriptor->section->bytes + descriptor->value);
-    figures[FIGURE_WAVE_SIZE] = kernel.target.wave_size;
-    kernel_value(program, &kernel, KD_GROUP_SEGMENT_SIZE, &figures[FIGURE_LDS]);
-    kernel_value(program, &kernel, KD_PRIVATE_SEGMENT_SIZE, &figures[FIGURE_SCRATCH]);
+    struct program *program = info->program;
+    const struct kernel *kernel = info->kernel;
+    figures[FIGURE_WAVE_SIZE] = kernel->target.wave_size;
+    kernel_value(program, kernel, KD_GROUP_SEGMENT_SIZE, &figures[FIGURE_LDS]);
+    kernel_value(program, kernel, KD_PRIVATE_SEGMENT_SIZE, &figures[FIGURE_SCRATCH]);
     /* Many descriptors leave this size at 0, and runtimes take it from the metadata. */
     if (figures[FIGURE_KERNARG] == UNKNOWN_FIGURE)
-        kernel_value(program, &kernel, KD_KERNARG_SIZE, &figures[FIGURE_KERNARG]);
+        kernel_value(program, kernel, KD_KERNARG_SIZE, &figures[FIGURE_KERNARG]);
     if (figures[FIGURE_VGPRS] == UNKNOWN_FIGURE)
-        kernel_value(program, &kernel, KD_NEXT_FREE_VGPR, &figures[FIGURE_VGPRS]);
-    if (figures[FIGURE_SGPRS] == UNKNOWN_FIGURE && kernel_allocates_sgprs(&kernel) &&
-        kernel_stored_value(program, &kernel, KD_NEXT_FREE_SGPR, &figures[FIGURE_SGPRS]))
+        kernel_value(program, kernel, KD_NEXT_FREE_VGPR, &figures[FIGURE_VGPRS]);
+    if (figures[FIGURE_SGPRS] == UNKNOWN_FIGURE && kernel_allocates_sgprs(kernel) &&
+        kernel_stored_value(program, kernel, KD_NEXT_FREE_SGPR, &figures[FIGURE_SGPRS]))
         figures[FIGURE_SGPRS] = (figures[FIGURE_SGPRS] + 1) * SGPR_GRANULE;
 }
 
 static void add_hsa_kernel(struct survey *survey, const struct metadata_node *entry)
 {
-    const struct metadata_node *name = summary_node(entry, ".name", METADATA_STRING);
-    const struct metadata_node *symbol = summary_node(entry, ".symbol", METADATA_STRING);
+    const struct metadata_node *name = metadata_of_kind(entry, ".name", METADATA_STRING);
+    const struct metadata_node *symbol = metadata_of_kind(entry, ".symbol", METADATA_STRING);
     if (!name || !symbol)
         return;
     struct kernel_summary *summary = add_kernel(survey, name->text, name->count, entry);
-    const struct symbol *descriptor = names_intern_string(&survey->program->names, symbol->text)->symbol;
-    if (is_descriptor(descriptor)) {
-        survey->described[descriptor->index] = true;
-        read_descriptor(survey->program, descriptor, summary->figures);
+    struct kernel_info info;
+    if (read_kernel_info(survey->program, symbol_named(survey->program, symbol->text), &info)) {
+        survey->described[info.kernel->descriptor->index] = true;
+        read_descriptor(&info, summary->figures);
     }
 }
 
 static void add_pal_stages(struct survey *survey, const struct metadata_node *pipeline)
 {
-    const struct metadata_node *stages = summary_node(pipeline, ".hardware_stages", METADATA_MAP);
+    const struct metadata_node *stages = metadata_of_kind(pipeline, ".hardware_stages", METADATA_MAP);
     for (uint32_t i = 0; stages && i < stages->count; i++) {
         const struct metadata_entry *stage = &stages->entries[i];
         const struct metadata_node *name =
-            summary_node(&stage->value, ".entry_point_symbol", METADATA_STRING);
+            metadata_of_kind(&stage->value, ".entry_point_symbol", METADATA_STRING);
         if (!name)
-            name = summary_node(&stage->value, ".entry_point", METADATA_STRING);
+            name = metadata_of_kind(&stage->value, ".entry_point", METADATA_STRING);
         if (!name)
             name = &stage->key;
         if (name->kind == METADATA_STRING)
@@ -118,20 +98,15 @@ kernel_summaries summarize_kernels(struct program *program)
 {
     struct survey survey = {program,
                             .described = ARENA_ARRAY(&program->job->arena, bool, program->symbols.count)};
-    const struct metadata_node *kernels = summary_node(program->metadata, "amdhsa.kernels", METADATA_ARRAY);
-    for (uint32_t i = 0; kernels && i < kernels->count; i++)
-        add_hsa_kernel(&survey, &kernels->items[i]);
-    const struct metadata_node *pipelines =
-        summary_node(program->pal_metadata, "amdpal.pipelines", METADATA_ARRAY);
-    for (uint32_t i = 0; pipelines && i < pipelines->count; i++)
-        add_pal_stages(&survey, &pipelines->items[i]);
+    METADATA_EACH (entry, metadata_find(program->metadata, "amdhsa.kernels"))
+        add_hsa_kernel(&survey, entry);
+    METADATA_EACH (pipeline, metadata_find(program->pal_metadata, "amdpal.pipelines"))
+        add_pal_stages(&survey, pipeline);
 
     VEC_EACH (each, &program->symbols) {
-        const struct symbol *symbol = *each;
-        if (is_descriptor(symbol) && !survey.described[symbol->index]) {
-            size_t length = symbol->name->length - strlen(DESCRIPTOR_SUFFIX);
-            read_descriptor(program, symbol, add_kernel(&survey, symbol->name->text, length, NULL)->figures);
-        }
+        struct kernel_info info;
+        if (!survey.described[(*each)->index] && read_kernel_info(program, *each, &info))
+            read_descriptor(&info, add_kernel(&survey, info.name, strlen(info.name), NULL)->figures);
     }
     return survey.kernels;
 }

@@ -37,9 +37,7 @@ typedef VEC(struct kernel_summary) kernel_summaries;
 /* The program is as it was read from a file. PAL's hardware stages count as kernels. */
 kernel_summaries summarize_kernels(struct program *program);
 
-/* The value of `key` in `map`, if it is of that kind; else UNKNOWN_FIGURE or NULL. */
+/* The value of `key` in `map`, if it is a count; else UNKNOWN_FIGURE. */
 int64_t summary_number(const struct metadata_node *map, const char *key);
-const struct metadata_node *summary_node(const struct metadata_node *map, const char *key,
-                                         enum metadata_kind kind);
 
 #endif

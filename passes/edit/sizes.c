@@ -3,13 +3,11 @@
 #include "passes/edit/sizes.h"
 
 #include "base/round.h"
-#include "program/kernel/kernel.h"
 
 enum { ACCUM_GRANULE = 4, VCC_SGPRS = 2 };
 
 struct raised_kernel {
-    struct program *program;
-    const struct kernel *kernel;
+    const struct kernel_info *info;
     struct demand demand;
     uint32_t new_stack_bytes; /* those that its source was not yet given */
 };
@@ -21,101 +19,88 @@ struct raiser {
     struct number_map described; /* from a descriptor's symbol to one of `kernels` */
 };
 
-static int64_t field_value(struct program *program, const struct kernel *kernel, enum descriptor_field field)
+static void raise_field(const struct kernel_info *info, enum descriptor_field field, int64_t least)
 {
     int64_t value = 0;
-    return kernel_value(program, kernel, field, &value) ? (uint32_t)value : 0;
-}
-
-static void raise_field(struct program *program, struct kernel *kernel, enum descriptor_field field,
-                        int64_t least)
-{
-    int64_t value = 0;
-    location where = kernel_where(kernel, field);
-    if (descriptor_has_field(kernel->target.processor, field) &&
-        kernel_value(program, kernel, field, &value) && value < least)
-        kernel->settings[field] = (struct kernel_setting){expr_constant(program, least, where), where};
+    location where = kernel_where(info->kernel, field);
+    if (descriptor_has_field(info->kernel->target.processor, field) &&
+        kernel_value(info->program, info->kernel, field, &value) && value < least)
+        info->kernel->settings[field] =
+            (struct kernel_setting){expr_constant(info->program, least, where), where};
 }
 
 /* Where AGPRs follow the VGPRs in one file, they move up with the offset. */
-static void raise_vgprs(struct program *program, struct kernel *kernel, int64_t vgprs)
+static void raise_vgprs(const struct kernel_info *info, int64_t vgprs)
 {
-    int64_t offset = field_value(program, kernel, KD_ACCUM_OFFSET);
-    int64_t agprs = field_value(program, kernel, KD_NEXT_FREE_VGPR) - offset;
+    int64_t offset = kernel_field(info, KD_ACCUM_OFFSET);
+    int64_t agprs = kernel_field(info, KD_NEXT_FREE_VGPR) - offset;
     if (offset && offset < vgprs) {
         offset = (int64_t)round_up(vgprs, ACCUM_GRANULE);
-        raise_field(program, kernel, KD_ACCUM_OFFSET, offset);
+        raise_field(info, KD_ACCUM_OFFSET, offset);
         if (agprs > 0)
             vgprs = offset + agprs;
     }
-    raise_field(program, kernel, KD_NEXT_FREE_VGPR, vgprs);
+    raise_field(info, KD_NEXT_FREE_VGPR, vgprs);
 }
 
 /* Without the hardware's help, scratch memory arrives in SGPRs, and asking for it would move the others. */
-static bool check_has_stack(struct program *program, const struct kernel *kernel)
+static bool check_has_stack(const struct kernel_info *info)
 {
-    return !descriptor_has_field(kernel->target.processor, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) ||
-           field_value(program, kernel, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) ||
+    return !descriptor_has_field(info->kernel->target.processor, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) ||
+           kernel_field(info, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) ||
            diag_error(
-               &program->job->diags, kernel->where,
+               &info->program->job->diags, info->kernel->where,
                "'%s' calls a function that saves registers on the stack, but has no stack; set %s and %s, "
                "and prepare s[0:3] and s32 before the call",
-               kernel->entry->name->text, descriptor_rows[KD_PRIVATE_SEGMENT_BUFFER].directive,
+               info->name, descriptor_rows[KD_PRIVATE_SEGMENT_BUFFER].directive,
                descriptor_rows[KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET].directive);
 }
 
 /* A dynamic stack gets its size from the launch. */
-static bool check_stack(const struct raiser *raiser, struct program *program, const struct kernel *kernel,
+static bool check_stack(const struct raiser *raiser, const struct kernel_info *info,
                         const struct demand *demand)
 {
-    return check_has_stack(program, kernel) &&
-           (field_value(program, kernel, KD_USES_DYNAMIC_STACK) ||
-            check_stack_is_bounded(demand, kernel->entry->name->text, kernel->where)) &&
-           check_stack_setup(raiser->demands, routine_of(raiser->demands->graph, kernel->entry),
-                             field_value(program, kernel, KD_PRIVATE_SEGMENT_BUFFER));
+    return check_has_stack(info) &&
+           (kernel_field(info, KD_USES_DYNAMIC_STACK) ||
+            check_stack_is_bounded(demand, info->name, info->kernel->where)) &&
+           check_stack_setup(raiser->demands, routine_of(raiser->demands->graph, info->kernel->entry),
+                             kernel_field(info, KD_PRIVATE_SEGMENT_BUFFER));
 }
 
-static void raise_stack(struct program *program, struct kernel *kernel, uint32_t added)
+static void raise_stack(const struct kernel_info *info, uint32_t added)
 {
-    const int64_t size = field_value(program, kernel, KD_PRIVATE_SEGMENT_SIZE) + added;
-    const int64_t lanes = field_value(program, kernel, KD_WAVEFRONT_SIZE32) ? 32 : 64;
-    if (size * lanes >
-        (int64_t)kernel->target.processor->scratch_blocks * kernel->target.processor->scratch_block_bytes) {
+    const int64_t size = kernel_field(info, KD_PRIVATE_SEGMENT_SIZE) + added;
+    const int64_t lanes = kernel_wave_size(info);
+    if (size * lanes > (int64_t)info->kernel->target.processor->scratch_blocks *
+                           info->kernel->target.processor->scratch_block_bytes) {
         diag_error(
-            &program->job->diags, kernel_where(kernel, KD_PRIVATE_SEGMENT_SIZE),
+            &info->program->job->diags, kernel_where(info->kernel, KD_PRIVATE_SEGMENT_SIZE),
             "with its callees' saved registers, '%s' needs %lld bytes of stack for each lane, which is more "
             "than %s has; use smaller frames or less recursion",
-            kernel->entry->name->text, (long long)size, kernel->target.processor->name);
+            info->name, (long long)size, info->kernel->target.processor->name);
         return;
     }
-    raise_field(program, kernel, KD_PRIVATE_SEGMENT_SIZE, size);
-    raise_field(program, kernel, KD_ENABLE_PRIVATE_SEGMENT, 1);
-}
-
-const struct symbol *symbol_named(const struct program *program, const char *text)
-{
-    const struct name *name = names_find(&program->names, text);
-    return name ? name->symbol : NULL;
+    raise_field(info, KD_PRIVATE_SEGMENT_SIZE, size);
+    raise_field(info, KD_ENABLE_PRIVATE_SEGMENT, 1);
 }
 
 /* `given` is the stack that was added when its source was assembled. Returns whether the descriptor runs
  * managed code and is sound. */
-static bool raise_descriptor(struct raiser *raiser, struct program *program, struct kernel *kernel,
-                             uint32_t given)
+static bool raise_descriptor(struct raiser *raiser, const struct kernel_info *info, uint32_t given)
 {
     const struct demand demand =
-        demand_of(raiser->demands, routine_of(raiser->demands->graph, kernel->entry));
+        demand_of(raiser->demands, routine_of(raiser->demands->graph, info->kernel->entry));
     const uint32_t added = demand.stack_bytes > given ? demand.stack_bytes - given : 0;
-    *number_map_at(&raiser->described, (uintptr_t)kernel->descriptor) = raiser->kernels.count;
-    *VEC_PUSH(raiser->arena, &raiser->kernels) = (struct raised_kernel){program, kernel, demand, added};
-    if (!demand.is_managed || kernel->faulty)
+    *number_map_at(&raiser->described, (uintptr_t)info->kernel->descriptor) = raiser->kernels.count;
+    *VEC_PUSH(raiser->arena, &raiser->kernels) = (struct raised_kernel){info, demand, added};
+    if (!demand.is_managed || info->kernel->faulty)
         return false;
-    raise_vgprs(program, kernel, demand.vgprs);
-    raise_field(program, kernel, KD_NEXT_FREE_SGPR, demand.sgprs);
-    raise_field(program, kernel, KD_RESERVE_VCC, demand.vcc);
-    if (demand.stack_bytes && check_stack(raiser, program, kernel, &demand))
-        raise_stack(program, kernel, added);
-    return kernel_check(program, kernel);
+    raise_vgprs(info, demand.vgprs);
+    raise_field(info, KD_NEXT_FREE_SGPR, demand.sgprs);
+    raise_field(info, KD_RESERVE_VCC, demand.vcc);
+    if (demand.stack_bytes && check_stack(raiser, info, &demand))
+        raise_stack(info, added);
+    return kernel_check(info->program, info->kernel);
 }
 
 static void refuse_data_descriptors(struct raiser *raiser, const struct program *program)
@@ -124,8 +109,7 @@ static void refuse_data_descriptors(struct raiser *raiser, const struct program 
         const struct symbol *entry = *each;
         if (!entry->name || !demand_of(raiser->demands, routine_of(raiser->demands->graph, entry)).is_managed)
             continue;
-        const struct symbol *descriptor =
-            symbol_named(program, arena_format(raiser->arena, "%s.kd", entry->name->text));
+        const struct symbol *descriptor = descriptor_for(program, entry);
         if (descriptor && descriptor->kind == SYMBOL_LABEL &&
             *number_map_at(&raiser->described, (uintptr_t)descriptor) == NUMBER_ABSENT)
             diag_error(
@@ -150,12 +134,12 @@ static bool raise_entry(const struct raised_kernel *raised, const struct metadat
 {
     static const char stack_key[] = ".private_segment_fixed_size";
     const struct demand *demand = &raised->demand;
-    const int64_t agprs = target_has(&raised->kernel->target, FEATURE_UNIFIED_VGPRS)
+    const int64_t agprs = target_has(&raised->info->kernel->target, FEATURE_UNIFIED_VGPRS)
                               ? metadata_number(entry, ".agpr_count")
                               : 0;
     int64_t reserved = demand->vcc ? VCC_SGPRS : 0;
-    if (kernel_allocates_sgprs(raised->kernel))
-        kernel_reserved_sgprs(raised->program, raised->kernel, &reserved);
+    if (kernel_allocates_sgprs(raised->info->kernel))
+        kernel_reserved_sgprs(raised->info->program, raised->info->kernel, &reserved);
     bool changed =
         raise_number(entry, ".vgpr_count",
                      agprs ? round_up(demand->vgprs, ACCUM_GRANULE) + (uint64_t)agprs : demand->vgprs);
@@ -177,8 +161,8 @@ bool raise_metadata(struct raiser *raiser, const struct program *program, const 
         const struct raised_kernel *raised = index == NUMBER_ABSENT ? NULL : &raiser->kernels.at[index];
         if (raised && raised->demand.is_managed)
             changed |= raise_entry(raised, entry,
-                                   raised->program == program ? raised->new_stack_bytes
-                                                              : raised->demand.stack_bytes);
+                                   raised->info->program == program ? raised->new_stack_bytes
+                                                                    : raised->demand.stack_bytes);
     }
     return changed;
 }
@@ -193,8 +177,9 @@ void raise_sizes(struct program *program)
 {
     struct arena *arena = arena_child(&program->job->arena);
     struct raiser raiser = new_raiser(&program, 1, arena);
-    VEC_EACH (kernel, &program->kernels)
-        raise_descriptor(&raiser, program, *kernel, 0);
+    const struct kernel_info *infos = find_kernel_infos(program, arena);
+    for (uint32_t i = 0; i < program->kernels.count; i++)
+        raise_descriptor(&raiser, &infos[i], 0);
     refuse_data_descriptors(&raiser, program);
     for (uint32_t block = 0; block < metadata_block_count(program); block++)
         raise_metadata(&raiser, program, metadata_block(program, block));
@@ -207,12 +192,13 @@ void raise_sizes(struct program *program)
 static void raise_input(struct raiser *raiser, const struct program *input, struct program *program)
 {
     const struct demands *alone = NULL;
-    VEC_EACH (each, &program->kernels) {
-        struct kernel *kernel = *each;
+    const struct kernel_info *infos = find_kernel_infos(program, raiser->arena);
+    for (uint32_t i = 0; i < program->kernels.count; i++) {
+        const struct kernel *kernel = infos[i].kernel;
         alone = alone ? alone : find_demands(&program, 1, raiser->arena);
         const struct symbol *stored = input->symbols.at[kernel->descriptor->index];
         const uint32_t given = demand_of(alone, routine_of(alone->graph, kernel->entry)).stack_bytes;
-        if (raise_descriptor(raiser, program, kernel, given) && stored->section->bytes)
+        if (raise_descriptor(raiser, &infos[i], given) && stored->section->bytes)
             kernel_encode(program, kernel, stored->section->bytes + stored->value);
     }
     refuse_data_descriptors(raiser, program);

@@ -4,7 +4,7 @@
 #define PASSES_EDIT_SIZES_H
 
 #include "passes/edit/demands.h"
-#include "program/metadata/metadata.h"
+#include "program/kernel/info.h"
 
 /* After the last edit, and before program_finish. */
 void raise_sizes(struct program *program);
@@ -25,7 +25,5 @@ void raise_graphics_sizes(struct program *program, struct demands *demands);
 void refuse_linked_graphics(const struct program *program, const struct demands *demands);
 /* If the map has the key. Returns whether its number changed. */
 bool raise_number(const struct metadata_node *map, const char *key, uint64_t least);
-/* The symbol that a string in the metadata names, or NULL. */
-const struct symbol *symbol_named(const struct program *program, const char *text);
 
 #endif

@@ -71,10 +71,17 @@ struct metadata_node *metadata_find(const struct metadata_node *map, const char 
                              &(struct metadata_node){METADATA_STRING, .count = strlen(key), .text = key});
 }
 
-const char *metadata_text(const struct metadata_node *map, const char *key)
+const struct metadata_node *metadata_of_kind(const struct metadata_node *map, const char *key,
+                                             enum metadata_kind kind)
 {
     const struct metadata_node *node = metadata_find(map, key);
-    return node && node->kind == METADATA_STRING ? node->text : "";
+    return node && node->kind == kind ? node : NULL;
+}
+
+const char *metadata_text(const struct metadata_node *map, const char *key)
+{
+    const struct metadata_node *node = metadata_of_kind(map, key, METADATA_STRING);
+    return node ? node->text : "";
 }
 
 int64_t metadata_number(const struct metadata_node *map, const char *key)

@@ -40,6 +40,9 @@ struct metadata_entry {
 /* NULL if `map` is NULL, is no map or lacks the key, so that look-ups can be chained. */
 struct metadata_node *metadata_find(const struct metadata_node *map, const char *key);
 struct metadata_node *metadata_find_key(const struct metadata_node *map, const struct metadata_node *key);
+/* NULL also if the key's value is of another kind. */
+const struct metadata_node *metadata_of_kind(const struct metadata_node *map, const char *key,
+                                             enum metadata_kind kind);
 /* The key's string or integer; "" or 0 if it has none. */
 const char *metadata_text(const struct metadata_node *map, const char *key);
 int64_t metadata_number(const struct metadata_node *map, const char *key);
