@@ -34,7 +34,7 @@ bool isa_opcode_writes_scc(enum opcode opcode)
 
 bool isa_null_export(const struct target *target, bool has_colour, bool has_depth, struct instruction *out)
 {
-    const bool has_null_target = !target_has(target, FEATURE_GFX11);
+    const bool has_null_target = target_has(target, FEATURE_NULL_EXPORT_TARGET);
     const struct argument off = {.kind = ARG_NAME, .word = WORD_OFF, .after_comma = true};
     const struct argument arguments[] = {{.kind = ARG_NAME,
                                           .word = has_null_target ? WORD_NULL
@@ -46,7 +46,7 @@ bool isa_null_export(const struct target *target, bool has_colour, bool has_dept
                                          off,
                                          {.kind = ARG_NAME, .word = WORD_DONE},
                                          {.kind = ARG_NAME, .word = WORD_VM}};
-    return (has_colour || has_depth || target_has(target, FEATURE_GFX9)) &&
+    return (has_colour || has_depth || target_has(target, FEATURE_MUST_EXPORT)) &&
            isa_build(target, OP_EXP, arguments, COUNT_OF(arguments) - !has_null_target, out);
 }
 

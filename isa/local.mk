@@ -19,6 +19,7 @@ include isa/effects/local.mk
 core_sources += isa/tables.c isa/tables.h
 
 ISA_TABLES = $(srcdir)/isa/table/processors.isa
+ISA_TABLES += $(srcdir)/isa/table/features.isa
 ISA_TABLES += $(srcdir)/isa/table/common.isa
 ISA_TABLES += $(srcdir)/isa/table/pseudo.isa
 ISA_TABLES += $(srcdir)/isa/table/vector_formats.isa

@@ -23,7 +23,7 @@ bool isa_set_branch(struct instruction *instruction, int64_t distance)
 bool isa_branch_needs_padding(const struct target *target, const struct instruction *instruction,
                               int64_t distance)
 {
-    return target_has(target, FEATURE_GFX10_1) &&
+    return target_has(target, FEATURE_BRANCH_OFFSET_BUG) &&
            (distance == UNKNOWN_DISTANCE || distance / 4 == BAD_BRANCH_DWORDS) &&
            form_encoding(instruction->form)->format == FORMAT_SOPP;
 }

@@ -35,7 +35,7 @@ void target_select(struct target *target, const struct processor *processor)
     target->sramecc = target_has(target, FEATURE_SRAMECC) ? SETTING_ANY : SETTING_UNSUPPORTED;
     target->wave_size = target_has(target, FEATURE_WAVE32) ? 32 : 64;
     target->code_object_version = processor->generic_version ? 6 : 5;
-    target->real_true16 = target_has(target, FEATURE_GFX11);
+    target->real_true16 = target_has(target, FEATURE_HALF_REGISTERS);
 }
 
 /* The start of the dash-separated part with that index, or the end of the text. */
@@ -124,7 +124,7 @@ static bool set_feature(struct target *target, const char *name, size_t length, 
     } else if (spells(name, length, "tgsplit")) {
         target->tgsplit = on;
     } else if (spells(name, length, "real-true16")) {
-        target->real_true16 = on && target_has(target, FEATURE_GFX11);
+        target->real_true16 = on && target_has(target, FEATURE_HALF_REGISTERS);
     } else {
         return false;
     }
@@ -175,11 +175,9 @@ static bool parse_architecture(const char *triple, const struct processor **name
 }
 
 /* Whether code for the first runs on the second. */
-static bool covers(const struct processor *family, const struct processor *member)
+static bool covers(const struct processor *generic, const struct processor *member)
 {
-    const uint64_t dividing = 1ULL << FEATURE_AGPRS | 1ULL << FEATURE_CDNA3 | 1ULL << FEATURE_GFX10_3;
-    return family == member || (family->generic_version && family->major == member->major &&
-                                !((family->features ^ member->features) & dividing));
+    return generic == member || (generic->generic_version && generic->family == member->family);
 }
 
 bool target_parse_triple(struct target *target, const char *triple, const char *processor,

@@ -13,7 +13,8 @@ struct processor {
     uint8_t major, minor, stepping;
     uint8_t generic_version; /* 0 for a real processor */
     uint8_t instruction_set; /* processors with the same instructions share this number */
-    uint64_t features;       /* a bit for each enum feature */
+    uint8_t family;          /* and those that one generic processor stands for share this */
+    bool has[FEATURE_COUNT];
 
     /* Its limits, which the table explains. */
     uint32_t sgprs, vgprs, lds_bytes;
@@ -37,7 +38,13 @@ struct target {
 
 static inline bool target_has(const struct target *target, enum feature feature)
 {
-    return target->processor->features >> feature & 1;
+    return target->processor->has[feature];
+}
+
+/* For a table's row that is limited by features. Either may be FEATURE_NONE, which asks nothing. */
+static inline bool processor_meets(const struct processor *processor, enum feature needs, enum feature lacks)
+{
+    return (!needs || processor->has[needs]) && !processor->has[lacks];
 }
 
 const struct processor *processor_named(const char *name, size_t length);

@@ -55,7 +55,7 @@ static bool apply_totalnumvgprs(const struct target *target, const int64_t *argu
 static bool apply_extrasgprs(const struct target *target, const int64_t *arguments, int64_t *result)
 {
     bool vcc = arguments[0], flat_scratch = arguments[1], xnack = arguments[2];
-    bool stacked = has(target, FEATURE_GFX9);
+    bool stacked = has(target, FEATURE_SPECIALS_IN_SGPRS);
     if (stacked && (flat_scratch || has(target, FEATURE_ARCHITECTED_SCRATCH)))
         *result = 6;
     else if (stacked && xnack)

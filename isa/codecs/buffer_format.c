@@ -10,7 +10,7 @@ enum { DEFAULT_DATA_FORMAT = 1, LONGEST_FORMAT_NAME = 48 };
 
 static bool has_split_formats(const struct target *target)
 {
-    return target_has(target, FEATURE_GFX9);
+    return target_has(target, FEATURE_SPLIT_BUFFER_FORMAT);
 }
 
 static bool encode_number(struct encoder *encoder, const struct slot *slot, const struct argument *argument)

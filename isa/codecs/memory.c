@@ -214,7 +214,7 @@ const struct codec codec_segment_offset = {encode_segment_offset, decode_segment
 
 static unsigned no_base_code(const struct target *target)
 {
-    return target_has(target, FEATURE_GFX9) ? REG_EXEC_HI : scalar_code(target, REG_NULL);
+    return target_has(target, FEATURE_NULL_REGISTER) ? scalar_code(target, REG_NULL) : REG_EXEC_HI;
 }
 
 static bool has_base(const struct decoder *decoder)
@@ -279,8 +279,8 @@ const struct codec codec_scratch_address = {encode_scratch_address, decode_scrat
 
 static bool can_omit_both(const struct target *target, const struct encoding *encoding)
 {
-    return target_has(target, FEATURE_GFX10_3) ||
-           (target_has(target, FEATURE_GFX10) && encoding->traits & TRAIT_TO_LDS);
+    return target_has(target, FEATURE_SCRATCH_OFFSET_ALONE) ||
+           (target_has(target, FEATURE_NULL_REGISTER) && encoding->traits & TRAIT_TO_LDS);
 }
 
 static bool encode_scratch_base(struct encoder *encoder, const struct slot *slot,

@@ -21,28 +21,29 @@ bool list_register(const struct argument *list, struct reg *reg)
 
 static bool target_has_register(const struct target *target, struct reg reg)
 {
-    bool gfx9 = target_has(target, FEATURE_GFX9), gfx11 = target_has(target, FEATURE_GFX11);
+    const bool has_specials = target_has(target, FEATURE_SPECIALS_IN_SGPRS);
     if (reg.first >= REG_V0)
         return reg.first < REG_A0 || target_has(target, FEATURE_AGPRS);
     switch (reg.first) {
     case REG_ELSEWHERE:
         return false;
     case REG_NULL:
-        return !gfx9;
+        return target_has(target, FEATURE_NULL_REGISTER);
     case REG_FLAT_SCRATCH_LO:
     case REG_FLAT_SCRATCH_HI:
-        return gfx9;
+        return has_specials;
     case REG_XNACK_MASK_LO:
     case REG_XNACK_MASK_HI:
-        return gfx9 && target->xnack != SETTING_UNSUPPORTED;
+        return has_specials && target->xnack != SETTING_UNSUPPORTED;
     case REG_POPS_EXITING_WAVE_ID:
+        return target_has(target, FEATURE_EXITING_WAVE_SOURCE);
     case REG_VCCZ:
     case REG_EXECZ:
-        return !gfx11;
+        return target_has(target, FEATURE_ZERO_FLAG_SOURCES);
     case REG_LDS_DIRECT:
-        return !gfx11 && !target_has(target, FEATURE_UNIFIED_VGPRS);
+        return target_has(target, FEATURE_LDS_DIRECT_SOURCE) && !target_has(target, FEATURE_UNIFIED_VGPRS);
     default:
-        return !gfx9 || reg.first >= REG_VCC_LO || reg.first + reg.count <= target->processor->sgprs;
+        return !has_specials || reg.first >= REG_VCC_LO || reg.first + reg.count <= target->processor->sgprs;
     }
 }
 
@@ -166,7 +167,7 @@ unsigned scalar_code(const struct target *target, unsigned number)
 {
     if (number >= REG_FLAT_SCRATCH_LO && number <= REG_XNACK_MASK_HI)
         return number - REG_FLAT_SCRATCH_LO + CODE_FLAT_SCRATCH;
-    if ((number == REG_M0 || number == REG_NULL) && target_has(target, FEATURE_GFX11))
+    if ((number == REG_M0 || number == REG_NULL) && target_has(target, FEATURE_M0_IS_125))
         return number ^ (REG_M0 ^ REG_NULL);
     return number;
 }
@@ -174,7 +175,8 @@ unsigned scalar_code(const struct target *target, unsigned number)
 bool add_scalar_register(struct decoder *decoder, unsigned code, unsigned dwords)
 {
     struct reg reg = {(uint16_t)code, (uint8_t)dwords, HALF_NONE};
-    if (code >= CODE_FLAT_SCRATCH && code < REG_VCC_LO && target_has(decoder->target, FEATURE_GFX9))
+    if (code >= CODE_FLAT_SCRATCH && code < REG_VCC_LO &&
+        target_has(decoder->target, FEATURE_SPECIALS_IN_SGPRS))
         reg.first = (uint16_t)(code - CODE_FLAT_SCRATCH + REG_FLAT_SCRATCH_LO);
     else if (code <= REG_EXEC_HI)
         reg.first = (uint16_t)scalar_code(decoder->target, code);

@@ -190,7 +190,7 @@ static int64_t message_bits(struct message message)
 
 static bool has_wide_messages(const struct target *target)
 {
-    return target_has(target, FEATURE_GFX11);
+    return target_has(target, FEATURE_WIDE_MESSAGES);
 }
 
 static uint32_t last_message(const struct target *target)

@@ -6,9 +6,8 @@ check_function check_constant_bus, check_no_literal, check_dpp_src1, check_class
 
 static unsigned bus_width(const struct encoder *encoder)
 {
-    return target_has(encoder->target, FEATURE_GFX9) || encoder->encoding->traits & TRAIT_ONE_SCALAR_SOURCE
-               ? 1
-               : 2;
+    const bool narrowed = encoder->encoding->traits & TRAIT_ONE_SCALAR_SOURCE;
+    return target_has(encoder->target, FEATURE_TWO_SCALAR_SOURCES) && !narrowed ? 2 : 1;
 }
 
 static bool uses_bus(const struct encoder *encoder, const struct placed *placed)
@@ -81,7 +80,7 @@ bool check_no_literal(struct encoder *encoder)
 bool check_dpp_src1(struct encoder *encoder)
 {
     const struct placed *source = find_placed(encoder, WORD_SRC1);
-    if (!source || source->reg.first >= REG_V0 || target_has(encoder->target, FEATURE_GFX11_5))
+    if (!source || source->reg.first >= REG_V0 || target_has(encoder->target, FEATURE_DPP_SCALAR_SRC1))
         return true;
     return refuse(encoder, source->argument, "with DPP, src1 must be a vector register on %s",
                   encoder->target->processor->name);

@@ -44,6 +44,12 @@ static bool leads_kin(const struct processor *processor, bool same_minor)
     return first == processor;
 }
 
+/* People say gfx10.3, but not gfx9.4. */
+static bool goes_by_minor(const struct processor *processor)
+{
+    return processor->major >= 10;
+}
+
 static void add_separator(struct buffer *text)
 {
     buffer_add_string(text, text->size ? ", " : "");
@@ -66,8 +72,7 @@ static void add_members(struct buffer *text, const struct processor *leader, uin
     for (const struct processor *each = leader; each < processors + PROCESSOR_COUNT; each++) {
         if (!is_kin(leader, each, false) || !is_in(each, sets))
             continue;
-        /* gfx9's minor versions are not names that anyone uses. */
-        bool whole_family = !(each->features >> FEATURE_GFX9 & 1) && !count_kin(each, true, ~sets);
+        bool whole_family = goes_by_minor(each) && !count_kin(each, true, ~sets);
         if (whole_family && !leads_kin(each, true))
             continue;
         add_separator(text);
@@ -86,7 +91,7 @@ static const char *processors_text(struct arena *arena, uint32_t sets)
         if (each->generic_version || !leads_kin(each, false))
             continue;
         unsigned lacking = count_kin(each, false, ~sets);
-        if (!lacking || (each->features >> FEATURE_GFX9 & 1 && lacking < count_kin(each, false, sets)))
+        if (!lacking || (!goes_by_minor(each) && lacking < count_kin(each, false, sets)))
             add_all_but(&text, each, sets);
         else
             add_members(&text, each, sets);

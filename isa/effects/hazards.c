@@ -3,7 +3,7 @@
 
 #include "base/vec.h"
 
-#define ON(feature) (UINT64_C(1) << FEATURE_##feature)
+#define ON(feature) FEATURE_##feature
 #define ANY(roles)                                                                                           \
     {                                                                                                        \
         roles, 0, WORD_NONE                                                                                  \
@@ -41,16 +41,17 @@ const struct hazard isa_hazards[] = {
     {.first = ANY(ROLE(GDS)), .then = ANY(ROLE(WRITES_EXEC)), .ended_by = ROLE(AWAITS_EXPCNT), WAITCNT(EXPCNT)},
 
     /* GCN and CDNA */
-    {ON(GFX9), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(DPP)), .wait_states = 5,
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(DPP)), .wait_states = 5,
      .danger = "this DPP instruction may still see the old exec", .first_does = valu_writes_exec},
-    {ON(GFX9), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(VMEM)), .wait_states = 5},
-    {ON(GFX9), .first = WRITES(ROLE(VALU), PICK_SGPR), .then = READS(ROLE(VMEM), PICK_SGPR), .wait_states = 5},
-    {ON(GFX9), .first = WRITES(ROLE(VALU), PICK_SGPR),
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(VMEM)), .wait_states = 5},
+    {ON(MANUAL_WAIT_STATES), .first = WRITES(ROLE(VALU), PICK_SGPR), .then = READS(ROLE(VMEM), PICK_SGPR),
+     .wait_states = 5},
+    {ON(MANUAL_WAIT_STATES), .first = WRITES(ROLE(VALU), PICK_SGPR),
      .then = {ROLE(SELECTS_LANE), PICK_READ | PICK_SGPR, WORD_SRC1}, .wait_states = 4},
-    {ON(GFX9), .first = WRITES(ROLE(VALU), PICK_SGPR),
+    {ON(MANUAL_WAIT_STATES), .first = WRITES(ROLE(VALU), PICK_SGPR),
      .then = READS(ROLE(DIV_FMAS), PICK_SGPR | PICK_ONLY_MASKS), .wait_states = 4},
-    {ON(GFX9), .first = WRITES(VECTOR, PICK_VGPR), .then = USES(ROLE(DPP), PICK_VGPR), .wait_states = 2},
-    {ON(GFX9), ON(CDNA3), .first = {ROLE(WIDE_STORE), PICK_READ | PICK_VGPR, WORD_VDATA},
+    {ON(MANUAL_WAIT_STATES), .first = WRITES(VECTOR, PICK_VGPR), .then = USES(ROLE(DPP), PICK_VGPR), .wait_states = 2},
+    {ON(MANUAL_WAIT_STATES), ON(CDNA3), .first = {ROLE(WIDE_STORE), PICK_READ | PICK_VGPR, WORD_VDATA},
      .then = WRITES(ROLE(VALU), PICK_VGPR), .wait_states = 1},
     {ON(CDNA3), .first = {ROLE(WIDE_STORE), PICK_READ | PICK_VGPR, WORD_VDATA},
      .then = WRITES(ROLE(VALU), PICK_VGPR), .wait_states = 2},
@@ -73,51 +74,54 @@ const struct hazard isa_hazards[] = {
      .then = READS(ROLE(VALU), PICK_VGPR), .wait_states = 1},
     {ON(CDNA4), .first = ANY(ROLE(CMPX)), .then = ANY(ROLE(PERMUTES_LANES)), .wait_states = 4,
      .danger = "this lane swap may still see the old exec", .first_does = valu_writes_exec},
-    {ON(CDNA4), .first = WRITES(ROLE(VALU), PICK_VGPR), .then = READS(ROLE(PERMUTES_LANES), PICK_VGPR), .wait_states = 2},
+    {ON(CDNA4), .first = WRITES(ROLE(VALU), PICK_VGPR), .then = READS(ROLE(PERMUTES_LANES), PICK_VGPR),
+     .wait_states = 2},
 
     /* RDNA 1. The first row is the part of the second that compilers heed. */
-    {ON(GFX10_1), .first = ANY(MEMORY), .then = ANY(ROLE(NAMES_EXEC_AS_RESULT)), .shape = HAZARD_UNFINISHED,
+    {ON(LATE_SGPR_READ_HAZARD), .first = ANY(MEMORY), .then = ANY(ROLE(NAMES_EXEC_AS_RESULT)),
+     .shape = HAZARD_UNFINISHED,
      .ended_by = ROLE(VALU) | ROLE(AWAITS_VM_VSRC), DEPCTR(VM_VSRC),
      .danger = "exec changes while a memory access may not have read it yet",
      .first_does = "this access reads exec some time after it is issued"},
-    {ON(GFX10_1), .first = READS(MEMORY, PICK_SGPR | PICK_EXEC),
+    {ON(LATE_SGPR_READ_HAZARD), .first = READS(MEMORY, PICK_SGPR | PICK_EXEC),
      .then = WRITES(ROLE(SALU) | ROLE(SMEM), PICK_SGPR | PICK_EXEC),
      .ended_by = ROLE(VALU) | ROLE(AWAITS_VM_VSRC), DEPCTR(VM_VSRC)},
-    {ON(GFX10_1), .first = ANY(ROLE(NON_VALU_READS_EXEC)), .then = ANY(ROLE(VALU_WRITES_EXEC)),
+    {ON(EXEC_OVERTAKE_HAZARD), .first = ANY(ROLE(NON_VALU_READS_EXEC)), .then = ANY(ROLE(VALU_WRITES_EXEC)),
      .ended_by = ROLE(VALU_WRITES_SGPR) | ROLE(AWAITS_SA_SDST), DEPCTR(SA_SDST),
      .danger = "this write to exec may overtake an earlier read of it",
      .first_does = "this instruction reads exec, and may get the new value"},
-    {ON(GFX10_1), .first = READS(ROLE(SMEM), PICK_SGPR), .then = WRITES(ROLE(VALU), PICK_SGPR),
+    {ON(LATE_SGPR_READ_HAZARD), .first = READS(ROLE(SMEM), PICK_SGPR), .then = WRITES(ROLE(VALU), PICK_SGPR),
      .ended_by = ROLE(SCALAR_RESULT) | ROLE(AWAITS_LGKMCNT), .cure = CURE_SCALAR_MOVE},
-    {ON(GFX10_1), .first = ANY(ROLE(LDS)), .between = ROLE(BRANCH), .then = ANY(ROLE(VMEM)),
+    {ON(LDS_BRANCH_HAZARD), .first = ANY(ROLE(LDS)), .between = ROLE(BRANCH), .then = ANY(ROLE(VMEM)),
      .ended_by = ROLE(VMEM) | ROLE(AWAITS_VSCNT), .cure = CURE_STORES},
-    {ON(GFX10_1), .first = ANY(ROLE(VMEM)), .between = ROLE(BRANCH), .then = ANY(ROLE(LDS)),
+    {ON(LDS_BRANCH_HAZARD), .first = ANY(ROLE(VMEM)), .between = ROLE(BRANCH), .then = ANY(ROLE(LDS)),
      .ended_by = ROLE(LDS) | ROLE(AWAITS_VSCNT), .cure = CURE_STORES},
-    {ON(GFX10_1) | ON(GFX11), .first = ANY(ROLE(CMPX)), .then = ANY(ROLE(PERMUTES_LANES)),
+    {ON(CMPX_PERMLANE_HAZARD), .first = ANY(ROLE(CMPX)), .then = ANY(ROLE(PERMUTES_LANES)),
      .ended_by = ROLE(WORKING_VALU), .cure = CURE_VECTOR_MOVE,
      .danger = "this lane permutation may still see the old exec",
      .first_does = "exec is written here, and no vector instruction other than v_nop follows"},
 
     /* RDNA 3 */
-    {ON(GFX11), .wave64_only = true, .first = WRITES(ROLE(VALU), PICK_VGPR), .between = ROLE(SALU_WRITES_EXEC),
+    {ON(FORWARDING_HAZARD), .wave64_only = true, .first = WRITES(ROLE(VALU), PICK_VGPR),
+     .between = ROLE(SALU_WRITES_EXEC),
      .then = READS(ROLE(VALU), PICK_VGPR), .shape = HAZARD_FORWARDING, .ended_by = DRAINS_VALU, DEPCTR(VA_VDST),
      .danger = "this reads VGPRs written just before and just after a change of exec, and may get stale lanes",
      .first_does = "one source is written here, under the old exec"},
-    {ON(GFX11), .wave64_only = true, .first = READS(ROLE(VALU), PICK_SGPR | PICK_ONLY_MASKS),
+    {ON(MASK_WRITE_HAZARD), .wave64_only = true, .first = READS(ROLE(VALU), PICK_SGPR | PICK_ONLY_MASKS),
      .then = WRITES(ROLE(SALU), PICK_SGPR), .shape = HAZARD_CURED_AFTER, DEPCTR(SA_SDST)},
-    {ON(GFX11), .wave64_only = true, .first = READS(ROLE(VALU), PICK_SGPR | PICK_ONLY_MASKS),
+    {ON(MASK_WRITE_HAZARD), .wave64_only = true, .first = READS(ROLE(VALU), PICK_SGPR | PICK_ONLY_MASKS),
      .then = WRITES(ROLE(VECTOR_COMPARE), PICK_SGPR), .shape = HAZARD_CURED_AFTER, DEPCTR(VA_SDST_AND_VCC)},
-    {ON(GFX11), ON(GFX11_5), .first = WRITES(ROLE(TRANSCENDENTAL), PICK_VGPR), .then = READS(ROLE(VALU), PICK_VGPR),
+    {ON(TRANSCENDENTAL_HAZARD), .first = WRITES(ROLE(TRANSCENDENTAL), PICK_VGPR), .then = READS(ROLE(VALU), PICK_VGPR),
      .valus = 6, .ended_by = DRAINS_VALU, DEPCTR(VA_VDST)},
-    {ON(GFX11), .first = USES(ROLE(VALU), PICK_VGPR), .then = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR),
+    {ON(PARAMETER_LOAD_HAZARD), .first = USES(ROLE(VALU), PICK_VGPR), .then = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR),
      .valus = 15, .ended_by = DRAINS_VALU, DEPCTR(VA_VDST)},
-    {ON(GFX11), .first = USES(MEMORY, PICK_VGPR), .then = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR),
+    {ON(PARAMETER_LOAD_HAZARD), .first = USES(MEMORY, PICK_VGPR), .then = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR),
      .ended_by = ROLE(VALU) | ROLE(EXPORT) | ROLE(AWAITS_VM_VSRC), DEPCTR(VM_VSRC)},
-    {ON(GFX11), .first = WRITES(ROLE(VMEM_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
+    {ON(LOAD_EXEC_HAZARD), .first = WRITES(ROLE(VMEM_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
      .then = USES(VECTOR, PICK_VGPR), .shape = HAZARD_IN_FLIGHT, WAITCNT(VMCNT)},
-    {ON(GFX11), .first = WRITES(ROLE(LDS_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
+    {ON(LOAD_EXEC_HAZARD), .first = WRITES(ROLE(LDS_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
      .then = USES(VECTOR, PICK_VGPR), .shape = HAZARD_IN_FLIGHT, WAITCNT(LGKMCNT)},
-    {ON(GFX11), .first = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
+    {ON(LOAD_EXEC_HAZARD), .first = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
      .then = USES(VECTOR, PICK_VGPR), .shape = HAZARD_IN_FLIGHT, WAITCNT(EXPCNT)},
 };
 // clang-format on
@@ -127,8 +131,7 @@ _Static_assert(COUNT_OF(isa_hazards) <= MAX_HAZARDS, "MAX_HAZARDS is too small")
 
 bool hazard_applies(const struct hazard *hazard, const struct target *target)
 {
-    uint64_t features = target->processor->features;
-    return (!hazard->needs || features & hazard->needs) && !(features & hazard->lacks) &&
+    return processor_meets(target->processor, hazard->needs, hazard->lacks) &&
            (!hazard->wave64_only || target->wave_size == 64);
 }
 

@@ -89,7 +89,7 @@ enum hazard_shape {
 };
 
 struct hazard {
-    uint64_t needs, lacks; /* features: any of the first, if there are some, and none of the second */
+    enum feature needs, lacks;
     struct hazard_side first, then;
     role_set between;    /* if not empty, such an instruction must stand between the two */
     role_set ended_by;   /* and none of these may */

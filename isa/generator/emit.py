@@ -52,14 +52,14 @@ class Emitter:
         slots = [slot for slots in self.slot_lists for slot in slots]
         self.codecs = sorted({slot.codec for slot in slots})
         self.checks = sorted({check for encoding in self.encodings for check in encoding.checks})
-        self.features = sorted(set[str]().union(*(processor.features for processor in self.tables.processors)))
+        self.features = sorted(self.tables.features)
         named = (word for entries in self.tables.names.values() for word, _, _ in entries)
         self.words = sorted({*self.tables.declared["words"], *named, *(slot.word for slot in slots)})
         self.mnemonics = {name: index for index, name in enumerate(["", *forms.mnemonics])}
         self.opcodes = list(dict.fromkeys(row.name for row in self.tables.rows))
         self.form_numbers = {form: index for index, form in enumerate(forms.sets, 1)}
-        if len(self.features) > 64 or len(forms.instruction_sets) > 32 or len(self.tables.declared["traits"]) > 64:
-            raise TableError("too many features, instruction sets or traits for their bit masks")
+        if len(forms.instruction_sets) > 32 or len(self.tables.declared["traits"]) > 64:
+            raise TableError("too many instruction sets or traits for their bit masks")
 
     def word(self, word: str) -> str:
         """`LDS` beside `lds` becomes WORD_LDS_CAPITALS."""
@@ -71,7 +71,7 @@ class Emitter:
         yield enumeration("", [f"PROCESSOR_COUNT = {len(tables.processors)}",
                                f"FORM_COUNT = {len(self.form_numbers) + 1}"])
         yield enumeration("word", ["WORD_NONE", "WORD_UNKNOWN", *map(self.word, self.words)])
-        for name, prefix, members in (("feature", "FEATURE", self.features),
+        for name, prefix, members in (("feature", "FEATURE", ["none", *self.features]),
                                       ("value_type", "TYPE", ["none", *tables.types]),
                                       ("format", "FORMAT", list(tables.formats)),
                                       ("name_set", "NAMES", ["none", *tables.names]),
@@ -169,8 +169,8 @@ class Emitter:
         yield f'{NOTICE}#include "isa/codecs/codec.h"\n'
         yield array("struct processor processors", (
             f'{{"{each.name}",{each.elf_machine:#x},{",".join(map(str, (*each.version, 0)[:4]))},'
-            f"{self.forms.instruction_sets.index(self.forms.set_of[each.name])},"
-            f"{sum(1 << self.features.index(feature) for feature in each.features):#x}u,"
+            f"{self.forms.instruction_sets.index(self.forms.set_of[each.name])},{each.family},"
+            f"{{0,{','.join(str(int(feature in each.features)) for feature in self.features)}}},"
             f"{','.join('.' + limit for limit in each.limits)}}}"
             for each in self.tables.processors))
         yield array("struct type_layout isa_types", ["{0}", *(

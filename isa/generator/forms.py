@@ -58,9 +58,8 @@ class Forms:
 
     def check_tags(self) -> None:
         tables = self.tables
-        known = {*tables.formats, *tables.encodings, *tables.declared["traits"]}
+        known = {*tables.formats, *tables.encodings, *tables.declared["traits"], *tables.features, *GENERATIONS}
         known.update(line.words[1] for line in tables.derived_tags + tables.variants)
-        known.update(*(processor.features for processor in tables.processors))
         known.update(*(shape_tags(tables, shape) for shape in {row.shape for row in tables.rows}))
         for tag, place in tables.tested_tags.items():
             if tag.partition(".")[0] not in known:
@@ -70,7 +69,7 @@ class Forms:
         return sum(condition.holds(derive(self.tables, set(features))) << index
                    for index, features in enumerate(self.instruction_sets))
 
-    def find_ways(self, row: Row, features: Tags, generation: int) -> Iterator[Way]:
+    def find_ways(self, row: Row, features: Tags, generation: str) -> Iterator[Way]:
         tables = self.tables
         own = shape_tags(tables, row.shape) | features | {row.encodings}
         only = [Line(row.line.place, (row.encodings, "+0"), Condition())]
@@ -86,7 +85,7 @@ class Forms:
                 try:
                     layout = lay_out(tables, name, row.shape, tags, generation)
                 except KeyError as missing:
-                    raise row.line.error(f"format {name} on {GENERATIONS[generation]} lacks {missing}") from None
+                    raise row.line.error(f"format {name} on {generation} lacks {missing}") from None
                 traits = layout.tags.intersection(tables.declared["traits"])
                 suffix = next((option for option in options if option[0] == "_"), "")
                 encoding = Encoding(name, suffix or "_e32", bool(suffix) and "unprinted" not in options, layout.size,
@@ -96,8 +95,8 @@ class Forms:
 
     def add_row(self, row: Row) -> None:
         for index, features in enumerate(self.instruction_sets):
-            generation = next(at for at, name in enumerate(GENERATIONS) if name in features)
-            number = row.numbers[generation]
+            generation = next(name for name in GENERATIONS if name in features)
+            number = row.numbers.get(generation)
             if number is None or not row.line.condition.holds(features):
                 continue
             key = (row.encodings, row.shape, index)

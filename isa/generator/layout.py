@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Iterator
 
-from model import GENERATIONS, SIDE_BITS, Bits, Line, Operand, Shape, Tables, Tags
-from read import read_shape
+from model import COLUMNS, GENERATIONS, SIDE_BITS, Bits, Line, Operand, Shape, Tables, Tags
+from read import read_shape, split_differences
 
 
 @dataclass(frozen=True)
@@ -46,16 +46,18 @@ def read_bits(text: str) -> Bits:
     return tuple((ends[-1], ends[0] - ends[-1] + 1) for ends in pieces)
 
 
-def split_columns(line: Line, words: tuple[str, ...], generation: int) -> tuple[str, tuple[str, ...]]:
+@functools.cache
+def split_columns(line: Line, words: tuple[str, ...], generation: str) -> tuple[str, tuple[str, ...]]:
     """This generation's column, and the words after the columns. A single column serves all."""
+    differences, words = split_differences(words)
     count = next((at for at, word in enumerate(words) if not re.fullmatch(r"-|none|\+?\d.*", word)), len(words))
-    if count not in (1, len(GENERATIONS)):
-        raise line.error("expected one column, or one for each generation")
-    return words[generation % count], words[count:]
+    if count not in (1, COLUMNS):
+        raise line.error(f"expected one column, or {COLUMNS}")
+    return differences.get(generation, words[GENERATIONS[generation] % count]), words[count:]
 
 
 @functools.cache
-def read_slot(line: Line, generation: int) -> Slot | None:
+def read_slot(line: Line, generation: str) -> Slot | None:
     kind, word, codec, *rest = line.words
     column, attributes = split_columns(line, tuple(rest), generation)
     if column == "-":
@@ -97,14 +99,14 @@ def bind(tables: Tables, slot: Slot, operand: Operand, tags: Tags) -> Slot:
     takes = {"neg": as_float and not plain, "abs": as_float and not plain, "sext": not as_float and not plain,
              "high": operand.bits == 16 and "true16" in tags}
     side_bits = tuple(bit * takes.get(name, True) for name, bit in zip(SIDE_BITS, slot.side_bits))
-    if "short_half" in slot.flags and not (operand.bits == 16 and "gfx11" in tags):
+    if "short_half" in slot.flags and not (operand.bits == 16 and "half_registers" in tags):
         slot = replace(slot, flags=slot.flags - {"short_half"})
     if "also_written" in slot.flags:
         operand = replace(operand, access="rw")
     return replace(slot, operand=operand, flags=slot.flags | operand.flags, side_bits=side_bits)
 
 
-def lay_out(tables: Tables, name: str, shape: Shape, tags: Tags, generation: int) -> Layout:
+def lay_out(tables: Tables, name: str, shape: Shape, tags: Tags, generation: str) -> Layout:
     layout = Layout(hidden=set(shape.hidden), tags=tags)
     offered: dict[tuple[str, str], Slot] = {}  # the first line for a name wins
     for line in format_lines(tables, name, tags):

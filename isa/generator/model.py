@@ -1,7 +1,8 @@
 """What the table files say, as plain records. isa/table/README.md describes the language."""
 from dataclasses import dataclass, field
 
-GENERATIONS = ("gfx9", "gfx10", "gfx11")  # the columns of every table
+GENERATIONS = {"gfx8": 0, "gfx9": 0, "gfx10": 1, "gfx11": 2, "gfx12": 2}  # and the column that each reads
+COLUMNS = 3
 HIDDEN = ("exec", "vcc", "scc", "m0", "memory")
 SUFFIXES = ("", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp")
 SIDE_BITS = ("neg", "abs", "sext", "high", "agpr", "scalar")  # single bits that belong to an operand
@@ -44,6 +45,7 @@ class Processor:
     name: str
     elf_machine: int
     version: tuple[int, ...]
+    family: int  # the index of the first processor under its heading
     features: Tags
     limits: tuple[str, ...] = ()  # each as NAME=NUMBER
 
@@ -80,13 +82,14 @@ class Row:
     name: str
     encodings: str
     shape: Shape
-    numbers: tuple[int | None, ...]
-    spellings: tuple[tuple[str, ...], ...]  # for each generation, the printed name and then others that work
+    numbers: dict[str, int]  # for each generation that has it
+    spellings: dict[str, tuple[str, ...]]  # likewise: the printed name, and then others that work
 
 
 @dataclass
 class Tables:
     processors: list[Processor] = field(default_factory=list)
+    features: set[str] = field(default_factory=set)
     types: dict[str, Type] = field(default_factory=dict)
     shared_rows: dict[str, list[Line]] = field(default_factory=dict)
     lists: dict[str, list[str]] = field(default_factory=dict)

@@ -3,9 +3,9 @@ import itertools
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Iterator
+from typing import Iterable, Iterator
 
-from model import GENERATIONS, HIDDEN, Condition, Line, Operand, Processor, Row, Shape, Tables, Type
+from model import COLUMNS, GENERATIONS, HIDDEN, Condition, Line, Operand, Processor, Row, Shape, Tables, Type
 
 Block = tuple[Line, list[Line]]
 
@@ -96,22 +96,62 @@ def group_lines(tables: Tables, body: list[Line]) -> Iterator[Line]:
                        row.condition & line.condition)
 
 
+def split_differences(words: Iterable[str]) -> tuple[dict[str, str], tuple[str, ...]]:
+    """What the words such as `gfx12=0x1a` say for each generation, and the other words."""
+    differences, others = {}, []
+    for word in words:
+        generation, _, value = word.partition("=")
+        if generation in GENERATIONS:
+            differences[generation] = value
+        else:
+            others.append(word)
+    return differences, tuple(others)
+
+
+def read_opcode(line: Line, name: str, texts: Iterable[str]) -> tuple[str, tuple[str, ...]]:
+    """The number and the spellings that a column, and then a difference from it, come to."""
+    number, spellings = "-", [name]
+    for text in texts:
+        found = re.fullmatch(r"(-|0x[0-9a-f]+|\d+)?(?:/(!?)(\w+))?", text)
+        if not found:
+            raise line.error(f"expected an opcode number or '-', found '{text}'")
+        number = found[1] or number
+        if found[3]:
+            spellings = [found[3]] if found[2] else [found[3], *spellings]
+    return number, tuple(spellings)
+
+
 def read_group(tables: Tables, head: Line, body: list[Line]) -> None:
     for line in group_lines(tables, body):
         # The heading's attributes go through the family too, so that they can say `$1`.
-        columns = 1 + len(GENERATIONS)
+        columns = 1 + COLUMNS
         whole = replace(line, words=line.words[:columns] + head.words[2:] + line.words[columns:])
         for rank, (name, *words) in family(tables, whole):
-            numbers: list[int | None] = []
-            spellings: list[tuple[str, ...]] = []
-            for column in words[:len(GENERATIONS)]:
-                found = re.fullmatch(r"(?:-|(0x[0-9a-f]+|\d+))(?:/(!?)(\w+))?", column)
-                if not found:
-                    raise line.error(f"expected an opcode number or '-', found '{column}'")
-                numbers.append(int(found[1], 0) + rank if found[1] else None)
-                spellings.append((name,) if not found[3] else (found[3],) if found[2] else (found[3], name))
-            shape = read_shape(tables, line, words[len(GENERATIONS):])
-            tables.rows.append(Row(line, name, head.words[1], shape, tuple(numbers), tuple(spellings)))
+            differences, attributes = split_differences(words[COLUMNS:])
+            row = Row(line, name, head.words[1], read_shape(tables, line, list(attributes)), {}, {})
+            for generation, column in GENERATIONS.items():
+                number, spellings = read_opcode(line, name, (words[column], differences.get(generation, "")))
+                if number != "-":
+                    row.numbers[generation], row.spellings[generation] = int(number, 0) + rank, spellings
+            tables.rows.append(row)
+
+
+def read_processors(tables: Tables, head: Line, body: list[Line]) -> None:
+    family_number = len(tables.processors)
+    for name, machine, version, *own in (line.words for line in body):
+        features = frozenset([*head.words[1:], *own])
+        tables.features |= features
+        tables.processors.append(
+            Processor(name, int(machine, 0), tuple(map(int, version.split("."))), family_number, features))
+
+
+def read_feature(tables: Tables, line: Line) -> None:
+    name, *owners = line.words
+    if unknown := set(owners) - tables.features - set(GENERATIONS):
+        raise line.error(f"'{unknown.pop()}' is neither a generation nor a feature from above")
+    tables.features.add(name)
+    tables.processors = [each if each.features.isdisjoint(owners) else replace(each, features=each.features | {name})
+                         for each in tables.processors]
 
 
 def with_limits(processor: Processor, head: Line, body: list[Line]) -> Processor:
@@ -124,12 +164,13 @@ def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
     keyword, *words = head.words
     all_words = words + [word for line in body for word in line.words]
     if keyword == "processors":
-        for name, machine, version, *features in (line.words for line in body):
-            numbers = tuple(map(int, version.split(".")))
-            tables.processors.append(Processor(name, int(machine, 0), numbers, frozenset(words + features)))
+        read_processors(tables, head, body)
+    elif keyword == "features":
+        for line in body:
+            read_feature(tables, line)
     elif keyword == "limits":
         for line in body:
-            if not any(line.words[0] in processor.features for processor in tables.processors):
+            if line.words[0] not in tables.features:
                 raise line.error(f"no processor above has the feature '{line.words[0]}'")
         tables.processors = [with_limits(processor, head, body) for processor in tables.processors]
     elif keyword == "types":

@@ -6,8 +6,8 @@
 enum { RSRC3 = 44 * 8, RSRC1 = 48 * 8, RSRC2 = 52 * 8, PROPERTIES = 56 * 8, PRELOAD = 58 * 8 };
 
 #define AT(word, shift, bits) .first_bit = (word) + (shift), .width = (bits)
-#define NEEDS(feature) .needs = UINT64_C(1) << FEATURE_##feature
-#define LACKS(feature) .lacks = UINT64_C(1) << FEATURE_##feature
+#define NEEDS(feature) .needs = FEATURE_##feature
+#define LACKS(feature) .lacks = FEATURE_##feature
 #define USER_SGPRS(count) .user_sgprs = (count), .known_at_once = true
 #define RESERVATION .width = 1, .form = FORM_NOT_STORED
 
@@ -71,7 +71,7 @@ const struct descriptor_row descriptor_rows[KD_FIELD_COUNT] = {
     [KD_FORWARD_PROGRESS]         = {".amdhsa_forward_progress",         AT(RSRC1, 31, 1), NEEDS(WAVE32), .fallback = 1},
     [KD_SHARED_VGPR_COUNT]        = {".amdhsa_shared_vgpr_count",        AT(RSRC3, 0, 4),  NEEDS(WAVE32),
                                      .known_at_once = true},
-    [KD_INST_PREF_SIZE]           = {".amdhsa_inst_pref_size",           AT(RSRC3, 4, 6),  NEEDS(GFX11)},
+    [KD_INST_PREF_SIZE]           = {".amdhsa_inst_pref_size",           AT(RSRC3, 4, 6),  NEEDS(PREFETCH_SIZE)},
 
     [KD_EXCEPTION_INVALID_OP]   = {".amdhsa_exception_fp_ieee_invalid_op", AT(RSRC2, 24, 1)},
     [KD_EXCEPTION_DENORM_SRC]   = {".amdhsa_exception_fp_denorm_src",      AT(RSRC2, 25, 1)},
@@ -128,5 +128,5 @@ enum descriptor_field descriptor_field_near(const char *directive)
 bool descriptor_has_field(const struct processor *processor, enum descriptor_field field)
 {
     const struct descriptor_row *row = &descriptor_rows[field];
-    return (processor->features & (row->needs | row->lacks)) == row->needs;
+    return processor_meets(processor, row->needs, row->lacks);
 }

@@ -82,11 +82,11 @@ struct descriptor_row {
     const char *directive;
     uint16_t first_bit; /* of the 64 bytes */
     uint8_t width;
-    uint8_t fallback;      /* enum descriptor_default */
-    uint8_t form;          /* enum descriptor_form */
-    uint8_t user_sgprs;    /* that each unit of the value takes */
-    bool known_at_once;    /* its value cannot wait for a later symbol */
-    uint64_t needs, lacks; /* features, as in struct processor */
+    uint8_t fallback;   /* enum descriptor_default */
+    uint8_t form;       /* enum descriptor_form */
+    uint8_t user_sgprs; /* that each unit of the value takes */
+    bool known_at_once; /* its value cannot wait for a later symbol */
+    enum feature needs, lacks;
 };
 
 extern const struct descriptor_row descriptor_rows[KD_FIELD_COUNT];
@@ -158,7 +158,7 @@ static inline bool kernel_allocates_sgprs(const struct kernel *kernel)
 /* Whether all three work-item ids come in v0, instead of one in each of v0 to v2. */
 static inline bool kernel_packs_workitem_ids(const struct kernel *kernel)
 {
-    return target_has(&kernel->target, FEATURE_UNIFIED_VGPRS) || target_has(&kernel->target, FEATURE_GFX11);
+    return target_has(&kernel->target, FEATURE_PACKED_WORKITEM_IDS);
 }
 
 /* The counts in whole granules, as the descriptor stores them. The SGPRs include the reserved ones, and the

@@ -39,7 +39,7 @@ static struct instruction build(const struct example *example)
                                                 registers(REG_S0, 8), registers(REG_S0 + 8, 4)};
     unsigned count = 4;
     if (example->scattered) {
-        unsigned listed = target_has(&target, FEATURE_GFX11) ? 5 : example->dwords;
+        unsigned listed = target.processor->major == 11 ? 5 : example->dwords;
         for (unsigned i = 0; i < listed; i++)
             entries[i] = registers(REG_V0 + FIRST_VGPR + 2 * i, i + 1 < listed ? 1 : example->dwords - i);
         arguments[1] = (struct argument){.kind = ARG_LIST, .items = entries, .count = listed};
