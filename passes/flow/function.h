@@ -118,6 +118,11 @@ static inline bool covers(const struct operand *operand, unsigned reg)
     return operand->kind == OPERAND_REGISTER && reg - operand->reg.first < operand->reg.count;
 }
 
+static inline bool is_scalar_move(const struct node *node)
+{
+    return node->traits & TRAIT_SALU && node->action == DOES_MOVE;
+}
+
 static inline bool is_vector_register(const struct operand *operand)
 {
     return operand->kind == OPERAND_REGISTER && operand->reg.first >= REG_V0;

@@ -2,11 +2,6 @@
 
 enum { LONGEST_EARLY_EXIT = 16, SAVE_REACH = 4 };
 
-bool is_scalar_move(const struct node *node)
-{
-    return node->traits & TRAIT_SALU && node->action == DOES_MOVE;
-}
-
 static bool is_all_ones(const struct operand *operand)
 {
     return operand->kind == OPERAND_CONSTANT && operand->constant == -1;

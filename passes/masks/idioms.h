@@ -1,10 +1,9 @@
-/* The two things that exec.md defines by their spelling: entering WWM, and a kill. */
+/* The two things that lint knows by their spelling: entering WWM, and a kill. */
 #ifndef PASSES_MASKS_IDIOMS_H
 #define PASSES_MASKS_IDIOMS_H
 
 #include "passes/flow/function.h"
 
-bool is_scalar_move(const struct node *node);
 /* Whether it saves exec and sets it to -1, or ends two moves that do so. */
 bool enters_wwm(const struct function *function, const struct node *node);
 

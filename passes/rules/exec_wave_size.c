@@ -9,7 +9,6 @@
  * Limits:  values are followed through a few scalar instructions, and not through spills. */
 #include "passes/flow/walk.h"
 #include "passes/lint/rule.h"
-#include "passes/masks/idioms.h"
 
 enum { MAX_DEPTH = 3 };
 enum halves { LOW = 1, HIGH = 2, BOTH = LOW | HIGH };
