@@ -2,7 +2,7 @@
  *
  * A relocation measures from its own field, and s_getpc_b64 gives the address after itself. The addend has to
  * make up the difference: 4 for the low half and 12 for the high, in the usual three instructions. */
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 #include "program/evaluate.h"
 #include "program/pc_sequence.h"
 

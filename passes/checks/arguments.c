@@ -1,11 +1,9 @@
 /* Do a kernel's arguments fit into their segment, and can the kernel get at them? */
 #include <stdlib.h>
 
-#include "passes/checks/preset.h"
+#include "passes/checks/checked.h"
 
 enum { POINTER_SIZE = 8 };
-
-static const char hidden[] = "hidden_";
 
 struct span {
     uint64_t start, size;
@@ -24,7 +22,7 @@ static bool starts_with(const char *text, const char *prefix)
 }
 
 /* The size in which the runtime writes a hidden argument, or 0 if any will do. */
-static unsigned hidden_size(const char *kind)
+static unsigned hidden_size(const struct metadata_node *argument)
 {
     static const struct {
         const char *prefix;
@@ -33,9 +31,9 @@ static unsigned hidden_size(const char *kind)
         {"block_count", 4}, {"group_size", 2}, {"remainder", 2},        {"global_offset", POINTER_SIZE},
         {"grid_dims", 2},   {"none", 0},       {"dynamic_lds_size", 4}, {"private_base", 4},
         {"shared_base", 4}};
-    if (!starts_with(kind, hidden))
+    const char *kind = hidden_argument_kind(argument);
+    if (!kind)
         return 0;
-    kind += strlen(hidden);
     for (unsigned i = 0; i < COUNT_OF(sizes); i++) {
         if (*kind == *sizes[i].prefix && starts_with(kind, sizes[i].prefix))
             return sizes[i].size;
@@ -43,19 +41,14 @@ static unsigned hidden_size(const char *kind)
     return POINTER_SIZE;
 }
 
-bool is_hidden_argument(const struct metadata_node *argument)
+bool has_arguments(const struct checked_kernel *checked)
 {
-    return starts_with(kind_of(argument), hidden);
-}
-
-bool has_arguments(const struct launch *launch)
-{
-    const struct metadata_node *arguments = metadata_find(launch->metadata, ".args");
+    const struct metadata_node *arguments = metadata_find(checked->info.metadata, ".args");
     if (!arguments)
-        return launch_field(launch, KD_KERNARG_SIZE) ||
-               metadata_number(launch->metadata, ".kernarg_segment_size");
+        return kernel_field(&checked->info, KD_KERNARG_SIZE) ||
+               metadata_number(checked->info.metadata, ".kernarg_segment_size");
     METADATA_EACH (argument, arguments) {
-        if (!is_hidden_argument(argument))
+        if (!hidden_argument_kind(argument))
             return true;
     }
     return false;
@@ -67,33 +60,34 @@ static bool is_scalar_load(const struct item *item)
            (isa_traits(&item->instruction) & (TRAIT_SMEM | TRAIT_LOAD)) == (TRAIT_SMEM | TRAIT_LOAD);
 }
 
-static bool loads_through_entry_value(const struct launch *launch, const struct item *item)
+static bool loads_through_entry_value(const struct checked_kernel *checked, const struct item *item)
 {
     struct operand operands[MAX_OPERANDS];
-    const unsigned count = isa_operands(&launch->kernel->target, &item->instruction, operands);
+    const unsigned count = isa_operands(&checked->info.kernel->target, &item->instruction, operands);
     for (const struct operand *operand = operands; operand < operands + count; operand++) {
         if (operand->field == WORD_SBASE && operand->kind == OPERAND_REGISTER)
-            return first_reader(launch, operand->reg.first) == item;
+            return first_reader(checked, operand->reg.first) == item;
     }
     return false;
 }
 
 /* The dispatch packet holds the pointer too. A kernel that loads nothing may just not want its arguments. */
-void check_argument_pointer(struct launch *launch)
+void check_argument_pointer(struct checked_kernel *checked)
 {
-    if (launch_field(launch, KD_KERNARG_SEGMENT_PTR) || launch_field(launch, KD_PRELOAD_LENGTH) ||
-        launch_field(launch, KD_DISPATCH_PTR) || launch_field(launch, KD_QUEUE_PTR) || !has_arguments(launch))
+    if (kernel_field(&checked->info, KD_KERNARG_SEGMENT_PTR) ||
+        kernel_field(&checked->info, KD_PRELOAD_LENGTH) || kernel_field(&checked->info, KD_DISPATCH_PTR) ||
+        kernel_field(&checked->info, KD_QUEUE_PTR) || !has_arguments(checked))
         return;
-    const struct item *load = launch->first;
-    while (load < launch->end && !is_scalar_load(load))
+    const struct item *load = checked->first;
+    while (load < checked->end && !is_scalar_load(load))
         load++;
-    if (load == launch->end || !loads_through_entry_value(launch, load))
+    if (load == checked->end || !loads_through_entry_value(checked, load))
         return;
-    launch->lacks_arguments = diags_wants(launch->diags, WARNING_KERNEL_ARGUMENTS);
-    diag_warning(launch->diags, WARNING_KERNEL_ARGUMENTS, load->where,
-                 "'%s' has arguments, but gets no pointer to load them from; write %s 1", launch->name,
+    checked->lacks_arguments = diags_wants(checked->diags, WARNING_KERNEL_ARGUMENTS);
+    diag_warning(checked->diags, WARNING_KERNEL_ARGUMENTS, load->where,
+                 "'%s' has arguments, but gets no pointer to load them from; write %s 1", checked->info.name,
                  directive_of(KD_KERNARG_SEGMENT_PTR));
-    note_field(launch, KD_KERNARG_SEGMENT_PTR);
+    note_field(checked, KD_KERNARG_SEGMENT_PTR);
 }
 
 static int compare_spans(const void *left, const void *right)
@@ -112,9 +106,9 @@ static bool is_global_pointer(const struct metadata_node *argument, const char *
     return strcmp(space, "private") != 0 && strcmp(space, "local") != 0 && strcmp(space, "region") != 0;
 }
 
-const struct metadata_node *pointer_argument_at(const struct launch *launch, int64_t offset)
+const struct metadata_node *pointer_argument_at(const struct checked_kernel *checked, int64_t offset)
 {
-    METADATA_EACH (argument, metadata_find(launch->metadata, ".args")) {
+    METADATA_EACH (argument, metadata_find(checked->info.metadata, ".args")) {
         if (metadata_number(argument, ".offset") == offset &&
             metadata_number(argument, ".size") == POINTER_SIZE &&
             is_global_pointer(argument, kind_of(argument)))
@@ -142,7 +136,7 @@ static bool check_span(struct diags *diags, const struct span *span, const struc
                        const struct metadata_node *segment)
 {
     const uint64_t free_from = before ? before->start + before->size : 0;
-    const unsigned fixed_size = hidden_size(span->kind);
+    const unsigned fixed_size = hidden_size(span->argument);
     if (span->start > segment->number || span->size > segment->number - span->start) {
         diag_warning(diags, WARNING_METADATA_ARGUMENTS, place_of(span, ".offset"),
                      "this argument of %" PRId64 " bytes at offset %" PRId64 " lies outside the %" PRIu64

@@ -1,17 +1,17 @@
 /* The order in which the checks run. */
 #include "passes/checks/checks.h"
 
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 
 static void follow_function(struct function *function, void *context)
 {
-    const struct launches *launches = context;
+    const struct checked_kernels *kernels = context;
     if (!function->kernel)
         return;
-    const struct launch *launch = launches->of_symbol[function->kernel->entry->index];
-    check_inputs(launch, function);
-    check_constant_addresses(launch, function);
-    check_paths_end(launch, function);
+    const struct checked_kernel *checked = kernels->of_symbol[function->kernel->entry->index];
+    check_inputs(checked, function);
+    check_constant_addresses(checked, function);
+    check_paths_end(checked, function);
 }
 
 static void check_metadata_block(struct program *program, const struct metadata_node *root,
@@ -30,20 +30,20 @@ void check_kernels(struct program *program, bool follow_flow)
     if (!program->kernels.count && !program->metadata)
         return;
     struct arena *arena = arena_child(&program->job->arena);
-    struct launches launches = find_launches(program, arena);
-    VEC_EACH (launch, &launches.all) {
-        check_placement(launch);
-        check_limits(launch);
-        check_wave_size(launch);
-        check_argument_pointer(launch);
-        check_last_instruction(launch);
+    struct checked_kernels kernels = find_checked_kernels(program, arena);
+    VEC_EACH (checked, &kernels.all) {
+        check_placement(checked);
+        check_limits(checked);
+        check_wave_size(checked);
+        check_argument_pointer(checked);
+        check_last_instruction(checked);
     }
-    if (follow_flow && launches.all.count)
-        visit_functions(program, follow_function, &launches);
-    check_usage(program, &launches, follow_flow, arena);
-    VEC_EACH (launch, &launches.all) {
-        if (launch->metadata)
-            check_metadata_agrees(launch);
+    if (follow_flow && kernels.all.count)
+        visit_functions(program, follow_function, &kernels);
+    check_usage(program, &kernels, follow_flow, arena);
+    VEC_EACH (checked, &kernels.all) {
+        if (checked->info.metadata)
+            check_metadata_agrees(checked);
     }
     for (uint32_t block = 0; block < metadata_block_count(program); block++)
         check_metadata_block(program, metadata_block(program, block), arena);

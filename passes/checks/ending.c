@@ -2,14 +2,15 @@
  *
  * Code that cannot be reached needs no end, and nor does a call that never returns. So an open end is only
  * doubtful where the code before it does work that someone would want. */
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 #include "passes/flow/values.h"
 
-static void report(const struct launch *launch, enum fault_level level, location where, const char *how)
+static void report(const struct checked_kernel *checked, enum fault_level level, location where,
+                   const char *how)
 {
-    diag_report(launch->diags, level, WARNING_KERNEL_END, where,
-                "%s the end of kernel '%s'; put s_endpgm there", how, launch->name);
-    diag_note(launch->diags, launch->kernel->entry->where, "the kernel starts here");
+    diag_report(checked->diags, level, WARNING_KERNEL_END, where,
+                "%s the end of kernel '%s'; put s_endpgm there", how, checked->info.name);
+    diag_note(checked->diags, checked->info.kernel->entry->where, "the kernel starts here");
 }
 
 /* gfx10's padding stops a wave, but as a fault. */
@@ -26,10 +27,10 @@ static bool stops(const struct instruction *instruction)
 }
 
 /* Whether the code up to `last` stores after its last call or stop, or computes and has neither. */
-static enum fault_level level_of_open_end(const struct launch *launch, const struct item *last)
+static enum fault_level level_of_open_end(const struct checked_kernel *checked, const struct item *last)
 {
     bool computes = false;
-    for (const struct item *item = last + 1; item > launch->first && item <= launch->end;) {
+    for (const struct item *item = last + 1; item > checked->first && item <= checked->end;) {
         if ((--item)->kind != ITEM_INSTRUCTION)
             continue;
         const uint64_t traits = isa_traits(&item->instruction);
@@ -44,12 +45,12 @@ static enum fault_level level_of_open_end(const struct launch *launch, const str
 
 /* Without a flow graph: what follows the last label must stop somewhere. Data may be an instruction that
  * does. */
-void check_last_instruction(struct launch *launch)
+void check_last_instruction(struct checked_kernel *checked)
 {
-    if (!launch->has_code)
+    if (!checked->has_code)
         return;
     const struct item *last = NULL;
-    for (const struct item *item = launch->end; item > launch->first;) {
+    for (const struct item *item = checked->end; item > checked->first;) {
         item--;
         if (item->kind == ITEM_LABEL && last)
             break;
@@ -60,9 +61,9 @@ void check_last_instruction(struct launch *launch)
         if (!last && !is_padding(&item->instruction) && isa_action(&item->instruction) != DOES_NOP)
             last = item;
     }
-    const enum fault_level level = last ? level_of_open_end(launch, last) : LEVEL_UNTIDY;
-    launch->lacks_end = diags_keep(launch->diags, level, WARNING_KERNEL_END);
-    report(launch, level, last ? last->where : launch->kernel->entry->where, "execution runs past");
+    const enum fault_level level = last ? level_of_open_end(checked, last) : LEVEL_UNTIDY;
+    checked->lacks_end = diags_keep(checked->diags, level, WARNING_KERNEL_END);
+    report(checked, level, last ? last->where : checked->info.kernel->entry->where, "execution runs past");
 }
 
 static bool branches_past_end(const struct function *function, const struct node *node)
@@ -107,24 +108,24 @@ static bool returns_to_nowhere(const struct function *function, struct values **
     return address.kind == SCALAR_ENTRY && address.reg == REG_RETURN_ADDRESS;
 }
 
-void check_paths_end(const struct launch *launch, const struct function *function)
+void check_paths_end(const struct checked_kernel *checked, const struct function *function)
 {
     const struct node *stray_branch = NULL;
     struct values *values = NULL;
-    for (uint32_t index = 1; index < function->blocks.count && !launch->lacks_end; index++) {
+    for (uint32_t index = 1; index < function->blocks.count && !checked->lacks_end; index++) {
         const struct block *block = &function->blocks.at[index];
         const struct node *last = &function->nodes[block->end - 1];
         if (branches_past_end(function, last)) {
             stray_branch = stray_branch ? stray_branch : last;
         } else if (falls_off(function, block)) {
             const struct item *item = last_written(function, last);
-            report(launch, level_of_open_end(launch, item), item->where, "a path runs past");
+            report(checked, level_of_open_end(checked, item), item->where, "a path runs past");
             return;
         } else if (block->exit == EXIT_RETURN && returns_to_nowhere(function, &values, last)) {
-            report(launch, LEVEL_DOUBT, node_where(last), "there is no caller to return to at");
+            report(checked, LEVEL_DOUBT, node_where(last), "there is no caller to return to at");
             return;
         }
     }
     if (stray_branch)
-        report(launch, LEVEL_UNTIDY, node_where(stray_branch), "this branch leads to");
+        report(checked, LEVEL_UNTIDY, node_where(stray_branch), "this branch leads to");
 }

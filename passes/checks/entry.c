@@ -1,5 +1,5 @@
 /* Can the hardware start the kernel where it is, and can the runtime find it? */
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 
 enum { ENTRY_ALIGNMENT = 256 };
 
@@ -13,47 +13,48 @@ static void note_descriptor(struct diags *diags, const struct kernel *kernel)
     diag_note(diags, kernel->where, "this makes '%s' a kernel", kernel->entry->name->text);
 }
 
-static void check_alignment(const struct launch *launch, const struct symbol *symbol, unsigned boundary)
+static void check_alignment(const struct checked_kernel *checked, const struct symbol *symbol,
+                            unsigned boundary)
 {
     const unsigned excess = (unsigned)symbol->value % boundary;
     if (!excess && symbol->section->alignment >= boundary)
         return;
-    diag_report(launch->diags, excess ? LEVEL_HARM : LEVEL_DOUBT, WARNING_KERNEL_ENTRY,
-                place_of(launch->kernel, symbol),
+    diag_report(checked->diags, excess ? LEVEL_HARM : LEVEL_DOUBT, WARNING_KERNEL_ENTRY,
+                place_of(checked->info.kernel, symbol),
                 "'%s' must be aligned to %u bytes, but %s; write .p2align %d above it", symbol->name->text,
                 boundary, excess ? "is not" : "its section is not", __builtin_ctz(boundary));
-    if (symbol == launch->kernel->entry)
-        note_descriptor(launch->diags, launch->kernel);
+    if (symbol == checked->info.kernel->entry)
+        note_descriptor(checked->diags, checked->info.kernel);
 }
 
-static void check_entry(const struct launch *launch, const struct symbol *entry)
+static void check_entry(const struct checked_kernel *checked, const struct symbol *entry)
 {
     const uint64_t code = SHF_ALLOC | SHF_EXECINSTR;
     if ((entry->section->flags & code) == code) {
-        check_alignment(launch, entry, ENTRY_ALIGNMENT);
+        check_alignment(checked, entry, ENTRY_ALIGNMENT);
         return;
     }
-    diag_harm(launch->diags, WARNING_KERNEL_ENTRY, place_of(launch->kernel, entry),
+    diag_harm(checked->diags, WARNING_KERNEL_ENTRY, place_of(checked->info.kernel, entry),
               "kernel '%s' is in '%s', which is not %s; write .text above it, or give the section the "
               "flags \"ax\"",
-              launch->name, entry->section->name->text,
+              checked->info.name, entry->section->name->text,
               entry->section->flags & SHF_EXECINSTR ? "loaded" : "executable");
     if (entry->section->where)
-        diag_note(launch->diags, entry->section->where, "this is where that section starts");
-    note_descriptor(launch->diags, launch->kernel);
+        diag_note(checked->diags, entry->section->where, "this is where that section starts");
+    note_descriptor(checked->diags, checked->info.kernel);
 }
 
-void check_placement(const struct launch *launch)
+void check_placement(const struct checked_kernel *checked)
 {
-    const struct symbol *descriptor = launch->kernel->descriptor;
-    if (launch->has_code)
-        check_entry(launch, launch->kernel->entry);
+    const struct symbol *descriptor = checked->info.kernel->descriptor;
+    if (checked->has_code)
+        check_entry(checked, checked->info.kernel->entry);
     if (descriptor->kind != SYMBOL_LABEL)
         return;
     if (descriptor->section->flags & SHF_ALLOC && descriptor->section->bytes)
-        check_alignment(launch, descriptor, DESCRIPTOR_SIZE);
+        check_alignment(checked, descriptor, DESCRIPTOR_SIZE);
     else
-        diag_harm(launch->diags, WARNING_KERNEL_ENTRY, launch->kernel->where,
+        diag_harm(checked->diags, WARNING_KERNEL_ENTRY, checked->info.kernel->where,
                   "this descriptor is in '%s', whose contents are not loaded; write .rodata above it",
                   descriptor->section->name->text);
 }

@@ -6,9 +6,10 @@
  * Reports: the first read of one that is not set up; a load through one that is no pointer, or not the
  *          one that the kernel needs; the first load past the arguments; a load that splits a pointer.
  * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
-#include "passes/checks/preset.h"
+#include "passes/checks/checked.h"
 #include "passes/flow/dataflow.h"
 #include "passes/flow/values.h"
+#include "program/kernel/preset.h"
 
 enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40, LOOK_AHEAD = 1024 };
 
@@ -16,7 +17,7 @@ enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40, LO
 typedef uint64_t preset_mask;
 
 struct reading {
-    const struct launch *launch;
+    const struct checked_kernel *checked;
     const struct function *function;
     struct values *values; /* once an offset comes in a register */
     struct presets presets;
@@ -46,45 +47,60 @@ static void add_writes(void *context, const struct node *node, void *state)
         *written |= operand->writes ? mask_of(operand) : 0;
 }
 
+/* A note at each field that sets up registers, which says where they are. */
+static void note_presets(const struct checked_kernel *checked, const struct presets *presets)
+{
+    for (unsigned reg = 0; reg < PRESET_SGPRS; reg++) {
+        const struct preset *preset = &presets->sgprs[reg];
+        if (preset->field == KD_FIELD_COUNT || preset->first != reg)
+            continue;
+        struct buffer name = {.arena = checked->diags->arena};
+        register_print((struct reg){REG_S0 + preset->first, preset->count, HALF_NONE}, &name);
+        diag_note(checked->diags, kernel_where(checked->info.kernel, preset->field), "this puts %s in %s",
+                  preset_name(preset->field), buffer_string(&name));
+    }
+}
+
 static void report_sgpr(struct reading *reading, const struct node *node, unsigned reg, const char *problem)
 {
     if (reading->reported_sgpr)
         return;
     reading->reported_sgpr = true;
-    diag_warning(reading->launch->diags, WARNING_KERNEL_INPUTS, node_where(node), "s%u %s", reg, problem);
-    note_presets(reading->launch, &reading->presets);
+    diag_warning(reading->checked->diags, WARNING_KERNEL_INPUTS, node_where(node), "s%u %s", reg, problem);
+    note_presets(reading->checked, &reading->presets);
 }
 
 static void report_workitem_id(struct reading *reading, const struct node *node, unsigned id, bool in_v0)
 {
-    const struct launch *launch = reading->launch;
-    const bool packed = kernel_packs_workitem_ids(launch->kernel);
-    const bool enabled = launch_field(launch, KD_WORKITEM_ID) >= id;
+    const struct checked_kernel *checked = reading->checked;
+    const bool packed = kernel_packs_workitem_ids(checked->info.kernel);
+    const bool enabled = kernel_field(&checked->info, KD_WORKITEM_ID) >= id;
     if (reading->reported_vgpr || (enabled && packed == in_v0))
         return;
     reading->reported_vgpr = true;
     if (packed == in_v0)
-        diag_warning(launch->diags, WARNING_KERNEL_INPUTS, node_where(node),
+        diag_warning(checked->diags, WARNING_KERNEL_INPUTS, node_where(node),
                      "this reads the place of the work-item id %c, which is not set up; write %s %u",
                      "xyz"[id], directive_of(KD_WORKITEM_ID), id);
     else
         diag_warning(
-            launch->diags, WARNING_KERNEL_INPUTS, node_where(node),
+            checked->diags, WARNING_KERNEL_INPUTS, node_where(node),
             "v%u is read before anything writes it; %s has the work-item id %c in bits %u to %u of v0", id,
-            launch->kernel->target.processor->name, "xyz"[id], id * PACKED_ID_BITS,
+            checked->info.kernel->target.processor->name, "xyz"[id], id * PACKED_ID_BITS,
             (id + 1) * PACKED_ID_BITS - 1);
-    note_field(launch, KD_WORKITEM_ID);
+    note_field(checked, KD_WORKITEM_ID);
 }
 
 /* A prologue may add the wave's scratch offset to a base even if the kernel has no scratch, and so no offset.
  */
 static bool adds_wave_offset(const struct reading *reading, const struct node *node)
 {
-    const struct launch *launch = reading->launch;
-    if (node->action != DOES_ADD || node->operand_count < 3 || launch_scratch_size(launch) ||
-        (!launch_field(launch, KD_PRIVATE_SEGMENT_BUFFER) && !launch_field(launch, KD_FLAT_SCRATCH_INIT)))
+    const struct checked_kernel *checked = reading->checked;
+    if (node->action != DOES_ADD || node->operand_count < 3 || allotted_scratch(checked) ||
+        (!kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER) &&
+         !kernel_field(&checked->info, KD_FLAT_SCRATCH_INIT)))
         return false;
-    unsigned next = (unsigned)launch_field(launch, KD_USER_SGPR_COUNT);
+    unsigned next = (unsigned)kernel_field(&checked->info, KD_USER_SGPR_COUNT);
     while (next < PRESET_SGPRS && reading->presets.sgprs[next].field != KD_FIELD_COUNT)
         next++;
     return covers(&node->operands[2], next);
@@ -108,7 +124,7 @@ static void check_unpacking(struct reading *reading, const struct node *node)
 {
     const enum opcode opcode = isa_opcode(node->code);
     if ((opcode != OP_V_BFE_U32 && opcode != OP_V_LSHRREV_B32) || node->operand_count < 3 ||
-        !kernel_packs_workitem_ids(reading->launch->kernel))
+        !kernel_packs_workitem_ids(reading->checked->info.kernel))
         return;
     const struct operand *source = &node->operands[opcode == OP_V_BFE_U32 ? 1 : 2];
     const struct operand *shift = &node->operands[opcode == OP_V_BFE_U32 ? 2 : 1];
@@ -141,24 +157,24 @@ static const struct node *use_as_address(const struct function *function, const 
 /* A load may take half of a pointer with its neighbours, but a pair that holds one half is no address. */
 static void check_straddling(struct reading *reading, const struct node *node, struct reg data, int64_t start)
 {
-    const struct launch *launch = reading->launch;
+    const struct checked_kernel *checked = reading->checked;
     for (unsigned dword = 0; dword + 1 < data.count; dword += 2) {
         const int64_t offset = start + INT64_C(4) * dword;
-        const struct metadata_node *before = pointer_argument_at(launch, offset - 4);
-        const struct metadata_node *pointer = before ? before : pointer_argument_at(launch, offset + 4);
+        const struct metadata_node *before = pointer_argument_at(checked, offset - 4);
+        const struct metadata_node *pointer = before ? before : pointer_argument_at(checked, offset + 4);
         if (!pointer)
             continue;
         const struct node *use = use_as_address(reading->function, node, data.first + dword);
-        const bool splits_two = before && data.count == 2 && pointer_argument_at(launch, offset + 4);
-        diag_report(launch->diags, use || splits_two ? LEVEL_DOUBT : LEVEL_UNTIDY, WARNING_KERNEL_ARGUMENTS,
+        const bool splits_two = before && data.count == 2 && pointer_argument_at(checked, offset + 4);
+        diag_report(checked->diags, use || splits_two ? LEVEL_DOUBT : LEVEL_UNTIDY, WARNING_KERNEL_ARGUMENTS,
                     node_where(node),
                     "s[%u:%u] gets bytes %" PRId64 " to %" PRId64
                     " of the arguments, and so half of a pointer",
                     data.first + dword, data.first + dword + 1, offset, offset + 7);
-        diag_note(launch->diags, pointer->where, "the pointer is at offset %" PRId64,
+        diag_note(checked->diags, pointer->where, "the pointer is at offset %" PRId64,
                   metadata_number(pointer, ".offset"));
         if (use) {
-            diag_note(launch->diags, node_where(use), "the pair is used as an address here");
+            diag_note(checked->diags, node_where(use), "the pair is used as an address here");
             return;
         }
     }
@@ -181,9 +197,9 @@ static bool read_offset(struct reading *reading, const struct node *node, const 
 
 static void check_argument_load(struct reading *reading, const struct node *node)
 {
-    const struct launch *launch = reading->launch;
-    const struct metadata_node *listed = metadata_find(launch->metadata, ".kernarg_segment_size");
-    const int64_t stated = launch_field(launch, KD_KERNARG_SIZE);
+    const struct checked_kernel *checked = reading->checked;
+    const struct metadata_node *listed = metadata_find(checked->info.metadata, ".kernarg_segment_size");
+    const int64_t stated = kernel_field(&checked->info, KD_KERNARG_SIZE);
     const int64_t size = listed && (int64_t)listed->number > stated ? (int64_t)listed->number : stated;
     const struct operand *data = node_operand(node, WORD_SDATA), *more = node_operand(node, WORD_SOFFSET);
     int64_t start = 0;
@@ -198,14 +214,14 @@ static void check_argument_load(struct reading *reading, const struct node *node
     }
     const bool is_widened = start >= 0 && 2 * (size - start) > last + 1 - start;
     reading->reported_overrun = !is_widened;
-    diag_report(launch->diags, is_widened ? LEVEL_UNTIDY : LEVEL_DOUBT, WARNING_KERNEL_ARGUMENTS,
+    diag_report(checked->diags, is_widened ? LEVEL_UNTIDY : LEVEL_DOUBT, WARNING_KERNEL_ARGUMENTS,
                 node_where(node),
                 "this loads bytes %" PRId64 " to %" PRId64 " of the arguments, but '%s' has %" PRId64, start,
-                last, launch->name, size);
+                last, checked->info.name, size);
     if (stated)
-        note_field(launch, KD_KERNARG_SIZE);
+        note_field(checked, KD_KERNARG_SIZE);
     if (listed)
-        diag_note(launch->diags, listed->where, "the metadata gives their size here");
+        diag_note(checked->diags, listed->where, "the metadata gives their size here");
 }
 
 /* What the whole operand still holds from the entry, or NULL. */
@@ -239,9 +255,9 @@ static void check_scalar_load(struct reading *reading, const struct node *node)
 /* A kernel that has arguments, and loads only through another pointer, has mistaken one for the other. */
 static void check_pointer_choice(struct reading *reading)
 {
-    const struct launch *launch = reading->launch;
-    if (!reading->other_load || reading->reads_kernarg_pointer || !has_arguments(launch) ||
-        launch_field(launch, KD_PRELOAD_LENGTH))
+    const struct checked_kernel *checked = reading->checked;
+    if (!reading->other_load || reading->reads_kernarg_pointer || !has_arguments(checked) ||
+        kernel_field(&checked->info, KD_PRELOAD_LENGTH))
         return;
     const unsigned base = node_operand(reading->other_load, WORD_SBASE)->reg.first;
     report_sgpr(reading, reading->other_load, base,
@@ -273,12 +289,12 @@ static void check_node(struct reading *reading, const struct node *node)
     reading->reads_kernarg_pointer |= (node->traits & TRAIT_CALL) != 0;
 }
 
-void check_inputs(const struct launch *launch, const struct function *function)
+void check_inputs(const struct checked_kernel *checked, const struct function *function)
 {
-    struct reading reading = {.launch = launch,
+    struct reading reading = {.checked = checked,
                               .function = function,
-                              .presets = presets_of(launch),
-                              .reported_sgpr = launch->lacks_arguments};
+                              .presets = presets_of(&checked->info),
+                              .reported_sgpr = checked->lacks_arguments};
     preset_mask *at_start = ARENA_ARRAY(function->arena, preset_mask, function->blocks.count);
     dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, .step = add_writes}, at_start);
     for (uint32_t index = 0; index < function->blocks.count; index++) {

@@ -1,15 +1,14 @@
 core_sources += passes/checks/addresses.c
 core_sources += passes/checks/arguments.c
 core_sources += passes/checks/callees.c
+core_sources += passes/checks/checked.c passes/checks/checked.h
 core_sources += passes/checks/checks.c passes/checks/checks.h
 core_sources += passes/checks/ending.c
 core_sources += passes/checks/entry.c
 core_sources += passes/checks/inputs.c
-core_sources += passes/checks/launch.c passes/checks/launch.h
 core_sources += passes/checks/limits.c
 core_sources += passes/checks/memory.c
 core_sources += passes/checks/metadata.c
 core_sources += passes/checks/names.c
-core_sources += passes/checks/preset.c passes/checks/preset.h
 core_sources += passes/checks/registers.c
 core_sources += passes/checks/scratch.c

@@ -1,10 +1,10 @@
 /* Is there LDS where the code reaches for it? */
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 
 /* The launch may add LDS even if no argument says so, so reaching past the fixed size proves nothing. */
-static bool declares_dynamic_lds(const struct launch *launch)
+static bool declares_dynamic_lds(const struct checked_kernel *checked)
 {
-    METADATA_EACH (argument, metadata_find(launch->metadata, ".args")) {
+    METADATA_EACH (argument, metadata_find(checked->info.metadata, ".args")) {
         const char *kind = metadata_text(argument, ".value_kind");
         if (strcmp(kind, "dynamic_shared_pointer") == 0 || strcmp(kind, "hidden_dynamic_lds_size") == 0)
             return true;
@@ -13,26 +13,28 @@ static bool declares_dynamic_lds(const struct launch *launch)
 }
 
 /* HIP allots what the metadata says, and others what the descriptor says. */
-static int64_t most_allotted(const struct launch *launch, enum descriptor_field field, const char *key)
+static int64_t most_allotted(const struct checked_kernel *checked, enum descriptor_field field,
+                             const char *key)
 {
-    const int64_t size = launch_field(launch, field), listed = metadata_number(launch->metadata, key);
+    const int64_t size = kernel_field(&checked->info, field),
+                  listed = metadata_number(checked->info.metadata, key);
     return size > listed ? size : listed;
 }
 
-static int64_t lds_size(const struct launch *launch)
+static int64_t lds_size(const struct checked_kernel *checked)
 {
-    return most_allotted(launch, KD_GROUP_SEGMENT_SIZE, ".group_segment_fixed_size");
+    return most_allotted(checked, KD_GROUP_SEGMENT_SIZE, ".group_segment_fixed_size");
 }
 
-int64_t launch_scratch_size(const struct launch *launch)
+int64_t allotted_scratch(const struct checked_kernel *checked)
 {
-    return most_allotted(launch, KD_PRIVATE_SEGMENT_SIZE, ".private_segment_fixed_size");
+    return most_allotted(checked, KD_PRIVATE_SEGMENT_SIZE, ".private_segment_fixed_size");
 }
 
-static void note_lds(const struct launch *launch)
+static void note_lds(const struct checked_kernel *checked)
 {
-    note_field(launch, KD_GROUP_SEGMENT_SIZE);
-    diag_note(launch->diags, NO_LOCATION,
+    note_field(checked, KD_GROUP_SEGMENT_SIZE);
+    diag_note(checked->diags, NO_LOCATION,
               "if the launch adds LDS, list a dynamic_shared_pointer or hidden_dynamic_lds_size argument");
 }
 
@@ -49,48 +51,48 @@ static bool is_lds_access(uint64_t traits)
     return traits & TRAIT_LDS && touches_lds(traits);
 }
 
-void check_lds(const struct launch *launch)
+void check_lds(const struct checked_kernel *checked)
 {
-    if (!launch->usage.lds || !diags_keep(launch->diags, LEVEL_UNTIDY, WARNING_KERNEL_LDS) ||
-        declares_dynamic_lds(launch))
+    if (!checked->usage.lds || !diags_keep(checked->diags, LEVEL_UNTIDY, WARNING_KERNEL_LDS) ||
+        declares_dynamic_lds(checked))
         return;
-    const int64_t size = lds_size(launch);
+    const int64_t size = lds_size(checked);
     if (!size) {
-        diag_untidy(launch->diags, WARNING_KERNEL_LDS, launch->usage.lds->where,
-                    "this uses LDS, but '%s' has none of its own", launch->name);
-        note_lds(launch);
+        diag_untidy(checked->diags, WARNING_KERNEL_LDS, checked->usage.lds->where,
+                    "this uses LDS, but '%s' has none of its own", checked->info.name);
+        note_lds(checked);
         return;
     }
-    EACH_INSTRUCTION (item, launch) {
+    EACH_INSTRUCTION (item, checked) {
         if (!is_lds_access(isa_traits(&item->instruction)) || lds_offset(&item->instruction) < size)
             continue;
-        diag_untidy(launch->diags, WARNING_KERNEL_LDS, item->where,
+        diag_untidy(checked->diags, WARNING_KERNEL_LDS, item->where,
                     "an offset of %" PRId64 " is past the %" PRId64
                     " bytes of LDS that '%s' has, unless the address is negative",
-                    lds_offset(&item->instruction), size, launch->name);
-        note_lds(launch);
+                    lds_offset(&item->instruction), size, checked->info.name);
+        note_lds(checked);
         return;
     }
 }
 
 /* Returns false after a report. */
-static bool check_lds_address(const struct launch *launch, location where, int64_t address)
+static bool check_lds_address(const struct checked_kernel *checked, location where, int64_t address)
 {
-    const struct processor *processor = launch->kernel->target.processor;
-    const int64_t size = lds_size(launch);
+    const struct processor *processor = checked->info.kernel->target.processor;
+    const int64_t size = lds_size(checked);
     if (address >= processor->lds_bytes) {
-        diag_warning(launch->diags, WARNING_KERNEL_LDS, where,
+        diag_warning(checked->diags, WARNING_KERNEL_LDS, where,
                      "this reaches byte %" PRId64 " of LDS, but a work-group on %s has %u bytes at most",
                      address, processor->name, processor->lds_bytes);
         return false;
     }
-    if (address < size || !size || declares_dynamic_lds(launch) ||
-        !diags_keep(launch->diags, LEVEL_UNTIDY, WARNING_KERNEL_LDS))
+    if (address < size || !size || declares_dynamic_lds(checked) ||
+        !diags_keep(checked->diags, LEVEL_UNTIDY, WARNING_KERNEL_LDS))
         return true;
-    diag_untidy(launch->diags, WARNING_KERNEL_LDS, where,
+    diag_untidy(checked->diags, WARNING_KERNEL_LDS, where,
                 "this reaches at least byte %" PRId64 " of LDS, but '%s' has %" PRId64 " bytes", address,
-                launch->name, size);
-    note_lds(launch);
+                checked->info.name, size);
+    note_lds(checked);
     return false;
 }
 
@@ -107,9 +109,9 @@ static bool vgpr_is_constant(const struct function *function, const struct node 
 }
 
 /* Addresses that were moved into a register just before. */
-void check_constant_addresses(const struct launch *launch, const struct function *function)
+void check_constant_addresses(const struct checked_kernel *checked, const struct function *function)
 {
-    if (!launch->usage.lds)
+    if (!checked->usage.lds)
         return;
     VEC_EACH (block, &function->blocks) {
         EACH_NODE (node, function, block) {
@@ -117,7 +119,7 @@ void check_constant_addresses(const struct launch *launch, const struct function
                 is_lds_access(node->traits) ? node_operand(node, WORD_ADDR) : NULL;
             int64_t base = 0;
             if (address && vgpr_is_constant(function, node, address->reg.first, &base) &&
-                !check_lds_address(launch, node_where(node), base + lds_offset(node->code)))
+                !check_lds_address(checked, node_where(node), base + lds_offset(node->code)))
                 return;
         }
     }

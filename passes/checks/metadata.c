@@ -1,6 +1,6 @@
 /* Does the metadata agree with the target, with itself, and with each kernel's descriptor and code? HIP
  * launches by the metadata, and the hardware by the descriptor. */
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 
 enum { MAX_WORKGROUP_SIZE = 1024, DIMENSIONS = 3, MAX_RESERVED_SGPRS = 6, LAST_MINOR = 2 };
 
@@ -8,7 +8,7 @@ static bool has_hidden_arguments(const struct metadata_node *root)
 {
     METADATA_EACH (entry, metadata_find(root, "amdhsa.kernels")) {
         METADATA_EACH (argument, metadata_find(entry, ".args")) {
-            if (is_hidden_argument(argument) &&
+            if (hidden_argument_kind(argument) &&
                 strcmp(metadata_text(argument, ".value_kind"), "hidden_none") != 0)
                 return true;
         }
@@ -95,88 +95,88 @@ void check_workgroup_size(struct diags *diags, const struct metadata_node *entry
         check_required_size(diags, required, most);
 }
 
-static void check_equal(const struct launch *launch, const char *key, enum descriptor_field field,
+static void check_equal(const struct checked_kernel *checked, const char *key, enum descriptor_field field,
                         int64_t actual)
 {
-    const struct metadata_node *listed = metadata_find(launch->metadata, key);
+    const struct metadata_node *listed = metadata_find(checked->info.metadata, key);
     if (!listed || (int64_t)listed->number == actual)
         return;
-    diag_warning(launch->diags, WARNING_METADATA_MISMATCH, listed->where,
+    diag_warning(checked->diags, WARNING_METADATA_MISMATCH, listed->where,
                  "%s is %" PRId64 ", but the descriptor of '%s' makes it %" PRId64, key,
-                 (int64_t)listed->number, launch->name, actual);
-    if (descriptor_has_field(launch->kernel->target.processor, field))
-        note_field(launch, field);
+                 (int64_t)listed->number, checked->info.name, actual);
+    if (descriptor_has_field(checked->info.kernel->target.processor, field))
+        note_field(checked, field);
 }
 
-static void check_copy(const struct launch *launch, const char *key, enum descriptor_field field)
+static void check_copy(const struct checked_kernel *checked, const char *key, enum descriptor_field field)
 {
-    check_equal(launch, key, field, launch_field(launch, field));
+    check_equal(checked, key, field, kernel_field(&checked->info, field));
 }
 
 /* A count may be below the descriptor's, which compilers raise to hold down occupancy. */
-static void check_count(const struct launch *launch, const char *key, struct peak used, char letter,
+static void check_count(const struct checked_kernel *checked, const char *key, struct peak used, char letter,
                         enum descriptor_field field, int64_t allotted)
 {
-    const struct metadata_node *listed = metadata_find(launch->metadata, key);
+    const struct metadata_node *listed = metadata_find(checked->info.metadata, key);
     if (!listed || listed->kind > METADATA_UNSIGNED)
         return;
     const int64_t count = (int64_t)listed->number;
     const int64_t granule =
-        letter == 's' ? SGPR_GRANULE : kernel_vgpr_granule(launch->program, launch->kernel);
+        letter == 's' ? SGPR_GRANULE : kernel_vgpr_granule(checked->info.program, checked->info.kernel);
     if (count < 0 || count > allotted) {
-        diag_warning(launch->diags, WARNING_METADATA_MISMATCH, listed->where,
+        diag_warning(checked->diags, WARNING_METADATA_MISMATCH, listed->where,
                      "%s is %" PRId64 ", which the descriptor of '%s' does not allot", key, count,
-                     launch->name);
-        note_field(launch, field);
-    } else if (used.item && count < used.count && used.count <= launch_field(launch, field)) {
+                     checked->info.name);
+        note_field(checked, field);
+    } else if (used.item && count < used.count && used.count <= kernel_field(&checked->info, field)) {
         const bool is_in_granule = (count - 1) / granule == (used.count - 1) / granule;
-        diag_report(launch->diags, is_in_granule ? LEVEL_UNTIDY : LEVEL_DOUBT, WARNING_METADATA_MISMATCH,
-                    listed->where, "%s is %" PRId64 ", but '%s' needs %u", key, count, launch->name,
+        diag_report(checked->diags, is_in_granule ? LEVEL_UNTIDY : LEVEL_DOUBT, WARNING_METADATA_MISMATCH,
+                    listed->where, "%s is %" PRId64 ", but '%s' needs %u", key, count, checked->info.name,
                     used.count);
-        diag_note(launch->diags, used.item->where, "%c%u is used here", letter, used.count - 1);
+        diag_note(checked->diags, used.item->where, "%c%u is used here", letter, used.count - 1);
     }
 }
 
-static void check_counts(const struct launch *launch)
+static void check_counts(const struct checked_kernel *checked)
 {
-    const struct usage *usage = &launch->usage;
-    const int64_t vgprs = kernel_allotted_vgprs(launch->program, launch->kernel);
-    const int64_t sgprs = kernel_allotted_sgprs(launch->program, launch->kernel);
-    check_count(launch, ".sgpr_count", usage->sgprs, 's', KD_NEXT_FREE_SGPR, sgprs + MAX_RESERVED_SGPRS);
-    check_count(launch, ".vgpr_count", usage->vgprs, 'v', KD_NEXT_FREE_VGPR, vgprs);
-    check_count(launch, ".agpr_count", usage->agprs, 'a', KD_NEXT_FREE_VGPR, vgprs);
+    const struct usage *usage = &checked->usage;
+    const int64_t vgprs = kernel_allotted_vgprs(checked->info.program, checked->info.kernel);
+    const int64_t sgprs = kernel_allotted_sgprs(checked->info.program, checked->info.kernel);
+    check_count(checked, ".sgpr_count", usage->sgprs, 's', KD_NEXT_FREE_SGPR, sgprs + MAX_RESERVED_SGPRS);
+    check_count(checked, ".vgpr_count", usage->vgprs, 'v', KD_NEXT_FREE_VGPR, vgprs);
+    check_count(checked, ".agpr_count", usage->agprs, 'a', KD_NEXT_FREE_VGPR, vgprs);
 }
 
 /* All the waves of a work-group must be resident together. A generic processor stands for larger ones too. */
-void check_workgroup_fits(const struct launch *launch)
+void check_workgroup_fits(const struct checked_kernel *checked)
 {
-    const struct metadata_node *most = metadata_find(launch->metadata, ".max_flat_workgroup_size");
-    const struct metadata_node *required = metadata_find(launch->metadata, ".reqd_workgroup_size");
+    const struct metadata_node *most = metadata_find(checked->info.metadata, ".max_flat_workgroup_size");
+    const struct metadata_node *required = metadata_find(checked->info.metadata, ".reqd_workgroup_size");
     if (!most)
         return;
     const bool is_required = required && workitems_in(required);
     const uint64_t workitems = is_required ? workitems_in(required) : most->number;
-    const int64_t room = kernel_resident_workitems(launch->program, launch->kernel);
+    const int64_t room = kernel_resident_workitems(checked->info.program, checked->info.kernel);
     if (workitems <= (uint64_t)room || workitems > most->number || workitems > MAX_WORKGROUP_SIZE)
         return;
-    const bool is_certain = is_required && !launch->kernel->target.processor->generic_version;
-    diag_report(launch->diags, is_certain ? LEVEL_HARM : LEVEL_DOUBT, WARNING_METADATA_MISMATCH,
+    const bool is_certain = is_required && !checked->info.kernel->target.processor->generic_version;
+    diag_report(checked->diags, is_certain ? LEVEL_HARM : LEVEL_DOUBT, WARNING_METADATA_MISMATCH,
                 (is_required ? required : most)->where,
                 "a work-group of %" PRIu64 " cannot start, since the VGPRs of '%s' leave room for %" PRId64,
-                workitems, launch->name, room);
-    note_field(launch, KD_NEXT_FREE_VGPR);
+                workitems, checked->info.name, room);
+    note_field(checked, KD_NEXT_FREE_VGPR);
 }
 
-void check_metadata_agrees(const struct launch *launch)
+void check_metadata_agrees(const struct checked_kernel *checked)
 {
-    if (launch_field(launch, KD_KERNARG_SIZE)) /* 0 leaves it open */
-        check_copy(launch, ".kernarg_segment_size", KD_KERNARG_SIZE);
-    check_copy(launch, ".group_segment_fixed_size", KD_GROUP_SEGMENT_SIZE);
-    check_copy(launch, ".private_segment_fixed_size", KD_PRIVATE_SEGMENT_SIZE);
-    check_copy(launch, ".uses_dynamic_stack", KD_USES_DYNAMIC_STACK);
-    if (descriptor_has_field(launch->kernel->target.processor, KD_WORKGROUP_PROCESSOR_MODE))
-        check_copy(launch, ".workgroup_processor_mode", KD_WORKGROUP_PROCESSOR_MODE);
-    check_equal(launch, ".wavefront_size", KD_WAVEFRONT_SIZE32, launch_wave_size(launch));
-    check_counts(launch);
-    check_workgroup_fits(launch);
+    if (kernel_field(&checked->info, KD_KERNARG_SIZE)) /* 0 leaves it open */
+        check_copy(checked, ".kernarg_segment_size", KD_KERNARG_SIZE);
+    check_copy(checked, ".group_segment_fixed_size", KD_GROUP_SEGMENT_SIZE);
+    check_copy(checked, ".private_segment_fixed_size", KD_PRIVATE_SEGMENT_SIZE);
+    check_copy(checked, ".uses_dynamic_stack", KD_USES_DYNAMIC_STACK);
+    if (descriptor_has_field(checked->info.kernel->target.processor, KD_WORKGROUP_PROCESSOR_MODE))
+        check_copy(checked, ".workgroup_processor_mode", KD_WORKGROUP_PROCESSOR_MODE);
+    check_equal(checked, ".wavefront_size", KD_WAVEFRONT_SIZE32, kernel_wave_size(&checked->info));
+    check_counts(checked);
+    check_workgroup_fits(checked);
 }

@@ -1,9 +1,9 @@
 /* Do the descriptors of a code object and the kernels in its metadata pair up? Either may come from any
  * input. */
 #include "base/suggestion.h"
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 
-enum { SUFFIX_LENGTH = sizeof ".kd" - 1, MAX_SUGGESTIONS = 20 };
+enum { SUFFIX_LENGTH = sizeof DESCRIPTOR_SUFFIX - 1, MAX_SUGGESTIONS = 20 };
 
 struct pairing {
     const struct symbol *descriptor;
@@ -23,9 +23,7 @@ struct pairings {
 
 static bool is_descriptor(const struct symbol *symbol)
 {
-    const struct name *name = symbol->name;
-    return symbol->kind == SYMBOL_LABEL && symbol->type == STT_OBJECT && name &&
-           name->length > SUFFIX_LENGTH && strcmp(name->text + name->length - SUFFIX_LENGTH, ".kd") == 0;
+    return symbol->kind == SYMBOL_LABEL && symbol->type == STT_OBJECT && described_name_length(symbol);
 }
 
 /* What comes from an object has no place to show. */

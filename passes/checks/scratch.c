@@ -1,6 +1,6 @@
 /* Is scratch memory set up, and large enough, where the code reaches for it? */
 #include "isa/effects/abi.h"
-#include "passes/checks/launch.h"
+#include "passes/checks/checked.h"
 
 enum { BUFFER_DWORDS = 4 };
 
@@ -18,17 +18,17 @@ struct access {
     bool is_by_pointer; /* its address is in a register, and not the stack's */
 };
 
-static struct habits habits_of(const struct launch *launch)
+static struct habits habits_of(const struct checked_kernel *checked)
 {
-    struct habits habits = {.keeps_buffer = launch_field(launch, KD_PRIVATE_SEGMENT_BUFFER)};
-    for (const struct item *item = launch->first; item < launch->end; item++) {
+    struct habits habits = {.keeps_buffer = kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER)};
+    for (const struct item *item = checked->first; item < checked->end; item++) {
         habits.keeps_buffer &= item->kind != ITEM_BYTES && item->kind != ITEM_VALUE;
         if (item->kind != ITEM_INSTRUCTION)
             continue;
         habits.keeps_buffer &= !(isa_traits(&item->instruction) & TRAIT_INDEXES_REGISTERS);
         habits.sets_hardware |= isa_opcode(&item->instruction) == OP_S_SETREG_B32;
         struct operand operands[MAX_OPERANDS];
-        const unsigned count = isa_operands(&launch->kernel->target, &item->instruction, operands);
+        const unsigned count = isa_operands(&checked->info.kernel->target, &item->instruction, operands);
         for (const struct operand *operand = operands; operand < operands + count; operand++) {
             habits.keeps_buffer &=
                 !operand->writes || !covers(operand, REG_STACK_DESCRIPTOR + BUFFER_DWORDS - 1);
@@ -38,13 +38,13 @@ static struct habits habits_of(const struct launch *launch)
     return habits;
 }
 
-static struct access access_of(const struct launch *launch, const struct item *item)
+static struct access access_of(const struct checked_kernel *checked, const struct item *item)
 {
     struct access access = {.item = item};
     if (item->kind != ITEM_INSTRUCTION)
         return access;
     struct operand operands[MAX_OPERANDS];
-    const unsigned count = isa_operands(&launch->kernel->target, &item->instruction, operands);
+    const unsigned count = isa_operands(&checked->info.kernel->target, &item->instruction, operands);
     access.reach = isa_memory_offset(&item->instruction);
     for (const struct operand *operand = operands; operand < operands + count; operand++) {
         if (operand->kind != OPERAND_REGISTER)
@@ -61,96 +61,101 @@ static struct access access_of(const struct launch *launch, const struct item *i
 }
 
 /* Each check returns false after a report. */
-static bool check_field(const struct launch *launch, enum fault_level level, location where,
+static bool check_field(const struct checked_kernel *checked, enum fault_level level, location where,
                         enum descriptor_field field)
 {
-    if (!descriptor_has_field(launch->kernel->target.processor, field) || launch_field(launch, field))
+    if (!descriptor_has_field(checked->info.kernel->target.processor, field) ||
+        kernel_field(&checked->info, field))
         return true;
-    diag_report(launch->diags, level, WARNING_KERNEL_SCRATCH, where,
-                "this uses scratch memory, which is not set up for '%s'; write %s 1", launch->name,
+    diag_report(checked->diags, level, WARNING_KERNEL_SCRATCH, where,
+                "this uses scratch memory, which is not set up for '%s'; write %s 1", checked->info.name,
                 directive_of(field));
-    note_field(launch, field);
+    note_field(checked, field);
     return false;
 }
 
 /* A wave gets whole blocks, so only an address past those is certainly another wave's. */
-static bool check_size(const struct launch *launch, enum fault_level level, const struct access *access)
+static bool check_size(const struct checked_kernel *checked, enum fault_level level,
+                       const struct access *access)
 {
-    const int64_t size = launch_scratch_size(launch);
-    const int64_t block = launch->kernel->target.processor->scratch_block_bytes / launch_wave_size(launch);
-    if ((size && access->reach < size) || launch_field(launch, KD_USES_DYNAMIC_STACK))
+    const int64_t size = allotted_scratch(checked);
+    const int64_t block =
+        checked->info.kernel->target.processor->scratch_block_bytes / kernel_wave_size(&checked->info);
+    if ((size && access->reach < size) || kernel_field(&checked->info, KD_USES_DYNAMIC_STACK))
         return true;
     if (size && level == LEVEL_HARM && (access->is_by_pointer || access->reach / block == (size - 1) / block))
         level = LEVEL_DOUBT;
     if (size)
-        diag_report(launch->diags, level, WARNING_KERNEL_SCRATCH, access->item->where,
+        diag_report(checked->diags, level, WARNING_KERNEL_SCRATCH, access->item->where,
                     "this reaches at least byte %" PRId64 " of scratch memory, but '%s' has %" PRId64
                     " bytes for each lane",
-                    access->reach, launch->name, size);
+                    access->reach, checked->info.name, size);
     else
-        diag_report(launch->diags, level, WARNING_KERNEL_SCRATCH, access->item->where,
-                    "this uses scratch memory, but '%s' has none; give it a size with %s", launch->name,
+        diag_report(checked->diags, level, WARNING_KERNEL_SCRATCH, access->item->where,
+                    "this uses scratch memory, but '%s' has none; give it a size with %s", checked->info.name,
                     directive_of(KD_PRIVATE_SEGMENT_SIZE));
-    note_field(launch, KD_PRIVATE_SEGMENT_SIZE);
+    note_field(checked, KD_PRIVATE_SEGMENT_SIZE);
     return false;
 }
 
 /* Code that serves any flat pointer has a path for private ones, which a kernel without scratch never takes.
  * So may a function that is given a pointer. */
-static bool check_access(const struct launch *launch, const struct access *access, bool may_be_unused)
+static bool check_access(const struct checked_kernel *checked, const struct access *access,
+                         bool may_be_unused)
 {
     const enum fault_level level =
-        may_be_unused && access->is_by_pointer ? LEVEL_UNTIDY : trespass_level(launch);
+        may_be_unused && access->is_by_pointer ? LEVEL_UNTIDY : trespass_level(checked);
     const location where = access->item->where;
-    return !diags_keep(launch->diags, level, WARNING_KERNEL_SCRATCH) ||
-           (check_field(launch, level, where, KD_ENABLE_PRIVATE_SEGMENT) &&
-            check_field(launch, level, where, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) &&
-            (access->is_buffer || check_field(launch, level, where, KD_FLAT_SCRATCH_INIT)) &&
-            check_size(launch, level, access));
+    return !diags_keep(checked->diags, level, WARNING_KERNEL_SCRATCH) ||
+           (check_field(checked, level, where, KD_ENABLE_PRIVATE_SEGMENT) &&
+            check_field(checked, level, where, KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET) &&
+            (access->is_buffer || check_field(checked, level, where, KD_FLAT_SCRATCH_INIT)) &&
+            check_size(checked, level, access));
 }
 
 /* Where the hardware does not set flat_scratch, a kernel may aim it at memory of its own. */
-static bool brings_own_scratch(const struct launch *launch, struct habits habits)
+static bool brings_own_scratch(const struct checked_kernel *checked, struct habits habits)
 {
-    return descriptor_has_field(launch->kernel->target.processor, KD_FLAT_SCRATCH_INIT) &&
-           !launch_field(launch, KD_FLAT_SCRATCH_INIT) && !launch_scratch_size(launch) &&
-           (launch->usage.flat_scratch || habits.sets_hardware);
+    return descriptor_has_field(checked->info.kernel->target.processor, KD_FLAT_SCRATCH_INIT) &&
+           !kernel_field(&checked->info, KD_FLAT_SCRATCH_INIT) && !allotted_scratch(checked) &&
+           (checked->usage.flat_scratch || habits.sets_hardware);
 }
 
-static bool may_use_buffer(const struct launch *launch)
+static bool may_use_buffer(const struct checked_kernel *checked)
 {
-    if (!launch_field(launch, KD_PRIVATE_SEGMENT_BUFFER))
+    if (!kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER))
         return false;
-    EACH_INSTRUCTION (item, launch) {
+    EACH_INSTRUCTION (item, checked) {
         if (isa_traits(&item->instruction) & TRAIT_BUFFER)
             return true;
     }
     return false;
 }
 
-void check_scratch(const struct launch *launch)
+void check_scratch(const struct checked_kernel *checked)
 {
-    const struct item *elsewhere = launch->usage.scratch;
-    const struct stack_depth *deepest = &launch->callees_stack;
-    if (!elsewhere && !deepest->item && !may_use_buffer(launch))
+    const struct item *elsewhere = checked->usage.scratch;
+    const struct stack_depth *deepest = &checked->callees_stack;
+    if (!elsewhere && !deepest->item && !may_use_buffer(checked))
         return;
-    const struct habits habits = habits_of(launch);
+    const struct habits habits = habits_of(checked);
     const uint64_t wanted =
-        (brings_own_scratch(launch, habits) ? 0 : TRAIT_SCRATCH) | (habits.keeps_buffer ? TRAIT_BUFFER : 0);
-    EACH_INSTRUCTION (item, launch) {
+        (brings_own_scratch(checked, habits) ? 0 : TRAIT_SCRATCH) | (habits.keeps_buffer ? TRAIT_BUFFER : 0);
+    EACH_INSTRUCTION (item, checked) {
         const uint64_t traits = isa_traits(&item->instruction) & wanted;
         elsewhere = item == elsewhere ? NULL : elsewhere;
         if (!traits)
             continue;
-        const struct access access = access_of(launch, item);
-        if ((traits & TRAIT_SCRATCH || access.is_buffer) && !check_access(launch, &access, habits.tests_flat))
+        const struct access access = access_of(checked, item);
+        if ((traits & TRAIT_SCRATCH || access.is_buffer) &&
+            !check_access(checked, &access, habits.tests_flat))
             return;
     }
     if (deepest->item && wanted & (deepest->scale > 1 ? TRAIT_BUFFER : TRAIT_SCRATCH)) {
         const struct access access = {deepest->item, last_byte_of(deepest), .is_buffer = deepest->scale > 1};
-        check_access(launch, &access, false);
+        check_access(checked, &access, false);
     } else if (elsewhere && wanted & TRAIT_SCRATCH) {
-        const struct access access = access_of(launch, elsewhere);
-        check_access(launch, &access, true);
+        const struct access access = access_of(checked, elsewhere);
+        check_access(checked, &access, true);
     }
 }

@@ -1,4 +1,4 @@
-#include "passes/checks/preset.h"
+#include "program/kernel/preset.h"
 
 /* In the order of their registers. Those that are not enabled leave no gap. */
 static const struct {
@@ -20,7 +20,7 @@ static const struct {
     {KD_PRIVATE_SEGMENT_WAVEFRONT_OFFSET, "the wave's scratch offset"},
 };
 
-struct presets presets_of(const struct launch *launch)
+struct presets presets_of(const struct kernel_info *info)
 {
     struct presets presets;
     for (unsigned reg = 0; reg < PRESET_SGPRS; reg++)
@@ -28,10 +28,9 @@ struct presets presets_of(const struct launch *launch)
     unsigned next = 0;
     for (unsigned i = 0; i < COUNT_OF(contents); i++) {
         const enum descriptor_field field = contents[i].field;
-        const unsigned each = descriptor_rows[field].user_sgprs,
-                       value = (unsigned)launch_field(launch, field);
+        const unsigned each = descriptor_rows[field].user_sgprs, value = (unsigned)kernel_field(info, field);
         if (field == KD_WORKGROUP_ID_X)
-            next = (unsigned)launch_field(launch, KD_USER_SGPR_COUNT);
+            next = (unsigned)kernel_field(info, KD_USER_SGPR_COUNT);
         const struct preset preset = {field, (uint8_t)next, (uint8_t)(each ? each * value : value != 0)};
         for (; next < preset.first + preset.count && next < PRESET_SGPRS; next++)
             presets.sgprs[next] = preset;
@@ -46,36 +45,4 @@ const char *preset_name(enum descriptor_field field)
             return contents[i].name;
     }
     return "nothing";
-}
-
-const struct item *first_reader(const struct launch *launch, unsigned reg)
-{
-    EACH_INSTRUCTION (item, launch) {
-        if (item->instruction.footprint.sgprs <= reg)
-            continue;
-        struct operand operands[MAX_OPERANDS];
-        const unsigned count = isa_operands(&launch->kernel->target, &item->instruction, operands);
-        bool is_written = false;
-        for (const struct operand *operand = operands; operand < operands + count; operand++) {
-            if (covers(operand, reg) && operand->reads)
-                return item;
-            is_written |= covers(operand, reg);
-        }
-        if (is_written)
-            break;
-    }
-    return NULL;
-}
-
-void note_presets(const struct launch *launch, const struct presets *presets)
-{
-    for (unsigned reg = 0; reg < PRESET_SGPRS; reg++) {
-        const struct preset *preset = &presets->sgprs[reg];
-        if (preset->field == KD_FIELD_COUNT || preset->first != reg)
-            continue;
-        struct buffer name = {.arena = launch->diags->arena};
-        register_print((struct reg){REG_S0 + preset->first, preset->count, HALF_NONE}, &name);
-        diag_note(launch->diags, kernel_where(launch->kernel, preset->field), "this puts %s in %s",
-                  preset_name(preset->field), buffer_string(&name));
-    }
 }

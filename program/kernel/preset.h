@@ -1,8 +1,8 @@
 /* What the hardware puts into a kernel's SGPRs before its first instruction. */
-#ifndef PASSES_CHECKS_PRESET_H
-#define PASSES_CHECKS_PRESET_H
+#ifndef PROGRAM_KERNEL_PRESET_H
+#define PROGRAM_KERNEL_PRESET_H
 
-#include "passes/checks/launch.h"
+#include "program/kernel/info.h"
 
 /* Enough for as many user SGPRs as a descriptor can count, and the system's after them. */
 enum { PRESET_SGPRS = 40 };
@@ -14,12 +14,8 @@ struct presets {
     } sgprs[PRESET_SGPRS];
 };
 
-struct presets presets_of(const struct launch *launch);
+struct presets presets_of(const struct kernel_info *info);
 /* "the dispatch pointer" */
 const char *preset_name(enum descriptor_field field);
-/* The instruction that first names an SGPR in address order, if that reads it; else NULL. */
-const struct item *first_reader(const struct launch *launch, unsigned reg);
-/* A note at each field that sets up registers, which says where they are. */
-void note_presets(const struct launch *launch, const struct presets *presets);
 
 #endif
