@@ -1,14 +1,11 @@
 /* What each of the expression functions computes. */
 #include "program/builtins.h"
 
+#include "base/round.h"
+
 static bool has(const struct target *target, enum feature feature)
 {
     return target->processor && target_has(target, feature);
-}
-
-static uint64_t round_up(uint64_t value, uint64_t multiple)
-{
-    return (value / multiple + (value % multiple != 0)) * multiple;
 }
 
 static uint64_t smaller(uint64_t a, uint64_t b)
