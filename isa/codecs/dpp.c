@@ -185,7 +185,7 @@ static bool encode_switch(struct encoder *encoder, const struct slot *slot, cons
     int64_t value = 0;
     if (!take_integer(encoder, argument, 0, 1, word_text(slot->word), &value))
         return false;
-    set_bits(encoder->out.words, slot->bits, value || !target_has(encoder->target, FEATURE_GFX11));
+    set_bits(encoder->out.words, slot->bits, value || !target_has(encoder->target, FEATURE_EXACT_BOUND_CTRL));
     return true;
 }
 

@@ -31,7 +31,8 @@ int64_t isa_memory_offset(const struct instruction *instruction)
 
 static enum word message_of(const struct target *target, const struct instruction *instruction)
 {
-    uint32_t id = isa_field(instruction, WORD_MESSAGE) & (target_has(target, FEATURE_GFX11) ? 0xff : 0xf);
+    uint32_t id =
+        isa_field(instruction, WORD_MESSAGE) & (target_has(target, FEATURE_WIDE_MESSAGES) ? 0xff : 0xf);
     return names_word(NAMES_MESSAGE, target, id);
 }
 
@@ -49,7 +50,7 @@ bool isa_enters_ordered_section(const struct target *target, const struct instru
         return isa_opcode(instruction) == OP_S_WAIT_EVENT;
     const struct hardware_field field = isa_hardware_field(target, instruction);
     return field.name == WORD_HW_REG_POPS_PACKER ||
-           (field.name == WORD_HW_REG_MODE && target_has(target, FEATURE_GFX9) &&
+           (field.name == WORD_HW_REG_MODE && target_has(target, FEATURE_PACKERS_IN_MODE) &&
             field.offset - FIRST_PACKER_BIT < PACKERS);
 }
 

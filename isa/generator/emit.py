@@ -52,7 +52,8 @@ class Emitter:
         slots = [slot for slots in self.slot_lists for slot in slots]
         self.codecs = sorted({slot.codec for slot in slots})
         self.checks = sorted({check for encoding in self.encodings for check in encoding.checks})
-        self.features = sorted(self.tables.features)
+        # Generations get no constant, so that C cannot ask for one.
+        self.features = sorted(name for name in self.tables.features if not name.startswith("gfx"))
         named = (word for entries in self.tables.names.values() for word, _, _ in entries)
         self.words = sorted({*self.tables.declared["words"], *named, *(slot.word for slot in slots)})
         self.mnemonics = {name: index for index, name in enumerate(["", *forms.mnemonics])}
