@@ -106,6 +106,8 @@ static inline bool target_in(const struct target *target, uint32_t instruction_s
 /* Both ways through a `names` block. With no target, every row counts. */
 bool names_value(enum name_set set, const struct target *target, enum word word, int32_t *value);
 enum word names_word(enum name_set set, const struct target *target, int64_t value); /* or WORD_NONE */
+/* In a set of an operand's parts: the bits of this one, or 0 if the target lacks it. */
+uint32_t names_mask(enum name_set set, const struct target *target, enum word word);
 
 static inline const struct encoding *form_encoding(unsigned form)
 {
@@ -139,6 +141,23 @@ static inline void set_bits(uint32_t *words, struct bits bits, uint64_t value)
         uint32_t *word = &words[bits.pieces[i].low / 32];
         *word = (uint32_t)((*word & ~mask) | (value << shift & mask));
     }
+}
+
+/* A value to the set bits of a mask, and back. */
+static inline uint32_t scatter_bits(uint32_t value, uint32_t mask)
+{
+    uint32_t bits = 0;
+    for (; mask && value; mask &= mask - 1, value >>= 1)
+        bits |= value & 1 ? mask & -mask : 0;
+    return bits;
+}
+
+static inline uint32_t gather_bits(uint32_t bits, uint32_t mask)
+{
+    uint32_t value = 0;
+    for (uint32_t next = 1; mask; mask &= mask - 1, next <<= 1)
+        value |= bits & mask & -mask ? next : 0;
+    return value;
 }
 
 /* For a slot's single bits, where position 0 means that there is none. */

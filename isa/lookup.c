@@ -63,6 +63,13 @@ bool names_value(enum name_set set, const struct target *target, enum word word,
     return false;
 }
 
+uint32_t names_mask(enum name_set set, const struct target *target, enum word word)
+{
+    int32_t mask = 0;
+    names_value(set, target, word, &mask);
+    return (uint32_t)mask;
+}
+
 enum word names_word(enum name_set set, const struct target *target, int64_t value)
 {
     for (unsigned i = isa_first_named_value[set]; i < isa_first_named_value[set + 1]; i++) {

@@ -1,8 +1,6 @@
 /* The lane patterns of DPP16 and DPP8. */
 #include "isa/codecs/codec.h"
-#include "isa/effects/immediates.h"
-
-enum { QUAD_LANES = 4, QUAD_BITS = 2, DPP8_LANES = 8, DPP8_BITS = 3 };
+#include "isa/codecs/lane_patterns.h"
 
 /* The values that a control takes: least, least + step, ... most. Without any, it is a bare word. */
 struct control_values {
@@ -13,7 +11,7 @@ static struct control_values values_of(enum word control)
 {
     switch (control) {
     case WORD_QUAD_PERM:
-        return (struct control_values){0, 255, 1};
+        return (struct control_values){0, QUAD_FIELD, 1};
     case WORD_ROW_SHL:
     case WORD_ROW_SHR:
     case WORD_ROW_ROR:
@@ -132,29 +130,6 @@ static bool decode_dpp8(struct decoder *decoder, const struct slot *slot)
 }
 
 const struct codec codec_dpp8 = {encode_dpp8, decode_dpp8, NULL};
-
-bool isa_dpp_stays_in_quad(const struct instruction *instruction)
-{
-    enum { ROW_LANES = 16 };
-    if (encoding_slot(form_encoding(instruction->form), WORD_DPP8)) {
-        uint32_t sources = isa_field(instruction, WORD_DPP8);
-        for (unsigned lane = 0; lane < DPP8_LANES; lane++) {
-            if ((sources >> lane * DPP8_BITS) % DPP8_LANES / QUAD_LANES != lane / QUAD_LANES)
-                return false;
-        }
-        return true;
-    }
-    uint32_t code = isa_field(instruction, WORD_DPP_CTRL), value = code % ROW_LANES;
-    switch (names_word(NAMES_DPP_CONTROL, NULL, code - value)) {
-    case WORD_ROW_XMASK:
-        return value < QUAD_LANES;
-    case WORD_ROW_NEWBCAST:
-    case WORD_ROW_SHARE:
-        return isa_field(instruction, WORD_BANK_MASK) == 1U << value / QUAD_LANES;
-    default:
-        return code <= values_of(WORD_QUAD_PERM).most;
-    }
-}
 
 /* DPP8 has no bit for `fi`: it is marked by the next code in the place of src0. */
 

@@ -1,17 +1,6 @@
 /* The data share's own operand rules: ds_swizzle_b32's patterns, and which registers carry data. */
 #include "isa/codecs/call.h"
-#include "isa/effects/immediates.h"
-
-/* The offset's top bits choose the mode. Below QUAD_MODE, a lane reads from `(lane & keep | set) ^ flip`. */
-enum { QUAD_MODE = 0x8000, ROTATE_MODE = 0xc000, FFT_MODE = 0xe000 };
-enum {
-    LANE_BITS = 5,
-    LANES = 1 << LANE_BITS,
-    LAST_LANE = LANES - 1,
-    QUAD = 4,
-    QUAD_FIELD = 0xff,
-    DIRECTION_SHIFT = 10
-};
+#include "isa/codecs/lane_patterns.h"
 
 struct lane_masks {
     uint32_t keep, set, flip;
@@ -20,25 +9,6 @@ struct lane_masks {
 static uint32_t masks_offset(struct lane_masks masks)
 {
     return masks.keep | masks.set << LANE_BITS | masks.flip << 2 * LANE_BITS;
-}
-
-unsigned isa_swizzle_source(const struct instruction *swizzle, unsigned lane)
-{
-    const uint32_t offset = isa_field(swizzle, WORD_OFFSET);
-    const uint32_t keep = offset & LAST_LANE, middle = offset >> LANE_BITS & LAST_LANE;
-    if (offset >= FFT_MODE) {
-        unsigned reversed = 0;
-        for (unsigned bit = 0; bit < LANE_BITS; bit++)
-            reversed = reversed << 1 | (lane >> bit & 1);
-        return reversed >> __builtin_popcount(keep) | (lane & keep);
-    }
-    if (offset >= ROTATE_MODE) {
-        const uint32_t rotated = offset >> DIRECTION_SHIFT & 1 ? lane - middle : lane + middle;
-        return (lane & keep) | (rotated & ~keep & LAST_LANE);
-    }
-    if (offset >= QUAD_MODE)
-        return lane - lane % QUAD + (offset >> lane % QUAD * 2) % QUAD;
-    return ((lane & keep) | middle) ^ offset >> 2 * LANE_BITS;
 }
 
 static bool is_power_of_two(uint32_t value)
@@ -68,8 +38,8 @@ static bool take_group_size(struct encoder *encoder, const struct argument *item
 static bool read_quad(struct encoder *encoder, const struct argument *items, uint32_t *offset)
 {
     *offset = QUAD_MODE;
-    for (uint32_t i = 0, lane = 0; i < QUAD; i++) {
-        if (!take_up_to(encoder, &items[i], QUAD - 1, "the lane", &lane))
+    for (uint32_t i = 0, lane = 0; i < QUAD_LANES; i++) {
+        if (!take_up_to(encoder, &items[i], QUAD_LANES - 1, "the lane", &lane))
             return false;
         *offset |= lane << 2 * i;
     }
@@ -140,7 +110,7 @@ static const struct {
     const char *usage;
     bool (*read)(struct encoder *encoder, const struct argument *items, uint32_t *offset);
 } modes[] = {
-    {WORD_QUAD_PERM_CAPITALS, QUAD, "LANE, LANE, LANE, LANE", read_quad},
+    {WORD_QUAD_PERM_CAPITALS, QUAD_LANES, "LANE, LANE, LANE, LANE", read_quad},
     {WORD_BITMASK_PERM, 1, "\"MASK\"", read_bitmask},
     {WORD_BROADCAST, 2, "GROUP_SIZE, LANE", read_broadcast},
     {WORD_SWAP, 1, "GROUP_SIZE", read_swap},
@@ -222,7 +192,7 @@ static bool add_pattern(struct decoder *decoder, uint32_t offset)
     if (offset < QUAD_MODE)
         return add_lane_masks(decoder, (struct lane_masks){low, middle, offset >> 2 * LANE_BITS});
     if (offset == (QUAD_MODE | (offset & QUAD_FIELD)))
-        return add_swizzle(decoder, WORD_QUAD_PERM_CAPITALS, QUAD,
+        return add_swizzle(decoder, WORD_QUAD_PERM_CAPITALS, QUAD_LANES,
                            (uint32_t[]){offset & 3, offset >> 2 & 3, offset >> 4 & 3, offset >> 6 & 3});
     if (offset == (FFT_MODE | low))
         return add_swizzle(decoder, WORD_FFT, 1, &low);

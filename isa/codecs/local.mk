@@ -7,6 +7,7 @@ core_sources += isa/codecs/ds.c
 core_sources += isa/codecs/dual.c
 core_sources += isa/codecs/export.c
 core_sources += isa/codecs/image.c
+core_sources += isa/codecs/lane_patterns.h
 core_sources += isa/codecs/matrix.c
 core_sources += isa/codecs/memory.c
 core_sources += isa/codecs/number.c

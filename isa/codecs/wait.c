@@ -5,27 +5,6 @@
 #include "isa/effects/immediates.h"
 #include "isa/effects/operands.h"
 
-static uint32_t lowest_bit(uint32_t mask)
-{
-    return mask & -mask;
-}
-
-static uint32_t scatter(uint32_t value, uint32_t mask)
-{
-    uint32_t bits = 0;
-    for (; mask && value; mask &= mask - 1, value >>= 1)
-        bits |= value & 1 ? lowest_bit(mask) : 0;
-    return bits;
-}
-
-static uint32_t gather(uint32_t bits, uint32_t mask)
-{
-    uint32_t value = 0;
-    for (uint32_t next = 1; mask; mask &= mask - 1, next <<= 1)
-        value |= bits & lowest_bit(mask) ? next : 0;
-    return value;
-}
-
 static const struct named_value *first_field(enum name_set set)
 {
     return &isa_named_values[isa_first_named_value[set]];
@@ -98,17 +77,17 @@ static bool place_counters(struct encoder *encoder, const struct slot *slot, con
             return false;
         if (given & mask && !may_repeat)
             return refuse(encoder, call, "%s is given twice", word_text(word));
-        int64_t most = gather(mask, mask), count = 0;
+        int64_t most = gather_bits(mask, mask), count = 0;
         bool saturates = word != call->word;
         if (!take_integer(encoder, call->items, saturates ? INT64_MIN : 0, saturates ? INT64_MAX : most,
                           word_text(word), &count))
             return false;
-        uint32_t field = count < 0 || count > most ? mask : scatter((uint32_t)count, mask);
+        uint32_t field = count < 0 || count > most ? mask : scatter_bits((uint32_t)count, mask);
         if (given & mask && (bits & mask) != field) /* a lower count still waits for all that was asked */
             encoder_report(encoder, field > (bits & mask) ? LEVEL_HARM : LEVEL_DOUBT,
                            WARNING_IGNORED_MODIFIER, call,
                            "%s is given twice, and %u replaces the earlier %u; keep one", word_text(word),
-                           gather(field, mask), gather(bits, mask));
+                           gather_bits(field, mask), gather_bits(bits, mask));
         bits = (bits & ~mask) | field;
         given |= mask;
     }
@@ -138,7 +117,7 @@ static bool decode_counters(struct decoder *decoder, const struct slot *slot)
          field++) {
         uint32_t mask = (uint32_t)field->value;
         if (target_in(decoder->target, field->instruction_sets) && (bits == idle || ~bits & mask))
-            add_call(decoder, field->word, 1, false)->integer = gather(bits, mask);
+            add_call(decoder, field->word, 1, false)->integer = gather_bits(bits, mask);
     }
     return true;
 }
@@ -154,7 +133,7 @@ static unsigned count_in(const struct target *target, const struct instruction *
     if (!names_value(slot->names, target, counter, &mask))
         return NOT_AWAITED;
     uint32_t bits = get_bits(instruction->words, slot->bits);
-    return ~bits & (uint32_t)mask ? gather(bits, (uint32_t)mask) : NOT_AWAITED;
+    return ~bits & (uint32_t)mask ? gather_bits(bits, (uint32_t)mask) : NOT_AWAITED;
 }
 
 unsigned isa_awaited_count(const struct target *target, const struct instruction *instruction,
@@ -198,7 +177,7 @@ static bool encode_delay(struct encoder *encoder, const struct slot *slot, const
         if (!mask ||
             !take_named(encoder, call->items, delay_values(call->word), word_text(call->word), &value))
             return false;
-        uint32_t field = (uint32_t)value * lowest_bit(mask);
+        uint32_t field = scatter_bits((uint32_t)value, mask);
         if (given & mask && (bits & mask) != field)
             encoder_harm(encoder, WARNING_IGNORED_MODIFIER, call,
                          "%s is given twice, and the bits of both values are merged; keep one",
@@ -220,7 +199,7 @@ static bool decode_delay(struct decoder *decoder, const struct slot *slot)
         if (!(bits & mask))
             continue;
         if (name_item(decoder, add_call(decoder, field->word, 1, false), delay_values(field->word),
-                      gather(bits, mask)))
+                      gather_bits(bits, mask)))
             named |= mask;
         decoder->arguments[decoder->count - 1].after_bar = decoder->count - 1 > first;
     }

@@ -50,7 +50,7 @@ bool check_wide_result(struct encoder *encoder)
 
 /* Counts whose range is not that of a few bits */
 
-enum { LONGEST_SHORT_SHIFT = 4, CLAUSE_LENGTH_MASK = 63 };
+enum { LONGEST_SHORT_SHIFT = 4 };
 
 bool check_short_shift(struct encoder *encoder)
 {
@@ -66,11 +66,12 @@ bool check_short_shift(struct encoder *encoder)
 
 bool check_clause_length(struct encoder *encoder)
 {
-    uint32_t more = field_value(encoder->encoding, encoder->out.words, WORD_SIMM16) & CLAUSE_LENGTH_MASK;
-    if (more == 0 || more == CLAUSE_LENGTH_MASK)
+    const uint32_t longest = names_mask(NAMES_CLAUSE_FIELD, encoder->target, WORD_MORE);
+    const uint32_t more = field_value(encoder->encoding, encoder->out.words, WORD_SIMM16) & longest;
+    if (more == 0 || more == longest)
         encoder_warn(encoder, WARNING_UNDEFINED_RESULT, encoder->placed[0].argument,
-                     "a clause has 2 to %d instructions, and this gives it %u; write its length less one",
-                     CLAUSE_LENGTH_MASK, more + 1);
+                     "a clause has 2 to %u instructions, and this gives it %u; write its length less one",
+                     longest, more + 1);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/vec.h"
+#include "isa/effects/cross_lane.h"
 #include "isa/effects/hazards.h"
 #include "isa/effects/immediates.h"
 
