@@ -1,6 +1,4 @@
 /* Instructions that gfxas makes itself go through the same encoder as those in the source. */
-#include <stdio.h>
-
 #include "isa/codecs/codec.h"
 
 bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,
@@ -50,21 +48,6 @@ bool isa_null_export(const struct target *target, bool has_colour, bool has_dept
            isa_build(target, OP_EXP, arguments, COUNT_OF(arguments) - !has_null_target, out);
 }
 
-/* The instruction `v_X` that does what `v_dual_X` does. */
-static bool build_half(const struct target *target, unsigned form, const struct argument *arguments,
-                       unsigned count, struct instruction *out)
-{
-    char name[64];
-    int length =
-        snprintf(name, sizeof name, "v_%s", isa_opcode_name(isa_forms[form].opcode) + strlen("v_dual_"));
-    unsigned entry = isa_find_mnemonic(name, (size_t)length) >> SUFFIX_BITS;
-    for (uint32_t i = isa_first_candidate[entry]; entry && i < isa_first_candidate[entry + 1]; i++) {
-        if (isa_build(target, isa_forms[isa_candidates[i].form].opcode, arguments, count, out))
-            return true;
-    }
-    return false;
-}
-
 bool isa_split_dual(const struct target *target, const struct instruction *pair, struct instruction halves[2])
 {
     struct decoder decoder;
@@ -73,7 +56,7 @@ bool isa_split_dual(const struct target *target, const struct instruction *pair,
     unsigned join = 0;
     while (decoder.arguments[join].kind != ARG_DUAL)
         join++;
-    return build_half(target, pair->form, decoder.arguments, join, &halves[0]) &&
-           build_half(target, pair->partner, &decoder.arguments[join + 1], decoder.count - join - 1,
-                      &halves[1]);
+    return isa_build(target, isa_forms[pair->form].twin, decoder.arguments, join, &halves[0]) &&
+           isa_build(target, isa_forms[pair->partner].twin, &decoder.arguments[join + 1],
+                     decoder.count - join - 1, &halves[1]);
 }

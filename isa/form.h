@@ -19,7 +19,7 @@ struct type_layout {
 
 /* One operand or modifier of an encoding. */
 struct slot {
-    uint32_t flags; /* enum slot_flag */
+    uint32_t flags; /* SLOT_* */
     uint32_t used;  /* the bits of a number that the instruction looks at; 0 for all */
     uint16_t preset, parameter;
     uint16_t word; /* the field's or modifier's name */
@@ -40,7 +40,7 @@ struct encoding {
     uint16_t first_check;
     uint8_t slot_count;
     uint8_t needed_slots; /* the slots after these may all be left out */
-    uint8_t size, format, suffix, action;
+    uint8_t size, format, suffix;
     uint8_t reads, writes; /* enum hidden */
     bool prints_suffix;
 };
@@ -49,7 +49,10 @@ struct encoding {
 struct form {
     uint64_t op_bits;
     uint32_t instruction_sets;
-    uint16_t encoding, opcode, mnemonic;
+    uint32_t roles; /* a bit for each enum row_role */
+    uint16_t encoding, opcode, mnemonic, action;
+    uint16_t twin;             /* enum opcode: what does alone the work of this half of a dual instruction */
+    uint8_t counters, awaited; /* a bit for each enum counter */
 };
 
 struct candidate {

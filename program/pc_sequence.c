@@ -129,7 +129,7 @@ bool copies_register(const struct item *item, const struct operand_list *operand
     if (!result)
         return false;
     const enum action action =
-        form_encoding(source->in_second_half ? item->instruction.partner : item->instruction.form)->action;
+        isa_forms[source->in_second_half ? item->instruction.partner : item->instruction.form].action;
     if (action != DOES_MOVE && action != DOES_CONDITIONAL_MOVE && action != DOES_SELECT &&
         action != DOES_READ_FIRST_LANE)
         return false;

@@ -18,7 +18,7 @@ static bool uses_bus(const struct encoder *encoder, const struct placed *placed)
      * another path. */
     return placed->slot->reads && bits_width(placed->slot->bits) && placed->reg.first != REG_NULL &&
            !(placed->reg.first == REG_M0 && placed->slot->word == WORD_SRC1 &&
-             encoder->encoding->action == DOES_WRITE_LANE);
+             isa_forms[encoder->out.form].action == DOES_WRITE_LANE);
 }
 
 /* What tells values on the bus apart. The literal counts once for each size that it is read in. */

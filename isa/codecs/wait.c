@@ -2,8 +2,6 @@
  * The slot's `names=` set gives each field's mask. A value with other bits set decodes to a number. */
 #include "isa/codecs/call.h"
 #include "isa/diagnose/explain.h"
-#include "isa/effects/immediates.h"
-#include "isa/effects/operands.h"
 
 static const struct named_value *first_field(enum name_set set)
 {
@@ -124,40 +122,6 @@ static bool decode_counters(struct decoder *decoder, const struct slot *slot)
 
 const struct codec codec_counters = {encode_counters, decode_counters, NULL};
 const struct codec codec_dependencies = {encode_dependencies, decode_counters, NULL};
-
-static unsigned count_in(const struct target *target, const struct instruction *instruction, enum word field,
-                         enum word counter)
-{
-    const struct slot *slot = encoding_slot(form_encoding(instruction->form), field);
-    int32_t mask = 0;
-    if (!names_value(slot->names, target, counter, &mask))
-        return NOT_AWAITED;
-    uint32_t bits = get_bits(instruction->words, slot->bits);
-    return ~bits & (uint32_t)mask ? gather_bits(bits, (uint32_t)mask) : NOT_AWAITED;
-}
-
-unsigned isa_awaited_count(const struct target *target, const struct instruction *instruction,
-                           enum word counter)
-{
-    switch (isa_opcode(instruction)) {
-    case OP_S_WAIT_IDLE:
-        return 0;
-    case OP_S_WAITCNT:
-        return count_in(target, instruction, WORD_COUNTERS, counter);
-    case OP_S_WAITCNT_DEPCTR:
-        return count_in(target, instruction, WORD_DEPENDENCIES, counter);
-    case OP_S_WAITCNT_VMCNT:
-        return counter == WORD_VMCNT ? isa_field(instruction, WORD_SIMM16) : NOT_AWAITED;
-    case OP_S_WAITCNT_EXPCNT:
-        return counter == WORD_EXPCNT ? isa_field(instruction, WORD_SIMM16) : NOT_AWAITED;
-    case OP_S_WAITCNT_LGKMCNT:
-        return counter == WORD_LGKMCNT ? isa_field(instruction, WORD_SIMM16) : NOT_AWAITED;
-    default:
-        return counter == WORD_EXPCNT && encoding_slot(form_encoding(instruction->form), WORD_WAIT_EXP)
-                   ? isa_field(instruction, WORD_WAIT_EXP)
-                   : NOT_AWAITED;
-    }
-}
 
 /* instid0(VALU_DEP_1) | instskip(NEXT) | instid1(SALU_CYCLE_1) */
 

@@ -86,5 +86,5 @@ bool isa_is_quad_parameter(const struct instruction *instruction, const struct o
 
 bool isa_writes_whole_quads(const struct instruction *instruction)
 {
-    return isa_opcode(instruction) == OP_LDS_PARAM_LOAD || isa_opcode(instruction) == OP_LDS_DIRECT_LOAD;
+    return isa_forms[instruction->form].roles >> ROLE_PARAMETER_LOAD & 1;
 }

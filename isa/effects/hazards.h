@@ -6,9 +6,10 @@
 
 #include "isa/effects/operands.h"
 
-/* What hazards care about in an instruction. A set of roles has a bit for each. */
+/* What hazards care about in an instruction. A set of roles has a bit for each.
+ * These follow from traits and operands; the others are given by `role=` in the table. */
 enum role {
-    ROLE_VALU,
+    ROLE_VALU = ROW_ROLE_COUNT,
     ROLE_WORKING_VALU, /* any but v_nop, which the hardware may drop */
     ROLE_PLAIN_VALU,   /* any but a matrix product */
     ROLE_SALU,
@@ -21,17 +22,11 @@ enum role {
     ROLE_BRANCH,
     ROLE_VMEM_LOAD,
     ROLE_LDS_LOAD,
-    ROLE_PARAMETER_LOAD,
     ROLE_WIDE_STORE, /* of more than 64 bits */
     ROLE_DPP,
     ROLE_MATRIX,
-    ROLE_DOT,
     ROLE_TRANSCENDENTAL,
     ROLE_WRITES_16_BITS,
-    ROLE_READS_LANE,
-    ROLE_SELECTS_LANE,
-    ROLE_PERMUTES_LANES,
-    ROLE_DIV_FMAS,
     ROLE_VECTOR_COMPARE,
     ROLE_CMPX,
     ROLE_WRITES_EXEC,
@@ -119,8 +114,8 @@ bool hazard_merge_cures(struct instruction *into, const struct instruction *more
 
 role_set isa_roles(const struct target *target, const struct instruction *instruction,
                    const struct operand *operands, unsigned count);
-/* The waits of which any shows that a memory instruction with these roles has begun. */
-role_set roles_awaiting(role_set access);
+/* The waits of which any shows that this memory instruction has begun. */
+role_set roles_awaiting(const struct target *target, const struct instruction *access);
 role_set role_awaiting_counter(enum word counter); /* empty for WORD_NONE */
 unsigned isa_wait_states(const struct instruction *instruction);
 

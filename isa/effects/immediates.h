@@ -27,11 +27,6 @@ bool isa_leaves_ordered_section(const struct target *target, const struct instru
 /* Builds the message that leaves one. False where the last export does that. */
 bool isa_ordered_section_exit(const struct target *target, struct instruction *out);
 
-/* How far the instruction waits for a counter of `s_waitcnt` or `s_waitcnt_depctr` to fall,
- * or NOT_AWAITED. */
-enum { NOT_AWAITED = UINT8_MAX };
-unsigned isa_awaited_count(const struct target *target, const struct instruction *instruction,
-                           enum word counter);
 /* The branch that is taken just when this one is not, or OP_NONE. */
 enum opcode isa_opposite_branch(enum opcode branch);
 

@@ -39,7 +39,7 @@ static inline uint64_t isa_traits(const struct instruction *instruction)
 
 static inline enum action isa_action(const struct instruction *instruction)
 {
-    return form_encoding(instruction->form)->action;
+    return isa_forms[instruction->form].action;
 }
 
 static inline enum opcode isa_opcode(const struct instruction *instruction)

@@ -1,10 +1,7 @@
 /* The roles that an instruction can play in a hazard. */
-#include <string.h>
-
 #include "base/vec.h"
-#include "isa/effects/cross_lane.h"
+#include "isa/effects/counters.h"
 #include "isa/effects/hazards.h"
-#include "isa/effects/immediates.h"
 
 static const struct {
     enum word counter;
@@ -26,44 +23,16 @@ static role_set when(bool condition, role_set roles)
 
 static role_set waiting_roles(const struct target *target, const struct instruction *instruction)
 {
-    role_set roles = when(isa_opcode(instruction) == OP_S_WAIT_IDLE, ROLE(AWAITS_VSCNT));
+    const enum action action = isa_action(instruction);
+    if (action == DOES_WAIT_STORES)
+        return when(!isa_field(instruction, WORD_SIMM16), ROLE(AWAITS_VSCNT));
+    if (action != DOES_WAIT && action != DOES_WAIT_IDLE && action != DOES_WAIT_COUNTERS &&
+        action != DOES_WAIT_DEPENDENCIES)
+        return 0;
+    role_set roles = when(action == DOES_WAIT_IDLE, ROLE(AWAITS_VSCNT));
     for (unsigned i = 0; i < COUNT_OF(counters); i++)
         roles |= when(isa_awaited_count(target, instruction, counters[i].counter) == 0, counters[i].role);
     return roles;
-}
-
-static role_set opcode_roles(const struct target *target, const struct instruction *instruction)
-{
-    if (isa_writes_whole_quads(instruction))
-        return ROLE(PARAMETER_LOAD) | when(!isa_field(instruction, WORD_WAIT_VDST), ROLE(AWAITS_VA_VDST));
-    switch (isa_opcode(instruction)) {
-    case OP_V_READLANE_B32:
-        return ROLE(READS_LANE) | ROLE(SELECTS_LANE);
-    case OP_V_READFIRSTLANE_B32:
-        return ROLE(READS_LANE);
-    case OP_V_WRITELANE_B32:
-        return ROLE(SELECTS_LANE);
-    case OP_V_PERMLANE16_B32:
-    case OP_V_PERMLANEX16_B32:
-    case OP_V_PERMLANE64_B32:
-    case OP_V_PERMLANE16_SWAP_B32:
-    case OP_V_PERMLANE32_SWAP_B32:
-        return ROLE(PERMUTES_LANES);
-    case OP_V_DIV_FMAS_F32:
-    case OP_V_DIV_FMAS_F64:
-        return ROLE(DIV_FMAS);
-    case OP_S_WAITCNT_VSCNT:
-        return when(!isa_field(instruction, WORD_SIMM16), ROLE(AWAITS_VSCNT));
-    case OP_S_WAIT_IDLE:
-    case OP_S_WAITCNT:
-    case OP_S_WAITCNT_DEPCTR:
-    case OP_S_WAITCNT_VMCNT:
-    case OP_S_WAITCNT_EXPCNT:
-    case OP_S_WAITCNT_LGKMCNT:
-        return waiting_roles(target, instruction);
-    default:
-        return 0;
-    }
 }
 
 static bool writes_16_bits(const struct instruction *instruction)
@@ -77,7 +46,6 @@ static bool writes_16_bits(const struct instruction *instruction)
 static role_set valu_roles(const struct target *target, const struct instruction *instruction,
                            uint64_t traits)
 {
-    static const char dot[] = "v_dot";
     role_set roles = ROLE(VALU) | when(isa_action(instruction) != DOES_NOP, ROLE(WORKING_VALU)) |
                      (traits & TRAIT_MATRIX ? ROLE(MATRIX) : ROLE(PLAIN_VALU)) |
                      when(traits & TRAIT_DPP, ROLE(DPP)) |
@@ -86,8 +54,7 @@ static role_set valu_roles(const struct target *target, const struct instruction
     if (traits & TRAIT_INTERPOLATION)
         roles |= when(isa_awaited_count(target, instruction, WORD_EXPCNT) == 0, ROLE(AWAITS_EXPCNT));
     if (target_has(target, FEATURE_AGPRS))
-        roles |= when(!strncmp(isa_name(instruction), dot, sizeof dot - 1), ROLE(DOT)) |
-                 when(writes_16_bits(instruction), ROLE(WRITES_16_BITS));
+        roles |= when(writes_16_bits(instruction), ROLE(WRITES_16_BITS));
     return roles;
 }
 
@@ -125,10 +92,12 @@ role_set isa_roles(const struct target *target, const struct instruction *instru
                    const struct operand *operands, unsigned count)
 {
     uint64_t traits = isa_traits(instruction);
-    role_set roles = opcode_roles(target, instruction);
+    role_set roles = isa_forms[instruction->form].roles | waiting_roles(target, instruction);
     if (traits & TRAIT_VALU)
         roles |= valu_roles(target, instruction, traits);
-    else if (!(roles & ROLE(PARAMETER_LOAD)))
+    else if (roles & ROLE(PARAMETER_LOAD))
+        roles |= when(!isa_field(instruction, WORD_WAIT_VDST), ROLE(AWAITS_VA_VDST));
+    else
         roles |= unit_roles(traits);
     for (const struct operand *operand = operands; operand < operands + count; operand++) {
         if (operand->kind == OPERAND_REGISTER)
@@ -137,18 +106,24 @@ role_set isa_roles(const struct target *target, const struct instruction *instru
     return roles;
 }
 
-role_set roles_awaiting(role_set access)
-{
-    return when(access & ROLE(LDS), ROLE(AWAITS_LGKMCNT)) |
-           when(access & ROLE(VMEM), access & ROLE(VMEM_LOAD) ? ROLE(AWAITS_VMCNT) : ROLE(AWAITS_VSCNT));
-}
-
 role_set role_awaiting_counter(enum word counter)
 {
     role_set roles = 0;
     for (unsigned i = 0; i < COUNT_OF(counters); i++)
         roles |= when(counters[i].counter == counter, counters[i].role);
     return roles;
+}
+
+role_set roles_awaiting(const struct target *target, const struct instruction *access)
+{
+    static const role_set awaiting[COUNTER_COUNT] = {[COUNTER_LOAD] = ROLE(AWAITS_VMCNT),
+                                                     [COUNTER_STORE] = ROLE(AWAITS_VSCNT),
+                                                     [COUNTER_DS] = ROLE(AWAITS_LGKMCNT),
+                                                     [COUNTER_EXP] = ROLE(AWAITS_EXPCNT)};
+    role_set roles = 0;
+    for (unsigned rest = isa_counters(target, access); rest; rest &= rest - 1)
+        roles |= awaiting[__builtin_ctz(rest)];
+    return roles ? roles : ROLE(AWAITS_VSCNT); /* a cache operation is taken for a store */
 }
 
 unsigned isa_wait_states(const struct instruction *instruction)

@@ -2,12 +2,13 @@
 import re
 from typing import Iterable, Iterator
 
-from forms import Encoding, Forms
+from forms import Encoding, Form, Forms
 from layout import Slot
 from model import HIDDEN, SIDE_BITS, SUFFIXES, TableError
 
 NOTICE = "/* Generated from isa/table by isa/generator. */\n"
 FNV_OFFSET, FNV_PRIME = 2166136261, 16777619  # as in isa/lookup.c
+ROOM = {"instruction sets": 32, "traits": 64, "flags": 32, "roles": 32, "counters": 8}  # bits in a set of them
 
 
 def constant(prefix: str, name: str) -> str:
@@ -59,8 +60,10 @@ class Emitter:
         self.mnemonics = {name: index for index, name in enumerate(["", *forms.mnemonics])}
         self.opcodes = list(dict.fromkeys(row.name for row in self.tables.rows))
         self.form_numbers = {form: index for index, form in enumerate(forms.sets, 1)}
-        if len(forms.instruction_sets) > 32 or len(self.tables.declared["traits"]) > 64:
-            raise TableError("too many instruction sets or traits for their bit masks")
+        counts = {kind: len(members) for kind, members in self.tables.declared.items()}
+        for kind, count in (*counts.items(), ("instruction sets", len(forms.instruction_sets))):
+            if count > ROOM.get(kind, 65535):
+                raise TableError(f"there are {count} {kind}, more than their member in isa/form.h can hold")
 
     def word(self, word: str) -> str:
         """`LDS` beside `lds` becomes WORD_LDS_CAPITALS."""
@@ -77,10 +80,14 @@ class Emitter:
                                       ("format", "FORMAT", list(tables.formats)),
                                       ("name_set", "NAMES", ["none", *tables.names]),
                                       ("action", "DOES", ["none", *tables.declared["actions"]]),
+                                      ("counter", "COUNTER", tables.declared["counters"]),
                                       ("opcode", "OP", ["none", *self.opcodes])):
             yield enumeration(name, (constant(prefix, member) for member in [*members, "count"]))
-        for name, prefix, members in (("slot_flag", "SLOT", tables.declared["flags"]), ("hidden", "HIDDEN", [*HIDDEN])):
-            yield enumeration(name, (f"{constant(prefix, member)} = 1 << {at}" for at, member in enumerate(members)))
+        roles = [constant("ROLE", role) for role in tables.declared["roles"]]
+        yield enumeration("row_role", [*roles, "ROW_ROLE_COUNT"])
+        yield enumeration("hidden", (f"{constant('HIDDEN', name)} = 1 << {at}" for at, name in enumerate(HIDDEN)))
+        for at, flag in enumerate(tables.declared["flags"]):
+            yield f"#define {constant('SLOT', flag)} (UINT32_C(1) << {at})"
         for at, trait in enumerate(tables.declared["traits"]):
             yield f"#define {constant('TRAIT', trait)} (UINT64_C(1) << {at})"
         yield "#endif\n"
@@ -108,8 +115,7 @@ class Emitter:
                 f".preset={{{preset}}},.first_slot={first_slot},.slot_count={len(encoding.slots)},"
                 f".needed_slots={max(needed, default=0)},.first_check={first_check},.size={encoding.size},"
                 f".format={constant('FORMAT', encoding.format)},.suffix={SUFFIXES.index(encoding.suffix)},"
-                f".prints_suffix={int(encoding.prints_suffix)},.reads={hidden('r')},.writes={hidden('w')},"
-                f".action={constant('DOES', encoding.action)}}}")
+                f".prints_suffix={int(encoding.prints_suffix)},.reads={hidden('r')},.writes={hidden('w')}}}")
 
     def encoding_arrays(self) -> Iterator[str]:
         first_slot, first_check = {}, {}
@@ -129,11 +135,22 @@ class Emitter:
         yield array("struct encoding isa_encodings",
                     (self.encoding(each, first_slot[each.slots], first_check[each.checks]) for each in self.encodings))
 
+    def form(self, form: Form, sets: int) -> str:
+        facts = dict(form.facts)
+
+        def one(prefix: str, key: str) -> str:
+            return constant(prefix, min(facts.get(key) or {"none"}))
+
+        def several(prefix: str, key: str) -> str:
+            return "|".join(f"1u<<{constant(prefix, name)}" for name in sorted(facts.get(key, ()))) or "0"
+
+        return (f"{{{form.op_bits:#x}u,{sets:#x},{several('ROLE', 'role')},{form.encoding},"
+                f"{constant('OP', form.opcode)},{self.mnemonics[form.spelling]},{one('DOES', 'does')},"
+                f"{one('OP', 'twin')},{several('COUNTER', 'counter')},{several('COUNTER', 'awaits')}}}")
+
     def form_arrays(self) -> Iterator[str]:
         forms = self.forms
-        yield array("struct form isa_forms", ["{0}", *(
-            f"{{{form.op_bits:#x}u,{sets:#x},{form.encoding},{constant('OP', form.opcode)},"
-            f"{self.mnemonics[form.spelling]}}}" for form, sets in forms.sets.items())])
+        yield array("struct form isa_forms", ["{0}", *(self.form(form, sets) for form, sets in forms.sets.items())])
         starts = [0, 0]
         candidates: list[str] = []
         for choices in forms.mnemonics.values():

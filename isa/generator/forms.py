@@ -19,7 +19,6 @@ class Encoding(NamedTuple):
     checks: tuple[str, ...]
     hidden: frozenset[tuple[str, str]]
     traits: Tags
-    action: str
 
 
 class Form(NamedTuple):
@@ -27,6 +26,7 @@ class Form(NamedTuple):
     spelling: str
     encoding: int
     op_bits: int
+    facts: tuple[tuple[str, Tags], ...]
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Forms:
                 suffix = next((option for option in options if option[0] == "_"), "")
                 encoding = Encoding(name, suffix or "_e32", bool(suffix) and "unprinted" not in options, layout.size,
                                     layout.preset, layout.fixed_mask | spread(layout.op, -1), layout.slots,
-                                    layout.checks, frozenset(layout.hidden), traits, row.shape.action)
+                                    layout.checks, frozenset(layout.hidden), traits)
                 yield Way(self.encodings.setdefault(encoding, len(self.encodings)), layout, int(offset, 0), rank)
 
     def add_row(self, row: Row) -> None:
@@ -106,7 +106,8 @@ class Forms:
                 if number + way.op_offset >> sum(width for _, width in way.layout.op):
                     raise row.line.error(f"opcode {number:#x} does not fit its field")
                 spellings = row.spellings[generation]
-                form = Form(row.name, spellings[0], way.encoding, spread(way.layout.op, number + way.op_offset))
+                form = Form(row.name, spellings[0], way.encoding, spread(way.layout.op, number + way.op_offset),
+                            tuple({"counter": way.layout.counters, **row.facts}.items()))
                 self.sets[form] |= 1 << index
                 self.ranks.setdefault(form, way.rank)
                 self.mnemonics[row.name].setdefault(form, 0)  # isa_build finds every form under the row's name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Iterator
 
 from model import COLUMNS, GENERATIONS, SIDE_BITS, Bits, Line, Operand, Shape, Tables, Tags
-from read import read_shape, split_differences
+from read import read_facts, read_shape, split_differences
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Layout:
     checks: tuple[str, ...] = ()
     hidden: set[tuple[str, str]] = field(default_factory=set)
     tags: Tags = frozenset()
+    counters: Tags = frozenset()
 
 
 def spread(bits: Bits, value: int) -> int:
@@ -129,6 +130,7 @@ def lay_out(tables: Tables, name: str, shape: Shape, tags: Tags, generation: str
             implied = read_shape(tables, line, list(line.words[1:]))
             layout.hidden |= implied.hidden
             layout.tags |= implied.tags
+            layout.counters |= read_facts(tables, line, line.words).get("counter", frozenset())
         else:
             raise line.error(f"unknown line '{kind}'")
     slots = [bind(tables, offered["operand", operand.field], operand, tags) for operand in shape.operands]

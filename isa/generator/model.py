@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 GENERATIONS = {"gfx8": 0, "gfx9": 0, "gfx10": 1, "gfx11": 2, "gfx12": 2}  # and the column that each reads
 COLUMNS = 3
 HIDDEN = ("exec", "vcc", "scc", "m0", "memory")
+# What the passes ask of an instruction, and where its values are declared. None of it bears on the encoding.
+FACTS = {"does": "actions", "role": "roles", "counter": "counters", "awaits": "counters", "twin": "rows"}
 SUFFIXES = ("", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp")
 SIDE_BITS = ("neg", "abs", "sext", "high", "agpr", "scalar")  # single bits that belong to an operand
 
 Tags = frozenset[str]
 Bits = tuple[tuple[int, int], ...]  # lowest bit and width of each piece; the value's low piece comes first
+Facts = dict[str, Tags]  # for keys of FACTS, the names that were given
 
 
 class TableError(Exception):
@@ -73,7 +76,6 @@ class Shape:
     operands: tuple[Operand, ...] = ()
     hidden: frozenset[tuple[str, str]] = frozenset()
     tags: Tags = frozenset()
-    action: str = "none"
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Row:
     name: str
     encodings: str
     shape: Shape
+    facts: Facts
     numbers: dict[str, int]  # for each generation that has it
     spellings: dict[str, tuple[str, ...]]  # likewise: the printed name, and then others that work
 
@@ -93,7 +96,7 @@ class Tables:
     types: dict[str, Type] = field(default_factory=dict)
     shared_rows: dict[str, list[Line]] = field(default_factory=dict)
     lists: dict[str, list[str]] = field(default_factory=dict)
-    declared: dict[str, list[str]] = field(default_factory=dict)  # traits, flags, actions and words
+    declared: dict[str, list[str]] = field(default_factory=dict)  # traits, flags, actions, roles, counters and words
     derived_tags: list[Line] = field(default_factory=list)
     variants: list[Line] = field(default_factory=list)
     aliases: list[Line] = field(default_factory=list)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Iterable, Iterator
 
-from model import COLUMNS, GENERATIONS, HIDDEN, Condition, Line, Operand, Processor, Row, Shape, Tables, Type
+from model import (COLUMNS, FACTS, GENERATIONS, HIDDEN, Condition, Facts, Line, Operand, Processor, Row, Shape, Tables,
+                   Type)
 
 Block = tuple[Line, list[Line]]
 
@@ -67,7 +68,7 @@ def read_operands(tables: Tables, line: Line, fields: str, description: str) -> 
 
 def read_shape(tables: Tables, line: Line, words: list[str], base: Shape = Shape()) -> Shape:
     operands = {operand.field: operand for operand in base.operands}
-    hidden, tags, action = dict(base.hidden), set(base.tags), base.action
+    hidden, tags = dict(base.hidden), set(base.tags)
     for word in filter(None, words):
         key, _, value = word.partition("=")
         if word[0] == "-":
@@ -76,13 +77,20 @@ def read_shape(tables: Tables, line: Line, words: list[str], base: Shape = Shape
             tags.discard(word[1:])
         elif not value:
             tags.add(word)
-        elif key == "does":
-            action = value
         elif key in HIDDEN and value in ("r", "w", "rw"):
             hidden[key] = value
-        else:
+        elif key not in FACTS:
             operands.update((operand.field, operand) for operand in read_operands(tables, line, key, value))
-    return Shape(tuple(operands.values()), frozenset(hidden.items()), frozenset(tags), action)
+    return Shape(tuple(operands.values()), frozenset(hidden.items()), frozenset(tags))
+
+
+def read_facts(tables: Tables, line: Line, words: Iterable[str]) -> Facts:
+    facts = {key: frozenset(filter(None, value.split("+")))
+             for key, _, value in (word.partition("=") for word in words) if key in FACTS}
+    for key, names in facts.items():
+        if key != "twin" and (unknown := names.difference(tables.declared[FACTS[key]])):
+            raise line.error(f"'{min(unknown)}' is not one of the {FACTS[key]}")
+    return facts
 
 
 def group_lines(tables: Tables, body: list[Line]) -> Iterator[Line]:
@@ -128,7 +136,8 @@ def read_group(tables: Tables, head: Line, body: list[Line]) -> None:
         whole = replace(line, words=line.words[:columns] + head.words[2:] + line.words[columns:])
         for rank, (name, *words) in family(tables, whole):
             differences, attributes = split_differences(words[COLUMNS:])
-            row = Row(line, name, head.words[1], read_shape(tables, line, list(attributes)), {}, {})
+            row = Row(line, name, head.words[1], read_shape(tables, line, list(attributes)),
+                      read_facts(tables, line, attributes), {}, {})
             for generation, column in GENERATIONS.items():
                 number, spellings = read_opcode(line, name, (words[column], differences.get(generation, "")))
                 if number != "-":
@@ -180,7 +189,7 @@ def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
         tables.shared_rows[words[0]] = body
     elif keyword == "list":
         tables.lists[all_words[0]] = all_words[1:]
-    elif keyword in ("traits", "flags", "actions", "words"):
+    elif keyword in ("traits", "flags", "actions", "roles", "counters", "words"):
         known = tables.declared.setdefault(keyword, [])
         known += [word for word in dict.fromkeys(all_words) if word not in known]
     elif keyword in ("tag", "variant"):

@@ -1,22 +1,13 @@
 #include "passes/hazards/loads.h"
 
-#include "isa/effects/hazards.h"
-#include "isa/effects/immediates.h"
 #include "passes/flow/worklist.h"
-
-static enum word counter_word(enum counter counter)
-{
-    static const enum word words[COUNTER_COUNT] = {
-        [COUNTER_VECTOR] = WORD_VMCNT, [COUNTER_EXPORT] = WORD_EXPCNT, [COUNTER_SCALAR] = WORD_LGKMCNT};
-    return words[counter];
-}
 
 unsigned awaited_counters(const struct function *function, const struct node *node, unsigned count)
 {
     unsigned counters = 0;
     for (unsigned counter = 0; node->action == DOES_WAIT_COUNTERS && counter < COUNTER_COUNT; counter++)
         counters |=
-            (unsigned)(isa_awaited_count(&function->target, node->code, counter_word(counter)) <= count)
+            (unsigned)(isa_awaited_count(&function->target, node->code, isa_counter_word(counter)) <= count)
             << counter;
     return counters;
 }
@@ -26,12 +17,7 @@ static unsigned counters_of_load(const struct function *function, const struct n
     bool has_result = false;
     EACH_OPERAND (operand, node)
         has_result |= operand->writes && operand->field != WORD_NONE;
-    if (!has_result)
-        return 0;
-    if (isa_roles(&function->target, node->code, node->operands, node->operand_count) & ROLE(PARAMETER_LOAD))
-        return 1U << COUNTER_EXPORT;
-    bool is_scalar = node->traits & (TRAIT_SMEM | TRAIT_LDS | TRAIT_FLAT | TRAIT_MESSAGE);
-    return (node->traits & TRAIT_VMEM ? 1U << COUNTER_VECTOR : 0) | (is_scalar ? 1U << COUNTER_SCALAR : 0);
+    return has_result ? isa_counters(&function->target, node->code) : 0;
 }
 
 unsigned loads_after(const struct function *function, const struct node *node, unsigned loads_before)
@@ -68,7 +54,7 @@ struct instruction wait_for(const struct target *target, unsigned counters)
     for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
         if (counters >> counter & 1)
             calls[count++] = (struct argument){
-                .kind = ARG_CALL, .word = counter_word(counter), .count = 1, .items = &zero};
+                .kind = ARG_CALL, .word = isa_counter_word(counter), .count = 1, .items = &zero};
     }
     struct instruction wait;
     isa_build(target, OP_S_WAITCNT, calls, count, &wait);

@@ -2,11 +2,12 @@
 #ifndef PASSES_HAZARDS_LOADS_H
 #define PASSES_HAZARDS_LOADS_H
 
+#include "isa/effects/counters.h"
 #include "passes/flow/function.h"
 
+enum { COUNTER_VECTOR = COUNTER_LOAD, COUNTER_SCALAR = COUNTER_DS };
 /* A set has a bit for each. */
-enum counter { COUNTER_VECTOR, COUNTER_EXPORT, COUNTER_SCALAR, COUNTER_COUNT };
-enum { ALL_COUNTERS = (1 << COUNTER_COUNT) - 1 };
+enum { ALL_COUNTERS = 1 << COUNTER_LOAD | 1 << COUNTER_DS | 1 << COUNTER_EXP };
 
 /* The counters that the instruction waits to be at most `count`. */
 unsigned awaited_counters(const struct function *function, const struct node *node, unsigned count);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "isa/effects/counters.h"
 #include "passes/flow/register_set.h"
 #include "passes/hazards/reach.h"
 
@@ -160,7 +161,8 @@ static bool completes(const struct query *query, uint32_t index, struct gap *gap
     const struct hazard *hazard = query->hazard;
     const struct hazard_search *search = query->search;
     uint32_t shared = hazard->first.pick ? shared_operands(query, &search->function->nodes[index]) : 1;
-    if (hazard->shape == HAZARD_UNFINISHED && gap->waits & roles_awaiting(search->roles[index]))
+    if (hazard->shape == HAZARD_UNFINISHED &&
+        gap->waits & roles_awaiting(&search->function->target, search->function->nodes[index].code))
         return false;
     if (hazard->shape == HAZARD_FORWARDING && shared && gap->between == NONE) {
         if (!gap->overwritten)

@@ -27,7 +27,7 @@ static void add_touched(struct plan *plan, const struct node *node, struct regis
 /* A scalar load may write its result at any time until it is waited for, even a result that nobody reads. */
 static void loads_step(const struct function *function, const struct node *node, struct register_set *loading)
 {
-    if (awaited_counters(function, node, 0) & 1U << COUNTER_SCALAR)
+    if (awaited_counters(function, node, 0) & 1U << COUNTER_DS)
         *loading = (struct register_set){0};
     EACH_OPERAND (operand, node) {
         if (node->traits & (TRAIT_SMEM | TRAIT_MESSAGE) && operand->writes &&
@@ -83,7 +83,9 @@ static void find_skipped_waits(struct plan *plan)
         for (uint32_t at = block->first; at < block->end; at++)
             plan->sites[at].loads = (uint8_t)(loads = loads_after(function, &function->nodes[at], loads));
     }
-    uint32_t next_wait[COUNTER_COUNT] = {NONE, NONE, NONE};
+    uint32_t next_wait[COUNTER_COUNT];
+    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+        next_wait[counter] = NONE;
     for (uint32_t at = function->node_count - 1; at-- > 0;) {
         uint32_t arm = plan->sites[at + 1].arm;
         unsigned awaited = awaited_counters(function, &function->nodes[at + 1], NOT_AWAITED - 1);

@@ -1,6 +1,7 @@
 /* Checks the instruction tables themselves. */
 #include "isa/codecs/codec.h"
 #include "isa/decode.h"
+#include "isa/effects/counters.h"
 #include "isa/effects/operands.h"
 #include "tests/suite.h"
 
@@ -16,6 +17,21 @@ START_TEST(no_piece_of_a_field_crosses_a_word)
                     ck_abort_msg("%s", dictionary_text(&isa_mnemonics, isa_forms[form].mnemonic));
             }
         }
+    }
+}
+END_TEST
+
+START_TEST(every_access_is_counted)
+{
+    for (unsigned form = 1; form < FORM_COUNT; form++) {
+        const struct instruction access = {.form = (uint16_t)form};
+        const uint64_t traits = isa_traits(&access);
+        const int counted = __builtin_popcount(isa_counter_kinds(&access));
+        if (traits & (TRAIT_LOAD | TRAIT_STORE | TRAIT_ATOMIC | TRAIT_EXPORT))
+            ck_assert_msg(counted == 1 || (counted == 2 && traits & TRAIT_FLAT), "%s", isa_name(&access));
+        if (traits & TRAIT_VMEM && traits & TRAIT_ATOMIC)
+            ck_assert_msg(!(traits & TRAIT_RETURNS) == !(isa_counter_kinds(&access) & 1U << COUNTER_LOAD),
+                          "%s", isa_name(&access));
     }
 }
 END_TEST
@@ -125,6 +141,7 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("tables");
     tcase_set_timeout(cases, 0);
     tcase_add_test(cases, no_piece_of_a_field_crosses_a_word);
+    tcase_add_test(cases, every_access_is_counted);
     tcase_add_test(cases, every_form_survives_a_round_trip);
     tcase_add_loop_test(cases, random_words_decode_within_bounds, 0, PROCESSOR_COUNT);
     suite_add_tcase(suite, cases);
