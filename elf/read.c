@@ -12,8 +12,6 @@
 /* Names may share their bytes, but not so much that a small file unfolds into a huge program. */
 enum { NAME_BYTES_PER_FILE_BYTE = 64 };
 
-enum { ADDRESS_BITS = 48 };
-
 static struct name *intern(struct reader *reader, const char *text)
 {
     size_t length = strlen(text);
@@ -48,7 +46,7 @@ static bool read_section(struct reader *reader, struct file_section *from)
         header->sh_entsize > MAX_IMAGE_SIZE)
         return elf_file_corrupt(file, "the size, entry size or alignment of section '%s' is 2 GiB or more",
                                 from->name);
-    uint64_t address = reader->program->linked && header->sh_flags & SHF_ALLOC ? header->sh_addr : 0;
+    uint64_t address = header->sh_flags & SHF_ALLOC ? header->sh_addr : 0;
     if (address >> ADDRESS_BITS)
         return elf_file_corrupt(file, "section '%s' has the address %#" PRIx64 ", beyond a GPU's %d bits",
                                 from->name, address, ADDRESS_BITS);
@@ -59,7 +57,10 @@ static bool read_section(struct reader *reader, struct file_section *from)
     section->alignment = header->sh_addralign ? (uint32_t)header->sh_addralign : 1;
     section->entry_size = (uint32_t)header->sh_entsize;
     section->size = (uint32_t)header->sh_size;
-    section->address = address;
+    if (reader->program->linked)
+        section->address = address;
+    else
+        section->stated_address = address;
     section->bytes = (uint8_t *)from->data;
     reader->sections[from->index] = section;
     return true;

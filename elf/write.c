@@ -77,6 +77,7 @@ static void add_section(struct writer *writer, const struct section *section)
         elf_file_section_new(writer->arena, name, section->type, section->flags, section->alignment));
     written->contents->header.sh_entsize = section->entry_size;
     written->contents->header.sh_size = section->size;
+    written->contents->header.sh_addr = section->stated_address;
     written->contents->data = section->bytes;
     if (!section->relocations.count)
         return;

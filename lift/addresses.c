@@ -162,8 +162,10 @@ static void express_linked(struct lifter *lifter, struct sequence *sequence, con
 {
     struct symbol *symbol =
         is_got_slot(target) ? got_symbol(lifter, target.draft, (uint32_t)target.offset) : NULL;
-    if (symbol)
-        target.draft->dropped = true;
+    if (symbol) {
+        lifter->got = target.draft;
+        lifter->got->dropped = true;
+    }
     struct expr *low = symbol ? lift_symbol_expr(lifter, symbol, SPECIFIER_GOTPCREL32_LO, 0)
                               : lift_spot_expr(lifter, target, SPECIFIER_REL32_LO);
     set_amount(lifter, sequence, &sum->low, from_pc(lifter, sequence, low));

@@ -88,11 +88,13 @@ bool program_lift(struct program *program, const struct lift_options *options)
     for_each_draft(&lifter, lift_pin_computed_jumps);
     for_each_draft(&lifter, lift_unwind_table);
     lift_second_entries(&lifter);
+    lift_keep_got(&lifter);
     for_each_draft(&lifter, lift_pin_section);
     keep_if_labelled(&lifter);
     for_each_draft(&lifter, lift_relocations);
     keep_if_labelled(&lifter);
     for_each_draft(&lifter, lift_items);
+    lift_section_addresses(&lifter);
     remove_dropped_sections(&lifter);
     arena_reset(lifter.scratch);
     program->laid_out = true;

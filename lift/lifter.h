@@ -63,7 +63,9 @@ struct lifter {
     uint32_t file_symbol_count;       /* later symbols are ours */
     VEC(struct symbol *) preloading;  /* the entries of kernels with preloaded arguments */
     VEC(struct code_pointer) pointers;
-    const char *lost_at; /* the first place that uses an address in a way that has no label, or NULL */
+    struct draft *got;    /* if the linker is to make it again, or NULL */
+    bool loads_from_code; /* so what looks like instructions may be data */
+    const char *lost_at;  /* the first place that uses an address in a way that has no label, or NULL */
     uint32_t end_count, pc_count, pin_count, renamed_count;
 };
 
@@ -140,6 +142,12 @@ void lift_lose_track(struct lifter *lifter, const struct draft *draft, const str
 void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft);
 void lift_second_entries(struct lifter *lifter);
 void lift_pin_section(struct lifter *lifter, struct draft *draft);
+
+/* layout.c */
+/* Whether an address that no label follows may lead into the section, in a linked file. */
+bool lift_has_place(const struct lifter *lifter, const struct section *section);
+void lift_keep_got(struct lifter *lifter);
+void lift_section_addresses(struct lifter *lifter);
 
 /* dwarf.c */
 void lift_drop_dwarf(struct lifter *lifter);

@@ -5,6 +5,7 @@ core_sources += lift/items.c
 core_sources += lift/kernels.c
 core_sources += lift/lift.c lift/lift.h
 core_sources += lift/lifter.h
+core_sources += lift/layout.c
 core_sources += lift/notes.c
 core_sources += lift/pins.c
 core_sources += lift/relocations.c

@@ -92,7 +92,7 @@ void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft)
  * end. */
 void lift_pin_section(struct lifter *lifter, struct draft *draft)
 {
-    if (!lifter->lost_at || !draft->code.count)
+    if (!lifter->lost_at || !(draft->code.count || lift_has_place(lifter, draft->section)))
         return;
     const char *why = arena_format(lifter->arena,
                                    "%s works with an address that no label can follow; keep the size of what "

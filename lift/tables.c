@@ -250,6 +250,7 @@ static void take_reader(struct tracer *tracer, struct holding held, const struct
         hold(tracer, item, copy, held.state);
     } else if (traits & TRAIT_LOAD) {
         tracer->is_loaded_from = true;
+        tracer->lifter->loads_from_code |= is_code(tracer->pointer->target.draft);
         if (tracer->seeks_entries && held.state < ENTRY)
             hold(tracer, item, result->reg.first, result->reg.count == 2 ? WIDE_ENTRY : ENTRY);
     } else if (traits & (TRAIT_SALU | TRAIT_VALU) && !(traits & (TRAIT_COMPARE | TRAIT_IGNORES_EXEC))) {

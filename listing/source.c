@@ -278,6 +278,9 @@ static void print_items(struct printer *printer, const struct section *section, 
 {
     const struct item *items = section->items.at;
     print_section_header(section, printer->listing.out);
+    if (section->stated_address && !printer->options->function)
+        buffer_printf(printer->listing.out, "\t.ifdef .gfxas\n\t.section_address %#" PRIx64 "\n\t.endif\n",
+                      section->stated_address);
     print_section_alignment(section, first, end, printer->listing.out);
     for (uint32_t i = first; i < end; i++) {
         if (i == first || items[i - 1].kind != ITEM_LABEL)

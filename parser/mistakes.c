@@ -37,6 +37,7 @@ static const char *const forms[] = {
     ".incbin \"FILE\"[, SKIP[, COUNT]]",
     ".include \"FILE\"",
     ".section NAME[, \"FLAGS\"[, @TYPE]]",
+    ".section_address ADDRESS",
     ".pushsection NAME[, \"FLAGS\"[, @TYPE]]",
     ".rept COUNT",
 };

@@ -145,7 +145,8 @@ struct section {
     uint32_t index;           /* in program->sections */
     VEC(struct item) items;
     uint32_t size;
-    uint64_t address; /* in a linked file that was read */
+    uint64_t address;        /* in a linked file that was read */
+    uint64_t stated_address; /* by `.section_address`, or 0 */
     /* After program_finish, or as read from a file: */
     uint8_t *bytes; /* NULL for SHT_NOBITS */
     VEC(struct relocation) relocations;
@@ -195,6 +196,8 @@ struct program {
 
 /* Limits for one program. Sections that take no room in the file have only their offsets to fit. */
 enum { MAX_PROGRAM_BYTES = 1 << 28, MAX_PROGRAM_ITEMS = 1 << 24 };
+
+enum { ADDRESS_BITS = 48 };
 
 struct program *program_new(struct job *job, const char *path, const struct target *target);
 

@@ -53,7 +53,7 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count,
         return false;
 
     link_size_dynamic_tables(&link);
-    if (!link_lay_out(&link))
+    if (!link_gather_addresses(&link) || !link_lay_out(&link))
         return false;
     link_copy_sections(&link);
     link_apply_relocations(&link);

@@ -11,6 +11,8 @@ struct output {
     struct file_section *section;
     VEC(struct piece *) pieces;
     uint8_t *bytes;
+    const struct piece *anchor; /* the first that states its address, or NULL */
+    uint64_t stated_address;    /* of the output, by that */
 };
 
 /* Where a string or constant of a mergeable section went. */
@@ -73,6 +75,8 @@ struct link {
     VEC(struct link_symbol *) globals;
     struct names output_names;
     VEC(struct output *) outputs;
+
+    VEC(struct output *) anchored; /* by their stated addresses */
 
     VEC(struct link_symbol *) locals;
     struct link_symbol zero;        /* for relocations against nothing */
@@ -147,6 +151,8 @@ void link_fill_dynamic_tables(struct link *link);
 struct file_section *link_gnu_hash(struct link *link);
 struct file_section *link_sysv_hash(const struct link *link);
 
+/* Fills `anchored`. Reports sections that no longer fit their stated addresses. */
+bool link_gather_addresses(struct link *link);
 bool link_lay_out(struct link *link);
 
 static inline const char *link_symbol_name(const struct link_symbol *symbol)

@@ -1,3 +1,4 @@
+core_sources += elf/link/addresses.c
 core_sources += elf/link/build_id.c
 core_sources += elf/link/dynamic.c
 core_sources += elf/link/hash.c

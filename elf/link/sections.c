@@ -56,7 +56,8 @@ static void join_attributes(Elf64_Shdr *header, const struct section *section)
 
 static struct output *output_for(struct link *link, const struct section *section)
 {
-    const struct name *name = names_intern_string(&link->output_names, output_name(section->name->text));
+    const char *text = section->stated_address ? section->name->text : output_name(section->name->text);
+    const struct name *name = names_intern_string(&link->output_names, text);
     if (name->number < link->outputs.count)
         return link->outputs.at[name->number];
     struct output *output = ARENA_NEW(link->arena, struct output);

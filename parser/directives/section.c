@@ -324,6 +324,28 @@ static void previous(struct parser *parser, const struct directive *directive,
         enter(parser, parser->previous_section, statement->where);
 }
 
+/* .section_address ADDRESS */
+static void state_address(struct parser *parser, const struct directive *directive,
+                          const struct statement *statement)
+{
+    (void)directive;
+    struct section *whole = subsection_of(parser, parser->section, 0);
+    int64_t address;
+    if (!expect_arguments(parser, statement, 1, 1) ||
+        !argument_constant(parser, statement->arguments, &address))
+        return;
+    if (!(whole->flags & SHF_ALLOC))
+        diag_error(parser->diags, statement->where, "'%s' is not loaded, so it has no address",
+                   whole->name->text);
+    else if (!address || (uint64_t)address >> ADDRESS_BITS)
+        diag_error(parser->diags, statement->arguments->where,
+                   "expected an address above 0, of at most %d bits", ADDRESS_BITS);
+    else if (whole->stated_address && whole->stated_address != (uint64_t)address)
+        diag_error(parser->diags, statement->where, "'%s' has another address already", whole->name->text);
+    else
+        whole->stated_address = (uint64_t)address;
+}
+
 /* .ident "TEXT": one more string in `.comment`, which starts with an empty one. */
 static void ident(struct parser *parser, const struct directive *directive, const struct statement *statement)
 {
@@ -357,6 +379,7 @@ const struct directive section_directives[] = {
     {".popsection",  pop_section, .syntax = SYNTAX_VALUES},
     {".previous",    previous,    .syntax = SYNTAX_VALUES},
     {".subsection",  subsection,  .syntax = SYNTAX_VALUES},
+    {".section_address", state_address, .syntax = SYNTAX_VALUES},
     {".ident",       ident,       .syntax = SYNTAX_VALUES},
     {0},
 };

@@ -8,9 +8,13 @@ grow() {
     sed 's/s_sleep 7/&\n s_nop 0\n s_nop 0/' "$1"
 }
 
-# same_as SOURCE LISTING
+# same_as SOURCE LISTING: a listing that states addresses keeps ld.lld's layout.
 same_as() {
     exits 0 -w "$1" -o expected
+    if grep -q section_address "$2"; then
+        exits 0 -w -c "$1" -o expected.o
+        ld.lld-22 -shared expected.o -o expected
+    fi
     exits 0 "$2" -o rebuilt
     same stderr /dev/null
     for section in .text .rodata; do
