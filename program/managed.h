@@ -28,6 +28,12 @@ struct deferred {
     bool indexes_registers;
 };
 
+/* A write to a numbered register that may reach lanes which are off and still needed. */
+struct wide_write {
+    location where;
+    struct reg reg;
+};
+
 struct managed {
     enum stage stage;
     location where;
@@ -41,10 +47,11 @@ struct managed {
     VEC(struct deferred) deferred;
 
     /* The passes leave these for each other. */
-    VEC(struct reg) wwm_vgprs;      /* what the `.wwm_vgpr` names became */
-    VEC(uint16_t) whole_wave_vgprs; /* written in WWM or for `p_strict_wqm`, each once */
-    VEC(uint16_t) borrowed_sgprs;   /* callee-saved ones that a `func` must now save */
-    uint32_t added_stack_bytes;     /* for each lane */
+    VEC(struct reg) wwm_vgprs;          /* what the `.wwm_vgpr` names became */
+    VEC(uint16_t) whole_wave_vgprs;     /* written beyond exec, AGPRs too, each once */
+    VEC(struct wide_write) wide_writes; /* which lint must prove harmless */
+    VEC(uint16_t) borrowed_sgprs;       /* callee-saved ones that a `func` must now save */
+    uint32_t added_stack_bytes;         /* for each lane */
 };
 
 #endif

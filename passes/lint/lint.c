@@ -1,6 +1,7 @@
 /* The table of rules, and the order in which they and the analyses run on each function. */
 #include "passes/lint/lint.h"
 
+#include "base/comments.h"
 #include "passes/flow/visit.h"
 #include "passes/lint/comments.h"
 #include "passes/lint/findings.h"
@@ -50,6 +51,25 @@ static struct masks *check_masks(struct lint_context *lint)
     return low;
 }
 
+/* A managed function is promised its lanes, so a write that could not be checked stops the build. */
+static void refuse_unchecked_writes(struct lint_context *lint)
+{
+    const struct function *function = lint->function;
+    struct job *job = function->program->job;
+    VEC_EACH (write, &lint->managed->wide_writes) {
+        if (comment_allows(&job->sources, write->where, lint_rules[RULE_WWM_CLOBBER].name))
+            continue;
+        diag_error(
+            &job->diags, write->where,
+            "this writes %s in lanes that are off, and gfxas cannot tell whether they are needed; write "
+            "a .wwm_vgpr name, or add '// gfxas: allow(wwm-clobber)' if they are not",
+            register_name(lint, write->reg));
+        diag_note(&job->diags, function->gave_up_where, "the lanes cannot be followed: %s",
+                  function->gave_up ? function->gave_up : "exec is wrong in this function");
+        return;
+    }
+}
+
 static void check_function(struct function *function, struct managed *managed, void *context)
 {
     struct linter *linter = context;
@@ -58,6 +78,8 @@ static void check_function(struct function *function, struct managed *managed, v
     run_rules(&lint, false);
     struct masks *masks = check_masks(&lint);
     report_findings(&lint);
+    if (managed && (function->gave_up || lint.exec_is_broken))
+        refuse_unchecked_writes(&lint);
     if (options->list && !masks && !function->gave_up)
         masks = masks_analyse(function, 0);
     if (options->list)

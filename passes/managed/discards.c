@@ -1,6 +1,5 @@
 /* Writes p_kill, p_demote and p_live_mask, the early exit, and the corrections that hand-written restores
  * need. */
-#include "passes/flow/dataflow.h"
 #include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/idioms.h"
@@ -92,58 +91,6 @@ static void correct_own_restores(struct plan *plan)
     }
 }
 
-struct ordered_section {
-    const struct function *function;
-    bool *is_inside;
-};
-
-static void step_in_section(void *context, const struct node *node, void *state)
-{
-    const struct ordered_section *section = context;
-    const struct target *target = &section->function->target;
-    bool *inside = state;
-    *inside = isa_enters_ordered_section(target, node->code) ||
-              (*inside && !isa_leaves_ordered_section(target, node->code));
-    section->is_inside[node_index(section->function, node)] = *inside;
-}
-
-/* By node: whether the wave may be in an ordered section there. One that is only left here was entered by an
- * earlier part of the shader. */
-static const bool *find_ordered_section(const struct function *function)
-{
-    struct ordered_section section = {function, ARENA_ARRAY(function->arena, bool, function->node_count)};
-    bool *at_start = ARENA_ARRAY(function->arena, bool, function->blocks.count);
-    bool enters = false, leaves = false;
-    EACH_REACHED (node, function) {
-        enters |= isa_enters_ordered_section(&function->target, node->code);
-        leaves |= isa_leaves_ordered_section(&function->target, node->code);
-    }
-    at_start[0] = !enters;
-    if (enters || leaves)
-        dataflow_solve(function,
-                       &(struct dataflow){FORWARD, sizeof(bool), step_in_section, .context = &section},
-                       at_start);
-    return section.is_inside;
-}
-
-/* The waves that overlap this one go on from here, and must see what it has read and written as done. */
-static void leave_ordered_section(struct plan *plan, lines *list)
-{
-    const struct target *target = &plan->function->target;
-    struct instruction *code = ARENA_ARRAY(plan->function->arena, struct instruction, 2);
-    const char *why = "the ordered section's accesses must be over";
-    const struct line await_stores = {OP_S_WAITCNT_VSCNT,
-                                      {register_term((struct reg){REG_NULL, 1, HALF_NONE}), constant_term(0)},
-                                      NULL,
-                                      why};
-    code[0] = wait_for(target, 1U << COUNTER_VECTOR | 1U << COUNTER_SCALAR);
-    add_line(plan, list, (struct line){.ready = &code[0], .why = why});
-    if (can_build(plan, await_stores))
-        add_line(plan, list, await_stores);
-    if (isa_ordered_section_exit(target, &code[1]))
-        add_line(plan, list, (struct line){.ready = &code[1], .why = "leave the ordered section"});
-}
-
 /* The exit from an ordered section goes on into the plain one. */
 static void write_early_exit(struct plan *plan, struct term ordered, struct term plain)
 {
@@ -183,7 +130,7 @@ void lower_discards(struct plan *plan)
 {
     if (plan->has_own_masks)
         correct_own_restores(plan);
-    const bool *is_ordered = find_ordered_section(plan->function);
+    const bool *is_ordered = find_ordered_discards(plan);
     struct term ordered_exit = {0}, plain_exit = {0};
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         enum opcode opcode = opcode_at(plan, at);

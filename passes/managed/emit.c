@@ -27,27 +27,6 @@ static void emit_lines(struct plan *plan, struct edits *edits, const lines *list
     }
 }
 
-static void note_whole_wave_writes(struct plan *plan, uint32_t at, struct register_set *noted)
-{
-    const struct site *site = &plan->sites[at];
-    const struct node *node = &plan->function->nodes[at];
-    EACH_OPERAND (operand, node) {
-        bool is_whole_wave = site->half_reach[operand->in_second_half] != REACH_NONE ||
-                             isa_writes_whole_quads(node->code) ||
-                             (node->traits & TRAIT_MATRIX && operand->reg.first < REG_A0);
-        VEC_EACH (own, &plan->managed->wwm_vgprs)
-            is_whole_wave |= node->action == DOES_WRITE_LANE && is_vector_register(operand) &&
-                             registers_overlap(operand->reg, *own);
-        for (unsigned reg = operand->reg.first;
-             is_whole_wave && operand->writes && is_vector_register(operand) && covers(operand, reg); reg++) {
-            if (!registers_have(noted, reg))
-                *VEC_PUSH(&plan->function->program->job->arena, &plan->managed->whole_wave_vgprs) =
-                    (uint16_t)reg;
-            registers_put(noted, reg, true);
-        }
-    }
-}
-
 /* Whether the wave can get from the first entry to the rest of the function without the second's lines. */
 static bool bypasses_second_entry(const struct plan *plan)
 {
@@ -71,7 +50,6 @@ static void emit_entry(struct plan *plan, struct edits *edits, const struct item
 void emit_plan(struct plan *plan, struct edits *edits)
 {
     struct function *function = plan->function;
-    struct register_set noted = {0};
     if (!function->second_entry || bypasses_second_entry(plan))
         emit_entry(plan, edits, function->first_item, EDIT_AFTER);
     if (function->second_entry)
@@ -91,6 +69,6 @@ void emit_plan(struct plan *plan, struct edits *edits)
             emit_lines(plan, edits, &site->instead, item, EDIT_INSTEAD);
         }
         emit_lines(plan, edits, &site->after, item, EDIT_AFTER);
-        note_whole_wave_writes(plan, at, &noted);
     }
+    note_wide_writes(plan);
 }

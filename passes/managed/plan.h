@@ -107,6 +107,10 @@ void switch_modes(struct plan *plan);
 void lower_discards(struct plan *plan);
 void lower_copies(struct plan *plan);
 void assign_registers(struct plan *plan);
+/* By node: whether it is a discard whose early exit must leave an ordered section. */
+const bool *find_ordered_discards(struct plan *plan);
+void leave_ordered_section(struct plan *plan, lines *list);
+void note_wide_writes(struct plan *plan);
 void emit_plan(struct plan *plan, struct edits *edits);
 void print_plan(const struct plan *plan, struct buffer *out);
 

@@ -357,6 +357,39 @@ EOF
 [ "$(grep -c '^v_writelane_b32 v40' code)" = 32 ] || fail "v40 is not full: $(cat out.s)"
 grep -q '^v_readlane_b32 s[0-9]*, v41, 0$' code || fail "no second VGPR: $(cat out.s)"
 
+# A product writes every lane of its AGPRs, callee-saved or not.
+compile -mcpu=gfx90a <<'EOF'
+    v_mfma_f32_4x4x1f32 a[30:33], v0, v1, 0
+    s_setpc_b64 s[30:31]
+EOF
+shows 'saveexec|buffer_.* a3[03]' <<'EOF'
+s_xor_saveexec_b64 s[4:5], -1
+buffer_store_dword a30, off, s[0:3], s32
+buffer_store_dword a33, off, s[0:3], s32 offset:12
+s_xor_saveexec_b64 s[4:5], -1
+buffer_load_dword a30, off, s[0:3], s32
+buffer_load_dword a33, off, s[0:3], s32 offset:12
+EOF
+
+# gfx908 takes them through a VGPR, whose own lanes are saved first and restored last.
+compile -mcpu=gfx908 <<'EOF'
+    v_mfma_f32_4x4x1f32 a[0:3], v0, v32, a[0:3]
+    s_setpc_b64 s[30:31]
+EOF
+shows ' a[03]\b|s32( offset:(4|16))?$' <<'EOF'
+buffer_store_dword v33, off, s[0:3], s32
+v_accvgpr_read_b32 v33, a0
+buffer_store_dword v33, off, s[0:3], s32 offset:4
+v_accvgpr_read_b32 v33, a3
+buffer_store_dword v33, off, s[0:3], s32 offset:16
+buffer_load_dword v33, off, s[0:3], s32 offset:16
+v_accvgpr_write_b32 a3, v33
+buffer_load_dword v33, off, s[0:3], s32 offset:4
+v_accvgpr_write_b32 a0, v33
+buffer_load_dword v33, off, s[0:3], s32
+EOF
+[ "$(grep -A1 v_accvgpr_read code | grep -c 's_nop 1')" = 4 ] || fail "a store comes too soon: $(cat out.s)"
+
 # Both kinds of save, on each kind of target.
 for flags in gfx908 gfx90a gfx950 gfx1010 'gfx1030 -mattr=+wavefrontsize64' 'gfx1151 -mattr=+wavefrontsize64'; do
     # shellcheck disable=SC2086

@@ -228,6 +228,24 @@ END
 first_exit=$(sed -n 's/.*s_cbranch_scc0 \([^ ]*\).*/\1/p' stdout | head -1)
 grep -A1 -F "$first_exit:" stdout | grep -q 's_mov_b64 exec, 0' || fail "the first kill sends the message"
 
+# sends STATUS COUNT LINE...: how many messages gfxas adds to a gfx900 shader.
+sends() {
+    printf '%s\n' f: '.exec_begin ps' '.exec_scratch s[96:101]' "${@:3}" 'exp mrt0 v0, v0, v0, v0 done vm' s_endpgm \
+        .exec_end >f.s
+    exits "$1" -S -mcpu=gfx900 f.s
+    [ "$(grep -c 'ORDERED_PS_DONE.*gfxas:' stdout)" = "$2" ] || fail "not $2 messages: $(cat stdout)"
+    [ "$1" = 0 ] || contains stderr 'MSG_ORDERED_PS_DONE exactly once'
+}
+enter='s_setreg_b32 hwreg(HW_REG_MODE, 24, 2), s8'
+leave='s_sendmsg sendmsg(MSG_ORDERED_PS_DONE)'
+sends 0 0 "$enter" "$leave" 'p_kill vcc'
+sends 0 0 'p_if scc' "$enter" "$leave" p_endif 'p_kill vcc'
+sends 0 1 'p_if scc' "$enter" p_endif 'p_kill vcc' "$leave"
+sends 0 0 's_setreg_b32 hwreg(HW_REG_MODE), s8' 'p_kill vcc'
+sends 0 1 's_setreg_b32 hwreg(HW_REG_MODE), s8' 'p_kill vcc' 's_add_i32 s9, src_pops_exiting_wave_id, s9'
+sends 1 0 "$enter" 's_cbranch_scc0 1f' "$leave" 1: 'p_demote vcc' 's_cbranch_scc1 1f' "$leave" 1:
+sends 1 0 "$enter" 's_swappc_b64 s[30:31], s[10:11]' 'p_kill vcc'
+
 lowers "the null export ends an ordered section, at a raised priority" gfx11-generic ps <<'END'
 + s_mov_b32 s0, exec_lo
 s_wait_event 0

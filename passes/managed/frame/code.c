@@ -9,7 +9,7 @@ struct sequence {
     location where;
     struct reg saved_exec;
     struct reg base; /* s32, or a temporary if the slots are too far from it */
-    bool keeps_scc, has_failed;
+    bool keeps_scc;
 };
 
 static struct argument registers(struct reg reg)
@@ -105,19 +105,25 @@ static bool slots_are_near(const struct frame *frame)
     return build_transfer(frame, true, REG_V0, (struct reg){REG_STACK_POINTER, 1, HALF_NONE}, last, &code);
 }
 
-static void add_transfer(struct sequence *sequence, const char *why, bool loads, unsigned vgpr, uint32_t slot)
+static void add_transfer(const struct sequence *sequence, const char *why, bool loads, unsigned reg,
+                         uint32_t slot)
 {
     const struct frame *frame = sequence->frame;
     int64_t offset =
         (sequence->base.first == REG_STACK_POINTER ? frame->first_slot : 0) + (int64_t)slot * SLOT_BYTES;
+    const unsigned data = reg >= REG_A0 && frame->transit ? frame->transit : reg;
     struct instruction code;
-    if (build_transfer(frame, loads, vgpr, sequence->base, offset, &code))
-        add_built(sequence, why, &code);
-    else if (!sequence->has_failed)
-        sequence->has_failed =
-            !diag_error(FRAME_DIAGS(frame), frame->managed->where,
-                        "%s cannot store the caller's lanes of a%u; do the whole-wave work in VGPRs",
-                        frame->function->target.processor->name, vgpr - REG_A0);
+    if (data != reg && !loads) {
+        add(sequence, why, OP_V_ACCVGPR_READ_B32, ARGUMENTS(dword(data), dword(reg)));
+        add(sequence, "hazard: a store sees that result after 2 wait states", OP_S_NOP,
+            ARGUMENTS(integer(1)));
+    }
+    build_transfer(frame, loads, data, sequence->base, offset, &code);
+    add_built(sequence, why, &code);
+    if (data != reg && loads) {
+        add_wait(sequence, why, 1U << COUNTER_VECTOR);
+        add(sequence, why, OP_V_ACCVGPR_WRITE_B32, ARGUMENTS(dword(reg), dword(data)));
+    }
 }
 
 /* Without the saveexec, which changes SCC, all lanes are on. That does no harm to a save. */
@@ -135,19 +141,22 @@ static void switch_lanes_on(const struct sequence *sequence)
     }
 }
 
-static void add_transfers(struct sequence *sequence, bool loads)
+static void add_transfers(const struct sequence *sequence, bool loads)
 {
     const struct frame *frame = sequence->frame;
-    uint32_t slot = 0;
+    uint32_t slot = frame->inactive.count;
     if (sequence->base.first != REG_STACK_POINTER)
         add(sequence, "the slots are too far for an offset", OP_S_ADD_I32,
             ARGUMENTS(registers(sequence->base), dword(REG_STACK_POINTER),
                       integer(frame->first_slot * frame->scale)));
     switch_lanes_on(sequence);
-    VEC_EACH (vgpr, &frame->inactive)
+    for (uint32_t i = 0; i < frame->inactive.count; i++) {
+        /* The transit is saved before the AGPRs, and restored after them. */
+        const uint32_t at = loads && frame->transit ? frame->inactive.count - 1 - i : i;
         add_transfer(sequence,
                      loads ? "restore the caller's inactive lanes" : "save the caller's inactive lanes",
-                     loads, *vgpr, slot++);
+                     loads, frame->inactive.at[at], at);
+    }
     if (frame->inactive.count && frame->whole.count && !sequence->keeps_scc)
         add(sequence, "all lanes", MASK_OPCODE(sequence, MOV), ARGUMENTS(exec(sequence), integer(-1)));
     VEC_EACH (vgpr, &frame->whole)
@@ -222,7 +231,7 @@ static bool write_saves(const struct frame *frame, const struct register_set *li
     add_own_step(&sequence, 1, "keep callees clear of the saved registers");
     if (scc.count)
         add(&sequence, "restore SCC", OP_S_CMP_LG_U32, ARGUMENTS(registers(scc), integer(0)));
-    return !sequence.has_failed;
+    return true;
 }
 
 /* Neither a return nor a tail call passes SCC on. */
@@ -239,7 +248,7 @@ static bool write_restores(const struct frame *frame, const struct node *exit,
     add_lane_moves(&sequence, true);
     add_transfers(&sequence, true);
     add_wait(&sequence, "the caller expects its registers to be loaded", 1U << COUNTER_VECTOR);
-    return !sequence.has_failed;
+    return true;
 }
 
 bool write_saves_and_restores(struct frame *frame)

@@ -103,6 +103,33 @@ static bool pick_carriers(struct frame *frame, struct register_set *used)
     return true;
 }
 
+/* It holds nothing at entry or on the way out, but for the caller's inactive lanes. */
+static bool pick_transit(struct frame *frame)
+{
+    struct managed *managed = frame->managed;
+    const struct target *target = &frame->function->target;
+    struct arena *lasting = &frame->function->program->job->arena;
+    bool saves_agprs = false;
+    VEC_EACH (reg, &managed->whole_wave_vgprs)
+        saves_agprs |= *reg >= REG_A0;
+    if (!saves_agprs || target_has(target, FEATURE_UNIFIED_VGPRS))
+        return true;
+    struct register_set taken = frame->named;
+    VEC_EACH (reg, &frame->carriers)
+        registers_put(&taken, *reg, true);
+    for (unsigned reg = REG_AFTER_ARGUMENTS; reg < REG_A0; reg++) {
+        if (registers_have(&taken, reg) || is_callee_saved(target, reg))
+            continue;
+        frame->transit = (uint16_t)reg;
+        *VEC_PUSH(lasting, &managed->wwm_vgprs) = (struct reg){(uint16_t)reg, 1, HALF_NONE};
+        *VEC_PUSH(lasting, &managed->whole_wave_vgprs) = (uint16_t)reg;
+        return true;
+    }
+    return diag_error(FRAME_DIAGS(frame), managed->where,
+                      "no VGPR is free to take the caller's lanes of AGPRs to the stack; leave one of the "
+                      "caller-saved ones (v32-v39, v48-v55, ...) unused");
+}
+
 /* The source sees to the active lanes of a callee-saved VGPR that it names by number. */
 static void list_saved_vgprs(struct frame *frame)
 {
@@ -126,7 +153,7 @@ static void add_frame(struct function *function, struct managed *managed, void *
     struct frame frame = {.function = function, .managed = managed, .edits = edits};
     struct register_set used = {0};
     survey(&frame, &used);
-    if (!find_exits(&frame) || !pick_carriers(&frame, &used))
+    if (!find_exits(&frame) || !pick_carriers(&frame, &used) || !pick_transit(&frame))
         return;
     list_saved_vgprs(&frame);
     if (find_stack_uses(&frame) && place_slots(&frame))

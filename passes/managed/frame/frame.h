@@ -46,6 +46,7 @@ struct frame {
     struct register_set named;      /* by the source's own instructions, and by its callees */
     VEC(uint16_t) inactive, whole;  /* VGPRs to save, in the order of their slots */
     VEC(uint16_t) carriers;         /* those of them whose lanes hold the borrowed SGPRs */
+    uint16_t transit;               /* the VGPR through which AGPRs reach the stack, or 0 if they need none */
     VEC(const struct node *) exits; /* returns and tail calls */
     bool calls, has_tail_call;
 

@@ -1,0 +1,74 @@
+/* Which registers are written in lanes that are off?
+ *
+ * A `func` saves its caller's lanes of them. The function's own lanes are lint's to check, and the writes
+ * that could harm those are listed for the case that it gives up. */
+#include "passes/managed/plan.h"
+#include "passes/masks/idioms.h"
+
+/* By node: whether lanes may be waiting while it runs. */
+static const bool *find_divergent_arms(const struct plan *plan)
+{
+    const uint32_t count = plan->function->node_count;
+    bool *diverges = ARENA_ARRAY(plan->function->arena, bool, count);
+    for (uint32_t at = 0; at < count; at++) {
+        const enum opcode opcode = opcode_at(plan, at);
+        diverges[at] = opcode == OP_P_IF && !tests_scc(plan, at);
+        if (opcode != OP_P_BREAK && opcode != OP_P_CONTINUE)
+            continue;
+        bool by_lanes = !tests_scc(plan, at);
+        uint32_t arm = plan->sites[at].arm;
+        for (; opcode_at(plan, arm) != OP_P_LOOP; arm = plan->sites[arm].arm)
+            by_lanes |= diverges[arm];
+        diverges[arm] |= by_lanes;
+    }
+    for (uint32_t at = 0; at < count; at++)
+        diverges[at] |= plan->sites[at].arm != NONE && diverges[plan->sites[at].arm];
+    return diverges;
+}
+
+static bool is_named(const struct managed *managed, struct reg reg)
+{
+    VEC_EACH (own, &managed->wwm_vgprs) {
+        if (registers_overlap(reg, *own))
+            return true;
+    }
+    return false;
+}
+
+static void note_for_saving(struct plan *plan, struct reg written, struct register_set *noted)
+{
+    for (unsigned reg = written.first; reg < written.first + written.count; reg++) {
+        if (!registers_have(noted, reg))
+            *VEC_PUSH(&plan->function->program->job->arena, &plan->managed->whole_wave_vgprs) = (uint16_t)reg;
+        registers_put(noted, reg, true);
+    }
+}
+
+void note_wide_writes(struct plan *plan)
+{
+    const struct function *function = plan->function;
+    struct register_set noted = {0};
+    const bool *diverges = find_divergent_arms(plan);
+    bool in_own_wwm = false;
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        const struct node *node = &function->nodes[at];
+        const struct site *site = &plan->sites[at];
+        const bool writes_lane = node->action == DOES_WRITE_LANE;
+        const bool lanes_wait =
+            plan->has_own_masks || diverges[at] || (writes_lane && function->stage == STAGE_FUNC);
+        EACH_OPERAND (operand, node) {
+            if (!operand->writes || !is_vector_register(operand))
+                continue;
+            const bool named = is_named(plan->managed, operand->reg);
+            const bool is_wide = site->half_reach[operand->in_second_half] != REACH_NONE ||
+                                 isa_writes_whole_quads(node->code) || node->traits & TRAIT_MATRIX;
+            if (is_wide || (writes_lane && named))
+                note_for_saving(plan, operand->reg, &noted);
+            if ((is_wide || writes_lane || in_own_wwm) && !named && lanes_wait && !node->is_stack_access)
+                *VEC_PUSH(&function->program->job->arena, &plan->managed->wide_writes) =
+                    (struct wide_write){node_where(node), operand->reg};
+        }
+        if (node->writes_exec)
+            in_own_wwm = node->block != NONE && enters_wwm(function, node);
+    }
+}
