@@ -94,8 +94,8 @@ static bool add_carrier(struct frame *frame, struct register_set *used)
 static bool pick_carriers(struct frame *frame, struct register_set *used)
 {
     const struct managed *managed = frame->managed;
-    VEC_EACH (range, &managed->wwm_vgprs)
-        registers_put_range(used, *range, true);
+    for (uint32_t i = 0; i < managed->wwm_vgprs.count; i++)
+        registers_put_range(used, managed->wwm_vgprs.at[i], true);
     while (frame->carriers.count * frame->function->target.wave_size < managed->borrowed_sgprs.count) {
         if (!add_carrier(frame, used))
             return false;
