@@ -117,12 +117,6 @@ const struct hazard isa_hazards[] = {
      .valus = 15, .ended_by = DRAINS_VALU, DEPCTR(VA_VDST)},
     {ON(PARAMETER_LOAD_HAZARD), .first = USES(MEMORY, PICK_VGPR), .then = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR),
      .ended_by = ROLE(VALU) | ROLE(EXPORT) | ROLE(AWAITS_VM_VSRC), DEPCTR(VM_VSRC)},
-    {ON(LOAD_EXEC_HAZARD), .first = WRITES(ROLE(VMEM_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
-     .then = USES(VECTOR, PICK_VGPR), .shape = HAZARD_IN_FLIGHT, WAITCNT(VMCNT)},
-    {ON(LOAD_EXEC_HAZARD), .first = WRITES(ROLE(LDS_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
-     .then = USES(VECTOR, PICK_VGPR), .shape = HAZARD_IN_FLIGHT, WAITCNT(LGKMCNT)},
-    {ON(LOAD_EXEC_HAZARD), .first = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR), .between = ROLE(WRITES_EXEC),
-     .then = USES(VECTOR, PICK_VGPR), .shape = HAZARD_IN_FLIGHT, WAITCNT(EXPCNT)},
 };
 // clang-format on
 

@@ -20,8 +20,6 @@ enum role {
     ROLE_GDS,
     ROLE_EXPORT,
     ROLE_BRANCH,
-    ROLE_VMEM_LOAD,
-    ROLE_LDS_LOAD,
     ROLE_WIDE_STORE, /* of more than 64 bits */
     ROLE_DPP,
     ROLE_MATRIX,
@@ -78,7 +76,6 @@ enum cure {
 enum hazard_shape {
     HAZARD_PAIR,
     HAZARD_UNFINISHED, /* none once the first's memory access has been waited for */
-    HAZARD_IN_FLIGHT,  /* none once `counter` has fallen far enough to cover the first */
     HAZARD_FORWARDING, /* the second also reads a VGPR that was written after the instruction between */
     HAZARD_CURED_AFTER /* the cure follows the second instruction */
 };

@@ -1,4 +1,5 @@
 core_sources += isa/effects/abi.c isa/effects/abi.h
+core_sources += isa/effects/accesses.c isa/effects/accesses.h
 core_sources += isa/effects/counters.c isa/effects/counters.h
 core_sources += isa/effects/cross_lane.c isa/effects/cross_lane.h
 core_sources += isa/effects/footprint.h

@@ -74,10 +74,8 @@ static role_set operand_roles(role_set unit, const struct operand *operand)
         when(is_exec && operand->reads && !(unit & ROLE(VALU)), ROLE(NON_VALU_READS_EXEC)) |
         when(unit & ROLE(VMEM) && operand->field == WORD_VDATA && operand->reads && operand->reg.count > 2,
              ROLE(WIDE_STORE));
-    if (!operand->writes)
+    if (!operand->writes || reg >= REG_V0)
         return roles;
-    if (reg >= REG_V0)
-        return roles | when(unit & ROLE(VMEM), ROLE(VMEM_LOAD)) | when(unit & ROLE(LDS), ROLE(LDS_LOAD));
     roles |= when(unit & ROLE(VALU), ROLE(VALU_WRITES_SGPR)) |
              when(unit & ROLE(SALU) && is_named, ROLE(SCALAR_RESULT));
     if (!is_exec)

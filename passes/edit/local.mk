@@ -7,6 +7,7 @@ core_sources += passes/edit/repair_branches.c
 core_sources += passes/edit/repair_delays.c
 core_sources += passes/edit/repair_hazards.c
 core_sources += passes/edit/repair_sequences.c
+core_sources += passes/edit/repair_waits.c
 core_sources += passes/edit/sizes.c passes/edit/sizes.h
 core_sources += passes/edit/sizes_graphics.c
 core_sources += passes/edit/stack_setup.c

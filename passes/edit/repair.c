@@ -30,6 +30,6 @@ static bool settle_branches(struct program *program)
 bool repair_code(struct program *program)
 {
     /* Splitting a delay or a clause adds bytes too. */
-    return repair_hazards(program) && settle_branches(program) && repair_delays(program) &&
-           repair_sequences(program) && settle_branches(program);
+    return repair_waits(program) && repair_hazards(program) && settle_branches(program) &&
+           repair_delays(program) && repair_sequences(program) && settle_branches(program);
 }

@@ -27,9 +27,7 @@ static const char *reason_for(const struct hazard *hazard)
     case CURE_NOPS:
         return "hazard: wait states";
     case CURE_COUNTER:
-        return hazard->shape == HAZARD_IN_FLIGHT
-                   ? "hazard: a load under another exec may still write this VGPR"
-                   : "hazard: an export or GDS access may still be reading exec";
+        return "hazard: an export or GDS access may still be reading exec";
     case CURE_DEPENDENCIES:
         return hazard->shape == HAZARD_CURED_AFTER
                    ? "hazard: this SGPR was read as a lane mask"

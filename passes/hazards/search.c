@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "isa/effects/counters.h"
 #include "passes/flow/register_set.h"
 #include "passes/hazards/reach.h"
 
@@ -14,8 +13,7 @@ struct gap {
     uint32_t between;     /* a node, or NONE */
     uint32_t overwritten; /* a bit for each operand of the second instruction */
     uint8_t wait_states, valus;
-    uint8_t valus_after_write; /* when `overwritten` got its first bit */
-    uint8_t in_flight;         /* how many more loads may be unfinished, or NOT_AWAITED */
+    uint16_t valus_after_write; /* when `overwritten` got its first bit */
     uint32_t has_chosen;
 };
 
@@ -180,18 +178,6 @@ static bool forwarding_is_over(const struct gap *gap)
                             : gap->valus > FORWARDING_READ_GAP;
 }
 
-/* Loads finish in order, so a wait for all but N covers whatever has N loads after it. */
-static bool loads_are_over(const struct query *query, const struct node *node, role_set roles,
-                           struct gap *gap)
-{
-    unsigned count = isa_awaited_count(&query->search->function->target, node->code, query->hazard->counter);
-    if (roles & query->hazard->first.roles && gap->in_flight != NOT_AWAITED)
-        gap->in_flight--;
-    if (count < gap->in_flight)
-        gap->in_flight = (uint8_t)count;
-    return !gap->in_flight;
-}
-
 /* Adds a node to the gap, counting only what the row asks about. Returns whether that ends the hazard. */
 static bool widen(const struct query *query, uint32_t index, struct gap *gap)
 {
@@ -212,7 +198,7 @@ static bool widen(const struct query *query, uint32_t index, struct gap *gap)
     }
     if (hazard->shape == HAZARD_UNFINISHED)
         gap->waits |= roles & (ROLE(AWAITS_VMCNT) | ROLE(AWAITS_VSCNT) | ROLE(AWAITS_LGKMCNT));
-    return hazard->shape == HAZARD_IN_FLIGHT && loads_are_over(query, node, roles, gap);
+    return false;
 }
 
 /* Likewise for the cures before a node. */
@@ -301,14 +287,12 @@ static bool pick_operands(struct query *query, const struct row *row)
 }
 
 /* Some instructions carry a wait of their own, and some cures follow the instruction. */
-static bool is_cured_in_place(const struct query *query, struct gap *gap)
+static bool is_cured_in_place(const struct query *query)
 {
     const struct hazard_search *search = query->search;
     const struct function *function = search->function;
     const struct hazard *hazard = query->hazard;
     uint32_t index = node_index(function, query->then);
-    if (hazard->shape == HAZARD_IN_FLIGHT)
-        return loads_are_over(query, query->then, 0, gap);
     if (hazard->shape != HAZARD_CURED_AFTER)
         return search->roles[index] & hazard->ended_by & ROLE(AWAITS_VA_VDST);
     role_set wait = search->roles[index] & ROLE(VALU) ? ROLE(AWAITS_VA_SDST) : ROLE(AWAITS_SA_SDST);
@@ -325,8 +309,8 @@ static bool violates(struct hazard_search *search, struct row *row, const struct
 {
     uint32_t index = node_index(search->function, node);
     struct query query = {.search = search, .hazard = row->hazard, .then = node};
-    struct gap gap = {.between = NONE, .in_flight = NOT_AWAITED, .has_chosen = is_chosen(search, index)};
-    if (is_out_of_reach(row, index) || !pick_operands(&query, row) || is_cured_in_place(&query, &gap) ||
+    struct gap gap = {.between = NONE, .has_chosen = is_chosen(search, index)};
+    if (is_out_of_reach(row, index) || !pick_operands(&query, row) || is_cured_in_place(&query) ||
         widen_by_padding(&query, index, &gap))
         return false;
     search->query++;

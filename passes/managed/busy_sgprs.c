@@ -1,8 +1,7 @@
 /* Finds the SGPRs that the source needs at each instruction, and whether scc is live there. */
 #include "passes/flow/callees.h"
 #include "passes/flow/liveness.h"
-#include "passes/flow/worklist.h"
-#include "passes/hazards/loads.h"
+#include "passes/hazards/scoreboard.h"
 #include "passes/managed/plan.h"
 
 static void add_busy(struct site *site, const struct register_set *registers)
@@ -25,33 +24,16 @@ static void add_touched(struct plan *plan, const struct node *node, struct regis
 }
 
 /* A scalar load may write its result at any time until it is waited for, even a result that nobody reads. */
-static void loads_step(const struct function *function, const struct node *node, struct register_set *loading)
+static void add_loading(void *context, const struct node *node, struct scoreboard *board)
 {
-    if (awaited_counters(function, node, 0) & 1U << COUNTER_DS)
-        *loading = (struct register_set){0};
-    EACH_OPERAND (operand, node) {
-        if (node->traits & (TRAIT_SMEM | TRAIT_MESSAGE) && operand->writes &&
-            operand->kind == OPERAND_REGISTER)
-            registers_put_range(loading, operand->reg, true);
+    struct site *site = &((struct plan *)context)->sites[node_index(board->function, node)];
+    struct register_set loading = {0};
+    VEC_EACH (flight, &board->flights) {
+        if (flight->access.kind == ACCESS_SCALAR)
+            registers_put_range(&loading, flight_registers(flight), true);
     }
-}
-
-/* For the start of each block. */
-static const struct register_set *loads_in_flight(const struct function *function)
-{
-    struct register_set *at_start = ARENA_ARRAY(function->arena, struct register_set, function->blocks.count);
-    struct worklist list = worklist_new(function, FORWARD);
-    for (uint32_t index; worklist_take(&list, &index);) {
-        const struct block *block = &function->blocks.at[index];
-        struct register_set loading = at_start[index];
-        EACH_NODE (node, function, block)
-            loads_step(function, node, &loading);
-        for (const uint32_t *next = block->successors; next < block->successors + block->edge_count; next++) {
-            if (*next != NONE && registers_join(&at_start[*next], &loading))
-                worklist_add(&list, *next);
-        }
-    }
-    return at_start;
+    add_busy(site, &loading);
+    site->loads = (uint8_t)loading_counters(board);
 }
 
 /* A branch of ours leads from anywhere in an arm with a kill to the arm's end. */
@@ -75,20 +57,12 @@ static void keep_for_skips(struct plan *plan, const struct liveness *liveness, u
 static void find_skipped_waits(struct plan *plan)
 {
     const struct function *function = plan->function;
-    const uint8_t *at_end = find_loads_in_flight(function);
-    VEC_EACH (block, &function->blocks) {
-        unsigned loads = 0;
-        VEC_EACH (before, &block->predecessors)
-            loads |= at_end[*before];
-        for (uint32_t at = block->first; at < block->end; at++)
-            plan->sites[at].loads = (uint8_t)(loads = loads_after(function, &function->nodes[at], loads));
-    }
     uint32_t next_wait[COUNTER_COUNT];
     for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
         next_wait[counter] = NONE;
     for (uint32_t at = function->node_count - 1; at-- > 0;) {
         uint32_t arm = plan->sites[at + 1].arm;
-        unsigned awaited = awaited_counters(function, &function->nodes[at + 1], NOT_AWAITED - 1);
+        unsigned awaited = awaited_counters(node_counts(function, &function->nodes[at + 1]));
         for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
             next_wait[counter] = awaited >> counter & 1 ? at + 1 : next_wait[counter];
             if (arm == NONE || next_wait[counter] > plan->sites[arm].partner)
@@ -101,10 +75,10 @@ void find_busy_sgprs(struct plan *plan)
 {
     const struct function *function = plan->function;
     struct liveness liveness = liveness_analyse(function);
-    const struct register_set *in_flight = loads_in_flight(function);
+    follow_scoreboard(function, add_loading, plan);
     for (uint32_t index = 0; index < function->blocks.count; index++) {
         const struct block *block = &function->blocks.at[index];
-        struct register_set live = liveness.out[index], loading = in_flight[index];
+        struct register_set live = liveness.out[index];
         for (uint32_t at = block->end; at-- > block->first;) {
             struct site *site = &plan->sites[at];
             struct register_set touched = {0};
@@ -115,10 +89,6 @@ void find_busy_sgprs(struct plan *plan)
             liveness_step_back(function, &function->nodes[at], &live);
             add_busy(site, &live);
             site->scc_before = registers_have(&live, REG_SCC);
-        }
-        for (uint32_t at = block->first; at < block->end; at++) {
-            add_busy(&plan->sites[at], &loading);
-            loads_step(function, &function->nodes[at], &loading);
         }
     }
     for (uint32_t at = 0; at < function->node_count; at++) {

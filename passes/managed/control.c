@@ -2,7 +2,7 @@
  *
  * Where lanes can leave an arm for good, its saved mask holds only the lanes that are waiting, and the end
  * adds those to whatever is still on. So a break, a continue or a kill has no enclosing mask to correct. */
-#include "passes/hazards/loads.h"
+#include "isa/effects/accesses.h"
 #include "passes/managed/plan.h"
 
 void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)
@@ -17,8 +17,9 @@ void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)
 
 static struct line skipped_wait(const struct plan *plan, unsigned counters, const char *why)
 {
-    struct instruction *wait = ARENA_NEW(plan->function->arena, struct instruction);
-    *wait = wait_for(&plan->function->target, counters);
+    const struct target *target = &plan->function->target;
+    struct instruction *wait = ARENA_ARRAY(plan->function->arena, struct instruction, COUNTER_COUNT);
+    isa_build_waits(target, isa_zero_counts(target, counters), wait);
     return (struct line){.ready = wait, .why = why};
 }
 

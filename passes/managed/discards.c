@@ -1,6 +1,5 @@
 /* Writes p_kill, p_demote and p_live_mask, the early exit, and the corrections that hand-written restores
  * need. */
-#include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"

@@ -5,8 +5,8 @@
  *
  * Tracks:  whether on some path the section is open, and whether on some path the message is sent.
  * Reports: a discard where both hold. */
+#include "isa/effects/accesses.h"
 #include "passes/flow/dataflow.h"
-#include "passes/hazards/loads.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/queries.h"
 
@@ -77,16 +77,12 @@ const bool *find_ordered_discards(struct plan *plan)
 void leave_ordered_section(struct plan *plan, lines *list)
 {
     const struct target *target = &plan->function->target;
-    struct instruction *code = ARENA_ARRAY(plan->function->arena, struct instruction, 2);
-    const char *why = "the ordered section's accesses must be over";
-    const struct line await_stores = {OP_S_WAITCNT_VSCNT,
-                                      {register_term((struct reg){REG_NULL, 1, HALF_NONE}), constant_term(0)},
-                                      NULL,
-                                      why};
-    code[0] = wait_for(target, 1U << COUNTER_VECTOR | 1U << COUNTER_SCALAR);
-    add_line(plan, list, (struct line){.ready = &code[0], .why = why});
-    if (can_build(plan, await_stores))
-        add_line(plan, list, await_stores);
-    if (isa_ordered_section_exit(target, &code[1]))
-        add_line(plan, list, (struct line){.ready = &code[1], .why = "leave the ordered section"});
+    struct instruction *code = ARENA_ARRAY(plan->function->arena, struct instruction, COUNTER_COUNT + 1);
+    const unsigned count =
+        isa_build_waits(target, isa_zero_counts(target, ALL_COUNTERS & ~(1U << COUNTER_EXP)), code);
+    for (unsigned i = 0; i < count; i++)
+        add_line(plan, list,
+                 (struct line){.ready = &code[i], .why = "the ordered section's accesses must be over"});
+    if (isa_ordered_section_exit(target, &code[count]))
+        add_line(plan, list, (struct line){.ready = &code[count], .why = "leave the ordered section"});
 }

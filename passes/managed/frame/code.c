@@ -72,10 +72,11 @@ struct item stack_step(const struct frame *frame, unsigned source, int64_t amoun
 
 static void add_wait(const struct sequence *sequence, const char *why, unsigned counters)
 {
-    if (!counters)
-        return;
-    struct instruction wait = wait_for(&sequence->frame->function->target, counters);
-    add_built(sequence, why, &wait);
+    const struct target *target = &sequence->frame->function->target;
+    struct instruction waits[COUNTER_COUNT];
+    const unsigned count = isa_build_waits(target, isa_zero_counts(target, counters), waits);
+    for (unsigned i = 0; i < count; i++)
+        add_built(sequence, why, &waits[i]);
 }
 
 static bool build_transfer(const struct frame *frame, bool loads, unsigned vgpr, struct reg base,
@@ -121,7 +122,7 @@ static void add_transfer(const struct sequence *sequence, const char *why, bool 
     build_transfer(frame, loads, data, sequence->base, offset, &code);
     add_built(sequence, why, &code);
     if (data != reg && loads) {
-        add_wait(sequence, why, 1U << COUNTER_VECTOR);
+        add_wait(sequence, why, 1U << COUNTER_LOAD);
         add(sequence, why, OP_V_ACCVGPR_WRITE_B32, ARGUMENTS(dword(reg), dword(data)));
     }
 }
@@ -204,10 +205,13 @@ static struct sequence start_at_entry(const struct frame *frame)
     const struct node *first = function->nodes;
     struct sequence sequence = {
         .frame = frame, .at = first->item, .place = EDIT_AFTER, .where = frame->managed->where};
-    if (awaited_counters(function, first, 0) != ALL_COUNTERS ||
+    const unsigned loads = ALL_COUNTERS & ~(1U << COUNTER_STORE);
+    const struct counts needed = isa_zero_counts(&function->target, loads),
+                        given = node_counts(function, first);
+    if (memcmp(&needed, &given, sizeof needed) != 0 ||
         function->blocks.at[first->block].predecessors.count > 1) {
         sequence.at = function->first_item;
-        add_wait(&sequence, "the caller's loads may be in flight", ALL_COUNTERS);
+        add_wait(&sequence, "the caller's loads may be in flight", loads);
     }
     return sequence;
 }
@@ -247,15 +251,21 @@ static bool write_restores(const struct frame *frame, const struct node *exit,
     add_own_step(&sequence, -1, "back to the caller's s32");
     add_lane_moves(&sequence, true);
     add_transfers(&sequence, true);
-    add_wait(&sequence, "the caller expects its registers to be loaded", 1U << COUNTER_VECTOR);
+    add_wait(&sequence, "the caller expects its registers to be loaded", 1U << COUNTER_LOAD);
     return true;
+}
+
+static void note_loads(void *by_block, const struct node *node, struct scoreboard *board)
+{
+    ((uint8_t *)by_block)[node->block] = (uint8_t)loading_counters(board);
 }
 
 bool write_saves_and_restores(struct frame *frame)
 {
     const struct function *function = frame->function;
     struct liveness liveness = liveness_analyse(function);
-    const uint8_t *in_flight = find_loads_in_flight(function);
+    uint8_t *in_flight = ARENA_ARRAY(function->arena, uint8_t, function->blocks.count);
+    follow_scoreboard(function, note_loads, in_flight);
     if (!write_saves(frame, &liveness.out[0]))
         return false;
     VEC_EACH (each, &frame->exits) {

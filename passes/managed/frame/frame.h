@@ -5,7 +5,7 @@
 #include "passes/edit/edit.h"
 #include "passes/flow/callees.h"
 #include "passes/flow/liveness.h"
-#include "passes/hazards/loads.h"
+#include "passes/hazards/scoreboard.h"
 
 /* Adds the saves and restores, once no pseudo-instruction is left. Returns false after an error. */
 bool save_callers_state(struct program *program);

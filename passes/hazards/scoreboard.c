@@ -1,0 +1,271 @@
+#include "passes/hazards/scoreboard.h"
+
+#include <string.h>
+
+#include "passes/flow/dataflow.h"
+
+/* Between these, `lds_age` is one more than the most accesses behind the first load to LDS. */
+enum { LDS_EMPTY = 0, LDS_FILLED = UINT8_MAX };
+
+/* A scoreboard at the start of a block. Flights are sorted by their key. */
+struct snapshot {
+    const struct flight *flights;
+    uint32_t count;
+    uint8_t lds_age;
+    bool lds_was_awaited;
+};
+
+struct follower {
+    struct scoreboard board;
+    VEC(struct flight) joined;
+    scoreboard_visit *visit;
+    void *context;
+};
+
+static uint64_t key_of(const struct flight *flight)
+{
+    const struct access access = flight->access;
+    return (uint64_t)flight->first << 40 | (uint64_t)flight->end << 24 | (unsigned)access.kind << 16 |
+           (unsigned)access.counter << 8 | access.queue;
+}
+
+static void hold(struct scoreboard *board, const struct flight *flight)
+{
+    for (unsigned reg = flight->first; reg < flight->end; reg++)
+        registers_put(&board->held, reg, true);
+}
+
+static void find_held(struct scoreboard *board)
+{
+    board->held = (struct register_set){0};
+    VEC_EACH (flight, &board->flights)
+        hold(board, flight);
+}
+
+static void keep_first(struct scoreboard *board, uint32_t count)
+{
+    if (count == board->flights.count)
+        return;
+    board->flights.count = count;
+    find_held(board);
+}
+
+/* Takes the place of an older flight with the same key, which it outlasts. */
+static void add_flight(struct scoreboard *board, struct flight flight)
+{
+    uint32_t at = 0;
+    while (at < board->flights.count && key_of(&board->flights.at[at]) < key_of(&flight))
+        at++;
+    if (at == board->flights.count || key_of(&board->flights.at[at]) != key_of(&flight)) {
+        VEC_PUSH(board->function->arena, &board->flights);
+        memmove(&board->flights.at[at + 1], &board->flights.at[at],
+                (board->flights.count - 1 - at) * sizeof flight);
+    }
+    board->flights.at[at] = flight;
+    hold(board, &flight);
+}
+
+void scoreboard_drop(struct scoreboard *board, bool (*is_dropped)(const struct flight *))
+{
+    uint32_t kept = 0;
+    VEC_EACH (flight, &board->flights) {
+        if (!is_dropped(flight))
+            board->flights.at[kept++] = *flight;
+    }
+    keep_first(board, kept);
+}
+
+static void end_flights(struct scoreboard *board, struct counts counts)
+{
+    uint32_t kept = 0;
+    VEC_EACH (flight, &board->flights) {
+        if (!flight_ends_at(flight, counts))
+            board->flights.at[kept++] = *flight;
+    }
+    keep_first(board, kept);
+}
+
+void scoreboard_assume(struct scoreboard *board, struct counts counts)
+{
+    VEC_EACH (flight, &board->flights)
+        board->lds_was_awaited |= flight->access.kind == ACCESS_LOAD_TO_LDS && flight_ends_at(flight, counts);
+    end_flights(board, counts);
+}
+
+unsigned loading_counters(const struct scoreboard *board)
+{
+    unsigned counters = 0;
+    VEC_EACH (flight, &board->flights)
+        counters |= (unsigned)flight_is_load(flight) << flight->access.counter;
+    return counters;
+}
+
+bool lds_may_hold_data(const struct scoreboard *board)
+{
+    return board->lds_age == LDS_FILLED;
+}
+
+struct counts node_counts(const struct function *function, const struct node *node)
+{
+    return may_wait(node) ? isa_awaited_counts(&function->target, node->code) : no_counts();
+}
+
+static void pass_wait(struct scoreboard *board, const struct node *node)
+{
+    const struct counts counts = node_counts(board->function, node);
+    if (counts.of[COUNTER_LOAD] < board->lds_age)
+        board->lds_age = LDS_FILLED;
+    end_flights(board, counts);
+    VEC_EACH (flight, &board->flights) {
+        if (counts.of[flight->access.counter] != NOT_AWAITED)
+            flight->loose_wait = node_index(board->function, node);
+    }
+}
+
+static void age_lds(struct scoreboard *board, struct access access)
+{
+    const bool is_counted =
+        board->lds_age != LDS_EMPTY && access.counter == COUNTER_LOAD && access.queue == QUEUE_MEMORY;
+    if (access.kind == ACCESS_LDS_WRITE || (is_counted && board->lds_age >= board->largest[COUNTER_LOAD]))
+        board->lds_age = LDS_FILLED;
+    else if (is_counted || access.kind == ACCESS_LOAD_TO_LDS)
+        board->lds_age++;
+}
+
+/* A full counter holds up the next access, and so does the waiting. */
+static void queue_behind(struct scoreboard *board, struct access access)
+{
+    struct counts full = no_counts();
+    full.of[access.counter] = board->largest[access.counter];
+    VEC_EACH (flight, &board->flights)
+        flight->behind += accesses_are_in_order(flight->access, access);
+    end_flights(board, full);
+}
+
+static bool is_held_by(struct access access, const struct operand *operand)
+{
+    if (operand->kind != OPERAND_REGISTER || operand->reg.first == REG_NULL)
+        return false;
+    if (access_holds_sources(access))
+        return operand->reads && (is_vector_register(operand) || operand->reg.first == REG_EXEC_LO);
+    return operand->writes && operand->field != WORD_NONE;
+}
+
+static void start_access(struct scoreboard *board, const struct node *node, struct access access)
+{
+    const struct flight bare = {access, .node = node_index(board->function, node), .loose_wait = NONE};
+    age_lds(board, access);
+    queue_behind(board, access);
+    bool holds_any = false;
+    EACH_OPERAND (operand, node) {
+        if (!is_held_by(access, operand))
+            continue;
+        struct flight flight = bare;
+        flight.first = operand->reg.first;
+        flight.end = operand->reg.first + operand->reg.count;
+        add_flight(board, flight);
+        holds_any = true;
+    }
+    if (!holds_any)
+        add_flight(board, bare);
+}
+
+/* Another function has run. No function need wait for the stores, if they have a counter of their own. */
+static void take_over(struct scoreboard *board, bool has_waited)
+{
+    keep_first(board, 0);
+    board->lds_age = LDS_FILLED;
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
+        const bool is_for_stores = counter == COUNTER_STORE;
+        if (isa_counter(&board->function->target, counter) == counter && (is_for_stores || !has_waited))
+            add_flight(board, (struct flight){{ACCESS_UNKNOWN, counter, QUEUE_NONE},
+                                              .end = is_for_stores ? 0 : REG_COUNT,
+                                              .node = NONE,
+                                              .loose_wait = NONE});
+    }
+}
+
+static void pass_node(struct scoreboard *board, const struct node *node)
+{
+    if (may_wait(node))
+        pass_wait(board, node);
+    if (node->traits & TRAIT_CALL)
+        take_over(board, true);
+    struct access accesses[MAX_ACCESSES];
+    const unsigned count = node_accesses(board->function, node, accesses);
+    for (unsigned i = 0; i < count; i++)
+        start_access(board, node, accesses[i]);
+}
+
+static struct snapshot snapshot_of(const struct scoreboard *board)
+{
+    return (struct snapshot){board->flights.at, board->flights.count, board->lds_age, board->lds_was_awaited};
+}
+
+static void restore(struct scoreboard *board, const struct snapshot *snapshot)
+{
+    board->flights.count = 0;
+    for (uint32_t i = 0; i < snapshot->count; i++)
+        *VEC_PUSH(board->function->arena, &board->flights) = snapshot->flights[i];
+    board->lds_age = snapshot->lds_age;
+    board->lds_was_awaited = snapshot->lds_was_awaited;
+    find_held(board);
+}
+
+static void step(void *context, const struct node *node, void *state)
+{
+    struct follower *follower = context;
+    struct scoreboard *board = &follower->board;
+    if (node_index(board->function, node) == board->function->blocks.at[node->block].first)
+        restore(board, state);
+    follower->visit(follower->context, node, board);
+    pass_node(board, node);
+    *(struct snapshot *)state = snapshot_of(board);
+}
+
+/* Returns whether `joined` says more than `into`. */
+static bool join_flights(struct follower *follower, const struct snapshot *into, const struct snapshot *from)
+{
+    bool grew = false;
+    follower->joined.count = 0;
+    for (uint32_t i = 0, j = 0; i < into->count || j < from->count;) {
+        const uint64_t old_key = i < into->count ? key_of(&into->flights[i]) : UINT64_MAX;
+        const uint64_t new_key = j < from->count ? key_of(&from->flights[j]) : UINT64_MAX;
+        const struct flight *old = old_key <= new_key ? &into->flights[i++] : &from->flights[j];
+        const struct flight *new = new_key <= old_key ? &from->flights[j++] : old;
+        struct flight flight = new->behind < old->behind ? *new : *old;
+        flight.marks = old->marks | new->marks;
+        grew |= new_key < old_key || flight.behind != old->behind || flight.marks != old->marks;
+        *VEC_PUSH(follower->board.function->arena, &follower->joined) = flight;
+    }
+    return grew;
+}
+
+static bool join(void *context, void *into_state, const void *from_state)
+{
+    struct follower *follower = context;
+    struct snapshot *into = into_state;
+    const struct snapshot *from = from_state;
+    const bool lds_grew = from->lds_age > into->lds_age || from->lds_was_awaited > into->lds_was_awaited;
+    into->lds_age = from->lds_age > into->lds_age ? from->lds_age : into->lds_age;
+    into->lds_was_awaited |= from->lds_was_awaited;
+    if (!join_flights(follower, into, from))
+        return lds_grew;
+    into->count = follower->joined.count;
+    into->flights =
+        arena_copy(follower->board.function->arena, follower->joined.at, into->count * sizeof *into->flights);
+    return true;
+}
+
+void follow_scoreboard(const struct function *function, scoreboard_visit *visit, void *context)
+{
+    struct follower follower = {.board.function = function, .visit = visit, .context = context};
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        follower.board.largest[counter] = (uint8_t)isa_largest_count(&function->target, counter);
+    if (function->stage == STAGE_FUNC)
+        take_over(&follower.board, false);
+    struct snapshot *at_start = ARENA_ARRAY(function->arena, struct snapshot, function->blocks.count);
+    const struct snapshot entry = snapshot_of(&follower.board);
+    join(&follower, at_start, &entry);
+    dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, step, join, &follower}, at_start);
+}
