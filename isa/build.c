@@ -24,10 +24,19 @@ const char *isa_opcode_name(enum opcode opcode)
     return dictionary_text(&isa_mnemonics, isa_opcode_mnemonics[opcode]);
 }
 
+static const struct encoding *first_encoding(enum opcode opcode)
+{
+    return form_encoding(isa_candidates[isa_first_candidate[isa_opcode_mnemonics[opcode]]].form);
+}
+
+uint64_t isa_opcode_traits(enum opcode opcode)
+{
+    return first_encoding(opcode)->traits;
+}
+
 bool isa_opcode_writes_scc(enum opcode opcode)
 {
-    const struct candidate *first = &isa_candidates[isa_first_candidate[isa_opcode_mnemonics[opcode]]];
-    return form_encoding(first->form)->writes & HIDDEN_SCC;
+    return first_encoding(opcode)->writes & HIDDEN_SCC;
 }
 
 bool isa_null_export(const struct target *target, bool has_colour, bool has_depth, struct instruction *out)

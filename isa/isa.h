@@ -66,6 +66,7 @@ bool isa_assemble(const struct target *target, const struct statement *statement
 bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,
                unsigned count, struct instruction *out);
 const char *isa_opcode_name(enum opcode opcode);
+uint64_t isa_opcode_traits(enum opcode opcode);
 bool isa_opcode_writes_scc(enum opcode opcode);
 /* What a pixel shader exports once all its pixels are discarded. False if the target wants nothing. */
 bool isa_null_export(const struct target *target, bool has_colour, bool has_depth, struct instruction *out);

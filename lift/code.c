@@ -155,7 +155,7 @@ static bool is_padding(const struct lifter *lifter, const struct draft *draft, u
     const struct item *item = lift_instruction_at(draft, end - DWORD_SIZE);
     uint32_t word = word_before(draft, end);
     return !word || word == isa_nop(&lifter->program->target).words[0] ||
-           (item && isa_opcode(&item->instruction) == OP_S_CODE_END);
+           (item && isa_action(&item->instruction) == DOES_END_CODE);
 }
 
 /* Where the run of one padding word starts that ends at `end`; no lower than `floor`. */

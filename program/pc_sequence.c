@@ -29,7 +29,7 @@ static bool scalar_does(const struct item *item, enum action action)
 
 static bool is_magnitude_of(const struct item *item, const struct operand_list *operands, unsigned reg)
 {
-    return isa_opcode(&item->instruction) == OP_S_ABS_I32 && operand_reading(operands, reg);
+    return scalar_does(item, DOES_ABSOLUTE) && operand_reading(operands, reg);
 }
 
 static void take_number(struct pc_half *half, const struct item *holder, const struct operand *number)

@@ -68,8 +68,9 @@ bool isa_ordered_section_exit(const struct target *target, struct instruction *o
            isa_build(target, OP_S_SENDMSG, &(struct argument){.kind = ARG_INTEGER, .integer = id}, 1, out);
 }
 
-enum opcode isa_opposite_branch(enum opcode branch)
+enum opcode isa_opposite_branch(const struct instruction *instruction)
 {
+    const enum opcode branch = isa_opcode(instruction);
     static const enum opcode pairs[][2] = {{OP_S_CBRANCH_SCC0, OP_S_CBRANCH_SCC1},
                                            {OP_S_CBRANCH_VCCZ, OP_S_CBRANCH_VCCNZ},
                                            {OP_S_CBRANCH_EXECZ, OP_S_CBRANCH_EXECNZ}};

@@ -2,9 +2,7 @@
 #ifndef ISA_EFFECTS_IMMEDIATES_H
 #define ISA_EFFECTS_IMMEDIATES_H
 
-#include "isa/effects/cross_lane.h"
-#include "isa/effects/partial_writes.h"
-#include "isa/effects/scheduling.h"
+#include "isa/effects/operands.h"
 
 enum export_kind { EXPORT_GEOMETRY, EXPORT_COLOUR, EXPORT_DUAL_SOURCE, EXPORT_DEPTH, EXPORT_NULL };
 
@@ -28,6 +26,6 @@ bool isa_leaves_ordered_section(const struct target *target, const struct instru
 bool isa_ordered_section_exit(const struct target *target, struct instruction *out);
 
 /* The branch that is taken just when this one is not, or OP_NONE. */
-enum opcode isa_opposite_branch(enum opcode branch);
+enum opcode isa_opposite_branch(const struct instruction *instruction);
 
 #endif

@@ -87,8 +87,9 @@ static void check_bare_name(struct program *program, const struct item *item)
         return;
     const enum action action = isa_action(&item->instruction);
     struct half use;
-    if (action != DOES_ADD && action != DOES_ADD_WITH_CARRY &&
-        read_half(program, &(struct pc_half){.holder = item}, 0, &use) &&
+    const bool adds =
+        isa_traits(&item->instruction) & TRAIT_SALU && (action == DOES_ADD || action == DOES_ADD_WITH_CARRY);
+    if (!adds && read_half(program, &(struct pc_half){.holder = item}, 0, &use) &&
         use.value.plus->kind == SYMBOL_LABEL && !use.value.minus && !use.value.specifier)
         diag_warning(
             &program->job->diags, WARNING_PC_RELATIVE_OFFSET, item->where,

@@ -16,7 +16,7 @@ static void report(const struct checked_kernel *checked, enum fault_level level,
 /* gfx10's padding stops a wave, but as a fault. */
 static bool is_padding(const struct instruction *instruction)
 {
-    return isa_opcode(instruction) == OP_S_CODE_END;
+    return isa_action(instruction) == DOES_END_CODE;
 }
 
 static bool stops(const struct instruction *instruction)

@@ -96,7 +96,8 @@ static void report_workitem_id(struct reading *reading, const struct node *node,
 static bool adds_wave_offset(const struct reading *reading, const struct node *node)
 {
     const struct checked_kernel *checked = reading->checked;
-    if (node->action != DOES_ADD || node->operand_count < 3 || allotted_scratch(checked) ||
+    if (!(node->traits & TRAIT_SALU) || node->action != DOES_ADD || node->operand_count < 3 ||
+        allotted_scratch(checked) ||
         (!kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER) &&
          !kernel_field(&checked->info, KD_FLAT_SCRATCH_INIT)))
         return false;
@@ -122,12 +123,12 @@ static void check_read(struct reading *reading, const struct node *node, const s
 
 static void check_unpacking(struct reading *reading, const struct node *node)
 {
-    const enum opcode opcode = isa_opcode(node->code);
-    if ((opcode != OP_V_BFE_U32 && opcode != OP_V_LSHRREV_B32) || node->operand_count < 3 ||
-        !kernel_packs_workitem_ids(reading->checked->info.kernel))
+    const bool extracts = node->action == DOES_EXTRACT_BITS;
+    if (!(node->traits & TRAIT_VALU) || (!extracts && node->action != DOES_SHIFT_RIGHT) ||
+        node->operand_count < 3 || !kernel_packs_workitem_ids(reading->checked->info.kernel))
         return;
-    const struct operand *source = &node->operands[opcode == OP_V_BFE_U32 ? 1 : 2];
-    const struct operand *shift = &node->operands[opcode == OP_V_BFE_U32 ? 2 : 1];
+    const struct operand *source = &node->operands[extracts ? 1 : 2];
+    const struct operand *shift = &node->operands[extracts ? 2 : 1];
     if (!covers(source, REG_V0) || reading->written & mask_of(source) || shift->kind != OPERAND_CONSTANT)
         return;
     for (unsigned id = 1; id < WORKITEM_IDS; id++) {
@@ -268,9 +269,8 @@ static void check_pointer_choice(struct reading *reading)
 /* x ^ x and x - x are ways to write zero. */
 static bool ignores_its_sources(const struct node *node)
 {
-    return (node->action == DOES_XOR || node->action == DOES_SUBTRACT ||
-            isa_opcode(node->code) == OP_V_XOR_B32) &&
-           node->operand_count >= 3 && mask_of(&node->operands[1]) == mask_of(&node->operands[2]);
+    return (node->action == DOES_XOR || node->action == DOES_SUBTRACT) && node->operand_count >= 3 &&
+           mask_of(&node->operands[1]) == mask_of(&node->operands[2]);
 }
 
 static void check_node(struct reading *reading, const struct node *node)

@@ -26,12 +26,13 @@ static struct habits habits_of(const struct checked_kernel *checked)
         if (item->kind != ITEM_INSTRUCTION)
             continue;
         habits.keeps_buffer &= !(isa_traits(&item->instruction) & TRAIT_INDEXES_REGISTERS);
-        habits.sets_hardware |= isa_opcode(&item->instruction) == OP_S_SETREG_B32;
         struct operand operands[MAX_OPERANDS];
         const unsigned count = isa_operands(&checked->info.kernel->target, &item->instruction, operands);
         for (const struct operand *operand = operands; operand < operands + count; operand++) {
             habits.keeps_buffer &=
                 !operand->writes || !covers(operand, REG_STACK_DESCRIPTOR + BUFFER_DWORDS - 1);
+            habits.sets_hardware |= isa_action(&item->instruction) == DOES_SET_HARDWARE_REGISTER &&
+                                    operand->kind == OPERAND_REGISTER;
             habits.tests_flat |= covers(operand, REG_PRIVATE_BASE);
         }
     }

@@ -44,10 +44,10 @@ static void find_branches(struct lengthener *lengthener)
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         if (node->item->kind != ITEM_INSTRUCTION || node->code->pending != PENDING_BRANCH)
             continue;
-        enum opcode opcode = isa_opcode(node->code);
+        const bool is_plain = !(node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL));
         struct value value = expr_evaluate(function->program, node->item->expr);
         int64_t target;
-        if ((opcode == OP_S_BRANCH || isa_opposite_branch(opcode) != OP_NONE) &&
+        if ((is_plain || isa_opposite_branch(node->code) != OP_NONE) &&
             value_offset_in(&value, function->section, &target) &&
             (node->target != NONE || target == lengthener->editable->end->value))
             *VEC_PUSH(function->arena, &lengthener->branches) =
@@ -207,7 +207,7 @@ static bool lengthen(struct lengthener *lengthener, const struct branch *branch)
                scc = keeps_scc ? take_dead(function, &live, 1) : (struct reg){0};
     if (!pair.count || scc.count != keeps_scc)
         return report_no_room(lengthener, keeps_scc);
-    enum opcode opposite = isa_opposite_branch(isa_opcode(branch->node->code));
+    enum opcode opposite = isa_opposite_branch(branch->node->code);
     if (opposite == OP_NONE) {
         add_jump(lengthener, pair, scc, branch->distance < 0);
         return true;

@@ -4,8 +4,11 @@
 #define PASSES_FLOW_FUNCTION_H
 
 #include "isa/effects/abi.h"
+#include "isa/effects/cross_lane.h"
 #include "isa/effects/immediates.h"
 #include "isa/effects/operands.h"
+#include "isa/effects/partial_writes.h"
+#include "isa/effects/scheduling.h"
 #include "program/managed.h"
 
 #define NONE UINT32_MAX /* for a node, a block, a value or a stack slot */

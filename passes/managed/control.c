@@ -43,9 +43,9 @@ static uint32_t end_of_if(const struct plan *plan, uint32_t at)
     return opcode_at(plan, next) == OP_P_ELSE ? plan->sites[next].partner : next;
 }
 
-static enum opcode branch_unless_chosen(const struct plan *plan, uint32_t at)
+static enum opcode branch_on_scc(bool value)
 {
-    return is_inverted(plan, at) ? OP_S_CBRANCH_SCC1 : OP_S_CBRANCH_SCC0;
+    return value ? OP_S_CBRANCH_SCC1 : OP_S_CBRANCH_SCC0;
 }
 
 /* All lanes take the same arm, so exec stays as it is. */
@@ -55,7 +55,7 @@ static void lower_uniform_if(struct plan *plan, uint32_t at)
     uint32_t end = end_of_if(plan, at);
     bool has_else = end != site->partner;
     struct term other = has_else ? label_at(plan, site->partner) : site_label(plan, end);
-    ADD_LINE(plan, &site->instead, "p_if", branch_unless_chosen(plan, at), other);
+    ADD_LINE(plan, &site->instead, "p_if", branch_on_scc(is_inverted(plan, at)), other);
     skip_rest_of_arm(plan, &site->instead, at, at);
     if (has_else) {
         lines *list = &plan->sites[site->partner].instead;
@@ -160,11 +160,11 @@ static void lower_uniform_exit(struct plan *plan, uint32_t at, struct loop loop)
     const struct term goal =
         jumps && continues ? site_label(plan, plan->sites[site->arm].partner) : loop.exit;
     if (jumps && !site->loads) {
-        ADD_LINE(plan, list, name, isa_opposite_branch(branch_unless_chosen(plan, at)), goal);
+        ADD_LINE(plan, list, name, branch_on_scc(!is_inverted(plan, at)), goal);
         return;
     }
     struct term exec = exec_term(plan), stay = label_at(plan, at);
-    ADD_LINE(plan, list, name, branch_unless_chosen(plan, at), stay);
+    ADD_LINE(plan, list, name, branch_on_scc(is_inverted(plan, at)), stay);
     if (jumps) {
         add_line(plan, list, skipped_wait(plan, site->loads, "the branch passes over this wait"));
         ADD_LINE(plan, list, "every lane leaves", OP_S_BRANCH, goal);

@@ -12,7 +12,9 @@ static bool writes_scc(const struct line *line)
 
 static bool leaves_or_joins(const struct line *line)
 {
-    return line->terms[0].kind == TERM_LABEL && line->opcode != OP_S_CBRANCH_SCC0;
+    const uint64_t on_clear_scc = TRAIT_ON_SCC | TRAIT_ON_ZERO;
+    return line->terms[0].kind == TERM_LABEL &&
+           (!line->opcode || ~isa_opcode_traits(line->opcode) & on_clear_scc);
 }
 
 static void keep_scc(struct plan *plan, lines *list, uint32_t at)
