@@ -73,6 +73,7 @@ test_scripts += tests/scripts/lint.sh
 test_scripts += tests/scripts/lowering.sh
 test_scripts += tests/scripts/managed_sizes.sh
 test_scripts += tests/scripts/marking.sh
+test_scripts += tests/scripts/mnemonics.sh
 test_scripts += tests/scripts/objects.sh
 test_scripts += tests/scripts/options.sh
 test_scripts += tests/scripts/patch.sh

@@ -111,7 +111,7 @@ static bool require_its_section(struct reader *reader, const struct statement *s
 
 bool admit_pseudo(struct reader *reader, const struct statement *statement, const struct instruction *pseudo)
 {
-    if (isa_opcode(pseudo) == OP_P_EXEC_END)
+    if (isa_action(pseudo) == DOES_P_EXEC_END)
         return diag_error(reader->parser.diags, statement->where, "'%s' is not for source; write .exec_end",
                           statement->mnemonic->text);
     return require_function(reader, statement) && require_its_section(reader, statement);

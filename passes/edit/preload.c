@@ -37,7 +37,7 @@ static bool mark_second_entry(struct edits *edits, const struct kernel *kernel, 
         if (item->kind != ITEM_INSTRUCTION || !(isa_traits(&item->instruction) & TRAIT_PSEUDO))
             continue;
         return refuse_header(edits->program, kernel, item->where,
-                             isa_opcode(&item->instruction) == OP_P_EXEC_END
+                             isa_action(&item->instruction) == DOES_P_EXEC_END
                                  ? "this function ends before that"
                                  : "this stands before that entry");
     }

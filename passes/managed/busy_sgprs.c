@@ -40,8 +40,8 @@ static void add_loading(void *context, const struct node *node, struct scoreboar
 static void keep_for_skips(struct plan *plan, const struct liveness *liveness, uint32_t at)
 {
     const struct site *site = &plan->sites[at];
-    uint32_t arm = opcode_at(plan, at) == OP_P_ENDLOOP ? plan->sites[site->partner].arm : site->arm;
-    bool skips = opcode_at(plan, at) == OP_P_ENDLOOP || plan->function->nodes[at].writes_exec;
+    uint32_t arm = action_at(plan, at) == DOES_P_ENDLOOP ? plan->sites[site->partner].arm : site->arm;
+    bool skips = action_at(plan, at) == DOES_P_ENDLOOP || plan->function->nodes[at].writes_exec;
     if (!plan->has_discard || !skips || arm == NONE)
         return;
     const struct register_set *live = &liveness->in[plan->function->nodes[plan->sites[arm].partner].block];

@@ -40,7 +40,7 @@ void repeat_skipped_waits(struct plan *plan)
 static uint32_t end_of_if(const struct plan *plan, uint32_t at)
 {
     uint32_t next = plan->sites[at].partner;
-    return opcode_at(plan, next) == OP_P_ELSE ? plan->sites[next].partner : next;
+    return action_at(plan, next) == DOES_P_ELSE ? plan->sites[next].partner : next;
 }
 
 static enum opcode branch_on_scc(bool value)
@@ -106,15 +106,15 @@ struct loop {
 /* An exit on scc that stands in the loop itself takes all lanes that are on, and no p_endif is due first. */
 static bool takes_all_lanes(const struct plan *plan, uint32_t at)
 {
-    return tests_scc(plan, at) && opcode_at(plan, plan->sites[at].arm) == OP_P_LOOP;
+    return tests_scc(plan, at) && action_at(plan, plan->sites[at].arm) == DOES_P_LOOP;
 }
 
 static bool lanes_may_wait(const struct plan *plan, uint32_t loop)
 {
     for (uint32_t at = loop + 1; plan->sites[loop].has_continue && at < plan->sites[loop].partner; at++) {
-        if (opcode_at(plan, at) == OP_P_LOOP)
+        if (action_at(plan, at) == DOES_P_LOOP)
             at = plan->sites[at].partner;
-        else if (opcode_at(plan, at) == OP_P_CONTINUE && !takes_all_lanes(plan, at))
+        else if (action_at(plan, at) == DOES_P_CONTINUE && !takes_all_lanes(plan, at))
             return true;
     }
     return false;
@@ -154,7 +154,7 @@ static void lower_uniform_exit(struct plan *plan, uint32_t at, struct loop loop)
 {
     const struct site *site = &plan->sites[at];
     lines *list = &plan->sites[at].instead;
-    const bool continues = opcode_at(plan, at) == OP_P_CONTINUE;
+    const bool continues = action_at(plan, at) == DOES_P_CONTINUE;
     const char *name = continues ? "p_continue" : "p_break";
     const bool jumps = takes_all_lanes(plan, at) && (continues || !loop.waiting.kind);
     const struct term goal =
@@ -182,7 +182,7 @@ static void lower_exit(struct plan *plan, uint32_t at, struct loop loop)
 {
     lines *list = &plan->sites[at].instead;
     struct term exec = exec_term(plan), mask = mask_argument(plan, list, at);
-    if (opcode_at(plan, at) == OP_P_CONTINUE) {
+    if (action_at(plan, at) == DOES_P_CONTINUE) {
         struct term leaving = new_mask(plan, "the lanes that take p_continue", at, at);
         ADD_LINE(plan, list, "the lanes that continue", keeping_chosen(plan, at), leaving, exec, mask);
         ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), loop.waiting, loop.waiting,
@@ -200,16 +200,16 @@ void lower_control(struct plan *plan)
     struct loop *loops = ARENA_ARRAY(plan->function->arena, struct loop, plan->function->node_count);
     uint32_t depth = 0; /* in loops */
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
-        enum opcode opcode = opcode_at(plan, at);
-        if (opcode == OP_P_IF) {
+        enum action action = action_at(plan, at);
+        if (action == DOES_P_IF) {
             /* The end of a p_if also undoes what hand-written code inside it does to exec. */
             bool is_uniform = tests_scc(plan, at) && !plan->sites[at].has_own_mask;
             (is_uniform ? lower_uniform_if : lower_if)(plan, at);
-        } else if (opcode == OP_P_LOOP) {
+        } else if (action == DOES_P_LOOP) {
             loops[++depth] = lower_loop(plan, at);
-        } else if (opcode == OP_P_ENDLOOP) {
+        } else if (action == DOES_P_ENDLOOP) {
             depth--;
-        } else if (opcode == OP_P_BREAK || opcode == OP_P_CONTINUE) {
+        } else if (action == DOES_P_BREAK || action == DOES_P_CONTINUE) {
             (tests_scc(plan, at) ? lower_uniform_exit : lower_exit)(plan, at, loops[depth]);
         }
     }

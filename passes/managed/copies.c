@@ -119,7 +119,7 @@ void lower_copies(struct plan *plan)
         const struct site *site = &plan->sites[at];
         if (node->block == NONE)
             continue;
-        if (opcode_at(plan, at) == OP_P_SET_INACTIVE)
+        if (action_at(plan, at) == DOES_P_SET_INACTIVE)
             lower_set_inactive(plan, at);
         else if (node->traits & TRAIT_PSEUDO && node_operand(node, WORD_VSRC))
             add_moves(plan, at, &node->operands[1], isa_name(node->code));

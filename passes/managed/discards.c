@@ -16,7 +16,7 @@ static void keep_live_quads(struct plan *plan, lines *list, uint32_t at)
 static bool kills_in_wqm(const struct plan *plan)
 {
     for (uint32_t at = 0; at < plan->wqm_end; at++) {
-        if (opcode_at(plan, at) == OP_P_KILL)
+        if (action_at(plan, at) == DOES_P_KILL)
             return true;
     }
     return false;
@@ -32,7 +32,7 @@ void drop_discarded(struct plan *plan, lines *list, uint32_t at)
     }
     keep_live_quads(plan, list, at);
     /* What p_if saves has no killed lane in it. */
-    if (opcode_at(plan, at) == OP_P_ELSE || opcode_at(plan, at) == OP_P_ENDIF)
+    if (action_at(plan, at) == DOES_P_ELSE || action_at(plan, at) == DOES_P_ENDIF)
         return;
     if (!plan->has_sought_kills && kills_in_wqm(plan)) {
         plan->gone = new_mask(plan, "the killed lanes", 0, plan->wqm_end);
@@ -48,7 +48,7 @@ static void lower_discard(struct plan *plan, uint32_t at, struct term *early_exi
 {
     struct site *site = &plan->sites[at];
     lines *list = &site->instead;
-    bool kills = opcode_at(plan, at) == OP_P_KILL, in_wqm = at < plan->wqm_end;
+    bool kills = action_at(plan, at) == DOES_P_KILL, in_wqm = at < plan->wqm_end;
     struct term exec = exec_term(plan), live = live_mask(plan, at), mask = mask_argument(plan, list, at);
     struct term leaving = new_mask(plan, "the lanes that are discarded", at, at);
     if (!early_exit->kind)
@@ -132,10 +132,10 @@ void lower_discards(struct plan *plan)
     const bool *is_ordered = find_ordered_discards(plan);
     struct term ordered_exit = {0}, plain_exit = {0};
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
-        enum opcode opcode = opcode_at(plan, at);
-        if (opcode == OP_P_KILL || opcode == OP_P_DEMOTE)
+        enum action action = action_at(plan, at);
+        if (action == DOES_P_KILL || action == DOES_P_DEMOTE)
             lower_discard(plan, at, is_ordered[at] ? &ordered_exit : &plain_exit);
-        else if (opcode == OP_P_LIVE_MASK)
+        else if (action == DOES_P_LIVE_MASK)
             ADD_LINE(plan, &plan->sites[at].instead, "p_live_mask", MASK_OP(plan, MOV),
                      register_term(plan->function->nodes[at].operands[0].reg), live_mask(plan, at));
     }

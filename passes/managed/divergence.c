@@ -27,18 +27,18 @@ static const struct arm_facts *find_facts(const struct plan *plan)
 {
     struct arm_facts *arms = ARENA_ARRAY(plan->function->arena, struct arm_facts, plan->function->node_count);
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
-        const enum opcode opcode = opcode_at(plan, at);
+        const enum action action = action_at(plan, at);
         const struct arm_facts around = plan->sites[at].arm == NONE ? outside : arms[plan->sites[at].arm];
-        if (opcode == OP_P_LOOP) {
+        if (action == DOES_P_LOOP) {
             arms[at] = (struct arm_facts){at, NONE, NONE, plan->sites[at].has_discard};
-        } else if (opcode == OP_P_IF) {
+        } else if (action == DOES_P_IF) {
             const uint32_t own = tests_lanes(plan, at) ? at : NONE;
             arms[at] = (struct arm_facts){around.loop, own == NONE ? around.if_mask : own, own, false};
-        } else if (opcode == OP_P_ELSE) {
+        } else if (action == DOES_P_ELSE) {
             arms[at] = around;
-        } else if (opcode == OP_P_BREAK || opcode == OP_P_CONTINUE) {
+        } else if (action == DOES_P_BREAK || action == DOES_P_CONTINUE) {
             struct arm_facts *loop = &arms[around.loop];
-            loop->can_end |= opcode == OP_P_BREAK && !chooses_no_lane(plan, at);
+            loop->can_end |= action == DOES_P_BREAK && !chooses_no_lane(plan, at);
             if (loop->deciding == NONE)
                 loop->deciding = tests_lanes(plan, at) ? at : around.if_mask;
         }
@@ -52,14 +52,14 @@ static void check_wave_event(const struct plan *plan, const struct arm_facts *ar
     struct diags *diags = &plan->function->program->job->diags;
     uint32_t arm = plan->sites[at].arm;
     while (arm != NONE && arms[arm].deciding == NONE)
-        arm = plan->sites[opcode_at(plan, arm) == OP_P_ELSE ? plan->sites[arm].arm : arm].arm;
+        arm = plan->sites[action_at(plan, arm) == DOES_P_ELSE ? plan->sites[arm].arm : arm].arm;
     if (arm == NONE)
         return;
     diag_warning(
         diags, WARNING_DIVERGENT_BARRIER, node_where(&nodes[at]),
         "a wave with no lane here skips this %s, which other waves wait for; move it out of the %s, or "
         "decide on scc if all waves agree",
-        isa_name(nodes[at].code), opcode_at(plan, arm) == OP_P_LOOP ? "p_loop" : "p_if");
+        isa_name(nodes[at].code), action_at(plan, arm) == DOES_P_LOOP ? "p_loop" : "p_if");
     diag_note(diags, node_where(&nodes[arms[arm].deciding]), "this mask may differ from wave to wave");
 }
 
@@ -69,7 +69,7 @@ void check_divergence(const struct plan *plan)
     const struct arm_facts *arms = find_facts(plan);
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
-        if (opcode_at(plan, at) == OP_P_LOOP && !arms[at].can_end)
+        if (action_at(plan, at) == DOES_P_LOOP && !arms[at].can_end)
             diag_warning(&function->program->job->diags, WARNING_ENDLESS_LOOP, node_where(node),
                          "no lane can leave this p_loop; give it a p_break of its own");
         else if (node->action == DOES_BARRIER ||

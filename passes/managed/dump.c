@@ -80,7 +80,7 @@ void print_plan(const struct plan *plan, struct buffer *out)
         print_lines(plan, &site->before, out);
         if (site->label)
             buffer_printf(out, ".L%u:\n", site->label->index);
-        if (opcode_at(plan, at) != OP_P_EXEC_END && !site->instead.count)
+        if (action_at(plan, at) != DOES_P_EXEC_END && !site->instead.count)
             print_source(plan, at, out);
         print_lines(plan, &site->instead, out);
         print_lines(plan, &site->after, out);

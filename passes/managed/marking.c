@@ -60,9 +60,9 @@ static bool is_dual_source(const struct plan *plan, const struct node *node)
 static bool computes_in_quads(const struct marker *marker, uint32_t at)
 {
     const struct node *node = &marker->plan->function->nodes[at];
-    enum opcode opcode = opcode_at(marker->plan, at);
+    enum action action = action_at(marker->plan, at);
     return node->code && !marker->plan->sites[at].reach &&
-           (opcode == OP_P_WQM || (opcode == OP_P_SOFTWQM && marker->has_derivatives) ||
+           (action == DOES_P_WQM || (action == DOES_P_SOFTWQM && marker->has_derivatives) ||
             isa_may_be_quad_operation(node->code, node->operands));
 }
 
@@ -70,14 +70,14 @@ static void want_for_helpers(const struct marker *marker, uint32_t at, struct re
 {
     struct plan *plan = marker->plan;
     const struct node *node = &plan->function->nodes[at];
-    enum opcode opcode = opcode_at(plan, at);
+    enum action action = action_at(plan, at);
     uint16_t coordinates[MAX_DERIVED_DWORDS];
     for (unsigned i = node->traits & TRAIT_DERIVATIVE ? image_derived_vgprs(node->code, coordinates) : 0;
          i-- > 0;)
         registers_put(wanted, coordinates[i], true);
     /* Helpers must take the branches that their quads take. A kill's mask only counts for live lanes. */
-    bool steers = plan->sites[at].is_barrier && at < plan->wqm_end && opcode != OP_P_KILL &&
-                  opcode != OP_P_DEMOTE && !(node->traits & TRAIT_CALL);
+    bool steers = plan->sites[at].is_barrier && at < plan->wqm_end && action != DOES_P_KILL &&
+                  action != DOES_P_DEMOTE && !(node->traits & TRAIT_CALL);
     bool in_quads = computes_in_quads(marker, at);
     plan->sites[at].needs_helpers_on |= in_quads;
     if (steers || in_quads || is_dual_source(plan, node))
@@ -88,11 +88,11 @@ static void want_for_helpers(const struct marker *marker, uint32_t at, struct re
 static const struct operand *root_of(const struct marker *marker, uint32_t at)
 {
     const struct node *node = &marker->plan->function->nodes[at];
-    enum opcode opcode = opcode_at(marker->plan, at);
-    if (marker->demand == DEMAND_WAVE && opcode == OP_P_SET_INACTIVE)
+    enum action action = action_at(marker->plan, at);
+    if (marker->demand == DEMAND_WAVE && action == DOES_P_SET_INACTIVE)
         return node_operand(node, WORD_INACTIVE);
-    bool is_root = (marker->demand == DEMAND_WAVE && opcode == OP_P_WWM) ||
-                   (marker->demand == DEMAND_QUADS && opcode == OP_P_STRICT_WQM);
+    bool is_root = (marker->demand == DEMAND_WAVE && action == DOES_P_WWM) ||
+                   (marker->demand == DEMAND_QUADS && action == DOES_P_STRICT_WQM);
     return is_root ? node_operand(node, WORD_VSRC) : NULL;
 }
 
@@ -168,7 +168,7 @@ static void settle_reach(struct plan *plan, uint32_t at)
         PLAN_ERROR(plan, at,
                    "this atomic feeds a value in WWM, where every lane would perform it; pass its result "
                    "through p_set_inactive");
-    if (site->is_marked_wwm || opcode_at(plan, at) == OP_P_SET_INACTIVE)
+    if (site->is_marked_wwm || action_at(plan, at) == DOES_P_SET_INACTIVE)
         site->half_reach[0] = site->half_reach[1] = REACH_WAVE;
     enum reach reach = site->half_reach[site->half_reach[1] > site->half_reach[0]];
     bool reads_exec = site->is_barrier && node->traits & TRAIT_SALU && !(node->traits & TRAIT_BRANCH);
@@ -184,7 +184,7 @@ static uint32_t find_wqm_end(const struct plan *plan)
     uint32_t end = 0;
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         bool needs = plan->sites[at].needs_helpers_on && depends_on_exec(plan, at) &&
-                     (!plan->sites[at].reach || opcode_at(plan, at) == OP_P_SET_INACTIVE);
+                     (!plan->sites[at].reach || action_at(plan, at) == DOES_P_SET_INACTIVE);
         end = needs ? at + 1 : end;
     }
     return end ? next_top(plan, end) : 0;
@@ -196,7 +196,7 @@ static uint32_t find_undiscarded_end(const struct plan *plan)
     uint32_t end = 0;
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         end = plan->sites[at].is_top ? at : end;
-        if (opcode_at(plan, at) == OP_P_KILL || opcode_at(plan, at) == OP_P_DEMOTE)
+        if (action_at(plan, at) == DOES_P_KILL || action_at(plan, at) == DOES_P_DEMOTE)
             return end;
     }
     return plan->function->node_count;
@@ -214,7 +214,7 @@ static void settle_need(struct plan *plan, uint32_t at, bool may_follow_discard)
         site->reach = REACH_QUADS;
     /* A branch may hold helpers whose live lane is elsewhere, and the quads of Exact would leave
      * those out. */
-    if (site->reach && opcode_at(plan, at) != OP_P_SET_INACTIVE)
+    if (site->reach && action_at(plan, at) != DOES_P_SET_INACTIVE)
         site->need = site->reach == REACH_QUADS && has_helpers ? NEED_HELPERS : NEED_NOTHING;
     else if (is_effect(node) || node->traits & TRAIT_CALL ||
              (node->traits & TRAIT_INDIRECT && node->target == NONE))
@@ -230,9 +230,9 @@ void mark_needs(struct plan *plan)
     bool has_wwm = false, has_strict_wqm = false, has_parameters = false;
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
-        enum opcode opcode = opcode_at(plan, at);
-        has_wwm |= opcode == OP_P_WWM || opcode == OP_P_SET_INACTIVE;
-        has_strict_wqm |= opcode == OP_P_STRICT_WQM;
+        enum action action = action_at(plan, at);
+        has_wwm |= action == DOES_P_WWM || action == DOES_P_SET_INACTIVE;
+        has_strict_wqm |= action == DOES_P_STRICT_WQM;
         has_parameters |= node->code && isa_writes_whole_quads(node->code);
         marker.first_own_mask =
             node->writes_exec && marker.first_own_mask == NONE ? at : marker.first_own_mask;

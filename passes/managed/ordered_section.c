@@ -61,7 +61,7 @@ const bool *find_ordered_discards(struct plan *plan)
     struct instruction message;
     const bool has_message = isa_ordered_section_exit(&function->target, &message);
     for (uint32_t at = 0; at < function->node_count; at++) {
-        if (opcode_at(plan, at) != OP_P_KILL && opcode_at(plan, at) != OP_P_DEMOTE)
+        if (action_at(plan, at) != DOES_P_KILL && action_at(plan, at) != DOES_P_DEMOTE)
             continue;
         is_ordered[at] = states[at] & MAY_BE_OPEN;
         if (is_ordered[at] && states[at] & MAY_BE_LEFT && has_message)

@@ -177,10 +177,9 @@ static inline struct term label_term(struct symbol *label)
     return (struct term){.kind = TERM_LABEL, .label = label};
 }
 
-static inline enum opcode opcode_at(const struct plan *plan, uint32_t at)
+static inline enum action action_at(const struct plan *plan, uint32_t at)
 {
-    const struct instruction *code = plan->function->nodes[at].code;
-    return code ? isa_opcode(code) : OP_NONE;
+    return plan->function->nodes[at].action;
 }
 
 #define PLAN_ERROR(plan, at, ...)                                                                            \

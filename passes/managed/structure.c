@@ -26,22 +26,22 @@ static void note_opener(const struct plan *plan, uint32_t opener, const char *wh
     diag_note(&plan->function->program->job->diags, node_where(&plan->function->nodes[opener]), "%s", what);
 }
 
-static bool close_arm(struct nesting *nesting, uint32_t at, enum opcode opener)
+static bool close_arm(struct nesting *nesting, uint32_t at, enum action opener)
 {
     struct plan *plan = nesting->plan;
     struct open_arm *top = VEC_LAST(&nesting->open);
     if (top->opener == NONE)
         return PLAN_ERROR(plan, at, "%s needs a %s before it", name_at(plan, at),
-                          opener == OP_P_IF ? "p_if" : "p_loop");
-    bool second_else = opcode_at(plan, at) == OP_P_ELSE && top->arm != top->opener;
-    if (opcode_at(plan, top->opener) != opener || second_else) {
+                          opener == DOES_P_IF ? "p_if" : "p_loop");
+    bool second_else = action_at(plan, at) == DOES_P_ELSE && top->arm != top->opener;
+    if (action_at(plan, top->opener) != opener || second_else) {
         PLAN_ERROR(plan, at, "expected %s here, not %s",
-                   opcode_at(plan, top->opener) == OP_P_IF ? "p_endif" : "p_endloop", name_at(plan, at));
+                   action_at(plan, top->opener) == DOES_P_IF ? "p_endif" : "p_endloop", name_at(plan, at));
         note_opener(plan, top->arm, "to close this");
         return false;
     }
     plan->sites[top->arm].partner = at;
-    if (opcode_at(plan, at) == OP_P_ELSE) {
+    if (action_at(plan, at) == DOES_P_ELSE) {
         *top = (struct open_arm){top->opener, at, 0, NONE};
         return true;
     }
@@ -52,8 +52,8 @@ static bool close_arm(struct nesting *nesting, uint32_t at, enum opcode opener)
     if (outer != NONE) {
         plan->sites[outer].has_discard |= inner->has_discard;
         plan->sites[outer].has_own_mask |= inner->has_own_mask;
-        plan->sites[outer].has_exit |= inner->has_exit && opener == OP_P_IF;
-        plan->sites[outer].has_continue |= inner->has_continue && opener == OP_P_IF;
+        plan->sites[outer].has_exit |= inner->has_exit && opener == DOES_P_IF;
+        plan->sites[outer].has_continue |= inner->has_continue && opener == DOES_P_IF;
     }
     return true;
 }
@@ -71,9 +71,9 @@ static bool note_exit(struct nesting *nesting, uint32_t at)
             note_opener(plan, arm->own_narrowing, "exec is narrowed here");
             return false;
         }
-        if (opcode_at(plan, arm->opener) == OP_P_LOOP) {
+        if (action_at(plan, arm->opener) == DOES_P_LOOP) {
             plan->sites[top->opener].has_exit = true;
-            plan->sites[top->opener].has_continue |= opcode_at(plan, at) == OP_P_CONTINUE;
+            plan->sites[top->opener].has_continue |= action_at(plan, at) == DOES_P_CONTINUE;
             return true;
         }
     }
@@ -107,32 +107,32 @@ static bool match_pseudo(struct nesting *nesting, uint32_t at)
 {
     struct plan *plan = nesting->plan;
     struct site *site = &plan->sites[at];
-    switch (opcode_at(plan, at)) {
-    case OP_P_IF:
-    case OP_P_LOOP:
+    switch (action_at(plan, at)) {
+    case DOES_P_IF:
+    case DOES_P_LOOP:
         *VEC_PUSH(plan->function->arena, &nesting->open) = (struct open_arm){at, at, 0, NONE};
         return true;
-    case OP_P_ELSE:
-    case OP_P_ENDIF:
-        return close_arm(nesting, at, OP_P_IF);
-    case OP_P_ENDLOOP:
-        return close_arm(nesting, at, OP_P_LOOP);
-    case OP_P_BREAK:
-    case OP_P_CONTINUE:
+    case DOES_P_ELSE:
+    case DOES_P_ENDIF:
+        return close_arm(nesting, at, DOES_P_IF);
+    case DOES_P_ENDLOOP:
+        return close_arm(nesting, at, DOES_P_LOOP);
+    case DOES_P_BREAK:
+    case DOES_P_CONTINUE:
         return note_exit(nesting, at);
-    case OP_P_KILL:
-    case OP_P_DEMOTE:
+    case DOES_P_KILL:
+    case DOES_P_DEMOTE:
         plan->has_discard = true;
         if (VEC_LAST(&nesting->open)->opener != NONE)
             plan->sites[VEC_LAST(&nesting->open)->opener].has_discard = true;
         return require_pixel_shader(plan, at, "put the rest of the work under p_if");
-    case OP_P_EXEC_END:
+    case DOES_P_EXEC_END:
         if (nesting->open.count == 1)
             return true;
         at = VEC_LAST(&nesting->open)->opener;
         return PLAN_ERROR(plan, at, "this %s has no %s; write one before .exec_end", name_at(plan, at),
-                          opcode_at(plan, at) == OP_P_IF ? "p_endif" : "p_endloop");
-    case OP_P_WQM:
+                          action_at(plan, at) == DOES_P_IF ? "p_endif" : "p_endloop");
+    case DOES_P_WQM:
         site->is_barrier = false;
         return require_pixel_shader(plan, at, "use p_strict_wqm");
     default:
@@ -145,19 +145,19 @@ static bool match_wwm_markers(struct nesting *nesting, uint32_t at)
 {
     struct plan *plan = nesting->plan;
     const struct node *node = &plan->function->nodes[at];
-    enum opcode opcode = opcode_at(plan, at);
+    enum action action = action_at(plan, at);
     uint32_t begin = nesting->wwm_begin;
-    if (opcode == OP_P_WWM_END) {
+    if (action == DOES_P_WWM_END) {
         nesting->wwm_begin = NONE;
         return begin != NONE || PLAN_ERROR(plan, at, "p_wwm_end needs a p_wwm_begin before it");
     }
     if (begin == NONE) {
-        nesting->wwm_begin = opcode == OP_P_WWM_BEGIN ? at : NONE;
+        nesting->wwm_begin = action == DOES_P_WWM_BEGIN ? at : NONE;
         return true;
     }
-    if (opcode == OP_P_WWM_BEGIN || opcode == OP_P_EXEC_END)
+    if (action == DOES_P_WWM_BEGIN || action == DOES_P_EXEC_END)
         return PLAN_ERROR(plan, begin, "this p_wwm_begin has no p_wwm_end; write one before %s",
-                          opcode == OP_P_WWM_BEGIN ? "the next p_wwm_begin" : ".exec_end");
+                          action == DOES_P_WWM_BEGIN ? "the next p_wwm_begin" : ".exec_end");
     plan->sites[at].is_marked_wwm = true;
     if (!node->writes_exec && !(node->traits & (TRAIT_BRANCH | TRAIT_CALL)) &&
         !(node->traits & TRAIT_PSEUDO && plan->sites[at].is_barrier))
@@ -245,7 +245,7 @@ static bool check_branch(struct plan *plan, uint32_t at)
         return true;
     uint32_t other = node->target == NONE ? NONE : plan->sites[node->target].arm;
     bool crosses_wwm = node->target != NONE && (plan->sites[node->target].is_marked_wwm ||
-                                                opcode_at(plan, node->target) == OP_P_WWM_END);
+                                                action_at(plan, node->target) == DOES_P_WWM_END);
     if (crosses_wwm)
         return PLAN_ERROR(
             plan, at,
@@ -313,21 +313,21 @@ static uint32_t skip_target(const struct plan *plan, uint32_t at)
 {
     const struct site *site = &plan->sites[at];
     uint32_t arm = site->arm;
-    switch (opcode_at(plan, at)) {
-    case OP_P_IF:
-    case OP_P_ELSE:
-    case OP_P_LOOP:
+    switch (action_at(plan, at)) {
+    case DOES_P_IF:
+    case DOES_P_ELSE:
+    case DOES_P_LOOP:
         return site->partner;
-    case OP_P_ENDLOOP:
+    case DOES_P_ENDLOOP:
         return site->partner + 1;
-    case OP_P_ENDIF:
+    case DOES_P_ENDIF:
         site = &plan->sites[site->partner];
         arm = site->has_exit || site->has_discard ? site->arm : NONE;
         break;
-    case OP_P_BREAK:
-    case OP_P_CONTINUE:
-    case OP_P_KILL:
-    case OP_P_DEMOTE:
+    case DOES_P_BREAK:
+    case DOES_P_CONTINUE:
+    case DOES_P_KILL:
+    case DOES_P_DEMOTE:
         break;
     default:
         return NONE;

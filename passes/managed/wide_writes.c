@@ -11,13 +11,13 @@ static const bool *find_divergent_arms(const struct plan *plan)
     const uint32_t count = plan->function->node_count;
     bool *diverges = ARENA_ARRAY(plan->function->arena, bool, count);
     for (uint32_t at = 0; at < count; at++) {
-        const enum opcode opcode = opcode_at(plan, at);
-        diverges[at] = opcode == OP_P_IF && !tests_scc(plan, at);
-        if (opcode != OP_P_BREAK && opcode != OP_P_CONTINUE)
+        const enum action action = action_at(plan, at);
+        diverges[at] = action == DOES_P_IF && !tests_scc(plan, at);
+        if (action != DOES_P_BREAK && action != DOES_P_CONTINUE)
             continue;
         bool by_lanes = !tests_scc(plan, at);
         uint32_t arm = plan->sites[at].arm;
-        for (; opcode_at(plan, arm) != OP_P_LOOP; arm = plan->sites[arm].arm)
+        for (; action_at(plan, arm) != DOES_P_LOOP; arm = plan->sites[arm].arm)
             by_lanes |= diverges[arm];
         diverges[arm] |= by_lanes;
     }
