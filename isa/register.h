@@ -21,6 +21,10 @@ enum {
     REG_FLAT_SCRATCH_HI,
     REG_XNACK_MASK_LO,
     REG_XNACK_MASK_HI,
+    REG_TBA_LO,
+    REG_TBA_HI,
+    REG_TMA_LO,
+    REG_TMA_HI,
     REG_ELSEWHERE, /* a name that only other generations have */
     REG_SHARED_BASE = 235,
     REG_SHARED_LIMIT,

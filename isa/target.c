@@ -1,4 +1,5 @@
 #include "isa/target.h"
+#include "isa/form.h"
 
 #include <strings.h>
 
@@ -16,7 +17,10 @@ const struct processor *processor_named(const char *name, size_t length)
         if (spells(name, length, processors[i].name))
             return &processors[i];
     }
-    return NULL;
+    int32_t elf_machine;
+    return names_value(NAMES_PROCESSOR, NULL, isa_find_word(name, length), &elf_machine)
+               ? processor_for_elf((unsigned)elf_machine)
+               : NULL;
 }
 
 const struct processor *processor_for_elf(unsigned elf_machine)
@@ -84,7 +88,8 @@ static bool report_unknown_processor(const char *text, size_t length, struct dia
             return diag_error(diags, where, "unknown processor '%.*s'; write %s%s", (int)length, text, name,
                               stem < length ? ", and then settings such as :xnack+" : "");
     }
-    return diag_error(diags, where, "unknown processor '%.*s'; gfxas knows the gfx9, gfx10 and gfx11 ones",
+    return diag_error(diags, where,
+                      "unknown processor '%.*s'; gfxas knows the gfx8, gfx9, gfx10 and gfx11 ones",
                       (int)length, text);
 }
 

@@ -41,6 +41,12 @@ static inline bool target_has(const struct target *target, enum feature feature)
     return target->processor->has[feature];
 }
 
+/* The SGPRs that code may take for itself. A fixed count includes vcc, flat scratch and the xnack mask. */
+static inline unsigned target_free_sgprs(const struct target *target)
+{
+    return target->processor->sgprs - (target_has(target, FEATURE_FIXED_SGPR_COUNT) ? 6 : 0);
+}
+
 /* For a table's row that is limited by features. Either may be FEATURE_NONE, which asks nothing. */
 static inline bool processor_meets(const struct processor *processor, enum feature needs, enum feature lacks)
 {

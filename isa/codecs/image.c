@@ -12,9 +12,16 @@ static uint32_t field(const struct instruction *instruction, enum word word)
 
 /* Data */
 
+/* `with=1` on d16 gives each 16-bit value a register. */
+static bool packs_halves(const struct instruction *instruction)
+{
+    return field(instruction, WORD_D16) &&
+           !encoding_slot(form_encoding(instruction->form), WORD_D16)->parameter;
+}
+
 static unsigned data_dwords(const struct instruction *instruction, unsigned values)
 {
-    return (field(instruction, WORD_D16) ? (values + 1) / 2 : values) + field(instruction, WORD_TFE);
+    return (packs_halves(instruction) ? (values + 1) / 2 : values) + field(instruction, WORD_TFE);
 }
 
 static unsigned channels(const struct instruction *instruction)
@@ -66,7 +73,7 @@ bool check_gather_data(struct encoder *encoder)
     if (__builtin_popcount(field(&encoder->out, WORD_DMASK)) != 1)
         return refuse(encoder, argument_for(encoder, WORD_DMASK),
                       "dmask must pick one channel here: 0x1, 0x2, 0x4 or 0x8");
-    if (field(&encoder->out, WORD_D16) && field(&encoder->out, WORD_TFE) && find_placed(encoder, WORD_SSAMP))
+    if (packs_halves(&encoder->out) && field(&encoder->out, WORD_TFE) && find_placed(encoder, WORD_SSAMP))
         return refuse(encoder, argument_for(encoder, WORD_D16), "a gather takes tfe or d16, not both");
     return has_data_for(encoder, GATHERED_TEXELS);
 }

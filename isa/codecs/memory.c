@@ -190,6 +190,9 @@ static bool claims_flat_offset(const struct encoder *encoder, const struct slot 
 static bool encode_flat_offset(struct encoder *encoder, const struct slot *slot,
                                const struct argument *argument)
 {
+    if (!bits_width(slot->bits) && argument->kind == ARG_INTEGER && argument->integer)
+        return refuse(encoder, argument, "a flat instruction has no offset on %s; add it to the address",
+                      encoder->target->processor->name);
     return encode_offset(encoder, slot, argument, 0, (INT64_C(1) << bits_width(slot->bits)) - 1);
 }
 

@@ -2,7 +2,7 @@
 #include "isa/codecs/codec.h"
 
 /* The operand codes where they differ from our numbers. */
-enum { CODE_FLAT_SCRATCH = 102, HIGH_HALF_VGPRS = 128 };
+enum { CODE_FLAT_SCRATCH = 102, CODE_TBA = 108, TRAP_BASE_DWORDS = 4, HIGH_HALF_VGPRS = 128 };
 enum { SOURCE_CODE_BITS = 8 };
 
 bool list_register(const struct argument *list, struct reg *reg)
@@ -22,8 +22,15 @@ bool list_register(const struct argument *list, struct reg *reg)
 static bool target_has_register(const struct target *target, struct reg reg)
 {
     const bool has_specials = target_has(target, FEATURE_SPECIALS_IN_SGPRS);
+    const bool has_trap_base = target_has(target, FEATURE_TRAP_BASE_REGISTERS);
     if (reg.first >= REG_V0)
         return reg.first < REG_A0 || target_has(target, FEATURE_AGPRS);
+    if (register_file(reg.first) == FILE_TTMP)
+        return !has_trap_base || reg.first + reg.count + TRAP_BASE_DWORDS <= REG_M0;
+    if (reg.first >= REG_TBA_LO && reg.first <= REG_TMA_HI)
+        return has_trap_base;
+    if (reg.first >= REG_SHARED_BASE && reg.first <= REG_PRIVATE_LIMIT)
+        return target_has(target, FEATURE_APERTURE_SOURCES);
     switch (reg.first) {
     case REG_ELSEWHERE:
         return false;
@@ -43,7 +50,7 @@ static bool target_has_register(const struct target *target, struct reg reg)
     case REG_LDS_DIRECT:
         return target_has(target, FEATURE_LDS_DIRECT_SOURCE) && !target_has(target, FEATURE_UNIFIED_VGPRS);
     default:
-        return !has_specials || reg.first >= REG_VCC_LO || reg.first + reg.count <= target->processor->sgprs;
+        return !has_specials || reg.first >= REG_VCC_LO || reg.first + reg.count <= CODE_FLAT_SCRATCH;
     }
 }
 
@@ -106,9 +113,9 @@ bool take_register(struct encoder *encoder, const struct slot *slot, const struc
         !(reg->first == REG_LDS_DIRECT && slot->flags & SLOT_FORMER_LDS_DIRECT))
         return refuse(encoder, argument, "%s has no %s%s", encoder->target->processor->name,
                       reg->first == REG_ELSEWHERE ? elsewhere_text(argument) : register_text(encoder, *reg),
-                      reg->first < REG_VCC_LO ? message_part(encoder, "; its SGPRs end at s%u",
-                                                             encoder->target->processor->sgprs - 1)
-                                              : "");
+                      reg->first < REG_VCC_LO
+                          ? message_part(encoder, "; its SGPRs end at s%d", CODE_FLAT_SCRATCH - 1)
+                          : "");
     if (!has_size(*reg, dwords) && slot->type == TYPE_MASK)
         return refuse(encoder, argument, "a lane mask in wave%u is %s%s", dwords * 32,
                       dwords == 1 ? "one register" : "a register pair",
@@ -167,6 +174,10 @@ unsigned scalar_code(const struct target *target, unsigned number)
 {
     if (number >= REG_FLAT_SCRATCH_LO && number <= REG_XNACK_MASK_HI)
         return number - REG_FLAT_SCRATCH_LO + CODE_FLAT_SCRATCH;
+    if (number >= REG_TBA_LO && number <= REG_TMA_HI)
+        return number - REG_TBA_LO + CODE_TBA;
+    if (register_file(number) == FILE_TTMP && target_has(target, FEATURE_TRAP_BASE_REGISTERS))
+        return number + TRAP_BASE_DWORDS;
     if ((number == REG_M0 || number == REG_NULL) && target_has(target, FEATURE_M0_IS_125))
         return number ^ (REG_M0 ^ REG_NULL);
     return number;
@@ -178,6 +189,9 @@ bool add_scalar_register(struct decoder *decoder, unsigned code, unsigned dwords
     if (code >= CODE_FLAT_SCRATCH && code < REG_VCC_LO &&
         target_has(decoder->target, FEATURE_SPECIALS_IN_SGPRS))
         reg.first = (uint16_t)(code - CODE_FLAT_SCRATCH + REG_FLAT_SCRATCH_LO);
+    else if (register_file(code) == FILE_TTMP && target_has(decoder->target, FEATURE_TRAP_BASE_REGISTERS))
+        reg.first = (uint16_t)(code < CODE_TBA + TRAP_BASE_DWORDS ? code - CODE_TBA + REG_TBA_LO
+                                                                  : code - TRAP_BASE_DWORDS);
     else if (code <= REG_EXEC_HI)
         reg.first = (uint16_t)scalar_code(decoder->target, code);
     else if (code < REG_SHARED_BASE)

@@ -101,11 +101,23 @@ static const char *processors_text(struct arena *arena, uint32_t sets)
 
 /* Other names. Each function gives an entry of isa_mnemonics, or 0. */
 
+/* gfx8's v_add_u32 is v_add_co_u32, but elsewhere that name has a row of its own, which is the one meant. */
+static bool names_a_row(unsigned entry)
+{
+    for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
+        if (isa_opcode_mnemonics[isa_forms[isa_candidates[i].form].opcode] == entry)
+            return true;
+    }
+    return false;
+}
+
 /* What the target calls the instruction that has this name on any processor. */
 static unsigned own_name(const struct target *target, unsigned entry)
 {
     for (uint32_t i = isa_first_candidate[entry]; i < isa_first_candidate[entry + 1]; i++) {
         unsigned opcode = isa_forms[isa_candidates[i].form].opcode, row = isa_opcode_mnemonics[opcode];
+        if (row != entry && names_a_row(entry))
+            continue;
         for (uint32_t j = isa_first_candidate[row]; j < isa_first_candidate[row + 1]; j++) {
             const struct form *form = &isa_forms[isa_candidates[j].form];
             if (form->opcode == opcode && target_in(target, form->instruction_sets))

@@ -96,7 +96,7 @@ def bind(tables: Tables, slot: Slot, operand: Operand, tags: Tags) -> Slot:
     """Floats take neg and abs, and the rest sext, where the format has the bits. Only true16 has halves."""
     is_float = tables.types[operand.type].number != "integer"
     as_float = "as_float" in operand.flags or is_float and "sdwa_sext" not in operand.flags
-    plain = "plain" in operand.flags or "sdwa_sext" in operand.flags and not slot.side_bits[SIDE_BITS.index("scalar")]
+    plain = "plain" in operand.flags or "sdwa_sext" in operand.flags and "sdwa" not in tags
     takes = {"neg": as_float and not plain, "abs": as_float and not plain, "sext": not as_float and not plain,
              "high": operand.bits == 16 and "true16" in tags}
     side_bits = tuple(bit * takes.get(name, True) for name, bit in zip(SIDE_BITS, slot.side_bits))
@@ -133,7 +133,7 @@ def lay_out(tables: Tables, name: str, shape: Shape, tags: Tags, generation: str
             layout.counters |= read_facts(tables, line, line.words).get("counter", frozenset())
         else:
             raise line.error(f"unknown line '{kind}'")
-    slots = [bind(tables, offered["operand", operand.field], operand, tags) for operand in shape.operands]
+    slots = [bind(tables, offered["operand", operand.field], operand, layout.tags) for operand in shape.operands]
     slots += [slot for (kind, _), slot in offered.items() if kind == "modifier"]
     layout.slots = tuple(slot for slot in slots if slot.codec != "absent")
     for slot in layout.slots:

@@ -116,7 +116,7 @@ static struct register_set live_at_target(const struct lengthener *lengthener)
 /* Takes the lowest aligned run of `count` SGPRs. Its count is 0 if there is none. */
 static struct reg take_dead(const struct function *function, struct register_set *live, uint8_t count)
 {
-    const struct reg all = {REG_S0, (uint8_t)function->target.processor->sgprs, HALF_NONE};
+    const struct reg all = {REG_S0, (uint8_t)target_free_sgprs(&function->target), HALF_NONE};
     const struct reg pool = function->scratch.count ? function->scratch : all;
     for (struct reg reg = {pool.first, count, HALF_NONE}; reg.first + count <= pool.first + pool.count;
          reg.first++) {

@@ -89,7 +89,7 @@ static void note_call(const struct plan *plan, const struct temporary *temporary
     const struct callee_use *use = callee_use(function, call);
     struct register_set kept = {0}, spoiled = {0};
     add_spoiled_by_call(function, call, &spoiled);
-    for (unsigned reg = REG_S0; reg < function->target.processor->sgprs; reg++)
+    for (unsigned reg = REG_S0; reg < target_free_sgprs(&function->target); reg++)
         registers_put(&kept, reg, !registers_have(&spoiled, reg));
     if (use->unclear)
         diag_note(diags, use->unclear, "a callee may use any SGPR here");
@@ -147,7 +147,7 @@ static bool place_temporary(struct plan *plan, struct temporary *temporary, uint
             taken.words[word] |= taken_at[at][word];
         }
     }
-    unsigned limit = plan->function->target.processor->sgprs, size = temporary->reg.count;
+    unsigned limit = target_free_sgprs(&plan->function->target), size = temporary->reg.count;
     for (unsigned attempt = 0; attempt < 2 * limit; attempt += size) {
         bool borrows = attempt >= limit, fits = true;
         unsigned first = borrows ? attempt - limit : attempt;

@@ -61,7 +61,7 @@ const struct descriptor_row descriptor_rows[KD_FIELD_COUNT] = {
     [KD_DENORM_MODE_16_64] = {".amdhsa_float_denorm_mode_16_64", AT(RSRC1, 18, 2), .fallback = 3},
     [KD_DX10_CLAMP]        = {".amdhsa_dx10_clamp",              AT(RSRC1, 21, 1), .fallback = 1},
     [KD_IEEE_MODE]         = {".amdhsa_ieee_mode",               AT(RSRC1, 23, 1), .fallback = 1},
-    [KD_FP16_OVERFLOW]     = {".amdhsa_fp16_overflow",           AT(RSRC1, 26, 1)},
+    [KD_FP16_OVERFLOW]     = {".amdhsa_fp16_overflow",           AT(RSRC1, 26, 1), NEEDS(FP16_OVERFLOW_MODE)},
 
     [KD_TG_SPLIT]                 = {".amdhsa_tg_split",                 AT(RSRC3, 16, 1), NEEDS(UNIFIED_VGPRS),
                                      .fallback = DEFAULT_IF_TGSPLIT},

@@ -92,7 +92,10 @@ bool kernel_stored_value(struct program *program, const struct kernel *kernel, e
             return true;
         if (!kernel_reserved_sgprs(program, kernel, &reserved))
             return false;
-        *stored = granules_less_one((int64_t)((uint64_t)value + (uint64_t)reserved), SGPR_GRANULE);
+        value = target_has(&kernel->target, FEATURE_FIXED_SGPR_COUNT)
+                    ? kernel->target.processor->sgprs
+                    : (int64_t)((uint64_t)value + (uint64_t)reserved);
+        *stored = granules_less_one(value, SGPR_GRANULE);
         return true;
     case FORM_QUADS:
         *stored = value / 4 - 1;

@@ -9,7 +9,7 @@ struct free_sgprs find_free_sgprs(const struct frame *frame, const struct regist
 {
     struct free_sgprs sgprs = {.frame = frame, .exit = exit};
     struct reg scratch = frame->managed->scratch;
-    for (unsigned reg = REG_S0; reg < frame->function->target.processor->sgprs; reg++) {
+    for (unsigned reg = REG_S0; reg < target_free_sgprs(&frame->function->target); reg++) {
         bool is_stack_descriptor = reg < REG_STACK_DESCRIPTOR + 4 && !frame->is_flat;
         if (is_callee_saved(&frame->function->target, reg) || is_stack_descriptor ||
             (scratch.count && !registers_overlap(scratch, (struct reg){(uint16_t)reg, 1, HALF_NONE})))
@@ -51,7 +51,7 @@ static bool refuse_for_lack_of_sgprs(const struct free_sgprs *sgprs, unsigned co
 
 bool take_sgprs(struct free_sgprs *sgprs, unsigned count, const char *purpose, struct reg *taken)
 {
-    for (unsigned reg = REG_S0; reg < sgprs->frame->function->target.processor->sgprs; reg += count) {
+    for (unsigned reg = REG_S0; reg < target_free_sgprs(&sgprs->frame->function->target); reg += count) {
         if (!registers_have(&sgprs->free, reg) || !registers_have(&sgprs->free, reg + count - 1))
             continue;
         *taken = (struct reg){(uint16_t)reg, (uint8_t)count, HALF_NONE};

@@ -5,7 +5,7 @@ frobnicate v0                       // error: unknown instruction 'frobnicate'
 s_and_not1_b32 s0, s1, s2           // error: which is on gfx11; write s_andn2_b32
 buffer_load_b32 v0, off, s[0:3], 0  // error: write buffer_load_dword
 v_add_nc_u32 v0, v1, v2             // error: which is on gfx10, gfx11; its counterpart here is v_add_u32
-v_addc_u32 v0, vcc, v1, v2, vcc     // error: on other generations; its counterpart here is v_addc_co_u32
+v_addc_u32 v0, vcc, v1, v2, vcc     // error: on gfx8; write v_addc_co_u32, its name here
 s_wait_loadcnt 0                    // error: its counterpart here is s_waitcnt
 s_add_f32 s0, s1, s2                // error: which is on gfx11.5
 image_bvh_intersect_ray v0          // error: which is on gfx1013, gfx10.3, gfx11

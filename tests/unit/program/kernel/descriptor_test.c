@@ -41,7 +41,7 @@ static enum descriptor_field field_of(const struct processor *processor, unsigne
 START_TEST(only_bits_with_a_directive_are_accepted)
 {
     const struct processor *processor = &processors[_i];
-    const bool counts_sgprs = !target_has(&(struct target){.processor = processor}, FEATURE_WAVE32);
+    bool counts_sgprs = !target_has(&(struct target){.processor = processor}, FEATURE_WAVE32);
     for (unsigned bit = 0; bit < 8 * DESCRIPTOR_SIZE; bit++) {
         enum descriptor_field field = field_of(processor, bit);
         if (field == KD_PRELOAD_LENGTH)
@@ -50,6 +50,11 @@ START_TEST(only_bits_with_a_directive_are_accepted)
         uint8_t bytes[DESCRIPTOR_SIZE] = {0};
         set_bit(bytes, descriptor_rows[KD_NEXT_FREE_VGPR].first_bit + 4);
         set_bit(bytes, descriptor_rows[KD_USER_SGPR_COUNT].first_bit + 3);
+        if (processor->has[FEATURE_FIXED_SGPR_COUNT]) { /* 96, so the field holds 11 and nothing else */
+            const unsigned first = descriptor_rows[KD_NEXT_FREE_SGPR].first_bit;
+            set_bit(bytes, first), set_bit(bytes, first + 1), set_bit(bytes, first + 3);
+            counts_sgprs = bit != first + 2;
+        }
         set_bit(bytes, bit);
         bool is_entry = bit / 64 == DESCRIPTOR_ENTRY_OFFSET / 8;
         bool expected = field == KD_NEXT_FREE_SGPR ? counts_sgprs : is_entry || field != KD_FIELD_COUNT;
