@@ -4,7 +4,6 @@
 #include "program/layout.h"
 
 /* With preloaded arguments, the firmware enters a kernel this far in. */
-enum { SECOND_ENTRY = 256 };
 
 enum { JUMP_WINDOW = 16 };
 
@@ -119,17 +118,19 @@ static void lift_second_entry(struct lifter *lifter, struct symbol *entry)
 {
     struct draft *draft = draft_of(lifter, entry->section);
     if ((uint64_t)entry->value >= draft->section->size ||
-        draft->section->size - entry->value <= SECOND_ENTRY || (entry->size && entry->size <= SECOND_ENTRY))
+        draft->section->size - entry->value <= PRELOAD_ENTRY_OFFSET ||
+        (entry->size && entry->size <= PRELOAD_ENTRY_OFFSET))
         return;
-    const uint32_t second = (uint32_t)entry->value + SECOND_ENTRY;
+    const uint32_t second = (uint32_t)entry->value + PRELOAD_ENTRY_OFFSET;
     uint32_t start = second;
     while (start > entry->value + DWORD_SIZE && is_nop_before(lifter, draft, start))
         start -= DWORD_SIZE;
-    if (start < second && second % SECOND_ENTRY == 0 && draft->section->alignment >= SECOND_ENTRY)
+    if (start < second && second % PRELOAD_ENTRY_OFFSET == 0 &&
+        draft->section->alignment >= PRELOAD_ENTRY_OFFSET)
         lift_mark(lifter, draft, RANK_CONTENTS,
                   &(struct item){.kind = ITEM_ALIGN,
                                  .offset = start,
-                                 .align = {.boundary = SECOND_ENTRY, .width = 1, .with_nops = true}});
+                                 .align = {.boundary = PRELOAD_ENTRY_OFFSET, .width = 1, .with_nops = true}});
     pin(lifter, entry, lift_label_at(lifter, draft, second, NAMING_LOCAL),
         "a kernel with preloaded arguments is entered 256 bytes in; keep the code before that within its "
         "room");

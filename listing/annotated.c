@@ -36,19 +36,14 @@ static struct row node_row(const struct function *function, const struct node *n
     return row;
 }
 
-/* Padding after the function is left out, and so is the code around a subroutine. */
-static bool is_listed(const struct function *function, const struct node *node, uint32_t end)
-{
-    return node->block != NONE || (!function->entry && node_index(function, node) < end);
-}
-
+/* Padding after the function is left out. A subroutine is shown as its first call finds it. */
 void listing_annotated(struct function *function, struct masks *masks, struct buffer *out)
 {
     const struct annotation *annotations = annotate_nodes(function, masks);
     struct listing listing = {.program = function->program, .out = out, .operand.arena = function->arena};
     uint32_t end = 0;
     int width = 0;
-    for (uint32_t i = 0; i < function->node_count; i++) {
+    for (uint32_t i = 0; i < function->node_count - function->copy_count; i++) {
         if (function->nodes[i].block != NONE || function->gave_up)
             end = i + 1;
         const int length = (int)strlen(annotations[i].exec);
@@ -62,10 +57,8 @@ void listing_annotated(struct function *function, struct masks *masks, struct bu
     const bool has_lines = source && source->kind != SOURCE_CODE;
     print_columns((struct row){has_lines ? "line" : "offset", "mode", "depth", "exec"}, width, out);
     buffer_add_string(out, "code\n");
-    for (uint32_t i = 0; i < function->node_count; i++) {
+    for (uint32_t i = 0; i < end; i++) {
         const struct node *node = &function->nodes[i];
-        if (!is_listed(function, node, end))
-            continue;
         print_labels(function, node, width, out);
         print_columns(node_row(function, node, &annotations[i]), width, out);
         buffer_add_string(out, "    ");

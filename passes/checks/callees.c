@@ -6,9 +6,6 @@
 #include "passes/checks/checked.h"
 #include "passes/checks/checks.h"
 
-/* With preloaded arguments, the hardware starts this far in. */
-enum { PRELOAD_ENTRY_OFFSET = 256 };
-
 struct reach {
     struct call_graph *graph;
     const struct usage *known, *possible; /* the latter is NULL if every callee is known */

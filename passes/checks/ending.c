@@ -68,7 +68,7 @@ void check_last_instruction(struct checked_kernel *checked)
 
 static bool branches_past_end(const struct function *function, const struct node *node)
 {
-    const struct node *last = &function->nodes[function->node_count - 1];
+    const struct node *last = last_node(function);
     int64_t distance = 0;
     if (!node->code || node->target != NONE || !(node->traits & TRAIT_BRANCH) ||
         !isa_branch_distance(node->code, &distance))

@@ -5,8 +5,6 @@
 #include "program/kernel/kernel.h"
 #include "program/layout.h"
 
-enum { HEADER_SIZE = 256 };
-
 static bool refuse_header(struct program *program, const struct kernel *kernel, location where,
                           const char *fault)
 {
@@ -14,7 +12,7 @@ static bool refuse_header(struct program *program, const struct kernel *kernel, 
         &program->job->diags, where,
         "a kernel with preloaded arguments is also entered %d bytes in, and %s; start it with only the "
         "loads of those arguments and a branch to a label that follows .p2align 8",
-        HEADER_SIZE, fault);
+        PRELOAD_ENTRY_OFFSET, fault);
     diag_note(&program->job->diags, kernel_where(kernel, KD_PRELOAD_LENGTH),
               "the arguments are preloaded here");
     return false;
@@ -24,12 +22,13 @@ static bool has_header_in(const struct kernel *kernel, const struct editable *ed
 {
     const struct symbol *entry = kernel->entry;
     return entry->kind == SYMBOL_LABEL && entry->section == editable->begin->section &&
-           entry->value < editable->end->value && editable->begin->value < entry->value + HEADER_SIZE;
+           entry->value < editable->end->value &&
+           editable->begin->value < entry->value + PRELOAD_ENTRY_OFFSET;
 }
 
 static bool mark_second_entry(struct edits *edits, const struct kernel *kernel, struct editable *editable)
 {
-    const int64_t offset = kernel->entry->value + HEADER_SIZE;
+    const int64_t offset = kernel->entry->value + PRELOAD_ENTRY_OFFSET;
     const struct item *item = first_item_from(editable->begin->section, editable->begin->value);
     for (; item->offset < offset || !item_size(item, item->offset); item++) {
         if (item->kind == ITEM_LABEL && item->label == editable->end)
@@ -71,7 +70,7 @@ void check_second_entries(struct program *program)
     VEC_EACH (editable, &program->editable) {
         const struct kernel *kernel = editable->preloading_kernel;
         const struct symbol *label = editable->second_entry;
-        if (kernel && label->value != kernel->entry->value + HEADER_SIZE)
+        if (kernel && label->value != kernel->entry->value + PRELOAD_ENTRY_OFFSET)
             refuse_header(program, kernel, label->where, "inserted code would move this line from there");
     }
 }

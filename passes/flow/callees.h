@@ -22,7 +22,8 @@ struct callee_use {
 /* Whether control goes from the node to code that the function's graph lacks. A return is such a node. */
 static inline bool hands_over(const struct node *node)
 {
-    return node->traits & TRAIT_CALL || (node->traits & TRAIT_BRANCH && node->target == NONE);
+    return node->traits & TRAIT_CALL ||
+           (node->traits & TRAIT_BRANCH && node->target == NONE && !node->target_count);
 }
 
 /* For a node that `hands_over`. */

@@ -14,7 +14,7 @@ struct code_map {
     struct register_set *clobbers; /* by extent, once calls.c has been asked */
     struct decode_index *decoder;  /* for instructions that were written as data */
     struct call_results *results;  /* once results.c has been asked */
-    struct addresses *taken;       /* once jumps.c has been asked */
+    struct addresses *taken;       /* once tail_calls.c has been asked */
     struct run_graph *callees;     /* once callees.c has been asked */
 };
 
@@ -24,17 +24,11 @@ void read_nodes(struct function *function, const struct extent *extent);
 uint32_t node_at(const struct function *function, int64_t offset);
 /* graph.c: sets `blocks` for the nodes that `entry` leads to. */
 void build_graph(struct function *function);
-/* graph.c: the same for every node. Block 0 also leads to subroutines, and to code that nothing else leads
- * to. */
-void build_graph_of_all(struct function *function);
-/* flow/jumps.c: aims the jumps and calls through registers. */
+/* jumps/aim.c: aims the jumps and calls through registers, and treats local calls as the function says. */
 void find_computed_targets(struct function *function);
-/* flow/jumps.c: whether the jumps that have no known target are certainly tail calls. Needs the graph. */
+/* jumps/tail_calls.c: whether the jumps that have no known target are certainly tail calls. Needs the graph.
+ */
 bool jumps_lead_out(const struct function *function);
-/* results.c: adds the SGPRs that a call may change. It leads to `offset` from the symbol, or without one from
- * the start of the function's section; a negative one is an unknown place. */
-void add_call_results(const struct function *function, const struct symbol *symbol, int64_t offset,
-                      struct register_set *set);
 /* stack.c */
 void find_stack_accesses(struct function *function);
 

@@ -13,7 +13,8 @@
 
 #define NONE UINT32_MAX /* for a node, a block, a value or a stack slot */
 
-/* One instruction. Nodes stand in address order, and are named by their index. */
+/* One instruction. Nodes stand in address order, but for copies of subroutines at the end, and are named by
+ * their index. */
 struct node {
     const struct instruction *code; /* NULL for bytes that are no instruction */
     const struct item *item;        /* what it came from, which may be data */
@@ -24,8 +25,11 @@ struct node {
     struct symbol *callee;   /* for a call or tail call, if it is known */
     uint32_t slot;           /* for a stack access at a known place, its start in `slot_numbers`; else NONE */
     const uint32_t *targets; /* in place of `target`, where paths bring several */
-    uint8_t target_count, operand_count, action;
-    bool is_lost; /* it jumps through a register, perhaps to some unknown place in the function */
+    uint16_t target_count;
+    uint8_t operand_count, action;
+    bool is_lost;       /* it jumps through a register, perhaps to some unknown place in the function */
+    bool is_impossible; /* it jumps through a register, on a path that a test of known numbers rules out */
+    bool is_last;       /* of the function's code, so that running on from it falls off the end */
     bool writes_exec, is_stack_access;
 };
 
@@ -39,6 +43,7 @@ enum block_exit {
     EXIT_RETURN,
     EXIT_TAIL_CALL, /* or a jump through a register, to no known place */
     EXIT_FALLS_OFF,
+    EXIT_IMPOSSIBLE,
 };
 
 /* A jump with several targets has further edges after these. */
@@ -53,6 +58,13 @@ struct block {
     bool in_loop;
 };
 
+/* What becomes of a call to a label in the function itself. */
+enum local_calls {
+    CALLS_RETURN, /* it stays a call, and the subroutine has no blocks */
+    CALLS_JUMP,   /* it has TRAIT_BRANCH in place of TRAIT_CALL, and the return is a jump too */
+    CALLS_COPY,   /* likewise, and each call gets its own copy of the subroutine's nodes */
+};
+
 struct function {
     struct program *program;
     struct arena *arena; /* for all that is computed about it; released after the visit */
@@ -63,12 +75,14 @@ struct function {
     const struct item *first_item; /* of a managed function: the label of its `.exec_begin` */
     struct reg scratch; /* of a managed function: SGPRs that only the instructions that name them read */
     enum stage stage;
+    enum local_calls local_calls;
 
     /* Reached nodes have a block; the others have NONE. Blocks stand in reverse postorder, so a loop's edge
      * leads to a block that is not later. Block 0 is empty, and comes before the first instruction. */
     struct node *nodes;
     uint32_t node_count, entry;
-    uint32_t second_entry; /* of a managed kernel with preloaded arguments; else 0 */
+    uint32_t copy_count;
+    uint32_t second_entry; /* of a kernel with preloaded arguments; else 0 */
     VEC(struct block) blocks;
     VEC(uint32_t) slot_numbers; /* for each dword of each such access, a number below `slot_count` */
     uint32_t slot_count;
@@ -85,6 +99,10 @@ struct function {
 /* Calls `visit` for each function of a program that is laid out, in address order. */
 void visit_functions(struct program *program, void (*visit)(struct function *function, void *context),
                      void *context);
+
+/* The same with CALLS_COPY in place of CALLS_JUMP, for visitors that change nothing. */
+void visit_functions_with_copies(struct program *program,
+                                 void (*visit)(struct function *function, void *context), void *context);
 
 /* Sets the stage, to `stated` unless that is STAGE_UNKNOWN, and finds the stack accesses, which depend
  * on it. */
@@ -103,6 +121,12 @@ bool call_clobbers(const struct function *function, const struct node *call, uns
 static inline uint32_t node_index(const struct function *function, const struct node *node)
 {
     return (uint32_t)(node - function->nodes);
+}
+
+/* The last by address. */
+static inline const struct node *last_node(const struct function *function)
+{
+    return &function->nodes[function->node_count - function->copy_count - 1];
 }
 
 /* A section and an offset in it, which sort as one number. */

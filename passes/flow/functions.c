@@ -1,4 +1,5 @@
-/* Makes a function of each extent. A call to a plain label inside it starts one more. */
+/* Makes a function of each extent, and of other code that functions call. */
+#include "passes/flow/call_graph.h"
 #include "passes/flow/code_map.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
@@ -10,7 +11,7 @@ static uint8_t wave_size_of(const struct function *function)
     if (function->kernel && target_has(&function->target, FEATURE_WAVE32) &&
         kernel_value(function->program, function->kernel, KD_WAVEFRONT_SIZE32, &is_wave32))
         return is_wave32 ? 32 : 64;
-    const struct instruction *first = function->nodes[function->entry].code;
+    const struct instruction *first = function->nodes[0].code;
     return first ? first->wave_size : function->target.wave_size;
 }
 
@@ -23,61 +24,105 @@ static bool has_instructions(const struct extent *extent)
     return extent->start < extent->end && extent->symbol && extent->symbol->type == STT_FUNC;
 }
 
-/* Each of them costs a pass over the whole extent. */
-enum { MAX_SUBROUTINES = 256 };
+struct visitor {
+    struct code_map map;
+    struct arena *arena;
+    enum local_calls local_calls;
+    void (*visit)(struct function *function, void *context);
+    void *context;
+    bool calls_strays; /* code that starts no extent */
+};
 
-static void visit_extent(struct function whole, const struct extent *extent,
-                         void (*visit)(struct function *, void *), void *context)
+static void visit_extent(struct visitor *visitor, const struct extent *extent)
 {
-    read_nodes(&whole, extent);
-    if (!whole.node_count)
-        return;
-    VEC(uint32_t) entries = {0};
-    bool *is_entry = ARENA_ARRAY(whole.arena, bool, whole.node_count);
-    *VEC_PUSH(whole.arena, &entries) = 0;
-    is_entry[0] = true;
-    for (const struct node *node = whole.nodes; node < whole.nodes + whole.node_count; node++) {
-        if (!(node->traits & TRAIT_CALL) || node->target == NONE || is_entry[node->target])
-            continue;
-        is_entry[node->target] = true;
-        if (entries.count <= MAX_SUBROUTINES)
-            *VEC_PUSH(whole.arena, &entries) = node->target;
-        else
-            function_give_up(&whole, node_where(node),
-                             "it holds too many subroutines that have no function symbol");
-    }
-    struct arena *arena = arena_child(whole.arena);
-    VEC_EACH (entry, &entries) {
-        struct function function = whole;
-        function.arena = arena;
-        function.entry = *entry;
-        function.symbol = *entry ? NULL : extent->symbol;
-        function.kernel = *entry ? NULL : extent->kernel;
+    struct program *program = visitor->map.program;
+    struct function function = {.program = program,
+                                .arena = visitor->arena,
+                                .section = extent->section,
+                                .target = program->target,
+                                .symbol = extent->symbol,
+                                .kernel = extent->kernel,
+                                .local_calls = visitor->local_calls,
+                                .map = &visitor->map};
+    if (extent->section->flags & SHF_EXECINSTR && has_instructions(extent))
+        read_nodes(&function, extent);
+    if (function.node_count) {
         function.target.wave_size = wave_size_of(&function);
         build_graph(&function);
-        visit(&function, context);
-        arena_reset(arena);
+        for (const struct node *node = function.nodes; node < function.nodes + function.node_count; node++)
+            visitor->calls_strays |= node->callee && node->target == NONE &&
+                                     node->callee->kind == SYMBOL_LABEL &&
+                                     !extent_at(&visitor->map.extents, node->callee);
+        visitor->visit(&function, visitor->context);
     }
+    arena_reset(visitor->arena);
+}
+
+static bool holds(const struct extent *extent, const struct routine *routine)
+{
+    return routine->section == extent->section && routine->start >= extent->start &&
+           routine->start < extent->end;
+}
+
+/* Whether it is called from outside the extent before it, as a stripped library's local functions are. */
+static bool is_stray(const struct call_graph *graph, const struct extent *before,
+                     const struct routine *routine)
+{
+    VEC_EACH (call, &routine->callers) {
+        const struct routine *caller = &graph->routines.at[call->caller];
+        const bool is_local = holds(before, caller) && holds(before, routine);
+        if (call->item && !is_local && (call->returns || (!holds(before, routine) && holds(before, caller))))
+            return true;
+    }
+    return false;
+}
+
+static void visit_strays(struct visitor *visitor)
+{
+    const struct call_graph *graph = call_graph_new(&visitor->map.program, 1, visitor->map.arena);
+    const struct extent *before = visitor->map.extents.all.at, *last = VEC_LAST(&visitor->map.extents.all);
+    struct extent stray = {0};
+    VEC_EACH (routine, &graph->routines) {
+        while (routine->section && before < last &&
+               code_address(before[1].section, before[1].start) <=
+                   code_address(routine->section, routine->start))
+            before++;
+        const bool is_own = !routine->section || routine->start == before->start;
+        if (!is_own && !is_stray(graph, before, routine)) {
+            stray.end_item = routine->end_item;
+            continue;
+        }
+        stray.end = stray.section && routine->section != stray.section ? stray.section->size : routine->start;
+        if (stray.section)
+            visit_extent(visitor, &stray);
+        stray = (struct extent){is_own ? NULL : routine->section, routine->symbol, .start = routine->start,
+                                .first_item = routine->first_item, .end_item = routine->end_item};
+    }
+}
+
+static void visit_all(struct program *program, struct visitor visitor)
+{
+    struct code_map *map = &visitor.map;
+    *map = (struct code_map){.program = program, .arena = arena_child(&program->job->arena)};
+    visitor.arena = arena_child(map->arena);
+    map->extents = find_extents(program, map->arena);
+    VEC_EACH (extent, &map->extents.all)
+        visit_extent(&visitor, extent);
+    if (visitor.calls_strays)
+        visit_strays(&visitor);
+    arena_reset(map->arena);
 }
 
 void visit_functions(struct program *program, void (*visit)(struct function *function, void *context),
                      void *context)
 {
-    struct code_map map = {.program = program, .arena = arena_child(&program->job->arena)};
-    struct arena *arena = arena_child(map.arena);
-    map.extents = find_extents(program, map.arena);
-    VEC_EACH (extent, &map.extents.all) {
-        if (!(extent->section->flags & SHF_EXECINSTR) || !has_instructions(extent))
-            continue;
-        visit_extent((struct function){.program = program,
-                                       .arena = arena,
-                                       .section = extent->section,
-                                       .target = program->target,
-                                       .map = &map},
-                     extent, visit, context);
-        arena_reset(arena);
-    }
-    arena_reset(map.arena);
+    visit_all(program, (struct visitor){.local_calls = CALLS_JUMP, .visit = visit, .context = context});
+}
+
+void visit_functions_with_copies(struct program *program,
+                                 void (*visit)(struct function *function, void *context), void *context)
+{
+    visit_all(program, (struct visitor){.local_calls = CALLS_COPY, .visit = visit, .context = context});
 }
 
 static bool is_pixel_work(const struct function *function, const struct node *node)

@@ -9,7 +9,9 @@ static bool ends_block(const struct node *node)
 static enum block_exit exit_by_branch(const struct node *branch)
 {
     const struct operand *address = node_operand(branch, WORD_SSRC0);
-    return address && covers(address, REG_RETURN_ADDRESS) && !branch->callee ? EXIT_RETURN : EXIT_TAIL_CALL;
+    if (address && covers(address, REG_RETURN_ADDRESS) && !branch->callee)
+        return EXIT_RETURN;
+    return branch->is_impossible ? EXIT_IMPOSSIBLE : EXIT_TAIL_CALL;
 }
 
 static struct block new_block(const struct function *function, uint32_t first, uint32_t edge_count)
@@ -26,19 +28,19 @@ static struct block new_block(const struct function *function, uint32_t first, u
 static struct block cut_block(const struct function *function, const bool *is_leader, uint32_t first)
 {
     uint32_t end = first + 1;
-    while (!ends_block(&function->nodes[end - 1]) && end < function->node_count && !is_leader[end])
+    while (!ends_block(&function->nodes[end - 1]) && !function->nodes[end - 1].is_last && !is_leader[end])
         end++;
     const struct node *last = &function->nodes[end - 1];
     struct block block = new_block(function, first, EDGE_TAKEN + last->target_count);
     block.end = end;
     bool branches = last->traits & TRAIT_BRANCH,
          goes_on = !ends_block(last) || last->traits & TRAIT_CONDITIONAL;
-    bool calls_itself = last->traits & TRAIT_INDIRECT && last->target == 0;
+    bool calls_itself = last->traits & TRAIT_INDIRECT && last->target == 0 && !function->kernel;
     if (branches && !calls_itself)
         block.successors[EDGE_TAKEN] = last->target;
     for (unsigned i = 0; branches && i < last->target_count; i++)
         block.successors[EDGE_TAKEN + i] = last->targets[i];
-    if (goes_on && block.end < function->node_count)
+    if (goes_on && !last->is_last)
         block.successors[EDGE_NEXT] = block.end;
     if (last->traits & TRAIT_ENDS_PROGRAM)
         block.exit = EXIT_END_PROGRAM;
@@ -58,7 +60,7 @@ struct visit {
 struct search {
     struct function *function;
     bool *is_leader;
-    uint32_t *found_from; /* by node: the number of the root that led to it, from 1; else 0 */
+    bool *is_found; /* by leader */
     VEC(uint32_t) roots;
     VEC(struct visit) path;
 };
@@ -67,7 +69,7 @@ static struct search start_search(struct function *function)
 {
     struct search search = {.function = function,
                             .is_leader = ARENA_ARRAY(function->arena, bool, function->node_count),
-                            .found_from = ARENA_ARRAY(function->arena, uint32_t, function->node_count)};
+                            .is_found = ARENA_ARRAY(function->arena, bool, function->node_count)};
     search.is_leader[function->entry] = true;
     for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         node->block = NONE;
@@ -83,18 +85,16 @@ static void enter(struct search *search, uint32_t leader)
 {
     struct visit visit = {cut_block(search->function, search->is_leader, leader), 0, false};
     visit.taken_first = visit.block.successors[EDGE_TAKEN] > leader;
-    for (uint32_t at = leader; at < visit.block.end; at++)
-        search->found_from[at] = search->roots.count;
+    search->is_found[leader] = true;
     *VEC_PUSH(search->function->arena, &search->path) = visit;
 }
 
-/* Adds blocks in postorder. The taken edge goes first, which keeps the final order close to the source's.
- * Code that `may_be_dead` gets no edges into what earlier roots lead to. */
-static void search_from(struct search *search, uint32_t root, bool may_be_dead)
+/* Adds blocks in postorder. The taken edge goes first, which keeps the final order close to the source's. */
+static void search_from(struct search *search, uint32_t root)
 {
     struct function *function = search->function;
     *VEC_PUSH(function->arena, &search->roots) = root;
-    if (!search->found_from[root])
+    if (!search->is_found[root])
         enter(search, root);
     while (search->path.count) {
         struct visit *top = VEC_LAST(&search->path);
@@ -106,10 +106,8 @@ static void search_from(struct search *search, uint32_t root, bool may_be_dead)
         uint32_t *successors = top->block.successors;
         uint32_t *next = &successors[top->edges_done ^ (top->edges_done < FEWEST_EDGES && top->taken_first)];
         top->edges_done++;
-        if (*next != NONE && !search->found_from[*next])
+        if (*next != NONE && !search->is_found[*next])
             enter(search, *next);
-        else if (*next != NONE && may_be_dead && search->found_from[*next] != search->roots.count)
-            *next = NONE;
     }
 }
 
@@ -155,7 +153,11 @@ static void note_blind_spots(struct function *function)
          block < function->blocks.at + function->blocks.count; block++) {
         const struct node *last = &function->nodes[block->end - 1];
         bool is_lost = last->traits & TRAIT_BRANCH && last->target == NONE && !last->target_count &&
-                       !last->callee && block->exit != EXIT_RETURN;
+                       !last->callee && block->exit != EXIT_RETURN && block->exit != EXIT_IMPOSSIBLE;
+        EACH_NODE (node, function, block) {
+            if (node->traits & TRAIT_CALL && node->is_lost && function->local_calls != CALLS_RETURN)
+                function_give_up(function, node_where(node), "a target of this indirect call is not known");
+        }
         if (!last->code)
             function_give_up(function, node_where(last), "control reaches bytes that are no instruction");
         else if (last->traits & TRAIT_BRANCH && last->writes_exec)
@@ -171,9 +173,7 @@ static void note_blind_spots(struct function *function)
         else if (is_lost)
             jump = last;
     }
-    bool is_subroutine = function->entry > 0; /* its jump is a return, through a register of its own choice */
-    if (jump && !is_subroutine &&
-        (function->kernel || has_unreached_code(function) || !jumps_lead_out(function)))
+    if (jump && (function->kernel || has_unreached_code(function) || !jumps_lead_out(function)))
         function_give_up(function, node_where(jump), "the target of this indirect jump is not known");
 }
 
@@ -198,31 +198,9 @@ void build_graph(struct function *function)
 {
     struct search search = start_search(function);
     search.is_leader[function->second_entry] |= function->second_entry != 0;
-    search_from(&search, function->entry, false);
+    search_from(&search, function->entry);
     if (function->second_entry)
-        search_from(&search, function->second_entry, false);
+        search_from(&search, function->second_entry);
     finish_search(&search);
     note_blind_spots(function);
-}
-
-void build_graph_of_all(struct function *function)
-{
-    struct search search = start_search(function);
-    bool *is_called = ARENA_ARRAY(function->arena, bool, function->node_count);
-    is_called[0] = true;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        if (node->traits & TRAIT_CALL && node->target != NONE)
-            is_called[node->target] = search.is_leader[node->target] = true;
-    }
-    for (uint32_t at = 0; at < function->node_count; at++) {
-        if (is_called[at])
-            search_from(&search, at, false);
-    }
-    for (uint32_t at = 0; at < function->node_count; at++) {
-        if (!search.found_from[at]) {
-            search.is_leader[at] = true;
-            search_from(&search, at, true);
-        }
-    }
-    finish_search(&search);
 }

@@ -1,3 +1,6 @@
+include passes/flow/jumps/local.mk
+include passes/flow/scalars/local.mk
+
 core_sources += passes/flow/call_graph.c passes/flow/call_graph.h
 core_sources += passes/flow/call_sites.c
 core_sources += passes/flow/callees.c passes/flow/callees.h
@@ -9,11 +12,9 @@ core_sources += passes/flow/extents.c passes/flow/extents.h
 core_sources += passes/flow/function.h
 core_sources += passes/flow/functions.c
 core_sources += passes/flow/graph.c
-core_sources += passes/flow/jumps.c
 core_sources += passes/flow/liveness.c passes/flow/liveness.h
 core_sources += passes/flow/nodes.c
 core_sources += passes/flow/register_set.h
-core_sources += passes/flow/results.c
 core_sources += passes/flow/routines.c
 core_sources += passes/flow/stack.c
 core_sources += passes/flow/stack_depth.c passes/flow/stack_depth.h

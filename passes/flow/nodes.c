@@ -3,6 +3,7 @@
 
 #include "passes/flow/data.h"
 #include "program/evaluate.h"
+#include "program/kernel/kernel.h"
 #include "program/layout.h"
 
 enum { LOOK_BACK = 256 };
@@ -63,8 +64,8 @@ static int compare_offset(const void *key, const void *element)
 
 uint32_t node_at(const struct function *function, int64_t offset)
 {
-    const struct node *node =
-        bsearch(&offset, function->nodes, function->node_count, sizeof *node, compare_offset);
+    const struct node *node = bsearch(&offset, function->nodes, function->node_count - function->copy_count,
+                                      sizeof *node, compare_offset);
     return node ? node_index(function, node) : NONE;
 }
 
@@ -104,6 +105,14 @@ void read_nodes(struct function *function, const struct extent *extent)
     }
     function->nodes = reader.nodes.at;
     function->node_count = reader.nodes.count;
+    if (reader.nodes.count)
+        VEC_LAST(&reader.nodes)->is_last = true;
+    int64_t preloaded = 0;
+    if (extent->kernel && kernel_value(function->program, extent->kernel, KD_PRELOAD_LENGTH, &preloaded) &&
+        preloaded) {
+        const uint32_t second = node_at(function, extent->start + PRELOAD_ENTRY_OFFSET);
+        function->second_entry = second == NONE ? 0 : second;
+    }
     VEC_EACH (node, &reader.nodes) {
         int64_t distance;
         if (node->code && isa_branch_distance(node->code, &distance))

@@ -63,8 +63,8 @@ static const char *body_end(const struct sources *sources, const struct source *
 
 static location last_instruction(const struct function *function)
 {
-    const struct node *node = &function->nodes[function->node_count - 1];
-    while (node > function->nodes + function->entry && node->block == NONE)
+    const struct node *node = last_node(function);
+    while (node > function->nodes && node->block == NONE)
         node--;
     return node_where(node);
 }
@@ -86,5 +86,5 @@ enum stage stated_stage(struct function *function, enum stage otherwise)
                              "this comment names no stage; write kernel, ps or func");
         return stage;
     }
-    return function->entry ? STAGE_UNKNOWN : otherwise;
+    return otherwise;
 }

@@ -119,7 +119,7 @@ void lint_program(struct program *program, const struct lint_options *options, s
         const struct symbol *begin = program->managed.at[i]->begin;
         *number_map_at(&survey.managed_at, code_address(begin->section, begin->value)) = i;
     }
-    visit_functions(program, lint_function, &survey);
+    visit_functions_with_copies(program, lint_function, &survey);
 }
 
 void lint_managed(struct program *program, const struct lint_options *options, struct lint_counts *counts)

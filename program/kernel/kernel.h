@@ -5,6 +5,8 @@
 #include "program/program.h"
 
 enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, SGPR_GRANULE = 8, MAX_USER_SGPRS = 16 };
+/* With preloaded arguments, the hardware starts this far in. */
+enum { PRELOAD_ENTRY_OFFSET = 256 };
 
 /* In the order in which compilers write them. */
 enum descriptor_field {

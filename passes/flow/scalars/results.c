@@ -8,6 +8,7 @@
  *          not seen. */
 #include "passes/flow/call_graph.h"
 #include "passes/flow/code_map.h"
+#include "passes/flow/scalars/step.h"
 #include "program/readers.h"
 
 struct sgpr_uses {
@@ -67,18 +68,16 @@ static struct call_results *find_results(struct program *program, struct arena *
     return results;
 }
 
-void add_call_results(const struct function *function, const struct symbol *symbol, int64_t offset,
-                      struct register_set *set)
+void add_call_results(const struct function *function, const struct scalar *callee, struct register_set *set)
 {
     struct code_map *map = function->map;
     if (!map->results)
         map->results = find_results(map->program, map->arena);
     const struct call_results *results = map->results;
-    uint32_t index = NONE;
-    if (!symbol)
-        index = routine_at(results->graph, function->section, offset);
-    else if (symbol->kind == SYMBOL_LABEL && symbol->binding != STB_WEAK)
-        index = routine_at(results->graph, symbol->section, symbol->value + offset);
+    int64_t offset;
+    const struct section *section = scalar_place(function, callee, &offset);
+    const bool is_at_hand = section && !(callee->symbol && callee->symbol->binding == STB_WEAK);
+    const uint32_t index = is_at_hand ? routine_at(results->graph, section, offset) : NONE;
     if (index == NONE) {
         registers_join(set, &results->unsaved);
         return;

@@ -1,0 +1,200 @@
+/* Gives the nodes the targets that trace.c has found. Each context after a subroutine's first gets a copy of
+ * its nodes, so that no analysis mixes what different callers bring. */
+#include <stdlib.h>
+
+#include "passes/flow/code_map.h"
+#include "passes/flow/jumps/trace.h"
+
+enum { COPIES_PER_NODE = 2, FREE_COPIES = 1 << 15 };
+
+struct aimer {
+    struct function *function;
+    struct arena *arena; /* for the trace */
+    struct trace trace;
+    VEC(spot) reached;
+    struct number_map node_of; /* by spot, if there are contexts */
+};
+
+static uint32_t node_for(struct aimer *aimer, spot place)
+{
+    return aimer->reached.count ? *number_map_at(&aimer->node_of, place) : (uint32_t)place;
+}
+
+static struct symbol *label_at(const struct function *function, const struct scalar *address)
+{
+    int64_t offset;
+    const struct section *section = scalar_place(function, address, &offset);
+    if (address->kind != SCALAR_ADDRESS || address->via_got)
+        return NULL;
+    if (address->symbol && !address->offset)
+        return address->symbol;
+    const struct item *item = section ? first_item_from(section, offset) : NULL;
+    const bool is_label = item && item < section->items.at + section->items.count &&
+                          item->kind == ITEM_LABEL && item->offset == offset;
+    return is_label ? item->label : NULL;
+}
+
+static void aim_inside(struct aimer *aimer, struct node *node, const struct aim *aim)
+{
+    uint32_t *targets = ARENA_ARRAY(aimer->function->arena, uint32_t, aim->targets.count);
+    uint16_t count = 0;
+    VEC_EACH (target, &aim->targets) {
+        targets[count] = node_for(aimer, *target);
+        count += !count || targets[count] != targets[count - 1];
+    }
+    node->target = count == 1 ? targets[0] : NONE;
+    node->targets = targets;
+    node->target_count = count == 1 ? 0 : count;
+    if (node->traits & TRAIT_CALL && aimer->function->local_calls != CALLS_RETURN)
+        node->traits ^= TRAIT_CALL | TRAIT_BRANCH;
+}
+
+static void aim_node(struct aimer *aimer, struct node *node, spot place)
+{
+    const struct function *function = aimer->function;
+    const struct aim *aim = needs_aim(node) ? aim_of(&aimer->trace, place) : NULL;
+    if (!aim) {
+        node->target =
+            node->target == NONE ? NONE : node_for(aimer, spot_of(context_of(place), node->target));
+        return;
+    }
+    if (node->traits & TRAIT_INDIRECT) {
+        node->callee = label_at(function, &aim->address);
+        node->target = node_at_address(function, &aim->address);
+        node->is_impossible =
+            aim->is_impossible && !aim->targets.count && !node->callee && node->traits & TRAIT_BRANCH;
+        node->is_lost = !aim->targets.count && !node->is_impossible && may_be_inside(function, &aim->address);
+    }
+    if (aim->targets.count)
+        aim_inside(aimer, node, aim);
+}
+
+static void reach(struct aimer *aimer, spot place)
+{
+    uint32_t *node = number_map_at(&aimer->node_of, place);
+    if (*node == NUMBER_ABSENT)
+        *VEC_PUSH(aimer->arena, &aimer->reached) = place;
+    *node = (uint32_t)place;
+}
+
+static int compare_spots(const void *a, const void *b)
+{
+    return (*(const spot *)a > *(const spot *)b) - (*(const spot *)a < *(const spot *)b);
+}
+
+/* Lists each node in each of its contexts, in order. False if there are too many. */
+static bool list_reached(struct aimer *aimer)
+{
+    const struct function *function = aimer->function;
+    reach(aimer, 0);
+    reach(aimer, function->second_entry);
+    for (uint32_t done = 0; done < aimer->reached.count; done++) {
+        const spot place = aimer->reached.at[done];
+        const struct node *node = &function->nodes[(uint32_t)place];
+        const struct aim *aim = needs_aim(node) ? aim_of(&aimer->trace, place) : NULL;
+        const uint32_t target_count = aim ? aim->targets.count : 0;
+        for (uint32_t i = 0; i < target_count; i++)
+            reach(aimer, aim->targets.at[i]);
+        if (!aim && node->target != NONE)
+            reach(aimer, spot_of(context_of(place), node->target));
+        if (node_goes_on(node) && !node->is_last && !(target_count && node->traits & TRAIT_CALL))
+            reach(aimer, place + 1);
+        if (done > FREE_COPIES + (COPIES_PER_NODE + 1) * function->node_count)
+            return false;
+    }
+    qsort(aimer->reached.at, aimer->reached.count, sizeof(spot), compare_spots);
+    return true;
+}
+
+/* A context has the nodes themselves if no earlier one has any of them. Returns how many there are then. */
+static uint32_t place_contexts(struct aimer *aimer)
+{
+    uint32_t count = aimer->function->node_count;
+    bool *is_taken = ARENA_ARRAY(aimer->arena, bool, count);
+    const spot *const last = aimer->reached.at + aimer->reached.count;
+    for (const spot *first = aimer->reached.at, *end; first < last; first = end) {
+        bool is_copy = false;
+        for (end = first; end < last && context_of(*end) == context_of(*first); end++)
+            is_copy |= is_taken[(uint32_t)*end];
+        for (const spot *place = first; place < end; place++) {
+            if (is_copy)
+                *number_map_at(&aimer->node_of, *place) = count++;
+            else
+                is_taken[(uint32_t)*place] = true;
+        }
+    }
+    return count;
+}
+
+static void aim_with_copies(struct aimer *aimer)
+{
+    struct function *function = aimer->function;
+    const uint32_t count = place_contexts(aimer);
+    struct node *nodes = ARENA_ARRAY(function->arena, struct node, count);
+    memcpy(nodes, function->nodes, function->node_count * sizeof *nodes);
+    VEC_EACH (place, &aimer->reached) {
+        struct node *node = &nodes[node_for(aimer, *place)];
+        *node = function->nodes[(uint32_t)*place];
+        aim_node(aimer, node, *place);
+    }
+    function->copy_count = count - function->node_count;
+    function->nodes = nodes;
+    function->node_count = count;
+}
+
+static bool may_jump_inside(const struct function *function)
+{
+    bool jumps = false, takes_address = false;
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if (node->traits & TRAIT_CALL && node->target != NONE && function->local_calls != CALLS_RETURN)
+            return true;
+        jumps |= (node->traits & TRAIT_INDIRECT) != 0;
+        takes_address |=
+            node->action == DOES_GET_PC || (node->code && node->code->pending == PENDING_LITERAL);
+    }
+    return jumps && takes_address;
+}
+
+static bool has_lost_jump(const struct function *function, const struct trace *trace)
+{
+    VEC_EACH (aim, &trace->aims) {
+        if (!aim->targets.count && !aim->is_impossible && may_be_inside(function, &aim->address))
+            return true;
+    }
+    return false;
+}
+
+/* Small indices take long to follow, and seldom matter. */
+static bool run_trace(struct aimer *aimer, unsigned flags)
+{
+    arena_reset(aimer->arena);
+    *aimer = (struct aimer){aimer->function, aimer->arena, .node_of.arena = aimer->arena};
+    struct function scratch = *aimer->function;
+    scratch.arena = aimer->arena;
+    if (!trace_jumps(&scratch, flags, &aimer->trace))
+        return false;
+    struct trace finer;
+    if (has_lost_jump(&scratch, &aimer->trace) && trace_jumps(&scratch, flags | TRACE_INDICES, &finer))
+        aimer->trace = finer;
+    return aimer->trace.context_count == 1 || list_reached(aimer);
+}
+
+void find_computed_targets(struct function *function)
+{
+    if (!may_jump_inside(function))
+        return;
+    struct aimer aimer = {function, .arena = arena_child(function->arena)};
+    const bool is_traced =
+        (function->local_calls == CALLS_COPY && run_trace(&aimer, TRACE_CONTEXTS)) || run_trace(&aimer, 0);
+    if (aimer.reached.count) {
+        aim_with_copies(&aimer);
+    } else {
+        for (uint32_t at = 0; at < function->node_count; at++) {
+            if (is_traced)
+                aim_node(&aimer, &function->nodes[at], at);
+            else
+                function->nodes[at].is_lost = function->nodes[at].traits & TRAIT_INDIRECT;
+        }
+    }
+    arena_reset(aimer.arena);
+}
