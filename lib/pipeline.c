@@ -12,6 +12,7 @@
 #include "listing/annotation.h"
 #include "listing/source.h"
 #include "passes/checks/checks.h"
+#include "passes/edit/blocks.h"
 #include "passes/managed/managed.h"
 
 struct pipeline {
@@ -75,7 +76,7 @@ static struct program *assemble(struct pipeline *pipeline, const struct file_con
     if (program->managed.count &&
         !lower_managed(program, pipeline->request->dump_after, &pipeline->result->printed))
         return program;
-    if (pipeline->request->output != OUTPUT_ENCODINGS)
+    if (pipeline->request->output != OUTPUT_ENCODINGS && finish_kernel_blocks(program))
         program_finish(program);
     return program;
 }

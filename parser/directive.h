@@ -15,6 +15,7 @@ struct parser {
     struct number_map subsection_places; /* in `subsections` */
     VEC(struct alias) aliases;
     struct kernel *kernel;           /* between `.amdhsa_kernel` and its end */
+    struct kernel_block *block;      /* between `.kernel` and its end */
     struct kernel_code *kernel_code; /* inside `.amd_kernel_code_t`, where an assignment sets a field */
 };
 
@@ -54,7 +55,8 @@ struct directive {
 /* Each list ends with a row without a name. A name that ends in `*` stands for all that start so and have no
  * row. */
 extern const struct directive data_directives[], padding_directives[], section_directives[],
-    symbol_directives[], alias_directives[], kernel_directives[], debug_directives[];
+    symbol_directives[], alias_directives[], kernel_directives[], kernel_block_directives[],
+    debug_directives[];
 
 bool assigns_symbol(const struct directive *directive);
 void ignore_directive(struct parser *parser, const struct directive *directive,
@@ -69,11 +71,16 @@ bool expect_arguments(struct parser *parser, const struct statement *statement, 
 
 /* Reports that no processor is chosen yet, if so. */
 bool require_target(struct parser *parser, location where);
+/* Reports a directive that is only for HSA code, or only for other code, in the wrong kind. */
+bool require_hsa(struct parser *parser, const struct statement *statement, bool wanted);
 /* Defines the `.amdgcn.*` symbols, once `program->target` has its processor. */
 void define_target_symbols(struct parser *parser);
 /* At the end of the input: carries out `.weakref` and `.symver`. */
 void resolve_aliases(struct parser *parser);
 /* At the end of the input: reports a descriptor block that was never closed. */
 void report_open_kernel(struct parser *parser);
+void report_open_block(struct parser *parser);
+/* After a field in a kernel block, which may move what KERNEL.arguments and its kin stand for. */
+void move_entry_symbols(struct parser *parser, location where);
 
 #endif

@@ -40,6 +40,10 @@ static const char *const forms[] = {
     ".section_address ADDRESS",
     ".pushsection NAME[, \"FLAGS\"[, @TYPE]]",
     ".rept COUNT",
+    ".kernel NAME",
+    ".arg NAME, TYPE or .arg NAME, bytes, SIZE, ALIGN",
+    ".group_size X[, Y[, Z]]",
+    ".lds NAME, SIZE[, ALIGN]",
 };
 
 void hint_at_form(struct diags *diags, const char *directive)

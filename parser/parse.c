@@ -69,6 +69,7 @@ void parse_source(struct program *program, const struct file_contents *file,
     if (!reader.lexer.stopped && !reader.lexer.lost) {
         report_open_conditionals(&reader);
         report_open_kernel(&reader.parser);
+        report_open_block(&reader.parser);
         report_open_managed(&reader);
     }
     lexer_stop(&reader.lexer);

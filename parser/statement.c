@@ -6,9 +6,19 @@
 #include "program/kernel/legacy_header.h"
 
 const struct directive *const directive_tables[] = {
-    conditional_directives, macro_directives,   input_directives,   symbol_directives,
-    alias_directives,       data_directives,    padding_directives, section_directives,
-    kernel_directives,      managed_directives, debug_directives,   NULL,
+    conditional_directives,
+    macro_directives,
+    input_directives,
+    symbol_directives,
+    alias_directives,
+    data_directives,
+    padding_directives,
+    section_directives,
+    kernel_directives,
+    kernel_block_directives,
+    managed_directives,
+    debug_directives,
+    NULL,
 };
 
 static const struct directive *find_directive(const struct name *name)

@@ -4,8 +4,7 @@
  * symbol that a relocation names, and crashes on one that lies outside. */
 #include "elf/link/link.h"
 #include "elf/note.h"
-
-enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, ENTRY_ALIGNMENT = 256 };
+#include "program/kernel/kernel.h"
 
 /* The end of a section counts, since link_leave_room sees to that. */
 static bool is_in_loaded_block(const struct link_symbol *symbol)

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "parser/reader.h"
-#include "program/kernel/kernel.h"
+#include "program/kernel/block.h"
 #include "program/kernel/legacy_header.h"
 #include "program/metadata/metadata.h"
 
@@ -69,7 +69,7 @@ static bool state_target(struct parser *parser, const struct statement *statemen
     settled.sramecc = settle(settled.sramecc, stated.sramecc);
     if (is_same_target(&stated, &settled)) {
         /* A descriptor's count of SGPRs depends on it. */
-        if (settled.xnack != program->target.xnack && program->kernels.count)
+        if (settled.xnack != program->target.xnack && (program->kernels.count || parser->block))
             return diag_error(parser->diags, id->where,
                               "this sets xnack too late; move it above the first kernel descriptor");
         program->target = settled;
@@ -88,7 +88,7 @@ static void amdgcn_target(struct parser *parser, const struct directive *directi
     state_target(parser, statement);
 }
 
-static bool require_hsa(struct parser *parser, const struct statement *statement, bool wanted)
+bool require_hsa(struct parser *parser, const struct statement *statement, bool wanted)
 {
     return (parser->program->target.os == OS_AMDHSA) == wanted ||
            diag_error(parser->diags, statement->where,
@@ -139,6 +139,9 @@ static void wave_size(struct parser *parser, const struct directive *directive,
     else if (parser->kernel || parser->kernel_code)
         diag_error(parser->diags, statement->where, "%s cannot be inside a descriptor; move it above",
                    directive->name);
+    else if (parser->block)
+        diag_error(parser->diags, statement->where,
+                   "%s cannot be inside a kernel block; move it above .kernel", directive->name);
     else
         target->wave_size = (uint8_t)lanes;
 }
@@ -199,13 +202,14 @@ static void report_unknown_field(struct parser *parser, const struct statement *
                    typed, descriptor_rows[meant].directive);
 }
 
-static void kernel_field(struct parser *parser, const struct directive *directive,
-                         const struct statement *statement)
+static void set_field(struct parser *parser, const struct directive *directive,
+                      const struct statement *statement)
 {
     (void)directive;
-    if (!inside_kernel(parser, statement))
+    const bool in_block = parser->block && !parser->kernel;
+    if (in_block ? !parser->block->kernel : !inside_kernel(parser, statement))
         return;
-    struct kernel *kernel = parser->kernel;
+    struct kernel *kernel = in_block ? parser->block->kernel : parser->kernel;
     enum descriptor_field field = descriptor_field_named(statement->mnemonic->text, kernel->last_set + 1);
     struct expr *value = NULL;
     if (field == KD_FIELD_COUNT)
@@ -216,6 +220,8 @@ static void kernel_field(struct parser *parser, const struct directive *directiv
         kernel_set(parser->program, kernel, field, value, statement->where);
     else
         kernel->faulty = true;
+    if (in_block)
+        move_entry_symbols(parser, statement->where);
 }
 
 static void end_kernel(struct parser *parser, const struct directive *directive,
@@ -366,7 +372,7 @@ const struct directive kernel_directives[] = {
     {.name = ".amdhsa_code_object_version", code_object_version},
     {.name = ".wave_size", wave_size},
     {.name = ".amdhsa_kernel", begin_kernel},
-    {.name = ".amdhsa_*", kernel_field},
+    {.name = ".amdhsa_*", set_field},
     {.name = ".end_amdhsa_kernel", end_kernel},
     {.name = ".amdgpu_metadata", hsa_metadata, SYNTAX_BLOCK, .terminator = ".end_amdgpu_metadata"},
     {.name = ".amdgpu_pal_metadata", pal_metadata, SYNTAX_BLOCK, .terminator = ".end_amdgpu_pal_metadata"},

@@ -5,6 +5,7 @@ core_sources += parser/directives/data.h
 core_sources += parser/directives/debug.c
 core_sources += parser/directives/input.c
 core_sources += parser/directives/kernel.c
+core_sources += parser/directives/kernel_block.c
 core_sources += parser/directives/macro.c
 core_sources += parser/directives/managed.c
 core_sources += parser/directives/padding.c

@@ -1,8 +1,6 @@
 /* Can the hardware start the kernel where it is, and can the runtime find it? */
 #include "passes/checks/checked.h"
 
-enum { ENTRY_ALIGNMENT = 256 };
-
 static location place_of(const struct kernel *kernel, const struct symbol *symbol)
 {
     return symbol->where ? symbol->where : kernel->where;

@@ -2,7 +2,7 @@
 #include "passes/checks/checked.h"
 #include "program/kernel/preset.h"
 
-enum { LAST_WORKITEM_ID = 2, LEAST_INITIAL_SGPRS = 16 };
+enum { LAST_WORKITEM_ID = 2 };
 
 static void check_limit(const struct checked_kernel *checked, enum fault_level level, location where,
                         int64_t value, int64_t limit, const char *unit)
@@ -34,8 +34,7 @@ static void check_segment(const struct checked_kernel *checked, enum descriptor_
 /* Processors with the bug need the SGPRs padded. That moves the system's, so it matters where one is read. */
 static void check_initial_sgprs(const struct checked_kernel *checked)
 {
-    if (!target_has(&checked->info.kernel->target, FEATURE_INITIAL_SGPRS_BUG) ||
-        kernel_wave_size(&checked->info) != 32)
+    if (!kernel_pads_initial_sgprs(&checked->info))
         return;
     const unsigned user = (unsigned)kernel_field(&checked->info, KD_USER_SGPR_COUNT);
     const struct presets presets = presets_of(&checked->info);

@@ -2,7 +2,7 @@
  * launches by the metadata, and the hardware by the descriptor. */
 #include "passes/checks/checked.h"
 
-enum { MAX_WORKGROUP_SIZE = 1024, DIMENSIONS = 3, MAX_RESERVED_SGPRS = 6, LAST_MINOR = 2 };
+enum { MAX_RESERVED_SGPRS = 6, LAST_MINOR = 2 };
 
 static bool has_hidden_arguments(const struct metadata_node *root)
 {

@@ -4,8 +4,6 @@
 
 #include "base/round.h"
 
-enum { ACCUM_GRANULE = 4, VCC_SGPRS = 2 };
-
 struct raised_kernel {
     const struct kernel_info *info;
     struct demand demand;
@@ -19,7 +17,7 @@ struct raiser {
     struct number_map described; /* from a descriptor's symbol to one of `kernels` */
 };
 
-static void raise_field(const struct kernel_info *info, enum descriptor_field field, int64_t least)
+void raise_field(const struct kernel_info *info, enum descriptor_field field, int64_t least)
 {
     int64_t value = 0;
     location where = kernel_where(info->kernel, field);

@@ -17,8 +17,10 @@ struct raiser *raise_linked_sizes(struct program *const *inputs, struct program 
  * changed. */
 bool raise_metadata(struct raiser *raiser, const struct program *program, const struct metadata_node *root);
 
-/* The rest is shared with sizes_graphics.c. */
+/* The rest is shared within this folder. */
 
+/* If the processor has the field. */
+void raise_field(const struct kernel_info *info, enum descriptor_field field, int64_t least);
 /* PAL's metadata and Mesa's headers. */
 void raise_graphics_sizes(struct program *program, struct demands *demands);
 /* Those forms are raised only within a source, so this reports a call to managed code in another input. */

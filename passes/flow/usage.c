@@ -34,6 +34,8 @@ static inline void add_instruction(struct usage *usage, const struct instruction
         note_first(&usage->lds, item);
     if (encoding->traits & TRAIT_SCRATCH)
         note_first(&usage->scratch, item);
+    if (encoding->traits & TRAIT_INDEXES_REGISTERS)
+        note_first(&usage->indexing, item);
     usage->wave_sizes |= code->wave_size;
 }
 
@@ -51,6 +53,7 @@ bool usage_join(struct usage *usage, const struct usage *more)
     grew |= note_first(&usage->flat_scratch, more->flat_scratch);
     grew |= note_first(&usage->lds, more->lds);
     grew |= note_first(&usage->scratch, more->scratch);
+    grew |= note_first(&usage->indexing, more->indexing);
     grew |= more->jumps_anywhere && !usage->jumps_anywhere;
     usage->jumps_anywhere |= more->jumps_anywhere;
     return grew;

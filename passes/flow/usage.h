@@ -11,9 +11,9 @@ struct peak {
 
 struct usage {
     struct peak sgprs, vgprs, agprs;
-    const struct item *vcc, *flat_scratch, *lds, *scratch; /* the first use of each, or NULL */
-    bool jumps_anywhere;                                   /* so the rest of its function may run too */
-    uint8_t wave_sizes;                                    /* 32, 64 or both, as bits */
+    const struct item *vcc, *flat_scratch, *lds, *scratch, *indexing; /* the first use of each, or NULL */
+    bool jumps_anywhere; /* so the rest of its function may run too */
+    uint8_t wave_sizes;  /* 32, 64 or both, as bits */
 };
 
 /* For an instruction from source. It decodes nothing. */

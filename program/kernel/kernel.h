@@ -4,7 +4,9 @@
 
 #include "program/program.h"
 
-enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, SGPR_GRANULE = 8, MAX_USER_SGPRS = 16 };
+enum { DESCRIPTOR_SIZE = 64, DESCRIPTOR_ENTRY_OFFSET = 16, ENTRY_ALIGNMENT = 256 };
+enum { DIMENSIONS = 3, MAX_WORKGROUP_SIZE = 1024 };
+enum { ACCUM_GRANULE = 4, VCC_SGPRS = 2, SGPR_GRANULE = 8, MAX_USER_SGPRS = 16 };
 /* With preloaded arguments, the hardware starts this far in. */
 enum { PRELOAD_ENTRY_OFFSET = 256 };
 
@@ -114,6 +116,7 @@ struct kernel {
         struct expr *expr; /* NULL if the source leaves the field out */
         location where;
     } settings[KD_FIELD_COUNT];
+    struct kernel_block *block; /* if a `.kernel` made it */
     enum descriptor_field last_set;
     bool faulty; /* an error was reported, so what follows from it is not */
 };

@@ -1,3 +1,5 @@
+core_sources += program/kernel/block.c program/kernel/block.h
+core_sources += program/kernel/block_metadata.c
 core_sources += program/kernel/fields.c
 core_sources += program/kernel/info.c program/kernel/info.h
 core_sources += program/kernel/kernel.c program/kernel/kernel.h

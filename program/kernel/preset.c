@@ -38,6 +38,11 @@ struct presets presets_of(const struct kernel_info *info)
     return presets;
 }
 
+bool kernel_pads_initial_sgprs(const struct kernel_info *info)
+{
+    return target_has(&info->kernel->target, FEATURE_INITIAL_SGPRS_BUG) && kernel_wave_size(info) == 32;
+}
+
 const char *preset_name(enum descriptor_field field)
 {
     for (unsigned i = 0; i < COUNT_OF(contents); i++) {

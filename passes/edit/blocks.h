@@ -1,0 +1,10 @@
+/* Finishes kernel blocks from their code. */
+#ifndef PASSES_EDIT_BLOCKS_H
+#define PASSES_EDIT_BLOCKS_H
+
+#include "program/program.h"
+
+/* After the last edit, and before program_finish. Returns false after an error. */
+bool finish_kernel_blocks(struct program *program);
+
+#endif
