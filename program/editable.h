@@ -7,7 +7,9 @@
 struct editable {
     struct symbol *begin, *end; /* nameless labels around its code */
     location where;
-    struct managed *managed; /* or NULL */
+    struct managed *managed;     /* or NULL */
+    const struct kernel *kernel; /* of a plain function, or NULL */
+    bool inserts_waits;
 
     const struct kernel *preloading_kernel; /* whose header for older firmware lies in it, or NULL */
     struct symbol *second_entry;            /* a label at the end of that header */

@@ -144,6 +144,7 @@ struct section {
     uint32_t fragment;        /* how many items so far have a size that only layout can tell */
     uint32_t index;           /* in program->sections */
     VEC(struct item) items;
+    uint32_t items_before_insertion; /* how many there were at `.insert_waits` */
     uint32_t size;
     uint64_t address;        /* in a linked file that was read */
     uint64_t stated_address; /* by `.section_address`, or 0 */
@@ -187,6 +188,7 @@ struct program {
     const char *isa_name;                /* from `.amd_amdgpu_isa`, or NULL */
     struct debug_options debug_options;
     struct debug_info *debug; /* NULL if there is none */
+    bool inserts_waits;       /* in each function that starts after its section's `items_before_insertion` */
     bool laid_out, too_large;
     bool lost_dwarf;     /* lifting left its DWARF sections out */
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */

@@ -38,6 +38,8 @@ static void visit_one(struct function function, struct editable *editable, const
                                   .first_item = index_of_label(editable->begin),
                                   .end_item = index_of_label(editable->end)};
     function.symbol = name_of(function.section, extent.first_item);
+    function.kernel = editable->kernel;
+    function.local_calls = managed ? CALLS_RETURN : CALLS_JUMP;
     if (managed) {
         function.scratch = managed->scratch;
         function.first_item = &function.section->items.at[extent.first_item];

@@ -3,6 +3,7 @@
 #include "passes/managed/managed.h"
 
 #include "passes/edit/anchors.h"
+#include "passes/edit/editable.h"
 #include "passes/edit/preload.h"
 #include "passes/edit/repair.h"
 #include "passes/edit/sizes.h"
@@ -84,13 +85,9 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     const struct diags *diags = &program->job->diags;
     const uint32_t earlier_errors = diags->errors;
     struct lowering lowering = {{.program = program}, dump_after, dump};
-    VEC_EACH (each, &program->managed) {
-        struct managed *managed = *each;
-        *VEC_PUSH(&program->job->arena, &program->editable) =
-            (struct editable){managed->begin, managed->end, managed->where, managed, .has_new_code = true};
-    }
-    if (!assign_wwm_vgprs(program) || !program_layout(program) || !decode_words(program) ||
-        !mark_second_entries(program) || !anchor_distances(program))
+    list_managed(program);
+    if (!assign_wwm_vgprs(program) || !program_layout(program) || !list_insertion(program) ||
+        !decode_words(program) || !mark_second_entries(program) || !anchor_distances(program))
         return false;
     read_managed(program, plan_function, &lowering);
     if (diags->errors != earlier_errors || !edits_apply(&lowering.edits))

@@ -1,4 +1,5 @@
-/* Writes the exec handling of managed functions. managed.c is the list of passes. */
+/* Writes the exec handling of managed functions, and the waits of those that ask for them. managed.c is the
+ * list of passes. */
 #ifndef PASSES_MANAGED_MANAGED_H
 #define PASSES_MANAGED_MANAGED_H
 

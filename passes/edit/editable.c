@@ -1,0 +1,134 @@
+#include "passes/edit/editable.h"
+
+#include "passes/edit/edit.h"
+#include "passes/flow/extents.h"
+#include "program/layout.h"
+
+struct lister {
+    struct edits edits;
+    uint32_t *managed_at; /* by symbol: 1 + the number of the managed function that it begins or ends */
+};
+
+/* Part of an extent: a managed function, or plain code around one. */
+struct part {
+    const struct item *start;
+    const struct item *first_item, *last_work; /* NULL while it has none; the first is no label */
+    uint32_t managed;                          /* as in `managed_at` */
+    bool is_entered;                           /* from the part before it, without a branch */
+};
+
+static bool is_work(const struct item *item)
+{
+    const enum action action = item->kind == ITEM_INSTRUCTION ? isa_action(&item->instruction) : DOES_NOP;
+    return action != DOES_NOP && action != DOES_END_CODE && action != DOES_P_EXEC_END;
+}
+
+static bool runs_on(const struct part *part)
+{
+    if (!part->last_work)
+        return part->is_entered;
+    const uint64_t traits = isa_traits(&part->last_work->instruction);
+    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
+}
+
+static bool wants_waits(const struct program *program, const struct section *section, const struct item *item)
+{
+    return program->inserts_waits && item - section->items.at >= section->items_before_insertion;
+}
+
+static void add_plain(struct lister *lister, const struct extent *extent, const struct part *part,
+                      const struct item *end)
+{
+    struct program *program = lister->edits.program;
+    struct section *section = extent->section;
+    const location where = part->first_item->where;
+    const struct item begin = label_item(new_label(program, section, where)),
+                      last = label_item(new_label(program, section, where));
+    edit_add(&lister->edits, section, part->first_item, EDIT_BEFORE, &begin);
+    edit_add(&lister->edits, section, end - 1, EDIT_AFTER, &last);
+    *VEC_PUSH(&program->job->arena, &program->editable) =
+        (struct editable){.begin = begin.label,
+                          .end = last.label,
+                          .where = where,
+                          .kernel = part->first_item->offset == extent->start ? extent->kernel : NULL,
+                          .inserts_waits = true,
+                          .has_new_code = true};
+}
+
+/* Ends the part before `end`, and starts the next one there. */
+static void end_part(struct lister *lister, const struct extent *extent, struct part *part,
+                     const struct item *end)
+{
+    struct program *program = lister->edits.program;
+    if (part->last_work && wants_waits(program, extent->section, part->start)) {
+        if (part->is_entered)
+            diag_error(
+                &program->job->diags, part->first_item->where,
+                "waits cannot be inserted where control runs into or out of managed code; put the whole "
+                "function between .exec_begin and .exec_end");
+        else if (part->managed)
+            program->editable.at[part->managed - 1].inserts_waits = true;
+        else
+            add_plain(lister, extent, part, end);
+    }
+    *part = (struct part){.start = end, .is_entered = runs_on(part)};
+}
+
+/* Without `.type`, a function shares the extent of the one before it, which `.insert_waits` may have left
+ * out.
+ */
+static bool starts_function(const struct program *program, const struct extent *extent,
+                            const struct part *part, const struct item *label)
+{
+    return !part->managed && !runs_on(part) && wants_waits(program, extent->section, label) &&
+           !wants_waits(program, extent->section, part->start) &&
+           (label->label == extent->symbol || label->label->binding != STB_LOCAL);
+}
+
+static void list_extent(struct lister *lister, const struct extent *extent)
+{
+    const struct program *program = lister->edits.program;
+    const struct item *items = extent->section->items.at, *end = items + extent->end_item;
+    struct part part = {.start = items + extent->first_item};
+    for (const struct item *item = part.start; item < end; item++) {
+        if (item->kind != ITEM_LABEL) {
+            part.first_item = part.first_item ? part.first_item : item;
+            part.last_work = is_work(item) ? item : part.last_work;
+            continue;
+        }
+        const uint32_t managed = lister->managed_at[item->label->index];
+        if (managed || starts_function(program, extent, &part, item))
+            end_part(lister, extent, &part, item);
+        if (managed && item->label == program->editable.at[managed - 1].begin)
+            part.managed = managed;
+    }
+    end_part(lister, extent, &part, end);
+}
+
+void list_managed(struct program *program)
+{
+    VEC_EACH (each, &program->managed) {
+        *VEC_PUSH(&program->job->arena, &program->editable) = (struct editable){.begin = (*each)->begin,
+                                                                                .end = (*each)->end,
+                                                                                .where = (*each)->where,
+                                                                                .managed = *each,
+                                                                                .has_new_code = true};
+    }
+}
+
+bool list_insertion(struct program *program)
+{
+    const uint32_t earlier_errors = program->job->diags.errors;
+    if (!program->inserts_waits)
+        return true;
+    struct arena *arena = arena_child(&program->job->arena);
+    struct lister lister = {{.program = program}, ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
+    for (uint32_t i = 0; i < program->editable.count; i++)
+        lister.managed_at[program->editable.at[i].begin->index] =
+            lister.managed_at[program->editable.at[i].end->index] = i + 1;
+    const struct extents extents = find_extents(program, arena);
+    VEC_EACH (extent, &extents.all)
+        list_extent(&lister, extent);
+    arena_reset(arena);
+    return program->job->diags.errors == earlier_errors && edits_apply(&lister.edits);
+}

@@ -1,0 +1,12 @@
+/* Which functions may be edited: the managed ones, and the plain ones that have their waits inserted. */
+#ifndef PASSES_EDIT_EDITABLE_H
+#define PASSES_EDIT_EDITABLE_H
+
+#include "program/editable.h"
+
+/* These fill `program->editable`, in this order. The second needs a layout, and gives each plain function a
+ * label at both ends; it returns false after an error. */
+void list_managed(struct program *program);
+bool list_insertion(struct program *program);
+
+#endif
