@@ -28,20 +28,30 @@ static const char *expand_zstd(struct arena *arena, struct span *packed, uint8_t
 }
 
 /* With room for the worst case, either can fail only for lack of memory. */
-static struct span compress_zlib(struct arena *arena, struct span plain)
+static struct span compress_zlib(struct arena *arena, struct span plain, bool tightly)
 {
     uLong size = compressBound(plain.size);
     uint8_t *packed = arena_alloc(arena, size);
-    if (compress(packed, &size, plain.data, plain.size) != Z_OK)
+    if (compress2(packed, &size, plain.data, plain.size,
+                  tightly ? Z_BEST_COMPRESSION : Z_DEFAULT_COMPRESSION) != Z_OK)
         arena_exhausted(arena);
     return (struct span){packed, size};
 }
 
-static struct span compress_zstd(struct arena *arena, struct span plain)
+static struct span compress_zstd(struct arena *arena, struct span plain, bool tightly)
 {
+    enum { TIGHT_LEVEL = 19 };
     size_t size = ZSTD_compressBound(plain.size);
     uint8_t *packed = arena_alloc(arena, size);
-    size = ZSTD_compress(packed, size, plain.data, plain.size, ZSTD_CLEVEL_DEFAULT);
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    if (!context)
+        arena_exhausted(arena);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, tightly ? TIGHT_LEVEL : ZSTD_CLEVEL_DEFAULT);
+    /* The code for each processor is much like that for the others, and far from it. */
+    if (tightly)
+        ZSTD_CCtx_setParameter(context, ZSTD_c_enableLongDistanceMatching, 1);
+    size = ZSTD_compress2(context, packed, size, plain.data, plain.size);
+    ZSTD_freeCCtx(context);
     if (ZSTD_isError(size))
         arena_exhausted(arena);
     return (struct span){packed, size};
@@ -99,7 +109,7 @@ static void compress_section(struct arena *arena, struct file_section *section, 
     Elf64_Chdr header = {
         .ch_type = compression, .ch_size = plain->sh_size, .ch_addralign = plain->sh_addralign};
     struct span packed =
-        compression_method(compression)->compress(arena, (struct span){section->data, plain->sh_size});
+        compression_method(compression)->compress(arena, (struct span){section->data, plain->sh_size}, false);
     if (sizeof header + packed.size >= plain->sh_size)
         return;
     struct buffer contents = {.arena = arena};

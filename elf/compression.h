@@ -12,7 +12,7 @@ struct method {
     /* Expands the stream at the front of `packed`, and cuts both sizes to what it used. Returns what went
      * wrong, or NULL. */
     const char *(*expand)(struct arena *arena, struct span *packed, uint8_t *plain, size_t *size);
-    struct span (*compress)(struct arena *arena, struct span plain);
+    struct span (*compress)(struct arena *arena, struct span plain, bool tightly);
 };
 
 /* NULL for COMPRESSION_NONE, and for a number that stands for nothing. */

@@ -2,6 +2,7 @@
 
 #include <ar.h>
 #include <check.h>
+#include <md5.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -134,22 +135,70 @@ struct buffer sample_compressed(struct buffer bundle, unsigned version, enum com
     if (version > 1)
         add_number(&out, 16 + 2 * width + size, width);
     add_number(&out, bundle.size, width);
-    add_number(&out, 0, 8);
+    MD5_CTX state;
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    MD5Init(&state);
+    MD5Update(&state, (const uint8_t *)bundle.data, bundle.size);
+    MD5Final(digest, &state);
+    buffer_add(&out, digest, 8);
     buffer_add(&out, packed, size);
     return out;
 }
 
-struct buffer sample_host(struct job *job, struct buffer fatbin)
+struct buffer sample_host_section(struct job *job, const char *name, struct buffer contents)
 {
     struct target target = {0};
     target_select(&target, processor_named("gfx900", strlen("gfx900")));
     struct elf_file file = elf_file_new(job, "host.o", ET_REL, &target);
     elf_file_section_fill(
-        elf_file_add(&file, elf_file_section_new(&job->arena, ".hip_fatbin", SHT_PROGBITS, SHF_ALLOC, 8)),
-        &fatbin);
+        elf_file_add(&file, elf_file_section_new(&job->arena, name, SHT_PROGBITS, SHF_ALLOC, 8)), &contents);
     struct buffer out = {.arena = &job->arena};
     ck_assert(elf_file_write(&file, &out));
     out.data[offsetof(Elf64_Ehdr, e_machine)] = EM_X86_64;
+    return out;
+}
+
+struct buffer sample_host(struct job *job, struct buffer fatbin)
+{
+    return sample_host_section(job, ".hip_fatbin", fatbin);
+}
+
+struct buffer sample_offload_binary(struct buffer object)
+{
+    enum { ENTRY = 32, PAIRS = 72, TEXT = 104 };
+    static const char text[] = "triple\0amdgcn-amd-amdhsa\0arch\0gfx906";
+    const uint64_t numbers[] = {TEXT + sizeof text + object.size,
+                                ENTRY,
+                                PAIRS - ENTRY,
+                                0,
+                                PAIRS,
+                                2,
+                                TEXT + sizeof text,
+                                object.size,
+                                TEXT,
+                                TEXT + 7,
+                                TEXT + 25,
+                                TEXT + 30};
+    struct buffer out = {.arena = object.arena};
+    buffer_add_string(&out, "\x10\xff\x10\xad");
+    add_number(&out, 1, 4);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        add_number(&out, numbers[i], 8);
+    buffer_add(&out, text, sizeof text);
+    buffer_add(&out, object.data, object.size);
+    return out;
+}
+
+struct buffer sample_windows_program(struct buffer fatbin)
+{
+    static const char start[0x58] = {'M', 'Z', [0x3c] = 0x40, [0x40] = 'P', 'E', [0x46] = 1};
+    const uint64_t numbers[] = {fatbin.size, 0, fatbin.size, sizeof start + 40, 0, 0, 0, 0};
+    struct buffer out = {.arena = fatbin.arena};
+    buffer_add(&out, start, sizeof start);
+    buffer_add_string(&out, ".hip_fat");
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        add_number(&out, numbers[i], 4);
+    buffer_add(&out, fatbin.data, fatbin.size);
     return out;
 }
 

@@ -15,6 +15,10 @@ struct buffer sample_bundle(struct buffer object, const char *target);
 struct buffer sample_compressed(struct buffer bundle, unsigned version, enum compression method);
 /* An x86-64 object with these contents in `.hip_fatbin`. */
 struct buffer sample_host(struct job *job, struct buffer fatbin);
+struct buffer sample_host_section(struct job *job, const char *name, struct buffer contents);
+struct buffer sample_windows_program(struct buffer fatbin);
+/* For gfx906. */
+struct buffer sample_offload_binary(struct buffer object);
 struct buffer sample_archive(struct buffer member);
 
 #endif

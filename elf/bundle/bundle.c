@@ -2,10 +2,6 @@
  * and an ID after its length. */
 #include "elf/bundle/bundle.h"
 
-static const char plain_magic[] = "__CLANG_OFFLOAD_BUNDLE__", compressed_magic[] = "CCOB";
-
-enum { NUMBER_WIDTH = 8 };
-
 struct entry {
     uint64_t offset, size;
     const char *id;
@@ -13,11 +9,12 @@ struct entry {
 
 bool is_bundle(struct span bytes)
 {
-    if (span_starts_with(bytes, plain_magic))
+    if (span_starts_with(bytes, BUNDLE_MAGIC))
         return true;
     /* A source may begin with these letters too, but not with the zero in the version's high byte. */
-    size_t high_byte = strlen(compressed_magic) + 1;
-    return span_starts_with(bytes, compressed_magic) && bytes.size > high_byte && !bytes.data[high_byte];
+    size_t high_byte = strlen(COMPRESSED_BUNDLE_MAGIC) + 1;
+    return span_starts_with(bytes, COMPRESSED_BUNDLE_MAGIC) && bytes.size > high_byte &&
+           !bytes.data[high_byte];
 }
 
 bool search_corrupt(const struct search *search, const char *format, ...)
@@ -29,17 +26,23 @@ bool search_corrupt(const struct search *search, const char *format, ...)
     return diag_error(&search->job->diags, NO_LOCATION, "'%s' is corrupt: %s", search->path, problem);
 }
 
+static bool is_id(const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] < ' ' || text[i] > '~')
+            return false;
+    }
+    return length;
+}
+
 static bool take_entry(struct search *search, struct span *table, struct entry *entry)
 {
     uint64_t length;
-    if (!span_take_number(table, NUMBER_WIDTH, &entry->offset) ||
-        !span_take_number(table, NUMBER_WIDTH, &entry->size) ||
-        !span_take_number(table, NUMBER_WIDTH, &length) || length > table->size)
+    if (!span_take_number(table, BUNDLE_NUMBER_WIDTH, &entry->offset) ||
+        !span_take_number(table, BUNDLE_NUMBER_WIDTH, &entry->size) ||
+        !span_take_number(table, BUNDLE_NUMBER_WIDTH, &length) || length > table->size)
         return search_corrupt(search, "a bundle's list of entries reaches past the end; is it truncated?");
-    bool is_text = length;
-    for (size_t i = 0; i < length && is_text; i++)
-        is_text = table->data[i] >= ' ' && table->data[i] <= '~';
-    if (!is_text)
+    if (!is_id((const char *)table->data, length))
         return search_corrupt(search, "a bundle has an entry whose ID is not text");
     entry->id = arena_string(&search->job->arena, (const char *)table->data, length);
     *table = span_after(*table, length);
@@ -52,33 +55,46 @@ static const char *processor_in_id(struct arena *arena, const char *id)
     return dash ? arena_string(arena, dash + 1, strcspn(dash + 1, ":")) : "";
 }
 
-static void list_entry(struct search *search, const struct entry *entry, struct span bundle)
+/* `bundle` may be NULL; else this is its last entry so far. */
+static void list_entry(struct search *search, struct bundle_entry entry, const struct bundle *bundle)
 {
-    if (!entry->size || !strstr(entry->id, "-amdgcn-"))
+    if (!entry.contents.size || !strstr(entry.id, "-amdgcn-"))
         return;
     struct arena *arena = &search->job->arena;
-    struct span contents = {bundle.data + entry->offset, entry->size};
-    const char *processor = code_object_processor(contents);
+    const char *processor = code_object_processor(entry.contents);
     *VEC_PUSH(arena, search->found) =
-        (struct code_object){.id = entry->id,
-                             .processor = processor ? processor : processor_in_id(arena, entry->id),
-                             .data = contents.data,
-                             .size = contents.size};
+        (struct code_object){.id = entry.id,
+                             .processor = processor ? processor : processor_in_id(arena, entry.id),
+                             .data = entry.contents.data,
+                             .size = entry.contents.size,
+                             .bundle = bundle,
+                             .entry = bundle ? bundle->entries.count - 1 : 0};
+}
+
+bool search_contents(struct search *search, const char *id, struct span contents)
+{
+    if (!is_id(id, strlen(id)))
+        return search_corrupt(search, "it has an entry whose ID is not text");
+    if (is_bundle(contents))
+        return bundles_search(search, contents);
+    list_entry(search, (struct bundle_entry){id, contents}, NULL);
+    return true;
 }
 
 /* Takes the bundle off the front of `rest`. It ends where its table or its last entry does. */
-static bool search_plain(struct search *search, struct span *rest)
+static bool search_plain(struct search *search, struct span *rest, struct bundle *bundle)
 {
-    if (!span_starts_with(*rest, plain_magic))
+    if (!span_starts_with(*rest, BUNDLE_MAGIC))
         return search_corrupt(search, "it has other data where an offload bundle should begin");
-    struct span table = span_after(*rest, strlen(plain_magic));
+    struct span table = span_after(*rest, strlen(BUNDLE_MAGIC));
     uint64_t count, end = 0, claimed = 0;
-    if (!span_take_number(&table, NUMBER_WIDTH, &count))
+    if (!span_take_number(&table, BUNDLE_NUMBER_WIDTH, &count))
         return search_corrupt(search, "it ends inside the header of a bundle; is it truncated?");
     for (struct entry entry = {0}; count; count--) {
         if (!take_entry(search, &table, &entry))
             return false;
-        if (entry.offset > rest->size || entry.size > rest->size - entry.offset)
+        struct span contents;
+        if (!span_part(*rest, entry.offset, entry.size, &contents))
             return search_corrupt(search, "the entry '%.100s' reaches past the end; is it truncated?",
                                   entry.id);
         if (end < entry.offset + entry.size)
@@ -86,28 +102,35 @@ static bool search_plain(struct search *search, struct span *rest)
         claimed += entry.size;
         if (claimed > end)
             return search_corrupt(search, "the entry '%.100s' overlaps another", entry.id);
-        list_entry(search, &entry, *rest);
+        while (entry.size && entry.offset % bundle->alignment)
+            bundle->alignment /= 2;
+        *VEC_PUSH(&search->job->arena, &bundle->entries) = (struct bundle_entry){entry.id, contents};
+        list_entry(search, *VEC_LAST(&bundle->entries), bundle);
     }
     size_t table_end = rest->size - table.size;
     *rest = span_after(*rest, end > table_end ? end : table_end);
     return true;
 }
 
-static bool search_compressed(struct search *search, struct span *rest)
+static bool search_one(struct search *search, struct span *rest, struct bundle *bundle)
 {
     struct span plain;
-    *rest = span_after(*rest, strlen(compressed_magic));
-    return bundle_expand(search, rest, &plain) && search_plain(search, &plain);
+    if (!span_starts_with(*rest, COMPRESSED_BUNDLE_MAGIC))
+        return search_plain(search, rest, bundle);
+    return bundle_expand(search, rest, bundle, &plain) && search_plain(search, &plain, bundle);
 }
 
 bool bundles_search(struct search *search, struct span bytes)
 {
-    while (bytes.size) {
-        if (!bytes.data[0])
-            bytes = span_after(bytes, 1);
-        else if (!(span_starts_with(bytes, compressed_magic) ? search_compressed : search_plain)(search,
-                                                                                                 &bytes))
+    for (bytes = span_after_zeros(bytes); bytes.size;) {
+        const struct span start = bytes;
+        struct bundle *bundle = ARENA_NEW(&search->job->arena, struct bundle);
+        bundle->alignment = BUNDLE_ALIGNMENT;
+        if (!search_one(search, &bytes, bundle))
             return false;
+        bundle->stored = (struct span){start.data, start.size - bytes.size};
+        bytes = span_after_zeros(bytes);
+        bundle->room = start.size - bytes.size;
     }
     return true;
 }

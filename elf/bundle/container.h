@@ -1,5 +1,5 @@
-/* The files that carry code objects: a bare ELF file, a clang offload bundle, plain or compressed, and a
- * host program, object, library or archive with bundles in its `.hip_fatbin` section. */
+/* The files that carry code objects: a bare ELF file, a clang offload bundle, plain or compressed, one of
+ * LLVM's offload binaries, and a host program, object, library or archive with these in its sections. */
 #ifndef ELF_BUNDLE_CONTAINER_H
 #define ELF_BUNDLE_CONTAINER_H
 
@@ -10,6 +10,8 @@ struct code_object {
     const char *processor; /* "gfx90a", even if gfxas does not know it; "" if nothing tells */
     const void *data;      /* for elf_read; lies in the file's bytes or in the job's arena */
     size_t size;
+    const struct bundle *bundle; /* that it is an entry of, or NULL */
+    uint32_t entry;
 };
 
 typedef VEC(struct code_object) code_object_list;

@@ -6,7 +6,21 @@
 #include "tests/samples.h"
 #include "tests/suite.h"
 
-enum kind { OBJECT, LINKED, PAL, BUNDLE, ZLIB_BUNDLE, ZSTD_BUNDLE, FATBIN, ARCHIVE, KIND_COUNT };
+enum kind {
+    OBJECT,
+    LINKED,
+    PAL,
+    BUNDLE,
+    ZLIB_BUNDLE,
+    ZSTD_BUNDLE,
+    FATBIN,
+    ENTRY_SECTION,
+    OFFLOAD_BINARY,
+    OFFLOAD_SECTION,
+    WINDOWS_PROGRAM,
+    ARCHIVE,
+    KIND_COUNT
+};
 
 enum { USUAL_ROUNDS = 1000, MAX_CHANGES = 4 };
 
@@ -26,6 +40,14 @@ static struct buffer sample(struct job *job, enum kind kind)
         return sample_compressed(bundle, 3, COMPRESSION_ZSTD);
     case FATBIN:
         return sample_host(job, bundle);
+    case ENTRY_SECTION:
+        return sample_host_section(job, "__CLANG_OFFLOAD_BUNDLE__hipv4-amdgcn-amd-amdhsa--gfx906", object);
+    case OFFLOAD_BINARY:
+        return sample_offload_binary(object);
+    case OFFLOAD_SECTION:
+        return sample_host_section(job, ".llvm.offloading", sample_offload_binary(bundle));
+    case WINDOWS_PROGRAM:
+        return sample_windows_program(bundle);
     case ARCHIVE:
         return sample_archive(sample_host(job, sample_compressed(bundle, 2, COMPRESSION_ZSTD)));
     default:
@@ -121,7 +143,7 @@ START_TEST(damage_gives_text_or_an_error)
     for (uint64_t round = 0; round < rounds; round++)
         accepted += is_mutant_accepted(&state, file);
     ck_assert_uint_lt(accepted, rounds);
-    ck_assert(accepted || _i == ZLIB_BUNDLE); /* which has a checksum */
+    ck_assert(accepted || _i == ZLIB_BUNDLE || _i == ZSTD_BUNDLE); /* which have a hash */
     arena_reset(&job.arena);
 }
 END_TEST

@@ -1,6 +1,7 @@
-/* A compressed bundle is its magic, a version, a method, its own size, the plain bundle's size, a hash for
- * caches, and the compressed bytes. */
+/* A compressed bundle is its magic, a version, a method, its own size, the plain bundle's size, the start
+ * of the plain bundle's MD5 hash, and the compressed bytes. */
 #include <inttypes.h>
+#include <md5.h>
 
 #include "elf/compression.h"
 
@@ -13,7 +14,7 @@ static const struct {
 
 struct compressed {
     const struct method *method;
-    uint64_t plain_size;
+    uint64_t version, compression, plain_size, hash;
     struct span packed; /* in version 1, with all that follows it */
 };
 
@@ -24,22 +25,24 @@ static bool report_truncation(const struct search *search)
 
 static bool read_header(const struct search *search, struct span rest, struct compressed *bundle)
 {
-    enum { MAGIC_SIZE = 4 };
-    uint64_t available = MAGIC_SIZE + rest.size, version, method, total, hash;
+    uint64_t available = rest.size, version, method, total;
+    rest = span_after(rest, strlen(COMPRESSED_BUNDLE_MAGIC));
     if (!span_take_number(&rest, CODE_WIDTH, &version) || !span_take_number(&rest, CODE_WIDTH, &method))
         return report_truncation(search);
     if (version < 1 || version > COUNT_OF(size_widths))
         return diag_error(&search->job->diags, NO_LOCATION,
                           "'%s' has a compressed bundle of version %" PRIu64 "; expected 1 to %zu",
                           search->path, version, COUNT_OF(size_widths));
-    bundle->method = compression_method(COMPRESSION_ZLIB + method); /* bundles count from 0 */
+    bundle->version = version;
+    bundle->compression = COMPRESSION_ZLIB + method; /* bundles count from 0 */
+    bundle->method = compression_method(bundle->compression);
     if (!bundle->method)
         return diag_error(&search->job->diags, NO_LOCATION,
                           "'%s' has a bundle compressed by method %" PRIu64 "; expected zlib or zstd",
                           search->path, method);
     if (!span_take_number(&rest, size_widths[version - 1].total, &total) ||
         !span_take_number(&rest, size_widths[version - 1].plain, &bundle->plain_size) ||
-        !span_take_number(&rest, HASH_WIDTH, &hash) || total > available)
+        !span_take_number(&rest, HASH_WIDTH, &bundle->hash) || total > available)
         return report_truncation(search);
     uint64_t header_size = available - rest.size;
     if (!size_widths[version - 1].total)
@@ -63,7 +66,17 @@ static bool check_plain_size(struct search *search, const struct compressed *bun
                       MAX_EXPANDED_GIB);
 }
 
-bool bundle_expand(struct search *search, struct span *rest, struct span *plain)
+static uint64_t hash_of(struct span plain)
+{
+    MD5_CTX state;
+    uint8_t digest[MD5_DIGEST_LENGTH];
+    MD5Init(&state);
+    MD5Update(&state, plain.data, plain.size);
+    MD5Final(digest, &state);
+    return span_number_at((struct span){digest, sizeof digest}, 0, HASH_WIDTH);
+}
+
+bool bundle_expand(struct search *search, struct span *rest, struct bundle *found, struct span *plain)
 {
     struct compressed bundle = {.method = compression_method(COMPRESSION_ZLIB)};
     if (!read_header(search, *rest, &bundle) || !check_plain_size(search, &bundle))
@@ -79,6 +92,26 @@ bool bundle_expand(struct search *search, struct span *rest, struct span *plain)
         return search_corrupt(search, "a bundle expands to %zu bytes, but claims %" PRIu64, size,
                               bundle.plain_size);
     *plain = (struct span){bytes, size};
+    if (hash_of(*plain) != bundle.hash)
+        return search_corrupt(search, "what a compressed bundle holds does not match its hash");
+    found->version = (unsigned)bundle.version;
+    found->compression = (enum compression)bundle.compression;
     *rest = span_after(*rest, (size_t)(bundle.packed.data - rest->data) + bundle.packed.size);
     return true;
+}
+
+void bundle_compress(const struct bundle *bundle, struct span plain, bool tightly, struct buffer *out)
+{
+    const struct span packed = compression_method(bundle->compression)->compress(out->arena, plain, tightly);
+    const size_t total_width = size_widths[bundle->version - 1].total,
+                 plain_width = size_widths[bundle->version - 1].plain;
+    const size_t start = out->size;
+    buffer_add_string(out, COMPRESSED_BUNDLE_MAGIC);
+    add_little_endian(out, bundle->version, CODE_WIDTH);
+    add_little_endian(out, bundle->compression - COMPRESSION_ZLIB, CODE_WIDTH);
+    add_little_endian(out, out->size - start + total_width + plain_width + HASH_WIDTH + packed.size,
+                      total_width);
+    add_little_endian(out, plain.size, plain_width);
+    add_little_endian(out, hash_of(plain), HASH_WIDTH);
+    buffer_add(out, packed.data, packed.size);
 }
