@@ -93,11 +93,12 @@ static enum decoding try_forms(const struct target *target, struct instruction *
 {
     const struct encoding *encoding = form_encoding(instruction->form);
     struct decoder decoder;
-    if ((encoding->traits & TRAIT_TRUE16 && !target->real_true16) ||
-        !decode_arguments(target, instruction, &decoder) || decoder.size > available)
+    if (!decode_arguments(target, instruction, &decoder) || decoder.size > available)
         return DECODED_NOTHING;
     instruction->size = (uint8_t)decoder.size;
     memset((char *)instruction->words + decoder.size, 0, sizeof instruction->words - decoder.size);
+    if (encoding->traits & TRAIT_TRUE16 && !target->real_true16)
+        return DECODED_LOOSELY; /* which tells the right registers, if no other form is exact */
 
     struct statement statement = {.arguments = decoder.arguments, .count = decoder.count};
     unsigned suffix = encoding->prints_suffix || !decoder.count ? encoding->suffix : SUFFIX_NONE;

@@ -39,7 +39,7 @@ void target_select(struct target *target, const struct processor *processor)
     target->sramecc = target_has(target, FEATURE_SRAMECC) ? SETTING_ANY : SETTING_UNSUPPORTED;
     target->wave_size = target_has(target, FEATURE_WAVE32) ? 32 : 64;
     target->code_object_version = processor->generic_version ? 6 : 5;
-    target->real_true16 = target_has(target, FEATURE_HALF_REGISTERS);
+    target->real_true16 = target_has(target, FEATURE_HALVES_BY_DEFAULT);
 }
 
 /* The start of the dash-separated part with that index, or the end of the text. */

@@ -78,8 +78,9 @@ static inline bool is_offered(const struct target *target, const struct candidat
     if (!target_in(target, candidate->instruction_sets))
         return false;
     const struct encoding *encoding = form_encoding(candidate->form);
+    /* In a short compare, LLVM takes .l and .h in either mode. */
     return (!suffix || encoding->suffix == suffix) &&
-           (target->real_true16 || !(encoding->traits & TRAIT_TRUE16));
+           (target->real_true16 || !(encoding->traits & TRAIT_TRUE16) || encoding->format == FORMAT_VOPC_32);
 }
 
 /* Encoding. A NULL argument stands for the whole statement. The first two return false. */

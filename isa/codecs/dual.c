@@ -55,8 +55,16 @@ static int bank_of(const struct placed *placed)
     return placed->reg.first % bank_counts[port_of(placed->slot)];
 }
 
+static bool are_two_moves(const struct encoder *encoder)
+{
+    return isa_forms[encoder->out.form].opcode == OP_V_DUAL_MOV_B32 &&
+           isa_forms[encoder->out.partner].opcode == OP_V_DUAL_MOV_B32;
+}
+
 bool check_banks(struct encoder *encoder)
 {
+    if (target_has(encoder->target, FEATURE_PAIRED_MOVES) && are_two_moves(encoder))
+        return true;
     const struct placed *used[PORT_COUNT] = {NULL};
     for (unsigned i = 0; i < encoder->placed_count; i++) {
         const struct placed *placed = &encoder->placed[i];

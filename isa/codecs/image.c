@@ -101,12 +101,17 @@ bool check_multisampled(struct encoder *encoder)
 /* 1 where there is no NSA. */
 static unsigned most_entries(const struct slot *slot)
 {
-    return 1 + 4 * ((1U << slot->bits.pieces[1].width) - 1);
+    return slot->parameter ? slot->parameter : 1 + 4 * ((1U << slot->bits.pieces[1].width) - 1);
+}
+
+static bool is_listed(const struct instruction *instruction, const struct slot *slot)
+{
+    return slot->parameter || image_nsa_words(instruction);
 }
 
 static bool has_wide_entries(const struct slot *slot)
 {
-    return most_entries(slot) == RAY_PARTS;
+    return most_entries(slot) <= RAY_PARTS;
 }
 
 static bool is_nsa(const struct slot *slot, const struct argument *argument)
@@ -121,18 +126,24 @@ static bool encode_entry(struct encoder *encoder, const struct slot *slot, const
         return mismatch(encoder, item, "expected a VGPR");
     if (!encode_vector(encoder, slot, item, 0))
         return false;
-    if (entry)
-        encoder->out.words[FIRST_NSA_WORD + (entry - 1) / 4] |= get_bits(encoder->out.words, slot->bits)
-                                                                << (entry - 1) % 4 * 8;
+    set_bits(encoder->out.words, image_entry_bits(slot, entry), get_bits(encoder->out.words, slot->bits));
     encoder->out.address_dwords += current_placed(encoder)->reg.count;
     return true;
+}
+
+static unsigned added_words(const struct slot *slot, unsigned entries)
+{
+    return slot->parameter ? 0 : (entries + 2) / 4;
 }
 
 /* Leaves the total size in `address_dwords`. */
 static bool encode_address(struct encoder *encoder, const struct slot *slot, const struct argument *argument)
 {
     if (!is_nsa(slot, argument))
-        return encode_entry(encoder, slot, argument, 0);
+        return encode_entry(encoder, slot, argument, 0) &&
+               (!slot->parameter || encoder->out.address_dwords == 1 ||
+                refuse(encoder, argument, "on %s an address is a list, such as [v0, v1], and not a range",
+                       encoder->target->processor->name));
     if (argument->count > most_entries(slot))
         return refuse(encoder, argument, "an address list has at most %u entries on %s%s", most_entries(slot),
                       encoder->target->processor->name,
@@ -142,7 +153,7 @@ static bool encode_address(struct encoder *encoder, const struct slot *slot, con
         if (!encode_entry(encoder, slot, &argument->items[entry], entry))
             return false;
     }
-    unsigned words = (argument->count + 2) / 4;
+    unsigned words = added_words(slot, argument->count);
     set_bits(encoder->out.words, slot->bits, words * REG_V0 + get_bits(encoder->out.words, slot->bits));
     encoder->out.size += 4 * words;
     return true;
@@ -175,12 +186,12 @@ static bool has_entries(const struct argument *list, struct entries entries)
     return true;
 }
 
-static bool decode_entries(struct decoder *decoder, struct entries entries)
+static bool decode_entries(struct decoder *decoder, const struct slot *slot, struct entries entries)
 {
     unsigned words = image_nsa_words(decoder->instruction);
     decoder->size = decoder->encoding->size + 4 * words;
     struct argument *items = decoder_add_items(decoder, decoder_add(decoder, ARG_LIST), entries.count);
-    bool fits = words == (entries.count + 2) / 4;
+    bool fits = words == added_words(slot, entries.count);
     for (unsigned i = 0; i < entries.count; i++) {
         struct reg reg = {(uint16_t)image_address_vgpr(decoder->instruction, i), entries.dwords[i],
                           HALF_NONE};
@@ -202,14 +213,14 @@ bool check_image_address(struct encoder *encoder)
     const struct placed *vaddr = find_placed(encoder, WORD_VADDR);
     struct dword_bounds bounds = image_address_bounds(&encoder->out);
     unsigned written = encoder->out.address_dwords, needed = image_address_dwords(&encoder->out);
-    bool is_list = image_nsa_words(&encoder->out);
+    bool is_list = is_listed(&encoder->out, vaddr->slot) && written > 1;
     if (!encoding_slot(encoder->encoding, WORD_DIM))
         return has_form_for(bounds, written, false) ||
                refuse(encoder, vaddr->argument, "this instruction's address is %u to %u VGPRs, not %u",
                       bounds.least, bounds.most, written);
     if (is_list && !has_entries(vaddr->argument, image_entries(vaddr->slot, written)))
         return refuse(encoder, vaddr->argument, "each entry of an address list is one VGPR%s",
-                      has_wide_entries(vaddr->slot) ? ", but a fifth may be a range" : "");
+                      has_wide_entries(vaddr->slot) ? ", but the last of a full list may be a range" : "");
     bool is_padded = is_list ? needed == vaddr->argument->count : written == PADDED_ADDRESS && needed > 4;
     if (written != needed && !(is_padded && written > needed))
         return refuse(encoder, vaddr->argument, "with this dim and a16, the address is %u VGPR%s, not %u",
@@ -239,8 +250,9 @@ static bool decode_image_address(struct decoder *decoder, const struct slot *slo
 {
     unsigned dwords = decoded_address_dwords(decoder);
     struct dword_bounds bounds = image_address_bounds(decoder->instruction);
-    if (image_nsa_words(decoder->instruction))
-        return decode_entries(decoder, image_entries(slot, dwords)) && has_form_for(bounds, dwords, true);
+    if (image_nsa_words(decoder->instruction) || (slot->parameter && dwords > 1))
+        return decode_entries(decoder, slot, image_entries(slot, dwords)) &&
+               has_form_for(bounds, dwords, true);
     if (dwords > bounds.most && dwords > 4 && dwords < PADDED_ADDRESS)
         dwords = PADDED_ADDRESS;
     return decode_vector(decoder, slot, dwords) && has_form_for(bounds, dwords, false);
@@ -259,6 +271,9 @@ static struct entries ray_entries(const struct instruction *instruction, const s
 {
     if (!has_wide_entries(slot))
         return image_entries(slot, ray_dwords(instruction, slot));
+    if (slot->writes)
+        return (struct entries){
+            RAY_PARTS, {2, 2, VECTOR_DWORDS, VECTOR_DWORDS, (uint8_t)(slot->dwords - 4 - 2 * VECTOR_DWORDS)}};
     uint8_t node = (uint8_t)(slot->dwords - 1 - 3 * VECTOR_DWORDS);
     return (struct entries){RAY_PARTS - field(instruction, WORD_A16),
                             {node, 1, VECTOR_DWORDS, VECTOR_DWORDS, VECTOR_DWORDS}};
@@ -272,7 +287,7 @@ bool check_ray_address(struct encoder *encoder)
     if (written != needed)
         return refuse(encoder, vaddr->argument, "%s a16, the ray is %u VGPRs, not %u",
                       field(&encoder->out, WORD_A16) ? "with" : "without", needed, written);
-    if (!image_nsa_words(&encoder->out) ||
+    if (!is_listed(&encoder->out, vaddr->slot) ||
         has_entries(vaddr->argument, ray_entries(&encoder->out, vaddr->slot)))
         return true;
     return refuse(encoder, vaddr->argument, "expected a list of %s",
@@ -282,8 +297,8 @@ bool check_ray_address(struct encoder *encoder)
 
 static bool decode_ray_address(struct decoder *decoder, const struct slot *slot)
 {
-    if (image_nsa_words(decoder->instruction))
-        return decode_entries(decoder, ray_entries(decoder->instruction, slot));
+    if (is_listed(decoder->instruction, slot))
+        return decode_entries(decoder, slot, ray_entries(decoder->instruction, slot));
     return decode_vector(decoder, slot, ray_dwords(decoder->instruction, slot));
 }
 

@@ -1,4 +1,5 @@
 core_sources += isa/codecs/buffer_format.c
+core_sources += isa/codecs/cache_policy.c
 core_sources += isa/codecs/call.h
 core_sources += isa/codecs/codec.c isa/codecs/codec.h
 core_sources += isa/codecs/constant.c

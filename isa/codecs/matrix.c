@@ -1,7 +1,7 @@
 /* The operands of matrix products. */
 #include "isa/codecs/codec.h"
 
-check_function check_addend_file, check_addend_overlap, check_factor_sizes;
+check_function check_addend_file, check_addend_overlap, check_factor_sizes, check_negations;
 
 /* The addend: registers, or one value for every element. */
 
@@ -107,6 +107,22 @@ bool check_factor_sizes(struct encoder *encoder)
 {
     return has_its_size(encoder, find_placed(encoder, WORD_SRC0)) &&
            has_its_size(encoder, find_placed(encoder, WORD_SRC1));
+}
+
+/* `with=MASK` on neg_lo and neg_hi: these sources have no sign to change. */
+bool check_negations(struct encoder *encoder)
+{
+    for (const struct placed *list = encoder->placed; list < encoder->placed + encoder->placed_count;
+         list++) {
+        if (list->slot->word != WORD_NEG_LO && list->slot->word != WORD_NEG_HI)
+            continue;
+        for (unsigned i = 0; i < list->argument->count; i++) {
+            if (list->slot->parameter >> i & 1 && list->argument->items[i].integer)
+                return refuse(encoder, list->argument, "%s cannot apply %s to src%u",
+                              encoder_mnemonic(encoder), word_text(list->slot->word), i);
+        }
+    }
+    return true;
 }
 
 /* Constant bits beyond the 64 that identify a form. The source never names them. */

@@ -51,13 +51,17 @@ const struct codec codec_keyword = {encode_keyword, decode_keyword, claims_keywo
 
 bool check_atomic_result(struct encoder *encoder)
 {
-    enum word word = target_has(encoder->target, FEATURE_CDNA3) ? WORD_SC0 : WORD_GLC;
+    const bool by_hint = encoding_slot(encoder->encoding, WORD_TH);
+    const enum word word = by_hint                                      ? WORD_TH
+                           : target_has(encoder->target, FEATURE_CDNA3) ? WORD_SC0
+                                                                        : WORD_GLC;
+    const char *request = by_hint ? "th:TH_ATOMIC_RETURN" : word_text(word);
     const struct placed *flag = find_placed(encoder, word);
-    bool asks = flag && flag->argument->word == word;
+    const bool asks = flag && get_bits(encoder->out.words, flag->slot->bits) & 1;
     if (encoder->encoding->traits & TRAIT_RETURNS)
-        return asks || refuse(encoder, NULL, "an atomic with a destination needs %s", word_text(word));
-    return !asks || refuse(encoder, flag->argument, "%s returns the old value, so it needs a destination",
-                           word_text(word));
+        return asks || refuse(encoder, NULL, "an atomic with a destination needs %s", request);
+    return !asks ||
+           refuse(encoder, flag->argument, "%s returns the old value, so it needs a destination", request);
 }
 
 bool check_one_data_file(struct encoder *encoder)

@@ -363,3 +363,11 @@ bool check_returns(struct encoder *encoder)
     return (glc && glc->argument->word == WORD_GLC) ||
            mismatch(encoder, NULL, "only with glc does an atomic return a value");
 }
+
+bool check_barrier_id(struct encoder *encoder)
+{
+    const struct placed *id = find_placed(encoder, WORD_SSRC0);
+    return id->kind != PLACED_REGISTER || id->reg.first == REG_M0 ||
+           refuse(encoder, id->argument,
+                  "a barrier is named by a constant or by m0; the work-group's own is -1");
+}

@@ -9,7 +9,7 @@ struct dimension {
     bool multisampled;
 };
 
-enum { DIM_1D_ARRAY = 4, MOST_AXES = 3 };
+enum { FIRST_NSA_WORD = 2, DIM_1D_ARRAY = 4, MOST_AXES = 3 };
 
 /* By the value of `dim`. */
 static const struct dimension dimensions[] = {{1, 1, false}, {2, 2, false}, {3, 3, false}, {2, 3, false},
@@ -77,12 +77,20 @@ unsigned image_nsa_words(const struct instruction *instruction)
     return field(instruction, WORD_VADDR) / REG_V0;
 }
 
+struct bits image_entry_bits(const struct slot *vaddr, unsigned entry)
+{
+    const unsigned first = vaddr->bits.pieces[0].low;
+    const unsigned low = vaddr->parameter ? (entry < 4 ? first + 8 * entry : first - 8)
+                                          : (entry ? 32 * FIRST_NSA_WORD + 8 * (entry - 1) : first);
+    return (struct bits){{{(uint8_t)low, 8}}};
+}
+
 unsigned image_address_vgpr(const struct instruction *instruction, unsigned entry)
 {
-    unsigned last = 4 * image_nsa_words(instruction), listed = entry < last ? entry : last;
-    uint32_t byte = listed ? instruction->words[FIRST_NSA_WORD + (listed - 1) / 4] >> (listed - 1) % 4 * 8
-                           : field(instruction, WORD_VADDR);
-    return REG_V0 + byte % REG_V0 + entry - listed;
+    const struct slot *vaddr = encoding_slot(form_encoding(instruction->form), WORD_VADDR);
+    const unsigned last = vaddr->parameter ? vaddr->parameter - 1U : 4 * image_nsa_words(instruction);
+    const unsigned listed = entry < last ? entry : last;
+    return REG_V0 + get_bits(instruction->words, image_entry_bits(vaddr, listed)) + entry - listed;
 }
 
 /* gfx9: what is left of the written address without its other parts. */

@@ -2,7 +2,7 @@
 #ifndef ISA_EFFECTS_IMAGE_H
 #define ISA_EFFECTS_IMAGE_H
 
-#include "isa/isa.h"
+#include "isa/form.h"
 
 enum { MAX_DERIVED_DWORDS = 3 };
 
@@ -22,8 +22,9 @@ struct dword_bounds {
 struct dword_bounds image_address_bounds(const struct instruction *instruction);
 
 /* With NSA, the address is a list of registers whose numbers follow the instruction's second word, a byte
- * each. The last entry of a full list continues in consecutive VGPRs. */
-enum { FIRST_NSA_WORD = 2 };
+ * each. The last entry of a full list continues in consecutive VGPRs. A vaddr slot with `with=N` is always a
+ * list, of up to N entries, and adds no words. */
+struct bits image_entry_bits(const struct slot *vaddr, unsigned entry);
 unsigned image_nsa_words(const struct instruction *instruction);
 unsigned image_address_vgpr(const struct instruction *instruction, unsigned entry);
 

@@ -1,5 +1,9 @@
 #include "isa/effects/immediates.h"
 
+#include "isa/codecs/codec.h"
+
+extern const struct codec codec_segment_offset;
+
 enum export_kind isa_export_kind(const struct target *target, const struct instruction *export)
 {
     uint32_t code = isa_field(export, WORD_TARGET);
@@ -23,9 +27,9 @@ int64_t isa_memory_offset(const struct instruction *instruction)
     const struct slot *slot = encoding_slot(form_encoding(instruction->form), WORD_OFFSET);
     if (!slot)
         return 0;
-    int64_t sign = isa_traits(instruction) & (TRAIT_BUFFER | TRAIT_FLAT)
-                       ? 0
-                       : (INT64_C(1) << bits_width(slot->bits)) / 2;
+    const bool is_unsigned = isa_traits(instruction) & (TRAIT_BUFFER | TRAIT_FLAT) &&
+                             isa_codecs[slot->codec] != &codec_segment_offset;
+    const int64_t sign = is_unsigned ? 0 : (INT64_C(1) << bits_width(slot->bits)) / 2;
     return (get_bits(instruction->words, slot->bits) ^ sign) - sign;
 }
 

@@ -3,6 +3,9 @@
 #include "isa/codecs/codec.h"
 #include "isa/float.h"
 
+/* The only list that is written is a ray, and of that only the origin and the direction. */
+enum { RAY_VECTOR_DWORDS = 3 };
+
 static int64_t constant_of(const struct slot *slot, const struct argument *argument)
 {
     if (argument->kind == ARG_INTEGER)
@@ -18,8 +21,10 @@ static struct operand *add_argument(struct operand *out, struct operand operand,
 {
     operand.is_plain = !(argument->modifiers & ~MODIFIER_LIT);
     if (argument->kind == ARG_LIST) {
-        for (unsigned i = 0; i < argument->count; i++)
+        for (unsigned i = 0; i < argument->count; i++) {
+            operand.writes = slot->writes && argument->items[i].reg.count == RAY_VECTOR_DWORDS;
             out = add_argument(out, operand, slot, &argument->items[i]);
+        }
         return out;
     }
     if (argument->kind == ARG_REGISTER) {

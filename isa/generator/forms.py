@@ -94,10 +94,11 @@ class Forms:
                 yield Way(self.encodings.setdefault(encoding, len(self.encodings)), layout, int(offset, 0), rank)
 
     def add_row(self, row: Row) -> None:
+        withdrawals = [line.condition for line in self.tables.withdrawn if line.words[0] == row.name]
         for index, features in enumerate(self.instruction_sets):
             generation = next(name for name in GENERATIONS if name in features)
             number = row.numbers.get(generation)
-            if number is None or not row.line.condition.holds(features):
+            if number is None or not row.line.condition.holds(features) or any(w.holds(features) for w in withdrawals):
                 continue
             key = (row.encodings, row.shape, index)
             if (ways := self.ways.get(key)) is None:

@@ -99,6 +99,7 @@ class Tables:
     declared: dict[str, list[str]] = field(default_factory=dict)  # traits, flags, actions, roles, counters and words
     derived_tags: list[Line] = field(default_factory=list)
     variants: list[Line] = field(default_factory=list)
+    withdrawn: list[Line] = field(default_factory=list)
     aliases: list[Line] = field(default_factory=list)
     counterparts: list[Line] = field(default_factory=list)
     names: dict[str, list[tuple[str, int, Condition]]] = field(default_factory=dict)

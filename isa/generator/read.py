@@ -9,6 +9,7 @@ from model import (COLUMNS, FACTS, GENERATIONS, HIDDEN, Condition, Facts, Line, 
                    Type)
 
 Block = tuple[Line, list[Line]]
+MNEMONIC_BLOCKS = ("withdrawn", "aliases", "counterparts")
 
 
 def read_line(tables: Tables, place: str, text: str) -> Line:
@@ -196,7 +197,7 @@ def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
         (tables.derived_tags if keyword == "tag" else tables.variants).append(head)
     elif keyword in ("format", "encodings"):
         (tables.formats if keyword == "format" else tables.encodings)[words[0]] = body
-    elif keyword not in ("group", "names", "aliases", "counterparts"):
+    elif keyword not in ("group", "names", *MNEMONIC_BLOCKS):
         raise head.error(f"unknown block '{keyword}'")
 
 
@@ -207,8 +208,8 @@ def read_families(tables: Tables, head: Line, body: list[Line]) -> None:
         tables.names.setdefault(head.words[1], []).extend(
             (name, int(value, 0) + rank, line.condition)
             for line in body for rank, (name, value) in family(tables, line))
-    elif head.words[0] in ("aliases", "counterparts"):
-        (tables.aliases if head.words[0] == "aliases" else tables.counterparts).extend(
+    elif head.words[0] in MNEMONIC_BLOCKS:
+        getattr(tables, head.words[0]).extend(
             replace(line, words=tuple(words)) for line in body for _, words in family(tables, line))
 
 

@@ -2,9 +2,9 @@
 // Errors say what to write.
 v_ad_f32_e32 v0, v1, v2             // error: did you mean v_add_f32_e32?
 frobnicate v0                       // error: unknown instruction 'frobnicate'
-s_and_not1_b32 s0, s1, s2           // error: which is on gfx11; write s_andn2_b32
+s_and_not1_b32 s0, s1, s2           // error: which is on gfx11, gfx12; write s_andn2_b32
 buffer_load_b32 v0, off, s[0:3], 0  // error: write buffer_load_dword
-v_add_nc_u32 v0, v1, v2             // error: which is on gfx10, gfx11; its counterpart here is v_add_u32
+v_add_nc_u32 v0, v1, v2             // error: which is on gfx10, gfx11, gfx12; its counterpart here is v_add_u32
 v_addc_u32 v0, vcc, v1, v2, vcc     // error: on gfx8; write v_addc_co_u32, its name here
 s_wait_loadcnt 0                    // error: its counterpart here is s_waitcnt
 s_add_f32 s0, s1, s2                // error: which is on gfx11.5

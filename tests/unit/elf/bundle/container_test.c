@@ -82,10 +82,10 @@ END_TEST
 
 START_TEST(an_unknown_processor_is_named_by_its_id)
 {
-    struct buffer file = sample_bundle(changed(object, offsetof(Elf64_Ehdr, e_flags), 0x48), "gfx1200");
+    struct buffer file = sample_bundle(changed(object, offsetof(Elf64_Ehdr, e_flags), 0x49), "gfx1250");
     code_object_list found = {0};
     ck_assert(search(file, &found));
-    ck_assert_str_eq(found.at->processor, "gfx1200");
+    ck_assert_str_eq(found.at->processor, "gfx1250");
 }
 END_TEST
 
