@@ -23,7 +23,7 @@ AM_PATH_PYTHON([3.9], [], [:])
 # msgpack-c took its own name for pkg-config in version 6.
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_EXISTS([msgpack-c], [msgpack=msgpack-c], [msgpack=msgpack])
-AC_SUBST([PACKAGES_NEEDED], ["libelf yaml-0.1 $msgpack zlib libzstd libmd"])
+AC_SUBST([PACKAGES_NEEDED], ["libelf jansson yaml-0.1 $msgpack zlib libzstd libmd"])
 PKG_CHECK_MODULES([DEPENDENCIES], [$PACKAGES_NEEDED])
 PKG_INSTALLDIR
 LIBS="-lm $LIBS"

@@ -4,6 +4,7 @@
 
 #include "base/bisect.h"
 #include "base/line_markers.h"
+#include "base/utf8.h"
 
 /* The lines from one marker to the next. */
 struct marked_lines {
@@ -192,4 +193,20 @@ location sources_marked_include(struct sources *sources, location where)
     if (!source || source->kind != SOURCE_FILE)
         return NO_LOCATION;
     return include_around(index_up_to(sources, source, where), where - source->start);
+}
+
+uint32_t place_end_column(const struct place *place)
+{
+    if (place->column > place->line_length)
+        return place->column;
+    const char *start = place->line_text + place->column - 1, *end = place->line_text + place->line_length;
+    const char *at = start + (*start == '-' || *start == '%' || *start == '"');
+    while (at < end && *start != '"' && is_name_character(*at))
+        at++;
+    const bool opens = at < end && (*start == '"' || *at == '[');
+    const char *close = opens ? memchr(at, *start == '"' ? '"' : ']', (size_t)(end - at)) : NULL;
+    if (close)
+        at = close + 1;
+    const uint32_t first_length = utf8_read(start, (size_t)(end - start)).length;
+    return place->column + (at > start ? (uint32_t)(at - start) : first_length ? first_length : 1);
 }

@@ -42,6 +42,12 @@ const struct source *sources_find(const struct sources *sources, location where)
 
 bool source_is_repetition(const struct source *source);
 
+static inline bool is_name_character(char character)
+{
+    return (unsigned)((character | 0x20) - 'a') < 26 || (unsigned)(character - '0') < 10 ||
+           character == '_' || character == '.' || character == '$';
+}
+
 struct place {
     const char *file;
     uint32_t line, column; /* from 1; in code, `line` is 0 and `column` is the byte offset */
@@ -54,6 +60,8 @@ struct place {
 struct place sources_place(struct sources *sources, location where);
 /* The same in the file that was read, whatever its markers say. */
 struct place sources_physical_place(struct sources *sources, location where);
+/* For a place in text: the column after the name, number, register or string that starts there. */
+uint32_t place_end_column(const struct place *place);
 /* The marker that stands for the `#include` which brought in this line of a file, or NO_LOCATION. */
 location sources_marked_include(struct sources *sources, location where);
 

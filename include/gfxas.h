@@ -132,7 +132,8 @@ typedef struct gfxas_diagnostic {
     const char *file;        /* in machine code: "FILE:FUNCTION" */
     const char *rule;        /* for gfxas_set_warning */
     const char *message;
-    const char *text; /* the lines that gfxas(1) prints, with the source and the macro and include chain */
+    const char *text;    /* the lines that gfxas(1) prints, with the source and the macro and include chain */
+    uint32_t end_column; /* after the word at `column`; 0 if that is */
 } gfxas_diagnostic;
 
 size_t gfxas_diagnostic_count(const gfxas *handle);

@@ -89,12 +89,6 @@ static inline bool is_blank(char character)
     return character == ' ' || character == '\t';
 }
 
-static inline bool is_name_character(char character)
-{
-    return (unsigned)((character | 0x20) - 'a') < 26 || (unsigned)(character - '0') < 10 ||
-           character == '_' || character == '.' || character == '$';
-}
-
 static inline const char *skip_blanks(const char *at)
 {
     while (is_blank(*at))

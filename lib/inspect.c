@@ -51,18 +51,12 @@ void disassemble(struct job *job, const struct request *request, struct buffer *
 
 static void describe_as_json(const char *path, const loaded_objects *loaded, struct buffer *out)
 {
-    struct json json = {.out = out};
-    json_begin_object(&json, NULL);
-    json_string(&json, "file", path);
-    json_begin_array(&json, "code_objects");
-    VEC_EACH (object, loaded) {
-        json_begin_object(&json, NULL);
-        json_integer(&json, "index", object->index);
-        listing_info_json(object->program, &json);
-        json_end_object(&json);
-    }
-    json_end_array(&json);
-    json_end_object(&json);
+    json_t *objects = json_array();
+    VEC_EACH (object, loaded)
+        json_put(&objects, NULL, listing_info_json(object->program, object->index));
+    json_write(json_pack("{s:o, s:o}", "file", json_from_string(path), "code_objects", objects),
+               JSON_INDENT(2), out);
+    buffer_add_char(out, '\n');
 }
 
 static void describe_as_tables(const loaded_objects *loaded, struct buffer *out)

@@ -2,70 +2,25 @@
  * errors or a function that was not checked, is a notification. */
 #include "lib/sarif.h"
 
-#include <ctype.h>
-
-#include "base/json.h"
+#include "base/json_text.h"
+#include "base/render.h"
+#include "base/uri.h"
 #include "config.h"
 #include "passes/lint/lint.h"
 
 struct sarif {
-    struct json json;
     struct job *job;
     const struct request *request;
 };
 
-static const char *const levels[] = {
-    [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
-
-static void add_text(struct json *json, const char *key, const char *text, size_t length)
+static json_t *message_of(const char *text)
 {
-    json_begin_object(json, key);
-    json_text(json, "text", text, length);
-    json_end_object(json);
+    return json_pack("{s:o}", "text", json_from_string(text));
 }
 
-static void add_message(struct json *json, const char *text)
+static json_t *artifact_of(const struct sarif *sarif, const char *path)
 {
-    add_text(json, "message", text, strlen(text));
-}
-
-/* Without empty and "." segments, and with ".." only at the start of a relative path (SARIF 3.10.2). */
-static const char *canonical_path(struct arena *arena, const char *path)
-{
-    const bool absolute = path[0] == '/';
-    struct buffer out = {.arena = arena};
-    size_t names = 0;
-    for (size_t length; *(path += strspn(path, "/")); path += length) {
-        length = strcspn(path, "/");
-        const size_t dots = strspn(path, ".") == length ? length : 0;
-        if (dots == 2 && names) {
-            while (out.data[--out.size] != '/')
-                continue;
-            names--;
-        } else if (dots != 1 && !(dots == 2 && absolute)) {
-            buffer_printf(&out, "/%.*s", (int)length, path);
-            names += dots != 2;
-        }
-    }
-    return buffer_string(&out) + (!absolute && out.size);
-}
-
-static void add_artifact(struct sarif *sarif, const char *path)
-{
-    struct buffer uri = {.arena = &sarif->job->arena};
-    if (path[0] == '/')
-        buffer_add_string(&uri, "file://");
-    path = canonical_path(uri.arena, path);
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
-        if (isalnum(*at) || strchr("/-._~", *at))
-            buffer_add_char(&uri, (char)*at);
-        else
-            buffer_printf(&uri, "%%%02X", *at);
-    }
-    json_begin_object(&sarif->json, "artifactLocation");
-    json_string(&sarif->json, "uri", buffer_string(&uri));
-    json_end_object(&sarif->json);
-    arena_release(uri.arena, uri.data);
+    return json_pack("{s:s}", "uri", uri_of_path(&sarif->job->arena, path));
 }
 
 /* Code is named FILE:FUNCTION, or FILE[INDEX]:FUNCTION. */
@@ -80,98 +35,78 @@ static const char *file_of_code(const struct sarif *sarif, const char *name)
     return longest;
 }
 
-static void add_address(struct sarif *sarif, const struct place *place)
+static json_t *address_of(const struct sarif *sarif, const struct place *place)
 {
-    struct json *json = &sarif->json;
+    struct arena *arena = &sarif->job->arena;
     const char *file = file_of_code(sarif, place->file), *colon = strchr(place->file + strlen(file), ':');
-    add_artifact(sarif, file);
-    json_begin_object(json, "address");
-    json_string(json, "kind", "instruction");
-    json_string(json, "fullyQualifiedName",
-                arena_format(&sarif->job->arena, "%s+0x%x", place->file, place->column));
-    json_string(json, "name",
-                arena_format(&sarif->job->arena, "%s+0x%x", colon ? colon + 1 : "", place->column));
-    json_end_object(json);
+    return json_pack("{s:o, s:{s:s, s:o, s:o}}", "artifactLocation", artifact_of(sarif, file), "address",
+                     "kind", "instruction", "fullyQualifiedName",
+                     json_from_string(arena_format(arena, "%s+0x%x", place->file, place->column)), "name",
+                     json_from_string(arena_format(arena, "%s+0x%x", colon ? colon + 1 : "", place->column)));
+}
+
+static json_t *column_of(const struct place *place)
+{
+    json_int_t column = 1;
+    for (uint32_t at = 0; at + 1 < place->column && at < place->line_length; at++)
+        column += ((unsigned char)place->line_text[at] & 0xc0) != 0x80;
+    return json_integer(column);
 }
 
 /* In an expansion or below a line marker, a column is not one of the file's. */
-static void add_region(struct sarif *sarif, const struct place *place, bool with_column)
-{
-    struct json *json = &sarif->json;
-    add_artifact(sarif, place->file);
-    json_begin_object(json, "region");
-    json_integer(json, "startLine", place->line);
-    if (with_column) {
-        uint32_t column = 1;
-        for (uint32_t at = 0; at + 1 < place->column && at < place->line_length; at++)
-            column += ((unsigned char)place->line_text[at] & 0xc0) != 0x80;
-        json_integer(json, "startColumn", column);
-    }
-    json_end_object(json);
-}
-
-static void add_place(struct sarif *sarif, location where)
+static json_t *place_of(const struct sarif *sarif, location where)
 {
     struct sources *sources = &sarif->job->sources;
-    struct place place = sources_place(sources, where);
-    json_begin_object(&sarif->json, "physicalLocation");
-    if (place.line)
-        add_region(sarif, &place, sources_find(sources, where)->kind == SOURCE_FILE && !place.is_marked);
-    else
-        add_address(sarif, &place);
-    json_end_object(&sarif->json);
-}
-
-static bool is_attached_note(const struct sarif *sarif, const struct diagnostic *diagnostic)
-{
-    return diagnostic <= VEC_LAST(&sarif->job->diags.all) && diagnostic->severity == SEVERITY_NOTE &&
-           !diagnostic->rule;
+    const struct place place = sources_place(sources, where);
+    if (!place.line)
+        return address_of(sarif, &place);
+    const bool has_column = sources_find(sources, where)->kind == SOURCE_FILE && !place.is_marked;
+    return json_pack("{s:o, s:{s:I, s:o*}}", "artifactLocation", artifact_of(sarif, place.file), "region",
+                     "startLine", (json_int_t)place.line, "startColumn",
+                     has_column ? column_of(&place) : NULL);
 }
 
 /* What results and notifications share. A note with no place, such as the fix, joins the message. */
-static void add_diagnostic(struct sarif *sarif, const struct diagnostic *diagnostic)
+static json_t *with_diagnostic(const struct sarif *sarif, json_t *object, const struct diagnostic *diagnostic)
 {
-    struct json *json = &sarif->json;
+    static const char *const levels[] = {
+        [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
     const char *message = diagnostic->message;
-    for (const struct diagnostic *note = diagnostic + 1; is_attached_note(sarif, note); note++) {
+    for (const struct diagnostic *note = diagnostic + 1; diag_is_attached_note(&sarif->job->diags, note);
+         note++) {
         if (note->where == NO_LOCATION)
             message = arena_format(&sarif->job->arena, "%s; %s", message, note->message);
     }
-    json_string(json, "level", levels[diagnostic->severity]);
-    add_message(json, message);
-    if (diagnostic->where == NO_LOCATION)
-        return;
-    json_begin_array(json, "locations");
-    json_begin_object(json, NULL);
-    add_place(sarif, diagnostic->where);
-    json_end_object(json);
-    json_end_array(json);
+    json_put(&object, "level", json_string(levels[diagnostic->severity]));
+    json_put(&object, "message", message_of(message));
+    if (diagnostic->where != NO_LOCATION)
+        json_put(&object, "locations",
+                 json_pack("[{s:o}]", "physicalLocation", place_of(sarif, diagnostic->where)));
+    return object;
 }
 
-static void add_related(struct sarif *sarif, uint32_t id, location where, const char *message)
+static void add_related(const struct sarif *sarif, json_t **related, location where, const char *message)
 {
-    json_begin_object(&sarif->json, NULL);
-    json_integer(&sarif->json, "id", id);
-    add_place(sarif, where);
-    add_message(&sarif->json, message);
-    json_end_object(&sarif->json);
+    json_put(related, NULL,
+             json_pack("{s:I, s:o, s:o}", "id", (json_int_t)json_array_size(*related), "physicalLocation",
+                       place_of(sarif, where), "message", message_of(message)));
 }
 
-static void add_trail_and_notes(struct sarif *sarif, const struct diagnostic *diagnostic)
+static json_t *trail_and_notes(const struct sarif *sarif, const struct diagnostic *diagnostic)
 {
     const struct sources *sources = &sarif->job->sources;
-    uint32_t id = 0;
-    json_begin_array(&sarif->json, "relatedLocations");
+    json_t *related = json_array();
     for (const struct source *source = sources_find(sources, diagnostic->where); source && source->parent;
          source = sources_find(sources, source->parent))
-        add_related(sarif, id++, source->parent,
+        add_related(sarif, &related, source->parent,
                     arena_format(&sarif->job->arena, "'%s' is %s here", source->name,
                                  source->kind == SOURCE_FILE ? "included" : "expanded"));
-    for (const struct diagnostic *note = diagnostic + 1; is_attached_note(sarif, note); note++) {
+    for (const struct diagnostic *note = diagnostic + 1; diag_is_attached_note(&sarif->job->diags, note);
+         note++) {
         if (note->where != NO_LOCATION)
-            add_related(sarif, id++, note->where, note->message);
+            add_related(sarif, &related, note->where, note->message);
     }
-    json_end_array(&sarif->json);
+    return related;
 }
 
 /* A lint rule's, or a named fault of the input. A warning about the options has no place. */
@@ -183,86 +118,57 @@ static bool is_finding(const struct diagnostic *diagnostic)
            (diagnostic->severity != SEVERITY_NOTE && diagnostic->where != NO_LOCATION);
 }
 
-static void add_results(struct sarif *sarif)
+static json_t *results_of(const struct sarif *sarif)
 {
-    struct json *json = &sarif->json;
-    json_begin_array(json, "results");
+    json_t *results = json_array();
     VEC_EACH (diagnostic, &sarif->job->diags.all) {
         if (!is_finding(diagnostic))
             continue;
         const struct lint_rule *rule = lint_rule_named(diagnostic->rule);
-        json_begin_object(json, NULL);
-        json_string(json, "ruleId", diagnostic->rule);
-        if (rule)
-            json_integer(json, "ruleIndex", rule - lint_rules);
-        add_diagnostic(sarif, diagnostic);
-        add_trail_and_notes(sarif, diagnostic);
-        json_end_object(json);
+        json_t *result = json_pack("{s:s, s:o*}", "ruleId", diagnostic->rule, "ruleIndex",
+                                   rule ? json_integer(rule - lint_rules) : NULL);
+        result = with_diagnostic(sarif, result, diagnostic);
+        json_put(&result, "relatedLocations", trail_and_notes(sarif, diagnostic));
+        json_put(&results, NULL, result);
     }
-    json_end_array(json);
+    return results;
 }
 
-static void add_invocation(struct sarif *sarif, bool completed)
+static json_t *notifications_of(const struct sarif *sarif)
 {
-    struct json *json = &sarif->json;
-    json_begin_array(json, "invocations");
-    json_begin_object(json, NULL);
-    json_boolean(json, "executionSuccessful", completed);
-    json_begin_array(json, "toolExecutionNotifications");
+    json_t *notifications = json_array();
     VEC_EACH (diagnostic, &sarif->job->diags.all) {
-        if (is_finding(diagnostic) || is_attached_note(sarif, diagnostic))
+        if (is_finding(diagnostic) || diag_is_attached_note(&sarif->job->diags, diagnostic))
             continue;
-        json_begin_object(json, NULL);
-        if (diagnostic->rule) {
-            json_begin_object(json, "descriptor");
-            json_string(json, "id", diagnostic->rule);
-            json_end_object(json);
-        }
-        add_diagnostic(sarif, diagnostic);
-        json_end_object(json);
+        json_t *notification =
+            diagnostic->rule ? json_pack("{s:{s:s}}", "descriptor", "id", diagnostic->rule) : json_object();
+        json_put(&notifications, NULL, with_diagnostic(sarif, notification, diagnostic));
     }
-    json_end_array(json);
-    json_end_object(json);
-    json_end_array(json);
+    return notifications;
 }
 
-static void add_tool(struct json *json)
+static json_t *describe_tool(void)
 {
-    json_begin_object(json, "tool");
-    json_begin_object(json, "driver");
-    json_string(json, "name", PACKAGE_NAME);
-    json_string(json, "version", PACKAGE_VERSION);
-    json_begin_array(json, "rules");
-    for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++) {
-        json_begin_object(json, NULL);
-        json_string(json, "id", rule->name);
-        add_text(json, "shortDescription", rule->text, strcspn(rule->text, "\n"));
-        json_begin_object(json, "help");
-        json_string(json, "text", rule->text);
-        json_string(json, "markdown", rule->text);
-        json_end_object(json);
-        json_end_object(json);
-    }
-    json_end_array(json);
-    json_end_object(json);
-    json_end_object(json);
+    json_t *rules = json_array();
+    for (const struct lint_rule *rule = lint_rules; rule < lint_rules + RULE_COUNT; rule++)
+        json_put(&rules, NULL,
+                 json_pack("{s:s, s:{s:s%}, s:{s:s, s:s}}", "id", rule->name, "shortDescription", "text",
+                           rule->text, strcspn(rule->text, "\n"), "help", "text", rule->text, "markdown",
+                           rule->text));
+    return json_pack("{s:{s:s, s:s, s:o}}", "driver", "name", PACKAGE_NAME, "version", PACKAGE_VERSION,
+                     "rules", rules);
 }
 
 void write_sarif(struct job *job, const struct request *request, bool completed, struct buffer *out)
 {
-    struct sarif sarif = {{.out = out}, job, request};
-    struct json *json = &sarif.json;
-    json_begin_object(json, NULL);
-    json_string(json, "$schema",
-                "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json");
-    json_string(json, "version", "2.1.0");
-    json_begin_array(json, "runs");
-    json_begin_object(json, NULL);
-    add_tool(json);
-    add_invocation(&sarif, completed);
-    json_string(json, "columnKind", "unicodeCodePoints");
-    add_results(&sarif);
-    json_end_object(json);
-    json_end_array(json);
-    json_end_object(json);
+    static const char schema[] =
+        "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+    const struct sarif sarif = {job, request};
+    json_t *invocation = json_pack("{s:b, s:o}", "executionSuccessful", completed,
+                                   "toolExecutionNotifications", notifications_of(&sarif));
+    json_t *run = json_pack("{s:o, s:[o], s:s, s:o}", "tool", describe_tool(), "invocations", invocation,
+                            "columnKind", "unicodeCodePoints", "results", results_of(&sarif));
+    json_write(json_pack("{s:s, s:s, s:[o]}", "$schema", schema, "version", "2.1.0", "runs", run),
+               JSON_INDENT(2), out);
+    buffer_add_char(out, '\n');
 }

@@ -94,55 +94,48 @@ void listing_info(struct program *program, struct buffer *out)
     }
 }
 
-static void write_figure(struct json *json, const char *key, int64_t figure)
+static json_t *figure_json(int64_t figure)
 {
-    if (figure == UNKNOWN_FIGURE)
-        json_null(json, key);
-    else
-        json_integer(json, key, figure);
+    return figure == UNKNOWN_FIGURE ? json_null() : json_integer(figure);
 }
 
-static void write_argument(struct json *json, const struct metadata_node *argument)
+static json_t *argument_json(const struct metadata_node *argument)
 {
-    json_begin_object(json, NULL);
+    json_t *object = json_object();
     for (unsigned i = 0; i < COUNT_OF(argument_texts); i++) {
         const struct metadata_node *text =
             metadata_of_kind(argument, argument_texts[i].metadata_key, METADATA_STRING);
-        if (text)
-            json_text(json, argument_texts[i].json_key, text->text, text->count);
-        else
-            json_null(json, argument_texts[i].json_key);
+        json_put(&object, argument_texts[i].json_key,
+                 text ? json_from_text(text->text, text->count) : json_null());
     }
-    write_figure(json, "offset", summary_number(argument, ".offset"));
-    write_figure(json, "size", summary_number(argument, ".size"));
-    json_end_object(json);
+    json_put(&object, "offset", figure_json(summary_number(argument, ".offset")));
+    json_put(&object, "size", figure_json(summary_number(argument, ".size")));
+    return object;
 }
 
-static void write_kernel(struct json *json, const struct kernel_summary *kernel)
+static json_t *kernel_json(const struct kernel_summary *kernel)
 {
-    json_begin_object(json, NULL);
-    json_text(json, "name", kernel->name, kernel->name_length);
+    json_t *object = json_pack("{s:o}", "name", json_from_text(kernel->name, kernel->name_length));
     for (unsigned figure = 0; figure < FIGURE_COUNT; figure++)
-        write_figure(json, figure_rows[figure].json_key, kernel->figures[figure]);
-    json_begin_array(json, "arguments");
+        json_put(&object, figure_rows[figure].json_key, figure_json(kernel->figures[figure]));
+    json_t *arguments = json_array();
     for (uint32_t i = 0; i < kernel->argument_count; i++)
-        write_argument(json, &kernel->arguments[i]);
-    json_end_array(json);
-    json_end_object(json);
+        json_put(&arguments, NULL, argument_json(&kernel->arguments[i]));
+    json_put(&object, "arguments", arguments);
+    return object;
 }
 
-void listing_info_json(struct program *program, struct json *json)
+json_t *listing_info_json(struct program *program, uint32_t index)
 {
     const struct target *target = &program->target;
     struct buffer id = {.arena = &program->job->arena};
     target_print_id(target, &id);
-    json_string(json, "target", buffer_string(&id));
-    json_string(json, "processor", target->processor->name);
-    write_figure(json, "code_object_version",
-                 target->os == OS_AMDHSA ? target->code_object_version : UNKNOWN_FIGURE);
-    const kernel_summaries kernels = summarize_kernels(program);
-    json_begin_array(json, "kernels");
-    VEC_EACH (kernel, &kernels)
-        write_kernel(json, kernel);
-    json_end_array(json);
+    const kernel_summaries summaries = summarize_kernels(program);
+    json_t *kernels = json_array();
+    VEC_EACH (kernel, &summaries)
+        json_put(&kernels, NULL, kernel_json(kernel));
+    return json_pack("{s:I, s:s, s:s, s:o, s:o}", "index", (json_int_t)index, "target", buffer_string(&id),
+                     "processor", target->processor->name, "code_object_version",
+                     figure_json(target->os == OS_AMDHSA ? target->code_object_version : UNKNOWN_FIGURE),
+                     "kernels", kernels);
 }

@@ -66,6 +66,7 @@ static void publish_diagnostics(gfxas *handle)
             .severity = severities[diagnostic->severity],
             .line = place.line,
             .column = place.line ? place.column : 0,
+            .end_column = place.line ? place_end_column(&place) : 0,
             .offset = place.line ? 0 : place.column,
             .file = keep_or_empty(&job->arena, place.file),
             .rule = keep_or_empty(&job->arena, diagnostic->rule),
