@@ -59,8 +59,8 @@ const struct descriptor_row descriptor_rows[KD_FIELD_COUNT] = {
     [KD_ROUND_MODE_16_64]  = {".amdhsa_float_round_mode_16_64",  AT(RSRC1, 14, 2)},
     [KD_DENORM_MODE_32]    = {".amdhsa_float_denorm_mode_32",    AT(RSRC1, 16, 2)},
     [KD_DENORM_MODE_16_64] = {".amdhsa_float_denorm_mode_16_64", AT(RSRC1, 18, 2), .fallback = 3},
-    [KD_DX10_CLAMP]        = {".amdhsa_dx10_clamp",              AT(RSRC1, 21, 1), .fallback = 1},
-    [KD_IEEE_MODE]         = {".amdhsa_ieee_mode",               AT(RSRC1, 23, 1), .fallback = 1},
+    [KD_DX10_CLAMP]        = {".amdhsa_dx10_clamp",              AT(RSRC1, 21, 1), NEEDS(IEEE_MODE), .fallback = 1},
+    [KD_IEEE_MODE]         = {".amdhsa_ieee_mode",               AT(RSRC1, 23, 1), NEEDS(IEEE_MODE), .fallback = 1},
     [KD_FP16_OVERFLOW]     = {".amdhsa_fp16_overflow",           AT(RSRC1, 26, 1), NEEDS(FP16_OVERFLOW_MODE)},
 
     [KD_TG_SPLIT]                 = {".amdhsa_tg_split",                 AT(RSRC3, 16, 1), NEEDS(UNIFIED_VGPRS),
@@ -69,9 +69,11 @@ const struct descriptor_row descriptor_rows[KD_FIELD_COUNT] = {
                                      .fallback = DEFAULT_UNLESS_CUMODE},
     [KD_MEMORY_ORDERED]           = {".amdhsa_memory_ordered",           AT(RSRC1, 30, 1), NEEDS(WAVE32), .fallback = 1},
     [KD_FORWARD_PROGRESS]         = {".amdhsa_forward_progress",         AT(RSRC1, 31, 1), NEEDS(WAVE32), .fallback = 1},
-    [KD_SHARED_VGPR_COUNT]        = {".amdhsa_shared_vgpr_count",        AT(RSRC3, 0, 4),  NEEDS(WAVE32),
+    [KD_SHARED_VGPR_COUNT]        = {".amdhsa_shared_vgpr_count",        AT(RSRC3, 0, 4),  NEEDS(SHARED_VGPRS),
                                      .known_at_once = true},
     [KD_INST_PREF_SIZE]           = {".amdhsa_inst_pref_size",           AT(RSRC3, 4, 6),  NEEDS(PREFETCH_SIZE)},
+    [KD_LONG_INST_PREF_SIZE]      = {".amdhsa_inst_pref_size",           AT(RSRC3, 4, 8),  NEEDS(LONG_PREFETCH_SIZE)},
+    [KD_ROUND_ROBIN]              = {".amdhsa_round_robin_scheduling",   AT(RSRC1, 21, 1), NEEDS(ROUND_ROBIN)},
 
     [KD_EXCEPTION_INVALID_OP]   = {".amdhsa_exception_fp_ieee_invalid_op", AT(RSRC2, 24, 1)},
     [KD_EXCEPTION_DENORM_SRC]   = {".amdhsa_exception_fp_denorm_src",      AT(RSRC2, 25, 1)},

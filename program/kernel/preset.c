@@ -31,6 +31,9 @@ struct presets presets_of(const struct kernel_info *info)
         const unsigned each = descriptor_rows[field].user_sgprs, value = (unsigned)kernel_field(info, field);
         if (field == KD_WORKGROUP_ID_X)
             next = (unsigned)kernel_field(info, KD_USER_SGPR_COUNT);
+        if (field >= KD_WORKGROUP_ID_X && field <= KD_WORKGROUP_ID_Z &&
+            target_has(&info->kernel->target, FEATURE_IDS_IN_TRAP_REGISTERS))
+            continue;
         const struct preset preset = {field, (uint8_t)next, (uint8_t)(each ? each * value : value != 0)};
         for (; next < preset.first + preset.count && next < PRESET_SGPRS; next++)
             presets.sgprs[next] = preset;
