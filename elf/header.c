@@ -93,7 +93,7 @@ bool header_to_target(const Elf64_Ehdr *header, struct elf_file *file)
     const struct processor *processor = header_processor(header->e_flags);
     if (!processor)
         return diag_error(diags, NO_LOCATION,
-                          "'%s' is for processor number %#x; expected gfx9, gfx10 or gfx11", file->path,
+                          "'%s' is for processor number %#x; expected one from gfx801 to gfx1201", file->path,
                           header->e_flags & PROCESSOR_MASK);
     target_select(target, processor);
     if (target->os == OS_AMDHSA)

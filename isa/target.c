@@ -88,9 +88,11 @@ static bool report_unknown_processor(const char *text, size_t length, struct dia
             return diag_error(diags, where, "unknown processor '%.*s'; write %s%s", (int)length, text, name,
                               stem < length ? ", and then settings such as :xnack+" : "");
     }
-    return diag_error(diags, where,
-                      "unknown processor '%.*s'; gfxas knows the gfx8, gfx9, gfx10 and gfx11 ones",
-                      (int)length, text);
+    struct buffer known = {.arena = diags->arena};
+    for (unsigned i = 0; i < PROCESSOR_COUNT; i++)
+        buffer_printf(&known, "%s%s", i ? ", " : "", processors[i].name);
+    return diag_error(diags, where, "unknown processor '%.*s'; gfxas knows %s", (int)length, text,
+                      buffer_string(&known));
 }
 
 bool target_parse_processor(struct target *target, const char *text, struct diags *diags, location where)

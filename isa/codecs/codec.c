@@ -50,8 +50,8 @@ bool take_named(struct encoder *encoder, const struct argument *argument, enum n
                         suggest_name(encoder, argument, set));
     if (names_value(set, encoder->target, argument->word, value))
         return true;
-    return refuse(encoder, argument, "%s has no %s", encoder->target->processor->name,
-                  word_text(argument->word));
+    return refuse(encoder, argument, "%s has no %s%s", encoder->target->processor->name,
+                  word_text(argument->word), suggest_renamed(encoder, argument->word));
 }
 
 const char *placed_text(const struct encoder *encoder, const struct placed *placed)

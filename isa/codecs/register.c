@@ -102,13 +102,20 @@ static const char *elsewhere_text(const struct argument *argument)
     return argument->name ? argument->name->text : "such register";
 }
 
+static const char *suggest_null(const struct encoder *encoder, const struct slot *slot,
+                                const struct argument *argument)
+{
+    const bool is_zero = slot->word == WORD_SOFFSET && argument->kind == ARG_INTEGER && !argument->integer;
+    return is_zero && target_has(encoder->target, FEATURE_NULL_REGISTER) ? "; write null for 0" : "";
+}
+
 bool take_register(struct encoder *encoder, const struct slot *slot, const struct argument *argument,
                    unsigned dwords, struct reg *reg)
 {
     if (!argument_register(argument, reg))
-        return mismatch(encoder, argument, "expected %s for %s",
+        return mismatch(encoder, argument, "expected %s for %s%s",
                         argument->kind == ARG_LIST ? "consecutive registers" : "a register",
-                        word_text(slot->word));
+                        word_text(slot->word), suggest_null(encoder, slot, argument));
     if (!target_has_register(encoder->target, *reg) &&
         !(reg->first == REG_LDS_DIRECT && slot->flags & SLOT_FORMER_LDS_DIRECT))
         return refuse(encoder, argument, "%s has no %s%s", encoder->target->processor->name,

@@ -2,7 +2,7 @@
 #include "isa/codecs/codec.h"
 
 check_function check_constant_bus, check_no_literal, check_dpp_src1, check_class_mask, check_halves,
-    check_fixed_halves, check_dropped_literal, check_scalar_source;
+    check_fixed_halves, check_dropped_literal;
 
 static unsigned bus_width(const struct encoder *encoder)
 {
@@ -123,16 +123,5 @@ bool check_dropped_literal(struct encoder *encoder)
                  "DPP has no room for a literal, so this value is lost; move it to a register");
     encoder->out.words[encoder->out.size / 4] = encoder->literal;
     encoder->has_literal = false;
-    return true;
-}
-
-bool check_scalar_source(struct encoder *encoder)
-{
-    const struct placed *source = find_placed(encoder, WORD_SRC0);
-    if (source->reg.first >= REG_V0)
-        encoder_harm(encoder, WARNING_TRUNCATED_VALUE, source->argument,
-                     "%s computes one value, so its source cannot be a VGPR; copy it to an SGPR with "
-                     "v_readfirstlane_b32",
-                     encoder_mnemonic(encoder));
     return true;
 }

@@ -10,6 +10,8 @@
 bool report_unavailable(const struct target *target, const struct statement *statement, struct diags *diags);
 /* "; did you mean X?" for what follows `::`, or nothing. */
 const char *suggest_second_half(const struct encoder *encoder, const struct argument *dual);
+/* "; write ...", if the target has another name for the word, or else nothing. */
+const char *suggest_renamed(const struct encoder *encoder, enum word word);
 /* Adds a note if the statement would assemble without its suffix, under a related name, in the other wave
  * size, or on other processors. */
 void note_where_it_fits(const struct target *target, const struct statement *statement, struct diags *diags);

@@ -57,6 +57,15 @@ const char *suggest_name(const struct encoder *encoder, const struct argument *a
     return buffer_string(&choices);
 }
 
+const char *suggest_renamed(const struct encoder *encoder, enum word word)
+{
+    int32_t meaning;
+    if (!names_value(NAMES_RENAMED, NULL, word, &meaning))
+        return "";
+    const enum word here = names_word(NAMES_RENAMED, encoder->target, meaning);
+    return here && here != word ? message_part(encoder, "; write %s", word_text(here)) : "";
+}
+
 /* Among the modifiers of every form that the mnemonic has on the target. */
 static enum word nearest_modifier(const struct encoder *encoder, const char *typed)
 {
@@ -81,16 +90,39 @@ static enum word nearest_modifier(const struct encoder *encoder, const char *typ
     return nearest.word;
 }
 
+/* No hint or scope is the same as one of the older bits, so these are what the bit is usually written for. */
+static const char *successor_of(const struct encoder *encoder, enum word bit)
+{
+    const uint64_t traits = encoder->encoding->traits;
+    if (bit == WORD_SLC || bit == WORD_NT)
+        return message_part(encoder, "th:TH_%s_NT for data that is used once",
+                            traits & TRAIT_ATOMIC  ? "ATOMIC"
+                            : traits & TRAIT_STORE ? "STORE"
+                                                   : "LOAD");
+    if (traits & TRAIT_ATOMIC && (bit == WORD_GLC || bit == WORD_SC0))
+        return "th:TH_ATOMIC_RETURN to get the old value";
+    return "scope:SCOPE_DEV or scope:SCOPE_SYS to be coherent that far, and th: for a cache hint";
+}
+
 static bool report_renamed_modifier(struct encoder *encoder, const struct argument *argument)
 {
+    const char *processor = encoder->target->processor->name,
+               *renamed = suggest_renamed(encoder, argument->key);
+    if (*renamed)
+        return !refuse(encoder, argument, "%s has no %s%s", processor, word_text(argument->key), renamed);
     int32_t bit;
-    if (argument->key || !names_value(NAMES_CACHE_POLICY, NULL, argument->word, &bit))
+    const bool is_cache_bit = names_value(NAMES_CACHE_POLICY, NULL, argument->word, &bit);
+    if (!argument->key && (is_cache_bit || argument->word == WORD_DLC) &&
+        encoding_slot(encoder->encoding, WORD_TH))
+        return !refuse(encoder, argument, "%s has no %s; write %s", processor, word_text(argument->word),
+                       successor_of(encoder, argument->word));
+    if (argument->key || !is_cache_bit)
         return false;
     enum word here = names_word(NAMES_CACHE_POLICY, encoder->target, bit);
     if (here == argument->word || !here || !encoding_slot(encoder->encoding, here))
         return false;
-    return !refuse(encoder, argument, "%s has no %s; write %s, which is the same bit",
-                   encoder->target->processor->name, word_text(argument->word), word_text(here));
+    return !refuse(encoder, argument, "%s has no %s; write %s, which is the same bit", processor,
+                   word_text(argument->word), word_text(here));
 }
 
 /* As offset and offset0 do. Other known words are too alike to guess between: dlc is no slip for glc. */

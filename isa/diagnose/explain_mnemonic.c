@@ -165,8 +165,9 @@ const char *suggest_second_half(const struct encoder *encoder, const struct argu
 {
     if (!encoder->diags || !dual->name)
         return "";
-    const char *typed = dual->name->text;
-    if (isa_mnemonic(dual->name) && strncmp(typed, "v_", 2) == 0)
+    const unsigned entry = isa_mnemonic(dual->name) >> SUFFIX_BITS, own = own_name(encoder->target, entry);
+    const char *typed = own ? dictionary_text(&isa_mnemonics, own) : dual->name->text;
+    if (entry && strncmp(typed, "v_", 2) == 0 && strncmp(typed, "v_dual_", strlen("v_dual_")) != 0)
         typed = message_part(encoder, "v_dual_%s", typed + 2);
     unsigned nearest = nearest_mnemonic(encoder->target, typed, strlen(typed));
     if (!nearest ||
@@ -197,14 +198,19 @@ static bool report_suffix(const struct target *target, const struct statement *s
         if (target_in(target, isa_candidates[i].instruction_sets))
             offered |= 1U << form_encoding(isa_candidates[i].form)->suffix;
     }
+    const enum suffix written = mnemonic % (1 << SUFFIX_BITS);
+    if (!written || offered >> written & 1)
+        return diag_error(diags, statement->where,
+                          "%s needs -mattr=+real-true16 on %s, and operands with .l or .h",
+                          dictionary_text(&isa_mnemonics, entry), target->processor->name);
     struct buffer choices = {.arena = diags->arena};
     for (unsigned suffix = SUFFIX_E32; offered != 1U << SUFFIX_E32 && suffix < SUFFIX_COUNT; suffix++) {
         if (offered >> suffix & 1)
             buffer_printf(&choices, "%s%s", choices.size ? ", " : ", or write ", suffix_text(suffix));
     }
     return diag_error(diags, statement->where, "%s has no %s form on %s; leave out the suffix%s",
-                      dictionary_text(&isa_mnemonics, entry), suffix_text(mnemonic % (1 << SUFFIX_BITS)),
-                      target->processor->name, buffer_string(&choices));
+                      dictionary_text(&isa_mnemonics, entry), suffix_text(written), target->processor->name,
+                      buffer_string(&choices));
 }
 
 bool report_unavailable(const struct target *target, const struct statement *statement, struct diags *diags)
@@ -218,6 +224,8 @@ bool report_unavailable(const struct target *target, const struct statement *sta
     if (own_name(target, entry))
         advice = arena_format(diags->arena, "; write %s, its name here",
                               dictionary_text(&isa_mnemonics, own_name(target, entry)));
+    else if (sets_with(entry) && first_form(entry)->action == DOES_BARRIER)
+        advice = "; write s_barrier_signal -1, and then s_barrier_wait -1";
     else if (counterpart(target, entry))
         advice = arena_format(diags->arena, "; its counterpart here is %s",
                               dictionary_text(&isa_mnemonics, counterpart(target, entry)));
@@ -273,6 +281,8 @@ void note_where_it_fits(const struct target *target, const struct statement *sta
     unsigned mnemonic = isa_mnemonic(statement->mnemonic), bare = mnemonic >> SUFFIX_BITS << SUFFIX_BITS;
     unsigned related = fitting_counterpart(target, statement, mnemonic >> SUFFIX_BITS);
     unsigned other_size = target->wave_size == 32 ? 64 : 32;
+    struct target with_halves = *target;
+    with_halves.real_true16 = true;
     struct encoder trial;
     if (bare != mnemonic && fits(*target, statement, bare, target->wave_size, &trial)) {
         diag_note(diags, statement->where, "these operands fit %s%s; write that, or no suffix",
@@ -281,6 +291,8 @@ void note_where_it_fits(const struct target *target, const struct statement *sta
     } else if (fits(*target, statement, mnemonic, other_size, &trial)) {
         diag_note(diags, statement->where, "this is wave%u code, which %s selects", other_size,
                   other_size == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64");
+    } else if (fits(with_halves, statement, mnemonic, target->wave_size, &trial)) {
+        diag_note(diags, statement->where, ".l and .h need -mattr=+real-true16");
     } else if (related) {
         diag_note(diags, statement->where, "these operands fit %s", dictionary_text(&isa_mnemonics, related));
     } else {

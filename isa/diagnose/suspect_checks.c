@@ -6,7 +6,8 @@
 
 check_function check_separate_result, check_separate_addend, check_wide_result, check_short_shift,
     check_clause_length, check_unswapped_halves, check_packed_literal, check_mixed_literal,
-    check_dword_offset, check_unused_offset;
+    check_dword_offset, check_unused_offset, check_independent_halves, check_pseudo_scalar,
+    check_ignored_counts;
 
 /* Results that are written while the sources are still being read */
 
@@ -46,6 +47,48 @@ bool check_wide_result(struct encoder *encoder)
     const struct placed *addend = find_placed(encoder, WORD_SRC2);
     bool in_place = addend->kind == PLACED_REGISTER && addend->reg.first == result.first;
     return result.count <= LARGEST_ATOMIC_RESULT || in_place || check_separate_result(encoder);
+}
+
+/* AMD's manual forbids this, but LLVM emits it. */
+bool check_independent_halves(struct encoder *encoder)
+{
+    const struct reg result = encoder->placed[0].reg;
+    bool is_second = false;
+    for (const struct placed *each = encoder->placed + 1; each < encoder->placed + encoder->placed_count;
+         each++) {
+        is_second |= each->slot->writes;
+        if (is_second && each->kind == PLACED_REGISTER && registers_overlap(each->reg, result))
+            encoder_report(
+                encoder, LEVEL_UNTIDY, WARNING_UNDEFINED_RESULT, each->argument,
+                "on %s the first half of a pair may not write %s, which the second reads; exchange "
+                "the halves",
+                encoder->target->processor->name, register_text(encoder, result));
+    }
+    return true;
+}
+
+bool check_pseudo_scalar(struct encoder *encoder)
+{
+    const struct placed *result = find_placed(encoder, WORD_SDST), *source = find_placed(encoder, WORD_SRC0);
+    if (result->reg.first == REG_VCC_LO || result->reg.first == REG_VCC_HI)
+        encoder_warn(encoder, WARNING_UNDEFINED_RESULT, result->argument, "%s may not write vcc; use an SGPR",
+                     encoder_mnemonic(encoder));
+    if (source->reg.first >= REG_V0)
+        encoder_warn(encoder, WARNING_UNDEFINED_RESULT, source->argument,
+                     "%s computes one value, so its source cannot be a VGPR; copy it to an SGPR with "
+                     "v_readfirstlane_b32",
+                     encoder_mnemonic(encoder));
+    return true;
+}
+
+bool check_ignored_counts(struct encoder *encoder)
+{
+    if (field_value(encoder->encoding, encoder->out.words, WORD_COUNTERS))
+        encoder_warn(encoder, WARNING_IGNORED_MODIFIER, encoder->placed[0].argument,
+                     "%s ignores these counts, and waits for everything; write s_wait_loadcnt, s_wait_dscnt, "
+                     "s_wait_kmcnt or their kin",
+                     encoder->target->processor->name);
+    return true;
 }
 
 /* Counts whose range is not that of a few bits */

@@ -179,6 +179,8 @@ static void add_jump(const struct lengthener *lengthener, struct reg pair, struc
         ADD(lengthener, "long branch: save SCC", OP_S_CSELECT_B32, sgprs(scc.first, 1), number(1), zero);
     ADD(lengthener, why, OP_S_GETPC_B64, sgprs(pair.first, 2));
     add_item(lengthener, label_item(pc));
+    if (target_has(&lengthener->function->target, FEATURE_UNSIGNED_PC))
+        ADD(lengthener, "long branch: extend the address's sign", OP_S_SEXT_I32_I16, high, high);
     ADD(lengthener, why, OP_S_ADD_U32, low, low, awaiting(distance));
     ADD(lengthener, why, OP_S_ADDC_U32, high, high, number(backwards ? -1 : 0));
     if (scc.count)

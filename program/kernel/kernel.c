@@ -22,8 +22,7 @@ static bool report_missing_field(struct diags *diags, const struct processor *pr
     for (unsigned other = 0; other < KD_FIELD_COUNT; other++)
         if (descriptor_rows[other].first_bit == row->first_bit &&
             descriptor_rows[other].width == row->width && row->form != FORM_NOT_STORED &&
-            (row->lacks || descriptor_rows[other].lacks) &&
-            descriptor_has_field(processor, other))
+            (row->lacks || descriptor_rows[other].lacks) && descriptor_has_field(processor, other))
             return diag_error(diags, where, "%s has no %s; its name there is %s", processor->name,
                               row->directive, descriptor_rows[other].directive);
     return diag_error(diags, where, "%s has no %s%s; remove this line", processor->name, row->directive,
@@ -69,7 +68,8 @@ void kernel_set(struct program *program, struct kernel *kernel, enum descriptor_
                 struct expr *value, location where)
 {
     if (field == KD_INST_PREF_SIZE || field == KD_LONG_INST_PREF_SIZE)
-        field = target_has(&kernel->target, FEATURE_LONG_PREFETCH_SIZE) ? KD_LONG_INST_PREF_SIZE : KD_INST_PREF_SIZE;
+        field = target_has(&kernel->target, FEATURE_LONG_PREFETCH_SIZE) ? KD_LONG_INST_PREF_SIZE
+                                                                        : KD_INST_PREF_SIZE;
     kernel->last_set = field;
     if (check_setting(program, kernel, field, value, where))
         kernel->settings[field] = (struct kernel_setting){value, where};

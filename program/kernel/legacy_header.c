@@ -2,7 +2,7 @@
  * their width. */
 #include "program/kernel/legacy_header.h"
 
-enum header_rule { RULE_NONE, RULE_RDNA_ONLY, RULE_IS_WAVE32, RULE_LOG_WAVE_SIZE };
+enum header_rule { RULE_NONE, RULE_RDNA_ONLY, RULE_FLOAT_MODE, RULE_IS_WAVE32, RULE_LOG_WAVE_SIZE };
 
 struct header_field {
     const char *name;
@@ -32,9 +32,11 @@ static const struct header_field header_fields[] = {
     {"priority",                                      AT(48, 10, 2), .alias = "compute_pgm_rsrc1_priority"},
     {"float_mode",                                    AT(48, 12, 8), .alias = "compute_pgm_rsrc1_float_mode"},
     {"priv",                                          AT(48, 20, 1), .alias = "compute_pgm_rsrc1_priv"},
-    {"enable_dx10_clamp",                             AT(48, 21, 1), .alias = "compute_pgm_rsrc1_dx10_clamp"},
+    {"enable_dx10_clamp",                             AT(48, 21, 1), .alias = "compute_pgm_rsrc1_dx10_clamp",
+                                                      .rule = RULE_FLOAT_MODE},
     {"debug_mode",                                    AT(48, 22, 1), .alias = "compute_pgm_rsrc1_debug_mode"},
-    {"enable_ieee_mode",                              AT(48, 23, 1), .alias = "compute_pgm_rsrc1_ieee_mode"},
+    {"enable_ieee_mode",                              AT(48, 23, 1), .alias = "compute_pgm_rsrc1_ieee_mode",
+                                                      .rule = RULE_FLOAT_MODE},
     {"enable_wgp_mode",                               AT(48, 29, 1), .alias = "compute_pgm_rsrc1_wgp_mode",
                                                       .rule = RULE_RDNA_ONLY},
     {"enable_mem_ordered",                            AT(48, 30, 1), .alias = "compute_pgm_rsrc1_mem_ordered",
@@ -152,7 +154,8 @@ static bool check_rule(struct program *program, const struct header_field *field
 {
     const struct target *target = &program->target;
     struct diags *diags = &program->job->diags;
-    if (field->rule == RULE_RDNA_ONLY && value & 1 && !target_has(target, FEATURE_WAVE32))
+    if (value & 1 && ((field->rule == RULE_RDNA_ONLY && !target_has(target, FEATURE_WAVE32)) ||
+                      (field->rule == RULE_FLOAT_MODE && !target_has(target, FEATURE_IEEE_MODE))))
         return diag_error(diags, where, "%s must be 0 on %s", field->name, target->processor->name);
     if (field->rule == RULE_IS_WAVE32 && (value & 1) != (target->wave_size == 32))
         return diag_error(diags, where, "%s must be %d in wave%u code", field->name, target->wave_size == 32,
