@@ -60,6 +60,7 @@ test_scripts += tests/scripts/frames.sh
 test_scripts += tests/scripts/free_registers.sh
 test_scripts += tests/scripts/idle_listing.sh
 test_scripts += tests/scripts/info.sh
+test_scripts += tests/scripts/kernel_blocks.sh
 test_scripts += tests/scripts/kernel_listing.sh
 test_scripts += tests/scripts/levels.sh
 test_scripts += tests/scripts/line_markers.sh

@@ -1,10 +1,64 @@
-/* A block's register counts cover all that it can run in its own source, inserted code included. */
+/* A block finds its work-group ids in SGPRs on every processor, and its register counts cover all that it can
+ * run in its own source, inserted code included. */
 #include "passes/edit/blocks.h"
 
 #include "base/round.h"
+#include "passes/edit/edit.h"
 #include "passes/edit/sizes.h"
 #include "program/kernel/block.h"
 #include "program/layout.h"
+
+/* Where the ids arrive in trap registers, x has one to itself, and y and z share another. */
+static const struct id_copy {
+    enum opcode opcode;
+    uint8_t trap_register;
+    int32_t operand; /* 0 for none */
+    const char *why;
+} id_copies[ENTRY_VALUE_COUNT] = {
+    [ENTRY_GROUP_X] = {OP_S_MOV_B32, 9, 0, "the work-group id x"},
+    [ENTRY_GROUP_Y] = {OP_S_AND_B32, 7, 0xffff, "the work-group id y"},
+    [ENTRY_GROUP_Z] = {OP_S_LSHR_B32, 7, 16, "the work-group id z"},
+};
+
+/* The kernel's own label, or the start of the managed function that follows it. */
+static const struct item *entry_item(const struct program *program, const struct kernel_block *block)
+{
+    const struct item *item = first_item_from(block->section, block->kernel->entry->value);
+    while (item->kind != ITEM_LABEL || item->label != block->kernel->entry)
+        item++;
+    VEC_EACH (managed, &program->managed) {
+        if (item[1].kind == ITEM_LABEL && item[1].label == (*managed)->begin)
+            return item + 1;
+    }
+    return item;
+}
+
+static void copy_ids(struct edits *edits, const struct kernel_block *block)
+{
+    const struct kernel *kernel = block->kernel;
+    for (enum entry_value id = ENTRY_GROUP_X; id < ENTRY_VALUE_COUNT; id++) {
+        const struct id_copy *copy = &id_copies[id];
+        const struct argument arguments[] = {register_argument(REG_S0 + block->entry[id].sgpr, 1),
+                                             register_argument(REG_TTMP0 + copy->trap_register, 1),
+                                             integer_argument(copy->operand)};
+        struct instruction code;
+        if (!block->entry[id].is_named ||
+            !isa_build(&kernel->target, copy->opcode, arguments, copy->operand ? 3 : 2, &code))
+            continue;
+        const struct item item = inserted_item(edits->program, &code, kernel->where, copy->why);
+        edit_add(edits, block->section, entry_item(edits->program, block), EDIT_AFTER, &item);
+    }
+}
+
+static bool deliver_ids(struct program *program)
+{
+    struct edits edits = {.program = program};
+    VEC_EACH (kernel, &program->kernels) {
+        if ((*kernel)->block && target_has(&(*kernel)->target, FEATURE_IDS_IN_TRAP_REGISTERS))
+            copy_ids(&edits, (*kernel)->block);
+    }
+    return !edits.all.count || edits_apply(&edits);
+}
 
 static void raise_unstated(const struct kernel_info *info, enum descriptor_field field, int64_t least)
 {
@@ -48,7 +102,7 @@ bool finish_kernel_blocks(struct program *program)
 {
     if (!has_blocks(program))
         return true;
-    if (!program_layout(program))
+    if (!program_layout(program) || !deliver_ids(program))
         return false;
     struct arena *arena = arena_child(&program->job->arena);
     struct call_graph *graph = call_graph_new(&program, 1, arena);
