@@ -2,10 +2,13 @@
 
 #include <unistd.h>
 
+#include "cli/bundle.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/paths.h"
+#include "cli/workers.h"
 #include "lib/explain.h"
+#include "lib/target.h"
 
 /* The output and its dependencies, both or neither. */
 static bool write_products(const struct settings *settings, const struct buffer *output)
@@ -53,22 +56,42 @@ static enum outcome write_preprocessed(const struct settings *settings)
     return write_products(settings, &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;
 }
 
-enum outcome convert_files(struct settings *settings)
+static enum outcome convert_together(struct settings *settings)
 {
     if (!choose_paths(settings))
         return OUTCOME_BAD_REQUEST;
-    if (!load_inputs(settings))
+    if (!settings->bundles && !load_inputs(settings))
         return OUTCOME_BAD_INPUT;
-    if (settings->preprocessor.only)
+    if (!settings->bundles && settings->preprocessor.only)
         return write_preprocessed(settings);
 
     struct result result;
-    enum outcome outcome = pipeline_run(settings->job, &settings->request, &result);
+    enum outcome outcome = settings->bundles ? build_bundle(settings, &result)
+                                             : pipeline_run(settings->job, &settings->request, &result);
+    settings->lint_counts = result.lint;
     if (outcome == OUTCOME_BAD_REQUEST || outcome == OUTCOME_OUT_OF_MEMORY)
         return outcome;
     if (!check_outputs(settings))
         return OUTCOME_BAD_REQUEST;
     return deliver(settings, &result, outcome == OUTCOME_SUCCESS) ? outcome : OUTCOME_BAD_INPUT;
+}
+
+/* What is wrong with the target would be wrong for every input. */
+static bool check_target(struct settings *settings)
+{
+    struct target target;
+    struct diags unheard = {.arena = &settings->job->arena};
+    return target_from_request(&target, &settings->request.target, &unheard) ||
+           target_from_request(&target, &settings->request.target, &settings->job->diags);
+}
+
+enum outcome convert_files(struct settings *settings)
+{
+    if (settings->request.output != OUTPUT_RELOCATABLE || settings->inputs.count < 2)
+        return convert_together(settings);
+    return check_target(settings) && check_separate_paths(settings)
+               ? run_for_each_input(settings, convert_together)
+               : OUTCOME_BAD_REQUEST;
 }
 
 enum outcome lint_files(struct settings *settings)

@@ -101,13 +101,9 @@ static void report_unreadable(struct diags *diags, const char *path, int error)
         diag_note(diags, NO_LOCATION, "it starts with the dash U+%04X; an option starts with '-'", first);
 }
 
-bool load_inputs(struct settings *settings)
+bool read_inputs(struct settings *settings, file_list *files)
 {
     struct job *job = settings->job;
-    struct request *request = &settings->request;
-    request->find_file = find_included_file;
-    request->context = settings;
-
     VEC_EACH (input, &settings->inputs) {
         if (is_standard_stream(input->path))
             *VEC_PUSH(&job->arena, &settings->dependencies.unlisted) = input->path;
@@ -122,8 +118,29 @@ bool load_inputs(struct settings *settings)
                                                     : read_file(&job->arena, input->path, &file);
         if (error)
             report_unreadable(&job->diags, input->path, error);
-        else if (!is_preprocessed(settings, input) || preprocess(settings, input->path, &file))
-            *VEC_PUSH(&job->arena, &request->inputs) = file;
+        else
+            *VEC_PUSH(&job->arena, files) = file;
     }
-    return request->inputs.count == settings->inputs.count;
+    return files->count == settings->inputs.count;
+}
+
+bool give_inputs(struct settings *settings, const file_list *files)
+{
+    struct request *request = &settings->request;
+    request->find_file = find_included_file;
+    request->context = settings;
+    request->inputs.count = 0;
+    for (uint32_t i = 0; i < files->count; i++) {
+        const struct input_path *input = &settings->inputs.at[i];
+        struct file_contents file = files->at[i];
+        if (!is_preprocessed(settings, input) || preprocess(settings, input->path, &file))
+            *VEC_PUSH(&settings->job->arena, &request->inputs) = file;
+    }
+    return request->inputs.count == files->count;
+}
+
+bool load_inputs(struct settings *settings)
+{
+    file_list files = {0};
+    return read_inputs(settings, &files) && give_inputs(settings, &files);
 }

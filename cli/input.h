@@ -24,4 +24,9 @@ int read_file(struct arena *arena, const char *path, struct file_contents *file)
  * cannot be read. Every file that is read, now or later, becomes one of the dependencies. */
 bool load_inputs(struct settings *settings);
 
+/* Its two halves, for inputs that serve more than once. */
+typedef VEC(struct file_contents) file_list;
+bool read_inputs(struct settings *settings, file_list *files);
+bool give_inputs(struct settings *settings, const file_list *files);
+
 #endif

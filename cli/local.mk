@@ -5,6 +5,7 @@ gfxas_LDADD = libcli.a libcore.a $(DEPENDENCIES_LIBS)
 # Apart from main, so that the test harness reads options and files as the program does.
 noinst_LIBRARIES += libcli.a
 libcli_a_SOURCES = cli/commands.c
+libcli_a_SOURCES += cli/bundle.c cli/bundle.h
 libcli_a_SOURCES += cli/convert.c cli/convert.h
 libcli_a_SOURCES += cli/dependencies.c cli/dependencies.h
 libcli_a_SOURCES += cli/input.c cli/input.h
@@ -13,5 +14,6 @@ libcli_a_SOURCES += cli/paths.c cli/paths.h
 libcli_a_SOURCES += cli/preprocess.c cli/preprocess.h
 libcli_a_SOURCES += cli/process.c cli/process.h
 libcli_a_SOURCES += cli/report.c cli/report.h
+libcli_a_SOURCES += cli/workers.c cli/workers.h
 
 include cli/options/local.mk

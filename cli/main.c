@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "cli/input.h"
 #include "cli/options/options.h"
 #include "cli/options/response_file.h"
 #include "cli/output.h"
@@ -10,11 +11,12 @@
 enum { FINDINGS_STATUS = 1, USAGE_STATUS = 2 };
 
 struct invocation {
+    const char *program;
     char *const *arguments;
     struct settings settings;
 };
 
-static enum outcome run(struct settings *settings, char *const *arguments)
+static enum outcome run(struct settings *settings, const char *program, char *const *arguments)
 {
     path_list response_files = {0};
     arguments = expand_response_files(settings->job, arguments, &response_files);
@@ -22,6 +24,7 @@ static enum outcome run(struct settings *settings, char *const *arguments)
         return OUTCOME_BAD_REQUEST;
     const struct command *command = find_command(arguments[0]);
     settings_init(settings, settings->job, command);
+    settings->acts_as_clang = strstr(program + directory_length(program), "clang");
     settings->dependencies.unlisted = response_files;
     if (!read_command_options(settings, arguments + (command->name != NULL)))
         return OUTCOME_BAD_REQUEST;
@@ -36,7 +39,7 @@ static enum outcome run_and_report(void *context)
 {
     struct invocation *invocation = context;
     struct settings *settings = &invocation->settings;
-    enum outcome outcome = run(settings, invocation->arguments);
+    enum outcome outcome = run(settings, invocation->program, invocation->arguments);
     if (outcome != OUTCOME_OUT_OF_MEMORY)
         print_diagnostics(settings->job, settings->colour);
     return outcome;
@@ -47,7 +50,8 @@ int main(int count, char **arguments)
     /* Passing the file size limit is then a write error like any other. */
     signal(SIGXFSZ, SIG_IGN);
 
-    struct invocation invocation = {.arguments = arguments + (count > 0)};
+    struct invocation invocation = {.program = count ? arguments[0] : "",
+                                    .arguments = arguments + (count > 0)};
     struct job job;
     job_init(&job);
     settings_init(&invocation.settings, &job, find_command(invocation.arguments[0]));

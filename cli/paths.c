@@ -86,6 +86,42 @@ bool choose_paths(struct settings *settings)
     return !settings->dependencies.wanted || choose_rule(settings);
 }
 
+static bool check_no_shared_output(const struct settings *settings)
+{
+    const char *option = settings->output_path && !settings->discard_output      ? "-o"
+                         : settings->acts_as_filter && !settings->discard_output ? "-filetype=obj"
+                         : settings->dependencies.path                           ? "-MF"
+                         : settings->dependencies.targets.count                  ? "-MT"
+                                                                                 : NULL;
+    return !option ||
+           diag_error(&settings->job->diags, NO_LOCATION,
+                      "%s is for one output, but %u sources give an object each; write -c without it", option,
+                      settings->inputs.count);
+}
+
+bool check_separate_paths(struct settings *settings)
+{
+    struct job *job = settings->job;
+    if (!check_no_shared_output(settings))
+        return false;
+    const bool writes = !settings->discard_output || settings->dependencies.wanted;
+    struct dependencies objects = {0};
+    VEC_EACH (input, &settings->inputs) {
+        const char *name = input->path + directory_length(input->path);
+        const char *object = with_extension(&job->arena, name, ".o");
+        const uint32_t earlier = objects.files.count;
+        if (is_standard_stream(input->path))
+            return diag_error(&job->diags, NO_LOCATION,
+                              "standard input has no name for its object; assemble it alone");
+        add_dependency(&objects, &job->arena, object);
+        if (writes && objects.files.count == earlier)
+            return diag_error(&job->diags, NO_LOCATION,
+                              "%s and an earlier input would both go to %s; assemble one apart, with -o",
+                              input->path, object);
+    }
+    return true;
+}
+
 static bool spares(const struct settings *settings, const path_list *files)
 {
     struct diags *diags = &settings->job->diags;

@@ -14,8 +14,10 @@ static void flush(struct buffer *text)
     text->size = 0;
 }
 
-static bool terminal_takes_colour(void)
+bool is_coloured(enum colour colour)
 {
+    if (colour != COLOUR_AUTO)
+        return colour == COLOUR_ALWAYS;
     const char *terminal = getenv("TERM"), *refusal = getenv("NO_COLOR");
     return isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !(refusal && *refusal);
 }
@@ -24,7 +26,7 @@ void print_diagnostics(struct job *job, enum colour colour)
 {
     if (!job->diags.all.count)
         return;
-    bool coloured = colour == COLOUR_ALWAYS || (colour == COLOUR_AUTO && terminal_takes_colour());
+    const bool coloured = is_coloured(colour);
     struct buffer text = {.arena = &job->arena};
     for (uint32_t index = 0; index < job->diags.all.count; index++) {
         render_diagnostic(job, index, coloured, &text);

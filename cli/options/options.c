@@ -6,10 +6,13 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "cli/input.h"
 #include "cli/options/tables.h"
 #include "cli/preprocess.h"
 #include "config.h"
 #include "lib/vocabulary.h"
+
+#define LLVM_VERSION "22.1.0" /* whose bytes gfxas writes */
 
 static void describe_usage(const struct settings *settings, struct buffer *out);
 
@@ -38,8 +41,8 @@ bool parse_integer(const char *text, int64_t *value)
 
 static void describe_version(const struct settings *settings, struct buffer *out)
 {
-    (void)settings;
-    buffer_add_string(out, PACKAGE_STRING "\n");
+    buffer_add_string(out, PACKAGE_STRING);
+    buffer_add_string(out, settings->acts_as_clang ? ", in place of clang version " LLVM_VERSION "\n" : "\n");
 }
 
 static void describe_processors(const struct settings *settings, struct buffer *out)
@@ -121,11 +124,27 @@ void settings_init(struct settings *settings, struct job *job, const struct comm
     job->diags.error_limit = ERROR_LIMIT_DEFAULT;
 }
 
+/* Scripts take any message for a refusal. A probe is a source whose output nobody has asked for, so there is
+ * no harm in it either. */
+static void be_as_quiet_as_clang(struct settings *settings)
+{
+    struct diags *diags = &settings->job->diags;
+    if (settings->command->name || diags->shows_untidy || settings->request.lints)
+        return;
+    const bool is_piped = settings->inputs.count == 1 && is_standard_stream(settings->inputs.at[0].path);
+    diags->silence_warnings = true;
+    diags->permissive |= settings->output_path ? strcmp(settings->output_path, "/dev/null") == 0
+                                               : is_piped && settings->language != LANGUAGE_BY_NAME;
+}
+
 bool read_command_options(struct settings *settings, char *const *arguments)
 {
     select_options(settings->command, &settings->job->arena, &settings->options);
     if (!read_arguments(settings, arguments))
         return false;
+    if (settings->acts_as_clang)
+        be_as_quiet_as_clang(settings);
+    settings->bundles |= settings->compresses_bundle || settings->offload_processors.count > 1;
     note_unused_preprocessor_options(settings);
     report_option_warnings(settings);
     const char *processor = settings->request.target.processor;

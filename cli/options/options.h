@@ -62,6 +62,11 @@ struct settings {
     const char *explained_rule;
     bool acts_as_filter; /* llvm-mc's spellings bring its defaults: standard input and output */
     bool discard_output, show_encoding, wave64;
+    VEC(const char *) offload_processors; /* the last is also the request's */
+    bool bundles, compresses_bundle;
+    uint32_t workers;               /* -j */
+    bool acts_as_clang;             /* by the name that it was started under */
+    struct lint_counts lint_counts; /* once the command has run */
     enum colour colour;
     /* Text to print instead of working, as for --help. */
     void (*describe)(const struct settings *settings, struct buffer *out);

@@ -1,4 +1,6 @@
 /* The options that choose what is written, and where. */
+#include <unistd.h>
+
 #include "cli/options/tables.h"
 #include "lib/vocabulary.h"
 
@@ -30,6 +32,17 @@ OPTION_HANDLER(set_file_type)
 OPTION_HANDLER(show_encoding)
 {
     settings->show_encoding = settings->acts_as_filter = true;
+    return true;
+}
+
+OPTION_HANDLER(set_workers)
+{
+    enum { MOST_WORKERS = 256 };
+    int64_t count;
+    if (!parse_integer(value, &count) || count < 0)
+        return bad_value(settings, option, value, "a count, or 0 for one on each core");
+    count = count ? count : sysconf(_SC_NPROCESSORS_ONLN);
+    settings->workers = count < 1 ? 1 : count > MOST_WORKERS ? MOST_WORKERS : (uint32_t)count;
     return true;
 }
 
@@ -157,10 +170,13 @@ const struct option output_options[] = {
     GROUP("Output", FOR_ALL),
     {"-o FILE", set_output_path, .joined_after = 1, .help = "write to FILE; - is standard output"},
     GROUP(NULL, FOR_ASSEMBLE),
-    {"-c", set_output_kind, OUTPUT_RELOCATABLE, .help = "write a relocatable object; do not link"},
+    {"-c", set_output_kind, OUTPUT_RELOCATABLE,
+     .help = "write a relocatable object for each source; do not link"},
     {"-S", set_output_kind, OUTPUT_SOURCE, .help = "write plain assembly, with macros expanded"},
     {"-show-encoding", show_encoding, .help = "list each instruction with its bytes"},
     {"-filetype=TYPE", set_file_type, .help = "obj is -c, asm is -S, and null only checks"},
+    GROUP(NULL, FOR_ASSEMBLE | FOR_LINT),
+    {"-j N", set_workers, .joined_after = 1, .help = "with -c or lint, work on N files at a time"},
     GROUP(NULL, FOR_DIS),
     {"--addresses", show_addresses, .help = "show each instruction's address and encoding"},
     {"--function=NAME", set_function, .help = "show only this function"},

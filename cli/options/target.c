@@ -4,6 +4,37 @@
 OPTION_HANDLER(set_processor)
 {
     settings->request.target.processor = value;
+    settings->offload_processors.count = 0;
+    return true;
+}
+
+OPTION_HANDLER(add_processors)
+{
+    struct arena *arena = &settings->job->arena;
+    char *rest, *name = strtok_r(arena_string(arena, value, strlen(value)), ",", &rest);
+    if (!name)
+        return bad_value(settings, option, value, "a processor");
+    for (; name; name = strtok_r(NULL, ",", &rest)) {
+        bool is_new = true;
+        VEC_EACH (earlier, &settings->offload_processors)
+            is_new &= strcmp(*earlier, name) != 0;
+        if (is_new)
+            settings->request.target.processor = *VEC_PUSH(arena, &settings->offload_processors) = name;
+    }
+    return settings->offload_processors.count == 1 || settings->command->bit == FOR_ASSEMBLE ||
+           diag_error(&settings->job->diags, NO_LOCATION, "'gfxas %s' takes one processor at a time",
+                      settings->command->name);
+}
+
+OPTION_HANDLER(ask_for_bundle)
+{
+    settings->bundles = option->variant;
+    return true;
+}
+
+OPTION_HANDLER(compress_bundle)
+{
+    settings->compresses_bundle = option->variant;
     return true;
 }
 
@@ -73,14 +104,14 @@ OPTION_HANDLER(set_index)
 const struct option target_options[] = {
     GROUP("Input", FOR_DIS | FOR_INFO),
     {"-mcpu=NAME", set_processor, .help = "take only code objects for this processor"},
-    {"--offload-arch=NAME", set_processor, .help = NULL},
+    {"--offload-arch=NAME", add_processors, .help = NULL},
     {"--index=N", set_index, .help = "take only the file's Nth code object, from 0"},
     GROUP(NULL, FOR_DIS),
     {"-mattr=FEATURES", add_features, .help = "+wavefrontsize32 or 64, where no descriptor tells"},
 
     GROUP("Target", FOR_ASSEMBLE | FOR_LINT),
     {"-mcpu=NAME", set_processor, .help = "the processor, such as gfx1100 or gfx90a:xnack-"},
-    {"--offload-arch=NAME", set_processor, .help = NULL},
+    {"--offload-arch=NAME", add_processors, .help = NULL},
     {"-triple=TRIPLE", set_triple, .help = "amdgcn-amd-amdhsa (default), -amdpal or -mesa3d"},
     {"-target TRIPLE", set_triple, .help = NULL},
     {"-arch=ARCH", check_architecture, .help = "must be amdgcn"},
@@ -98,6 +129,10 @@ const struct option target_options[] = {
     {"-mno-sram-ecc", set_sramecc, false, .unlisted = true},
     {"-mcode-object-version=N", set_code_object_version, .help = "4, 5 or 6; default 5, or 6 for -generic"},
     {"--amdhsa-code-object-version=N", set_code_object_version, .help = NULL},
+    GROUP("Offload bundles, which a second --offload-arch also asks for", FOR_ASSEMBLE),
+    {"--gpu-bundle-output", ask_for_bundle, true, .help = "write a bundle, even for one processor"},
+    {"--offload-compress", compress_bundle, true, .help = "write a compressed bundle"},
+    {"--no-offload-compress", compress_bundle, false, .unlisted = true},
     GROUP(NULL, FOR_LINT),
     {"--index=N", set_index, .help = "take only a binary's Nth code object, from 0"},
     {0},

@@ -74,7 +74,7 @@ refused '4, 5 or 6' -mcode-object-version=3 k.s
 refused 'obj, asm or null' -filetype=exe k.s
 refused 'assembler-with-cpp or none' -x hip k.s
 refused 'a count' -ferror-limit=-1 k.s
-refused 'can only be linked' -mcpu=gfx900 -c k.s k.s
+refused 'can only be linked' -mcpu=gfx900 -S k.s k.s
 for definition in N N= =1 N=1x N=0x N=99999999999999999999; do
     refused '64-bit integer' --defsym "$definition" k.s
 done

@@ -1,0 +1,153 @@
+#include "cli/workers.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/input.h"
+#include "cli/output.h"
+
+/* A worker writes to files without a name: its standard output and error, and its counts. */
+enum stream { STREAM_OUTPUT, STREAM_ERRORS, STREAM_COUNTS, STREAM_COUNT };
+
+struct task {
+    struct settings *settings;
+    enum outcome (*work)(struct settings *);
+    pid_t worker;
+    FILE *streams[STREAM_COUNT];
+    struct buffer written[STREAM_COUNT];
+    bool is_done;
+    enum outcome outcome;
+};
+
+static enum outcome work_and_report(void *context)
+{
+    const struct task *task = context;
+    const enum outcome outcome = task->work(task->settings);
+    if (outcome != OUTCOME_OUT_OF_MEMORY)
+        print_diagnostics(task->settings->job, task->settings->colour);
+    return outcome;
+}
+
+static _Noreturn void be_worker(struct task *task, uint32_t index)
+{
+    struct settings *settings = task->settings;
+    dup2(fileno(task->streams[STREAM_OUTPUT]), STDOUT_FILENO);
+    dup2(fileno(task->streams[STREAM_ERRORS]), STDERR_FILENO);
+    settings->inputs.at += index;
+    settings->inputs.count = 1;
+    const enum outcome outcome = run_guarded(settings->job, work_and_report, task);
+    const struct buffer counts = {.data = (char *)&settings->lint_counts,
+                                  .size = sizeof settings->lint_counts};
+    _exit(write_all(fileno(task->streams[STREAM_COUNTS]), &counts) ? OUTCOME_BAD_INPUT : (int)outcome);
+}
+
+static void fail(struct task *task, uint32_t index, const char *problem)
+{
+    diag_error(&task->settings->job->diags, NO_LOCATION, "the work on %s failed: %s",
+               task->settings->inputs.at[index].path, problem);
+    task->outcome = OUTCOME_BAD_INPUT;
+}
+
+static void close_streams(struct task *task)
+{
+    for (unsigned i = 0; i < STREAM_COUNT && task->streams[i]; i++)
+        fclose(task->streams[i]);
+    task->is_done = true;
+}
+
+static bool start(struct task *task, uint32_t index)
+{
+    unsigned opened = 0;
+    while (opened < STREAM_COUNT && (task->streams[opened] = tmpfile()))
+        opened++;
+    task->worker = opened == STREAM_COUNT ? fork() : -1;
+    if (!task->worker)
+        be_worker(task, index);
+    if (task->worker < 0) {
+        fail(task, index, strerror(errno));
+        close_streams(task);
+    }
+    return !task->is_done;
+}
+
+static void finish(struct task *task, uint32_t index, int status)
+{
+    task->outcome = (enum outcome)WEXITSTATUS(status);
+    if (WIFSIGNALED(status) || task->outcome == OUTCOME_OUT_OF_MEMORY)
+        fail(task, index, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "out of memory");
+    for (unsigned i = 0; i < STREAM_COUNT; i++) {
+        struct file_contents text = {0};
+        const int descriptor = fileno(task->streams[i]);
+        const int error = lseek(descriptor, 0, SEEK_SET)
+                              ? errno
+                              : read_to_end(&task->settings->job->arena, descriptor, &text);
+        if (error)
+            fail(task, index, strerror(error));
+        task->written[i] = (struct buffer){.data = (char *)text.data, .size = text.size};
+    }
+    close_streams(task);
+}
+
+/* Returns false for a child that the process had before it became gfxas. */
+static bool await_one(struct task *tasks, uint32_t first, uint32_t end)
+{
+    int status = 0;
+    const pid_t worker = wait(&status);
+    for (uint32_t index = first; index < end; index++) {
+        if (!tasks[index].is_done && tasks[index].worker == worker) {
+            finish(&tasks[index], index, status);
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum outcome pass_on(const struct task *task)
+{
+    struct settings *settings = task->settings;
+    struct lint_counts counts = {0};
+    if (task->written[STREAM_COUNTS].size == sizeof counts)
+        memcpy(&counts, task->written[STREAM_COUNTS].data, sizeof counts);
+    settings->lint_counts.checked += counts.checked;
+    settings->lint_counts.not_checked += counts.not_checked;
+    settings->lint_counts.findings += counts.findings;
+    const bool delivered =
+        !task->written[STREAM_OUTPUT].size || write_output(settings->job, "-", &task->written[STREAM_OUTPUT]);
+    write_all(STDERR_FILENO, &task->written[STREAM_ERRORS]);
+    return delivered ? task->outcome : OUTCOME_BAD_INPUT;
+}
+
+/* So that no worker says it again. */
+static void print_so_far(struct settings *settings)
+{
+    struct diags *diags = &settings->job->diags;
+    print_diagnostics(settings->job, settings->colour);
+    diags->all.count = diags->errors = 0;
+    diags->firsts = (struct number_map){.arena = diags->arena};
+}
+
+enum outcome run_for_each_input(struct settings *settings, enum outcome (*work)(struct settings *))
+{
+    const uint32_t count = settings->inputs.count, workers = settings->workers ? settings->workers : 1;
+    struct task *tasks = ARENA_ARRAY(&settings->job->arena, struct task, count);
+    enum outcome worst = OUTCOME_SUCCESS;
+    settings->colour = is_coloured(settings->colour) ? COLOUR_ALWAYS : COLOUR_NEVER;
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, there is no status to wait for */
+    for (uint32_t started = 0, running = 0, passed = 0; passed < count;) {
+        print_so_far(settings);
+        if (passed < started && tasks[passed].is_done) {
+            const enum outcome outcome = pass_on(&tasks[passed++]);
+            worst = outcome > worst ? outcome : worst;
+        } else if (started < count && running < workers) {
+            tasks[started] = (struct task){settings, .work = work};
+            running += start(&tasks[started], started);
+            started++;
+        } else {
+            running -= await_one(tasks, passed, started);
+        }
+    }
+    return worst;
+}
