@@ -140,6 +140,15 @@ static struct scalar loaded(const struct scalar_machine *machine, const struct n
                                     : pointer;
 }
 
+bool fold(const struct node *node, int32_t first, int32_t second, struct folded *out)
+{
+    EACH_OPERAND (operand, node) {
+        if (operand->kind == OPERAND_REGISTER && operand->reg.count > 1)
+            return false;
+    }
+    return isa_fold(node->code, first, second, out);
+}
+
 static struct scalar compute_one(const struct function *function, const struct node *node,
                                  const struct scalar *a, const struct scalar *b)
 {
@@ -167,6 +176,18 @@ static struct scalar bounded(const struct function *function, const struct node 
     return scalar_choice(function, options, (uint32_t)bound + 1);
 }
 
+/* Whether it acts as a mask or a cap does. */
+static bool keeps_within(const struct node *node, int32_t bound)
+{
+    const int32_t samples[] = {bound, INT32_MAX, -1};
+    struct folded folded;
+    for (unsigned i = 0; i < COUNT_OF(samples); i++) {
+        if (!fold(node, samples[i], bound, &folded) || folded.result != bound)
+            return false;
+    }
+    return bound;
+}
+
 static bool is_small(const struct scalar *value)
 {
     return value->kind == SCALAR_CONSTANT && (uint32_t)value->offset <= SMALL_INDEX;
@@ -180,9 +201,9 @@ static struct scalar computed(const struct scalar_machine *machine, const struct
     const struct operand *first = first_source(node), *second = second_source(node);
     const struct scalar a = machine_read(machine, node, first), b = machine_read(machine, node, second);
     const bool may_count = first->kind == OPERAND_REGISTER || (second && second->kind == OPERAND_REGISTER);
-    const bool bounds = node->action == DOES_AND || isa_opcode(node->code) == OP_S_MIN_U32;
-    if (machine->follows_indices && bounds && is_small(&a) != is_small(&b))
-        return bounded(function, node, (is_small(&a) ? a : b).offset);
+    const int32_t bound = (is_small(&a) ? a : b).offset;
+    if (machine->follows_indices && is_small(&a) != is_small(&b) && keeps_within(node, bound))
+        return bounded(function, node, bound);
     if (!a.choice_count && !b.choice_count) {
         struct scalar result = compute_one(function, node, &a, &b);
         result.may_count = may_count && result.kind == SCALAR_CONSTANT;

@@ -2,6 +2,7 @@
 #ifndef PASSES_FLOW_SCALARS_STEP_H
 #define PASSES_FLOW_SCALARS_STEP_H
 
+#include "isa/effects/fold.h"
 #include "passes/flow/register_set.h"
 #include "passes/flow/values.h"
 
@@ -42,11 +43,7 @@ void machine_step(struct scalar_machine *machine, const struct node *node, bool 
 /* Joins `now` into a state, and returns whether that changed. */
 bool machine_join(struct scalar_machine *machine, struct scalar_state *into);
 
-/* fold.c: a scalar instruction of at most two 32-bit sources, on numbers. False for one that is not known. */
-struct folded {
-    int32_t result;
-    bool scc;
-};
+/* False unless the node is a scalar instruction on single dwords, whose arithmetic is known. */
 bool fold(const struct node *node, int32_t first, int32_t second, struct folded *out);
 
 /* tables.c: one of the entries that a load of `size` bytes may find at an address or element. */

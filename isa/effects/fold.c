@@ -1,5 +1,4 @@
-/* The scalar arithmetic that distances and indices go through. */
-#include "passes/flow/scalars/step.h"
+#include "isa/effects/fold.h"
 
 static bool compare(enum opcode opcode, int32_t a, int32_t b, bool *holds)
 {
@@ -47,38 +46,37 @@ static bool compare(enum opcode opcode, int32_t a, int32_t b, bool *holds)
     }
 }
 
-bool fold(const struct node *node, int32_t first, int32_t second, struct folded *out)
+bool isa_fold(const struct instruction *instruction, int32_t first, int32_t second, struct folded *out)
 {
     const uint32_t a = (uint32_t)first, b = (uint32_t)second;
-    const enum opcode opcode = isa_opcode(node->code);
+    const enum opcode opcode = isa_opcode(instruction);
+    const enum action action = isa_action(instruction);
     uint32_t result;
     *out = (struct folded){0};
-    EACH_OPERAND (operand, node) {
-        if (operand->kind == OPERAND_REGISTER && operand->reg.count > 1)
-            return false;
-    }
-    if (node->action == DOES_COMPARE_EQUAL || node->action == DOES_COMPARE_UNEQUAL) {
-        out->scc = (a == b) == (node->action == DOES_COMPARE_EQUAL);
+    if (action == DOES_COMPARE_EQUAL || action == DOES_COMPARE_UNEQUAL) {
+        out->scc = (a == b) == (action == DOES_COMPARE_EQUAL);
         return true;
     }
-    if (node->traits & (TRAIT_COMPARE | TRAIT_SAVES_EXEC))
+    if (isa_traits(instruction) & (TRAIT_COMPARE | TRAIT_SAVES_EXEC))
         return compare(opcode, first, second, &out->scc);
-    if (node->action == DOES_AND)
+    if (action == DOES_AND)
         result = a & b;
-    else if (node->action == DOES_OR)
+    else if (action == DOES_OR)
         result = a | b;
-    else if (node->action == DOES_SHIFT_LEFT)
+    else if (action == DOES_SHIFT_LEFT)
         result = a << (b & 31);
-    else if (node->action == DOES_SHIFT_RIGHT)
+    else if (action == DOES_SHIFT_RIGHT)
         result = a >> (b & 31);
-    else if (node->action == DOES_MULTIPLY)
+    else if (action == DOES_MULTIPLY)
         result = a * b;
     else if (opcode == OP_S_ABS_I32)
         result = first < 0 ? -a : a;
     else if (opcode == OP_S_ASHR_I32)
         result = (uint32_t)(first >> (b & 31));
+    else if (opcode == OP_S_MIN_U32)
+        result = a < b ? a : b;
     else
         return false;
-    *out = (struct folded){(int32_t)result, result != 0};
+    *out = (struct folded){(int32_t)result, opcode == OP_S_MIN_U32 ? a < b : result != 0};
     return true;
 }
