@@ -102,4 +102,10 @@ void check_wave_size(const struct checked_kernel *checked);
 /* scratch.c */
 void check_scratch(const struct checked_kernel *checked);
 
+/* unset.c: returns whether the kernel's SGPRs have drawn a message. */
+bool check_unset_reads(const struct checked_kernel *checked, const struct function *function);
+/* A note at each field that sets up registers, which says where they are. */
+struct presets;
+void note_presets(const struct checked_kernel *checked, const struct presets *presets);
+
 #endif

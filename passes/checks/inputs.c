@@ -1,19 +1,19 @@
-/* Does a kernel find in its registers what it expects at entry?
+/* Does a kernel load what it means to through the pointers that it finds at entry?
  *
  * Needs:   the control-flow graph.
- * Tracks:  which of the registers that a descriptor can set up may have been written.
+ * Tracks:  which of the SGPRs that a descriptor can set up may have been written.
  * Joins:   the union, so a register counts as untouched only if it is so on every path.
- * Reports: the first read of one that is not set up; a load through one that is no pointer, or not the
- *          one that the kernel needs; the first load past the arguments; a load that splits a pointer.
+ * Reports: a load through one that is no pointer, or not the one that the kernel needs; the first load past
+ *          the arguments; a load that splits a pointer.
  * Limits:  copies of a pointer are not followed. A call or an indexed write may change any register. */
 #include "passes/checks/checked.h"
 #include "passes/flow/dataflow.h"
 #include "passes/flow/values.h"
 #include "program/kernel/preset.h"
 
-enum { WORKITEM_IDS = 3, PACKED_ID_BITS = 10, KERNARG_ADDRESS_IN_PACKET = 40, LOOK_AHEAD = 1024 };
+enum { KERNARG_ADDRESS_IN_PACKET = 40, LOOK_AHEAD = 1024 };
 
-/* A bit for each preset SGPR, and then for v0 to v2. */
+/* A bit for each preset SGPR. */
 typedef uint64_t preset_mask;
 
 struct reading {
@@ -22,20 +22,17 @@ struct reading {
     struct values *values; /* once an offset comes in a register */
     struct presets presets;
     preset_mask written;
-    bool reported_sgpr, reported_vgpr, reported_overrun;
+    bool reported_sgpr, reported_overrun;
     bool reads_kernarg_pointer;
     const struct node *other_load; /* the first that takes the start of another structure for arguments */
 };
 
 static preset_mask mask_of(const struct operand *operand)
 {
-    if (operand->kind != OPERAND_REGISTER)
+    if (operand->kind != OPERAND_REGISTER || operand->reg.first >= PRESET_SGPRS)
         return 0;
-    const preset_mask run = (UINT64_C(1) << operand->reg.count) - 1;
-    const unsigned first = operand->reg.first;
-    if (first < PRESET_SGPRS)
-        return run << first & ((UINT64_C(1) << PRESET_SGPRS) - 1);
-    return first - REG_V0 < WORKITEM_IDS ? run << (PRESET_SGPRS + first - REG_V0) : 0;
+    return ((UINT64_C(1) << operand->reg.count) - 1) << operand->reg.first &
+           ((UINT64_C(1) << PRESET_SGPRS) - 1);
 }
 
 static void add_writes(void *context, const struct node *node, void *state)
@@ -47,20 +44,6 @@ static void add_writes(void *context, const struct node *node, void *state)
         *written |= operand->writes ? mask_of(operand) : 0;
 }
 
-/* A note at each field that sets up registers, which says where they are. */
-static void note_presets(const struct checked_kernel *checked, const struct presets *presets)
-{
-    for (unsigned reg = 0; reg < PRESET_SGPRS; reg++) {
-        const struct preset *preset = &presets->sgprs[reg];
-        if (preset->field == KD_FIELD_COUNT || preset->first != reg)
-            continue;
-        struct buffer name = {.arena = checked->diags->arena};
-        register_print((struct reg){REG_S0 + preset->first, preset->count, HALF_NONE}, &name);
-        diag_note(checked->diags, kernel_where(checked->info.kernel, preset->field), "this puts %s in %s",
-                  preset_name(preset->field), buffer_string(&name));
-    }
-}
-
 static void report_sgpr(struct reading *reading, const struct node *node, unsigned reg, const char *problem)
 {
     if (reading->reported_sgpr)
@@ -68,73 +51,6 @@ static void report_sgpr(struct reading *reading, const struct node *node, unsign
     reading->reported_sgpr = true;
     diag_warning(reading->checked->diags, WARNING_KERNEL_INPUTS, node_where(node), "s%u %s", reg, problem);
     note_presets(reading->checked, &reading->presets);
-}
-
-static void report_workitem_id(struct reading *reading, const struct node *node, unsigned id, bool in_v0)
-{
-    const struct checked_kernel *checked = reading->checked;
-    const bool packed = kernel_packs_workitem_ids(checked->info.kernel);
-    const bool enabled = kernel_field(&checked->info, KD_WORKITEM_ID) >= id;
-    if (reading->reported_vgpr || (enabled && packed == in_v0))
-        return;
-    reading->reported_vgpr = true;
-    if (packed == in_v0)
-        diag_warning(checked->diags, WARNING_KERNEL_INPUTS, node_where(node),
-                     "this reads the place of the work-item id %c, which is not set up; write %s %u",
-                     "xyz"[id], directive_of(KD_WORKITEM_ID), id);
-    else
-        diag_warning(
-            checked->diags, WARNING_KERNEL_INPUTS, node_where(node),
-            "v%u is read before anything writes it; %s has the work-item id %c in bits %u to %u of v0", id,
-            checked->info.kernel->target.processor->name, "xyz"[id], id * PACKED_ID_BITS,
-            (id + 1) * PACKED_ID_BITS - 1);
-    note_field(checked, KD_WORKITEM_ID);
-}
-
-/* A prologue may add the wave's scratch offset to a base even if the kernel has no scratch, and so no offset.
- */
-static bool adds_wave_offset(const struct reading *reading, const struct node *node)
-{
-    const struct checked_kernel *checked = reading->checked;
-    if (!(node->traits & TRAIT_SALU) || node->action != DOES_ADD || node->operand_count < 3 ||
-        allotted_scratch(checked) ||
-        (!kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER) &&
-         !kernel_field(&checked->info, KD_FLAT_SCRATCH_INIT)))
-        return false;
-    unsigned next = (unsigned)kernel_field(&checked->info, KD_USER_SGPR_COUNT);
-    while (next < PRESET_SGPRS && reading->presets.sgprs[next].field != KD_FIELD_COUNT)
-        next++;
-    return covers(&node->operands[2], next);
-}
-
-static void check_read(struct reading *reading, const struct node *node, const struct operand *operand)
-{
-    for (preset_mask fresh = mask_of(operand) & ~reading->written; fresh; fresh &= fresh - 1) {
-        const unsigned bit = (unsigned)__builtin_ctzll(fresh);
-        if (bit > PRESET_SGPRS && bit < PRESET_SGPRS + WORKITEM_IDS)
-            report_workitem_id(reading, node, bit - PRESET_SGPRS, false);
-        else if (bit < PRESET_SGPRS && reading->presets.sgprs[bit].field == KD_FIELD_COUNT)
-            report_sgpr(reading, node, bit,
-                        "is read before anything writes it, and the descriptor puts nothing there");
-        else if (bit < PRESET_SGPRS && reading->presets.sgprs[bit].field == KD_KERNARG_SEGMENT_PTR)
-            reading->reads_kernarg_pointer = true;
-    }
-}
-
-static void check_unpacking(struct reading *reading, const struct node *node)
-{
-    const bool extracts = node->action == DOES_EXTRACT_BITS;
-    if (!(node->traits & TRAIT_VALU) || (!extracts && node->action != DOES_SHIFT_RIGHT) ||
-        node->operand_count < 3 || !kernel_packs_workitem_ids(reading->checked->info.kernel))
-        return;
-    const struct operand *source = &node->operands[extracts ? 1 : 2];
-    const struct operand *shift = &node->operands[extracts ? 2 : 1];
-    if (!covers(source, REG_V0) || reading->written & mask_of(source) || shift->kind != OPERAND_CONSTANT)
-        return;
-    for (unsigned id = 1; id < WORKITEM_IDS; id++) {
-        if (shift->constant == (int64_t)id * PACKED_ID_BITS)
-            report_workitem_id(reading, node, id, true);
-    }
 }
 
 /* The first later node of the block that takes the pair at `reg` for an address, or NULL. */
@@ -228,7 +144,7 @@ static void check_argument_load(struct reading *reading, const struct node *node
 /* What the whole operand still holds from the entry, or NULL. */
 static const struct preset *preset_in(const struct reading *reading, const struct operand *operand)
 {
-    if (!operand || !mask_of(operand) || is_vector_register(operand) || reading->written & mask_of(operand))
+    if (!operand || !mask_of(operand) || reading->written & mask_of(operand))
         return NULL;
     return &reading->presets.sgprs[operand->reg.first];
 }
@@ -266,23 +182,14 @@ static void check_pointer_choice(struct reading *reading)
                              preset_name(reading->presets.sgprs[base].field)));
 }
 
-/* x ^ x and x - x are ways to write zero. */
-static bool ignores_its_sources(const struct node *node)
-{
-    return (node->action == DOES_XOR || node->action == DOES_SUBTRACT) && node->operand_count >= 3 &&
-           mask_of(&node->operands[1]) == mask_of(&node->operands[2]);
-}
-
 static void check_node(struct reading *reading, const struct node *node)
 {
-    if (!node->code || node->traits & TRAIT_BRANCH || ignores_its_sources(node) ||
-        adds_wave_offset(reading, node))
-        return;
     EACH_OPERAND (operand, node) {
-        if (operand->reads && !operand->writes)
-            check_read(reading, node, operand);
+        for (preset_mask fresh = operand->reads ? mask_of(operand) & ~reading->written : 0; fresh;
+             fresh &= fresh - 1)
+            reading->reads_kernarg_pointer |=
+                reading->presets.sgprs[__builtin_ctzll(fresh)].field == KD_KERNARG_SEGMENT_PTR;
     }
-    check_unpacking(reading, node);
     if ((node->traits & (TRAIT_SMEM | TRAIT_LOAD | TRAIT_BUFFER)) == (TRAIT_SMEM | TRAIT_LOAD))
         check_scalar_load(reading, node);
 
@@ -294,7 +201,7 @@ void check_inputs(const struct checked_kernel *checked, const struct function *f
     struct reading reading = {.checked = checked,
                               .function = function,
                               .presets = presets_of(&checked->info),
-                              .reported_sgpr = checked->lacks_arguments};
+                              .reported_sgpr = check_unset_reads(checked, function)};
     preset_mask *at_start = ARENA_ARRAY(function->arena, preset_mask, function->blocks.count);
     dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, .step = add_writes}, at_start);
     for (uint32_t index = 0; index < function->blocks.count; index++) {

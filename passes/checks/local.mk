@@ -12,3 +12,4 @@ core_sources += passes/checks/metadata.c
 core_sources += passes/checks/names.c
 core_sources += passes/checks/registers.c
 core_sources += passes/checks/scratch.c
+core_sources += passes/checks/unset.c

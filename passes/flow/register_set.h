@@ -20,14 +20,27 @@ static inline void registers_put(struct register_set *set, unsigned reg, bool pr
                                                                                      << reg % 64;
 }
 
+/* For a range within one word, as most are. */
+static inline uint64_t range_bits(struct reg range)
+{
+    return (UINT64_C(1) << range.count) - 1;
+}
+
 static inline void registers_put_range(struct register_set *set, struct reg range, bool present)
 {
+    if (range.first % 64 + range.count < 64 && range.first < REG_COUNT) {
+        const uint64_t bits = range_bits(range) << range.first % 64;
+        set->words[range.first / 64] = (set->words[range.first / 64] & ~bits) | (present ? bits : 0);
+        return;
+    }
     for (unsigned reg = range.first; reg < range.first + range.count && reg < REG_COUNT; reg++)
         registers_put(set, reg, present);
 }
 
 static inline bool registers_have_any(const struct register_set *set, struct reg range)
 {
+    if (range.first % 64 + range.count < 64 && range.first < REG_COUNT)
+        return set->words[range.first / 64] >> range.first % 64 & range_bits(range);
     for (unsigned reg = range.first; reg < range.first + range.count && reg < REG_COUNT; reg++) {
         if (registers_have(set, reg))
             return true;

@@ -7,6 +7,7 @@ code sound
   s_cbranch_scc0 1f
   s_mov_b32 s14, s5
 1: v_add3_u32 v3, s14, v0, v1
+  global_store_dword v0, v3, s[8:9]
   s_endpgm
 descriptor sound
   .amdhsa_user_sgpr_dispatch_ptr 1
@@ -19,6 +20,9 @@ descriptor sound
 code ids
   s_mul_i32 s4, s2, s3 // warning: s3 is read before anything writes it
   v_add_u32 v0, v1, v2 // warning: write .amdhsa_system_vgpr_workitem_id 2
+  global_store_dword v0, v0, s[0:1]
+  s_cmp_eq_u32 s4, 0
+  s_cbranch_scc1 0
   s_movk_i32 s5, 8
   s_load_dwordx2 s[6:7], s[0:1], s5 // warning: bytes 8 to 15 of the arguments
   s_endpgm

@@ -14,7 +14,7 @@ kernel in_granule, 4, 8, v_mov_b32 v7, 0
 kernel past_granule, 4, 8, v_mov_b32 v8, 0 // error: kernel-registers
 kernel aliased, 8, 8, v_accvgpr_write_b32 a0, v4 // error: kernel-accum-offset
 kernel spare_sgpr, 8, 8, s_mov_b32 s15, 0
-kernel under_vcc, 8, 8, v_cmp_eq_u32 vcc, s14, v0 // error: s14 is beyond // warning: s14 is read before
+kernel under_vcc, 8, 8, v_cmp_eq_u32 vcc, s14, v0 // error: s14 is beyond
 kernel in_block, 8, 16, s_mov_b32 s24, 0 // warning: s24 is beyond
 kernel past_block, 8, 16, s_mov_b32 s32, 0 // error: s32 is beyond
 kernel lds_at_launch, 8, 8, ds_write_b32 v0, v0 offset:1024
