@@ -110,20 +110,26 @@ static void add(struct diags *diags, struct diagnostic diagnostic, const char *f
         count_repeat(diags, original);
         return;
     }
+    diagnostic.is_finding = diagnostic.rule && diags->harm_is_finding;
     diagnostic.message = arena_string(diags->arena, diags->draft.data, diags->draft.size);
     *VEC_PUSH(diags->arena, &diags->all) = diagnostic;
     count(diags, VEC_LAST(&diags->all));
 }
 
-static enum severity severity_of(const struct diags *diags, enum fault_level level, const char *rule)
+static enum severity stated_severity(const struct diags *diags, const char *rule, enum severity severity)
 {
-    const bool stops = level == LEVEL_HARM && !diags->permissive && !diags->harm_is_finding;
-    enum severity severity = stops || diags->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING;
     VEC_EACH (exception, &diags->severities) {
         if (strcmp(exception->rule, rule) == 0)
             severity = exception->severity;
     }
     return severity;
+}
+
+static enum severity severity_of(const struct diags *diags, enum fault_level level, const char *rule)
+{
+    const bool stops = level == LEVEL_HARM && !diags->permissive && !diags->harm_is_finding;
+    return stated_severity(diags, rule,
+                           stops || diags->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING);
 }
 
 bool diags_keep(const struct diags *diags, enum fault_level level, const char *rule)
@@ -135,7 +141,7 @@ bool diags_keep(const struct diags *diags, enum fault_level level, const char *r
     if (level == LEVEL_HARM)
         return !diags->silence_warnings || diags->harm_is_finding ||
                severity_of(diags, level, rule) == SEVERITY_ERROR;
-    return !diags->silence_warnings && !diags->harm_is_finding &&
+    return !diags->silence_warnings && !diags->shows_only_harm &&
            (level == LEVEL_DOUBT || diags->shows_untidy);
 }
 
@@ -218,10 +224,13 @@ void diag_note(struct diags *diags, location where, const char *format, ...)
 
 void diag_remark(struct diags *diags, const char *rule, location where, const char *format, ...)
 {
-    diags->dropped_last = rule && (diags_full(diags) || !diags_wants(diags, rule));
+    const bool stops = rule && stated_severity(diags, rule, SEVERITY_NOTE) == SEVERITY_ERROR;
+    diags->dropped_last =
+        rule && (diags_full(diags) || !diags_keep(diags, stops ? LEVEL_HARM : LEVEL_DOUBT, rule));
     va_list arguments;
     va_start(arguments, format);
-    add(diags, (struct diagnostic){.severity = SEVERITY_NOTE, .where = where, .rule = rule}, format,
-        arguments);
+    add(diags,
+        (struct diagnostic){.severity = stops ? SEVERITY_ERROR : SEVERITY_NOTE, .where = where, .rule = rule},
+        format, arguments);
     va_end(arguments);
 }

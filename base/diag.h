@@ -24,6 +24,7 @@ struct diagnostic {
     location where;
     const char *rule; /* the name for -Wno-RULE, or NULL */
     const char *message;
+    bool is_finding;  /* it was given while `harm_is_finding` was set */
     uint32_t repeats; /* how many more of it were left out */
 };
 
@@ -42,8 +43,8 @@ struct diags {
 
     VEC(const char *) silenced_rules;
     bool silence_warnings, warnings_are_errors, shows_untidy, permissive;
-    bool harm_is_finding; /* harm counts among `warnings`, so that work goes on, and lesser faults are left
-                             out */
+    bool harm_is_finding; /* a fault with a name counts among `warnings`, so that work goes on */
+    bool shows_only_harm;
     VEC(struct rule_severity)
     severities;           /* exceptions to `warnings_are_errors`; the last for a rule counts */
     uint32_t error_limit; /* 0 for none */
@@ -68,7 +69,8 @@ void diag_report(struct diags *diags, enum fault_level level, const char *rule, 
 #define diag_warning(diags, ...) diag_report(diags, LEVEL_DOUBT, __VA_ARGS__)
 #define diag_untidy(diags, ...) diag_report(diags, LEVEL_UNTIDY, __VA_ARGS__)
 void diag_note(struct diags *diags, location where, const char *format, ...) PRINTF_LIKE(3);
-/* A note that stands alone. One with a rule is silenced like a warning; one without is always kept. */
+/* A note that stands alone. One with a rule is silenced like a warning, and is an error under -Werror=RULE
+ * alone; one without is always kept. */
 void diag_remark(struct diags *diags, const char *rule, location where, const char *format, ...)
     PRINTF_LIKE(4);
 

@@ -117,8 +117,17 @@ bool read_members(struct job *job, const struct request *request, const struct f
     return true;
 }
 
-bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
-                 unsigned flags, loaded_objects *loaded)
+/* A code object that the request asks for. */
+struct choice {
+    const struct code_object *object;
+    const char *name;
+    uint32_t index;
+};
+
+typedef VEC(struct choice) choices;
+
+static bool choose(struct job *job, const struct request *request, const struct file_contents *input,
+                   unsigned flags, choices *chosen)
 {
     code_object_list objects = {0};
     member_list members = {0};
@@ -128,7 +137,6 @@ bool load_binary(struct job *job, const struct request *request, const struct fi
         !check_choice(job, request, input->path, &objects, flags))
         return false;
     const bool several = objects.count > 1;
-    const uint32_t earlier = loaded->count;
     for (uint32_t index = 0; index < objects.count; index++) {
         const struct code_object *object = &objects.at[index];
         if (!is_requested(job, request, &objects, index))
@@ -136,12 +144,84 @@ bool load_binary(struct job *job, const struct request *request, const struct fi
         const char *name = several ? arena_format(&job->arena, "%s[%u]", input->path, index) : input->path;
         if (several && !request->has_index && pass_over(job, name, object))
             continue;
-        struct program *program = elf_read(job, name, object->data, object->size);
-        if (!program || (flags & LOAD_LIFTED && !lift(program, request->target.features)))
-            return false;
-        *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){program, index};
+        *VEC_PUSH(&job->arena, chosen) = (struct choice){object, name, index};
     }
-    return loaded->count > earlier ||
-           diag_error(&job->diags, NO_LOCATION, "%s has no code object for a processor that gfxas knows",
-                      input->path);
+    return chosen->count || diag_error(&job->diags, NO_LOCATION,
+                                       "%s has no code object for a processor that gfxas knows", input->path);
+}
+
+/* NULL after an error. */
+static struct program *read_choice(struct job *job, const struct request *request,
+                                   const struct choice *choice, unsigned flags)
+{
+    struct program *program = elf_read(job, choice->name, choice->object->data, choice->object->size);
+    return program && (!(flags & LOAD_LIFTED) || lift(program, request->target.features)) ? program : NULL;
+}
+
+bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
+                 unsigned flags, loaded_objects *loaded)
+{
+    choices chosen = {0};
+    if (!choose(job, request, input, flags, &chosen))
+        return false;
+    VEC_EACH (choice, &chosen) {
+        struct program *program = read_choice(job, request, choice, flags);
+        if (!program)
+            return false;
+        *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){program, choice->index};
+    }
+    return true;
+}
+
+/* A job with the outer one's diagnostics, and memory of its own. */
+struct inner_job {
+    struct job job, *outer;
+    const struct request *request;
+    const struct choice *choice;
+    bool (*visit)(struct program *program, void *context);
+    void *context;
+    bool is_sound;
+};
+
+static void visit_choice(void *context)
+{
+    struct inner_job *inner = context;
+    inner->job.arena.on_exhaustion = inner->outer->arena.on_exhaustion;
+    struct program *program = read_choice(&inner->job, inner->request, inner->choice, LOAD_LIFTED);
+    inner->is_sound = program && inner->visit(program, inner->context);
+    /* Diagnostics may point into the code object's functions; without any, these need no locations. */
+    struct sources *sources = &inner->job.sources;
+    if (inner->job.diags.all.count == inner->outer->diags.all.count)
+        sources->all.count = inner->outer->sources.all.count;
+    for (uint32_t i = inner->outer->sources.all.count; i < sources->all.count; i++)
+        sources->all.at[i].name = arena_format(sources->arena, "%s", sources->all.at[i].name);
+}
+
+static bool visit_apart(struct job *outer, struct inner_job *inner)
+{
+    inner->outer = outer;
+    inner->job = *outer;
+    inner->job.arena = (struct arena){0};
+    inner->job.diags.sources = &inner->job.sources;
+    /* The outer arena takes the diagnostics, and may run out too. */
+    const bool had_room = arena_try(&outer->arena, visit_choice, inner);
+    outer->sources = inner->job.sources;
+    outer->diags = inner->job.diags;
+    outer->diags.sources = &outer->sources;
+    arena_reset(&inner->job.arena);
+    if (!had_room)
+        arena_exhausted(&outer->arena);
+    return inner->is_sound;
+}
+
+bool visit_binary(struct job *job, const struct request *request, const struct file_contents *input,
+                  bool (*visit)(struct program *program, void *context), void *context)
+{
+    choices chosen = {0};
+    bool is_sound = choose(job, request, input, LOAD_ALL, &chosen);
+    for (uint32_t i = 0; i < chosen.count && !diags_full(&job->diags); i++)
+        is_sound &= visit_apart(
+            job, &(struct inner_job){
+                     .request = request, .choice = &chosen.at[i], .visit = visit, .context = context});
+    return is_sound;
 }

@@ -22,6 +22,11 @@ typedef VEC(struct loaded_object) loaded_objects;
 bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
                  unsigned flags, loaded_objects *loaded);
 
+/* Lifts each code object that the request asks for, and releases it after the visit. Only diagnostics outlast
+ * that. Returns false if one cannot be read, or its visit does. */
+bool visit_binary(struct job *job, const struct request *request, const struct file_contents *input,
+                  bool (*visit)(struct program *program, void *context), void *context);
+
 /* Lists the members of an archive. Those of a thin one come through the request's `find_file`. */
 bool read_members(struct job *job, const struct request *request, const struct file_contents *input,
                   member_list *members);

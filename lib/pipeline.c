@@ -196,27 +196,24 @@ static void build(struct pipeline *pipeline)
     write_output(pipeline, programs);
 }
 
-/* Certain harm is a finding, and the assembler's warnings are left out. Returns false after an error. */
-static bool load_for_lint(struct pipeline *pipeline, const struct file_contents *input,
-                          loaded_objects *loaded)
+/* From here to `end_findings`, faults that have names are findings. */
+struct tally {
+    uint32_t errors, warnings;
+};
+
+static struct tally begin_findings(struct diags *diags, bool only_harm)
 {
-    struct job *job = pipeline->job;
-    const bool is_binary = is_binary_input(input->data, input->size);
-    if (is_binary && !load_binary(job, pipeline->request, input, LOAD_ALL | LOAD_LIFTED, loaded))
-        return false;
-    const uint32_t earlier_errors = job->diags.errors, earlier_warnings = job->diags.warnings;
-    job->diags.harm_is_finding = true;
-    if (!is_binary) {
-        struct program *program = assemble(pipeline, input);
-        *VEC_PUSH(&job->arena, loaded) = (struct loaded_object){.program = program};
-    }
-    VEC_EACH (object, loaded) {
-        if (job->diags.errors == earlier_errors)
-            check_kernels(object->program, true);
-    }
-    job->diags.harm_is_finding = false;
-    pipeline->result->lint.findings += job->diags.warnings - earlier_warnings;
-    return job->diags.errors == earlier_errors;
+    diags->harm_is_finding = true;
+    diags->shows_only_harm = only_harm;
+    return (struct tally){diags->errors, diags->warnings};
+}
+
+/* Returns false after an error. */
+static bool end_findings(struct pipeline *pipeline, struct diags *diags, struct tally before)
+{
+    diags->harm_is_finding = diags->shows_only_harm = false;
+    pipeline->result->lint.findings += diags->warnings - before.warnings;
+    return diags->errors == before.errors;
 }
 
 static void lint_and_list(struct pipeline *pipeline, struct program *program)
@@ -231,6 +228,30 @@ static void lint_and_list(struct pipeline *pipeline, struct program *program)
     lint_program(program, &options, &pipeline->result->lint);
 }
 
+/* Without metadata, a source or an object may be only a part of what is linked. */
+static bool lint_one(struct program *program, void *context)
+{
+    struct pipeline *pipeline = context;
+    struct job *job = program->job;
+    const struct tally before = begin_findings(&job->diags, false);
+    check_kernels(program, true);
+    if (program->linked || (program->metadata && program->kernels.count))
+        check_linked(job, &program, 1);
+    if (!end_findings(pipeline, &job->diags, before))
+        return false;
+    lint_and_list(pipeline, program);
+    return true;
+}
+
+/* The assembler's warnings are left out. */
+static bool lint_source(struct pipeline *pipeline, const struct file_contents *input)
+{
+    struct diags *diags = &pipeline->job->diags;
+    const struct tally before = begin_findings(diags, true);
+    struct program *program = assemble(pipeline, input);
+    return end_findings(pipeline, diags, before) && lint_one(program, pipeline);
+}
+
 static enum outcome lint_inputs(struct pipeline *pipeline)
 {
     const struct request *request = pipeline->request;
@@ -238,15 +259,11 @@ static enum outcome lint_inputs(struct pipeline *pipeline)
     struct lint_counts *counts = &pipeline->result->lint;
     bool all_read = true;
     VEC_EACH (input, &request->inputs) {
-        loaded_objects loaded = {0};
         if (diags_full(&job->diags))
             break;
-        if (!load_for_lint(pipeline, input, &loaded)) {
-            all_read = false;
-            continue;
-        }
-        VEC_EACH (object, &loaded)
-            lint_and_list(pipeline, object->program);
+        all_read &= is_binary_input(input->data, input->size)
+                        ? visit_binary(job, request, input, lint_one, pipeline)
+                        : lint_source(pipeline, input);
     }
     if (request->format == FORMAT_SARIF)
         write_sarif(job, request, all_read, &pipeline->result->output);
@@ -254,7 +271,9 @@ static enum outcome lint_inputs(struct pipeline *pipeline)
         diag_remark(&job->diags, NULL, NO_LOCATION, "%u finding%s; %u function%s checked, %u not checked",
                     counts->findings, counts->findings == 1 ? "" : "s", counts->checked,
                     counts->checked == 1 ? "" : "s", counts->not_checked);
-    return !all_read ? OUTCOME_BAD_INPUT : counts->findings ? OUTCOME_FINDINGS : OUTCOME_SUCCESS;
+    return !all_read                               ? OUTCOME_BAD_INPUT
+           : counts->findings || job->diags.errors ? OUTCOME_FINDINGS
+                                                   : OUTCOME_SUCCESS;
 }
 
 static enum outcome run_stages(void *context)
