@@ -188,7 +188,7 @@ static void set_branch(const struct field *field, struct instruction *instructio
     if (!isa_set_branch(instruction, distance))
         diag_error(diags, field->where,
                    "the target is %" PRId64
-                   " dwords away, but a branch reaches from %d to %d; use s_setpc_b64",
+                   " dwords away, but a branch reaches from %d to %d; use s_setpc_b64, or --long-branches",
                    distance / 4, INT16_MIN, INT16_MAX);
     else if (distance % 4)
         diag_harm(diags, WARNING_MISALIGNED_BRANCH, field->where,

@@ -300,7 +300,7 @@ static void anchor_section(struct anchorer *anchorer)
     }
 }
 
-bool anchor_distances(struct program *program)
+bool anchor_distances_around(struct program *program, const struct editable *editables, uint32_t count)
 {
     const uint32_t earlier_errors = program->job->diags.errors;
     struct arena *arena = arena_child(&program->job->arena);
@@ -310,7 +310,7 @@ bool anchor_distances(struct program *program)
                                 .source_symbol_count = program->symbols.count,
                                 .boundaries = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                                 .label_offsets = ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
-    VEC_EACH (editable, &program->editable) {
+    for (const struct editable *editable = editables; editable < editables + count; editable++) {
         anchorer.boundaries[editable->begin->index] =
             editable->managed ? BOUNDARY_BEGIN_MANAGED : BOUNDARY_BEGIN;
         anchorer.boundaries[editable->end->index] = BOUNDARY_END;
@@ -321,4 +321,9 @@ bool anchor_distances(struct program *program)
     }
     arena_reset(arena);
     return program->job->diags.errors == earlier_errors && edits_apply(&anchorer.edits);
+}
+
+bool anchor_distances(struct program *program)
+{
+    return anchor_distances_around(program, program->editable.at, program->editable.count);
 }

@@ -2,9 +2,11 @@
 #ifndef PASSES_EDIT_ANCHORS_H
 #define PASSES_EDIT_ANCHORS_H
 
-#include "program/program.h"
+#include "program/editable.h"
 
 /* Comes before any code is inserted. Returns false after an error. */
 bool anchor_distances(struct program *program);
+/* The same, for code other than the program's editable functions. */
+bool anchor_distances_around(struct program *program, const struct editable *editables, uint32_t count);
 
 #endif

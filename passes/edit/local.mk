@@ -3,6 +3,7 @@ core_sources += passes/edit/blocks.c passes/edit/blocks.h
 core_sources += passes/edit/demands.c passes/edit/demands.h
 core_sources += passes/edit/edit.c passes/edit/edit.h
 core_sources += passes/edit/editable.c passes/edit/editable.h
+core_sources += passes/edit/islands.c passes/edit/islands.h
 core_sources += passes/edit/preload.c passes/edit/preload.h
 core_sources += passes/edit/repair.c passes/edit/repair.h
 core_sources += passes/edit/repair_branches.c
