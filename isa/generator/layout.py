@@ -25,7 +25,7 @@ class Slot:
 class Layout:
     size: int = 0
     op: Bits = ()
-    preset: int = 0  # the fixed bits, and each modifier's default
+    preset: int = 0  # the fixed and unused bits, and each modifier's default
     fixed_mask: int = 0
     slots: tuple[Slot, ...] = ()
     checks: tuple[str, ...] = ()
@@ -115,11 +115,11 @@ def lay_out(tables: Tables, name: str, shape: Shape, tags: Tags, generation: str
         if kind in ("operand", "modifier"):
             if slot := read_slot(line, generation):
                 offered.setdefault((kind, slot.word), slot)
-        elif kind in ("size", "op", "fixed"):
+        elif kind in ("size", "op", "fixed", "unused"):
             column, _, value = split_columns(line, line.words[1:], generation)[0].partition("=")
-            if column != "-" and kind == "fixed":
+            if column != "-" and kind in ("fixed", "unused"):
                 layout.preset |= spread(read_bits(column), int(value, 0))
-                layout.fixed_mask |= spread(read_bits(column), -1)
+                layout.fixed_mask |= spread(read_bits(column), -1 if kind == "fixed" else 0)
             elif column != "-" and kind == "op":
                 layout.op = layout.op or read_bits(column)
             elif column != "-":
