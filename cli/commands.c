@@ -1,5 +1,6 @@
 /* The commands. A new one is a row here, and a bit on its groups in the tables of options. */
 #include "cli/convert.h"
+#include "lsp/server.h"
 
 #define USUAL_STATUSES "0 on success, 1 after an error, 2 for bad usage"
 
@@ -14,6 +15,10 @@ const struct command commands[] = {
     {"info", FOR_INFO, OUTPUT_INFO, convert_files, .failure_status = 1, .operands = "FILE",
      .purpose = "List a binary's target, and each kernel's resources and arguments.",
      .example = "gfxas info kernel.hsaco", .statuses = USUAL_STATUSES},
+    {"lsp", FOR_LSP, OUTPUT_FINDINGS, serve_editor, .failure_status = 1, .operands = "",
+     .purpose = "Serve an editor, by the Language Server Protocol on standard input and output.",
+     .example = "gfxas lsp",
+     .statuses = "0 after a shutdown, 1 if the editor leaves without one, 2 for bad usage"},
     {NULL, FOR_ASSEMBLE, OUTPUT_CODE_OBJECT, convert_files, .failure_status = 1, .operands = "FILE...",
      .purpose = "Assemble and link AMD GPU sources and objects into a loadable code object.",
      .example = "gfxas -mcpu=gfx1100 kernel.s -o kernel.hsaco", .statuses = USUAL_STATUSES},

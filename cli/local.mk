@@ -17,3 +17,4 @@ libcli_a_SOURCES += cli/report.c cli/report.h
 libcli_a_SOURCES += cli/workers.c cli/workers.h
 
 include cli/options/local.mk
+include lsp/local.mk

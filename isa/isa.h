@@ -31,6 +31,9 @@ enum pending {
 unsigned isa_find_mnemonic(const char *text, size_t length); /* any case; 0 if no processor has it */
 enum word isa_find_word(const char *text, size_t length);    /* WORD_UNKNOWN if there is none */
 
+/* Steps `*entry`, which starts at 0, to the next mnemonic that the target has. NULL after the last. */
+const char *isa_next_mnemonic(const struct target *target, unsigned *entry);
+
 static inline unsigned isa_mnemonic(struct name *name)
 {
     if (!name->mnemonic_known) {

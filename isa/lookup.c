@@ -45,6 +45,17 @@ unsigned isa_find_mnemonic(const char *text, size_t length)
     return entry ? entry << SUFFIX_BITS | suffix : 0;
 }
 
+const char *isa_next_mnemonic(const struct target *target, unsigned *entry)
+{
+    while (++*entry < isa_mnemonics.count) {
+        for (uint32_t i = isa_first_candidate[*entry]; i < isa_first_candidate[*entry + 1]; i++) {
+            if (target_in(target, isa_candidates[i].instruction_sets))
+                return dictionary_text(&isa_mnemonics, *entry);
+        }
+    }
+    return NULL;
+}
+
 enum word isa_find_word(const char *text, size_t length)
 {
     unsigned entry = dictionary_find(&isa_words, text, length);

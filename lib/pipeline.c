@@ -249,6 +249,7 @@ static bool lint_source(struct pipeline *pipeline, const struct file_contents *i
     struct diags *diags = &pipeline->job->diags;
     const struct tally before = begin_findings(diags, true);
     struct program *program = assemble(pipeline, input);
+    pipeline->result->programs[input - pipeline->request->inputs.at] = program;
     return end_findings(pipeline, diags, before) && lint_one(program, pipeline);
 }
 
@@ -258,6 +259,7 @@ static enum outcome lint_inputs(struct pipeline *pipeline)
     struct job *job = pipeline->job;
     struct lint_counts *counts = &pipeline->result->lint;
     bool all_read = true;
+    pipeline->result->programs = ARENA_ARRAY(&job->arena, struct program *, request->inputs.count);
     VEC_EACH (input, &request->inputs) {
         if (diags_full(&job->diags))
             break;
@@ -267,7 +269,7 @@ static enum outcome lint_inputs(struct pipeline *pipeline)
     }
     if (request->format == FORMAT_SARIF)
         write_sarif(job, request, all_read, &pipeline->result->output);
-    if (all_read || counts->checked || counts->not_checked)
+    if (!request->lint.omits_summary && (all_read || counts->checked || counts->not_checked))
         diag_remark(&job->diags, NULL, NO_LOCATION, "%u finding%s; %u function%s checked, %u not checked",
                     counts->findings, counts->findings == 1 ? "" : "s", counts->checked,
                     counts->checked == 1 ? "" : "s", counts->not_checked);

@@ -114,7 +114,7 @@ static bool is_finding(const struct diagnostic *diagnostic)
 {
     if (!diagnostic->rule)
         return false;
-    return lint_rule_named(diagnostic->rule) ||
+    return diagnostic->is_finding || lint_rule_named(diagnostic->rule) ||
            (diagnostic->severity != SEVERITY_NOTE && diagnostic->where != NO_LOCATION);
 }
 

@@ -4,8 +4,7 @@
 
 enum { COMMENT_COLUMN = 32, BRANCH_FIELD_SIZE = 2, LITERAL_SIZE = 4 };
 
-/* The bytes of a field that waits for a symbol are shown as `A`. */
-static void print_bytes(const struct instruction *instruction, struct buffer *out)
+void listing_bytes(const struct instruction *instruction, struct buffer *out)
 {
     static const char digits[] = "0123456789abcdef";
     unsigned first = instruction->pending ? isa_pending_offset(instruction) : instruction->size;
@@ -18,7 +17,7 @@ static void print_bytes(const struct instruction *instruction, struct buffer *ou
         else
             buffer_add(out, (char[]){'0', 'x', digits[byte >> 4], digits[byte & 15]}, 4);
     }
-    buffer_add_string(out, "]\n");
+    buffer_add_char(out, ']');
 }
 
 static void print_line(struct listing *listing, const struct item *item)
@@ -31,7 +30,8 @@ static void print_line(struct listing *listing, const struct item *item)
         buffer_add_char(out, ' ');
     while (out->size - start < COMMENT_COLUMN);
     buffer_add_string(out, "; encoding: ");
-    print_bytes(&item->instruction, out);
+    listing_bytes(&item->instruction, out);
+    buffer_add_char(out, '\n');
 }
 
 void listing_encodings(struct program *program, struct buffer *out)

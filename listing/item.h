@@ -12,6 +12,8 @@ struct listing {
 
 /* The instruction's text, with no indent and no end of line. */
 void listing_instruction(struct listing *listing, const struct item *item);
+/* As llvm-mc shows them. Those of a field that waits for a symbol are `A`. */
+void listing_bytes(const struct instruction *instruction, struct buffer *out);
 /* Whole lines. A label's attributes are not among them. */
 void listing_item(struct listing *listing, const struct item *item);
 

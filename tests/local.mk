@@ -21,7 +21,7 @@ TESTS = $(check_PROGRAMS) $(test_scripts)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-script.sh
 AM_TESTS_ENVIRONMENT = export GFXAS='$(abs_builddir)/gfxas' SRCDIR='$(abs_srcdir)';
-EXTRA_DIST += tests/README.md tests/cases tests/run-script.sh tests/scripts
+EXTRA_DIST += tests/README.md tests/cases tests/neovim tests/python tests/run-script.sh tests/scripts
 
 check_PROGRAMS += tests/unit/base/base_test
 check_PROGRAMS += tests/unit/elf/bundle/container_test
@@ -62,6 +62,7 @@ test_scripts += tests/scripts/idle_listing.sh
 test_scripts += tests/scripts/info.sh
 test_scripts += tests/scripts/kernel_blocks.sh
 test_scripts += tests/scripts/kernel_listing.sh
+test_scripts += tests/scripts/language_server.sh
 test_scripts += tests/scripts/levels.sh
 test_scripts += tests/scripts/line_markers.sh
 test_scripts += tests/scripts/link.sh

@@ -131,5 +131,7 @@ const struct option foreign_options[] = {
     REFUSED("-Bsymbolic", "mark the symbols .protected, or link with ld.lld"),
     REFUSED("-T SCRIPT", other_linker),
     REFUSED("--version-script=FILE", other_linker),
+    GROUP(NULL, FOR_LSP),
+    IGNORED("--stdio"),
     {0},
 };

@@ -67,7 +67,7 @@ OPTION_HANDLER(describe)
 }
 
 static const struct option information_options[] = {
-    GROUP("Information", FOR_ALL),
+    GROUP("Information", FOR_ALL | FOR_LSP),
     {"--help", describe, TOPIC_USAGE, .help = "print this text"},
     {"-h", describe, TOPIC_USAGE, .help = NULL},
     {"--version", describe, TOPIC_VERSION, .help = "print the version"},
@@ -94,10 +94,12 @@ static void select_options(const struct command *command, struct arena *arena, o
 static void describe_usage(const struct settings *settings, struct buffer *out)
 {
     const struct command *command = settings->command;
-    buffer_printf(out, "Usage: gfxas%s%s [OPTION...] %s\n%s\n\n  %s\n\n", command->name ? " " : "",
-                  command->name ? command->name : "", command->operands, command->purpose, command->example);
-    buffer_add_string(out, "A FILE of - is standard input. Options take one dash or two.\n"
-                           "@FILE stands for the arguments that FILE holds.\n");
+    buffer_printf(out, "Usage: gfxas%s%s [OPTION...]%s%s\n%s\n\n  %s\n\n", command->name ? " " : "",
+                  command->name ? command->name : "", *command->operands ? " " : "", command->operands,
+                  command->purpose, command->example);
+    if (command->bit != FOR_LSP)
+        buffer_add_string(out, "A FILE of - is standard input. Options take one dash or two.\n"
+                               "@FILE stands for the arguments that FILE holds.\n");
     if (!command->name) {
         buffer_add_string(out, "\nOther commands, each with its own --help:\n");
         for (const struct command *other = commands; other->name; other++)

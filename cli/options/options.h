@@ -8,7 +8,14 @@
 #include "lib/pipeline.h"
 
 /* Each group in the tables of options names the commands that have it. */
-enum command_bit { FOR_ASSEMBLE = 1, FOR_DIS = 2, FOR_INFO = 4, FOR_LINT = 8, FOR_ALL = ~0 };
+enum command_bit {
+    FOR_ASSEMBLE = 1,
+    FOR_DIS = 2,
+    FOR_INFO = 4,
+    FOR_LINT = 8,
+    FOR_LSP = 1 << 8,
+    FOR_ALL = ~FOR_LSP /* that take files */
+};
 
 struct command {
     const char *name; /* its first argument; NULL for the default command */

@@ -62,8 +62,9 @@ static bool add_contents(struct expansion *expansion, const struct response_file
     for (const char *cursor = file->text; *(cursor = skip_space(cursor)); word.size = 0) {
         const char *quote = read_argument(&cursor, &word);
         if (quote)
-            return diag_error(&job->diags, NO_LOCATION, "the response file %s never closes the quote in %.*s",
-                              file->path, (int)strcspn(quote, "\r\n"), quote);
+            return diag_error(&job->diags, NO_LOCATION, "the %s%s never closes the quote in %.*s",
+                              *file->path ? "response file " : "command", file->path,
+                              (int)strcspn(quote, "\r\n"), quote);
         if (!add_argument(expansion, arena_string(&job->arena, buffer_string(&word), word.size), file))
             return false;
     }
@@ -119,8 +120,10 @@ static bool add_argument(struct expansion *expansion, char *argument, const stru
     const char *problem = load(expansion, &file);
     if (!problem)
         return add_contents(expansion, &file);
-    return diag_error(&job->diags, NO_LOCATION, "cannot read the response file %s%s: %s", file.path,
-                      named_in ? arena_format(&job->arena, ", which %s names", named_in->path) : "", problem);
+    return diag_error(
+        &job->diags, NO_LOCATION, "cannot read the response file %s%s: %s", file.path,
+        named_in && *named_in->path ? arena_format(&job->arena, ", which %s names", named_in->path) : "",
+        problem);
 }
 
 char *const *expand_response_files(struct job *job, char *const *arguments, path_list *paths)
@@ -130,6 +133,15 @@ char *const *expand_response_files(struct job *job, char *const *arguments, path
         if (!add_argument(&expansion, *arguments, NULL))
             return NULL;
     }
+    *VEC_PUSH(&job->arena, &expansion.arguments) = NULL;
+    return expansion.arguments.at;
+}
+
+char *const *split_command(struct job *job, const char *command, path_list *paths)
+{
+    struct expansion expansion = {.job = job, .paths = paths};
+    if (!add_contents(&expansion, &(struct response_file){.path = "", .text = command}))
+        return NULL;
     *VEC_PUSH(&job->arena, &expansion.arguments) = NULL;
     return expansion.arguments.at;
 }

@@ -8,4 +8,7 @@
  * reporting a mistake. */
 char *const *expand_response_files(struct job *job, char *const *arguments, path_list *paths);
 
+/* The same for a command that is one string, with the quoting of a response file. */
+char *const *split_command(struct job *job, const char *command, path_list *paths);
+
 #endif

@@ -22,6 +22,7 @@ struct lint_options {
     /* If set, it adds each function to `listing`. `masks` are exec_lo's, or NULL after giving up. */
     void (*list)(struct function *function, struct masks *masks, struct buffer *out);
     struct buffer *listing;
+    bool omits_summary;
 };
 
 struct lint_counts {
