@@ -17,7 +17,7 @@ s_waitcnt_vscnt null, 0                                // error: its counterpart
 s_cmpk_eq_u32 s0, 4                                    // error: its counterpart here is s_cmp_eq_u32
 s_getreg_b32 s0, hwreg(HW_REG_SHADER_CYCLES)           // error: write HW_REG_SHADER_CYCLES_LO
 buffer_gl0_inv                                         // error: its counterpart here is global_inv
-lds_param_load v0, attr0.x                             // error: write ds_param_load
+v_dual_max_f32 v0, v1, v2 :: v_dual_mov_b32 v1, v2     // error: write v_dual_max_num_f32
 ds_param_load v0, attr0.x wait_vdst:2                  // error: write wait_va_vdst
 v_fmac_dx9_zero_f32 v0, v1, v2                         // error: its counterpart here is v_fma_dx9_zero_f32
 v_dual_mov_b32 v0, v1 :: v_dual_max_f32 v1, v2, v3     // error: did you mean v_dual_max_num_f32

@@ -30,3 +30,4 @@ image_sample_d v[0:1], [v9, v3, v7, v[10:12]], s[8:15], s[4:7] dmask:0x1 dim:SQ_
 image_msaa_load v[0:3], [v9, v3, v7], s[8:15] dmask:0x1 dim:SQ_RSRC_IMG_2D_MSAA  // encoding: 06 00 46 e4 00 10 00 00 09 03 07 00
 image_bvh64_intersect_ray v[0:3], [v[4:5], v6, v[7:9], v[10:12], v[13:15]], s[4:7]  // encoding: 10 80 c6 d3 00 08 00 0d 04 06 07 0a
 image_bvh8_intersect_ray v[20:29], [v[4:5], v[6:7], v[8:10], v[11:13], v14], s[4:7]  // encoding: 10 40 e0 d3 14 08 00 0e 04 06 08 0b
+lds_direct_load v0  // encoding: 00 00 10 ce // prints: ds_direct_load v0 wait_va_vdst:0 wait_vm_vsrc:0
