@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import Callable
 
 import divergent
+import editor
 import inputs
 import managed
 from measure import Command, compare
 
 TARGET = (f"-triple={inputs.TRIPLE}", f"-mcpu={inputs.PROCESSOR}", "--amdhsa-code-object-version=5")
 COLUMNS = "| work | input | gfxas | LLVM | faster | gfxas memory | LLVM memory | gfxas rate |"
+EDITOR_COLUMNS = "| work | lines | median | slowest |"
+EDITOR_ROW = "a change in the editor"
 GROWTH_COLUMNS = "| work | size | time | against a tenth | memory | against a tenth |"
 
 
@@ -106,7 +109,7 @@ def main() -> None:
                         help="run only the rows whose name contains TEXT; may be repeated")
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="samples per figure")
     options = parser.parse_args()
-    every_name = [*ROWS, *GROWTH_ROWS]
+    every_name = [*ROWS, *GROWTH_ROWS, EDITOR_ROW]
     for text in options.only or ():
         if not any(text in name for name in every_name):
             parser.error(f"no row's name contains '{text}'; the rows are: {'; '.join(every_name)}")
@@ -119,6 +122,8 @@ def main() -> None:
                     lambda name: table_row(name, ROWS[name](gfxas, scratch), options.rounds))
         print_table(GROWTH_COLUMNS, [name for name in names if name in GROWTH_ROWS],
                     lambda name: growth_row(name, gfxas, scratch, options.rounds))
+        print_table(EDITOR_COLUMNS, [name for name in names if name == EDITOR_ROW],
+                    lambda name: editor.row(name, gfxas, options.rounds))
 
 
 if __name__ == "__main__":
