@@ -414,7 +414,7 @@ void listing_source(struct program *program, const struct listing_options *optio
                               .roles = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                               .wave_size = defaults.wave_size};
     VEC_EACH (symbol, &program->symbols) {
-        if (program->managed.count && !(*symbol)->name && !(*symbol)->used)
+        if (program->editable.count && !(*symbol)->name && !(*symbol)->used)
             printer.roles[(*symbol)->index] = ROLE_IDLE;
     }
     name_nameless_symbols(program);

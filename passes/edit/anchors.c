@@ -244,13 +244,13 @@ static void anchor_addend(struct anchorer *anchorer, struct origin *origin, cons
                               pc_of(anchorer, origin), holder->expr->where));
 }
 
-static bool is_anchored(const struct anchorer *anchorer, const struct item *holder)
+static bool is_anchored(const struct item *holder, uint32_t source_symbol_count)
 {
     const struct expr *expr = holder ? holder->expr : NULL;
     if (expr && expr->op == EXPR_ADD)
         expr = expr->left;
     return expr && expr->op == EXPR_SUBTRACT && expr->right->op == EXPR_SYMBOL &&
-           expr->right->symbol->index >= anchorer->source_symbol_count;
+           expr->right->symbol->index >= source_symbol_count;
 }
 
 static void anchor_sequence(struct anchorer *anchorer, const struct item *get_pc)
@@ -260,7 +260,7 @@ static void anchor_sequence(struct anchorer *anchorer, const struct item *get_pc
     assert_other_uses(anchorer, &origin, &sequence, origin.offset);
     VEC_EACH (sum, &sequence.sums) {
         int64_t distance;
-        if (is_anchored(anchorer, sum->low.holder)) {
+        if (is_anchored(sum->low.holder, anchorer->source_symbol_count)) {
             if (first_sum_with_holder(&sequence, sum) == sum)
                 diag_error(
                     &anchorer->program->job->diags, sum->low.holder->where,
@@ -326,4 +326,28 @@ bool anchor_distances_around(struct program *program, const struct editable *edi
 bool anchor_distances(struct program *program)
 {
     return anchor_distances_around(program, program->editable.at, program->editable.count);
+}
+
+static void restore_addend(struct program *program, struct item *holder, uint32_t source_symbol_count)
+{
+    struct expr *target = holder->expr->left;
+    int64_t addend =
+        holder->offset + isa_pending_offset(&holder->instruction) - holder->expr->right->symbol->value;
+    if (target->op == EXPR_ADD && target->right->op == EXPR_CONSTANT) {
+        expr_fold(EXPR_ADD, addend, target->right->constant, &addend);
+        target = target->left;
+    }
+    if (target->op != EXPR_SYMBOL || target->symbol->index < source_symbol_count)
+        holder->expr = add_number(program, target, addend);
+}
+
+void restore_addends(struct program *program, uint32_t source_symbol_count)
+{
+    VEC_EACH (section, &program->sections) {
+        VEC_EACH (item, &(*section)->items) {
+            if (item->kind == ITEM_INSTRUCTION && is_anchored(item, source_symbol_count) &&
+                item->expr->op == EXPR_SUBTRACT && expr_is_pc_relative(item->expr->left))
+                restore_addend(program, item, source_symbol_count);
+        }
+    }
 }

@@ -85,6 +85,7 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     const struct diags *diags = &program->job->diags;
     const uint32_t earlier_errors = diags->errors;
     struct lowering lowering = {{.program = program}, dump_after, dump};
+    const uint32_t source_symbol_count = program->symbols.count;
     list_managed(program);
     if (!assign_wwm_vgprs(program) || !program_layout(program) || !list_insertion(program) ||
         !decode_words(program) || !mark_second_entries(program) || !anchor_distances(program))
@@ -98,6 +99,8 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
         if (dumps_after(&lowering, editing_passes[i].name))
             read_managed(program, dump_function, dump);
     }
+    if (program->inserts_waits)
+        restore_addends(program, source_symbol_count);
     check_second_entries(program);
     raise_sizes(program);
     return diags->errors == earlier_errors;
