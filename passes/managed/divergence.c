@@ -72,7 +72,8 @@ void check_divergence(const struct plan *plan)
         if (action_at(plan, at) == DOES_P_LOOP && !arms[at].can_end)
             diag_warning(&function->program->job->diags, WARNING_ENDLESS_LOOP, node_where(node),
                          "no lane can leave this p_loop; give it a p_break of its own");
-        else if (node->action == DOES_BARRIER ||
+        else if (node->action == DOES_BARRIER || node->action == DOES_SIGNAL_BARRIER ||
+                 node->action == DOES_AWAIT_BARRIER ||
                  (node->code && isa_leaves_ordered_section(&function->target, node->code)))
             check_wave_event(plan, arms, at);
     }
