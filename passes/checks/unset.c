@@ -78,6 +78,10 @@ void note_presets(const struct checked_kernel *checked, const struct presets *pr
         diag_note(checked->diags, kernel_where(checked->info.kernel, preset->field), "this puts %s in %s",
                   preset_name(preset->field), buffer_string(&name));
     }
+    if (target_has(&checked->info.kernel->target, FEATURE_IDS_IN_TRAP_REGISTERS))
+        diag_note(checked->diags, kernel_where(checked->info.kernel, KD_WORKGROUP_ID_X),
+                  "%s has the work-group id x in ttmp9, and y and z in the halves of ttmp7",
+                  checked->info.kernel->target.processor->name);
 }
 
 static void report_workitem_id(struct reading *reading, const struct node *node, unsigned id, bool in_v0)
@@ -245,6 +249,21 @@ static void check_lds_limit(struct reading *reading, const struct node *node)
                  reading->function->target.processor->name);
 }
 
+static void check_group_ids(struct reading *reading, const struct node *node)
+{
+    enum { IDS_Y_AND_Z = REG_TTMP0 + 7 };
+    const struct checked_kernel *checked = reading->checked;
+    if (!target_has(&reading->function->target, FEATURE_IDS_IN_TRAP_REGISTERS) || reading->reported_sgpr ||
+        kernel_field(&checked->info, KD_WORKGROUP_ID_Y) || kernel_field(&checked->info, KD_WORKGROUP_ID_Z) ||
+        !node_reads(node, IDS_Y_AND_Z) || registers_have(&reading->written, IDS_Y_AND_Z) ||
+        !is_used(reading, node))
+        return;
+    reading->reported_sgpr = true;
+    diag_warning(checked->diags, WARNING_KERNEL_INPUTS, node_where(node),
+                 "ttmp7 has the work-group ids y and z only if one is enabled; write %s 1",
+                 directive_of(KD_WORKGROUP_ID_Y));
+}
+
 static void check_node(struct reading *reading, const struct node *node)
 {
     if (!node->code || node->traits & TRAIT_BRANCH)
@@ -257,6 +276,7 @@ static void check_node(struct reading *reading, const struct node *node)
     }
     check_unpacking(reading, node);
     check_lds_limit(reading, node);
+    check_group_ids(reading, node);
 }
 
 bool check_unset_reads(const struct checked_kernel *checked, const struct function *function)
