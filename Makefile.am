@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -I$(top_builddir) -I$(top_srcdir) -D_POSIX_C_SOURCE=200809L $(DEPENDENCIES_CFLAGS)
 # One set of objects serves the program, the tests and both libraries.
-AM_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden
+AM_CFLAGS = -std=c11 -Wall -Wextra -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math
 ARFLAGS = cr
 
 noinst_LIBRARIES = libcore.a

@@ -15,6 +15,7 @@ core_sources += isa/target.c isa/target.h
 include isa/codecs/local.mk
 include isa/diagnose/local.mk
 include isa/effects/local.mk
+include isa/semantics/local.mk
 
 core_sources += isa/tables.c isa/tables.h
 
@@ -44,7 +45,7 @@ ISA_TABLES += $(srcdir)/isa/table/scalar_memory.isa
 ISA_TABLES += $(srcdir)/isa/table/data_share.isa
 ISA_TABLES += $(srcdir)/isa/table/counterparts.isa
 
-ISA_GENERATOR = $(addprefix $(srcdir)/isa/generator/,emit.py forms.py generate.py layout.py model.py read.py)
+ISA_GENERATOR = $(addprefix $(srcdir)/isa/generator/,emit.py forms.py generate.py layout.py model.py read.py signature.py)
 
 # Like the scanner and the grammar, the generated tables are distributed, so a tarball needs no Python.
 isa/tables.c: $(ISA_TABLES) $(ISA_GENERATOR)

@@ -5,6 +5,7 @@ from typing import Iterable, Iterator
 from forms import Encoding, Form, Forms
 from layout import Slot
 from model import HIDDEN, SIDE_BITS, SUFFIXES, TableError
+from signature import signature
 
 NOTICE = "/* Generated from isa/table by isa/generator. */\n"
 FNV_OFFSET, FNV_PRIME = 2166136261, 16777619  # as in isa/lookup.c
@@ -184,7 +185,7 @@ class Emitter:
         yield from dictionary("isa_words", ["", "", *self.words])
 
     def source(self) -> Iterator[str]:
-        yield f'{NOTICE}#include "isa/codecs/codec.h"\n'
+        yield f'{NOTICE}#include "isa/codecs/codec.h"\n#include "isa/semantics/signature.h"\n'
         yield array("struct processor processors", (
             f'{{"{each.name}",{each.elf_machine:#x},{",".join(map(str, (*each.version, 0)[:4]))},'
             f"{self.forms.instruction_sets.index(self.forms.set_of[each.name])},{each.family},"
@@ -196,4 +197,7 @@ class Emitter:
             for each in self.tables.types.values())])
         yield from self.encoding_arrays()
         yield from self.form_arrays()
+        rows = {row.name: row for row in self.tables.rows}
+        yield array("struct signature isa_signatures", ["{.part=0}", *(
+            signature(rows[name]) if name.startswith(("s_", "v_")) else "{.part=0}" for name in self.opcodes)])
         yield from self.name_arrays()

@@ -1,0 +1,13 @@
+core_sources += isa/semantics/angles.c
+core_sources += isa/semantics/bind.c
+core_sources += isa/semantics/binding.h
+core_sources += isa/semantics/division.c
+core_sources += isa/semantics/evaluate.c
+core_sources += isa/semantics/floats.c
+core_sources += isa/semantics/formula.h
+core_sources += isa/semantics/integers.c
+core_sources += isa/semantics/matrix.c
+core_sources += isa/semantics/operation.h
+core_sources += isa/semantics/plan.c isa/semantics/plan.h
+core_sources += isa/semantics/rows.c
+core_sources += isa/semantics/signature.h
