@@ -21,9 +21,14 @@ const char *node_position(const struct function *function, const struct node *no
     return position_after(function, node, "");
 }
 
+const char *node_place(const struct function *function, const struct node *node)
+{
+    return position_after(function, node, "line ");
+}
+
 static const char *cite(const struct function *function, const char *what, const struct node *node)
 {
-    return arena_format(function->arena, "%s at %s", what, position_after(function, node, "line "));
+    return arena_format(function->arena, "%s at %s", what, node_place(function, node));
 }
 
 static const char *describe_base(const struct function *function, const struct level *base,

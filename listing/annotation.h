@@ -18,6 +18,8 @@ const struct annotation *annotate_nodes(struct function *function, struct masks 
 const char *mode_name(enum exec_mode mode);
 /* Its line, or in machine code its offset. */
 const char *node_position(const struct function *function, const struct node *node);
+/* The same, with the word "line". */
+const char *node_place(const struct function *function, const struct node *node);
 /* These add text with no end of line. */
 void print_function_title(const struct function *function, struct buffer *out);
 void print_node(struct listing *listing, const struct function *function, const struct node *node);

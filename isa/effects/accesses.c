@@ -71,6 +71,27 @@ unsigned isa_accesses(const struct target *target, const struct instruction *ins
     return 1;
 }
 
+const char *access_name(struct access access)
+{
+    static const char *const names[] = {
+        [ACCESS_LOAD] = "load",
+        [ACCESS_SAMPLE] = "image sample",
+        [ACCESS_BVH] = "ray intersection",
+        [ACCESS_FLAT] = "flat access",
+        [ACCESS_STORE] = "store",
+        [ACCESS_LOAD_TO_LDS] = "load to LDS",
+        [ACCESS_LDS] = "LDS access",
+        [ACCESS_LDS_WRITE] = "write to LDS",
+        [ACCESS_GDS] = "GDS access",
+        [ACCESS_SCALAR] = "scalar access",
+        [ACCESS_PARAMETER_LOAD] = "parameter load",
+        [ACCESS_EXPORT] = "export",
+        [ACCESS_GDS_SOURCES] = "GDS access",
+        [ACCESS_UNKNOWN] = "caller's access",
+    };
+    return names[access.kind];
+}
+
 bool isa_overwrites_in_order(const struct target *target, struct access earlier, struct access later,
                              bool is_wary)
 {
@@ -89,64 +110,8 @@ bool isa_reads_lds(const struct instruction *instruction)
            isa_counter_kinds(instruction) == 1U << COUNTER_DS;
 }
 
-unsigned isa_largest_count(const struct target *target, enum counter counter)
+bool isa_is_coherent(const struct instruction *instruction)
 {
-    static const uint8_t largest[COUNTER_COUNT] = {
-        [COUNTER_LOAD] = 63, [COUNTER_SAMPLE] = 63, [COUNTER_BVH] = 7, [COUNTER_STORE] = 63,
-        [COUNTER_DS] = 63,   [COUNTER_KM] = 31,     [COUNTER_EXP] = 7};
-    int32_t field = 0;
-    if (names_value(NAMES_WAIT_COUNTER, target, isa_counter_word(counter), &field))
-        return (1U << __builtin_popcount((uint32_t)field)) - 1;
-    return largest[counter];
-}
-
-struct counts isa_zero_counts(const struct target *target, unsigned kinds)
-{
-    struct counts counts = no_counts();
-    for (; kinds; kinds &= kinds - 1)
-        counts.of[isa_counter(target, (enum counter)__builtin_ctz(kinds))] = 0;
-    return counts;
-}
-
-struct counts isa_awaited_counts(const struct target *target, const struct instruction *instruction)
-{
-    struct counts counts = no_counts();
-    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        if (isa_counter(target, counter) != counter)
-            continue;
-        const unsigned count = counter == COUNTER_STORE && isa_action(instruction) == DOES_WAIT_STORES
-                                   ? isa_field(instruction, WORD_SIMM16)
-                                   : isa_awaited_count(target, instruction, isa_counter_word(counter));
-        if (count != NOT_AWAITED && count < isa_largest_count(target, counter))
-            counts.of[counter] = (uint8_t)count;
-    }
-    return counts;
-}
-
-unsigned awaited_counters(struct counts counts)
-{
-    unsigned counters = 0;
-    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
-        counters |= (unsigned)(counts.of[counter] != NOT_AWAITED) << counter;
-    return counters;
-}
-
-unsigned isa_build_waits(const struct target *target, struct counts counts,
-                         struct instruction out[COUNTER_COUNT])
-{
-    struct argument numbers[COUNTER_COUNT], calls[COUNTER_COUNT];
-    unsigned call_count = 0, length = 0;
-    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        numbers[counter] = (struct argument){.kind = ARG_INTEGER, .integer = counts.of[counter]};
-        if (counts.of[counter] != NOT_AWAITED && counter != COUNTER_STORE)
-            calls[call_count++] = (struct argument){
-                .kind = ARG_CALL, .word = isa_counter_word(counter), .count = 1, .items = &numbers[counter]};
-    }
-    if (call_count)
-        length += isa_build(target, OP_S_WAITCNT, calls, call_count, &out[length]);
-    const struct argument stores[] = {{.kind = ARG_REGISTER, .reg = {REG_NULL, 1, HALF_NONE}},
-                                      numbers[COUNTER_STORE]};
-    if (counts.of[COUNTER_STORE] != NOT_AWAITED)
-        length += isa_build(target, OP_S_WAITCNT_VSCNT, stores, 2, &out[length]);
-    return length;
+    return isa_field(instruction, WORD_GLC) || isa_field(instruction, WORD_SC0) ||
+           isa_field(instruction, WORD_SC1) || isa_field(instruction, WORD_SCOPE);
 }

@@ -1,8 +1,6 @@
-/* What an instruction leaves in flight, in which order that finishes, and the waits that end it. */
+/* What an instruction leaves in flight, and in which order that finishes. */
 #ifndef ISA_EFFECTS_ACCESSES_H
 #define ISA_EFFECTS_ACCESSES_H
-
-#include <string.h>
 
 #include "isa/effects/counters.h"
 
@@ -39,11 +37,14 @@ struct access {
     uint8_t kind, counter, queue; /* the counter is one that the target has */
 };
 
-enum { MAX_ACCESSES = 2, ALL_COUNTERS = (1 << COUNTER_COUNT) - 1 };
+enum { MAX_ACCESSES = 2 };
 
 /* Returns how many the instruction starts. */
 unsigned isa_accesses(const struct target *target, const struct instruction *instruction,
                       const struct operand *operands, unsigned count, struct access out[MAX_ACCESSES]);
+
+/* In words that may follow "the". */
+const char *access_name(struct access access);
 
 static inline bool accesses_are_in_order(struct access a, struct access b)
 {
@@ -62,29 +63,7 @@ bool isa_overwrites_in_order(const struct target *target, struct access earlier,
                              bool is_wary);
 /* Whether it is a `ds_read` or `ds_load` from LDS. */
 bool isa_reads_lds(const struct instruction *instruction);
-
-/* An access with so many in order behind it has finished, and a wait for so many is no wait. */
-unsigned isa_largest_count(const struct target *target, enum counter counter);
-
-/* How far each counter must fall, or NOT_AWAITED. */
-struct counts {
-    uint8_t of[COUNTER_COUNT];
-};
-
-static inline struct counts no_counts(void)
-{
-    struct counts counts;
-    memset(&counts, NOT_AWAITED, sizeof counts);
-    return counts;
-}
-
-/* 0 for the counters of these kinds, as far as the target has them. */
-struct counts isa_zero_counts(const struct target *target, unsigned kinds);
-struct counts isa_awaited_counts(const struct target *target, const struct instruction *instruction);
-/* The set of those that are awaited. */
-unsigned awaited_counters(struct counts counts);
-/* The fewest instructions that wait for them all. Returns how many those are. */
-unsigned isa_build_waits(const struct target *target, struct counts counts,
-                         struct instruction out[COUNTER_COUNT]);
+/* Whether it asks to see what other waves have written, as the load of a flag does. */
+bool isa_is_coherent(const struct instruction *instruction);
 
 #endif

@@ -21,7 +21,8 @@ bool has_code_inserted_among(const struct editable *editable, enum action action
 static bool settle_branches(struct program *program)
 {
     for (bool changed = true; changed;) {
-        if (!repair_branches(program, &changed) || (changed && !repair_hazards(program)))
+        if (!repair_branches(program, &changed) ||
+            (changed && !(repair_waits(program) && repair_hazards(program))))
             return false;
     }
     return true;

@@ -8,7 +8,7 @@
 /* All of those below, in order. It comes after every pass that inserts code, and may take more SGPRs. */
 bool repair_code(struct program *program);
 
-/* Waits for the loads that inserted code has made it necessary to wait for. */
+/* Inserts waits for the memory counters. */
 bool repair_waits(struct program *program);
 /* Cures each hazard in which an inserted instruction takes part. */
 bool repair_hazards(struct program *program);

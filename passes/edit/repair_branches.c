@@ -34,8 +34,7 @@ struct lengthener {
     struct repair *repair;
     VEC(struct branch) branches;
     struct liveness liveness;
-    struct register_set loaded; /* SGPRs that a load anywhere in the function writes */
-    const struct node *node;    /* the branch at hand */
+    const struct node *node; /* the branch at hand */
 };
 
 static void find_branches(struct lengthener *lengthener)
@@ -85,18 +84,6 @@ static void spare_short_branches(struct lengthener *lengthener, uint32_t *long_b
         int64_t crossed =
             target > at ? long_before[target] - long_before[at + 1] : long_before[at] - long_before[target];
         branch->is_long = !reaches(branch, crossed * MAX_GROWTH);
-    }
-}
-
-static void find_loaded(struct lengthener *lengthener)
-{
-    const struct function *function = lengthener->function;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        EACH_OPERAND (operand, node) {
-            if (node->traits & (TRAIT_SMEM | TRAIT_MESSAGE) && operand->writes &&
-                operand->kind == OPERAND_REGISTER)
-                registers_put_range(&lengthener->loaded, operand->reg, true);
-        }
     }
 }
 
@@ -172,9 +159,6 @@ static void add_jump(const struct lengthener *lengthener, struct reg pair, struc
     struct expr *distance = expr_operator(program, EXPR_SUBTRACT, lengthener->node->item->expr,
                                           expr_symbol(program, pc, SPECIFIER_NONE, where), where);
     struct argument low = sgprs(pair.first, 1), high = sgprs(pair.first + 1U, 1), zero = number(0);
-    if (registers_have_any(&lengthener->loaded, pair) || registers_have_any(&lengthener->loaded, scc))
-        ADD(lengthener, "long branch: a load may still write its SGPRs", OP_S_WAITCNT,
-            {.kind = ARG_CALL, .word = WORD_LGKMCNT, .count = 1, .items = &zero});
     if (scc.count)
         ADD(lengthener, "long branch: save SCC", OP_S_CSELECT_B32, sgprs(scc.first, 1), number(1), zero);
     ADD(lengthener, why, OP_S_GETPC_B64, sgprs(pair.first, 2));
@@ -234,7 +218,6 @@ static void repair_function(struct function *function, struct editable *editable
     for (unsigned round = 0; round < REFINEMENTS; round++)
         spare_short_branches(&lengthener, long_before);
     lengthener.liveness = liveness_analyse(function);
-    find_loaded(&lengthener);
     VEC_EACH (branch, &lengthener.branches) {
         if (branch->is_long && !lengthen(&lengthener, branch)) {
             lengthener.repair->failed = true;

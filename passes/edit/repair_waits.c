@@ -1,60 +1,72 @@
-/* Which loads must have arrived before their VGPRs are touched in other lanes?
- *
- * Needs:   the scoreboard.
- * Tracks:  whether exec has changed since each load, and whether inserted code had a part in that.
- * Limits:  what the source does on its own is left to its author. */
+/* Inserts the waits for memory counters: all that a function lacks if it asks for them, and else those that
+ * inserted code has made necessary. Each stands as late as it can, but before a clause or an `s_getpc_b64`
+ * sequence, unless it is for one of the sequence's own loads. */
+#include "base/number_map.h"
 #include "passes/edit/repair.h"
 #include "passes/flow/visit.h"
-#include "passes/hazards/scoreboard.h"
+#include "passes/hazards/missing_waits.h"
 
-enum { MEETS_NEW_EXEC = 1, MEETS_INSERTED_CODE = 2 };
+struct inserter {
+    struct edits edits;
+    VEC(const char *) reasons;
+    struct number_map reason_indices; /* so that equal comments are one string */
+};
 
-static bool touches(const struct node *node, const struct flight *flight)
+static const char *describe(struct arena *arena, const struct flight *flight, enum clash_kind clash)
 {
-    EACH_OPERAND (operand, node) {
-        if (is_vector_register(operand) && operand->reg.first < flight->end &&
-            flight->first < operand->reg.first + operand->reg.count)
-            return true;
+    struct buffer text = {.arena = arena};
+    if (flight->node == NONE)
+        return "wait for the caller's loads";
+    buffer_printf(&text, "wait for the %s", access_name(flight->access));
+    if (flight->end) {
+        buffer_add_string(&text, access_holds_sources(flight->access) ? " to read " : " of ");
+        register_print(flight_registers(flight), &text);
     }
-    return false;
+    buffer_add_string(&text, clash == CLASH_RETURN    ? ", before returning"
+                             : clash == CLASH_BARRIER ? ", before the barrier"
+                                                      : "");
+    return buffer_string(&text);
 }
 
-static void find_waits(void *context, const struct node *node, struct scoreboard *board)
+static const char *reason_for(struct inserter *inserter, const struct missing_wait *wait)
 {
-    const struct function *function = board->function;
-    uint8_t *counters = (uint8_t *)context + node_index(function, node);
-    const struct counts own = node_counts(function, node);
-    *counters = 0;
-    VEC_EACH (flight, &board->flights) {
-        if (!flight_is_load(flight) || flight_ends_at(flight, own))
-            continue;
-        if (flight->marks & MEETS_NEW_EXEC && touches(node, flight) &&
-            (flight->marks & MEETS_INSERTED_CODE || is_inserted(node) ||
-             is_inserted(&function->nodes[flight->node])))
-            *counters |= 1U << flight->access.counter;
-        flight->marks |= node->writes_exec ? MEETS_NEW_EXEC : 0;
-        if (is_inserted(node) && (node->writes_exec || node->traits & TRAIT_BRANCH))
-            flight->marks |= MEETS_INSERTED_CODE;
+    struct arena *arena = inserter->reason_indices.arena;
+    const struct flight *flight = &wait->flight;
+    const enum clash_kind clash = wait->clash.kind == CLASH_OVERWRITE ? CLASH_READ : wait->clash.kind;
+    uint32_t *index =
+        number_map_at(&inserter->reason_indices, (uint64_t)flight->first << 32 | (unsigned)flight->end << 16 |
+                                                     (unsigned)flight->access.kind << 8 | clash);
+    if (*index == NUMBER_ABSENT) {
+        *index = inserter->reasons.count;
+        *VEC_PUSH(arena, &inserter->reasons) = describe(arena, flight, clash);
     }
-    scoreboard_assume(board, isa_zero_counts(&function->target, *counters));
+    return inserter->reasons.at[*index];
 }
 
-static void repair_function(struct function *function, struct editable *editable, void *edits)
+static void insert(struct inserter *inserter, const struct function *function, const struct node *node,
+                   const struct missing_wait *wait)
 {
-    (void)editable;
-    uint8_t *counters = ARENA_ARRAY(function->arena, uint8_t, function->node_count);
-    follow_scoreboard(function, find_waits, counters);
-    const uint32_t *heads = sequence_heads(function);
-    for (uint32_t at = function->node_count; at-- > 0;) {
-        counters[heads[at]] |= counters[at];
-        struct instruction waits[COUNTER_COUNT];
-        if (heads[at] != at || !counters[at] ||
-            !isa_build_waits(&function->target, isa_zero_counts(&function->target, counters[at]), waits))
-            continue;
-        const struct node *node = &function->nodes[at];
-        const struct item item = inserted_item(function->program, waits, node_where(node),
-                                               "hazard: a load under another exec may still write this VGPR");
-        edit_add(edits, function->section, node->item, EDIT_BEFORE, &item);
+    struct item tightened = *node->item;
+    const struct counts counts = isa_take_waits(&tightened.instruction, wait->counts);
+    if (awaited_counters(counts) != awaited_counters(wait->counts))
+        edit_add(&inserter->edits, function->section, node->item, EDIT_INSTEAD, &tightened);
+    struct instruction waits[COUNTER_COUNT];
+    const unsigned count = isa_build_waits(&function->target, counts, waits);
+    for (unsigned i = 0; i < count; i++) {
+        const struct item item =
+            inserted_item(function->program, &waits[i], node_where(node), reason_for(inserter, wait));
+        edit_add(&inserter->edits, function->section, node->item, EDIT_BEFORE, &item);
+    }
+}
+
+static void repair_function(struct function *function, struct editable *editable, void *inserter)
+{
+    struct missing_wait *const *waits =
+        find_missing_waits(function, editable->inserts_waits ? WAITS_FOR_ALL_CODE : WAITS_FOR_INSERTED_CODE,
+                           sequence_heads(function));
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        if (waits[at] && function->nodes[at].item->kind == ITEM_INSTRUCTION)
+            insert(inserter, function, &function->nodes[at], waits[at]);
     }
 }
 
@@ -65,8 +77,7 @@ static bool has_new_code(const struct editable *editable)
 
 bool repair_waits(struct program *program)
 {
-    struct edits edits = {.program = program};
-    if (target_has(&program->target, FEATURE_LOAD_EXEC_HAZARD))
-        visit_editable(program, has_new_code, repair_function, &edits);
-    return edits_apply(&edits);
+    struct inserter inserter = {{.program = program}, .reason_indices.arena = &program->job->arena};
+    visit_editable(program, has_new_code, repair_function, &inserter);
+    return edits_apply(&inserter.edits);
 }

@@ -6,6 +6,7 @@ core_sources += passes/flow/call_sites.c
 core_sources += passes/flow/callees.c passes/flow/callees.h
 core_sources += passes/flow/calls.c
 core_sources += passes/flow/code_map.h
+core_sources += passes/flow/conditions.c passes/flow/conditions.h
 core_sources += passes/flow/data.c passes/flow/data.h
 core_sources += passes/flow/dataflow.c passes/flow/dataflow.h
 core_sources += passes/flow/extents.c passes/flow/extents.h

@@ -10,6 +10,7 @@ enum { LDS_EMPTY = 0, LDS_FILLED = UINT8_MAX };
 /* A scoreboard at the start of a block. Flights are sorted by their key. */
 struct snapshot {
     const struct flight *flights;
+    outcomes possible;
     uint32_t count;
     uint8_t lds_age;
     bool lds_was_awaited;
@@ -17,6 +18,9 @@ struct snapshot {
 
 struct follower {
     struct scoreboard board;
+    const struct conditions *conditions;
+    struct snapshot *at_start; /* by block */
+    uint32_t block;            /* that `board` is in */
     VEC(struct flight) joined;
     scoreboard_visit *visit;
     void *context;
@@ -61,6 +65,7 @@ static void add_flight(struct scoreboard *board, struct flight flight)
         memmove(&board->flights.at[at + 1], &board->flights.at[at],
                 (board->flights.count - 1 - at) * sizeof flight);
     }
+    flight.possible = board->possible;
     board->flights.at[at] = flight;
     hold(board, &flight);
 }
@@ -92,14 +97,6 @@ void scoreboard_assume(struct scoreboard *board, struct counts counts)
     end_flights(board, counts);
 }
 
-unsigned loading_counters(const struct scoreboard *board)
-{
-    unsigned counters = 0;
-    VEC_EACH (flight, &board->flights)
-        counters |= (unsigned)flight_is_load(flight) << flight->access.counter;
-    return counters;
-}
-
 bool lds_may_hold_data(const struct scoreboard *board)
 {
     return board->lds_age == LDS_FILLED;
@@ -126,9 +123,10 @@ static void age_lds(struct scoreboard *board, struct access access)
 {
     const bool is_counted =
         board->lds_age != LDS_EMPTY && access.counter == COUNTER_LOAD && access.queue == QUEUE_MEMORY;
-    if (access.kind == ACCESS_LDS_WRITE || (is_counted && board->lds_age >= board->largest[COUNTER_LOAD]))
+    if (access.kind == ACCESS_LDS_WRITE)
         board->lds_age = LDS_FILLED;
-    else if (is_counted || access.kind == ACCESS_LOAD_TO_LDS)
+    else if ((is_counted || access.kind == ACCESS_LOAD_TO_LDS) &&
+             board->lds_age < board->largest[COUNTER_LOAD])
         board->lds_age++;
 }
 
@@ -199,7 +197,8 @@ static void pass_node(struct scoreboard *board, const struct node *node)
 
 static struct snapshot snapshot_of(const struct scoreboard *board)
 {
-    return (struct snapshot){board->flights.at, board->flights.count, board->lds_age, board->lds_was_awaited};
+    return (struct snapshot){board->flights.at, board->possible, board->flights.count, board->lds_age,
+                             board->lds_was_awaited};
 }
 
 static void restore(struct scoreboard *board, const struct snapshot *snapshot)
@@ -207,9 +206,19 @@ static void restore(struct scoreboard *board, const struct snapshot *snapshot)
     board->flights.count = 0;
     for (uint32_t i = 0; i < snapshot->count; i++)
         *VEC_PUSH(board->function->arena, &board->flights) = snapshot->flights[i];
+    board->possible = snapshot->possible;
     board->lds_age = snapshot->lds_age;
     board->lds_was_awaited = snapshot->lds_was_awaited;
     find_held(board);
+}
+
+static void change_outcomes(struct scoreboard *board, struct outcome_change change)
+{
+    if (!change.changed)
+        return;
+    board->possible = (board->possible & ~change.changed) | change.possible;
+    VEC_EACH (flight, &board->flights)
+        flight->possible = (flight->possible & ~change.changed) | change.possible;
 }
 
 static void step(void *context, const struct node *node, void *state)
@@ -220,7 +229,30 @@ static void step(void *context, const struct node *node, void *state)
         restore(board, state);
     follower->visit(follower->context, node, board);
     pass_node(board, node);
+    if (follower->conditions)
+        change_outcomes(board, outcome_change_at(follower->conditions, node));
+    follower->block = node->block;
     *(struct snapshot *)state = snapshot_of(board);
+}
+
+static outcomes on_edge(const struct follower *follower, const struct snapshot *into, outcomes possible)
+{
+    const uint32_t to = (uint32_t)(into - follower->at_start);
+    return follower->conditions ? outcomes_on_edge(follower->conditions, follower->block, to, possible)
+                                : possible;
+}
+
+/* Returns whether the result says more than `old`. One that is possible on no path is not there. */
+static bool join_flight(struct flight *old, struct flight new)
+{
+    const struct flight before = *old;
+    if (!new.possible)
+        return false;
+    if (!old->possible || new.behind < old->behind)
+        *old = new;
+    old->possible = before.possible | new.possible;
+    old->marks = before.marks | new.marks;
+    return old->possible != before.possible || old->behind != before.behind || old->marks != before.marks;
 }
 
 /* Returns whether `joined` says more than `into`. */
@@ -231,12 +263,14 @@ static bool join_flights(struct follower *follower, const struct snapshot *into,
     for (uint32_t i = 0, j = 0; i < into->count || j < from->count;) {
         const uint64_t old_key = i < into->count ? key_of(&into->flights[i]) : UINT64_MAX;
         const uint64_t new_key = j < from->count ? key_of(&from->flights[j]) : UINT64_MAX;
-        const struct flight *old = old_key <= new_key ? &into->flights[i++] : &from->flights[j];
-        const struct flight *new = new_key <= old_key ? &from->flights[j++] : old;
-        struct flight flight = new->behind < old->behind ? *new : *old;
-        flight.marks = old->marks | new->marks;
-        grew |= new_key < old_key || flight.behind != old->behind || flight.marks != old->marks;
-        *VEC_PUSH(follower->board.function->arena, &follower->joined) = flight;
+        struct flight flight = old_key <= new_key ? into->flights[i++] : (struct flight){0};
+        if (new_key <= old_key) {
+            struct flight new = from->flights[j++];
+            new.possible = on_edge(follower, into, new.possible);
+            grew |= join_flight(&flight, new);
+        }
+        if (flight.possible)
+            *VEC_PUSH(follower->board.function->arena, &follower->joined) = flight;
     }
     return grew;
 }
@@ -246,26 +280,36 @@ static bool join(void *context, void *into_state, const void *from_state)
     struct follower *follower = context;
     struct snapshot *into = into_state;
     const struct snapshot *from = from_state;
-    const bool lds_grew = from->lds_age > into->lds_age || from->lds_was_awaited > into->lds_was_awaited;
+    const outcomes possible = on_edge(follower, into, from->possible);
+    const bool grew = possible & ~into->possible || from->lds_age > into->lds_age ||
+                      from->lds_was_awaited > into->lds_was_awaited;
+    into->possible |= possible;
     into->lds_age = from->lds_age > into->lds_age ? from->lds_age : into->lds_age;
     into->lds_was_awaited |= from->lds_was_awaited;
     if (!join_flights(follower, into, from))
-        return lds_grew;
+        return grew;
     into->count = follower->joined.count;
     into->flights =
         arena_copy(follower->board.function->arena, follower->joined.at, into->count * sizeof *into->flights);
     return true;
 }
 
-void follow_scoreboard(const struct function *function, scoreboard_visit *visit, void *context)
+void follow_scoreboard_under(const struct function *function, const struct conditions *conditions,
+                             scoreboard_visit *visit, void *context)
 {
-    struct follower follower = {.board.function = function, .visit = visit, .context = context};
+    struct snapshot *at_start = ARENA_ARRAY(function->arena, struct snapshot, function->blocks.count);
+    struct follower follower = {
+        {function, .possible = ALL_OUTCOMES}, conditions, at_start, .visit = visit, .context = context};
     for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
         follower.board.largest[counter] = (uint8_t)isa_largest_count(&function->target, counter);
     if (function->stage == STAGE_FUNC)
         take_over(&follower.board, false);
-    struct snapshot *at_start = ARENA_ARRAY(function->arena, struct snapshot, function->blocks.count);
     const struct snapshot entry = snapshot_of(&follower.board);
     join(&follower, at_start, &entry);
     dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, step, join, &follower}, at_start);
+}
+
+void follow_scoreboard(const struct function *function, scoreboard_visit *visit, void *context)
+{
+    follow_scoreboard_under(function, NULL, visit, context);
 }

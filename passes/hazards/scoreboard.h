@@ -11,7 +11,7 @@
 #define PASSES_HAZARDS_SCOREBOARD_H
 
 #include "isa/effects/accesses.h"
-#include "passes/flow/function.h"
+#include "passes/flow/conditions.h"
 #include "passes/flow/register_set.h"
 
 struct flight {
@@ -20,6 +20,7 @@ struct flight {
     uint16_t first, end; /* the registers that it holds, if any */
     uint32_t node;       /* that started it; NONE for the caller's */
     uint32_t loose_wait; /* the last wait on its counter, which did not end it; or NONE */
+    outcomes possible;   /* on the paths where it is in flight */
     uint8_t marks;       /* a set of the visitor's own, joined by union */
 };
 
@@ -27,6 +28,7 @@ struct scoreboard {
     const struct function *function;
     VEC(struct flight) flights;
     struct register_set held; /* by any of them */
+    outcomes possible;
     uint8_t largest[COUNTER_COUNT];
     uint8_t lds_age;      /* see `lds_may_hold_data` */
     bool lds_was_awaited; /* `scoreboard_assume` has ended a load to LDS, on some path */
@@ -36,14 +38,15 @@ struct scoreboard {
  * more paths are known, so only the last call for a node counts. It may end flights, and set their marks. */
 typedef void scoreboard_visit(void *context, const struct node *node, struct scoreboard *board);
 void follow_scoreboard(const struct function *function, scoreboard_visit *visit, void *context);
+/* The same, without the paths that `conditions` rule out, if there are any. */
+void follow_scoreboard_under(const struct function *function, const struct conditions *conditions,
+                             scoreboard_visit *visit, void *context);
 
 /* Goes on as if this wait stood here. */
 void scoreboard_assume(struct scoreboard *board, struct counts counts);
 /* Goes on without the flights that `is_dropped` picks. */
 void scoreboard_drop(struct scoreboard *board, bool (*is_dropped)(const struct flight *));
 
-/* The counters of the function's own loads that may be in flight. */
-unsigned loading_counters(const struct scoreboard *board);
 /* Whether on some path LDS has been written, by the function's own waits or by another function. */
 bool lds_may_hold_data(const struct scoreboard *board);
 
@@ -52,6 +55,12 @@ static inline bool may_wait(const struct node *node)
     return node->action == DOES_WAIT || node->action == DOES_WAIT_IDLE ||
            node->action == DOES_WAIT_COUNTERS || node->action == DOES_WAIT_STORES ||
            node->traits & TRAIT_INTERPOLATION;
+}
+
+/* Whether it tells the other waves that this one has arrived. */
+static inline bool is_barrier(const struct node *node)
+{
+    return node->action == DOES_BARRIER || node->action == DOES_SIGNAL_BARRIER;
 }
 
 static inline unsigned node_accesses(const struct function *function, const struct node *node,

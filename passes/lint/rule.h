@@ -11,6 +11,7 @@ struct lint_context {
     struct masks *masks;           /* for the rules that need them, which run once for each half of exec */
     const struct managed *managed; /* or NULL */
     bool exec_is_broken;           /* a rule has found that, so what follows from it is not reported */
+    struct missing_wait *const *missing_waits; /* private to waits.c */
     struct linter *linter;
 };
 

@@ -33,7 +33,6 @@ static void add_loading(void *context, const struct node *node, struct scoreboar
             registers_put_range(&loading, flight_registers(flight), true);
     }
     add_busy(site, &loading);
-    site->loads = (uint8_t)loading_counters(board);
 }
 
 /* A branch of ours leads from anywhere in an arm with a kill to the arm's end. */
@@ -50,24 +49,6 @@ static void keep_for_skips(struct plan *plan, const struct liveness *liveness, u
         add_busy(&plan->sites[inside], live);
         plan->sites[inside].scc_before |= registers_have(live, REG_SCC);
         plan->sites[inside].scc_after |= registers_have(live, REG_SCC);
-    }
-}
-
-/* A branch of ours over the rest of an arm would pass over the waits in it too. */
-static void find_skipped_waits(struct plan *plan)
-{
-    const struct function *function = plan->function;
-    uint32_t next_wait[COUNTER_COUNT];
-    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
-        next_wait[counter] = NONE;
-    for (uint32_t at = function->node_count - 1; at-- > 0;) {
-        uint32_t arm = plan->sites[at + 1].arm;
-        unsigned awaited = awaited_counters(node_counts(function, &function->nodes[at + 1]));
-        for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
-            next_wait[counter] = awaited >> counter & 1 ? at + 1 : next_wait[counter];
-            if (arm == NONE || next_wait[counter] > plan->sites[arm].partner)
-                plan->sites[at].loads &= (uint8_t) ~(1U << counter);
-        }
     }
 }
 
@@ -95,5 +76,4 @@ void find_busy_sgprs(struct plan *plan)
         if (function->nodes[at].block != NONE)
             keep_for_skips(plan, &liveness, at);
     }
-    find_skipped_waits(plan);
 }

@@ -2,7 +2,6 @@
  *
  * Where lanes can leave an arm for good, its saved mask holds only the lanes that are waiting, and the end
  * adds those to whatever is still on. So a break, a continue or a kill has no enclosing mask to correct. */
-#include "isa/effects/accesses.h"
 #include "passes/managed/plan.h"
 
 void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)
@@ -11,30 +10,6 @@ void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm)
         return;
     uint32_t end = plan->sites[arm].partner;
     ADD_LINE(plan, list, "no lane is left for the rest", OP_S_CBRANCH_EXECZ, site_label(plan, end));
-    if (at != arm)
-        plan->sites[end].skipped_waits |= plan->sites[at].loads;
-}
-
-static struct line skipped_wait(const struct plan *plan, unsigned counters, const char *why)
-{
-    const struct target *target = &plan->function->target;
-    struct instruction *wait = ARENA_ARRAY(plan->function->arena, struct instruction, COUNTER_COUNT);
-    isa_build_waits(target, isa_zero_counts(target, counters), wait);
-    return (struct line){.ready = wait, .why = why};
-}
-
-void repeat_skipped_waits(struct plan *plan)
-{
-    for (struct site *site = plan->sites; site < plan->sites + plan->function->node_count; site++) {
-        if (!site->skipped_waits)
-            continue;
-        lines rest = site->instead;
-        site->instead = (lines){0};
-        add_line(plan, &site->instead,
-                 skipped_wait(plan, site->skipped_waits, "a skip to here passes over this wait"));
-        VEC_EACH (line, &rest)
-            add_line(plan, &site->instead, *line);
-    }
 }
 
 static uint32_t end_of_if(const struct plan *plan, uint32_t at)
@@ -159,22 +134,17 @@ static void lower_uniform_exit(struct plan *plan, uint32_t at, struct loop loop)
     const bool jumps = takes_all_lanes(plan, at) && (continues || !loop.waiting.kind);
     const struct term goal =
         jumps && continues ? site_label(plan, plan->sites[site->arm].partner) : loop.exit;
-    if (jumps && !site->loads) {
+    if (jumps) {
         ADD_LINE(plan, list, name, branch_on_scc(!is_inverted(plan, at)), goal);
         return;
     }
     struct term exec = exec_term(plan), stay = label_at(plan, at);
     ADD_LINE(plan, list, name, branch_on_scc(is_inverted(plan, at)), stay);
-    if (jumps) {
-        add_line(plan, list, skipped_wait(plan, site->loads, "the branch passes over this wait"));
-        ADD_LINE(plan, list, "every lane leaves", OP_S_BRANCH, goal);
-    } else {
-        if (continues)
-            ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), loop.waiting, loop.waiting,
-                     exec);
-        ADD_LINE(plan, list, "every lane leaves", MASK_OP(plan, MOV), exec, constant_term(0));
-        skip_rest_of_arm(plan, list, at, site->arm);
-    }
+    if (continues)
+        ADD_LINE(plan, list, "wait for the next iteration", MASK_OP(plan, OR), loop.waiting, loop.waiting,
+                 exec);
+    ADD_LINE(plan, list, "every lane leaves", MASK_OP(plan, MOV), exec, constant_term(0));
+    skip_rest_of_arm(plan, list, at, site->arm);
     ADD_LINE(plan, list, NULL, OP_NONE, stay);
 }
 

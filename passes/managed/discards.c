@@ -141,5 +141,4 @@ void lower_discards(struct plan *plan)
     }
     if (plan->has_discard)
         write_early_exit(plan, ordered_exit, plain_exit);
-    repeat_skipped_waits(plan);
 }

@@ -76,9 +76,7 @@ struct site {
     struct term outer; /* while it reaches further, the lanes that are on */
 
     /* busy_sgprs.c */
-    uint8_t loads;         /* the counters of those in flight after it that the rest of its arm waits for */
-    uint8_t skipped_waits; /* the counters that a skip to here has passed the wait for */
-    bool keeps_for_skip;   /* it holds what is live at the end of its arm */
+    bool keeps_for_skip;        /* it holds what is live at the end of its arm */
     bool scc_before, scc_after; /* is live */
     uint64_t busy[2];           /* SGPRs */
 };
@@ -157,8 +155,6 @@ bool can_build(const struct plan *plan, struct line line);
 void check_divergence(const struct plan *plan);
 /* control.c: if no lane is on, leaves the rest of the arm that `at` stands in. */
 void skip_rest_of_arm(struct plan *plan, lines *list, uint32_t at, uint32_t arm);
-/* control.c: once every skip is known. */
-void repeat_skipped_waits(struct plan *plan);
 /* discards.c: switches off the lanes that a mask saved before a kill or demote has brought back. */
 void drop_discarded(struct plan *plan, lines *list, uint32_t at);
 

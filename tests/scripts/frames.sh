@@ -48,10 +48,12 @@ frame="$stack|buffer_|scratch_|s_waitcnt vm|s_xor_saveexec|lane_b32"
 
 # Nothing whole-wave, so nothing to save.
 compile -mcpu=gfx900 <<'EOF'
+    s_waitcnt 0
     v_add_u32 v0, v0, v1
     s_setpc_b64 s[30:31]
 EOF
 shows '^[svb]_' <<'EOF'
+s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
 v_add_u32_e32 v0, v0, v1
 s_setpc_b64 s[30:31]
 EOF
@@ -77,8 +79,8 @@ s_xor_saveexec_b32 s0, -1
 scratch_load_b32 v9, off, s32
 s_waitcnt vmcnt(0)
 s_setpc_b64 s[30:31]
-s_waitcnt vmcnt(0)
 s_xor_saveexec_b32 s0, -1
+s_waitcnt vmcnt(0)
 scratch_load_b32 v9, off, s32
 s_waitcnt vmcnt(0)
 s_setpc_b64 s[30:31]

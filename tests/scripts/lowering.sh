@@ -62,9 +62,38 @@ p_break vcc_lo
 + s_cbranch_execz
 s_waitcnt vmcnt(0)
 p_endloop
-+ s_waitcnt vmcnt(0)
 + s_cbranch_execnz
 + s_mov_b32 exec_lo, s0
++ s_waitcnt vmcnt(0)
+v_mov_b32 v2, v1
+s_endpgm
+END
+
+lowers "a skip does not break a count" gfx942 kernel <<'END'
+global_load_dword v1, v0, s[4:5]
+global_load_dword v2, v0, s[4:5]
+p_if vcc
++ s_and_saveexec_b64 s[0:1], vcc
++ s_cbranch_execz
+global_load_dword v3, v0, s[4:5]
+p_endif
++ s_or_b64 exec, exec, s[0:1]
+s_waitcnt vmcnt(2)
++ s_waitcnt vmcnt(1)
+global_store_dword v0, v1, s[4:5]
+s_endpgm
+END
+
+lowers "a skip does not lose a barrier's fence" gfx942 kernel <<'END'
+ds_read_b32 v1, v0
+p_if vcc
++ s_and_saveexec_b64 s[0:1], vcc
++ s_cbranch_execz
+s_waitcnt lgkmcnt(0)
+p_endif
++ s_or_b64 exec, exec, s[0:1]
++ s_waitcnt lgkmcnt(0)
+s_barrier
 s_endpgm
 END
 
@@ -163,13 +192,13 @@ p_loop
 global_load_dword v1, v0, s[4:5]
 s_cmp_eq_u32 s0, 9
 p_break scc
-+ s_cbranch_scc0
-+ s_waitcnt vmcnt(0)
-+ s_branch
++ s_cbranch_scc1
 s_waitcnt vmcnt(0)
 p_endloop
 + s_cbranch_execnz
 + s_mov_b32 exec_lo, s1
++ s_waitcnt vmcnt(0)
+v_mov_b32 v2, v1
 s_endpgm
 END
 

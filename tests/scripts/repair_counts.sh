@@ -53,7 +53,7 @@ lower kernel "${address[0]}" "$copy" "${address[1]}" "$copy" "${address[2]}" s_e
 addends 8 14
 # A cure goes above the sequence.
 target gfx1010 32
-lower kernel 'global_load_dword v1, v0, s[8:9]' 'p_if s6' "$make" p_endif "${address[@]}" s_endpgm
+lower kernel 'global_load_dword v9, v0, s[8:9]' 'p_if s6' "$make" p_endif "${address[@]}" s_endpgm
 addends 4 c
 
 # In both directions, and with SCC live.

@@ -11,12 +11,13 @@ texts=("$SRCDIR"/passes/rules/*.c)
 for rule in "${rules[@]}"; do
     grep -qF "| \`$rule\` |" "$SRCDIR/docs/lint.md" || fail "docs/lint.md has no row for $rule"
     exits 0 lint --explain "$rule"
-    processor=$(grep -o -- '-mcpu=gfx[0-9a-z]*' stdout)
+    read -ra options < <(grep -o -- '-mcpu=gfx[0-9a-z]*\( -Wextra\)\?' stdout)
+    [[ $rule = wait-* ]] || options+=(-Wno-wait-missing)
     awk '/^```/ { fences++; next } fences == 1 { print >"faulty.s" } fences == 3 { print >"corrected.s" }' stdout
-    exits 1 lint "$processor" faulty.s
+    exits 1 lint "${options[@]}" faulty.s
     contains stderr "[$rule]"
     contains stderr '1 finding; 1 function checked'
-    exits 0 lint "$processor" corrected.s
+    exits 0 lint "${options[@]}" corrected.s
     contains stderr '0 findings; 1 function checked'
     rm faulty.s corrected.s
 done

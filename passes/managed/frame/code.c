@@ -121,10 +121,8 @@ static void add_transfer(const struct sequence *sequence, const char *why, bool 
     }
     build_transfer(frame, loads, data, sequence->base, offset, &code);
     add_built(sequence, why, &code);
-    if (data != reg && loads) {
-        add_wait(sequence, why, 1U << COUNTER_LOAD);
+    if (data != reg && loads)
         add(sequence, why, OP_V_ACCVGPR_WRITE_B32, ARGUMENTS(dword(reg), dword(data)));
-    }
 }
 
 /* Without the saveexec, which changes SCC, all lanes are on. That does no harm to a save. */
@@ -197,21 +195,18 @@ static bool take_temporaries(struct sequence *sequence, struct free_sgprs *free_
            (slots_are_near(frame) || take_sgprs(free_sgprs, 1, "a stack address", &sequence->base));
 }
 
-/* The caller's loads may be in flight until the function's first wait, so the saves follow that or bring
- * their own. */
+/* The caller's loads may be in flight until the function's first waits, so the saves follow those. */
 static struct sequence start_at_entry(const struct frame *frame)
 {
     const struct function *function = frame->function;
-    const struct node *first = function->nodes;
+    const struct block *block = &function->blocks.at[function->nodes[0].block];
     struct sequence sequence = {
-        .frame = frame, .at = first->item, .place = EDIT_AFTER, .where = frame->managed->where};
-    const unsigned loads = ALL_COUNTERS & ~(1U << COUNTER_STORE);
-    const struct counts needed = isa_zero_counts(&function->target, loads),
-                        given = node_counts(function, first);
-    if (memcmp(&needed, &given, sizeof needed) != 0 ||
-        function->blocks.at[first->block].predecessors.count > 1) {
-        sequence.at = function->first_item;
-        add_wait(&sequence, "the caller's loads may be in flight", loads);
+        .frame = frame, .at = function->first_item, .place = EDIT_AFTER, .where = frame->managed->where};
+    EACH_NODE (node, function, block) {
+        if (block->predecessors.count > 1 || !(node->traits & TRAIT_SALU) ||
+            !awaited_counters(node_counts(function, node)))
+            break;
+        sequence.at = node->item;
     }
     return sequence;
 }
@@ -240,14 +235,13 @@ static bool write_saves(const struct frame *frame, const struct register_set *li
 
 /* Neither a return nor a tail call passes SCC on. */
 static bool write_restores(const struct frame *frame, const struct node *exit,
-                           const struct register_set *live, unsigned in_flight)
+                           const struct register_set *live)
 {
     struct sequence sequence = {
         .frame = frame, .at = exit->item, .place = EDIT_BEFORE, .where = node_where(exit)};
     struct free_sgprs free_sgprs = find_free_sgprs(frame, live, exit);
     if (!take_temporaries(&sequence, &free_sgprs))
         return false;
-    add_wait(&sequence, "no load may land in a register after its restore", in_flight);
     add_own_step(&sequence, -1, "back to the caller's s32");
     add_lane_moves(&sequence, true);
     add_transfers(&sequence, true);
@@ -255,24 +249,17 @@ static bool write_restores(const struct frame *frame, const struct node *exit,
     return true;
 }
 
-static void note_loads(void *by_block, const struct node *node, struct scoreboard *board)
-{
-    ((uint8_t *)by_block)[node->block] = (uint8_t)loading_counters(board);
-}
-
 bool write_saves_and_restores(struct frame *frame)
 {
     const struct function *function = frame->function;
     struct liveness liveness = liveness_analyse(function);
-    uint8_t *in_flight = ARENA_ARRAY(function->arena, uint8_t, function->blocks.count);
-    follow_scoreboard(function, note_loads, in_flight);
     if (!write_saves(frame, &liveness.out[0]))
         return false;
     VEC_EACH (each, &frame->exits) {
         const struct node *exit = *each;
         struct register_set live = liveness.out[exit->block];
         liveness_step_back(function, exit, &live);
-        if (!write_restores(frame, exit, &live, in_flight[exit->block]))
+        if (!write_restores(frame, exit, &live))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx900 --lint
+// flags: -mcpu=gfx900 --lint -Wno-wait-missing
 .include "kernel.inc"
 code sound
   s_load_dwordx4 s[8:11], s[2:3], 0

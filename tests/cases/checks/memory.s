@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1100 --lint -Wextra -Wno-kernel-initial-sgprs
+// flags: -mcpu=gfx1100 --lint -Wextra -Wno-kernel-initial-sgprs -Wno-wait-missing
 .include "kernel.inc"
 code no_lds
   ds_swizzle_b32 v0, v0 offset:0x8000

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx942 --lint
+// flags: -mcpu=gfx942 --lint -Wno-wait-missing
 .include "kernel.inc"
 code k
   s_load_dwordx2 s[4:5], s[0:1], 12 // warning: bytes 12 to 19 of the arguments, and so half of a pointer

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx900 --lint
+// flags: -mcpu=gfx900 --lint -Wno-wait-missing
 .macro AIM label
     s_getpc_b64 s[4:5]
 .Lpc\@:

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1030 -mwavefrontsize64 --lint
+// flags: -mcpu=gfx1030 -mwavefrontsize64 --lint -Wno-wait-missing
 
 .type upper_half_overwritten,@function
 upper_half_overwritten:

@@ -1,4 +1,4 @@
-// flags: -mcpu=gfx1100 -mattr=+real-true16 -Wno-kernel-entry -Wno-kernel-end
+// flags: -mcpu=gfx1100 -mattr=+real-true16 -Wno-kernel-entry -Wno-kernel-end -Wno-wait-missing
 // The lowest VGPRs that the function never names, wherever it names them.
 operands:
 .exec_begin kernel

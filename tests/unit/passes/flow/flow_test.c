@@ -60,15 +60,6 @@ static const struct hazard_example {
      EVERY_NODE},
     {"gfx1100", "v_mov_b32 v2, v0\n lds_param_load v0, attr0.x wait_vdst:0", "", EVERY_NODE},
     {"gfx1100", "ds_store_b32 v0, v1\n lds_param_load v0, attr0.x", "s_waitcnt_depctr 0xffe3;", EVERY_NODE},
-    {"gfx1100", "ds_load_b32 v2, v0\n s_not_b64 exec, exec\n v_mov_b32 v2, 0", "s_waitcnt lgkmcnt(0);", 1},
-    {"gfx1100", "lds_param_load v2, attr0.x\n s_not_b64 exec, exec\n v_mov_b32 v2, 0", "s_waitcnt expcnt(0);",
-     1},
-    {"gfx1100", "scratch_load_b32 v2, v0, off\n s_not_b64 exec, exec\n s_waitcnt vmcnt(1)\n v_mov_b32 v2, 0",
-     "s_waitcnt vmcnt(0);", 1},
-    {"gfx1100",
-     "scratch_load_b32 v2, v0, off\n scratch_load_b32 v3, v0, off\n s_not_b64 exec, exec\n s_waitcnt "
-     "vmcnt(1)\n v_mov_b32 v2, 0",
-     "", EVERY_NODE},
 };
 
 static const struct liveness_example {

@@ -1,0 +1,58 @@
+// flags: -mcpu=gfx1100 --lint
+.macro function name
+.type \name,@function
+\name:
+.endm
+
+function same_question
+    s_cmp_eq_u32 s4, 0
+    s_cbranch_scc1 1f
+    global_load_b32 v1, v0, s[0:1]
+1:  s_cmp_lg_u32 s4, 0
+    s_cbranch_scc0 2f
+    s_waitcnt vmcnt(0)
+2:  v_mov_b32 v1, 0
+    s_endpgm
+
+function opposite_answer
+    s_cmp_eq_u32 s4, 0
+    s_cbranch_scc1 1f
+    global_load_b32 v1, v0, s[0:1]
+1:  s_cmp_lg_u32 s4, 0
+    s_cbranch_scc1 2f
+    s_waitcnt vmcnt(0)
+2:  v_mov_b32 v1, 0                             // warning: wait-missing
+    s_endpgm
+
+function source_changes
+    s_cmp_lt_u32 s4, s5
+    s_cbranch_scc1 1f
+    global_load_b32 v1, v0, s[0:1]
+1:  s_add_u32 s5, s5, 1
+    s_cmp_lt_u32 s4, s5
+    s_cbranch_scc1 2f
+    s_waitcnt vmcnt(0)
+2:  v_mov_b32 v1, 0                             // warning: wait-missing
+    s_endpgm
+
+function flag
+    s_mov_b32 s4, 0
+    s_cbranch_vccz 1f
+    global_load_b32 v1, v0, s[0:1]
+    s_mov_b32 s4, 1
+1:  s_cmp_eq_u32 s4, 1
+    s_cbranch_scc0 2f
+    s_waitcnt vmcnt(0)
+2:  v_mov_b32 v1, 0
+    s_endpgm
+
+function wrong_flag
+    s_mov_b32 s4, 0
+    s_cbranch_vccz 1f
+    global_load_b32 v1, v0, s[0:1]
+    s_mov_b32 s4, 2
+1:  s_cmp_eq_u32 s4, 1
+    s_cbranch_scc0 2f
+    s_waitcnt vmcnt(0)
+2:  v_mov_b32 v1, 0                             // warning: wait-missing
+    s_endpgm
