@@ -6,40 +6,9 @@
 struct bundler {
     struct settings *settings;
     file_list files;
-    struct bundle bundle;
-    VEC(const struct target *) targets;
+    struct bundling bundling;
     struct buffer *printed;
 };
-
-static bool exclude_each_other(enum setting one, enum setting other)
-{
-    return one != other && one != SETTING_ANY && other != SETTING_ANY;
-}
-
-/* A runtime must find at most one entry that suits its device. */
-static bool check_distinct(const struct bundler *bundler, const struct target *target)
-{
-    const struct settings *settings = bundler->settings;
-    for (uint32_t i = 0; i < bundler->targets.count; i++) {
-        const struct target *earlier = bundler->targets.at[i];
-        if (earlier->processor == target->processor && !exclude_each_other(earlier->xnack, target->xnack) &&
-            !exclude_each_other(earlier->sramecc, target->sramecc))
-            return diag_error(&settings->job->diags, NO_LOCATION,
-                              "the code for %s and for %s would suit the same device; keep one, or give them "
-                              "opposite settings",
-                              settings->offload_processors.at[i], settings->request.target.processor);
-    }
-    return true;
-}
-
-static const struct target *target_of(const struct request *request, const struct result *result)
-{
-    for (uint32_t i = 0; i < request->inputs.count; i++) {
-        if (result->programs[i])
-            return &result->programs[i]->target;
-    }
-    return NULL;
-}
 
 static enum outcome add_code_object(struct bundler *bundler)
 {
@@ -53,15 +22,8 @@ static enum outcome add_code_object(struct bundler *bundler)
         buffer_add(bundler->printed, result.printed.data, result.printed.size);
     if (outcome != OUTCOME_SUCCESS)
         return outcome;
-    const struct target *target = target_of(&settings->request, &result);
-    if (!target)
-        diag_error(&job->diags, NO_LOCATION, "a bundle needs a source or an object, not only archives");
-    if (!target || !check_distinct(bundler, target))
-        return OUTCOME_BAD_REQUEST;
-    *VEC_PUSH(&job->arena, &bundler->targets) = target;
-    bundle_add(&job->arena, &bundler->bundle, target,
-               (struct span){(const uint8_t *)result.output.data, result.output.size});
-    return OUTCOME_SUCCESS;
+    return bundling_add(job, &bundler->bundling, &settings->request, &result) ? OUTCOME_SUCCESS
+                                                                              : OUTCOME_BAD_REQUEST;
 }
 
 enum outcome build_bundle(struct settings *settings, struct result *result)
@@ -74,7 +36,8 @@ enum outcome build_bundle(struct settings *settings, struct result *result)
                    "a bundle holds objects; for text, give one processor and no option for bundles");
         return OUTCOME_BAD_REQUEST;
     }
-    struct bundler bundler = {settings, .bundle = bundle_new(&job->arena, settings->compresses_bundle),
+    struct bundler bundler = {settings,
+                              .bundling.bundle = bundle_new(&job->arena, settings->compresses_bundle),
                               .printed = &result->printed};
     if (!read_inputs(settings, &bundler.files))
         return OUTCOME_BAD_INPUT;
@@ -90,6 +53,6 @@ enum outcome build_bundle(struct settings *settings, struct result *result)
         if (outcome != OUTCOME_SUCCESS)
             return outcome;
     }
-    bundle_write(&bundler.bundle, &result->output);
+    bundle_write(&bundler.bundling.bundle, &result->output);
     return OUTCOME_SUCCESS;
 }

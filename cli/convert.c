@@ -20,10 +20,12 @@ static bool write_products(const struct settings *settings, const struct buffer 
     if (settings->dependencies.wanted) {
         if (!format_dependencies(&settings->dependencies, &job->diags, &rule))
             return false;
-        outputs[count++] = (struct output){settings->dependencies.path, &rule};
+        outputs[count++] = (struct output){.path = settings->dependencies.path, .contents = &rule};
     }
     if (!settings->discard_output)
-        outputs[count++] = (struct output){settings->output_path, output};
+        outputs[count++] =
+            (struct output){settings->output_path, output,
+                            settings->request.output == OUTPUT_REPLACED ? settings->inputs.at[0].path : NULL};
     return write_outputs(job, outputs, count);
 }
 
@@ -94,11 +96,36 @@ enum outcome convert_files(struct settings *settings)
                : OUTCOME_BAD_REQUEST;
 }
 
+/* A log or a listing is one whole, so it is made by one process. */
+static enum outcome lint_in_parallel(struct settings *settings)
+{
+    bool reads_stream = false;
+    VEC_EACH (input, &settings->inputs)
+        reads_stream |= is_standard_stream(input->path);
+    if (settings->inputs.count < 2 || settings->workers < 2 || settings->request.format != FORMAT_TEXT ||
+        reads_stream)
+        return convert_together(settings);
+    if (!check_target(settings))
+        return OUTCOME_BAD_REQUEST;
+    settings->request.lint.omits_summary = true;
+    const enum outcome outcome = run_for_each_input(settings, convert_together);
+    report_lint_counts(&settings->job->diags, &settings->lint_counts, outcome <= OUTCOME_FINDINGS);
+    return outcome;
+}
+
+enum outcome replace_in_file(struct settings *settings)
+{
+    if (settings->output_path || !settings->inputs.count)
+        return convert_together(settings);
+    diag_error(&settings->job->diags, NO_LOCATION, "the input is left as it is; name the new file with -o");
+    return OUTCOME_BAD_REQUEST;
+}
+
 enum outcome lint_files(struct settings *settings)
 {
     struct job *job = settings->job;
     if (!settings->explained_rule)
-        return convert_files(settings);
+        return lint_in_parallel(settings);
     struct buffer text = {.arena = &job->arena};
     if (!settings->output_path)
         settings->output_path = "-";

@@ -6,5 +6,6 @@
 
 enum outcome convert_files(struct settings *settings);
 enum outcome lint_files(struct settings *settings);
+enum outcome replace_in_file(struct settings *settings);
 
 #endif

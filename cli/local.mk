@@ -16,5 +16,8 @@ libcli_a_SOURCES += cli/process.c cli/process.h
 libcli_a_SOURCES += cli/report.c cli/report.h
 libcli_a_SOURCES += cli/workers.c cli/workers.h
 
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = cli/gfxas.bash
+
 include cli/options/local.mk
 include lsp/local.mk

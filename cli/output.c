@@ -183,6 +183,9 @@ bool write_outputs(struct job *job, const struct output *outputs, size_t count)
         int error = plan(&job->arena, &planned[index]);
         if (error)
             return report_unwritten(job, path, error);
+        struct stat model;
+        if (outputs[index].model && stat(outputs[index].model, &model) == 0 && model.st_mode & S_IXUSR)
+            planned[index].mode |= (planned[index].mode & 0444) >> 2;
     }
 
     /* What can be undone comes first. No step allocates, so running out of memory leaves no file behind. A
@@ -206,7 +209,7 @@ bool write_outputs(struct job *job, const struct output *outputs, size_t count)
 
 bool write_output(struct job *job, const char *path, const struct buffer *contents)
 {
-    return write_outputs(job, &(struct output){path, contents}, 1);
+    return write_outputs(job, &(struct output){.path = path, .contents = contents}, 1);
 }
 
 static bool identify(const char *path, int standard_stream, struct stat *status)

@@ -15,6 +15,7 @@ bool write_output(struct job *job, const char *path, const struct buffer *conten
 struct output {
     const char *path;
     const struct buffer *contents;
+    const char *model; /* a file that, if it is executable, makes this one so; or NULL */
 };
 
 /* The same for several, of which none is replaced until all are complete. An interrupt leaves no trace. */

@@ -8,7 +8,7 @@
 
 static bool is_binary(enum output_kind kind)
 {
-    return kind == OUTPUT_CODE_OBJECT || kind == OUTPUT_RELOCATABLE;
+    return kind == OUTPUT_CODE_OBJECT || kind == OUTPUT_RELOCATABLE || kind == OUTPUT_REPLACED;
 }
 
 static const char *with_extension(struct arena *arena, const char *path, const char *extension)

@@ -25,7 +25,8 @@ struct preprocessing {
 bool is_preprocessed(const struct settings *settings, const struct input_path *input)
 {
     const char *extension = strrchr(input->path, '.');
-    if (!(settings->command->bit & (FOR_ASSEMBLE | FOR_LINT)) || input->language == LANGUAGE_ASSEMBLER)
+    if (!(settings->command->bit & (FOR_ASSEMBLE | FOR_LINT | FOR_INFO)) ||
+        input->language == LANGUAGE_ASSEMBLER)
         return false;
     return input->language == LANGUAGE_WITH_CPP || settings->preprocessor.only ||
            (extension && strcmp(extension, ".S") == 0);

@@ -28,7 +28,7 @@ static bool is_requested(struct job *job, const struct request *request, const c
            (!processor || suits_processor(&job->arena, &objects->at[index], processor));
 }
 
-static void note_object(struct job *job, const code_object_list *objects, uint32_t index)
+void note_code_object(struct job *job, const code_object_list *objects, uint32_t index)
 {
     const struct code_object *object = &objects->at[index];
     diag_note(&job->diags, NO_LOCATION, "--index=%u is %s, of %zu bytes", index,
@@ -43,7 +43,7 @@ static bool report_no_match(struct job *job, const struct request *request, cons
                processor ? processor : "",
                request->has_index ? arena_format(&job->arena, " at index %u", request->index) : "");
     for (uint32_t index = 0; index < objects->count; index++)
-        note_object(job, objects, index);
+        note_code_object(job, objects, index);
     return false;
 }
 
@@ -65,7 +65,7 @@ static bool check_choice(struct job *job, const struct request *request, const c
                    "%s holds %u code objects; choose one with -mcpu=NAME or --index=N", path, matches);
     for (uint32_t index = 0; index < objects->count; index++) {
         if (is_requested(job, request, objects, index))
-            note_object(job, objects, index);
+            note_code_object(job, objects, index);
     }
     return false;
 }
@@ -130,10 +130,7 @@ static bool choose(struct job *job, const struct request *request, const struct 
                    unsigned flags, choices *chosen)
 {
     code_object_list objects = {0};
-    member_list members = {0};
-    if (is_archive(input->data, input->size) && !read_members(job, request, input, &members))
-        return false;
-    if (!find_code_objects(job, input->path, input->data, input->size, &members, &objects) ||
+    if (!list_code_objects(job, request, input, &objects) ||
         !check_choice(job, request, input->path, &objects, flags))
         return false;
     const bool several = objects.count > 1;
@@ -156,6 +153,14 @@ static struct program *read_choice(struct job *job, const struct request *reques
 {
     struct program *program = elf_read(job, choice->name, choice->object->data, choice->object->size);
     return program && (!(flags & LOAD_LIFTED) || lift(program, request->target.features)) ? program : NULL;
+}
+
+bool list_code_objects(struct job *job, const struct request *request, const struct file_contents *input,
+                       code_object_list *objects)
+{
+    member_list members = {0};
+    return (!is_archive(input->data, input->size) || read_members(job, request, input, &members)) &&
+           find_code_objects(job, input->path, input->data, input->size, &members, objects);
 }
 
 bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,

@@ -3,7 +3,7 @@
 #ifndef LIB_BINARY_H
 #define LIB_BINARY_H
 
-#include "elf/archive.h"
+#include "elf/bundle/container.h"
 #include "lib/pipeline.h"
 
 enum load_flags {
@@ -26,6 +26,11 @@ bool load_binary(struct job *job, const struct request *request, const struct fi
  * that. Returns false if one cannot be read, or its visit does. */
 bool visit_binary(struct job *job, const struct request *request, const struct file_contents *input,
                   bool (*visit)(struct program *program, void *context), void *context);
+
+/* All of the file's, in the order of `--index`. Returns false after an error. */
+bool list_code_objects(struct job *job, const struct request *request, const struct file_contents *input,
+                       code_object_list *objects);
+void note_code_object(struct job *job, const code_object_list *objects, uint32_t index);
 
 /* Lists the members of an archive. Those of a thin one come through the request's `find_file`. */
 bool read_members(struct job *job, const struct request *request, const struct file_contents *input,

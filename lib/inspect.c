@@ -70,14 +70,13 @@ static void describe_as_tables(const loaded_objects *loaded, struct buffer *out)
     }
 }
 
-void describe_binary(struct job *job, const struct request *request, struct buffer *out)
+void describe_objects(struct job *job, const struct request *request, const loaded_objects *loaded,
+                      struct buffer *out)
 {
+    (void)job;
     const struct file_contents *input = &request->inputs.at[0];
-    loaded_objects loaded = {0};
-    if (!load_binary(job, request, input, LOAD_ALL, &loaded))
-        return;
     if (request->format == FORMAT_JSON)
-        describe_as_json(input->path, &loaded, out);
+        describe_as_json(input->path, loaded, out);
     else
-        describe_as_tables(&loaded, out);
+        describe_as_tables(loaded, out);
 }

@@ -2,9 +2,10 @@
 #ifndef LIB_INSPECT_H
 #define LIB_INSPECT_H
 
-#include "lib/pipeline.h"
+#include "lib/binary.h"
 
 void disassemble(struct job *job, const struct request *request, struct buffer *out);
-void describe_binary(struct job *job, const struct request *request, struct buffer *out);
+void describe_objects(struct job *job, const struct request *request, const loaded_objects *loaded,
+                      struct buffer *out);
 
 #endif

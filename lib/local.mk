@@ -1,5 +1,7 @@
 core_sources += lib/allowances.c lib/allowances.h
+core_sources += lib/bare.c lib/bare.h
 core_sources += lib/binary.c lib/binary.h
+core_sources += lib/bundling.c lib/bundling.h
 core_sources += lib/callees.c lib/callees.h
 core_sources += lib/explain.c lib/explain.h
 core_sources += lib/guard.c

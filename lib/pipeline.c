@@ -3,7 +3,9 @@
 
 #include "elf/bundle/container.h"
 #include "elf/object.h"
+#include "lib/bare.h"
 #include "lib/binary.h"
+#include "lib/bundling.h"
 #include "lib/callees.h"
 #include "lib/inspect.h"
 #include "lib/link_inputs.h"
@@ -13,6 +15,7 @@
 #include "listing/source.h"
 #include "passes/checks/checks.h"
 #include "passes/edit/blocks.h"
+#include "passes/edit/islands.h"
 #include "passes/managed/managed.h"
 
 struct pipeline {
@@ -75,6 +78,8 @@ static struct program *assemble(struct pipeline *pipeline, const struct file_con
         return program;
     if (program->managed.count &&
         !lower_managed(program, pipeline->request->dump_after, &pipeline->result->printed))
+        return program;
+    if (pipeline->request->long_branches && !add_islands(program))
         return program;
     if (pipeline->request->output != OUTPUT_ENCODINGS && finish_kernel_blocks(program))
         program_finish(program);
@@ -161,6 +166,7 @@ static void write_output(struct pipeline *pipeline, struct program *const *progr
         break;
     case OUTPUT_DISASSEMBLY:
     case OUTPUT_INFO:
+    case OUTPUT_REPLACED:
     case OUTPUT_FINDINGS:
         break;
     }
@@ -175,6 +181,11 @@ static bool check_input_count(const struct request *request, struct diags *diags
 {
     if (!request->inputs.count)
         return diag_error(diags, NO_LOCATION, "no input file");
+    if (request->output == OUTPUT_REPLACED)
+        return request->inputs.count == 2 ||
+               diag_error(diags, NO_LOCATION,
+                          "this command takes two files, the old one and the new code object, not %u",
+                          request->inputs.count);
     if (request->inputs.count > 1 && reads_binary(request))
         return diag_error(diags, NO_LOCATION, "this command takes one file, not %u", request->inputs.count);
     if (request->inputs.count > 1 && request->output != OUTPUT_CODE_OBJECT &&
@@ -253,6 +264,14 @@ static bool lint_source(struct pipeline *pipeline, const struct file_contents *i
     return end_findings(pipeline, diags, before) && lint_one(program, pipeline);
 }
 
+void report_lint_counts(struct diags *diags, const struct lint_counts *counts, bool all_read)
+{
+    if (all_read || counts->checked || counts->not_checked)
+        diag_remark(diags, NULL, NO_LOCATION, "%u finding%s; %u function%s checked, %u not checked",
+                    counts->findings, counts->findings == 1 ? "" : "s", counts->checked,
+                    counts->checked == 1 ? "" : "s", counts->not_checked);
+}
+
 static enum outcome lint_inputs(struct pipeline *pipeline)
 {
     const struct request *request = pipeline->request;
@@ -269,13 +288,25 @@ static enum outcome lint_inputs(struct pipeline *pipeline)
     }
     if (request->format == FORMAT_SARIF)
         write_sarif(job, request, all_read, &pipeline->result->output);
-    if (!request->lint.omits_summary && (all_read || counts->checked || counts->not_checked))
-        diag_remark(&job->diags, NULL, NO_LOCATION, "%u finding%s; %u function%s checked, %u not checked",
-                    counts->findings, counts->findings == 1 ? "" : "s", counts->checked,
-                    counts->checked == 1 ? "" : "s", counts->not_checked);
+    if (!request->lint.omits_summary)
+        report_lint_counts(&job->diags, counts, all_read);
     return !all_read                               ? OUTCOME_BAD_INPUT
            : counts->findings || job->diags.errors ? OUTCOME_FINDINGS
                                                    : OUTCOME_SUCCESS;
+}
+
+static void describe(struct pipeline *pipeline, const struct file_contents *input)
+{
+    struct job *job = pipeline->job;
+    loaded_objects loaded = {0};
+    if (!input->size || is_binary_input(input->data, input->size) || memchr(input->data, 0, input->size)) {
+        load_binary(job, pipeline->request, input, LOAD_ALL, &loaded);
+    } else {
+        struct program *program = assemble(pipeline, input);
+        *VEC_PUSH(&job->arena, &loaded) = (struct loaded_object){.program = program};
+    }
+    if (!job->diags.errors)
+        describe_objects(job, pipeline->request, &loaded, &pipeline->result->output);
 }
 
 static enum outcome run_stages(void *context)
@@ -289,10 +320,14 @@ static enum outcome run_stages(void *context)
 
     if (request->output == OUTPUT_FINDINGS)
         return lint_inputs(pipeline);
-    if (request->output == OUTPUT_DISASSEMBLY)
+    if (request->output == OUTPUT_REPLACED)
+        replace_code_object(pipeline->job, request, &pipeline->result->output);
+    else if (request->output == OUTPUT_DISASSEMBLY && request->bare)
+        disassemble_bare(pipeline->job, request, &pipeline->target, &pipeline->result->output);
+    else if (request->output == OUTPUT_DISASSEMBLY)
         disassemble(pipeline->job, request, &pipeline->result->output);
     else if (request->output == OUTPUT_INFO)
-        describe_binary(pipeline->job, request, &pipeline->result->output);
+        describe(pipeline, &request->inputs.at[0]);
     else
         build(pipeline);
     return diags->errors ? OUTCOME_BAD_INPUT : OUTCOME_SUCCESS;

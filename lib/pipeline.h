@@ -15,11 +15,15 @@ enum output_kind {
     OUTPUT_ENCODINGS,   /* made even after an error */
     OUTPUT_DISASSEMBLY, /* this and the next take one binary */
     OUTPUT_INFO,
+    OUTPUT_REPLACED, /* a file with code objects, and one to put into it */
     OUTPUT_FINDINGS, /* of any number of sources and binaries; they are diagnostics, and also SARIF if asked
                       */
 };
 
 enum text_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_ANNOTATED, FORMAT_GRAPH };
+
+/* Machine code without a file around it. */
+enum bare_code { BARE_NONE, BARE_WORDS, BARE_TEXT, BARE_TEXT_WITH_ENCODINGS };
 
 /* The target as the user spelt it. What is NULL or 0 comes from the source, or is the default. */
 struct target_request {
@@ -39,6 +43,7 @@ struct request {
     VEC(struct file_contents) inputs;
     VEC(struct definition) definitions;
     bool llvm14_macros;
+    bool long_branches;
     bool line_table;       /* -g */
     uint8_t dwarf_version; /* 0 for the default */
     const char *directory; /* the current one, for the line table; may be NULL */
@@ -53,6 +58,7 @@ struct request {
     uint32_t index;
     const char *function; /* the only one to disassemble, or NULL */
     bool addresses;
+    enum bare_code bare;
     enum text_format format;
 
     /* As in `struct parse_options`. */
@@ -78,6 +84,9 @@ enum outcome {
 
 /* The result lives in the job's arena. */
 enum outcome pipeline_run(struct job *job, const struct request *request, struct result *result);
+
+/* The last line of a lint run. */
+void report_lint_counts(struct diags *diags, const struct lint_counts *counts, bool all_read);
 
 /* Calls `work`, and cuts it short if the job's arena is exhausted. Calls may nest. */
 enum outcome run_guarded(struct job *job, enum outcome (*work)(void *context), void *context);

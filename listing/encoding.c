@@ -1,4 +1,5 @@
 /* Prints each instruction beside its bytes. */
+#include "isa/decode.h"
 #include "listing/item.h"
 #include "listing/source.h"
 
@@ -20,12 +21,16 @@ void listing_bytes(const struct instruction *instruction, struct buffer *out)
     buffer_add_char(out, ']');
 }
 
-static void print_line(struct listing *listing, const struct item *item)
+static void print_line(struct listing *listing, const struct item *item, bool with_bytes)
 {
     struct buffer *out = listing->out;
     buffer_add_char(out, '\t');
     size_t start = out->size;
     listing_instruction(listing, item);
+    if (!with_bytes) {
+        buffer_add_char(out, '\n');
+        return;
+    }
     do
         buffer_add_char(out, ' ');
     while (out->size - start < COMMENT_COLUMN);
@@ -40,7 +45,30 @@ void listing_encodings(struct program *program, struct buffer *out)
     VEC_EACH (section, &program->sections) {
         VEC_EACH (item, &(*section)->items) {
             if (item->kind == ITEM_INSTRUCTION)
-                print_line(&listing, item);
+                print_line(&listing, item, true);
         }
     }
+}
+
+size_t listing_bare_code(struct program *program, const uint8_t *bytes, size_t size, bool with_bytes,
+                         struct buffer *out)
+{
+    struct arena *arena = &program->job->arena;
+    struct listing listing = {.program = program, .out = out, .operand.arena = arena};
+    const struct decode_index *index = decode_index_new(arena, program->target.processor);
+    size_t as_data = 0;
+    for (size_t at = 0, length; at < size; at += length) {
+        struct item item = {.kind = ITEM_INSTRUCTION};
+        if (isa_decode(index, &program->target, bytes + at, size - at, &item.instruction)) {
+            print_line(&listing, &item, with_bytes);
+            length = item.instruction.size;
+            continue;
+        }
+        length = size - at < 4 ? size - at : 4;
+        as_data += length;
+        for (size_t i = 0; i < length; i++)
+            buffer_printf(out, "%s0x%02x", i ? ", " : "\t.byte ", bytes[at + i]);
+        buffer_add_char(out, '\n');
+    }
+    return as_data;
 }

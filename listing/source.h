@@ -18,5 +18,8 @@ void listing_source(struct program *program, const struct listing_options *optio
 /* A line for each instruction with its bytes, as `llvm-mc -show-encoding` prints it. Needs no layout, so it
  * also serves a program with errors. */
 void listing_encodings(struct program *program, struct buffer *out);
+/* A line for each instruction in the bytes, with no labels. Returns how many bytes were listed as data. */
+size_t listing_bare_code(struct program *program, const uint8_t *bytes, size_t size, bool with_bytes,
+                         struct buffer *out);
 
 #endif

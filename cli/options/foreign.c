@@ -124,7 +124,6 @@ const struct option foreign_options[] = {
     REFUSED("-no-integrated-as", "remove it: gfxas runs no other assembler"),
     REFUSED("-fno-integrated-as", "remove it: gfxas runs no other assembler"),
     REFUSED("-emit-llvm", "gfxas takes only assembly, so keep clang for this step"),
-    REFUSED("-disassemble", "run 'gfxas dis FILE' on an object or a code object"),
     REFUSED("-show-inst", "write -show-encoding for the bytes of each instruction"),
     REFUSED("-output-asm-variant=N", "remove it: there is one syntax"),
     REFUSED("-r", other_linker),

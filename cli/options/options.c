@@ -103,7 +103,7 @@ static void describe_usage(const struct settings *settings, struct buffer *out)
     if (!command->name) {
         buffer_add_string(out, "\nOther commands, each with its own --help:\n");
         for (const struct command *other = commands; other->name; other++)
-            buffer_printf(out, "  %-6s%s\n", other->name, other->purpose);
+            buffer_printf(out, "  %-9s%s\n", other->name, other->purpose);
     }
     describe_options(&settings->options, out);
     buffer_printf(out, "\nExit status: %s.\n", command->statuses);
@@ -159,5 +159,9 @@ bool read_command_options(struct settings *settings, char *const *arguments)
     /* As in llvm-mc, asking for an object wins. */
     if (settings->show_encoding && settings->request.output != OUTPUT_RELOCATABLE)
         settings->request.output = OUTPUT_ENCODINGS;
+    if (settings->disassembles) {
+        settings->request.output = OUTPUT_DISASSEMBLY;
+        settings->request.bare = settings->show_encoding ? BARE_TEXT_WITH_ENCODINGS : BARE_TEXT;
+    }
     return !settings->job->diags.errors;
 }

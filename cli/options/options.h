@@ -14,6 +14,7 @@ enum command_bit {
     FOR_INFO = 4,
     FOR_LINT = 8,
     FOR_LSP = 1 << 8,
+    FOR_REPLACE = 32,
     FOR_ALL = ~FOR_LSP /* that take files */
 };
 
@@ -68,7 +69,7 @@ struct settings {
     struct dependencies dependencies;
     const char *explained_rule;
     bool acts_as_filter; /* llvm-mc's spellings bring its defaults: standard input and output */
-    bool discard_output, show_encoding, wave64;
+    bool discard_output, show_encoding, disassembles, wave64;
     VEC(const char *) offload_processors; /* the last is also the request's */
     bool bundles, compresses_bundle;
     uint32_t workers;               /* -j */

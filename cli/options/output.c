@@ -35,6 +35,18 @@ OPTION_HANDLER(show_encoding)
     return true;
 }
 
+OPTION_HANDLER(read_spelt_bytes)
+{
+    settings->disassembles = settings->acts_as_filter = true;
+    return true;
+}
+
+OPTION_HANDLER(read_bare_words)
+{
+    settings->request.bare = BARE_WORDS;
+    return true;
+}
+
 OPTION_HANDLER(set_workers)
 {
     enum { MOST_WORKERS = 256 };
@@ -175,10 +187,12 @@ const struct option output_options[] = {
     {"-S", set_output_kind, OUTPUT_SOURCE, .help = "write plain assembly, with macros expanded"},
     {"-show-encoding", show_encoding, .help = "list each instruction with its bytes"},
     {"-filetype=TYPE", set_file_type, .help = "obj is -c, asm is -S, and null only checks"},
+    {"--disassemble", read_spelt_bytes, .help = "read bytes such as 0x7e, and list their instructions"},
     GROUP(NULL, FOR_ASSEMBLE | FOR_LINT),
     {"-j N", set_workers, .joined_after = 1, .help = "with -c or lint, work on N files at a time"},
     GROUP(NULL, FOR_DIS),
     {"--addresses", show_addresses, .help = "show each instruction's address and encoding"},
+    {"--raw", read_bare_words, .help = "the file is bare machine code, for -mcpu"},
     {"--function=NAME", set_function, .help = "show only this function"},
     GROUP(NULL, FOR_INFO),
     {"--format=FORMAT", set_format, FORMAT_JSON, .help = "text (default) or json"},

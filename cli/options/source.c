@@ -51,6 +51,12 @@ OPTION_HANDLER(set_preprocessor)
     return *value || bad_value(settings, option, value, "a program");
 }
 
+OPTION_HANDLER(lengthen_branches)
+{
+    settings->request.long_branches = true;
+    return true;
+}
+
 OPTION_HANDLER(preprocess_only)
 {
     settings->preprocessor.only = true;
@@ -58,15 +64,16 @@ OPTION_HANDLER(preprocess_only)
 }
 
 const struct option source_options[] = {
-    GROUP("Source", FOR_ASSEMBLE | FOR_LINT),
+    GROUP("Source", FOR_ASSEMBLE | FOR_LINT | FOR_INFO),
     {"-I DIR", add_include_directory, .joined_after = 1,
      .help = "search DIR for .include, .incbin and #include"},
     {"--defsym NAME=VALUE", define_symbol, .help = "define a symbol as an integer"},
     {"--compat=VERSION", set_compatibility, .help = "llvm14: .altmacro leaves bare parameter names"},
+    {"--long-branches", lengthen_branches, .help = "let branches beyond 16 bits go by islands of s_branch"},
     {"-x LANGUAGE", set_language, .joined_after = 1,
      .help = "of the next inputs: assembler or assembler-with-cpp"},
 
-    GROUP("C preprocessor, for sources named *.S", FOR_ASSEMBLE | FOR_LINT),
+    GROUP("C preprocessor, for sources named *.S", FOR_ASSEMBLE | FOR_LINT | FOR_INFO),
     {"-D NAME=VALUE", add_preprocessor_option, .joined_after = 1,
      .help = "define a macro; VALUE is 1 if left out"},
     {"-U NAME", add_preprocessor_option, .joined_after = 1, .help = "undefine one"},

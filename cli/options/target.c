@@ -102,14 +102,13 @@ OPTION_HANDLER(set_index)
 }
 
 const struct option target_options[] = {
-    GROUP("Input", FOR_DIS | FOR_INFO),
+    GROUP("Input", FOR_DIS),
     {"-mcpu=NAME", set_processor, .help = "take only code objects for this processor"},
     {"--offload-arch=NAME", add_processors, .help = NULL},
     {"--index=N", set_index, .help = "take only the file's Nth code object, from 0"},
-    GROUP(NULL, FOR_DIS),
     {"-mattr=FEATURES", add_features, .help = "+wavefrontsize32 or 64, where no descriptor tells"},
 
-    GROUP("Target", FOR_ASSEMBLE | FOR_LINT),
+    GROUP("Target", FOR_ASSEMBLE | FOR_LINT | FOR_INFO),
     {"-mcpu=NAME", set_processor, .help = "the processor, such as gfx1100 or gfx90a:xnack-"},
     {"--offload-arch=NAME", add_processors, .help = NULL},
     {"-triple=TRIPLE", set_triple, .help = "amdgcn-amd-amdhsa (default), -amdpal or -mesa3d"},
@@ -133,7 +132,9 @@ const struct option target_options[] = {
     {"--gpu-bundle-output", ask_for_bundle, true, .help = "write a bundle, even for one processor"},
     {"--offload-compress", compress_bundle, true, .help = "write a compressed bundle"},
     {"--no-offload-compress", compress_bundle, false, .unlisted = true},
-    GROUP(NULL, FOR_LINT),
+    GROUP("Input", FOR_REPLACE),
+    {"--index=N", set_index, .help = "replace the file's Nth code object, from 0"},
+    GROUP(NULL, FOR_INFO | FOR_LINT),
     {"--index=N", set_index, .help = "take only a binary's Nth code object, from 0"},
     {0},
 };

@@ -57,7 +57,6 @@ refused 'or -MF itself' -Wp,-MD,k.d
 refused 'write -MD' -M
 refused 'write -filetype=null' -fsyntax-only
 refused 'v4 to v6' -mno-code-object-v3
-refused 'gfxas dis' --disassemble
 refused 'link with ld.lld' -Wl,-T,script
 refused 'one syntax' -output-asm-variant=1
 refused "did you mean '-Werror'" -Werorr
