@@ -17,7 +17,7 @@ struct processor {
     bool has[FEATURE_COUNT];
 
     /* Its limits, which the table explains. */
-    uint32_t sgprs, vgprs, lds_bytes;
+    uint32_t sgprs, vgprs, lds_bytes, waves;
     uint32_t scratch_blocks, scratch_block_bytes, vgpr_blocks, vgpr_block_bytes;
 };
 

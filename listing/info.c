@@ -11,6 +11,13 @@ static const struct {
 } argument_texts[] = {
     {"name", ".name"}, {"type", ".type_name"}, {"kind", ".value_kind"}, {"address_space", ".address_space"}};
 
+static const struct {
+    const char *text, *json_text;
+} resource_names[RESOURCE_COUNT] = {[RESOURCE_VGPRS] = {"VGPRs", "vgprs"},
+                                    [RESOURCE_SGPRS] = {"SGPRs", "sgprs"},
+                                    [RESOURCE_LDS] = {"LDS", "lds"},
+                                    [RESOURCE_GROUP_SIZE] = {"the work-group size", "group_size"}};
+
 /* Anything but plain words is quoted, so that a name cannot pass for a row or command the terminal. */
 static void print_text(const char *text, size_t length, struct buffer *out)
 {
@@ -44,6 +51,29 @@ static void print_kernels(const kernel_summaries *kernels, struct buffer *out)
         print_text(kernel->name, kernel->name_length, out);
         buffer_add_char(out, '\n');
     }
+}
+
+static void print_occupancy(const struct kernel_summary *kernel, struct buffer *out)
+{
+    const struct occupancy *occupancy = &kernel->occupancy;
+    buffer_add_string(out, "\nwaves per SIMD of ");
+    print_text(kernel->name, kernel->name_length, out);
+    buffer_printf(out, ": %u", occupancy->waves);
+    unsigned limits = 0;
+    for (unsigned i = 0; i < RESOURCE_COUNT; i++) {
+        if (occupancy->is_limit[i])
+            buffer_printf(out, "%s%s", limits++ ? " and " : ", limited by ", resource_names[i].text);
+    }
+    buffer_add_string(out, limits ? "" : ", the most that the processor runs");
+    const int64_t fewer[] = {
+        [RESOURCE_VGPRS] = occupancy->fewer_vgprs, [RESOURCE_SGPRS] = occupancy->fewer_sgprs};
+    unsigned savings = 0;
+    for (unsigned i = 0; i < COUNT_OF(fewer); i++) {
+        if (fewer[i])
+            buffer_printf(out, "%s%" PRId64 " %.4s%s", savings++ ? " and " : "; ", fewer[i],
+                          resource_names[i].text, fewer[i] == 1 ? "" : "s");
+    }
+    buffer_add_string(out, savings ? " fewer would raise it\n" : "\n");
 }
 
 static void print_argument(const struct metadata_node *argument, struct buffer *out)
@@ -89,6 +119,8 @@ void listing_info(struct program *program, struct buffer *out)
     if (kernels.count)
         print_kernels(&kernels, out);
     VEC_EACH (kernel, &kernels) {
+        if (kernel->occupancy.waves)
+            print_occupancy(kernel, out);
         if (kernel->argument_count)
             print_arguments(kernel, out);
     }
@@ -113,11 +145,30 @@ static json_t *argument_json(const struct metadata_node *argument)
     return object;
 }
 
+static json_t *count_json(int64_t count)
+{
+    return figure_json(count ? count : UNKNOWN_FIGURE);
+}
+
+static void put_occupancy(json_t **object, const struct occupancy *occupancy)
+{
+    json_t *limits = json_array();
+    for (unsigned i = 0; i < RESOURCE_COUNT; i++) {
+        if (occupancy->is_limit[i])
+            json_put(&limits, NULL, json_string(resource_names[i].json_text));
+    }
+    json_put(object, "waves_per_simd", count_json(occupancy->waves));
+    json_put(object, "limited_by", limits);
+    json_put(object, "fewer_vgprs", count_json(occupancy->fewer_vgprs));
+    json_put(object, "fewer_sgprs", count_json(occupancy->fewer_sgprs));
+}
+
 static json_t *kernel_json(const struct kernel_summary *kernel)
 {
     json_t *object = json_pack("{s:o}", "name", json_from_text(kernel->name, kernel->name_length));
     for (unsigned figure = 0; figure < FIGURE_COUNT; figure++)
         json_put(&object, figure_rows[figure].json_key, figure_json(kernel->figures[figure]));
+    put_occupancy(&object, &kernel->occupancy);
     json_t *arguments = json_array();
     for (uint32_t i = 0; i < kernel->argument_count; i++)
         json_put(&arguments, NULL, argument_json(&kernel->arguments[i]));

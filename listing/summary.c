@@ -2,8 +2,6 @@
  * metadata, because the descriptor rounds them up to granules. */
 #include "listing/summary.h"
 
-#include "program/kernel/info.h"
-
 /* clang-format off */
 const struct figure_row figure_rows[FIGURE_COUNT] = {
     [FIGURE_SGPRS]     = {"SGPRs",   "sgprs",         ".sgpr_count",                 ".sgpr_count"},
@@ -19,7 +17,8 @@ const struct figure_row figure_rows[FIGURE_COUNT] = {
 struct survey {
     struct program *program;
     kernel_summaries kernels;
-    bool *described; /* by symbol: whether metadata has named it as a descriptor */
+    bool *described;         /* by symbol: whether metadata has named it as a descriptor */
+    struct kernel **written; /* by symbol: the kernel that a source gave that descriptor */
 };
 
 int64_t summary_number(const struct metadata_node *map, const char *key)
@@ -47,11 +46,21 @@ static struct kernel_summary *add_kernel(struct survey *survey, const char *name
     return summary;
 }
 
-static void read_descriptor(const struct kernel_info *info, int64_t *figures)
+static bool find_kernel(const struct survey *survey, struct symbol *descriptor, struct kernel_info *info)
 {
+    struct kernel *kernel = descriptor ? survey->written[descriptor->index] : NULL;
+    if (kernel)
+        *info = (struct kernel_info){survey->program, kernel, kernel->entry->name->text, NULL};
+    return kernel || read_kernel_info(survey->program, descriptor, info);
+}
+
+static void read_descriptor(const struct kernel_info *info, struct kernel_summary *summary)
+{
+    int64_t *figures = summary->figures;
+    summary->occupancy = kernel_occupancy(info);
     struct program *program = info->program;
     const struct kernel *kernel = info->kernel;
-    figures[FIGURE_WAVE_SIZE] = kernel->target.wave_size;
+    figures[FIGURE_WAVE_SIZE] = kernel_wave_size(info);
     kernel_value(program, kernel, KD_GROUP_SEGMENT_SIZE, &figures[FIGURE_LDS]);
     kernel_value(program, kernel, KD_PRIVATE_SEGMENT_SIZE, &figures[FIGURE_SCRATCH]);
     /* Many descriptors leave this size at 0, and runtimes take it from the metadata. */
@@ -72,9 +81,10 @@ static void add_hsa_kernel(struct survey *survey, const struct metadata_node *en
         return;
     struct kernel_summary *summary = add_kernel(survey, name->text, name->count, entry);
     struct kernel_info info;
-    if (read_kernel_info(survey->program, symbol_named(survey->program, symbol->text), &info)) {
+    if (find_kernel(survey, symbol_named(survey->program, symbol->text), &info)) {
         survey->described[info.kernel->descriptor->index] = true;
-        read_descriptor(&info, summary->figures);
+        info.metadata = entry;
+        read_descriptor(&info, summary);
     }
 }
 
@@ -96,8 +106,11 @@ static void add_pal_stages(struct survey *survey, const struct metadata_node *pi
 
 kernel_summaries summarize_kernels(struct program *program)
 {
-    struct survey survey = {program,
-                            .described = ARENA_ARRAY(&program->job->arena, bool, program->symbols.count)};
+    struct survey survey = {
+        program, .described = ARENA_ARRAY(&program->job->arena, bool, program->symbols.count),
+        .written = ARENA_ARRAY(&program->job->arena, struct kernel *, program->symbols.count)};
+    VEC_EACH (kernel, &program->kernels)
+        survey.written[(*kernel)->descriptor->index] = *kernel;
     METADATA_EACH (entry, metadata_find(program->metadata, "amdhsa.kernels"))
         add_hsa_kernel(&survey, entry);
     METADATA_EACH (pipeline, metadata_find(program->pal_metadata, "amdpal.pipelines"))
@@ -105,8 +118,8 @@ kernel_summaries summarize_kernels(struct program *program)
 
     VEC_EACH (each, &program->symbols) {
         struct kernel_info info;
-        if (!survey.described[(*each)->index] && read_kernel_info(program, *each, &info))
-            read_descriptor(&info, add_kernel(&survey, info.name, strlen(info.name), NULL)->figures);
+        if (!survey.described[(*each)->index] && find_kernel(&survey, *each, &info))
+            read_descriptor(&info, add_kernel(&survey, info.name, strlen(info.name), NULL));
     }
     return survey.kernels;
 }

@@ -2,7 +2,7 @@
 #ifndef LISTING_SUMMARY_H
 #define LISTING_SUMMARY_H
 
-#include "program/metadata/metadata.h"
+#include "program/kernel/occupancy.h"
 
 enum figure {
     FIGURE_SGPRS,
@@ -28,13 +28,14 @@ struct kernel_summary {
     const char *name;
     size_t name_length;
     int64_t figures[FIGURE_COUNT];
+    struct occupancy occupancy; /* no waves, if there is no descriptor */
     const struct metadata_node *arguments;
     uint32_t argument_count;
 };
 
 typedef VEC(struct kernel_summary) kernel_summaries;
 
-/* The program is as it was read from a file. PAL's hardware stages count as kernels. */
+/* The program is finished, or as it was read from a file. PAL's hardware stages count as kernels. */
 kernel_summaries summarize_kernels(struct program *program);
 
 /* The value of `key` in `map`, if it is a count; else UNKNOWN_FIGURE. */

@@ -2,6 +2,7 @@
 #include "program/builtins.h"
 
 #include "base/round.h"
+#include "program/kernel/occupancy.h"
 
 static bool has(const struct target *target, enum feature feature)
 {
@@ -63,15 +64,15 @@ static bool apply_extrasgprs(const struct target *target, const int64_t *argumen
 }
 
 /* `generation` is the compiler's own count, in which gfx8 is 7 and gfx10 is 9. */
-static uint64_t waves_by_sgprs(uint64_t sgprs, uint64_t generation, uint64_t most_waves)
+static uint64_t waves_in_generation(uint64_t sgprs, uint64_t generation, uint64_t most_waves)
 {
     enum { GFX8 = 7, GFX10 = 9, FULL_OCCUPANCY = 10 };
-    static const uint8_t older_steps[] = {48, 56, 64, 72, 80, 0}, newer_steps[] = {80, 88, 100, 0};
-    if (generation >= GFX10)
-        return most_waves;
+    static const uint8_t older_steps[] = {48, 56, 64, 72, 80};
+    if (generation >= GFX8)
+        return generation >= GFX10 ? most_waves : waves_by_sgprs(sgprs);
     uint64_t waves = FULL_OCCUPANCY;
-    for (const uint8_t *step = generation >= GFX8 ? newer_steps : older_steps; *step; step++)
-        waves -= sgprs > *step;
+    for (unsigned i = 0; i < COUNT_OF(older_steps); i++)
+        waves -= sgprs > older_steps[i];
     return waves;
 }
 
@@ -82,7 +83,7 @@ static bool apply_occupancy(const struct target *target, const int64_t *argument
     uint64_t vgprs_in_all = (uint64_t)arguments[2], generation = (uint64_t)arguments[3];
     uint64_t waves = (uint64_t)arguments[4], sgprs = (uint64_t)arguments[5], vgprs = (uint32_t)arguments[6];
     if (sgprs)
-        waves = smaller(waves, waves_by_sgprs(sgprs, generation, most_waves));
+        waves = smaller(waves, waves_in_generation(sgprs, generation, most_waves));
     if (vgprs && !granule)
         return false;
     if (vgprs) {

@@ -83,6 +83,7 @@ test_scripts += tests/scripts/many_sources.sh
 test_scripts += tests/scripts/marking.sh
 test_scripts += tests/scripts/mnemonics.sh
 test_scripts += tests/scripts/objects.sh
+test_scripts += tests/scripts/occupancy.sh
 test_scripts += tests/scripts/options.sh
 test_scripts += tests/scripts/patch.sh
 test_scripts += tests/scripts/patch_distances.sh
