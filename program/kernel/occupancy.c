@@ -72,7 +72,7 @@ static int64_t waves_in_groups(struct unit unit, int64_t group_waves, int64_t ld
     int64_t groups = unit.waves / group_waves;
     groups = group_waves > 1 ? least(groups, unit.barriers) : groups;
     groups = lds_bytes ? least(groups, unit.lds_bytes / lds_bytes) : groups;
-    return (groups * group_waves + unit.simds - 1) / unit.simds;
+    return groups * group_waves;
 }
 
 static int64_t waves_by_groups(const struct kernel_info *info, int64_t lds_bytes)
@@ -84,12 +84,13 @@ static int64_t waves_by_groups(const struct kernel_info *info, int64_t lds_bytes
         size = least(size * stated_number(&required->items[i]), LARGEST_GROUP);
     const int64_t lanes = kernel_wave_size(info),
                   largest = ((size ? least(size, LARGEST_GROUP) : LARGEST_GROUP) + lanes - 1) / lanes;
-    int64_t best = 1;
-    for (int64_t group_waves = required ? largest : 1; group_waves <= largest; group_waves++) {
-        const int64_t waves = waves_in_groups(unit_of(info), group_waves, lds_bytes);
-        best = waves > best ? waves : best;
-    }
-    return best;
+    const struct unit unit = unit_of(info);
+    const int64_t singles = waves_in_groups(unit, 1, lds_bytes);
+    int64_t waves = waves_in_groups(unit, largest, lds_bytes);
+    /* Like llc, this tries smaller groups only if even those of one wave do better. */
+    if (!required && singles > waves)
+        waves = singles * least(unit.waves / singles, largest);
+    return waves ? (waves + unit.simds - 1) / unit.simds : 1;
 }
 
 struct occupancy kernel_occupancy(const struct kernel_info *info)

@@ -13,7 +13,7 @@ struct occupancy {
     int64_t fewer_vgprs, fewer_sgprs;
 };
 
-/* Where the work-group size is open, this is for the best one. LDS that a launch adds is not counted. */
+/* As llc counts them. LDS that a launch adds is not counted. */
 struct occupancy kernel_occupancy(const struct kernel_info *info);
 
 /* Before gfx10, where a wave takes SGPRs from a common file. The count includes the reserved ones. */
