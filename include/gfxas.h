@@ -72,6 +72,7 @@ enum {
     GFXAS_OPTION_COMPAT_LLVM14 = 4,       /* --compat=llvm14 */
     GFXAS_OPTION_PERMISSIVE = 8,          /* -fpermissive */
     GFXAS_OPTION_EXTRA_WARNINGS = 9,      /* -Wextra */
+    GFXAS_OPTION_INSERT_WAITS = 10,       /* --insert-waits */
     /* Numbers. */
     GFXAS_OPTION_CODE_OBJECT_VERSION = 5, /* -mcode-object-version; 0 brings back the default */
     GFXAS_OPTION_ERROR_LIMIT = 6,         /* -ferror-limit; 20 by default, and 0 for none */

@@ -55,6 +55,7 @@ static struct program *parse(struct pipeline *pipeline, const struct file_conten
     struct program *program = program_new(pipeline->job, input->path, &pipeline->target);
     program->debug_options =
         (struct debug_options){request->line_table, request->dwarf_version, request->directory};
+    program->inserts_waits = request->inserts_waits;
     parse_source(program, input, &options);
     return program;
 }
@@ -76,7 +77,7 @@ static struct program *assemble(struct pipeline *pipeline, const struct file_con
     struct program *program = parse(pipeline, input);
     if (diags->errors != earlier_errors || !has_processor(program))
         return program;
-    if (program->managed.count &&
+    if ((program->managed.count || program->inserts_waits) &&
         !lower_managed(program, pipeline->request->dump_after, &pipeline->result->printed))
         return program;
     if (pipeline->request->long_branches && !add_islands(program))

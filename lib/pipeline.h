@@ -44,6 +44,7 @@ struct request {
     VEC(struct definition) definitions;
     bool llvm14_macros;
     bool long_branches;
+    bool inserts_waits;
     bool line_table;       /* -g */
     uint8_t dwarf_version; /* 0 for the default */
     const char *directory; /* the current one, for the line table; may be NULL */

@@ -63,6 +63,12 @@ OPTION_HANDLER(preprocess_only)
     return true;
 }
 
+OPTION_HANDLER(insert_waits)
+{
+    settings->request.inserts_waits = true;
+    return true;
+}
+
 const struct option source_options[] = {
     GROUP("Source", FOR_ASSEMBLE | FOR_LINT | FOR_INFO),
     {"-I DIR", add_include_directory, .joined_after = 1,
@@ -70,6 +76,7 @@ const struct option source_options[] = {
     {"--defsym NAME=VALUE", define_symbol, .help = "define a symbol as an integer"},
     {"--compat=VERSION", set_compatibility, .help = "llvm14: .altmacro leaves bare parameter names"},
     {"--long-branches", lengthen_branches, .help = "let branches beyond 16 bits go by islands of s_branch"},
+    {"--insert-waits", insert_waits, .help = "write the waits and wait states that the code lacks"},
     {"-x LANGUAGE", set_language, .joined_after = 1,
      .help = "of the next inputs: assembler or assembler-with-cpp"},
 

@@ -179,6 +179,8 @@ gfxas_status gfxas_set_option(gfxas *handle, gfxas_option option, int64_t value)
         return set_switch(handle, &handle->shows_untidy, value);
     case GFXAS_OPTION_LINT:
         return set_switch(handle, &request->lints, value);
+    case GFXAS_OPTION_INSERT_WAITS:
+        return set_switch(handle, &request->inserts_waits, value);
     case GFXAS_OPTION_LINE_TABLE:
         return set_switch(handle, &request->line_table, value);
     case GFXAS_OPTION_COMPAT_LLVM14:

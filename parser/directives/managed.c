@@ -254,10 +254,24 @@ bool defer_statement(struct reader *reader, const struct statement *statement)
     return true;
 }
 
+static void insert_waits(struct parser *parser, const struct directive *directive,
+                         const struct statement *statement)
+{
+    (void)directive;
+    struct program *program = parser->program;
+    if (!expect_arguments(parser, statement, 0, 0) || program->inserts_waits)
+        return;
+    program->inserts_waits = true;
+    program->insert_waits_where = statement->where;
+    VEC_EACH (section, &program->sections)
+        (*section)->items_before_insertion = (*section)->items.count;
+}
+
 const struct directive managed_directives[] = {
     {".exec_begin", begin, SYNTAX_WORDS, 0, NULL},
     {".exec_end", end, SYNTAX_WORDS, 0, NULL},
     {".exec_scratch", set_scratch, SYNTAX_RANGE, 0, NULL},
+    {".insert_waits", insert_waits, SYNTAX_VALUES, 0, NULL},
     {".wwm_vgpr", declare_vgprs, SYNTAX_VALUES, 0, NULL},
     {0},
 };

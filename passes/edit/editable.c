@@ -6,6 +6,7 @@
 
 struct lister {
     struct edits edits;
+    bool has_listed, has_left_out; /* of the code after `.insert_waits` */
     uint32_t *managed_at; /* by symbol: 1 + the number of the managed function that it begins or ends */
 };
 
@@ -60,7 +61,9 @@ static void end_part(struct lister *lister, const struct extent *extent, struct 
                      const struct item *end)
 {
     struct program *program = lister->edits.program;
+    lister->has_left_out |= part->last_work && wants_waits(program, extent->section, part->last_work);
     if (part->last_work && wants_waits(program, extent->section, part->start)) {
+        lister->has_listed = true;
         if (part->is_entered)
             diag_error(
                 &program->job->diags, part->first_item->where,
@@ -122,7 +125,8 @@ bool list_insertion(struct program *program)
     if (!program->inserts_waits)
         return true;
     struct arena *arena = arena_child(&program->job->arena);
-    struct lister lister = {{.program = program}, ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
+    struct lister lister = {{.program = program},
+                            .managed_at = ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
     for (uint32_t i = 0; i < program->editable.count; i++)
         lister.managed_at[program->editable.at[i].begin->index] =
             lister.managed_at[program->editable.at[i].end->index] = i + 1;
@@ -130,5 +134,10 @@ bool list_insertion(struct program *program)
     VEC_EACH (extent, &extents.all)
         list_extent(&lister, extent);
     arena_reset(arena);
+    if (lister.has_left_out && !lister.has_listed)
+        diag_error(
+            &program->job->diags, program->insert_waits_where,
+            "no function starts after this, so the code that follows would get no waits; move it above "
+            "the function's label");
     return program->job->diags.errors == earlier_errors && edits_apply(&lister.edits);
 }
