@@ -64,7 +64,9 @@ struct checked_kernels find_checked_kernels(struct program *program, struct aren
 const struct item *first_reader(const struct checked_kernel *checked, unsigned reg)
 {
     EACH_INSTRUCTION (item, checked) {
-        if (item->instruction.footprint.sgprs <= reg)
+        /* A decoded instruction has no footprint. */
+        const struct footprint *known = &item->instruction.footprint;
+        if ((known->sgprs || known->vgprs) && known->sgprs <= reg)
             continue;
         struct operand operands[MAX_OPERANDS];
         const unsigned count = isa_operands(&checked->info.kernel->target, &item->instruction, operands);

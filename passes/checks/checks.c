@@ -2,6 +2,7 @@
 #include "passes/checks/checks.h"
 
 #include "passes/checks/checked.h"
+#include "passes/checks/words.h"
 
 static void follow_function(struct function *function, void *context)
 {
@@ -30,6 +31,7 @@ void check_kernels(struct program *program, bool follow_flow)
     if (!program->kernels.count && !program->metadata)
         return;
     struct arena *arena = arena_child(&program->job->arena);
+    const struct section *as_written = follow_flow ? show_words_as_instructions(program, arena) : NULL;
     struct checked_kernels kernels = find_checked_kernels(program, arena);
     VEC_EACH (checked, &kernels.all) {
         check_placement(checked);
@@ -47,6 +49,7 @@ void check_kernels(struct program *program, bool follow_flow)
     }
     for (uint32_t block = 0; block < metadata_block_count(program); block++)
         check_metadata_block(program, metadata_block(program, block), arena);
+    restore_words(program, as_written);
     arena_reset(arena);
 }
 

@@ -13,3 +13,4 @@ core_sources += passes/checks/names.c
 core_sources += passes/checks/registers.c
 core_sources += passes/checks/scratch.c
 core_sources += passes/checks/unset.c
+core_sources += passes/checks/words.c passes/checks/words.h

@@ -108,6 +108,14 @@ static bool vgpr_is_constant(const struct function *function, const struct node 
     return true;
 }
 
+/* A load from beyond LDS gives 0. An address that no slip would make is a generator's way to clear registers.
+ */
+static bool reads_zeros(const struct node *node, int64_t base)
+{
+    enum { FAR_BEYOND = 1 << 20 };
+    return node->traits & TRAIT_LOAD && base >= FAR_BEYOND;
+}
+
 /* Addresses that were moved into a register just before. */
 void check_constant_addresses(const struct checked_kernel *checked, const struct function *function)
 {
@@ -119,6 +127,7 @@ void check_constant_addresses(const struct checked_kernel *checked, const struct
                 is_lds_access(node->traits) ? node_operand(node, WORD_ADDR) : NULL;
             int64_t base = 0;
             if (address && vgpr_is_constant(function, node, address->reg.first, &base) &&
+                !reads_zeros(node, base) &&
                 !check_lds_address(checked, node_where(node), base + lds_offset(node->code)))
                 return;
         }

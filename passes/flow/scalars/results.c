@@ -7,8 +7,9 @@
  * Limits:  code that is not at hand follows a calling convention. What a callee reaches through a pointer is
  *          not seen. */
 #include "passes/flow/call_graph.h"
-#include "passes/flow/code_map.h"
+#include "passes/flow/data.h"
 #include "passes/flow/scalars/step.h"
+#include "program/layout.h"
 #include "program/readers.h"
 
 struct sgpr_uses {
@@ -38,6 +39,26 @@ static void add_instruction(struct sgpr_uses *uses, const struct program *progra
     }
 }
 
+/* Data may be instructions. */
+static void add_routine(struct sgpr_uses *uses, const struct routine *routine)
+{
+    const struct item *items = routine->section->items.at;
+    struct item decoded = {.kind = ITEM_INSTRUCTION};
+    uint32_t at = 0;
+    for (const struct item *item = items + routine->first_item; item < items + routine->end_item; item++) {
+        if (item->kind == ITEM_INSTRUCTION)
+            add_instruction(uses, routine->program, item);
+        if (item->kind != ITEM_BYTES && item->kind != ITEM_VALUE)
+            continue;
+        at = at > item->offset ? at : item->offset;
+        for (; at < item->offset + item_size(item, item->offset) &&
+               decode_data(routine->map, routine->section, &routine->program->target, item, at,
+                           &decoded.instruction);
+             at += decoded.instruction.size)
+            add_instruction(uses, routine->program, &decoded);
+    }
+}
+
 static bool pass_up(void *context, const struct call *call)
 {
     struct sgpr_uses *uses = context, *caller = &uses[call->caller], *callee = &uses[call->callee];
@@ -59,10 +80,8 @@ static struct call_results *find_results(struct program *program, struct arena *
         const struct routine *routine = &graph->routines.at[index];
         if (routine->calls_undefined)
             results->uses[index].written = results->unsaved;
-        for (uint32_t at = routine->first_item; at < routine->end_item; at++) {
-            if (routine->section->items.at[at].kind == ITEM_INSTRUCTION)
-                add_instruction(&results->uses[index], program, &routine->section->items.at[at]);
-        }
+        if (routine->section)
+            add_routine(&results->uses[index], routine);
     }
     call_graph_settle(graph, pass_up, results->uses);
     return results;
