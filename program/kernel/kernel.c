@@ -153,11 +153,12 @@ static bool check_sgprs(struct program *program, const struct kernel *kernel)
 {
     struct diags *diags = &program->job->diags;
     const struct processor *processor = kernel->target.processor;
-    int64_t sgprs = known(program, kernel, KD_NEXT_FREE_SGPR);
-    if (kernel_allocates_sgprs(kernel) && sgprs > processor->sgprs)
+    int64_t sgprs = known(program, kernel, KD_NEXT_FREE_SGPR), most = kernel_most_sgprs(program, kernel);
+    if (kernel_allocates_sgprs(kernel) && sgprs > most)
         return diag_error(diags, kernel_where(kernel, KD_NEXT_FREE_SGPR),
-                          "a kernel for %s can have %u SGPRs at most, not %" PRId64, processor->name,
-                          processor->sgprs, sgprs);
+                          "a kernel for %s can have %" PRId64 " SGPRs at most%s, not %" PRId64,
+                          processor->name, most,
+                          most < processor->sgprs ? " beside those that it reserves" : "", sgprs);
 
     int64_t xnack = kernel_default(program, kernel, KD_RESERVE_XNACK_MASK);
     int64_t reserved = known(program, kernel, KD_RESERVE_XNACK_MASK);

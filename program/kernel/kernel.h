@@ -148,6 +148,8 @@ location kernel_where(const struct kernel *kernel, enum descriptor_field field);
 unsigned kernel_vgpr_granule(struct program *program, const struct kernel *kernel);
 /* How many SGPRs are allocated beyond the kernel's own. False while that is unknown. */
 bool kernel_reserved_sgprs(struct program *program, const struct kernel *kernel, int64_t *count);
+/* How many it can have of its own. */
+int64_t kernel_most_sgprs(struct program *program, const struct kernel *kernel);
 
 /* Flat scratch, the xnack mask and vcc lie in that order after a kernel's own SGPRs, so each reserves those
  * that follow it as well. */

@@ -12,7 +12,7 @@ static int64_t stored_bits(const uint8_t *bytes, enum descriptor_field field)
 
 static int64_t most_sgprs(struct program *program, const struct kernel *kernel, int64_t stored)
 {
-    const int64_t limit = kernel->target.processor->sgprs;
+    const int64_t limit = kernel_most_sgprs(program, kernel);
     int64_t reserved = 0;
     if (!kernel_allocates_sgprs(kernel))
         return limit;

@@ -71,6 +71,14 @@ bool kernel_reserved_sgprs(struct program *program, const struct kernel *kernel,
     return true;
 }
 
+int64_t kernel_most_sgprs(struct program *program, const struct kernel *kernel)
+{
+    int64_t reserved = 0;
+    if (target_has(&kernel->target, FEATURE_FIXED_SGPR_COUNT))
+        kernel_reserved_sgprs(program, kernel, &reserved);
+    return kernel->target.processor->sgprs - reserved;
+}
+
 static int64_t granules_less_one(int64_t registers, unsigned granule)
 {
     return registers > 0 ? (registers - 1) / granule : 0;
