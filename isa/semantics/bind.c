@@ -32,7 +32,10 @@ void bind_constant(const struct binding *binding, unsigned source, struct number
 
 static bool add_source(struct binding *binding, const struct slot *slot, const struct argument *argument)
 {
+    static const struct argument zero = {.kind = ARG_INTEGER};
     struct operation *operation = binding->operation;
+    if (argument->kind == ARG_REGISTER && argument->reg.first == REG_NULL)
+        argument = &zero;
     const bool is_constant = argument->kind == ARG_INTEGER || argument->kind == ARG_FLOAT;
     if (operation->source_count == MAX_SOURCES || (!is_constant && argument->kind != ARG_REGISTER))
         return false;
@@ -41,6 +44,9 @@ static bool add_source(struct binding *binding, const struct slot *slot, const s
         (struct operation_source){.reg = is_constant ? (struct reg){.count = slot->dwords} : argument->reg,
                                   .field = slot->word,
                                   .is_constant = is_constant};
+    /* An aperture or a flag is as wide as its operand, though it has one name. */
+    if (!is_constant && argument->reg.first >= REG_SHARED_BASE && argument->reg.first < REG_V0)
+        operation->sources[operation->source_count - 1].reg.count = slot->dwords;
     return true;
 }
 

@@ -177,7 +177,7 @@ static void place_result(const struct work *work, struct lane_values *values)
 
 static inline uint64_t flags_of(const struct work *work)
 {
-    const struct rule *rule = work->plan->rule;
+    const struct action_rule *rule = work->plan->rule;
     if (rule->flag)
         return rule->flag(work);
     const uint64_t mask = low_bits(work->plan->result.bits);
@@ -192,7 +192,7 @@ static inline uint64_t flags_of(const struct work *work)
 static void compute(const struct work *work)
 {
     static const int host_modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-    const struct rule *rule = work->plan->rule;
+    const struct action_rule *rule = work->plan->rule;
     const bool is_directed = work->rounding != ROUND_NEAREST && rule->traits & ROUNDS;
     if (is_directed)
         fesetround(host_modes[work->rounding]);

@@ -191,7 +191,7 @@ REAL(cube, on_cube(work->plan->parameter, a, b, c))
 
 enum { PRODUCT = ROUNDS | ABSORBS, ORDER = SELECTS | ABSORBS, APPROXIMATION = TO_NEAREST | FLUSHES_32 };
 
-const struct rule float_rules[DOES_COUNT] = {
+const struct action_rule float_rules[DOES_COUNT] = {
     [DOES_ADD] = {add, .traits = ROUNDS},
     [DOES_SUBTRACT] = {subtract, .traits = ROUNDS},
     [DOES_MULTIPLY] = {multiply, .traits = PRODUCT},

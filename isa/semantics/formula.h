@@ -44,14 +44,14 @@ enum rule_trait {
     KEEPS_DENORMAL_INPUTS = 1 << 16,
 };
 
-struct rule {
+struct action_rule {
     formula *compute;
     uint32_t traits;
     flag_formula *flag; /* scc or the carry. Without one: whether the result is not zero */
 };
 
 /* By enum action. An instruction has a float rule if its sources or its result are floats. */
-extern const struct rule integer_rules[DOES_COUNT], float_rules[DOES_COUNT];
+extern const struct action_rule integer_rules[DOES_COUNT], float_rules[DOES_COUNT];
 
 /* In each expression `a`, `b` and `c` are a lane's inputs, and `flag` is its bit of the flags. */
 #define EACH_FORMULA_LANE(type, member, statement)                                                           \

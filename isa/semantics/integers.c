@@ -229,7 +229,7 @@ FLAG(first_is_less, less(work, a, b))
 FLAG(first_is_not_less, !less(work, a, b))
 
 /* An input that an instruction lacks is zero, so one formula may serve several actions. */
-const struct rule integer_rules[DOES_COUNT] = {
+const struct action_rule integer_rules[DOES_COUNT] = {
     [DOES_MOVE] = {.compute = copy},
     [DOES_CONVERT] = {.compute = copy},
     [DOES_PACK] = {copy, .traits = JOINS_SOURCES | ON_BITS},

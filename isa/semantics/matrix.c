@@ -273,7 +273,5 @@ bool plan_matrix(const struct binding *binding)
         bind_addend(binding);
     operation->absorbs = true;
     operation->run = run_matrix;
-    const bool has_whole_addend =
-        plan->is_sparse || operation->sources[ADDEND_OR_INDEX].reg.count == operation->result.count;
-    return has_whole_addend && plan_factor(binding, A) && plan_factor(binding, B) && plan_broadcasts(binding);
+    return plan_factor(binding, A) && plan_factor(binding, B) && plan_broadcasts(binding);
 }

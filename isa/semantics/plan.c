@@ -76,7 +76,7 @@ static struct number input_number(const struct binding *binding, unsigned input,
         return dword;
     /* A shift count may be narrower than what is shifted. */
     const unsigned dwords =
-        (source == FROM_RESULT ? operation->result : operation->sources[source].reg).count;
+        source == FROM_RESULT ? binding->result->dwords : operation->sources[source].reg.count;
     number.bits = number.bits > 32 * dwords ? 32 : number.bits;
     return number;
 }

@@ -18,13 +18,13 @@ struct input {
 /* SDWA's dst_unused, which also says what a 16-bit result does to the other half. */
 enum other_bits { OTHERS_ZERO, OTHERS_SIGN, OTHERS_KEPT };
 
-struct rule;
+struct action_rule;
 struct row_function;
 
 /* An instruction applies its rule once for each part: twice if it is packed, or to each term of a dot
  * product. */
 struct lane_plan {
-    const struct rule *rule;
+    const struct action_rule *rule;
     struct input inputs[2][MAX_INPUTS]; /* for even and odd parts */
     uint8_t input_count, parts;
     struct number result;
