@@ -28,36 +28,39 @@ static struct symbol *label_at(const struct function *function, const struct sca
         return NULL;
     if (address->symbol && !address->offset)
         return address->symbol;
-    const struct item *item = section ? first_item_from(section, offset) : NULL;
-    const bool is_label = item && item < section->items.at + section->items.count &&
-                          item->kind == ITEM_LABEL && item->offset == offset;
-    return is_label ? item->label : NULL;
+    if (!section)
+        return NULL;
+    const struct item *end = section->items.at + section->items.count;
+    for (const struct item *item = first_item_from(section, offset); item < end && item->offset == offset;
+         item++) {
+        if (item->kind == ITEM_LABEL)
+            return item->label;
+    }
+    return NULL;
 }
 
 static void aim_inside(struct aimer *aimer, struct node *node, const struct aim *aim)
 {
     uint32_t *targets = ARENA_ARRAY(aimer->function->arena, uint32_t, aim->targets.count);
-    uint16_t count = 0;
+    uint32_t count = 0;
     VEC_EACH (target, &aim->targets) {
         targets[count] = node_for(aimer, *target);
         count += !count || targets[count] != targets[count - 1];
     }
+    if (count > UINT16_MAX) {
+        node->is_lost = true;
+        return;
+    }
     node->target = count == 1 ? targets[0] : NONE;
     node->targets = targets;
-    node->target_count = count == 1 ? 0 : count;
+    node->target_count = count == 1 ? 0 : (uint16_t)count;
     if (node->traits & TRAIT_CALL && aimer->function->local_calls != CALLS_RETURN)
         node->traits ^= TRAIT_CALL | TRAIT_BRANCH;
 }
 
-static void aim_node(struct aimer *aimer, struct node *node, spot place)
+static void aim_node(struct aimer *aimer, struct node *node, const struct aim *aim)
 {
     const struct function *function = aimer->function;
-    const struct aim *aim = needs_aim(node) ? aim_of(&aimer->trace, place) : NULL;
-    if (!aim) {
-        node->target =
-            node->target == NONE ? NONE : node_for(aimer, spot_of(context_of(place), node->target));
-        return;
-    }
     if (node->traits & TRAIT_INDIRECT) {
         node->callee = label_at(function, &aim->address);
         node->target = node_at_address(function, &aim->address);
@@ -135,7 +138,11 @@ static void aim_with_copies(struct aimer *aimer)
     VEC_EACH (place, &aimer->reached) {
         struct node *node = &nodes[node_for(aimer, *place)];
         *node = function->nodes[(uint32_t)*place];
-        aim_node(aimer, node, *place);
+        const struct aim *aim = needs_aim(node) ? aim_of(&aimer->trace, *place) : NULL;
+        if (aim)
+            aim_node(aimer, node, aim);
+        else if (node->target != NONE)
+            node->target = node_for(aimer, spot_of(context_of(*place), node->target));
     }
     function->copy_count = count - function->node_count;
     function->nodes = nodes;
@@ -164,37 +171,64 @@ static bool has_lost_jump(const struct function *function, const struct trace *t
     return false;
 }
 
-/* Small indices take long to follow, and seldom matter. */
-static bool run_trace(struct aimer *aimer, unsigned flags)
+/* Large choices take long to follow, and mostly stand in registers that are dead. */
+static bool run_trace(struct aimer *aimer, bool has_contexts)
 {
     arena_reset(aimer->arena);
-    *aimer = (struct aimer){aimer->function, aimer->arena, .node_of.arena = aimer->arena};
     struct function scratch = *aimer->function;
     scratch.arena = aimer->arena;
-    if (!trace_jumps(&scratch, flags, &aimer->trace))
+    if (!trace_jumps(&scratch, has_contexts, CHOOSE_FEW, &aimer->trace))
         return false;
     struct trace finer;
-    if (has_lost_jump(&scratch, &aimer->trace) && trace_jumps(&scratch, flags | TRACE_INDICES, &finer))
+    if (has_lost_jump(&scratch, &aimer->trace) && trace_jumps(&scratch, has_contexts, CHOOSE_MANY, &finer))
         aimer->trace = finer;
-    return aimer->trace.context_count == 1 || list_reached(aimer);
+    return true;
+}
+
+/* Without copies, a jump leads to its targets of all contexts. */
+static void aim_merged(struct aimer *aimer)
+{
+    struct function *function = aimer->function;
+    struct function scratch = *function;
+    scratch.arena = aimer->arena;
+    struct aim **merged = ARENA_ARRAY(aimer->arena, struct aim *, function->node_count);
+    aimer->reached.count = 0;
+    VEC_EACH (aim, &aimer->trace.aims) {
+        struct aim **into = &merged[(uint32_t)aim->place];
+        const bool is_void = aim->is_impossible && !aim->targets.count;
+        VEC_EACH (target, &aim->targets)
+            *target = (uint32_t)*target;
+        if (!*into || ((*into)->is_impossible && !(*into)->targets.count)) {
+            *into = aim;
+        } else if (!is_void) {
+            (*into)->address = scalar_either(&scratch, &(*into)->address, &aim->address, CHOOSE_FEW);
+            (*into)->is_impossible = false;
+            (*into)->targets.count *= aim->targets.count != 0;
+            for (uint32_t i = 0; (*into)->targets.count && i < aim->targets.count; i++)
+                *VEC_PUSH(aimer->arena, &(*into)->targets) = aim->targets.at[i];
+        }
+    }
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        if (merged[at] && merged[at]->targets.count)
+            qsort(merged[at]->targets.at, merged[at]->targets.count, sizeof(spot), compare_spots);
+        if (merged[at])
+            aim_node(aimer, &function->nodes[at], merged[at]);
+    }
 }
 
 void find_computed_targets(struct function *function)
 {
     if (!may_jump_inside(function))
         return;
-    struct aimer aimer = {function, .arena = arena_child(function->arena)};
-    const bool is_traced =
-        (function->local_calls == CALLS_COPY && run_trace(&aimer, TRACE_CONTEXTS)) || run_trace(&aimer, 0);
-    if (aimer.reached.count) {
+    struct arena *arena = arena_child(function->arena);
+    struct aimer aimer = {function, arena, .node_of.arena = arena};
+    if (!(function->local_calls != CALLS_RETURN && run_trace(&aimer, true)) && !run_trace(&aimer, false)) {
+        for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++)
+            node->is_lost = node->traits & (TRAIT_INDIRECT | TRAIT_CALL);
+    } else if (function->local_calls == CALLS_COPY && aimer.trace.context_count > 1 && list_reached(&aimer)) {
         aim_with_copies(&aimer);
     } else {
-        for (uint32_t at = 0; at < function->node_count; at++) {
-            if (is_traced)
-                aim_node(&aimer, &function->nodes[at], at);
-            else
-                function->nodes[at].is_lost = function->nodes[at].traits & TRAIT_INDIRECT;
-        }
+        aim_merged(&aimer);
     }
-    arena_reset(aimer.arena);
+    arena_reset(arena);
 }

@@ -5,9 +5,10 @@
 
 enum {
     MAX_DEPTH = 8,
-    STEPS_PER_NODE = 256,
+    STEPS_PER_NODE = 128,
     FREE_STEPS = 1 << 22,
     STEPS_PER_JOIN = 16,
+    STEPS_PER_OPTION = 2,
     PLACES_PER_NODE = 2,
     FREE_PLACES = 1 << 15
 };
@@ -100,10 +101,10 @@ static struct aim *widen_aim(struct tracer *tracer, spot place, const struct sca
     if (*index == NUMBER_ABSENT) {
         *index = trace->aims.count;
         *VEC_PUSH(tracer->arena, &trace->aims) =
-            (struct aim){*address, .is_impossible = tracer->is_impossible};
+            (struct aim){place, *address, .is_impossible = tracer->is_impossible};
     }
     struct aim *aim = &trace->aims.at[*index];
-    aim->address = scalar_either(tracer->function, &aim->address, address, true);
+    aim->address = scalar_either(tracer->function, &aim->address, address, CHOOSE_MANY);
     return aim;
 }
 
@@ -178,7 +179,7 @@ static struct test run_test(const struct tracer *tracer, const struct node *node
     const struct scalar a = machine_read(&tracer->machine, node, first),
                         b = machine_read(&tracer->machine, node, second);
     struct test test = {.reg = NONE};
-    if (tracer->machine.follows_indices && b.kind == SCALAR_CONSTANT &&
+    if (tracer->machine.choosing == CHOOSE_MANY && b.kind == SCALAR_CONSTANT &&
         (a.kind == SCALAR_UNKNOWN || a.kind == SCALAR_ENTRY))
         return bound_index(tracer, node, b.offset);
     if (a.kind == SCALAR_UNKNOWN || b.kind == SCALAR_UNKNOWN || (a.choice_count && b.choice_count))
@@ -256,7 +257,7 @@ static void run(struct tracer *tracer, spot place)
 
 static bool is_spent(const struct tracer *tracer)
 {
-    return tracer->steps_left < 0 ||
+    return tracer->steps_left < (int64_t)(STEPS_PER_OPTION * tracer->machine.options_seen) ||
            tracer->starts.count > FREE_PLACES + PLACES_PER_NODE * tracer->function->node_count;
 }
 
@@ -310,7 +311,8 @@ static void find_leaders_and_lanes(struct tracer *tracer)
     }
 }
 
-bool trace_jumps(const struct function *function, unsigned flags, struct trace *trace)
+bool trace_jumps(const struct function *function, bool has_contexts, enum choosing choosing,
+                 struct trace *trace)
 {
     struct arena *arena = function->arena;
     *trace = (struct trace){.aim_at.arena = arena};
@@ -318,14 +320,13 @@ bool trace_jumps(const struct function *function, unsigned flags, struct trace *
                             arena,
                             trace,
                             machine_new(function, VALUES_UNSTRUCTURED),
-                            .has_contexts = flags & TRACE_CONTEXTS,
+                            .has_contexts = has_contexts,
                             .is_leader = ARENA_ARRAY(arena, bool, function->node_count),
                             .was_run = ARENA_ARRAY(arena, bool, function->node_count),
                             .start_at.arena = arena,
                             .context_at.arena = arena,
                             .steps_left = FREE_STEPS + (int64_t)STEPS_PER_NODE * function->node_count};
-    tracer.machine.chooses_numbers = true;
-    tracer.machine.follows_indices = flags & TRACE_INDICES;
+    tracer.machine.choosing = choosing;
     tracer.at_entry = tracer.machine.now;
     *VEC_PUSH(arena, &tracer.contexts) = (struct context){0};
     find_leaders_and_lanes(&tracer);

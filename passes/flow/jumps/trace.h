@@ -27,6 +27,7 @@ static inline uint32_t context_of(spot place)
 
 /* What a jump or call does in one context. */
 struct aim {
+    spot place;
     struct scalar address;
     VEC(spot) targets;  /* in the function; none if it may lead elsewhere too */
     bool is_impossible; /* a test of known numbers leads round it */
@@ -38,13 +39,9 @@ struct trace {
     uint32_t context_count;
 };
 
-enum trace_flags {
-    TRACE_CONTEXTS = 1,
-    TRACE_INDICES = 2, /* an unknown that is masked, capped or tested to be small becomes a choice */
-};
-
 /* Lives in the function's arena. False if it would take too long. */
-bool trace_jumps(const struct function *function, unsigned flags, struct trace *trace);
+bool trace_jumps(const struct function *function, bool has_contexts, enum choosing choosing,
+                 struct trace *trace);
 
 /* NULL if control never gets there. */
 static inline const struct aim *aim_of(struct trace *trace, spot place)

@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "passes/flow/code_map.h"
-
-/* A counter would take a round of its loop for each of its values. */
-enum { MAX_COUNTED_CHOICES = 4 };
+#include "program/layout.h"
 
 bool scalars_are_same(const struct scalar *a, const struct scalar *b)
 {
@@ -73,7 +71,7 @@ static bool leads_to_data(const struct function *function, const struct scalar *
         return section;
     const struct item *item = first_item_from(section, offset),
                       *end = section->items.at + section->items.count;
-    while (item < end && item->kind == ITEM_LABEL)
+    while (item < end && !item_size(item, item->offset))
         item++;
     return item < end && item->offset == offset && item->kind == ITEM_VALUE &&
            item->expr->op != EXPR_CONSTANT;
@@ -145,18 +143,19 @@ static bool has_number(const struct scalar *value)
 }
 
 struct scalar scalar_either(const struct function *function, const struct scalar *a, const struct scalar *b,
-                            bool chooses_numbers)
+                            enum choosing choosing)
 {
     if (scalars_are_same(a, b) || (a->choice_count && includes(a, b)))
         return *a;
-    if (b->choice_count && includes(b, a) && !b->may_count)
+    if (b->choice_count && includes(b, a) && !b->may_count && choosing == CHOOSE_MANY)
         return *b;
     /* A pointer that walks through a table. */
     if (a->symbol && a->symbol == b->symbol && leads_to_data(function, a) && leads_to_data(function, b))
         return (struct scalar){SCALAR_ELEMENT, .symbol = a->symbol,
                                .offset = a->offset == b->offset ? a->offset : 0};
     const uint32_t room = (uint32_t)a->choice_count + b->choice_count + 2;
-    if (!can_be_chosen(a) || !can_be_chosen(b) || (!chooses_numbers && (has_number(a) || has_number(b))))
+    if (!can_be_chosen(a) || !can_be_chosen(b) ||
+        (choosing == CHOOSE_FEW_ADDRESSES && (has_number(a) || has_number(b))))
         return unknown_of(function, a, b);
     struct scalar *options = ARENA_ARRAY(function->arena, struct scalar, room);
     uint32_t count = 0;
@@ -165,8 +164,9 @@ struct scalar scalar_either(const struct function *function, const struct scalar
     EACH_OPTION(option, b)
     options[count++] = *option;
     const struct scalar choice = scalar_choice(function, options, count);
-    return choice.may_count && choice.choice_count > MAX_COUNTED_CHOICES ? unknown_of(function, a, b)
-                                                                         : choice;
+    /* A counter would take a round of its loop for each of its values. */
+    const bool takes_many = choosing == CHOOSE_MANY && !choice.may_count;
+    return choice.choice_count > FEW_CHOICES && !takes_many ? unknown_of(function, a, b) : choice;
 }
 
 struct scalar scalar_mix(const struct function *function, const struct scalar *a, const struct scalar *b)

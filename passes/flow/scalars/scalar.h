@@ -15,7 +15,10 @@ enum scalar_kind {
     SCALAR_CHOICE,   /* one of `choices`, which are constants, addresses or distances */
 };
 
-enum { MAX_CHOICES = 1024 };
+enum { FEW_CHOICES = 4, MAX_CHOICES = 1024 };
+
+/* What two different values may make, before they make an unknown. */
+enum choosing { CHOOSE_FEW_ADDRESSES, CHOOSE_FEW, CHOOSE_MANY };
 
 struct scalar {
     uint8_t kind;
@@ -45,9 +48,9 @@ static inline struct scalar scalar_constant(int64_t number)
 bool scalars_are_same(const struct scalar *a, const struct scalar *b);
 /* One of the options, which are sorted in place. They must live as long as the result. */
 struct scalar scalar_choice(const struct function *function, struct scalar *options, uint32_t count);
-/* What covers both; `a` itself if that does. Different numbers make a choice only if `chooses_numbers`. */
+/* What covers both; `a` itself if that does. */
 struct scalar scalar_either(const struct function *function, const struct scalar *a, const struct scalar *b,
-                            bool chooses_numbers);
+                            enum choosing choosing);
 /* An unknown that is computed from the two. */
 struct scalar scalar_mix(const struct function *function, const struct scalar *a, const struct scalar *b);
 /* These take no choices. */

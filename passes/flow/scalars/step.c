@@ -27,6 +27,7 @@ static uint32_t keep(struct scalar_machine *machine, const struct scalar *value)
 {
     if (value->kind == SCALAR_UNKNOWN && !value->may_be_inside && !value->may_be_on_stack)
         return value->is_pointer ? PLAIN_POINTER : PLAIN_UNKNOWN;
+    machine->options_seen += value->choice_count;
     *VEC_PUSH(machine->function->arena, &machine->all) = *value;
     return machine->all.count - 1;
 }
@@ -136,8 +137,9 @@ static struct scalar loaded(const struct scalar_machine *machine, const struct n
     address = scalar_sum(function, &address, index.choice_count ? &unknown : &index);
     if (address.via_got)
         return address.offset ? pointer : (struct scalar){.kind = SCALAR_ADDRESS, .symbol = address.symbol};
-    return machine->chooses_numbers ? load_from_table(function, &address, 4U * node->operands[0].reg.count)
-                                    : pointer;
+    return machine->choosing != CHOOSE_FEW_ADDRESSES
+               ? load_from_table(function, &address, 4U * node->operands[0].reg.count)
+               : pointer;
 }
 
 bool fold(const struct node *node, int32_t first, int32_t second, struct folded *out)
@@ -202,7 +204,7 @@ static struct scalar computed(const struct scalar_machine *machine, const struct
     const struct scalar a = machine_read(machine, node, first), b = machine_read(machine, node, second);
     const bool may_count = first->kind == OPERAND_REGISTER || (second && second->kind == OPERAND_REGISTER);
     const int32_t bound = (is_small(&a) ? a : b).offset;
-    if (machine->follows_indices && is_small(&a) != is_small(&b) && keeps_within(node, bound))
+    if (machine->choosing == CHOOSE_MANY && is_small(&a) != is_small(&b) && keeps_within(node, bound))
         return bounded(function, node, bound);
     if (!a.choice_count && !b.choice_count) {
         struct scalar result = compute_one(function, node, &a, &b);
@@ -249,7 +251,7 @@ static struct scalar result_of(const struct scalar_machine *machine, const struc
     if (node->action == DOES_SELECT || node->action == DOES_CONDITIONAL_MOVE) {
         const struct scalar a = read_dword(machine, node, first_source(node), dword),
                             b = read_dword(machine, node, second_source(node), dword);
-        return scalar_either(machine->function, &a, &b, machine->chooses_numbers);
+        return scalar_either(machine->function, &a, &b, machine->choosing);
     }
     const bool has_source = node->operands[0].reads || (node->operand_count > 1 && node->operands[1].reads);
     return has_source && node->operands[0].reg.count == 1 ? computed(machine, node) : unknown;
@@ -258,7 +260,7 @@ static struct scalar result_of(const struct scalar_machine *machine, const struc
 static void forget(struct scalar_machine *machine, unsigned reg)
 {
     const struct scalar old = machine_get(machine, reg);
-    machine_put(machine, reg, scalar_either(machine->function, &unknown, &old, false));
+    machine_put(machine, reg, scalar_either(machine->function, &unknown, &old, machine->choosing));
 }
 
 static void step_over_callee(struct scalar_machine *machine, const struct node *call)
@@ -315,9 +317,11 @@ bool machine_join(struct scalar_machine *machine, struct scalar_state *into)
         if (into->held[place] == machine->now.held[place])
             continue;
         const struct scalar *old = &machine->all.at[into->held[place]],
-                            joined = scalar_either(machine->function, old,
-                                                   &machine->all.at[machine->now.held[place]],
-                                                   machine->chooses_numbers);
+                            joined =
+                                scalar_either(machine->function, old,
+                                              &machine->all.at[machine->now.held[place]], machine->choosing);
+        machine->options_seen +=
+            (uint64_t)old->choice_count + machine->all.at[machine->now.held[place]].choice_count;
         if (!scalars_are_same(old, &joined)) {
             into->held[place] = keep(machine, &joined);
             changed = true;

@@ -16,8 +16,10 @@ struct scalar_state {
 struct scalar_machine {
     const struct function *function;
     enum values_mode mode;
-    bool chooses_numbers; /* different numbers make a choice, and so do a table's entries */
-    bool follows_indices; /* so does an unknown that is masked or capped to be small */
+    /* Tables are read unless this is the least. With the most, a masked or capped unknown becomes a choice.
+     */
+    enum choosing choosing;
+    uint64_t options_seen; /* a measure of the work on choices */
     VEC(struct scalar) all;
     struct scalar_state now;
     /* The lanes of VGPRs in which return addresses are kept. */

@@ -1,7 +1,8 @@
-/* Reads the entries of a table that code jumps through. It lies in a section that nothing writes, and
- * ends with its symbol or at the next label. */
+/* Reads the entries of a table that code jumps through. It ends with its symbol or at the next label. The
+ * loader must be able to write a table of addresses, so only a lone word in such a section is a variable. */
 #include "passes/flow/scalars/step.h"
 #include "program/evaluate.h"
+#include "program/layout.h"
 
 static const struct scalar pointer = {.is_pointer = true};
 
@@ -18,17 +19,11 @@ static struct scalar entry_of(const struct function *function, const struct item
     return entry;
 }
 
-static bool is_read_only(const struct section *section)
-{
-    static const char relocated[] = ".data.rel.ro";
-    return !(section->flags & SHF_WRITE) || !strncmp(section->name->text, relocated, sizeof relocated - 1);
-}
-
 struct scalar load_from_table(const struct function *function, const struct scalar *address, unsigned size)
 {
     int64_t offset;
     const struct section *section = scalar_place(function, address, &offset);
-    if (!section || !is_read_only(section))
+    if (!section || (section->flags & SHF_WRITE && address->kind != SCALAR_ELEMENT))
         return pointer;
     const struct item *item = first_item_from(section, offset),
                       *end = section->items.at + section->items.count;
@@ -43,14 +38,19 @@ struct scalar load_from_table(const struct function *function, const struct scal
         }
         if (item->kind == ITEM_LABEL && (item->offset == offset || is_sized || !item->label->name))
             continue;
-        if (item->kind == ITEM_BYTES && item->offset == offset)
+        if (item->kind == ITEM_ALIGN && item->offset == offset && !item_size(item, item->offset))
+            continue;
+        if (item->kind == ITEM_BYTES) /* an entry that is a plain number */
             return pointer;
         if (item->kind != ITEM_VALUE)
             break;
+        const struct scalar entry = entry_of(function, item);
+        if (section->flags & SHF_WRITE && entry.kind == SCALAR_CONSTANT)
+            return pointer;
         if (item->width > size * 2 || item->width < sizeof(uint32_t) ||
             (!entries.count && item->offset != offset))
             return pointer;
-        *VEC_PUSH(function->arena, &entries) = entry_of(function, item);
+        *VEC_PUSH(function->arena, &entries) = entry;
     }
     return entries.count ? scalar_choice(function, entries.at, entries.count) : pointer;
 }
