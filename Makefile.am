@@ -20,6 +20,7 @@ include parser/local.mk
 include passes/local.mk
 include listing/local.mk
 include elf/local.mk
+include sim/local.mk
 include lib/local.mk
 include lib/libgfxas.mk
 include cli/local.mk

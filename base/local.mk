@@ -6,6 +6,7 @@ core_sources += base/diag.c base/diag.h
 core_sources += base/job.h
 core_sources += base/json_text.c base/json_text.h
 core_sources += base/line_markers.c base/line_markers.h
+core_sources += base/little_endian.h
 core_sources += base/names.c base/names.h
 core_sources += base/number_map.c base/number_map.h
 core_sources += base/render.c base/render.h

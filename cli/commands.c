@@ -1,5 +1,6 @@
 /* The commands. A new one is a row here, and a bit on its groups in the tables of options. */
 #include "cli/convert.h"
+#include "cli/run.h"
 #include "lsp/server.h"
 
 #define USUAL_STATUSES "0 on success, 1 after an error, 2 for bad usage"
@@ -9,6 +10,12 @@ const struct command commands[] = {
      .purpose = "Find exec-mask bugs in sources and binaries.",
      .example = "gfxas lint -mcpu=gfx1100 kernel.s",
      .statuses = "0 if clean, 1 with findings, 2 for bad input or bad usage"},
+    {"run", FOR_RUN, OUTPUT_RUN, run_file, .failure_status = 2, .operands = "FILE ARGUMENT...",
+     .purpose = "Run a kernel on this CPU, and name its first fault.",
+     .example = "gfxas run scale.s --block 8 numbers.npy f32x6:- f32:1.5",
+     .details = "An ARGUMENT is a scalar, such as u32:5, or a buffer, IN[:OUT]. IN is a .npy file,\n"
+                "a file of bytes, u32x8 for zeros, or u32x8=1,2,3. OUT is a file, or - to print.\n",
+     .statuses = "0 if the kernel ends, 1 after a fault, 2 for bad input or bad usage"},
     {"dis", FOR_DIS, OUTPUT_DISASSEMBLY, convert_files, .failure_status = 1, .operands = "FILE",
      .purpose = "Disassemble a binary into source that assembles to the same code object.",
      .example = "gfxas dis kernel.hsaco -o kernel.s", .statuses = USUAL_STATUSES},

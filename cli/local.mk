@@ -9,11 +9,13 @@ libcli_a_SOURCES += cli/bundle.c cli/bundle.h
 libcli_a_SOURCES += cli/convert.c cli/convert.h
 libcli_a_SOURCES += cli/dependencies.c cli/dependencies.h
 libcli_a_SOURCES += cli/input.c cli/input.h
+libcli_a_SOURCES += cli/kernel_arguments.c cli/kernel_arguments.h
 libcli_a_SOURCES += cli/output.c cli/output.h
 libcli_a_SOURCES += cli/paths.c cli/paths.h
 libcli_a_SOURCES += cli/preprocess.c cli/preprocess.h
 libcli_a_SOURCES += cli/process.c cli/process.h
 libcli_a_SOURCES += cli/report.c cli/report.h
+libcli_a_SOURCES += cli/run.c cli/run.h
 libcli_a_SOURCES += cli/workers.c cli/workers.h
 
 completiondir = $(datadir)/bash-completion/completions

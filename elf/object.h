@@ -2,7 +2,7 @@
 #ifndef ELF_OBJECT_H
 #define ELF_OBJECT_H
 
-#include "program/program.h"
+#include "program/placement.h"
 
 bool elf_is_object(const void *data, size_t size);
 
@@ -24,6 +24,7 @@ struct build_id {
 struct elf_options {
     enum compression compression; /* of the debug sections */
     struct build_id build_id;     /* of a linked file */
+    placement_list *placements;   /* if not NULL, a link adds its inputs' code to it */
 };
 
 bool elf_write_relocatable(const struct program *program, const struct elf_options *options,

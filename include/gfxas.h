@@ -1,4 +1,4 @@
-/* libgfxas: assemble, link, lint and disassemble AMD GPU code, from memory to memory.
+/* libgfxas: assemble, link, lint, disassemble and run AMD GPU code, from memory to memory.
  *
  *     gfxas *as = gfxas_new();
  *     gfxas_set_processor(as, "gfx1100");
@@ -36,7 +36,7 @@ const char *gfxas_version(void);
 typedef int gfxas_status;
 enum {
     GFXAS_OK = 0,           /* there may be warnings */
-    GFXAS_FINDINGS = 1,     /* only from gfxas_lint */
+    GFXAS_FINDINGS = 1,     /* only from gfxas_lint and gfxas_run */
     GFXAS_BAD_INPUT = 2,    /* the diagnostics say why */
     GFXAS_BAD_USAGE = 3,    /* a wrong argument or setting; after a job, the diagnostics say which */
     GFXAS_OUT_OF_MEMORY = 4 /* there are no diagnostics; the handle stays usable */
@@ -73,7 +73,12 @@ enum {
     GFXAS_OPTION_PERMISSIVE = 8,          /* -fpermissive */
     GFXAS_OPTION_EXTRA_WARNINGS = 9,      /* -Wextra */
     GFXAS_OPTION_INSERT_WAITS = 10,       /* --insert-waits */
+    GFXAS_OPTION_NO_SANITIZE = 11,        /* --no-sanitize; gfxas_set_warning turns off one rule */
+    GFXAS_OPTION_TRACE = 12,              /* --trace */
     /* Numbers. */
+    GFXAS_OPTION_LDS = 13,                /* --lds */
+    GFXAS_OPTION_STACK = 14,              /* --stack; 16384 by default */
+    GFXAS_OPTION_MAX_INSTRUCTIONS = 15,   /* --max-instructions; 100000000 by default */
     GFXAS_OPTION_CODE_OBJECT_VERSION = 5, /* -mcode-object-version; 0 brings back the default */
     GFXAS_OPTION_ERROR_LIMIT = 6,         /* -ferror-limit; 20 by default, and 0 for none */
     GFXAS_OPTION_INDEX = 7                /* --index; -1 brings back the default */
@@ -81,6 +86,11 @@ enum {
 
 /* An unknown option or a value out of range is GFXAS_BAD_USAGE. */
 gfxas_status gfxas_set_option(gfxas *handle, gfxas_option option, int64_t value);
+
+/* For gfxas_run. NULL, or three zeros, bring back the default: the only kernel, one work-group, one wave. */
+gfxas_status gfxas_set_kernel(gfxas *handle, const char *name);                  /* --kernel */
+gfxas_status gfxas_set_grid(gfxas *handle, uint32_t x, uint32_t y, uint32_t z);  /* --grid, in work-groups */
+gfxas_status gfxas_set_block(gfxas *handle, uint32_t x, uint32_t y, uint32_t z); /* --block */
 
 /* ---- Inputs ---- */
 
@@ -104,6 +114,12 @@ gfxas_status gfxas_set_include_callback(gfxas *handle, gfxas_include_callback *c
  * `includer` of what this file includes. */
 gfxas_status gfxas_supply_include(gfxas *handle, const char *name, const void *data, size_t size);
 
+/* For gfxas_run, and used up as inputs are. The first two each add the kernel's next argument: these bytes,
+ * or a pointer to a copy of them. A buffer may be up to 1 GiB, and is zeros if `data` is NULL. */
+gfxas_status gfxas_add_value(gfxas *handle, const void *data, size_t size);
+gfxas_status gfxas_add_buffer(gfxas *handle, const void *data, size_t size);
+gfxas_status gfxas_add_print(gfxas *handle, const char *print); /* --print: "loop:v1/f32,s4" */
+
 /* ---- Jobs. Each uses up the inputs, whatever its status, and replaces the results. ---- */
 
 /* One source to a relocatable object, as `gfxas -c`. */
@@ -114,6 +130,10 @@ gfxas_status gfxas_link(gfxas *handle);
 gfxas_status gfxas_lint(gfxas *handle);
 /* One binary to source text, as `gfxas dis`. */
 gfxas_status gfxas_disassemble(gfxas *handle);
+/* Runs a kernel on this CPU, as `gfxas run`: one of a code object, or of the sources and objects once they
+ * are linked. A fault is GFXAS_FINDINGS. The output is the text of the prints and the trace, after a fault
+ * too. */
+gfxas_status gfxas_run(gfxas *handle);
 
 /* ---- Results of the last job ---- */
 
@@ -121,6 +141,11 @@ gfxas_status gfxas_disassemble(gfxas *handle);
  * count, so text is a C string. They may be passed to gfxas_add_input. */
 const void *gfxas_output(const gfxas *handle);
 size_t gfxas_output_size(const gfxas *handle);
+
+/* What gfxas_run left in an argument, counting all from 0. NULL and 0 unless it succeeded and that is a
+ * buffer. The bytes are aligned to 8. */
+const void *gfxas_buffer(const gfxas *handle, size_t index);
+size_t gfxas_buffer_size(const gfxas *handle, size_t index);
 
 typedef int gfxas_severity;
 enum { GFXAS_NOTE = 0, GFXAS_WARNING = 1, GFXAS_ERROR = 2 };

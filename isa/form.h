@@ -53,6 +53,7 @@ struct form {
     uint16_t encoding, opcode, mnemonic, action;
     uint16_t twin;             /* enum opcode: what does alone the work of this half of a dual instruction */
     uint8_t counters, awaited; /* a bit for each enum counter */
+    uint32_t data;             /* a bit for each enum data_form */
 };
 
 struct candidate {

@@ -9,6 +9,7 @@
 #include "lib/callees.h"
 #include "lib/inspect.h"
 #include "lib/link_inputs.h"
+#include "lib/run.h"
 #include "lib/sarif.h"
 #include "lib/target.h"
 #include "listing/annotation.h"
@@ -169,6 +170,7 @@ static void write_output(struct pipeline *pipeline, struct program *const *progr
     case OUTPUT_INFO:
     case OUTPUT_REPLACED:
     case OUTPUT_FINDINGS:
+    case OUTPUT_RUN:
         break;
     }
 }
@@ -190,7 +192,7 @@ static bool check_input_count(const struct request *request, struct diags *diags
     if (request->inputs.count > 1 && reads_binary(request))
         return diag_error(diags, NO_LOCATION, "this command takes one file, not %u", request->inputs.count);
     if (request->inputs.count > 1 && request->output != OUTPUT_CODE_OBJECT &&
-        request->output != OUTPUT_FINDINGS)
+        request->output != OUTPUT_FINDINGS && request->output != OUTPUT_RUN)
         return diag_error(diags, NO_LOCATION,
                           "%u inputs can only be linked; a relocatable object or a listing takes one",
                           request->inputs.count);
@@ -321,6 +323,8 @@ static enum outcome run_stages(void *context)
 
     if (request->output == OUTPUT_FINDINGS)
         return lint_inputs(pipeline);
+    if (request->output == OUTPUT_RUN)
+        return run_request(pipeline->job, request, pipeline->result);
     if (request->output == OUTPUT_REPLACED)
         replace_code_object(pipeline->job, request, &pipeline->result->output);
     else if (request->output == OUTPUT_DISASSEMBLY && request->bare)

@@ -5,6 +5,7 @@
 #include "elf/object.h"
 #include "parser/parse.h"
 #include "passes/lint/lint.h"
+#include "sim/launch.h"
 
 enum { MAX_INPUT_SIZE = 1 << 30, ERROR_LIMIT_DEFAULT = 20, CODE_OBJECT_OLDEST = 4, CODE_OBJECT_NEWEST = 6 };
 
@@ -18,6 +19,7 @@ enum output_kind {
     OUTPUT_REPLACED, /* a file with code objects, and one to put into it */
     OUTPUT_FINDINGS, /* of any number of sources and binaries; they are diagnostics, and also SARIF if asked
                       */
+    OUTPUT_RUN, /* of a kernel in a code object, or in what is linked first; the output is what it prints */
 };
 
 enum text_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_ANNOTATED, FORMAT_GRAPH };
@@ -54,6 +56,8 @@ struct request {
     struct elf_options elf;
     VEC(struct archive_mode) archive_modes;
 
+    const struct launch *launch; /* for OUTPUT_RUN */
+
     /* For binary input, where `target.processor` also chooses among a file's code objects. */
     bool has_index;
     uint32_t index;
@@ -77,7 +81,7 @@ struct result {
 
 enum outcome {
     OUTCOME_SUCCESS,
-    OUTCOME_FINDINGS,      /* only for OUTPUT_FINDINGS */
+    OUTCOME_FINDINGS,      /* of lint, or of the sanitizer */
     OUTCOME_BAD_INPUT,     /* the job's diagnostics say why */
     OUTCOME_BAD_REQUEST,   /* likewise */
     OUTCOME_OUT_OF_MEMORY, /* the job is only fit to be ended */

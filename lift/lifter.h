@@ -3,6 +3,7 @@
 #ifndef LIFT_LIFTER_H
 #define LIFT_LIFTER_H
 
+#include "base/little_endian.h"
 #include "isa/decode.h"
 #include "lift/lift.h"
 #include "program/pc_sequence.h"
@@ -68,14 +69,6 @@ struct lifter {
     const char *lost_at;  /* the first place that uses an address in a way that has no label, or NULL */
     uint32_t end_count, pc_count, pin_count, renamed_count;
 };
-
-static inline uint64_t load_little_endian(const uint8_t *bytes, unsigned width)
-{
-    uint64_t value = 0;
-    for (unsigned i = 0; i < width; i++)
-        value |= (uint64_t)bytes[i] << 8 * i;
-    return value;
-}
 
 /* Numbers from a file can be anything. */
 static inline int64_t wrapping_difference(int64_t a, int64_t b)

@@ -9,6 +9,7 @@ core_sources += program/fixup.c program/fixup.h
 core_sources += program/layout.c program/layout.h
 core_sources += program/managed.h
 core_sources += program/pc_sequence.c program/pc_sequence.h
+core_sources += program/placement.h
 core_sources += program/program.c program/program.h
 core_sources += program/readers.c program/readers.h
 core_sources += program/spelling.c program/spelling.h

@@ -5,6 +5,7 @@ libcli_a_SOURCES += cli/options/options.c cli/options/options.h
 libcli_a_SOURCES += cli/options/output.c
 libcli_a_SOURCES += cli/options/reader.c cli/options/reader.h
 libcli_a_SOURCES += cli/options/response_file.c cli/options/response_file.h
+libcli_a_SOURCES += cli/options/run.c
 libcli_a_SOURCES += cli/options/source.c
 libcli_a_SOURCES += cli/options/tables.h
 libcli_a_SOURCES += cli/options/target.c

@@ -77,9 +77,9 @@ static const struct option information_options[] = {
 
 static void select_options(const struct command *command, struct arena *arena, option_list *selected)
 {
-    static const struct option *const tables[] = {output_options,     target_options,     source_options,
-                                                  link_options,       diagnostic_options, foreign_options,
-                                                  information_options};
+    static const struct option *const tables[] = {run_options,     output_options,     target_options,
+                                                  source_options,  link_options,       diagnostic_options,
+                                                  foreign_options, information_options};
     bool wanted = false;
     for (size_t index = 0; index < COUNT_OF(tables); index++) {
         for (const struct option *option = tables[index]; option->usage || option->variant; option++) {
@@ -100,6 +100,8 @@ static void describe_usage(const struct settings *settings, struct buffer *out)
     if (command->bit != FOR_LSP)
         buffer_add_string(out, "A FILE of - is standard input. Options take one dash or two.\n"
                                "@FILE stands for the arguments that FILE holds.\n");
+    if (command->details)
+        buffer_add_string(out, command->details);
     if (!command->name) {
         buffer_add_string(out, "\nOther commands, each with its own --help:\n");
         for (const struct command *other = commands; other->name; other++)
@@ -122,7 +124,8 @@ bool read_arguments(struct settings *settings, char *const *arguments)
 
 void settings_init(struct settings *settings, struct job *job, const struct command *command)
 {
-    *settings = (struct settings){.command = command, .job = job, .request.output = command->output};
+    *settings = (struct settings){
+        .command = command, .job = job, .request.output = command->output, .launch = DEFAULT_LAUNCH};
     job->diags.error_limit = ERROR_LIMIT_DEFAULT;
 }
 

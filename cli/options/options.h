@@ -15,6 +15,7 @@ enum command_bit {
     FOR_LINT = 8,
     FOR_LSP = 1 << 8,
     FOR_REPLACE = 32,
+    FOR_RUN = 64,
     FOR_ALL = ~FOR_LSP /* that take files */
 };
 
@@ -25,6 +26,7 @@ struct command {
     enum outcome (*run)(struct settings *settings);
     int failure_status;
     const char *operands, *purpose, *example, *statuses; /* for --help */
+    const char *details;                                 /* more lines for it, or NULL */
 };
 
 /* The default command is the last. */
@@ -59,6 +61,7 @@ struct settings {
     struct job *job;     /* the warning options go straight into its `diags` */
     option_list options; /* those that the command has */
     struct request request;
+    struct launch launch;
     VEC(struct input_path) inputs;
     path_list include_directories;
     enum language language;

@@ -179,7 +179,7 @@ OPTION_HANDLER(add_prefix_map)
 }
 
 const struct option output_options[] = {
-    GROUP("Output", FOR_ALL),
+    GROUP("Output", FOR_ALL & ~FOR_RUN),
     {"-o FILE", set_output_path, .joined_after = 1, .help = "write to FILE; - is standard output"},
     GROUP(NULL, FOR_ASSEMBLE),
     {"-c", set_output_kind, OUTPUT_RELOCATABLE,

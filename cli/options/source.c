@@ -70,7 +70,7 @@ OPTION_HANDLER(insert_waits)
 }
 
 const struct option source_options[] = {
-    GROUP("Source", FOR_ASSEMBLE | FOR_LINT | FOR_INFO),
+    GROUP("Source", FOR_ASSEMBLE | FOR_LINT | FOR_RUN | FOR_INFO),
     {"-I DIR", add_include_directory, .joined_after = 1,
      .help = "search DIR for .include, .incbin and #include"},
     {"--defsym NAME=VALUE", define_symbol, .help = "define a symbol as an integer"},
@@ -80,7 +80,7 @@ const struct option source_options[] = {
     {"-x LANGUAGE", set_language, .joined_after = 1,
      .help = "of the next inputs: assembler or assembler-with-cpp"},
 
-    GROUP("C preprocessor, for sources named *.S", FOR_ASSEMBLE | FOR_LINT | FOR_INFO),
+    GROUP("C preprocessor, for sources named *.S", FOR_ASSEMBLE | FOR_LINT | FOR_RUN | FOR_INFO),
     {"-D NAME=VALUE", add_preprocessor_option, .joined_after = 1,
      .help = "define a macro; VALUE is 1 if left out"},
     {"-U NAME", add_preprocessor_option, .joined_after = 1, .help = "undefine one"},

@@ -7,7 +7,7 @@
 
 /* Each starts with a GROUP, and ends with a zeroed row. */
 extern const struct option output_options[], target_options[], source_options[], link_options[],
-    diagnostic_options[], foreign_options[];
+    diagnostic_options[], foreign_options[], run_options[];
 
 /* The rows up to the next group are for these commands. Without a title they go on under the last heading. */
 #define GROUP(title, commands)                                                                               \

@@ -108,7 +108,7 @@ const struct option target_options[] = {
     {"--index=N", set_index, .help = "take only the file's Nth code object, from 0"},
     {"-mattr=FEATURES", add_features, .help = "+wavefrontsize32 or 64, where no descriptor tells"},
 
-    GROUP("Target", FOR_ASSEMBLE | FOR_LINT | FOR_INFO),
+    GROUP("Target", FOR_ASSEMBLE | FOR_LINT | FOR_RUN | FOR_INFO),
     {"-mcpu=NAME", set_processor, .help = "the processor, such as gfx1100 or gfx90a:xnack-"},
     {"--offload-arch=NAME", add_processors, .help = NULL},
     {"-triple=TRIPLE", set_triple, .help = "amdgcn-amd-amdhsa (default), -amdpal or -mesa3d"},

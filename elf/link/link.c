@@ -15,6 +15,18 @@ static void add_input(struct link *link, const struct program *program)
         input->pieces[(*section)->index] = (struct piece){.section = *section, .input = input};
 }
 
+static void list_placements(const struct link *link, placement_list *placements)
+{
+    VEC_EACH (input, &link->inputs) {
+        VEC_EACH (section, &input->program->sections) {
+            const struct piece *piece = &input->pieces[(*section)->index];
+            if (piece_is_loaded(piece) && (*section)->flags & SHF_EXECINSTR)
+                *VEC_PUSH(link->arena, placements) =
+                    (struct placement){input->program, *section, piece_address(piece, 0)};
+        }
+    }
+}
+
 bool elf_link(struct job *job, struct program *const *programs, size_t count,
               const struct elf_options *options, struct buffer *out)
 {
@@ -55,6 +67,8 @@ bool elf_link(struct job *job, struct program *const *programs, size_t count,
     link_size_dynamic_tables(&link);
     if (!link_gather_addresses(&link) || !link_lay_out(&link))
         return false;
+    if (options->placements)
+        list_placements(&link, options->placements);
     link_copy_sections(&link);
     link_apply_relocations(&link);
     link_fill_dynamic_tables(&link);

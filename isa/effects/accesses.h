@@ -31,6 +31,7 @@ enum queue {
     QUEUE_POSITION_EXPORTS,
     QUEUE_PARAMETER_EXPORTS,
     QUEUE_OTHER_EXPORTS,
+    QUEUE_COUNT
 };
 
 struct access {

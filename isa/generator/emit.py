@@ -9,7 +9,8 @@ from signature import signature
 
 NOTICE = "/* Generated from isa/table by isa/generator. */\n"
 FNV_OFFSET, FNV_PRIME = 2166136261, 16777619  # as in isa/lookup.c
-ROOM = {"instruction sets": 32, "traits": 64, "flags": 32, "roles": 32, "counters": 8}  # bits in a set of them
+# The bits in a set of them
+ROOM = {"instruction sets": 32, "traits": 64, "flags": 32, "roles": 32, "counters": 8, "data_forms": 32}
 
 
 def constant(prefix: str, name: str) -> str:
@@ -82,6 +83,7 @@ class Emitter:
                                       ("name_set", "NAMES", ["none", *tables.names]),
                                       ("action", "DOES", ["none", *tables.declared["actions"]]),
                                       ("counter", "COUNTER", tables.declared["counters"]),
+                                      ("data_form", "DATA", tables.declared["data_forms"]),
                                       ("opcode", "OP", ["none", *self.opcodes])):
             yield enumeration(name, (constant(prefix, member) for member in [*members, "count"]))
         roles = [constant("ROLE", role) for role in tables.declared["roles"]]
@@ -147,7 +149,8 @@ class Emitter:
 
         return (f"{{{form.op_bits:#x}u,{sets:#x},{several('ROLE', 'role')},{form.encoding},"
                 f"{constant('OP', form.opcode)},{self.mnemonics[form.spelling]},{one('DOES', 'does')},"
-                f"{one('OP', 'twin')},{several('COUNTER', 'counter')},{several('COUNTER', 'awaits')}}}")
+                f"{one('OP', 'twin')},{several('COUNTER', 'counter')},{several('COUNTER', 'awaits')},"
+                f"{several('DATA', 'data')}}}")
 
     def form_arrays(self) -> Iterator[str]:
         forms = self.forms

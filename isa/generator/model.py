@@ -5,7 +5,8 @@ GENERATIONS = {"gfx8": 0, "gfx9": 0, "gfx10": 1, "gfx11": 2, "gfx12": 2}  # and 
 COLUMNS = 3
 HIDDEN = ("exec", "vcc", "scc", "m0", "memory")
 # What the passes ask of an instruction, and where its values are declared. None of it bears on the encoding.
-FACTS = {"does": "actions", "role": "roles", "counter": "counters", "awaits": "counters", "twin": "rows"}
+FACTS = {"does": "actions", "role": "roles", "counter": "counters", "awaits": "counters", "twin": "rows",
+         "data": "data_forms"}
 SUFFIXES = ("", "_e32", "_e64", "_sdwa", "_dpp", "_e64_dpp")
 SIDE_BITS = ("neg", "abs", "sext", "high", "agpr", "scalar")  # single bits that belong to an operand
 

@@ -52,10 +52,10 @@ def family(tables: Tables, line: Line) -> Iterator[tuple[int, list[str]]]:
             name = "".join(text + part[0] for text, part in zip(pieces[::2], [*parts, [""]]))
 
             def fill(found: re.Match[str], parts: list[list[str]] = parts) -> str:
-                member, index = parts[int(found[1]) - 1], " bcd".index(found[2] or " ")
+                member, index = parts[int(found[1]) - 1], " bcde".index(found[2] or " ")
                 return str(member[index if index < len(member) else 0])
 
-            yield rank, [re.sub(r"\$(\d)([bcd]?)", fill, word) for word in (name, *line.words[1:])]
+            yield rank, [re.sub(r"\$(\d)([bcde]?)", fill, word) for word in (name, *line.words[1:])]
 
 
 def read_operands(tables: Tables, line: Line, fields: str, description: str) -> list[Operand]:
@@ -190,7 +190,7 @@ def read_definition(tables: Tables, head: Line, body: list[Line]) -> None:
         tables.shared_rows[words[0]] = body
     elif keyword == "list":
         tables.lists[all_words[0]] = all_words[1:]
-    elif keyword in ("traits", "flags", "actions", "roles", "counters", "words"):
+    elif keyword in ("traits", "flags", "actions", "roles", "counters", "data_forms", "words"):
         known = tables.declared.setdefault(keyword, [])
         known += [word for word in dict.fromkeys(all_words) if word not in known]
     elif keyword in ("tag", "variant"):

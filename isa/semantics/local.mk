@@ -1,6 +1,8 @@
 core_sources += isa/semantics/angles.c
+core_sources += isa/semantics/atomics.c
 core_sources += isa/semantics/bind.c
 core_sources += isa/semantics/binding.h
+core_sources += isa/semantics/buffers.c isa/semantics/buffers.h
 core_sources += isa/semantics/division.c
 core_sources += isa/semantics/evaluate.c
 core_sources += isa/semantics/floats.c
@@ -8,6 +10,8 @@ core_sources += isa/semantics/formula.h
 core_sources += isa/semantics/integers.c
 core_sources += isa/semantics/matrix.c
 core_sources += isa/semantics/operation.h
+core_sources += isa/semantics/permutes.c isa/semantics/permutes.h
 core_sources += isa/semantics/plan.c isa/semantics/plan.h
 core_sources += isa/semantics/rows.c
 core_sources += isa/semantics/signature.h
+core_sources += isa/semantics/transfer.c isa/semantics/transfer.h

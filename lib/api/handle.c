@@ -17,6 +17,7 @@ gfxas *gfxas_new(void)
         return NULL;
     *handle = (gfxas){
         .symbols.arena = &handle->settings,
+        .launch = DEFAULT_LAUNCH,
         .error_limit = ERROR_LIMIT_DEFAULT,
         .plain_locale = newlocale(LC_ALL_MASK, "C", NULL),
     };
@@ -39,7 +40,7 @@ void gfxas_free(gfxas *handle)
 
 /* ---- Changes that can fail ---- */
 
-static gfxas_status fail(gfxas *handle, gfxas_status status, const char *reason)
+gfxas_status handle_fail(gfxas *handle, gfxas_status status, const char *reason)
 {
     if (!handle->failure.status)
         handle->failure = (struct failure){status, reason};
@@ -58,7 +59,7 @@ struct change {
 
 static gfxas_status apply(struct arena *arena, void (*make)(void *change), struct change change)
 {
-    return arena_try(arena, make, &change) ? GFXAS_OK : fail(change.handle, GFXAS_OUT_OF_MEMORY, NULL);
+    return arena_try(arena, make, &change) ? GFXAS_OK : handle_fail(change.handle, GFXAS_OUT_OF_MEMORY, NULL);
 }
 
 /* ---- Settings ---- */
@@ -82,7 +83,7 @@ static void replace_string(void *context)
     *change->setting = copy;
 }
 
-static gfxas_status set_string(gfxas *handle, const char **setting, const char *text)
+gfxas_status handle_set_string(gfxas *handle, const char **setting, const char *text)
 {
     return apply(&handle->settings, replace_string, (struct change){handle, text, .setting = setting});
 }
@@ -90,21 +91,21 @@ static gfxas_status set_string(gfxas *handle, const char **setting, const char *
 gfxas_status gfxas_set_processor(gfxas *handle, const char *processor)
 {
     gfxas_status status = handle_readiness(handle);
-    return status ? status : set_string(handle, &handle->request.target.processor, processor);
+    return status ? status : handle_set_string(handle, &handle->request.target.processor, processor);
 }
 
 gfxas_status gfxas_set_features(gfxas *handle, const char *features)
 {
     gfxas_status status = handle_readiness(handle);
     return status ? status
-                  : set_string(handle, &handle->request.target.features,
-                               features && *features ? features : NULL);
+                  : handle_set_string(handle, &handle->request.target.features,
+                                      features && *features ? features : NULL);
 }
 
 gfxas_status gfxas_set_triple(gfxas *handle, const char *triple)
 {
     gfxas_status status = handle_readiness(handle);
-    return status ? status : set_string(handle, &handle->request.target.triple, triple);
+    return status ? status : handle_set_string(handle, &handle->request.target.triple, triple);
 }
 
 static void define(void *context)
@@ -124,7 +125,7 @@ gfxas_status gfxas_set_symbol(gfxas *handle, const char *name, int64_t value)
     if (status)
         return status;
     if (!name || !*name)
-        return fail(handle, GFXAS_BAD_USAGE, "gfxas_set_symbol was given no name");
+        return handle_fail(handle, GFXAS_BAD_USAGE, "gfxas_set_symbol was given no name");
     return apply(&handle->settings, define, (struct change){handle, name, .value = value});
 }
 
@@ -143,7 +144,7 @@ gfxas_status gfxas_set_warning(gfxas *handle, const char *rule, int enabled)
     if (status)
         return status;
     if (!rule)
-        return fail(handle, GFXAS_BAD_USAGE, "gfxas_set_warning was given no rule");
+        return handle_fail(handle, GFXAS_BAD_USAGE, "gfxas_set_warning was given no rule");
     VEC_EACH (silenced, &handle->silenced_rules) {
         if (strcmp(*silenced, rule) != 0)
             continue;
@@ -159,7 +160,7 @@ gfxas_status gfxas_set_warning(gfxas *handle, const char *rule, int enabled)
 static gfxas_status set_switch(gfxas *handle, bool *setting, int64_t value)
 {
     if (value != 0 && value != 1)
-        return fail(handle, GFXAS_BAD_USAGE, "gfxas_set_option takes 0 or 1 for a switch");
+        return handle_fail(handle, GFXAS_BAD_USAGE, "gfxas_set_option takes 0 or 1 for a switch");
     *setting = value;
     return GFXAS_OK;
 }
@@ -185,25 +186,44 @@ gfxas_status gfxas_set_option(gfxas *handle, gfxas_option option, int64_t value)
         return set_switch(handle, &request->line_table, value);
     case GFXAS_OPTION_COMPAT_LLVM14:
         return set_switch(handle, &request->llvm14_macros, value);
+    case GFXAS_OPTION_TRACE:
+        return set_switch(handle, &handle->launch.traces, value);
+    case GFXAS_OPTION_NO_SANITIZE:
+        return set_switch(handle, &handle->skips_sanitizer, value);
+    case GFXAS_OPTION_LDS:
+    case GFXAS_OPTION_STACK:
+        if (value < 0 || value > UINT32_MAX)
+            return handle_fail(handle, GFXAS_BAD_USAGE,
+                               "GFXAS_OPTION_LDS and GFXAS_OPTION_STACK take a number of bytes");
+        *(option == GFXAS_OPTION_LDS ? &handle->launch.lds_bytes : &handle->launch.stack_bytes) =
+            (uint32_t)value;
+        return GFXAS_OK;
+    case GFXAS_OPTION_MAX_INSTRUCTIONS:
+        if (value < 0)
+            return handle_fail(handle, GFXAS_BAD_USAGE, "GFXAS_OPTION_MAX_INSTRUCTIONS takes a count");
+        handle->launch.max_instructions = (uint64_t)value;
+        return GFXAS_OK;
     case GFXAS_OPTION_CODE_OBJECT_VERSION:
         if (value && (value < CODE_OBJECT_OLDEST || value > CODE_OBJECT_NEWEST))
-            return fail(handle, GFXAS_BAD_USAGE, "GFXAS_OPTION_CODE_OBJECT_VERSION takes 4, 5, 6 or 0");
+            return handle_fail(handle, GFXAS_BAD_USAGE,
+                               "GFXAS_OPTION_CODE_OBJECT_VERSION takes 4, 5, 6 or 0");
         request->target.code_object_version = (uint8_t)value;
         return GFXAS_OK;
     case GFXAS_OPTION_ERROR_LIMIT:
         if (value < 0 || value > UINT32_MAX)
-            return fail(handle, GFXAS_BAD_USAGE, "GFXAS_OPTION_ERROR_LIMIT takes a count, or 0 for no limit");
+            return handle_fail(handle, GFXAS_BAD_USAGE,
+                               "GFXAS_OPTION_ERROR_LIMIT takes a count, or 0 for no limit");
         handle->error_limit = (uint32_t)value;
         return GFXAS_OK;
     case GFXAS_OPTION_INDEX:
         if (value < -1 || value > UINT32_MAX)
-            return fail(handle, GFXAS_BAD_USAGE, "GFXAS_OPTION_INDEX takes a number from 0 up, or -1");
+            return handle_fail(handle, GFXAS_BAD_USAGE, "GFXAS_OPTION_INDEX takes a number from 0 up, or -1");
         request->has_index = value >= 0;
         request->index = (uint32_t)value;
         return GFXAS_OK;
     default:
-        return fail(handle, GFXAS_BAD_USAGE,
-                    "gfxas_set_option was given an option that " PACKAGE_STRING " does not have");
+        return handle_fail(handle, GFXAS_BAD_USAGE,
+                           "gfxas_set_option was given an option that " PACKAGE_STRING " does not have");
     }
 }
 
@@ -222,11 +242,11 @@ gfxas_status gfxas_set_include_callback(gfxas *handle, gfxas_include_callback *c
 static gfxas_status check_file(gfxas *handle, const struct change *file)
 {
     if (!file->name)
-        return fail(handle, GFXAS_BAD_USAGE, "an input's name is NULL");
+        return handle_fail(handle, GFXAS_BAD_USAGE, "an input's name is NULL");
     if (!file->data && file->size)
-        return fail(handle, GFXAS_BAD_USAGE, "an input's data is NULL, but its size is not 0");
+        return handle_fail(handle, GFXAS_BAD_USAGE, "an input's data is NULL, but its size is not 0");
     if (file->size > MAX_INPUT_SIZE)
-        return fail(handle, GFXAS_BAD_INPUT, "an input is larger than the limit of 1 GiB");
+        return handle_fail(handle, GFXAS_BAD_INPUT, "an input is larger than the limit of 1 GiB");
     return GFXAS_OK;
 }
 
@@ -269,7 +289,8 @@ gfxas_status gfxas_supply_include(gfxas *handle, const char *name, const void *d
     if (!handle)
         return GFXAS_OUT_OF_MEMORY;
     if (!handle->wanted_include)
-        return fail(handle, GFXAS_BAD_USAGE, "gfxas_supply_include was called outside the include callback");
+        return handle_fail(handle, GFXAS_BAD_USAGE,
+                           "gfxas_supply_include was called outside the include callback");
     const struct change file = {handle, name, .data = data, .size = size};
     gfxas_status status = check_file(handle, &file);
     return status ? status : apply(&handle->input_memory, supply_include, file);

@@ -28,9 +28,10 @@ struct gfxas {
     /* Until the handle is freed. A setting that is replaced gives its memory back. */
     struct arena settings;
     struct request request; /* without inputs */
+    struct launch launch;   /* its arguments and prints are inputs */
     struct names symbols;   /* numbered as in `request.definitions` */
     VEC(const char *) silenced_rules;
-    bool warnings_are_errors, permissive, shows_untidy;
+    bool warnings_are_errors, permissive, shows_untidy, skips_sanitizer;
     uint32_t error_limit;
     gfxas_include_callback *include;
     void *include_context;
@@ -49,6 +50,8 @@ struct gfxas {
     struct job job;
     struct buffer output;
     VEC(gfxas_diagnostic) diagnostics;
+    struct launch_argument *final_arguments;
+    size_t final_argument_count;
 };
 
 /* Whether the handle may be changed, or start a job. */
@@ -56,5 +59,9 @@ static inline gfxas_status handle_readiness(const gfxas *handle)
 {
     return !handle ? GFXAS_OUT_OF_MEMORY : handle->wanted_include ? GFXAS_BAD_USAGE : GFXAS_OK;
 }
+
+/* Records the first failure, and returns `status`. */
+gfxas_status handle_fail(gfxas *handle, gfxas_status status, const char *reason);
+gfxas_status handle_set_string(gfxas *handle, const char **setting, const char *text);
 
 #endif

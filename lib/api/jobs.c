@@ -76,6 +76,21 @@ static void publish_diagnostics(gfxas *handle)
     }
 }
 
+/* The kernel works on copies, which outlive the inputs. */
+static struct launch copy_launch(gfxas *handle)
+{
+    struct arena *arena = &handle->job.arena;
+    struct launch launch = handle->launch;
+    launch.rules_off = handle->skips_sanitizer ? ~0U : 0;
+    memset(&launch.arguments, 0, sizeof launch.arguments);
+    VEC_EACH (argument, &handle->launch.arguments) {
+        uint8_t *bytes = arena_copy(arena, argument->bytes, argument->size + 1);
+        *VEC_PUSH(arena, &launch.arguments) =
+            (struct launch_argument){bytes, argument->size, argument->is_buffer};
+    }
+    return launch;
+}
+
 static enum outcome run_pipeline(gfxas *handle)
 {
     struct diags *diags = &handle->job.diags;
@@ -91,10 +106,18 @@ static enum outcome run_pipeline(gfxas *handle)
     request.inputs.count = handle->inputs.count;
     request.find_file = find_file;
     request.context = handle;
+    const bool runs = request.output == OUTPUT_RUN;
+    const struct launch launch = runs ? copy_launch(handle) : DEFAULT_LAUNCH;
+    request.launch = &launch;
 
     struct result result;
     enum outcome outcome = pipeline_run(&handle->job, &request, &result);
-    if (outcome == OUTCOME_SUCCESS && request.output != OUTPUT_FINDINGS) {
+    if (outcome == OUTCOME_SUCCESS) {
+        handle->final_arguments = launch.arguments.at;
+        handle->final_argument_count = launch.arguments.count;
+    }
+    if ((outcome == OUTCOME_SUCCESS && request.output != OUTPUT_FINDINGS) ||
+        (outcome == OUTCOME_FINDINGS && runs)) {
         buffer_string(&result.output);
         handle->output = result.output;
     }
@@ -121,6 +144,7 @@ static void drop_results(gfxas *handle)
     arena_reset(&handle->job.arena);
     job_init(&handle->job);
     handle->output = (struct buffer){0};
+    handle->final_argument_count = 0;
     memset(&handle->diagnostics, 0, sizeof handle->diagnostics);
 }
 
@@ -128,6 +152,8 @@ static void drop_inputs(gfxas *handle)
 {
     arena_reset(&handle->input_memory);
     memset(&handle->inputs, 0, sizeof handle->inputs);
+    memset(&handle->launch.arguments, 0, sizeof handle->launch.arguments);
+    memset(&handle->launch.prints, 0, sizeof handle->launch.prints);
     handle->failure = (struct failure){0};
 }
 
@@ -176,6 +202,11 @@ gfxas_status gfxas_lint(gfxas *handle)
 gfxas_status gfxas_disassemble(gfxas *handle)
 {
     return run(handle, OUTPUT_DISASSEMBLY);
+}
+
+gfxas_status gfxas_run(gfxas *handle)
+{
+    return run(handle, OUTPUT_RUN);
 }
 
 /* ---- Results ---- */

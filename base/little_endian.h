@@ -1,0 +1,21 @@
+/* Numbers to and from bytes in the order of AMD GPUs and their files. */
+#ifndef BASE_LITTLE_ENDIAN_H
+#define BASE_LITTLE_ENDIAN_H
+
+#include <stdint.h>
+
+static inline void store_little_endian(uint8_t *out, uint64_t value, unsigned width)
+{
+    for (unsigned i = 0; i < width; i++)
+        out[i] = (uint8_t)(value >> 8 * i);
+}
+
+static inline uint64_t load_little_endian(const uint8_t *bytes, unsigned width)
+{
+    uint64_t value = 0;
+    for (unsigned i = 0; i < width; i++)
+        value |= (uint64_t)bytes[i] << 8 * i;
+    return value;
+}
+
+#endif

@@ -1,0 +1,112 @@
+/* Decodes an instruction when a wave first reaches it, so data among the code, and what is not simulated, do
+ * no harm elsewhere. */
+#include "isa/decode.h"
+#include "sim/machine.h"
+
+enum { MAX_STEPS = 1 << 20 };
+
+static bool is_simulated_register(const struct operand *operand)
+{
+    const unsigned first = operand->reg.first;
+    return operand->kind != OPERAND_REGISTER ||
+           (first != REG_LDS_DIRECT && first != REG_POPS_EXITING_WAVE_ID && first != REG_ELSEWHERE &&
+            !(operand->writes && first >= REG_SHARED_BASE && first < REG_V0 && operand->field != WORD_NONE));
+}
+
+static executor *bind(const struct target *target, struct step *step, const struct operand *operands,
+                      unsigned count)
+{
+    executor *(*const binders[])(const struct target *, struct step *) = {bind_memory, bind_control,
+                                                                          bind_lanes, bind_alu};
+    step->traits = isa_traits(&step->instruction);
+    for (unsigned i = 0; i < count; i++) {
+        if (!is_simulated_register(&operands[i]))
+            return NULL;
+    }
+    executor *run = NULL;
+    for (unsigned i = 0; i < COUNT_OF(binders) && !run; i++) {
+        step->operand_count = (uint8_t)(count < MAX_STEP_OPERANDS ? count : MAX_STEP_OPERANDS);
+        memcpy(step->operands, operands, step->operand_count * sizeof *operands);
+        run = binders[i](target, step);
+    }
+    return run;
+}
+
+bool sim_runs(const struct target *target, const struct instruction *instruction)
+{
+    struct step step = {.instruction = *instruction};
+    struct operand operands[MAX_OPERANDS];
+    return bind(target, &step, operands, isa_operands(target, instruction, operands));
+}
+
+static void note_rows(struct machine *machine, const struct operand *operand)
+{
+    if (operand->kind != OPERAND_REGISTER || !is_vector(operand->reg))
+        return;
+    const unsigned end = operand->reg.first - REG_V0 + operand->reg.count;
+    const unsigned ends[] = {operand->reg.first >= REG_A0 ? 0 : end, end > FILE_ROWS ? end - FILE_ROWS : 0};
+    for (unsigned file = 0; file < COUNT_OF(ends); file++)
+        machine->rows_used[file] =
+            ends[file] > machine->rows_used[file] ? ends[file] : machine->rows_used[file];
+}
+
+static void run_off_the_end(struct machine *machine, struct wave *wave, struct step *step)
+{
+    machine->step = step->target;
+    if (!fault(machine, wave, RUN_BOUNDS, wave_exec(wave), "the code ends after this without s_endpgm"))
+        refuse_step(machine, "the code ends after this without s_endpgm");
+}
+
+static struct step *step_after(struct machine *machine, struct step *step)
+{
+    struct step *next = step_at(machine, step->address + step->instruction.size);
+    if (next)
+        return next;
+    next = ARENA_NEW(machine->arena, struct step);
+    *next = (struct step){.run = run_off_the_end, .target = step};
+    return next;
+}
+
+static void decode_and_run(struct machine *machine, struct wave *wave, struct step *step)
+{
+    const struct region *region = region_near(&machine->regions, step->address);
+    const uint64_t offset = step->address - region->address;
+    if (++machine->step_count > MAX_STEPS) {
+        refuse_step(machine, "the kernel reaches more than the limit of %d different instructions",
+                    MAX_STEPS);
+        return;
+    }
+    if (isa_decode(machine->decoder, &machine->target, region->code + offset, region->size - offset,
+                   &step->instruction) == DECODED_NOTHING) {
+        refuse_step(machine, "a wave reaches the dword %#010x, which is no instruction of %s in wave%u",
+                    load_dword(region->code + offset), machine->target.processor->name, machine->lanes);
+        return;
+    }
+    struct operand operands[MAX_OPERANDS];
+    const unsigned count = isa_operands(&machine->target, &step->instruction, operands);
+    step->run = bind(&machine->target, step, operands, count);
+    if (!step->run) {
+        refuse_step(machine, "%s is not simulated", isa_name(&step->instruction));
+        return;
+    }
+    for (unsigned i = 0; i < count; i++)
+        note_rows(machine, &operands[i]);
+    wave->step = step->next = step_after(machine, step);
+    step->run(machine, wave, step);
+}
+
+struct step *step_at(struct machine *machine, uint64_t address)
+{
+    struct region *region = region_near(&machine->regions, address);
+    if (!region->code || address % 4 || !region_bytes(region, address, 4))
+        return NULL;
+    if (!region->steps)
+        region->steps = ARENA_ARRAY(machine->arena, struct step *, region->size / 4 + 1);
+    struct step **step = &region->steps[(address - region->address) / 4];
+    if (!*step) {
+        *step = ARENA_NEW(machine->arena, struct step);
+        **step = (struct step){
+            .run = decode_and_run, .address = address, .is_watched = is_watched(machine, address)};
+    }
+    return *step;
+}
