@@ -37,8 +37,10 @@ static enum range_check implied_check(const struct target *target, const struct 
 {
     if (resource->adds_lane && !has_index)
         return RANGE_ANY;
-    const bool counts_bytes = target_has(target, FEATURE_RECORDS_ARE_BYTES) && !resource->element_size;
-    return has_index && resource->stride && !counts_bytes ? RANGE_INDEX : RANGE_START;
+    if (has_index && resource->stride)
+        return target_has(target, FEATURE_RECORDS_ARE_BYTES) && !resource->element_size ? RANGE_START
+                                                                                        : RANGE_INDEX;
+    return target_has(target, FEATURE_RECORDS_ARE_BYTES) || resource->adds_lane ? RANGE_START : RANGE_BYTES;
 }
 
 struct buffer_resource scalar_buffer_resource(const uint32_t *dwords)
@@ -59,6 +61,8 @@ struct buffer_resource buffer_resource(const struct target *target, const uint32
     resource.check = target_has(target, FEATURE_SELECTED_RANGE_CHECK)
                          ? selected_check(&resource, dwords[3] >> CHECK_SHIFT & 3)
                          : implied_check(target, &resource, has_index);
+    /* gfx9's manuals leave the scalar offset out, but the hardware counts it, and Tensile and MIOpen rely on
+     * that. */
     if (resource.check == RANGE_BYTES ||
         (resource.check == RANGE_START && target_has(target, FEATURE_RECORDS_ARE_BYTES)))
         resource.records -= scalar_offset < resource.records ? scalar_offset : resource.records;
