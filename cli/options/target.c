@@ -134,7 +134,7 @@ const struct option target_options[] = {
     {"--no-offload-compress", compress_bundle, false, .unlisted = true},
     GROUP("Input", FOR_REPLACE),
     {"--index=N", set_index, .help = "replace the file's Nth code object, from 0"},
-    GROUP(NULL, FOR_INFO | FOR_LINT),
+    GROUP(NULL, FOR_INFO | FOR_LINT | FOR_RUN),
     {"--index=N", set_index, .help = "take only a binary's Nth code object, from 0"},
     {0},
 };
