@@ -152,18 +152,20 @@ static void suspect_integer_as_float(struct encoder *encoder, const struct slot 
                    value, encoder_mnemonic(encoder), value > 0 ? "nearly 0" : "a NaN or huge", value);
 }
 
-/* A literal has 32 bits, which a signed 64-bit operand extends by their sign and any other by zeros. */
+/* A literal has 32 bits, which a signed 64-bit operand extends by their sign and any other by zeros. An
+ * addend's upper half does no harm where only the sum's lower half is used, as compilers know. */
 static void suspect_extension(struct encoder *encoder, const struct slot *slot,
                               const struct argument *argument)
 {
     int64_t value = argument->integer,
             seen = is_signed(slot) ? (int64_t)(int32_t)value : (int64_t)(uint32_t)value;
     if (seen != value && !(argument->hexadecimal && value >= 0))
-        encoder_harm(encoder, WARNING_SIGN_CHANGED, argument,
-                     "%s %s-extends its 32-bit literal, so it reads %s as 0x%016" PRIx64
-                     "; build the value in a register pair, a half at a time",
-                     encoder_mnemonic(encoder), is_signed(slot) ? "sign" : "zero",
-                     number_text(encoder, argument, value), (uint64_t)seen);
+        encoder_report(encoder, slot->word == WORD_SRC2 ? LEVEL_DOUBT : LEVEL_HARM, WARNING_SIGN_CHANGED,
+                       argument,
+                       "%s %s-extends its 32-bit literal, so it reads %s as 0x%016" PRIx64
+                       "; build the value in a register pair, a half at a time",
+                       encoder_mnemonic(encoder), is_signed(slot) ? "sign" : "zero",
+                       number_text(encoder, argument, value), (uint64_t)seen);
 }
 
 /* Every bit is kept here, so a symbol or the sign bit alone may well be meant as a pattern. */

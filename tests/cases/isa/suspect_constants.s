@@ -14,6 +14,7 @@ s_mov_b64 s[0:1], 0xffffffffffffff00    // error: sign-changed
 v_cmp_lt_i64 vcc_lo, -256, v[0:1]
 v_cmp_lt_u64 vcc_lo, -256, v[0:1]       // error: zero-extends
 v_cmp_lt_i64 vcc_lo, 3000000000, v[0:1] // error: sign-extends
+v_mad_u64_u32 v[0:1], null, v2, v3, -256 // warning: zero-extends
 v_cmp_lt_i16 vcc_lo, 40000, v0          // warning: sign-changed
 v_max_i32 v0, 3000000000, v1            // warning: sign-changed
 v_max_i32 v0, 1 << 31, v1
