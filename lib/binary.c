@@ -117,6 +117,20 @@ bool read_members(struct job *job, const struct request *request, const struct f
     return true;
 }
 
+static bool list_in(struct job *job, const struct request *request, const struct file_contents *input,
+                    struct expansion *expansion, code_object_list *objects)
+{
+    member_list members = {0};
+    return (!is_archive(input->data, input->size) || read_members(job, request, input, &members)) &&
+           find_code_objects(job, input->path, input->data, input->size, &members, expansion, objects);
+}
+
+bool list_code_objects(struct job *job, const struct request *request, const struct file_contents *input,
+                       code_object_list *objects)
+{
+    return list_in(job, request, input, NULL, objects);
+}
+
 /* A code object that the request asks for. */
 struct choice {
     const struct code_object *object;
@@ -127,10 +141,10 @@ struct choice {
 typedef VEC(struct choice) choices;
 
 static bool choose(struct job *job, const struct request *request, const struct file_contents *input,
-                   unsigned flags, choices *chosen)
+                   unsigned flags, struct expansion *expansion, choices *chosen)
 {
     code_object_list objects = {0};
-    if (!list_code_objects(job, request, input, &objects) ||
+    if (!list_in(job, request, input, expansion, &objects) ||
         !check_choice(job, request, input->path, &objects, flags))
         return false;
     const bool several = objects.count > 1;
@@ -155,19 +169,11 @@ static struct program *read_choice(struct job *job, const struct request *reques
     return program && (!(flags & LOAD_LIFTED) || lift(program, request->target.features)) ? program : NULL;
 }
 
-bool list_code_objects(struct job *job, const struct request *request, const struct file_contents *input,
-                       code_object_list *objects)
-{
-    member_list members = {0};
-    return (!is_archive(input->data, input->size) || read_members(job, request, input, &members)) &&
-           find_code_objects(job, input->path, input->data, input->size, &members, objects);
-}
-
 bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,
                  unsigned flags, loaded_objects *loaded)
 {
     choices chosen = {0};
-    if (!choose(job, request, input, flags, &chosen))
+    if (!choose(job, request, input, flags, NULL, &chosen))
         return false;
     VEC_EACH (choice, &chosen) {
         struct program *program = read_choice(job, request, choice, flags);
@@ -223,10 +229,15 @@ bool visit_binary(struct job *job, const struct request *request, const struct f
                   bool (*visit)(struct program *program, void *context), void *context)
 {
     choices chosen = {0};
-    bool is_sound = choose(job, request, input, LOAD_ALL, &chosen);
-    for (uint32_t i = 0; i < chosen.count && !diags_full(&job->diags); i++)
-        is_sound &= visit_apart(
-            job, &(struct inner_job){
-                     .request = request, .choice = &chosen.at[i], .visit = visit, .context = context});
+    struct expansion expansion = {.arena = arena_child(&job->arena)};
+    bool is_sound = choose(job, request, input, LOAD_ALL, &expansion, &chosen);
+    for (uint32_t i = 0; i < chosen.count && !diags_full(&job->diags); i++) {
+        struct code_object object = *chosen.at[i].object;
+        const struct choice choice = {&object, chosen.at[i].name, chosen.at[i].index};
+        object.data = code_object_data(job, input->path, &object, &expansion);
+        struct inner_job inner = {.request = request, .choice = &choice, .visit = visit, .context = context};
+        is_sound &= object.data && visit_apart(job, &inner);
+    }
+    arena_reset(expansion.arena);
     return is_sound;
 }

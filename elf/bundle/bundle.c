@@ -117,7 +117,39 @@ static bool search_one(struct search *search, struct span *rest, struct bundle *
     struct span plain;
     if (!span_starts_with(*rest, COMPRESSED_BUNDLE_MAGIC))
         return search_plain(search, rest, bundle);
-    return bundle_expand(search, rest, bundle, &plain) && search_plain(search, &plain, bundle);
+    if (!bundle_expand(search, rest, bundle, &plain))
+        return false;
+    const uint8_t *start = plain.data;
+    const uint32_t first = search->found->count;
+    if (!search_plain(search, &plain, bundle))
+        return false;
+    if (!search->expansions)
+        return true;
+    for (uint32_t i = first; i < search->found->count; i++) {
+        struct code_object *object = &search->found->at[i];
+        object->offset = (size_t)((const uint8_t *)object->data - start);
+        object->data = NULL;
+    }
+    bundle->entries.count = 0;
+    arena_reset(search->expansions);
+    return true;
+}
+
+const void *code_object_data(struct job *job, const char *path, const struct code_object *object,
+                             struct expansion *expansion)
+{
+    if (object->data)
+        return object->data;
+    if (expansion->bundle != object->bundle) {
+        struct search search = {job, path, .expansions = expansion->arena};
+        struct span stored = object->bundle->stored, plain;
+        arena_reset(expansion->arena);
+        expansion->bundle = NULL;
+        if (!bundle_expand(&search, &stored, &(struct bundle){0}, &plain))
+            return NULL;
+        *expansion = (struct expansion){expansion->arena, object->bundle, plain.data};
+    }
+    return expansion->plain + object->offset;
 }
 
 bool bundles_search(struct search *search, struct span bytes)

@@ -40,7 +40,8 @@ struct search {
     struct job *job;
     const char *path;
     code_object_list *found;
-    uint64_t expanded; /* bytes so far */
+    struct arena *expansions; /* if not NULL, it takes what a compressed bundle holds, until that is listed */
+    uint64_t expanded;        /* bytes so far */
 };
 
 /* Whether the bytes start like a bundle, plain or compressed. */

@@ -81,7 +81,7 @@ bool bundle_expand(struct search *search, struct span *rest, struct bundle *foun
     struct compressed bundle = {.method = compression_method(COMPRESSION_ZLIB)};
     if (!read_header(search, *rest, &bundle) || !check_plain_size(search, &bundle))
         return false;
-    struct arena *arena = &search->job->arena;
+    struct arena *arena = search->expansions ? search->expansions : &search->job->arena;
     size_t size = bundle.plain_size;
     uint8_t *bytes = arena_alloc(arena, size);
     const char *problem = bundle.method->expand(arena, &bundle.packed, bytes, &size);

@@ -68,9 +68,10 @@ static bool search_file(struct search *search, struct span file, const member_li
 }
 
 bool find_code_objects(struct job *job, const char *path, const void *data, size_t size,
-                       const member_list *members, code_object_list *found)
+                       const member_list *members, struct expansion *expansion, code_object_list *found)
 {
-    struct search search = {.job = job, .path = path, .found = found};
+    struct search search = {
+        .job = job, .path = path, .found = found, .expansions = expansion ? expansion->arena : NULL};
     struct span file = {data, size};
     uint32_t earlier = found->count;
     if (!search_file(&search, file, members)) {

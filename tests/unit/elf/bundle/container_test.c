@@ -22,7 +22,7 @@ static bool search(struct buffer file, code_object_list *found)
 {
     member_list members = {0};
     return (!is_archive(file.data, file.size) || archive_list(&job, "a", file.data, file.size, &members)) &&
-           find_code_objects(&job, "a", file.data, file.size, &members, found);
+           find_code_objects(&job, "a", file.data, file.size, &members, NULL, found);
 }
 
 static struct code_object *expect_objects(struct buffer file, unsigned count)
