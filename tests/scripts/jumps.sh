@@ -189,6 +189,20 @@ found <<'END'
     s_setpc_b64 s[4:5]
 END
 
+# Threaded code: the amount goes with the address that was taken last, and no other pairing leads to code.
+found <<'END'
+    s_cbranch_scc1 1f
+    s_getpc_b64 s[20:21]
+2:  s_mov_b32 s22, .La - 2b
+    s_branch 3f
+1:  s_getpc_b64 s[20:21]
+2:  s_mov_b32 s22, .Lb - 2b
+3:  ADD_AND_GO s22
+.La: s_endpgm
+.Lb: FAULT
+    s_endpgm
+END
+
 # A callee that has no symbol, as in a stripped library.
 lints "1 finding; 2 functions checked" "[exec-hazard]" <<'END'
     AIM 4, .Lhidden
@@ -210,3 +224,11 @@ exits 0 dis f.co -o again.s
 contains again.s "// v_accvgpr_write_b32 a1, v2"
 exits 0 -w again.s -o again.co
 same f.co again.co
+
+# A library's code objects are read one at a time, and each finding keeps its place.
+exits 0 --offload-arch=gfx90a --offload-arch=gfx908 --offload-compress -w f.s -o packed
+cat packed packed >library
+exits 1 lint library
+contains stderr "4 findings; 4 functions checked"
+contains stderr "library[0]:f+0x14: warning"
+contains stderr "library[3]:f+0x14: warning"

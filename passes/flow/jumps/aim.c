@@ -172,15 +172,18 @@ static bool has_lost_jump(const struct function *function, const struct trace *t
 }
 
 /* Large choices take long to follow, and mostly stand in registers that are dead. */
-static bool run_trace(struct aimer *aimer, bool has_contexts)
+static bool run_trace(struct aimer *aimer, enum contexts contexts)
 {
     arena_reset(aimer->arena);
     struct function scratch = *aimer->function;
     scratch.arena = aimer->arena;
-    if (!trace_jumps(&scratch, has_contexts, CHOOSE_FEW, &aimer->trace))
+    if (!trace_jumps(&scratch, contexts, CHOOSE_FEW, &aimer->trace))
         return false;
     struct trace finer;
-    if (has_lost_jump(&scratch, &aimer->trace) && trace_jumps(&scratch, has_contexts, CHOOSE_MANY, &finer))
+    if (has_lost_jump(&scratch, &aimer->trace) && trace_jumps(&scratch, contexts, CHOOSE_MANY, &finer))
+        aimer->trace = finer;
+    if (has_lost_jump(&scratch, &aimer->trace) &&
+        trace_jumps(&scratch, CONTEXTS_BY_LAST_PC, CHOOSE_FEW, &finer) && !has_lost_jump(&scratch, &finer))
         aimer->trace = finer;
     return true;
 }
@@ -222,7 +225,8 @@ void find_computed_targets(struct function *function)
         return;
     struct arena *arena = arena_child(function->arena);
     struct aimer aimer = {function, arena, .node_of.arena = arena};
-    if (!(function->local_calls != CALLS_RETURN && run_trace(&aimer, true)) && !run_trace(&aimer, false)) {
+    if (!(function->local_calls != CALLS_RETURN && run_trace(&aimer, CONTEXTS_BY_CALL)) &&
+        !run_trace(&aimer, CONTEXTS_NONE)) {
         for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++)
             node->is_lost = node->traits & (TRAIT_INDIRECT | TRAIT_CALL);
     } else if (function->local_calls == CALLS_COPY && aimer.trace.context_count > 1 && list_reached(&aimer)) {

@@ -38,7 +38,8 @@ struct tracer {
     struct trace *trace;
     struct scalar_machine machine;
     struct scalar_state at_entry;
-    bool has_contexts, is_impossible;
+    enum contexts kind;
+    bool is_impossible;
     bool *is_leader, *was_run; /* by node */
     VEC(struct context) contexts;
     VEC(struct start) starts;
@@ -78,13 +79,15 @@ static bool opens_context(const struct node *node)
 static uint32_t context_after(struct tracer *tracer, uint32_t context, uint32_t from, uint32_t to)
 {
     const bool opens = opens_context(&tracer->function->nodes[from]);
+    if (tracer->kind != CONTEXTS_BY_CALL)
+        return context;
     for (uint32_t open = context; open; open = tracer->contexts.at[open].caller) {
         const struct context *called = &tracer->contexts.at[open];
         if (opens ? called->call == from : called->call + 1 == to)
             return opens ? open : called->caller;
     }
     const uint32_t depth = tracer->contexts.at[context].depth;
-    if (!opens || !tracer->has_contexts || depth == MAX_DEPTH)
+    if (!opens || depth == MAX_DEPTH)
         return context;
     uint32_t *index = number_map_at(&tracer->context_at, spot_of(context, from));
     if (*index == NUMBER_ABSENT) {
@@ -248,6 +251,10 @@ static void run(struct tracer *tracer, spot place)
             branch(tracer, node, context_of(place), &test);
             return;
         }
+        if (node->action == DOES_GET_PC && tracer->kind == CONTEXTS_BY_LAST_PC) {
+            flow_to(tracer, spot_of((uint32_t)place + 1, (uint32_t)place + 1));
+            return;
+        }
         if (tracer->is_leader[(uint32_t)place + 1]) {
             flow_to(tracer, place + 1);
             return;
@@ -311,7 +318,7 @@ static void find_leaders_and_lanes(struct tracer *tracer)
     }
 }
 
-bool trace_jumps(const struct function *function, bool has_contexts, enum choosing choosing,
+bool trace_jumps(const struct function *function, enum contexts contexts, enum choosing choosing,
                  struct trace *trace)
 {
     struct arena *arena = function->arena;
@@ -320,7 +327,7 @@ bool trace_jumps(const struct function *function, bool has_contexts, enum choosi
                             arena,
                             trace,
                             machine_new(function, VALUES_UNSTRUCTURED),
-                            .has_contexts = has_contexts,
+                            .kind = contexts,
                             .is_leader = ARENA_ARRAY(arena, bool, function->node_count),
                             .was_run = ARENA_ARRAY(arena, bool, function->node_count),
                             .start_at.arena = arena,

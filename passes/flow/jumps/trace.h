@@ -36,11 +36,14 @@ struct aim {
 struct trace {
     VEC(struct aim) aims;
     struct number_map aim_at; /* by spot */
-    uint32_t context_count;
+    uint32_t context_count;   /* of those by call */
 };
 
+/* What is followed apart. Threaded code keeps values that go with the address which it last took. */
+enum contexts { CONTEXTS_NONE, CONTEXTS_BY_CALL, CONTEXTS_BY_LAST_PC };
+
 /* Lives in the function's arena. False if it would take too long. */
-bool trace_jumps(const struct function *function, bool has_contexts, enum choosing choosing,
+bool trace_jumps(const struct function *function, enum contexts contexts, enum choosing choosing,
                  struct trace *trace);
 
 /* NULL if control never gets there. */
