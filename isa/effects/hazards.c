@@ -1,205 +1,318 @@
-/* The table of hazards, and their cures. */
+/* The table of hazards. Its figures come from the "manually inserted wait states" and "required independent
+ * instructions" of AMD's ISA manuals, and from what LLVM's hazard recognizer pads. */
 #include "isa/effects/hazards.h"
 
 #include "base/vec.h"
 
-#define ON(feature) FEATURE_##feature
-#define ANY(roles)                                                                                           \
-    {                                                                                                        \
-        roles, 0, WORD_NONE                                                                                  \
-    }
-#define READS(roles, files)                                                                                  \
-    {                                                                                                        \
-        roles, PICK_READ | (files), WORD_NONE                                                                \
-    }
-#define WRITES(roles, files)                                                                                 \
-    {                                                                                                        \
-        roles, PICK_WRITTEN | (files), WORD_NONE                                                             \
-    }
-#define USES(roles, files)                                                                                   \
-    {                                                                                                        \
-        roles, PICK_USED | (files), WORD_NONE                                                                \
-    }
-#define DEPCTR(bits) .cure = CURE_DEPENDENCIES, .dependencies = (bits)
-#define WAITCNT(name) .cure = CURE_COUNTER, .counter = WORD_##name
-
-#define MEMORY (ROLE(VMEM) | ROLE(LDS))
-#define VECTOR (ROLE(VALU) | MEMORY | ROLE(EXPORT) | ROLE(PARAMETER_LOAD))
-#define COPY_OR_SPILL (ROLE(PLAIN_VALU) | MEMORY | ROLE(EXPORT))
-#define DRAINS_VALU (MEMORY | ROLE(EXPORT) | ROLE(AWAITS_VA_VDST))
-
-/* Operands of s_waitcnt_depctr, each named after what it waits for. */
-enum { VM_VSRC = 0xffe3, SA_SDST = 0xfffe, VA_VDST = 0x0fff, VA_SDST_AND_VCC = 0xf1fd };
-
-static const char valu_writes_exec[] = "a vector instruction writes exec here";
-
 // clang-format off
+#define ON(feature)         .needs = FEATURE_##feature
+#define NOT_ON(feature)     .lacks = FEATURE_##feature
+#define ANY(...)            {.roles = {__VA_ARGS__}}
+#define READS(files, ...)   {.roles = {__VA_ARGS__}, .pick = PICK_READ | (files)}
+#define WRITES(files, ...)  {.roles = {__VA_ARGS__}, .pick = PICK_WRITTEN | (files)}
+#define USES(files, ...)    {.roles = {__VA_ARGS__}, .pick = PICK_READ | PICK_WRITTEN | (files)}
+#define READS_AS(how, files, ...) {.roles = {__VA_ARGS__}, .pick = PICK_READ | (files), .use = AS_##how}
+#define DEPCTR(bits)        .cure = CURE_DEPENDENCIES, .dependencies = (bits)
+
+#define ON_CDNA1      ON(AGPRS), NOT_ON(UNIFIED_VGPRS)
+#define ON_CDNA2      ON(UNIFIED_VGPRS), NOT_ON(CDNA3)
+#define ON_CDNA3      ON(CDNA3), NOT_ON(CDNA4)
+#define ON_CDNA2_3    ON(UNIFIED_VGPRS), NOT_ON(CDNA4)
+
+#define VECTOR_MEMORY ROLE_VMEM, ROLE_DS
+#define BESIDE_MFMA   ROLE_PLAIN_VALU, VECTOR_MEMORY, ROLE_EXPORT
+#define VECTOR_WORK   ROLE_VALU, VECTOR_MEMORY, ROLE_EXPORT
+#define DRAINS_VALU   VECTOR_MEMORY, ROLE_EXPORT, ROLE_AWAITS_VA_VDST
+
+enum {
+    SGPR = PICK_SGPR, VCC = PICK_VCC, M0 = PICK_M0, VGPR = PICK_VGPR, AGPR = PICK_AGPR,
+    SCALAR = SGPR | VCC | M0, EXEC = PICK_NAMED_EXEC | PICK_HIDDEN_EXEC, VECTOR = VGPR | AGPR,
+};
+
+static const char valu_writes_exec[] = "a vector instruction writes exec here",
+                  export_reads_exec[] = "this export reads exec some time after it is issued",
+                  access_reads_exec[] = "this access reads exec some time after it is issued",
+                  sets_register[] = "the register is set here",
+                  sets_vskip[] = "VSKIP is set here",
+                  salu_writes_m0[] = "m0 is written here";
+
+static const char exec_under_export[] = "exec changes while an export may still be reading it",
+                  exec_under_access[] = "exec changes while a memory access may not have read it yet",
+                  sgpr_under_access[] = "an SGPR changes while a memory access may not have read it yet",
+                  stale_dpp[] = "DPP may read a VGPR's old value",
+                  stale_sgpr[] = "a vector instruction may read an SGPR's old value",
+                  stale_m0[] = "m0 may still have its old value",
+                  stale_part[] = "a vector instruction may see a VGPR before part of it is written",
+                  wide_store[] = "a VGPR changes while a wide store may not have read it yet",
+                  early_input[] = "a matrix instruction may read an input's old value",
+                  early_factor[] = "a matrix result is taken as a factor before it is complete",
+                  early_addend[] = "a matrix result is taken as the addend before it is complete",
+                  early_read[] = "a matrix result is read before it is complete",
+                  early_write[] = "a matrix result may arrive after this write, and replace it",
+                  addend_lost[] = "a register changes while a matrix instruction is still reading its addend",
+                  early_store[] = "a memory access may read a VGPR before v_accvgpr_read has written it",
+                  early_dot[] = "a dot product's result is used before it is complete",
+                  across_branch[] = "LDS and memory are accessed on opposite sides of a branch, and may clash",
+                  stale_mask[] = "an SGPR that was a lane mask may still have its old value",
+                  stale_pair[] = "an SGPR that a vector instruction has read may still have its old value";
+
 const struct hazard isa_hazards[] = {
-    {.first = ANY(ROLE(EXPORT)), .then = ANY(ROLE(WRITES_EXEC)), .ended_by = ROLE(AWAITS_EXPCNT), WAITCNT(EXPCNT),
-     .danger = "exec changes while an export may still be reading it",
-     .first_does = "this export reads exec some time after it is issued"},
-    {.first = ANY(ROLE(GDS)), .then = ANY(ROLE(WRITES_EXEC)), .ended_by = ROLE(AWAITS_EXPCNT), WAITCNT(EXPCNT)},
+    /* Exports. Where waits are inserted, the counters see to these. */
+    {.scope = FOR_LINT, .first = ANY(ROLE_EXPORT), .then = ANY(ROLE_WRITES_EXEC), .ended_by = {ROLE_AWAITS_EXPCNT},
+     .cure = CURE_EXPORTS, .is_about_exec = true, .danger = exec_under_export, .first_does = export_reads_exec},
+    {.scope = FOR_OUR_CODE, .first = ANY(ROLE_EXPORT, ROLE_GDS), .then = ANY(ROLE_WRITES_EXEC),
+     .ended_by = {ROLE_AWAITS_EXPCNT}, .cure = CURE_EXPORTS, .danger = exec_under_export},
 
-    /* GCN and CDNA */
-    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(DPP)), .wait_states = 5,
-     .danger = "this DPP instruction may still see the old exec", .first_does = valu_writes_exec},
-    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(VMEM)), .wait_states = 5},
-    {ON(MANUAL_WAIT_STATES), .first = WRITES(ROLE(VALU), PICK_SGPR), .then = READS(ROLE(VMEM), PICK_SGPR),
-     .wait_states = 5},
-    {ON(MANUAL_WAIT_STATES), .first = WRITES(ROLE(VALU), PICK_SGPR),
-     .then = {ROLE(SELECTS_LANE), PICK_READ | PICK_SGPR, WORD_SRC1}, .wait_states = 4},
-    {ON(MANUAL_WAIT_STATES), .first = WRITES(ROLE(VALU), PICK_SGPR),
-     .then = READS(ROLE(DIV_FMAS), PICK_SGPR | PICK_ONLY_MASKS), .wait_states = 4},
-    {ON(MANUAL_WAIT_STATES), .first = WRITES(VECTOR, PICK_VGPR), .then = USES(ROLE(DPP), PICK_VGPR), .wait_states = 2},
-    {ON(MANUAL_WAIT_STATES), ON(CDNA3), .first = {ROLE(WIDE_STORE), PICK_READ | PICK_VGPR, WORD_VDATA},
-     .then = WRITES(ROLE(VALU), PICK_VGPR), .wait_states = 1},
-    {ON(CDNA3), .first = {ROLE(WIDE_STORE), PICK_READ | PICK_VGPR, WORD_VDATA},
-     .then = WRITES(ROLE(VALU), PICK_VGPR), .wait_states = 2},
+    /* GCN and CDNA: the scalar unit */
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SETS_REGISTER), .then = ANY(ROLE_GETS_REGISTER, ROLE_SETS_REGISTER),
+     .relation = IF_SAME_HARDWARE_REGISTER, .wait_states = 2,
+     .danger = "a hardware register is used while it is being set", .first_does = sets_register},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SETS_TRAP_STATUS), .then = ANY(ROLE_LEAVES_TRAP), .wait_states = 1,
+     .danger = "the trap handler returns while TRAPSTS is being set", .first_does = sets_register},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SETS_VSKIP), .then = ANY(ROLE_GETS_MODE), .wait_states = 2,
+     .danger = "MODE may still show the old VSKIP", .first_does = sets_vskip},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SETS_VSKIP_IN_MODE), .then = ANY(VECTOR_WORK), .wait_states = 2,
+     .danger = "a vector instruction may still obey the old VSKIP", .first_does = sets_vskip},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SALU_WRITES_M0), .then = ANY(ROLE_SENDS_M0, ROLE_GDS),
+     .wait_states = 1, .danger = stale_m0, .first_does = salu_writes_m0},
+    {ON(M0_INDEX_HAZARD), .first = ANY(ROLE_SALU_WRITES_M0),
+     .then = ANY(ROLE_INDEXES_BY_M0, ROLE_INTERPOLATES, ROLE_READS_LDS_DIRECT, ROLE_LOADS_TO_LDS),
+     .wait_states = 1, .danger = stale_m0, .first_does = salu_writes_m0},
 
-    /* Matrix cores. Every product is given the time of the slowest. */
-    {ON(AGPRS), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(MATRIX)), .wait_states = 4,
+    /* GCN and CDNA: what the vector ALU writes */
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_DPP), .wait_states = 5,
+     .is_about_exec = true, .danger = "this DPP instruction may still see the old exec", .first_does = valu_writes_exec},
+    {ON(MANUAL_WAIT_STATES), .scope = FOR_INSERTION, .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_VMEM),
+     .wait_states = 5, .danger = "a memory access may still see the old exec"},
+    {ON(MANUAL_WAIT_STATES), .first = WRITES(SCALAR, ROLE_VALU), .then = READS(SCALAR, ROLE_VMEM), .wait_states = 5,
+     .danger = "a memory access may read an SGPR's old value"},
+    {ON(MANUAL_WAIT_STATES), .first = WRITES(SCALAR | EXEC, ROLE_VALU),
+     .then = READS_AS(SRC1, SCALAR | EXEC, ROLE_SELECTS_LANE), .wait_states = 4,
+     .danger = "a lane may be selected by an SGPR's old value"},
+    {ON(MANUAL_WAIT_STATES), .first = WRITES(VCC, ROLE_VALU), .then = READS_AS(MASK, VCC, ROLE_DIV_FMAS),
+     .wait_states = 4, .danger = "v_div_fmas may read the old vcc"},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_VCC), .then = ANY(ROLE_READS_VCCZ), .wait_states = 5,
+     .danger = "vccz may still have its old value", .first_does = "a vector instruction writes vcc here"},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_READS_EXECZ), .wait_states = 5,
+     .danger = "execz may still have its old value", .first_does = valu_writes_exec},
+    {ON(MANUAL_WAIT_STATES), .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_VALU),
+     .then = READS_AS(SRC0, VGPR, ROLE_DPP), .wait_states = 2, .danger = stale_dpp},
+    {ON(MANUAL_WAIT_STATES), .scope = FOR_INSERTION, .first = WRITES(VGPR, VECTOR_WORK), .then = USES(VGPR, ROLE_DPP),
+     .wait_states = 2, .danger = stale_dpp},
+
+    /* GCN and CDNA: memory */
+    {ON(MANUAL_WAIT_STATES), NOT_ON(CDNA3), .first = READS_AS(DATA, VECTOR, ROLE_WIDE_STORE),
+     .then = WRITES(VECTOR, ROLE_VALU), .wait_states = 1, .danger = wide_store},
+    {ON(CDNA3), .first = READS_AS(DATA, VECTOR, ROLE_WIDE_STORE), .then = WRITES(VECTOR, ROLE_VALU),
+     .wait_states = 2, .danger = wide_store},
+    {ON(XNACK), .needs_xnack = true, .scope = FOR_INSERTION, .shape = HAZARD_REPLAYED,
+     .first = USES(SCALAR, ROLE_SMEM), .then = ANY(ROLE_SMEM),
+     .danger = "a page fault could not replay this run of scalar accesses"},
+    {ON(MANUAL_WAIT_STATES), .needs_xnack = true, .scope = FOR_INSERTION, .shape = HAZARD_REPLAYED,
+     .first = USES(VECTOR, ROLE_VMEM), .then = ANY(ROLE_VMEM),
+     .danger = "a page fault could not replay this run of vector accesses"},
+
+    /* Every CDNA. MIOpen's kernels rely on a scalar write of exec taking the vector one's place. */
+    {ON(AGPRS), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_MFMA), .wait_states = 4, .is_about_exec = true,
+     .excused_by = {ROLE_SALU_WRITES_EXEC},
      .danger = "this matrix instruction may still see the old exec", .first_does = valu_writes_exec},
-    {ON(AGPRS), .first = WRITES(ROLE(MATRIX), PICK_VGPR), .then = USES(COPY_OR_SPILL, PICK_VGPR), .wait_states = 20},
-    {ON(AGPRS), .first = {ROLE(MATRIX), PICK_READ | PICK_VGPR, WORD_SRC2},
-     .then = WRITES(COPY_OR_SPILL, PICK_VGPR), .wait_states = 20},
-    {ON(AGPRS), .first = WRITES(ROLE(DOT), PICK_VGPR), .then = USES(COPY_OR_SPILL, PICK_VGPR), .wait_states = 3},
-    {ON(AGPRS), .first = WRITES(ROLE(PLAIN_VALU), PICK_VGPR), .then = READS(ROLE(MATRIX), PICK_VGPR), .wait_states = 2},
 
-    /* CDNA 3 and 4 */
-    {ON(CDNA3), .first = ANY(ROLE(VALU_WRITES_EXEC)), .then = ANY(ROLE(READS_LANE) | ROLE(SELECTS_LANE)),
-     .wait_states = 4, .danger = "this lane move comes too soon after a change of exec", .first_does = valu_writes_exec},
-    {ON(CDNA3), .first = WRITES(ROLE(VALU), PICK_SGPR), .then = READS(ROLE(VALU), PICK_SGPR), .wait_states = 2},
-    {ON(CDNA3), .first = WRITES(ROLE(VALU), PICK_VGPR), .then = READS(ROLE(READS_LANE), PICK_VGPR), .wait_states = 1},
-    {ON(CDNA3), .first = WRITES(ROLE(TRANSCENDENTAL) | ROLE(WRITES_16_BITS), PICK_VGPR),
-     .then = READS(ROLE(VALU), PICK_VGPR), .wait_states = 1},
-    {ON(CDNA4), .first = ANY(ROLE(CMPX)), .then = ANY(ROLE(PERMUTES_LANES)), .wait_states = 4,
+    /* CDNA 1, whose matrix core has registers of its own */
+    {ON_CDNA1, .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_AGPR_WRITE), .wait_states = 4,
+     .is_about_exec = true, .danger = "this move may still see the old exec", .first_does = valu_writes_exec},
+    {ON_CDNA1, .first = WRITES(VGPR, ROLE_VALU), .then = READS(VGPR, ROLE_MFMA, ROLE_AGPR_WRITE),
+     .wait_states = 2, .danger = early_input},
+    {ON_CDNA1, .first = WRITES(AGPR, ROLE_AGPR_WRITE), .then = READS_AS(FACTOR, AGPR, ROLE_MFMA, ROLE_AGPR_READ),
+     .wait_states = 3, .danger = "an AGPR may still have its old value"},
+    {ON_CDNA1, .first = WRITES(AGPR, ROLE_AGPR_WRITE), .then = READS_AS(ADDEND, AGPR, ROLE_MFMA),
+     .wait_states = 1, .danger = early_input},
+    {ON_CDNA1, .first = WRITES(AGPR, ROLE_MFMA), .then = READS_AS(FACTOR, AGPR, ROLE_MFMA),
+     .wait_states = 4, .danger = early_factor},
+    {ON_CDNA1, .first = WRITES(AGPR, ROLE_MFMA), .then = READS_AS(ADDEND, AGPR, ROLE_MFMA),
+     .relation = IF_OTHER_RANGE, .wait_states = 2, .danger = early_addend},
+    {ON_CDNA1, .first = WRITES(AGPR, ROLE_MFMA), .then = READS(AGPR, ROLE_AGPR_READ),
+     .by_passes = {4, 0, 10, 18}, .danger = early_read},
+    {ON_CDNA1, .first = WRITES(AGPR, ROLE_MFMA), .then = WRITES(AGPR, ROLE_AGPR_WRITE),
+     .by_passes = {1, 0, 7, 15}, .danger = early_write},
+    {ON_CDNA1, .first = READS_AS(ADDEND, AGPR, ROLE_MFMA), .then = WRITES(AGPR, ROLE_AGPR_WRITE),
+     .by_passes = {0, 0, 5, 13}, .danger = addend_lost},
+    /* Only LLVM knows this one, and MIOpen's kernels break it for the later dwords of a store. */
+    {ON_CDNA1, .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_AGPR_READ), .then = READS(VGPR, VECTOR_MEMORY),
+     .relation = IF_SAME_START, .wait_states = 2, .danger = early_store},
+    {ON_CDNA1, .scope = FOR_INSERTION, .first = WRITES(VGPR, ROLE_AGPR_READ),
+     .then = READS(VGPR, VECTOR_MEMORY), .wait_states = 2, .danger = early_store},
+    {ON_CDNA1, .scope = FOR_INSERTION, .first = WRITES(VGPR, ROLE_VALU),
+     .between = ANY(ROLE_AGPR_READ, ROLE_AGPR_WRITE), .then = READS(VGPR, VECTOR_MEMORY), .wait_states = 2,
+     .danger = "after an AGPR move, a memory access may read a VGPR's old value"},
+
+    /* CDNA 2 on: what comes before a product, and dot products */
+    {ON(UNIFIED_VGPRS), .first = {{ROLE_PLAIN_VALU}, PICK_WRITTEN | VECTOR, .unless = ROLE_DOT},
+     .then = READS(VECTOR, ROLE_MFMA), .wait_states = 2, .danger = early_input},
+    {ON(UNIFIED_VGPRS), .first = WRITES(VGPR, ROLE_DOT), .then = USES(VGPR, BESIDE_MFMA), .relation = IF_OTHER_OPCODE,
+     .wait_states = 3, .danger = early_dot},
+    {ON(UNIFIED_VGPRS), .first = WRITES(VGPR, ROLE_DOT), .then = READS_AS(FACTOR, VGPR, ROLE_DOT), .wait_states = 3,
+     .danger = early_dot},
+    {ON(UNIFIED_VGPRS), .scope = FOR_INSERTION, .first = WRITES(VGPR, ROLE_DOT), .then = USES(VGPR, ROLE_MFMA),
+     .wait_states = 3, .danger = early_dot},
+
+    /* CDNA 2 on: XDL products, which are all but those of doubles and, from CDNA 3 on, of singles */
+    {ON(UNIFIED_VGPRS), .first = READS_AS(ADDEND, VECTOR, ROLE_XDL), .then = WRITES(VECTOR, BESIDE_MFMA),
+     .by_passes = {1, 3, 7, 15}, .danger = addend_lost},
+#define RESULT_ROWS(kind, where, ...)                                                                                \
+    {where, .first = WRITES(VECTOR, kind), .then = READS(VECTOR, BESIDE_MFMA),                                       \
+     .by_passes = {__VA_ARGS__}, .danger = early_read},                                                              \
+    {where, .first = WRITES(VECTOR, kind), .then = WRITES(VECTOR, BESIDE_MFMA),                                      \
+     .by_passes = {__VA_ARGS__}, .danger = early_write},                                                             \
+    {where, .first = WRITES(VECTOR, kind), .then = READS_AS(FACTOR, VECTOR, ROLE_MFMA),                              \
+     .by_passes = {__VA_ARGS__}, .danger = early_factor}
+#define ADDEND_ROW(kind, overlap, ...)                                                                               \
+    .first = WRITES(VECTOR, kind), .then = READS_AS(ADDEND, VECTOR, __VA_ARGS__), .relation = (overlap),             \
+    .danger = early_addend
+    RESULT_ROWS(ROLE_XDL, ON_CDNA2_3, 5, 7, 11, 19),
+    RESULT_ROWS(ROLE_XDL, ON(CDNA4), 5, 8, 12, 20),
+    {ON_CDNA2,   ADDEND_ROW(ROLE_XDL, IF_OTHER_RANGE, ROLE_XDL),               .by_passes = {2, 0, 8, 16}},
+    {ON_CDNA2,   ADDEND_ROW(ROLE_XDL, IF_OTHER_RANGE, ROLE_DGEMM),             .by_passes = {3, 0, 9, 17}},
+    {ON_CDNA3,   ADDEND_ROW(ROLE_XDL, IF_OTHER_RANGE, ROLE_MFMA),              .by_passes = {3, 5, 9, 17}},
+    {ON(CDNA4), ADDEND_ROW(ROLE_XDL, IF_OTHER_RANGE, ROLE_XDL),               .by_passes = {4, 6, 10, 18}},
+    {ON(CDNA4), ADDEND_ROW(ROLE_XDL, IF_OTHER_RANGE, ROLE_SGEMM, ROLE_DGEMM), .by_passes = {3, 6, 10, 18}},
+    {ON(CDNA3), ADDEND_ROW(ROLE_MFMA, IF_SAME_RANGE, ROLE_MFMA),              .by_passes = {2, 0, 0, 0}},
+
+    /* CDNA 3 on: products of singles */
+    RESULT_ROWS(ROLE_SGEMM, ON(CDNA3), 4, 6, 10, 18),
+    {ON(CDNA3), ADDEND_ROW(ROLE_SGEMM, IF_OTHER_RANGE, ROLE_SGEMM, ROLE_DGEMM), .by_passes = {2, 4, 8, 16}},
+
+    /* CDNA 2 on: products of doubles */
+    {ON_CDNA2,           ADDEND_ROW(ROLE_DGEMM, IF_OTHER_RANGE, ROLE_DGEMM),             .by_passes = {0, 4, 9, 0}},
+    {ON(CDNA3),         ADDEND_ROW(ROLE_DGEMM, IF_OTHER_RANGE, ROLE_SGEMM, ROLE_DGEMM), .by_passes = {0, 4, 9, 17}},
+    {ON(UNIFIED_VGPRS), ADDEND_ROW(ROLE_DGEMM, IF_SAME_RANGE, ROLE_DGEMM),              .by_passes = {0, 4, 0, 0}},
+    {ON(UNIFIED_VGPRS), .first = WRITES(VECTOR, ROLE_DGEMM), .then = READS_AS(FACTOR, VECTOR, ROLE_MFMA),
+     .by_passes = {0, 6, 11, 19}, .danger = early_factor},
+    {ON(UNIFIED_VGPRS), .first = WRITES(VECTOR, ROLE_DGEMM), .then = READS(VECTOR, ROLE_PLAIN_VALU),
+     .by_passes = {0, 6, 11, 19}, .danger = early_read},
+    {ON(UNIFIED_VGPRS), .first = WRITES(VECTOR, ROLE_DGEMM), .then = READS(VECTOR, VECTOR_MEMORY),
+     .by_passes = {0, 9, 18, 18}, .danger = early_read},
+    {ON(UNIFIED_VGPRS), .first = WRITES(VECTOR, ROLE_DGEMM), .then = WRITES(VECTOR, BESIDE_MFMA),
+     .by_passes = {0, 6, 11, 11}, .danger = early_write},
+    {ON(UNIFIED_VGPRS), .scope = FOR_INSERTION, .first = ANY(ROLE_DGEMM), .then = ANY(ROLE_DOUBLE_FMA),
+     .wait_states = 2, .danger = "a product of doubles still has the multiplier"},
+    {ON_CDNA2, .scope = FOR_INSERTION, .first = WRITES(VECTOR, ROLE_VALU), .between = ANY(ROLE_DGEMM),
+     .then = READS(VECTOR, VECTOR_MEMORY), .wait_states = 2,
+     .danger = "after a product of doubles, a memory access may read a VGPR's old value"},
+
+    /* CDNA 3 and 4: from one vector instruction to the next */
+    {ON(CDNA3), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_READS_LANE, ROLE_SELECTS_LANE), .wait_states = 4,
+     .is_about_exec = true, .danger = "this lane move comes too soon after a change of exec", .first_does = valu_writes_exec},
+    {ON(CDNA3), .scope = FOR_LINT, .first = WRITES(SCALAR | EXEC, ROLE_VALU),
+     .then = READS_AS(NUMBER, SCALAR | PICK_NAMED_EXEC, ROLE_VALU), .wait_states = 2, .danger = stale_sgpr},
+    {ON(CDNA3), .scope = FOR_INSERTION, .first = WRITES(SCALAR | EXEC, ROLE_VALU),
+     .then = READS(SCALAR | PICK_NAMED_EXEC, ROLE_VALU), .wait_states = 2, .danger = stale_sgpr},
+    {ON(CDNA3), .first = WRITES(VGPR, ROLE_VALU), .then = READS(VGPR, ROLE_READS_LANE), .wait_states = 1,
+     .danger = "a lane move may read a VGPR's old value"},
+    {ON(CDNA3), .first = WRITES(VGPR, ROLE_TRANSCENDENTAL),
+     .then = {{ROLE_VALU}, PICK_READ | VGPR, .unless = ROLE_TRANSCENDENTAL}, .wait_states = 1,
+     .danger = "a transcendental result is read before it is complete"},
+    {ON(CDNA3), .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_SHIFTS_RESULT), .then = READS(VGPR, ROLE_VALU),
+     .wait_states = 1, .danger = stale_part},
+    {ON(CDNA3), .scope = FOR_INSERTION, .first = WRITES(VGPR, ROLE_SHIFTS_RESULT), .then = USES(VGPR, ROLE_VALU),
+     .wait_states = 1, .danger = stale_part},
+    {ON(CDNA4), .first = ANY(ROLE_CMPX), .then = ANY(ROLE_PERMUTES_LANES), .wait_states = 4, .is_about_exec = true,
      .danger = "this lane swap may still see the old exec", .first_does = valu_writes_exec},
-    {ON(CDNA4), .first = WRITES(ROLE(VALU), PICK_VGPR), .then = READS(ROLE(PERMUTES_LANES), PICK_VGPR),
-     .wait_states = 2},
+    {ON(CDNA4), .first = WRITES(VGPR, ROLE_VALU), .then = READS(VGPR, ROLE_PERMUTES_LANES), .wait_states = 2,
+     .danger = "a lane swap may read a VGPR's old value"},
 
-    /* RDNA 1. The first row is the part of the second that compilers heed. */
-    {ON(LATE_SGPR_READ_HAZARD), .first = ANY(MEMORY), .then = ANY(ROLE(NAMES_EXEC_AS_RESULT)),
-     .shape = HAZARD_UNFINISHED,
-     .ended_by = ROLE(VALU) | ROLE(AWAITS_VM_VSRC), DEPCTR(VM_VSRC),
-     .danger = "exec changes while a memory access may not have read it yet",
-     .first_does = "this access reads exec some time after it is issued"},
-    {ON(LATE_SGPR_READ_HAZARD), .first = READS(MEMORY, PICK_SGPR | PICK_EXEC),
-     .then = WRITES(ROLE(SALU) | ROLE(SMEM), PICK_SGPR | PICK_EXEC),
-     .ended_by = ROLE(VALU) | ROLE(AWAITS_VM_VSRC), DEPCTR(VM_VSRC)},
-    {ON(EXEC_OVERTAKE_HAZARD), .first = ANY(ROLE(NON_VALU_READS_EXEC)), .then = ANY(ROLE(VALU_WRITES_EXEC)),
-     .ended_by = ROLE(VALU_WRITES_SGPR) | ROLE(AWAITS_SA_SDST), DEPCTR(SA_SDST),
+    /* RDNA 1: memory reads its SGPRs late. For lint, an access that has been waited for has read them. */
+#define EXEC_UNDER_ACCESS                                                                                            \
+    ON(LATE_SGPR_READ_HAZARD), .scope = FOR_LINT, .then = ANY(ROLE_NAMES_EXEC_AS_RESULT), DEPCTR(VM_VSRC),           \
+    .is_about_exec = true, .danger = exec_under_access, .first_does = access_reads_exec
+    {EXEC_UNDER_ACCESS, .first = {{ROLE_DS}}, .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_LGKMCNT}},
+    {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_LOAD}, .unless = ROLE_FLAT},
+     .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_VMCNT}},
+    {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_STORE}, .unless = ROLE_FLAT},
+     .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_VSCNT}},
+    {EXEC_UNDER_ACCESS, .first = {{ROLE_FLAT}}, .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_MEMORY}},
+    {ON(LATE_SGPR_READ_HAZARD), .scope = FOR_LINT, .first = READS(SCALAR, VECTOR_MEMORY),
+     .then = WRITES(SCALAR, ROLE_SALU, ROLE_SMEM), .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_MEMORY},
+     DEPCTR(VM_VSRC), .danger = sgpr_under_access},
+    {ON(LATE_SGPR_READ_HAZARD), .scope = FOR_INSERTION, .first = READS(SCALAR | EXEC, VECTOR_MEMORY),
+     .then = WRITES(SCALAR | PICK_NAMED_EXEC, ROLE_SALU, ROLE_SMEM),
+     .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_ALL}, DEPCTR(VM_VSRC), .danger = sgpr_under_access},
+    {ON(LATE_SGPR_READ_HAZARD), .scope = FOR_OUR_CODE, .first = ANY(VECTOR_MEMORY), .then = ANY(ROLE_SALU_WRITES_EXEC),
+     .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_ALL}, DEPCTR(VM_VSRC), .danger = exec_under_access},
+    {ON(LATE_SGPR_READ_HAZARD), .first = READS(SCALAR, ROLE_SMEM), .then = WRITES(SCALAR, ROLE_VALU),
+     .ended_by = {ROLE_SCALAR_WORK, ROLE_AWAITS_LGKMCNT}, .cure = CURE_SCALAR_MOVE,
+     .danger = "an SGPR changes while a scalar load may not have read it yet"},
+
+    /* RDNA 1 and 2: the rest */
+    {ON(EXEC_OVERTAKE_HAZARD), .first = ANY(ROLE_NON_VALU_READS_EXEC), .then = ANY(ROLE_VALU_WRITES_EXEC),
+     .ended_by = {ROLE_VALU_WRITES_SCALAR, ROLE_AWAITS_SA_SDST}, DEPCTR(SA_SDST), .is_about_exec = true,
      .danger = "this write to exec may overtake an earlier read of it",
      .first_does = "this instruction reads exec, and may get the new value"},
-    {ON(LATE_SGPR_READ_HAZARD), .first = READS(ROLE(SMEM), PICK_SGPR), .then = WRITES(ROLE(VALU), PICK_SGPR),
-     .ended_by = ROLE(SCALAR_RESULT) | ROLE(AWAITS_LGKMCNT), .cure = CURE_SCALAR_MOVE},
-    {ON(LDS_BRANCH_HAZARD), .first = ANY(ROLE(LDS)), .between = ROLE(BRANCH), .then = ANY(ROLE(VMEM)),
-     .ended_by = ROLE(VMEM) | ROLE(AWAITS_VSCNT), .cure = CURE_STORES},
-    {ON(LDS_BRANCH_HAZARD), .first = ANY(ROLE(VMEM)), .between = ROLE(BRANCH), .then = ANY(ROLE(LDS)),
-     .ended_by = ROLE(LDS) | ROLE(AWAITS_VSCNT), .cure = CURE_STORES},
-    {ON(CMPX_PERMLANE_HAZARD), .first = ANY(ROLE(CMPX)), .then = ANY(ROLE(PERMUTES_LANES)),
-     .ended_by = ROLE(WORKING_VALU), .cure = CURE_VECTOR_MOVE,
+    {ON(LDS_BRANCH_HAZARD), .first = ANY(ROLE_DS), .between = ANY(ROLE_BRANCH), .then = ANY(ROLE_VMEM_ACCESS),
+     .ended_by = {ROLE_DS, ROLE_VMEM_ACCESS, ROLE_CACHE_CONTROL, ROLE_AWAITS_VSCNT}, .cure = CURE_STORES,
+     .danger = across_branch, .first_does = "LDS is accessed here"},
+    {ON(LDS_BRANCH_HAZARD), .first = ANY(ROLE_VMEM_ACCESS), .between = ANY(ROLE_BRANCH), .then = ANY(ROLE_DS),
+     .ended_by = {ROLE_DS, ROLE_VMEM_ACCESS, ROLE_CACHE_CONTROL, ROLE_AWAITS_VSCNT}, .cure = CURE_STORES,
+     .danger = across_branch, .first_does = "memory is accessed here"},
+    {ON(LONG_IMAGE_HAZARD), .first = ANY(ROLE_LONG_IMAGE), .then = ANY(ROLE_UNALIGNED_BUFFER), .wait_states = 1,
+     .danger = "a buffer access with bit 1 or 2 set in its offset goes wrong after a long image instruction",
+     .first_does = "this has six or more separate addresses"},
+    {ON(DENORM_MODE_HAZARD), .first = ANY(ROLE_FLOAT_ATOMIC), .then = ANY(ROLE_SETS_DENORM_MODE), .wait_states = 3,
+     .ended_by = {ROLE_VALU, ROLE_AWAITS_MEMORY}, .danger = "a float atomic may get the new denormal mode",
+     .first_does = "this atomic reads the mode some time after it is issued"},
+    {ON(CMPX_PERMLANE_HAZARD), .first = ANY(ROLE_CMPX), .then = ANY(ROLE_PERMUTES_LANES),
+     .ended_by = {ROLE_WORKING_VALU}, .cure = CURE_VECTOR_MOVE, .is_about_exec = true,
      .danger = "this lane permutation may still see the old exec",
      .first_does = "exec is written here, and no vector instruction other than v_nop follows"},
 
-    /* RDNA 3 */
-    {ON(FORWARDING_HAZARD), .wave64_only = true, .first = WRITES(ROLE(VALU), PICK_VGPR),
-     .between = ROLE(SALU_WRITES_EXEC),
-     .then = READS(ROLE(VALU), PICK_VGPR), .shape = HAZARD_FORWARDING, .ended_by = DRAINS_VALU, DEPCTR(VA_VDST),
+    /* RDNA 3 and 4: VGPRs */
+    {ON(FORWARDING_HAZARD), .wave64_only = true, .shape = HAZARD_FORWARDING, .first = WRITES(VGPR, ROLE_VALU),
+     .between = ANY(ROLE_SALU_WRITES_EXEC), .then = READS(VGPR, ROLE_VALU), .ended_by = {DRAINS_VALU},
+     .valus = FORWARDING_WRITE_GAP + FORWARDING_READ_GAP + 2, DEPCTR(VA_VDST), .is_about_exec = true,
      .danger = "this reads VGPRs written just before and just after a change of exec, and may get stale lanes",
      .first_does = "one source is written here, under the old exec"},
-    {ON(MASK_WRITE_HAZARD), .wave64_only = true, .first = READS(ROLE(VALU), PICK_SGPR | PICK_ONLY_MASKS),
-     .then = WRITES(ROLE(SALU), PICK_SGPR), .shape = HAZARD_CURED_AFTER, DEPCTR(SA_SDST)},
-    {ON(MASK_WRITE_HAZARD), .wave64_only = true, .first = READS(ROLE(VALU), PICK_SGPR | PICK_ONLY_MASKS),
-     .then = WRITES(ROLE(VECTOR_COMPARE), PICK_SGPR), .shape = HAZARD_CURED_AFTER, DEPCTR(VA_SDST_AND_VCC)},
-    {ON(TRANSCENDENTAL_HAZARD), .first = WRITES(ROLE(TRANSCENDENTAL), PICK_VGPR), .then = READS(ROLE(VALU), PICK_VGPR),
-     .valus = 6, .ended_by = DRAINS_VALU, DEPCTR(VA_VDST)},
-    {ON(PARAMETER_LOAD_HAZARD), .first = USES(ROLE(VALU), PICK_VGPR), .then = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR),
-     .valus = 15, .ended_by = DRAINS_VALU, DEPCTR(VA_VDST)},
-    {ON(PARAMETER_LOAD_HAZARD), .first = USES(MEMORY, PICK_VGPR), .then = WRITES(ROLE(PARAMETER_LOAD), PICK_VGPR),
-     .ended_by = ROLE(VALU) | ROLE(EXPORT) | ROLE(AWAITS_VM_VSRC), DEPCTR(VM_VSRC)},
+    {ON(TRANSCENDENTAL_HAZARD), .first = WRITES(VGPR, ROLE_TRANSCENDENTAL), .then = READS(VGPR, ROLE_VALU),
+     .valus = 6, .transcendentals = 2, .ended_by = {DRAINS_VALU}, DEPCTR(VA_VDST),
+     .danger = "a transcendental result is read before it is complete"},
+    {ON(WMMA_HAZARD), .first = WRITES(VGPR, ROLE_WMMA), .then = READS_AS(FACTOR, VGPR, ROLE_WMMA), .valus = 1,
+     .cure = CURE_VECTOR_NOP, .danger = early_factor},
+    {ON(PARAMETER_LOAD_HAZARD), .shape = HAZARD_COUNTED, .first = USES(VGPR, ROLE_VALU),
+     .then = WRITES(VGPR, ROLE_PARAMETER_LOAD), .valus = MAX_VALUS, .ended_by = {DRAINS_VALU},
+     DEPCTR(VA_VDST),
+     .danger = "a parameter load may overwrite a VGPR that a vector instruction still uses"},
+    {ON(PARAMETER_LOAD_HAZARD), .first = USES(VGPR, VECTOR_MEMORY),
+     .then = {{ROLE_PARAMETER_LOAD}, PICK_WRITTEN | VGPR, .unless = ROLE_AWAITS_VM_VSRC},
+     .ended_by = {ROLE_VALU, ROLE_EXPORT, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_ALL}, .excused_by = {ROLE_AWAITS_MEMORY},
+     DEPCTR(VM_VSRC), .danger = "a parameter load may overwrite a VGPR that a memory access still uses"},
+    {ON(DEALLOC_HAZARD), .scope = FOR_INSERTION, .first = {{ROLE_ANY}, .unless = ROLE_NOP},
+     .then = ANY(ROLE_FREES_VGPRS), .wait_states = 1, .danger = "a wait state must precede the release of the VGPRs"},
+
+    /* RDNA 3: a lane mask is written again */
+#define MASK_ROW                                                                                                     \
+    ON(MASK_WRITE_HAZARD), .wave64_only = true, .shape = HAZARD_REWRITTEN,                                           \
+    .first = READS_AS(MASK, SGPR | VCC, ROLE_VALU), .danger = stale_mask
+#define SALU_REWRITES   .between = WRITES(SGPR | VCC, ROLE_SALU), DEPCTR(SA_SDST)
+#define VALU_REWRITES   .between = WRITES(SGPR, ROLE_VALU), DEPCTR(VA_SDST)
+#define VCC_REWRITTEN   .between = WRITES(VCC, ROLE_VALU), DEPCTR(VA_VCC)
+#define THEN(...)       .then = READS(SGPR | VCC, __VA_ARGS__)
+    {MASK_ROW, .scope = FOR_LINT, SALU_REWRITES, THEN(ROLE_SALU),
+     .ended_by = {ROLE_AWAITS_SA_SDST}, .forgotten_after = {ROLE_VALU_READS_SCALAR}},
+    {MASK_ROW, .scope = FOR_INSERTION, SALU_REWRITES, THEN(ROLE_SALU, ROLE_VALU), .ended_by = {ROLE_AWAITS_SA_SDST}},
+    {MASK_ROW, .scope = FOR_INSERTION, VALU_REWRITES, THEN(ROLE_VALU),
+     .ended_by = {ROLE_AWAITS_VA_SDST, ROLE_SALU_READS_SGPR}},
+    {MASK_ROW, .scope = FOR_INSERTION, VCC_REWRITTEN, THEN(ROLE_VALU),
+     .ended_by = {ROLE_AWAITS_VA_VCC, ROLE_SALU_READS_VCC}},
+
+    /* RDNA 4: any SGPR that a vector instruction has read is written again */
+#define PAIR_ROW                                                                                                     \
+    ON(SGPR_READ_HAZARD), .shape = HAZARD_REWRITTEN, .watches_pairs = true,                                          \
+    .first = READS(SGPR | VCC, ROLE_VALU), .excused_by = {ROLE_VMEM}, .danger = stale_pair
+    {PAIR_ROW, SALU_REWRITES, THEN(ROLE_SALU, ROLE_VALU),
+     .ended_by = {ROLE_AWAITS_SA_SDST, ROLE_SMEM, ROLE_VMEM_BY_DESCRIPTOR}},
+    {PAIR_ROW, VALU_REWRITES, THEN(ROLE_VALU),
+     .ended_by = {ROLE_AWAITS_VA_SDST, ROLE_SALU_READS_SGPR, ROLE_SMEM, ROLE_VMEM_BY_DESCRIPTOR}},
+    {PAIR_ROW, VCC_REWRITTEN, THEN(ROLE_VALU),
+     .ended_by = {ROLE_AWAITS_VA_VCC, ROLE_SALU_READS_VCC, ROLE_SMEM, ROLE_VMEM_BY_DESCRIPTOR}},
 };
 // clang-format on
 
 const unsigned isa_hazard_count = COUNT_OF(isa_hazards);
-_Static_assert(COUNT_OF(isa_hazards) <= MAX_HAZARDS, "MAX_HAZARDS is too small");
-
-bool hazard_applies(const struct hazard *hazard, const struct target *target)
-{
-    return processor_meets(target->processor, hazard->needs, hazard->lacks) &&
-           (!hazard->wave64_only || target->wave_size == 64);
-}
-
-static unsigned file_of(unsigned reg)
-{
-    if (reg >= REG_V0)
-        return PICK_VGPR;
-    if (reg == REG_EXEC_LO || reg == REG_EXEC_HI)
-        return PICK_EXEC;
-    return reg < REG_ELSEWHERE && reg != REG_NULL ? PICK_SGPR : 0;
-}
-
-bool hazard_picks(const struct hazard_side *side, const struct operand *operand)
-{
-    unsigned access = (operand->reads ? PICK_READ : 0) | (operand->writes ? PICK_WRITTEN : 0);
-    return operand->kind == OPERAND_REGISTER && side->pick & access &&
-           side->pick & file_of(operand->reg.first) &&
-           (operand->is_mask || !(side->pick & PICK_ONLY_MASKS)) &&
-           (side->field == WORD_NONE || side->field == operand->field);
-}
-
-static struct argument integer(int64_t value)
-{
-    return (struct argument){.kind = ARG_INTEGER, .integer = value};
-}
-
-static struct argument dword(uint16_t reg)
-{
-    return (struct argument){.kind = ARG_REGISTER, .reg = {reg, 1, HALF_NONE}};
-}
-
-static unsigned build_nops(const struct target *target, unsigned missing, struct instruction *out)
-{
-    enum { LONGEST_NOP = 8 };
-    unsigned length = 0;
-    while (missing) {
-        unsigned now = missing < LONGEST_NOP ? missing : LONGEST_NOP;
-        struct argument extra = integer(now - 1);
-        length += isa_build(target, OP_S_NOP, &extra, 1, &out[length]);
-        missing -= now;
-    }
-    return length;
-}
-
-unsigned hazard_cure(const struct hazard *hazard, const struct target *target, const struct operand *operands,
-                     unsigned missing, struct instruction out[MAX_CURE_LENGTH])
-{
-    struct argument zero = integer(0), bits = integer(hazard->dependencies);
-    struct argument counter = {.kind = ARG_CALL, .word = hazard->counter, .count = 1, .items = &zero};
-    struct argument pair[] = {dword(REG_NULL), zero};
-    switch (hazard->cure) {
-    case CURE_COUNTER:
-        return isa_build(target, OP_S_WAITCNT, &counter, 1, out);
-    case CURE_DEPENDENCIES:
-        return isa_build(target, OP_S_WAITCNT_DEPCTR, &bits, 1, out);
-    case CURE_STORES:
-        return isa_build(target, OP_S_WAITCNT_VSCNT, pair, 2, out);
-    case CURE_SCALAR_MOVE:
-        return isa_build(target, OP_S_MOV_B32, pair, 2, out);
-    case CURE_VECTOR_MOVE:
-        pair[0] = pair[1] = dword(operands[1].reg.first);
-        return isa_build(target, OP_V_MOV_B32, pair, 2, out);
-    default:
-        return build_nops(target, missing, out);
-    }
-}
-
-bool hazard_merge_cures(struct instruction *into, const struct instruction *more)
-{
-    enum opcode opcode = isa_opcode(into);
-    if (opcode != isa_opcode(more) || opcode == OP_S_NOP)
-        return false;
-    if (opcode != OP_S_WAITCNT && opcode != OP_S_WAITCNT_DEPCTR)
-        return into->words[0] == more->words[0];
-    into->words[0] &= more->words[0]; /* a cure's counters are either 0 or all ones */
-    return true;
-}

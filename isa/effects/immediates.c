@@ -47,6 +47,11 @@ bool isa_message_is_per_wave(const struct target *target, const struct instructi
            message == WORD_MSG_GS_ALLOC_REQ || message == WORD_MSG_ORDERED_PS_DONE;
 }
 
+bool isa_frees_vgprs(const struct target *target, const struct instruction *message)
+{
+    return message_of(target, message) == WORD_MSG_DEALLOC_VGPRS;
+}
+
 bool isa_enters_ordered_section(const struct target *target, const struct instruction *instruction)
 {
     enum { FIRST_PACKER_BIT = 24, PACKERS = 2 }; /* of MODE, where there is no POPS_PACKER */

@@ -11,11 +11,12 @@ enum export_kind isa_export_kind(const struct target *target, const struct instr
 int64_t isa_memory_offset(const struct instruction *instruction);
 /* Whether the message is about the wave as a whole, and so is due whatever exec holds. */
 bool isa_message_is_per_wave(const struct target *target, const struct instruction *instruction);
+bool isa_frees_vgprs(const struct target *target, const struct instruction *message);
 
 /* The register that `s_setreg` or `s_getreg` names, and the first of its bits that it reaches. */
 struct hardware_field {
     enum word name;
-    unsigned offset;
+    unsigned number, offset;
 };
 struct hardware_field isa_hardware_field(const struct target *target, const struct instruction *instruction);
 

@@ -102,6 +102,11 @@ uint32_t isa_field(const struct instruction *instruction, enum word field)
     return field_value(form_encoding(instruction->form), instruction->words, field);
 }
 
+void isa_set_field(struct instruction *instruction, enum word field, uint32_t value)
+{
+    set_bits(instruction->words, encoding_slot(form_encoding(instruction->form), field)->bits, value);
+}
+
 bool isa_branch_distance(const struct instruction *instruction, int64_t *distance)
 {
     uint64_t traits = isa_traits(instruction);

@@ -28,6 +28,8 @@ unsigned isa_operands(const struct target *target, const struct instruction *ins
 
 /* The bits of the operand or modifier of that name, or 0 if there is none. */
 uint32_t isa_field(const struct instruction *instruction, enum word field);
+/* The instruction must have it. */
+void isa_set_field(struct instruction *instruction, enum word field, uint32_t value);
 
 /* A branch's or call's distance in bytes from its end. False if it has none. */
 bool isa_branch_distance(const struct instruction *instruction, int64_t *distance);

@@ -1,131 +1,278 @@
-/* The roles that an instruction can play in a hazard. */
+/* Works out an instruction's roles from its row, its traits, its operands and its fields. */
+#include "isa/effects/roles.h"
+
 #include "base/vec.h"
 #include "isa/effects/counters.h"
-#include "isa/effects/hazards.h"
+#include "isa/effects/immediates.h"
 
-static const struct {
-    enum word counter;
-    role_set role;
-} counters[] = {
-    {WORD_VMCNT, ROLE(AWAITS_VMCNT)},
-    {WORD_EXPCNT, ROLE(AWAITS_EXPCNT)},
-    {WORD_LGKMCNT, ROLE(AWAITS_LGKMCNT)},
-    {WORD_DEPCTR_VM_VSRC, ROLE(AWAITS_VM_VSRC)},
-    {WORD_DEPCTR_VA_VDST, ROLE(AWAITS_VA_VDST)},
-    {WORD_DEPCTR_VA_SDST, ROLE(AWAITS_VA_SDST)},
-    {WORD_DEPCTR_SA_SDST, ROLE(AWAITS_SA_SDST)},
+struct casting {
+    const struct target *target;
+    const struct instruction *instruction;
+    const struct operand *operands, *end;
+    uint64_t traits;
+    struct roles roles;
 };
 
-static role_set when(bool condition, role_set roles)
+static inline void give(struct casting *casting, unsigned role, bool condition)
 {
-    return condition ? roles : 0;
+    casting->roles.words[role / 64] |= (uint64_t)condition << role % 64;
 }
 
-static role_set waiting_roles(const struct target *target, const struct instruction *instruction)
+static bool has(const struct casting *casting, unsigned role)
 {
-    const enum action action = isa_action(instruction);
-    if (action == DOES_WAIT_STORES)
-        return when(!isa_field(instruction, WORD_SIMM16), ROLE(AWAITS_VSCNT));
-    if (action != DOES_WAIT && action != DOES_WAIT_IDLE && action != DOES_WAIT_COUNTERS &&
-        action != DOES_WAIT_DEPENDENCIES)
-        return 0;
-    role_set roles = when(action == DOES_WAIT_IDLE, ROLE(AWAITS_VSCNT));
-    for (unsigned i = 0; i < COUNT_OF(counters); i++)
-        roles |= when(isa_awaited_count(target, instruction, counters[i].counter) == 0, counters[i].role);
-    return roles;
+    return has_role(&casting->roles, role);
 }
 
-static bool writes_16_bits(const struct instruction *instruction)
-{
-    const struct encoding *encoding = form_encoding(instruction->form);
-    const struct slot *result = &isa_slots[encoding->first_slot];
-    return encoding->traits & (TRAIT_SDWA | TRAIT_PARTIAL_WRITE) ||
-           (encoding->slot_count && isa_types[result->type].bits == 16);
-}
-
-static role_set valu_roles(const struct target *target, const struct instruction *instruction,
-                           uint64_t traits)
-{
-    role_set roles = ROLE(VALU) | when(isa_action(instruction) != DOES_NOP, ROLE(WORKING_VALU)) |
-                     (traits & TRAIT_MATRIX ? ROLE(MATRIX) : ROLE(PLAIN_VALU)) |
-                     when(traits & TRAIT_DPP, ROLE(DPP)) |
-                     when(traits & TRAIT_TRANSCENDENTAL, ROLE(TRANSCENDENTAL)) |
-                     when(traits & TRAIT_COMPARE, ROLE(VECTOR_COMPARE));
-    if (traits & TRAIT_INTERPOLATION)
-        roles |= when(isa_awaited_count(target, instruction, WORD_EXPCNT) == 0, ROLE(AWAITS_EXPCNT));
-    if (target_has(target, FEATURE_AGPRS))
-        roles |= when(writes_16_bits(instruction), ROLE(WRITES_16_BITS));
-    return roles;
-}
-
-static role_set unit_roles(uint64_t traits)
-{
-    return when(traits & TRAIT_SALU, ROLE(SALU)) | when(traits & TRAIT_SMEM, ROLE(SMEM)) |
-           when(traits & TRAIT_VMEM, ROLE(VMEM)) | when(traits & (TRAIT_LDS | TRAIT_FLAT), ROLE(LDS)) |
-           when(traits & TRAIT_GDS, ROLE(GDS)) | when(traits & TRAIT_EXPORT, ROLE(EXPORT)) |
-           when(traits & TRAIT_BRANCH, ROLE(BRANCH));
-}
-
-static role_set operand_roles(role_set unit, const struct operand *operand)
-{
-    unsigned reg = operand->reg.first;
-    bool is_exec = reg == REG_EXEC_LO || reg == REG_EXEC_HI, is_named = operand->field != WORD_NONE;
-    role_set roles =
-        when(is_exec && operand->reads && !(unit & ROLE(VALU)), ROLE(NON_VALU_READS_EXEC)) |
-        when(unit & ROLE(VMEM) && operand->field == WORD_VDATA && operand->reads && operand->reg.count > 2,
-             ROLE(WIDE_STORE));
-    if (!operand->writes || reg >= REG_V0)
-        return roles;
-    roles |= when(unit & ROLE(VALU), ROLE(VALU_WRITES_SGPR)) |
-             when(unit & ROLE(SALU) && is_named, ROLE(SCALAR_RESULT));
-    if (!is_exec)
-        return roles;
-    if (unit & ROLE(VALU))
-        return roles | ROLE(WRITES_EXEC) | ROLE(VALU_WRITES_EXEC) |
-               when(unit & ROLE(VECTOR_COMPARE), ROLE(CMPX));
-    return roles | ROLE(WRITES_EXEC) | ROLE(SALU_WRITES_EXEC) | when(is_named, ROLE(NAMES_EXEC_AS_RESULT));
-}
-
-role_set isa_roles(const struct target *target, const struct instruction *instruction,
-                   const struct operand *operands, unsigned count)
-{
-    uint64_t traits = isa_traits(instruction);
-    role_set roles = isa_forms[instruction->form].roles | waiting_roles(target, instruction);
-    if (traits & TRAIT_VALU)
-        roles |= valu_roles(target, instruction, traits);
-    else if (roles & ROLE(PARAMETER_LOAD))
-        roles |= when(!isa_field(instruction, WORD_WAIT_VDST), ROLE(AWAITS_VA_VDST));
-    else
-        roles |= unit_roles(traits);
-    for (const struct operand *operand = operands; operand < operands + count; operand++) {
+#define EACH_REGISTER(operand, casting)                                                                      \
+    for (const struct operand *operand = (casting)->operands; operand < (casting)->end; operand++)           \
         if (operand->kind == OPERAND_REGISTER)
-            roles |= operand_roles(roles, operand);
-    }
-    return roles;
+
+static bool is_exec(unsigned reg)
+{
+    return reg == REG_EXEC_LO || reg == REG_EXEC_HI;
 }
 
-role_set role_awaiting_counter(enum word counter)
+static bool is_vcc(unsigned reg)
 {
-    role_set roles = 0;
+    return reg == REG_VCC_LO || reg == REG_VCC_HI;
+}
+
+static void give_counter_waits(struct casting *casting)
+{
+    static const struct {
+        enum counter kind;
+        enum role role;
+    } counters[] = {{COUNTER_LOAD, ROLE_AWAITS_VMCNT},
+                    {COUNTER_STORE, ROLE_AWAITS_VSCNT},
+                    {COUNTER_EXP, ROLE_AWAITS_EXPCNT},
+                    {COUNTER_DS, ROLE_AWAITS_LGKMCNT}};
+    const struct counts counts = isa_awaited_counts(casting->target, casting->instruction);
     for (unsigned i = 0; i < COUNT_OF(counters); i++)
-        roles |= when(counters[i].counter == counter, counters[i].role);
-    return roles;
+        give(casting, counters[i].role, !counts.of[counters[i].kind]);
+    give(casting, ROLE_AWAITS_MEMORY, casting->traits & TRAIT_SALU);
+    give(casting, ROLE_AWAITS_ALL,
+         has(casting, ROLE_AWAITS_VMCNT) && has(casting, ROLE_AWAITS_EXPCNT) &&
+             has(casting, ROLE_AWAITS_LGKMCNT));
 }
 
-role_set roles_awaiting(const struct target *target, const struct instruction *access)
+static void give_dependency_waits(struct casting *casting)
 {
-    static const role_set awaiting[COUNTER_COUNT] = {[COUNTER_LOAD] = ROLE(AWAITS_VMCNT),
-                                                     [COUNTER_STORE] = ROLE(AWAITS_VSCNT),
-                                                     [COUNTER_DS] = ROLE(AWAITS_LGKMCNT),
-                                                     [COUNTER_EXP] = ROLE(AWAITS_EXPCNT)};
-    role_set roles = 0;
-    for (unsigned rest = isa_counters(target, access); rest; rest &= rest - 1)
-        roles |= awaiting[__builtin_ctz(rest)];
-    return roles ? roles : ROLE(AWAITS_VSCNT); /* a cache operation is taken for a store */
+    static const struct {
+        enum word counter;
+        enum role role;
+    } counters[] = {{WORD_DEPCTR_VM_VSRC, ROLE_AWAITS_VM_VSRC},
+                    {WORD_DEPCTR_VA_VDST, ROLE_AWAITS_VA_VDST},
+                    {WORD_DEPCTR_VA_SDST, ROLE_AWAITS_VA_SDST},
+                    {WORD_DEPCTR_VA_VCC, ROLE_AWAITS_VA_VCC},
+                    {WORD_DEPCTR_SA_SDST, ROLE_AWAITS_SA_SDST}};
+    for (unsigned i = 0; i < COUNT_OF(counters); i++) {
+        const enum word field = isa_dependency_field(casting->instruction, counters[i].counter);
+        give(casting, counters[i].role,
+             field != WORD_NONE
+                 ? !isa_field(casting->instruction, field)
+                 : !isa_awaited_count(casting->target, casting->instruction, counters[i].counter));
+    }
+}
+
+static void give_hardware_register_roles(struct casting *casting, bool sets)
+{
+    enum { VSKIP_BIT = 28 };
+    const struct hardware_field field = isa_hardware_field(casting->target, casting->instruction);
+    give(casting, sets ? ROLE_SETS_REGISTER : ROLE_GETS_REGISTER, true);
+    give(casting, ROLE_GETS_MODE, !sets && field.name == WORD_HW_REG_MODE);
+    give(casting, ROLE_SETS_TRAP_STATUS, sets && field.name == WORD_HW_REG_TRAPSTS);
+    give(casting, ROLE_SETS_VSKIP_IN_MODE,
+         sets && field.name == WORD_HW_REG_MODE && field.offset == VSKIP_BIT);
+}
+
+static void give_scalar_operand_roles(struct casting *casting)
+{
+    EACH_REGISTER(operand, casting)
+    {
+        const unsigned reg = operand->reg.first;
+        const bool is_named = operand->field != WORD_NONE;
+        give(casting, ROLE_SCALAR_WORK, is_named);
+        give(casting, is_vcc(reg) ? ROLE_SALU_READS_VCC : ROLE_SALU_READS_SGPR,
+             operand->reads && reg < REG_M0);
+        give(casting, ROLE_SALU_WRITES_M0, operand->writes && reg == REG_M0);
+        if (!is_exec(reg))
+            continue;
+        give(casting, ROLE_NON_VALU_READS_EXEC, operand->reads);
+        give(casting, ROLE_SALU_WRITES_EXEC, operand->writes);
+        give(casting, ROLE_NAMES_EXEC_AS_RESULT, operand->writes && is_named);
+    }
+}
+
+static void give_scalar_roles(struct casting *casting)
+{
+    const enum action action = isa_action(casting->instruction);
+    give(casting, ROLE_SALU, true);
+    give(casting, ROLE_NOP, action == DOES_NOP);
+    give(casting, ROLE_BRANCH, casting->traits & TRAIT_BRANCH);
+    give(casting, ROLE_LEAVES, casting->traits & (TRAIT_CALL | TRAIT_INDIRECT));
+    give(casting, ROLE_FREES_VGPRS,
+         casting->traits & TRAIT_MESSAGE && isa_frees_vgprs(casting->target, casting->instruction));
+    if (action == DOES_WAIT_DEPENDENCIES || action == DOES_WAIT_IDLE)
+        give_dependency_waits(casting);
+    if (action == DOES_WAIT_COUNTERS || action == DOES_WAIT_IDLE ||
+        isa_forms[casting->instruction->form].awaited)
+        give_counter_waits(casting);
+    else if (action == DOES_GET_HARDWARE_REGISTER || action == DOES_SET_HARDWARE_REGISTER)
+        give_hardware_register_roles(casting, action == DOES_SET_HARDWARE_REGISTER);
+    if (!has(casting, ROLE_AWAITS_MEMORY))
+        give_scalar_operand_roles(casting);
+    give(casting, ROLE_SCALAR_WORK, has(casting, ROLE_SETS_REGISTER) || casting->traits & TRAIT_COMPARE);
+    give(casting, ROLE_WRITES_EXEC, has(casting, ROLE_SALU_WRITES_EXEC));
+}
+
+/* Whether the result goes to other bits of its VGPR than the lowest. */
+static bool shifts_result(const struct casting *casting)
+{
+    const struct instruction *instruction = casting->instruction;
+    const struct encoding *encoding = form_encoding(instruction->form);
+    if (casting->traits & TRAIT_SDWA)
+        return encoding_slot(encoding, WORD_DST_SEL) &&
+               names_word(NAMES_SDWA_SELECT, casting->target, isa_field(instruction, WORD_DST_SEL)) !=
+                   WORD_DWORD;
+    const struct slot *selects = instruction->size > 4 ? encoding_slot(encoding, WORD_OP_SEL) : NULL;
+    if (!selects || encoding_slot(encoding, WORD_OP_SEL_HI))
+        return false;
+    return get_bits(instruction->words, selects->bits) >>
+           (bits_width(selects->bits) - 1 - has(casting, ROLE_SELECTS_BYTE));
+}
+
+static void give_vector_operand_roles(struct casting *casting)
+{
+    EACH_REGISTER(operand, casting)
+    {
+        const unsigned reg = operand->reg.first;
+        if (reg >= REG_V0 || (is_exec(reg) && operand->field == WORD_NONE && !operand->writes))
+            continue;
+        give(casting, ROLE_VALU_READS_SCALAR,
+             operand->reads && (!is_exec(reg) || operand->field != WORD_NONE));
+        give(casting, ROLE_VALU_WRITES_SCALAR, operand->writes);
+        give(casting, ROLE_VALU_WRITES_VCC, operand->writes && is_vcc(reg));
+        give(casting, ROLE_VALU_WRITES_EXEC, operand->writes && is_exec(reg));
+        give(casting, ROLE_READS_VCCZ, reg == REG_VCCZ);
+        give(casting, ROLE_READS_EXECZ, reg == REG_EXECZ);
+        give(casting, ROLE_READS_LDS_DIRECT, reg == REG_LDS_DIRECT);
+    }
+}
+
+static void give_vector_roles(struct casting *casting)
+{
+    const struct instruction *instruction = casting->instruction;
+    const bool is_mfma = has(casting, ROLE_XDL) || has(casting, ROLE_SGEMM) || has(casting, ROLE_DGEMM);
+    give(casting, ROLE_VALU, true);
+    give(casting, ROLE_WORKING_VALU, isa_action(instruction) != DOES_NOP);
+    give(casting, is_mfma ? ROLE_MFMA : ROLE_PLAIN_VALU, true);
+    give(casting, ROLE_WMMA, !is_mfma && casting->traits & TRAIT_MATRIX);
+    give(casting, ROLE_DPP, casting->traits & TRAIT_DPP);
+    give(casting, ROLE_TRANSCENDENTAL, casting->traits & TRAIT_TRANSCENDENTAL);
+    give(casting, ROLE_VALU_READS_SCALAR, instruction->size > form_encoding(instruction->form)->size);
+    if (casting->traits & TRAIT_INTERPOLATION) {
+        give(casting, ROLE_INTERPOLATES, true);
+        give_counter_waits(casting);
+    }
+    if (!is_mfma && target_has(casting->target, FEATURE_CDNA3))
+        give(casting, ROLE_SHIFTS_RESULT, shifts_result(casting));
+    give_vector_operand_roles(casting);
+    give(casting, ROLE_WRITES_EXEC, has(casting, ROLE_VALU_WRITES_EXEC));
+    give(casting, ROLE_CMPX, has(casting, ROLE_VALU_WRITES_EXEC) && casting->traits & TRAIT_COMPARE);
+}
+
+static void give_vector_memory_roles(struct casting *casting)
+{
+    enum { LONG_IMAGE_SIZE = 16, UNALIGNED_BITS = 6 };
+    const struct instruction *instruction = casting->instruction;
+    const uint64_t traits = casting->traits;
+    bool has_result = false, has_wide_data = false, has_scalar_offset = false;
+    EACH_REGISTER(operand, casting)
+    {
+        has_result |= operand->writes;
+        has_wide_data |= operand->field == WORD_VDATA && operand->reg.count > 2;
+        has_scalar_offset |= operand->field == WORD_SOFFSET;
+    }
+    give(casting, ROLE_VMEM, true);
+    give(casting, has_result || traits & TRAIT_TO_LDS ? ROLE_VMEM_LOAD : ROLE_VMEM_STORE, true);
+    give(casting, ROLE_FLAT, traits & TRAIT_FLAT);
+    give(casting,
+         traits & (TRAIT_LOAD | TRAIT_STORE | TRAIT_ATOMIC | TRAIT_IMAGE) ? ROLE_VMEM_ACCESS
+                                                                          : ROLE_CACHE_CONTROL,
+         !(traits & TRAIT_FLAT));
+    give(casting, ROLE_VMEM_BY_DESCRIPTOR, traits & (TRAIT_BUFFER | TRAIT_IMAGE));
+    give(casting, ROLE_LOADS_TO_LDS, traits & TRAIT_TO_LDS);
+    give(casting, ROLE_WIDE_STORE,
+         traits & (TRAIT_STORE | TRAIT_ATOMIC) && !(traits & TRAIT_IMAGE) && has_wide_data &&
+             !has_scalar_offset);
+    if (!target_has(casting->target, FEATURE_LONG_IMAGE_HAZARD))
+        return;
+    give(casting, ROLE_LONG_IMAGE, traits & TRAIT_IMAGE && instruction->size >= LONG_IMAGE_SIZE);
+    give(casting, ROLE_UNALIGNED_BUFFER,
+         traits & TRAIT_BUFFER && isa_memory_offset(instruction) & UNALIGNED_BITS);
+}
+
+static void give_memory_roles(struct casting *casting)
+{
+    const uint64_t traits = casting->traits;
+    if (traits & TRAIT_VMEM)
+        give_vector_memory_roles(casting);
+    give(casting, ROLE_SMEM, traits & TRAIT_SMEM);
+    give(casting, ROLE_DS, traits & TRAIT_LDS);
+    give(casting, ROLE_GDS, traits & TRAIT_GDS);
+    give(casting, ROLE_EXPORT, traits & TRAIT_EXPORT);
+    give(casting, ROLE_WRITES_MEMORY, traits & (TRAIT_STORE | TRAIT_ATOMIC | TRAIT_TO_LDS));
+    EACH_REGISTER(operand, casting)
+    give(casting, ROLE_NON_VALU_READS_EXEC, operand->reads && is_exec(operand->reg.first));
+}
+
+struct roles isa_roles(const struct target *target, const struct instruction *instruction,
+                       const struct operand *operands, unsigned count)
+{
+    struct casting casting = {target,
+                              instruction,
+                              operands,
+                              operands + count,
+                              isa_traits(instruction),
+                              {{isa_forms[instruction->form].roles & ~(1U << ROLE_NONE)}}};
+    give(&casting, ROLE_ANY, true);
+    if (casting.traits & TRAIT_VALU)
+        give_vector_roles(&casting);
+    else if (has(&casting, ROLE_PARAMETER_LOAD))
+        give_dependency_waits(&casting);
+    else if (casting.traits & (TRAIT_SMEM | TRAIT_VMEM | TRAIT_LDS | TRAIT_EXPORT))
+        give_memory_roles(&casting);
+    else
+        give_scalar_roles(&casting);
+    return casting.roles;
+}
+
+enum word isa_dependency_field(const struct instruction *instruction, enum word counter)
+{
+    static const struct {
+        enum word counter, field;
+    } fields[] = {{WORD_DEPCTR_VA_VDST, WORD_WAIT_VDST},
+                  {WORD_DEPCTR_VA_VDST, WORD_WAIT_VA_VDST},
+                  {WORD_DEPCTR_VM_VSRC, WORD_WAIT_VM_VSRC}};
+    for (unsigned i = 0; i < COUNT_OF(fields); i++) {
+        if (fields[i].counter == counter && encoding_slot(form_encoding(instruction->form), fields[i].field))
+            return fields[i].field;
+    }
+    return WORD_NONE;
 }
 
 unsigned isa_wait_states(const struct instruction *instruction)
 {
-    enum { REPEAT_BITS = 0xf };
-    return isa_opcode(instruction) == OP_S_NOP ? (isa_field(instruction, WORD_SIMM16) & REPEAT_BITS) + 1 : 1;
+    return isa_opcode(instruction) == OP_S_NOP ? isa_field(instruction, WORD_SIMM16) % LONGEST_NOP + 1 : 1;
+}
+
+unsigned isa_passes(const struct instruction *instruction)
+{
+    enum { FIRST_NARROW_FORMAT = 2 }; /* of cbsz and blgp: after the two of 8 bits */
+    const uint32_t roles = isa_forms[instruction->form].roles;
+    const unsigned passes = (roles >> ROLE_PASSES_2 & 0xf) * 2;
+    const bool is_narrow = roles >> ROLE_FASTER_IF_NARROW & 1 &&
+                           isa_field(instruction, WORD_CBSZ) >= FIRST_NARROW_FORMAT &&
+                           isa_field(instruction, WORD_BLGP) >= FIRST_NARROW_FORMAT;
+    return is_narrow ? passes / 2 : passes;
 }

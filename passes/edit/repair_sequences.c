@@ -53,6 +53,12 @@ uint32_t *sequence_heads(const struct function *function)
     return heads;
 }
 
+/* A clause may hold an `s_nop`. */
+static bool breaks_clause(const struct node *node)
+{
+    return is_inserted(node) && node->action != DOES_NOP;
+}
+
 /* Each unbroken run of the clause's instructions becomes a clause, if there is more than one in it. */
 static void split_clause(const struct function *function, uint32_t head, struct edits *edits)
 {
@@ -60,8 +66,8 @@ static void split_clause(const struct function *function, uint32_t head, struct 
     unsigned length = isa_clause_length(clause->code), left = length;
     for (const struct node *node = clause + 1; left && node < end; node++) {
         const struct node *first = node;
-        for (; left && node < end && !is_inserted(node); node++)
-            left--;
+        for (; left && node < end && !breaks_clause(node); node++)
+            left -= !is_inserted(node);
         if (first == clause + 1 && (!left || node == end))
             return;
         if (node - first < 2)

@@ -48,6 +48,14 @@ static inline bool registers_have_any(const struct register_set *set, struct reg
     return false;
 }
 
+static inline bool registers_meet(const struct register_set *a, const struct register_set *b)
+{
+    uint64_t shared = 0;
+    for (unsigned i = 0; i < COUNT_OF(a->words); i++)
+        shared |= a->words[i] & b->words[i];
+    return shared;
+}
+
 /* Returns whether `set` grew. */
 static inline bool registers_join(struct register_set *set, const struct register_set *more)
 {

@@ -1,39 +1,39 @@
-/* Which hazards does an instruction run into, and what would cure them?
+/* Which hazards does a function run into, and where would their cures stand?
  *
  * Needs:   the control-flow graph, and the table in isa/effects/hazards.c.
- * Tracks:  each path backwards from the instruction, back edges included, until something ends the
- *          hazard.
- * Limits:  one search takes a bounded number of steps, so time stays linear. Beyond them, and across a
- *          call, lint assumes the best and inserted code the worst that reach.h allows. Callers'
- *          instructions are not seen. */
+ * Tracks:  every path, back edges included. windows.c has the hazards that so many instructions end, and
+ *          lasting.c those that only a certain instruction does. Each cure counts for what follows it.
+ * Limits:  another function's instructions are not seen. Across a call, lint assumes the best and insertion
+ *          the worst, and so they do where a graph is too tangled to search in linear time. */
 #ifndef PASSES_HAZARDS_SEARCH_H
 #define PASSES_HAZARDS_SEARCH_H
 
 #include "isa/effects/hazards.h"
 #include "passes/flow/function.h"
 
-enum hazard_rows { LINT_HAZARDS, ALL_HAZARDS };
+enum hazard_goal {
+    REPORT_HAZARDS,
+    CURE_OUR_HAZARDS, /* those in which inserted code takes part, if only as a branch between the two */
+    CURE_ALL_HAZARDS,
+};
 
 struct violation {
     const struct hazard *hazard;
-    const struct node *first;   /* NULL if the search ran out of steps */
-    const struct node *between; /* for the rows that have one */
-    unsigned missing;           /* wait states, on the worst path */
-    struct instruction cure[MAX_CURE_LENGTH];
-    unsigned cure_length;
-    bool cure_goes_after; /* the instruction, rather than before it */
+    const struct node *then;
+    const struct node *first, *between; /* for a report, as far as they were found */
+    struct reg reg;                     /* that the two share; its count is 0 if there is none */
+    uint32_t place;                     /* the node that the cure precedes */
+    unsigned missing;                   /* wait states, or by how much a field is too loose */
 };
 
-/* `chosen` has an entry for each node, and leaves only the violations in which a marked node takes part, if
- * only as a branch between the two. NULL marks all. Returns NULL if the function can have no violation. */
-struct hazard_search *hazard_search_new(const struct function *function, enum hazard_rows rows,
-                                        const bool *chosen);
-/* The rows that `node` violates as their second instruction. Returns how many there are. Each cure is enough
- * for its own row; of several runs of `s_nop` the longest will do, and of equal cures one. */
-unsigned hazards_at(struct hazard_search *search, const struct node *node, struct violation out[MAX_HAZARDS]);
-/* Later searches take it that `cure` stands before that node, on every path to it. One that was merged into
- * another takes no time. */
-void hazard_search_add_cure(struct hazard_search *search, uint32_t before, const struct instruction *cure,
-                            bool takes_time);
+struct violations {
+    VEC(struct violation) all;
+};
+
+/* In no order. If there are `heads`, a cure goes before a node's head unless the hazard starts after that. */
+struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads);
+
+/* The field of `then` to tighten, with its new value, or WORD_NONE if the cure is an instruction. */
+enum word violation_field(const struct violation *violation, unsigned *value);
 
 #endif

@@ -12,6 +12,7 @@ struct lint_context {
     const struct managed *managed; /* or NULL */
     bool exec_is_broken;           /* a rule has found that, so what follows from it is not reported */
     struct missing_wait *const *missing_waits; /* private to waits.c */
+    struct violations *hazards;                /* private to hazards.c */
     struct linter *linter;
 };
 

@@ -1,6 +1,7 @@
 # The rules that need only the flow graph.
 graph_rules = passes/rules/exec_wave_size.c
 graph_rules += passes/rules/exec_hazard.c
+graph_rules += passes/rules/hazard.c
 graph_rules += passes/rules/scc_clobbered.c
 graph_rules += passes/rules/wait_missing.c
 graph_rules += passes/rules/wait_barrier.c

@@ -37,7 +37,7 @@ saves() {
     [ "$(grep -c 'save the live mask' stdout)" = "$1" ] || fail "not $1 saves: $(cat stdout)"
     sed -n '/^body:/,$p' stdout | grep -m1 '^\s' | grep -q 'save the live mask' || fail "skipped: $(cat stdout)"
     lacks stdout 's_cbranch_scc1 body'
-    contains stdout 'hazard: wait states'
+    contains stdout 's_nop 1 ; gfxas: '
 }
 
 refuses() {

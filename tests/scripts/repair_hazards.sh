@@ -30,8 +30,10 @@ shows 's_nop 1; v_add_f32_dpp*; v_mov_b32_dpp'
 lower kernel .Ltop: "$dpp" 's_cmp_eq_u32 s8, 0' "$copy" 's_cbranch_scc0 .Ltop' s_endpgm
 shows 's_nop 0; v_add_f32_dpp'
 # A hazard of the source's own stays its own.
-lower kernel "$copy" 'v_mov_b32 v5, 0' 'v_mov_b32_dpp v4, v5 row_shr:1' s_endpgm
-lacks code s_nop
+write kernel "$copy" 'v_mov_b32 v5, 0' 'v_mov_b32_dpp v4, v5 row_shr:1' s_endpgm
+exits 0 "${flags[@]}" -S a.s -o listed.s
+contains stderr '[hazard]'
+lacks listed.s s_nop
 # Our branch skips the source's wait states: after a write of exec before DPP and memory, and of an SGPR.
 skipped=('p_if s[6:7]' 's_nop 4' p_endif)
 lower kernel 'v_cmpx_gt_u32 vcc, 8, v0' "${skipped[@]}" "$dpp" s_endpgm
@@ -54,9 +56,9 @@ matrix='v_mfma_f32_4x4x1f32 v[4:7], v1, v0, v[8:11]'
 lower kernel 'v_cmpx_gt_u32 vcc, 8, v0' "${skipped[@]}" "$matrix" s_endpgm
 shows 's_nop 0; v_mfma'
 lower kernel "$matrix" 'p_softwqm v1, v4' s_endpgm
-shows 'v_mfma*; 2 x s_nop 7; s_nop 3; v_mov_b32 v1, v4'
+shows 'v_mfma*; s_nop 4; v_mov_b32 v1, v4'
 lower kernel "$matrix" 'p_softwqm v8, v2' s_endpgm
-shows 'v_mfma*; 2 x s_nop 7; s_nop 3; v_mov_b32 v8, v2'
+shows 'v_mfma*; s_nop 0; v_mov_b32 v8, v2'
 lower kernel 'v_dot2_f32_f16 v2, v3, v4, v5' "$copy" s_endpgm
 shows 'v_dot2*; s_nop 2; v_mov_b32 v1, v2'
 lower kernel "$copy" "$matrix" s_endpgm
@@ -73,7 +75,7 @@ lower kernel "$copy" 'v_readlane_b32 s8, v1, 0' s_endpgm
 shows 'v_mov_b32 v1, v2; s_nop 0; v_readlane'
 lower kernel 'v_rcp_f32 v2, v0' "$copy" s_endpgm
 shows 'v_rcp_f32*; s_nop 0; v_mov_b32 v1, v2'
-lower kernel 'v_add_f16 v2, v0, v0' "$copy" s_endpgm
+lower kernel 'v_add_f16_sdwa v2, v0, v0 dst_sel:WORD_1' "$copy" s_endpgm
 shows 'v_add_f16*; s_nop 0; v_mov_b32 v1, v2'
 
 target gfx950
@@ -117,13 +119,13 @@ forwarded=('v_mov_b32 v1, 0' 'p_if s[6:7]' 'v_mov_b32 v2, 0' 'v_add_f32 v3, v1, 
 lower kernel "${forwarded[@]}"
 shows "v_mov_b32 v2, 0; $va_vdst; v_add_f32"
 lower kernel '.exec_scratch s[8:9]' 'v_cndmask_b32 v1, v2, v3, s[8:9]' 'p_if s[6:7]' "$store" p_endif "$store" s_endpgm
-shows 's_and_saveexec_b64 s[8:9], s[6:7]; s_waitcnt_depctr 0xfffe;'
+shows 's_waitcnt_depctr 0xfffe; s_or_b64 exec, exec, s[8:9]'
 # Our v_cndmask reads the saved exec as a mask.
 scan=('.exec_scratch s[8:9]' '.wwm_vgpr t' 'p_set_inactive %t, v1, 0' 'p_wwm v1, %t')
-lower kernel "${scan[@]}" 's_mov_b32 s8, 0' s_endpgm
+lower kernel "${scan[@]}" 's_mov_b32 s8, 0' 's_mov_b32 s10, s8' s_endpgm
 shows 's_mov_b32 s8, 0; s_waitcnt_depctr 0xfffe;'
-lower kernel "${scan[@]}" 'v_cmp_eq_u32 s[8:9], 0, v1' s_endpgm
-shows 'v_cmp_eq_u32*; s_waitcnt_depctr 0xf1fd;'
+lower kernel "${scan[@]}" 'v_cmp_eq_u32 s[8:9], 0, v1' 'v_mov_b32 v1, s8' s_endpgm
+shows 'v_cmp_eq_u32*; s_waitcnt_depctr 0xf1ff;'
 # Here alone a cure must stand inside an address computation.
 lower kernel "${scan[@]}" 's_getpc_b64 s[8:9]' 's_add_u32 s8, s8, table@rel32@lo+4' s_endpgm
 shows 's_getpc_b64 s[8:9]; s_waitcnt_depctr 0xfffe; s_add_u32 s8, s8, table@rel32@lo-.L*;'
@@ -134,7 +136,7 @@ lacks code s_wait
 lower kernel 'v_rcp_f32 v2, v0' "$copy" s_endpgm
 shows "v_rcp_f32*; $va_vdst; v_mov_b32 v1, v2"
 lower ps "$copy" 'lds_param_load v2, attr0.x wait_vdst:15' s_endpgm
-shows "$va_vdst; lds_param_load"
+shows 's_wqm_b32*; lds_param_load v2, attr0.x wait_vdst:0'
 lower ps 'global_store_b32 v0, v2, s[4:5]' 'p_if s6' "$copy" p_endif 'lds_param_load v2, attr0.x' s_endpgm
 shows 's_waitcnt_depctr 0xffe3; lds_param_load'
 # A load is in flight while other lanes of its VGPR are written. Two counters share one wait.
@@ -150,7 +152,8 @@ far=('.rept 300' 'v_mov_b32 v3, 0' .endr 'p_if s6' 'v_mov_b32 v1, 0' p_endif s_e
 lower kernel 'global_load_b32 v1, v0, s[4:5]' "${far[@]}"
 shows 's_waitcnt vmcnt(0); v_mov_b32 v1, 0'
 lower ps 'global_load_b32 v1, v0, s[4:5]' 'exp mrt0 v0, v0, v0, v0' 's_waitcnt vmcnt(0) expcnt(0)' "${far[@]}"
-lacks listed.s hazard
+lacks listed.s 's_waitcnt expcnt(0)'
+lacks listed.s 'gfxas: wait'
 
 killing=('p_kill s6' 'exp mrt0 v0, v0, v0, v0 done' s_endpgm)
 lower ps "${killing[@]}"

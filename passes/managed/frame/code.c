@@ -114,11 +114,8 @@ static void add_transfer(const struct sequence *sequence, const char *why, bool 
         (sequence->base.first == REG_STACK_POINTER ? frame->first_slot : 0) + (int64_t)slot * SLOT_BYTES;
     const unsigned data = reg >= REG_A0 && frame->transit ? frame->transit : reg;
     struct instruction code;
-    if (data != reg && !loads) {
+    if (data != reg && !loads)
         add(sequence, why, OP_V_ACCVGPR_READ_B32, ARGUMENTS(dword(data), dword(reg)));
-        add(sequence, "hazard: a store sees that result after 2 wait states", OP_S_NOP,
-            ARGUMENTS(integer(1)));
-    }
     build_transfer(frame, loads, data, sequence->base, offset, &code);
     add_built(sequence, why, &code);
     if (data != reg && loads)

@@ -1,5 +1,4 @@
 /* Which SGPRs may the saves and restores touch? */
-#include "isa/effects/hazards.h"
 #include "passes/managed/frame/frame.h"
 
 /* Any of s0-s29 may be an argument of a call, and indexing may read any SGPR. `.exec_scratch` settles that

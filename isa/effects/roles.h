@@ -1,0 +1,100 @@
+/* The parts that an instruction can play in a hazard. */
+#ifndef ISA_EFFECTS_ROLES_H
+#define ISA_EFFECTS_ROLES_H
+
+#include "isa/effects/operands.h"
+
+/* These follow the roles that the instruction table states, of which the first is ROLE_NONE. */
+enum role {
+    ROLE_ANY = ROW_ROLE_COUNT,
+    ROLE_BRANCH,
+    ROLE_LEAVES, /* a call, or a jump through a register */
+
+    ROLE_SALU,
+    ROLE_NOP,
+    ROLE_SCALAR_WORK, /* it has a register operand */
+    ROLE_SALU_READS_SGPR,
+    ROLE_SALU_READS_VCC,
+    ROLE_SALU_WRITES_M0,
+    ROLE_GETS_REGISTER, /* a hardware register */
+    ROLE_SETS_REGISTER,
+    ROLE_GETS_MODE,
+    ROLE_SETS_TRAP_STATUS,
+    ROLE_SETS_VSKIP_IN_MODE,
+    ROLE_FREES_VGPRS,
+
+    ROLE_VALU,
+    ROLE_WORKING_VALU, /* any but v_nop, which the hardware may drop */
+    ROLE_PLAIN_VALU,   /* any but an MFMA */
+    ROLE_MFMA,
+    ROLE_WMMA,
+    ROLE_DPP,
+    ROLE_TRANSCENDENTAL,
+    ROLE_VALU_READS_SCALAR, /* an SGPR or a literal */
+    ROLE_VALU_WRITES_SCALAR,
+    ROLE_VALU_WRITES_VCC,
+    ROLE_READS_VCCZ,
+    ROLE_READS_EXECZ,
+    ROLE_INTERPOLATES,
+    ROLE_READS_LDS_DIRECT,
+
+    ROLE_SMEM,
+    ROLE_VMEM,
+    ROLE_VMEM_LOAD,
+    ROLE_VMEM_STORE,  /* or anything else without a result */
+    ROLE_VMEM_ACCESS, /* it moves data, and cannot reach LDS */
+    ROLE_CACHE_CONTROL,
+    ROLE_VMEM_BY_DESCRIPTOR,
+    ROLE_DS,
+    ROLE_FLAT,
+    ROLE_GDS,
+    ROLE_EXPORT,
+    ROLE_WRITES_MEMORY,
+    ROLE_WIDE_STORE, /* it reads more than 64 bits of data, and late */
+    ROLE_LOADS_TO_LDS,
+    ROLE_LONG_IMAGE,       /* with six or more separate addresses */
+    ROLE_UNALIGNED_BUFFER, /* bit 1 or 2 of its offset is set */
+
+    ROLE_WRITES_EXEC,
+    ROLE_VALU_WRITES_EXEC,
+    ROLE_SALU_WRITES_EXEC,
+    ROLE_CMPX,
+    ROLE_NAMES_EXEC_AS_RESULT, /* and is scalar */
+    ROLE_NON_VALU_READS_EXEC,
+
+    ROLE_AWAITS_MEMORY, /* any counter, to any count */
+    ROLE_AWAITS_ALL,    /* these wait for 0 */
+    ROLE_AWAITS_VMCNT,
+    ROLE_AWAITS_VSCNT,
+    ROLE_AWAITS_EXPCNT,
+    ROLE_AWAITS_LGKMCNT,
+    ROLE_AWAITS_VM_VSRC,
+    ROLE_AWAITS_VA_VDST,
+    ROLE_AWAITS_VA_SDST,
+    ROLE_AWAITS_VA_VCC,
+    ROLE_AWAITS_SA_SDST,
+    ROLE_COUNT
+};
+
+struct roles {
+    uint64_t words[(ROLE_COUNT + 63) / 64];
+};
+
+static inline bool has_role(const struct roles *roles, unsigned role)
+{
+    return roles->words[role / 64] >> role % 64 & 1;
+}
+
+struct roles isa_roles(const struct target *target, const struct instruction *instruction,
+                       const struct operand *operands, unsigned count);
+
+/* The field in which a parameter load waits for that counter of `s_waitcnt_depctr`, or WORD_NONE. */
+enum word isa_dependency_field(const struct instruction *instruction, enum word counter);
+
+enum { LONGEST_NOP = 16 };
+/* How many wait states it puts between its neighbours. */
+unsigned isa_wait_states(const struct instruction *instruction);
+/* How long an MFMA keeps the matrix core, in passes of four cycles: 2, 4, 8 or 16. */
+unsigned isa_passes(const struct instruction *instruction);
+
+#endif

@@ -1,0 +1,77 @@
+#include "passes/lint/hazards.h"
+
+#include "passes/hazards/search.h"
+
+static void note_first(struct lint_context *lint, const struct violation *violation)
+{
+    const struct hazard *hazard = violation->hazard;
+    if (hazard->first_does || !violation->first) {
+        finding_note(lint, violation->first, "%s", hazard->first_does);
+        return;
+    }
+    const bool writes =
+        hazard->first.pick & PICK_WRITTEN && node_writes(violation->first, violation->reg.first);
+    finding_note(lint, violation->first, "%s is %s here", register_name(lint, violation->reg),
+                 writes ? "written" : "read");
+}
+
+static void note_between(struct lint_context *lint, const struct violation *violation)
+{
+    const enum hazard_shape shape = violation->hazard->shape;
+    if (shape == HAZARD_REWRITTEN)
+        finding_note(lint, violation->between, "%s is written here", register_name(lint, violation->reg));
+    else
+        finding_note(lint, violation->between, "%s",
+                     shape == HAZARD_FORWARDING ? "exec changes here, before the other source is written"
+                                                : "this stands between the two");
+}
+
+static void name_cure(struct lint_context *lint, const struct violation *violation)
+{
+    const struct target *target = &lint->function->target;
+    const struct instruction *then = violation->then->code;
+    unsigned value;
+    const enum word field = violation_field(violation, &value);
+    if (field != WORD_NONE) {
+        finding_fix(lint, "give the %s %s:%u", isa_name(then), word_text(field), value);
+        return;
+    }
+    struct instruction cure[MAX_CURE_LENGTH];
+    struct buffer text = {.arena = lint->function->arena};
+    const unsigned length = hazard_cure(violation->hazard, target, then, violation->missing, cure);
+    for (unsigned i = 0; i < length; i++) {
+        buffer_add_string(&text, i ? "' and '" : "");
+        isa_print(target, &cure[i], NULL, &text);
+    }
+    finding_fix(lint, "insert '%s' before the %s", buffer_string(&text), isa_name(then));
+}
+
+static void report(struct lint_context *lint, enum rule rule, const struct violation *violation)
+{
+    const struct hazard *hazard = violation->hazard;
+    const char *processor = lint->function->target.processor->name;
+    /* One cure serves all that follow the same earlier instruction. */
+    const struct node *cause = violation->between ? violation->between : violation->first;
+    if (hazard->cure == CURE_NOPS) {
+        const unsigned needed = hazard_wait_states(hazard, violation->first->code);
+        finding(lint, rule, violation->then, cause, "%s: %s needs %u wait state%s here, and gets %u",
+                hazard->danger, processor, needed, needed == 1 ? "" : "s", needed - violation->missing);
+    } else {
+        finding(lint, rule, violation->then, cause, "on %s, %s", processor, hazard->danger);
+    }
+    note_first(lint, violation);
+    note_between(lint, violation);
+    name_cure(lint, violation);
+}
+
+void report_hazards(struct lint_context *lint, enum rule rule)
+{
+    if (!lint->hazards) {
+        lint->hazards = ARENA_NEW(lint->function->arena, struct violations);
+        *lint->hazards = find_hazards(lint->function, REPORT_HAZARDS, NULL);
+    }
+    VEC_EACH (violation, &lint->hazards->all) {
+        if (violation->hazard->is_about_exec == (rule == RULE_EXEC_HAZARD))
+            report(lint, rule, violation);
+    }
+}
