@@ -9,6 +9,7 @@ from typing import Callable
 
 import divergent
 import editor
+import gemm
 import inputs
 import managed
 from measure import Command, compare
@@ -79,8 +80,21 @@ def assemble_command(gfxas: Path, source: Path) -> Command:
     return (gfxas, *TARGET, "-filetype=obj", source, "-o", source.with_suffix(".o"))
 
 
+def insert_command(gfxas: Path, source: Path) -> Command:
+    return (*assemble_command(gfxas, source), "--insert-waits")
+
+
+def lint_waits_command(gfxas: Path, source: Path) -> Command:
+    """Lints what inserting the waits gives."""
+    listing = source.with_suffix(".waits.s")
+    subprocess.run([gfxas, *TARGET, "--insert-waits", "-S", source, "-o", listing], check=True)
+    return lint_command(gfxas, listing)
+
+
 GROWTH_ROWS = {**{f"lint of {name}": (lint_command, *shape) for name, shape in divergent.SHAPES.items()},
-               **{f"managed {name}": (assemble_command, *shape) for name, shape in managed.SHAPES.items()}}
+               **{f"managed {name}": (assemble_command, *shape) for name, shape in managed.SHAPES.items()},
+               "lint of an unrolled GEMM": (lint_waits_command, gemm.SIZE, gemm.unrolled),
+               "inserting waits in an unrolled GEMM": (insert_command, gemm.SIZE, gemm.unrolled)}
 
 
 def growth_row(name: str, gfxas: Path, scratch: Path, rounds: int) -> str:

@@ -5,6 +5,7 @@
 #include "passes/flow/dataflow.h"
 
 enum { MEETS_INSERTED_CODE = 1, MISSES_WAIT = 2, CHANGES_LANES = 4 }; /* a flight's marks */
+enum { MAX_ROUNDS = 3 };
 enum first_visit { NOT_VISITED, LDS_WAS_AWAITED, LDS_WAS_NOT_AWAITED };
 
 /* The counters of what an inserted branch passes over. */
@@ -259,6 +260,22 @@ static bool has_wait_in_loop(const struct function *function, struct missing_wai
     return false;
 }
 
+/* Returns whether there were any. */
+static bool add_waits(const struct function *function, struct missing_wait **waits,
+                      struct missing_wait **more)
+{
+    bool has_more = false;
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        if (!more[at])
+            continue;
+        if (waits[at])
+            tighten(&more[at]->counts, waits[at]->counts);
+        waits[at] = more[at];
+        has_more = true;
+    }
+    return has_more;
+}
+
 struct missing_wait *const *find_missing_waits(const struct function *function, enum wait_scope scope,
                                                const uint32_t *heads)
 {
@@ -268,15 +285,13 @@ struct missing_wait *const *find_missing_waits(const struct function *function, 
     struct missing_wait **waits = search_with(&search, NULL);
     if (scope == WAITS_FOR_LINT || !has_wait_in_loop(function, waits))
         return waits;
-    /* A wait that only the way round a loop asks for comes too late to keep its flights from the code after
-     * it, which then waits again. So ask what is needed once all those stand, and then what that lacks. */
-    struct missing_wait **needed = search_with(&search, waits);
-    waits = search_with(&search, needed);
-    for (uint32_t at = 0; at < function->node_count; at++) {
-        if (needed[at] && waits[at])
-            tighten(&waits[at]->counts, needed[at]->counts);
-        else if (needed[at])
-            waits[at] = needed[at];
+    /* A wait that only the way round a loop asks for is found too late to keep its flights from the code
+     * after it, which then waits again. So keep what is needed once all stand, and add what that lacks. Each
+     * round ends with safe waits. */
+    for (unsigned round = 0; round < MAX_ROUNDS; round++) {
+        waits = search_with(&search, waits);
+        if (!add_waits(function, waits, search_with(&search, waits)))
+            break;
     }
     return waits;
 }
