@@ -1,6 +1,7 @@
 # See tests/README.md. Cases are found at run time; programs and scripts are listed at the end.
 check_LIBRARIES = tests/libmain.a
 tests_libmain_a_SOURCES = tests/main.c tests/suite.h
+tests_libmain_a_SOURCES += tests/instructions.c tests/instructions.h
 tests_libmain_a_SOURCES += tests/samples.c tests/samples.h
 AM_CPPFLAGS += $(CHECK_CFLAGS)
 LDADD = tests/libmain.a libcli.a libcore.a $(DEPENDENCIES_LIBS) $(CHECK_LIBS)
@@ -21,6 +22,7 @@ TESTS = $(check_PROGRAMS) $(test_scripts)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-script.sh
 AM_TESTS_ENVIRONMENT = export GFXAS='$(abs_builddir)/gfxas' SRCDIR='$(abs_srcdir)';
+EXTRA_DIST += tests/unit/isa/semantics/examples.txt
 EXTRA_DIST += tests/README.md tests/cases tests/neovim tests/python tests/run-script.sh tests/scripts
 
 check_PROGRAMS += tests/unit/base/base_test
@@ -28,12 +30,17 @@ check_PROGRAMS += tests/unit/elf/bundle/container_test
 check_PROGRAMS += tests/unit/program/kernel/descriptor_test
 check_PROGRAMS += tests/unit/elf/elf_test
 check_PROGRAMS += tests/unit/passes/flow/flow_test
+check_PROGRAMS += tests/unit/passes/managed/execution_test
 check_PROGRAMS += tests/unit/isa/effects/hazards_test
 check_PROGRAMS += tests/unit/isa/effects/image_test
 check_PROGRAMS += tests/unit/elf/linked_test
 check_PROGRAMS += tests/unit/program/metadata/metadata_test
 check_PROGRAMS += tests/unit/mutation_test
 check_PROGRAMS += tests/unit/replay_test
+check_PROGRAMS += tests/unit/isa/semantics/floats_test
+check_PROGRAMS += tests/unit/isa/semantics/matrix_test
+check_PROGRAMS += tests/unit/isa/semantics/operation_test
+check_PROGRAMS += tests/unit/isa/semantics/rows_test
 check_PROGRAMS += tests/unit/isa/table_test
 
 test_scripts += tests/scripts/allowances.sh

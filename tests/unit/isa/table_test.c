@@ -3,6 +3,7 @@
 #include "isa/decode.h"
 #include "isa/effects/counters.h"
 #include "isa/effects/operands.h"
+#include "tests/instructions.h"
 #include "tests/suite.h"
 
 START_TEST(no_piece_of_a_field_crosses_a_word)
@@ -35,33 +36,6 @@ START_TEST(every_access_is_counted)
     }
 }
 END_TEST
-
-static uint32_t next_random(uint64_t *state)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*state >> 32);
-}
-
-/* The form's own bits, with likely values in its operands and in the modifiers that it needs. */
-static void fill_form(unsigned form, uint64_t *state, uint32_t words[MAX_INSTRUCTION_WORDS])
-{
-    static const uint32_t likely[] = {0, 0, 1, 2, 3, 4, 8, 15, 124, 128, 256, 260, 264, 288};
-    const struct encoding *encoding = form_encoding(form);
-    memcpy(words, encoding->preset, sizeof encoding->preset);
-    words[3] = words[4] = 0;
-    for (unsigned i = 0; i < encoding->slot_count; i++) {
-        const struct slot *slot = &isa_slots[encoding->first_slot + i];
-        if (!(slot->flags & SLOT_MODIFIER) || slot->flags & SLOT_REQUIRED || next_random(state) % 4 == 0)
-            set_bits(words, slot->bits, likely[next_random(state) % COUNT_OF(likely)]);
-        if (slot->word == WORD_DPP_CTRL)
-            set_bits(words, slot->bits, next_random(state) % 2 * 0x151);
-    }
-    uint64_t fixed = encoding->fixed_mask,
-             bits = isa_forms[form].op_bits | encoding->preset[0] | (uint64_t)encoding->preset[1] << 32;
-    for (unsigned word = 0; word < 2; word++)
-        words[word] =
-            (words[word] & ~(uint32_t)(fixed >> 32 * word)) | (uint32_t)((bits & fixed) >> 32 * word);
-}
 
 static bool comes_back(const struct decode_index *index, struct target target, unsigned form)
 {

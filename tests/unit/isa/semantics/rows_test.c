@@ -1,0 +1,108 @@
+/* Runs every form that has semantics on random bits and modes, and holds the quick ways to the formulas. */
+#include <math.h>
+
+#include "isa/decode.h"
+#include "isa/semantics/binding.h"
+#include "tests/instructions.h"
+#include "tests/suite.h"
+
+static const char *const names[] = {"gfx803", "gfx900", "gfx90a", "gfx950", "gfx1012", "gfx1151", "gfx1201"};
+
+static uint32_t telling_bits(uint64_t *state)
+{
+    static const uint32_t edges[] = {0,          1,          0x80000000, 0x7fffffff, 0xffffffff, 0x800000,
+                                     0x7fffff,   0x3f800000, 0x3f000000, 0x7f800000, 0xff800000, 0x7f800001,
+                                     0x7ff00000, 0x4f000000, 0x0c0a0908, 32};
+    return next_random(state) % 2 ? next_random(state) : edges[next_random(state) % COUNT_OF(edges)];
+}
+
+static void scramble(lane_row *rows, unsigned count, uint64_t *state)
+{
+    for (unsigned dword = 0; dword < count; dword++) {
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            rows[dword][lane] = telling_bits(state);
+    }
+}
+
+/* Any NaN may stand for another. */
+static bool results_agree(const struct operation *operation, const lane_row *quick, const lane_row *slow,
+                          unsigned lane)
+{
+    const struct number number = operation->plan.result;
+    const unsigned width = number.bits == 64 && operation->result.count > 1 ? 64 : 32;
+    for (unsigned offset = 0; offset < 32U * operation->result.count; offset += width) {
+        const uint64_t a = lane_bits(quick, lane, offset, width), b = lane_bits(slow, lane, offset, width);
+        if (a != b && !(number.is_float && isnan(float_value(a, number.format)) &&
+                        isnan(float_value(b, number.format))))
+            return false;
+    }
+    return true;
+}
+
+static void check_operation(const struct operation *operation, const struct instruction *instruction,
+                            uint64_t *state)
+{
+    static struct operation_rows rows;
+    static lane_row slow[MAX_OPERAND_DWORDS];
+    prepare_rows(operation, instruction->wave_size, &rows);
+    for (unsigned i = 0; i < operation->source_count; i++)
+        scramble(rows.sources[i], operation->sources[i].reg.count, state);
+    scramble(rows.previous, operation->result.count, state);
+    rows.values.flags_in = (uint64_t)next_random(state) << 32 | next_random(state);
+    rows.values.mode =
+        (const uint32_t[]){USUAL_MODE, 0, MODE_DENORM_32, next_random(state)}[next_random(state) % 4];
+    struct lane_values again = rows.values;
+    operation->run(operation, &rows.values);
+    if (isa_traits(instruction) & TRAIT_MATRIX)
+        return;
+    again.result = slow;
+    scramble(slow, operation->result.count, state);
+    run_formulas(operation, &again);
+    bool agree = !operation->flags_out.count || again.flags_out == rows.values.flags_out;
+    for (unsigned lane = 0; lane < again.lanes; lane++)
+        agree &= results_agree(operation, (const lane_row *)rows.result, (const lane_row *)slow, lane);
+    if (!agree)
+        ck_abort_msg("%s in mode %#x", isa_name(instruction), again.mode);
+}
+
+START_TEST(all_ways_to_run_an_operation_agree)
+{
+    struct arena arena = {0};
+    struct target target = {0};
+    target_select(&target, processor_named(names[_i], strlen(names[_i])));
+    const struct decode_index *index = decode_index_new(&arena, target.processor);
+    uint64_t state = (uint64_t)_i;
+    unsigned checked = 0;
+    for (unsigned form = 1; form < FORM_COUNT; form++) {
+        const uint64_t traits = form_encoding(form)->traits;
+        if (!isa_forms[form].action || !target_in(&target, isa_forms[form].instruction_sets) ||
+            traits & TRAIT_DPP)
+            continue;
+        target.real_true16 = traits & TRAIT_TRUE16;
+        for (unsigned attempt = 0; attempt < 12; attempt++) {
+            uint32_t words[MAX_INSTRUCTION_WORDS];
+            struct instruction instruction;
+            struct operation operation;
+            fill_form(form, &state, words);
+            target.wave_size = target_has(&target, FEATURE_WAVE32) && attempt % 2 ? 32 : 64;
+            if (isa_decode(index, &target, (const uint8_t *)words, sizeof words, &instruction) &&
+                operation_bind(&target, &instruction, traits & TRAIT_DUAL_SECOND && instruction.partner,
+                               &operation)) {
+                check_operation(&operation, &instruction, &state);
+                checked++;
+            }
+        }
+    }
+    ck_assert_uint_gt(checked, 1000);
+    arena_reset(&arena);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("rows");
+    TCase *cases = tcase_create("rows");
+    tcase_add_loop_test(cases, all_ways_to_run_an_operation_agree, 0, COUNT_OF(names));
+    suite_add_tcase(suite, cases);
+    return suite;
+}
