@@ -42,6 +42,7 @@ check_PROGRAMS += tests/unit/isa/semantics/matrix_test
 check_PROGRAMS += tests/unit/isa/semantics/operation_test
 check_PROGRAMS += tests/unit/isa/semantics/rows_test
 check_PROGRAMS += tests/unit/isa/table_test
+check_PROGRAMS += tests/unit/sim/coverage_test
 
 test_scripts += tests/scripts/allowances.sh
 test_scripts += tests/scripts/anchors.sh
