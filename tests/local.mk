@@ -74,6 +74,7 @@ test_scripts += tests/scripts/free_registers.sh
 test_scripts += tests/scripts/hazards.sh
 test_scripts += tests/scripts/idle_listing.sh
 test_scripts += tests/scripts/info.sh
+test_scripts += tests/scripts/insert_waits.sh
 test_scripts += tests/scripts/kernel_blocks.sh
 test_scripts += tests/scripts/kernel_listing.sh
 test_scripts += tests/scripts/language_server.sh

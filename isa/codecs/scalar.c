@@ -54,8 +54,9 @@ static bool encode_loose(struct encoder *encoder, const struct slot *slot, const
 static bool decode_loose(struct decoder *decoder, const struct slot *slot)
 {
     uint32_t bits = get_bits(decoder->words, slot->bits);
-    bool is_small = (int32_t)bits >= -16 && (int32_t)bits <= 64;
-    return add_integer(decoder, WORD_NONE, is_small ? (int32_t)bits : (int64_t)bits, !is_small);
+    const int32_t number = slot->type == TYPE_I16 ? (int16_t)bits : (int32_t)bits;
+    bool is_small = number >= -16 && number <= 64;
+    return add_integer(decoder, WORD_NONE, is_small ? number : (int64_t)bits, !is_small);
 }
 
 const struct codec codec_loose = {encode_loose, decode_loose, NULL};

@@ -11,7 +11,7 @@ s_wait_storecnt_dscnt 0x102  // encoding: 02 01 c9 bf
 s_waitcnt_depctr depctr_sa_sdst(0)  // encoding: 9e ff 88 bf // prints: s_wait_alu depctr_sa_sdst(0)
 s_barrier_signal -1  // encoding: c1 4e 80 be
 s_barrier_signal_isfirst m0  // encoding: 7d 4f 80 be
-s_barrier_wait -1  // encoding: ff ff 94 bf
+s_barrier_wait -1  // encoding: ff ff 94 bf // prints: s_barrier_wait -1
 s_getreg_b32 s0, hwreg(HW_REG_MODE, 4, 2)  // encoding: 01 09 80 b8 // prints: s_getreg_b32 s0, hwreg(HW_REG_WAVE_MODE, 4, 2)
 s_getreg_b32 s0, hwreg(HW_REG_SHADER_CYCLES_HI)  // encoding: 1e f8 80 b8
 s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_SE_AID_ID)  // encoding: 87 4c 80 be
