@@ -23,8 +23,8 @@ bool bundling_add(struct job *job, struct bundling *bundling, const struct reque
     if (!target)
         return diag_error(&job->diags, NO_LOCATION,
                           "a bundle needs a source or an object, not only archives");
-    VEC_EACH (each, &bundling->targets) {
-        const struct target *earlier = *each;
+    for (uint32_t i = 0; i < bundling->targets.count; i++) {
+        const struct target *earlier = bundling->targets.at[i];
         if (earlier->processor == target->processor && !exclude_each_other(earlier->xnack, target->xnack) &&
             !exclude_each_other(earlier->sramecc, target->sramecc))
             return diag_error(&job->diags, NO_LOCATION,

@@ -16,10 +16,12 @@ OPTION_HANDLER(add_processors)
         return bad_value(settings, option, value, "a processor");
     for (; name; name = strtok_r(NULL, ",", &rest)) {
         bool is_new = true;
-        VEC_EACH (earlier, &settings->offload_processors)
-            is_new &= strcmp(*earlier, name) != 0;
-        if (is_new)
-            settings->request.target.processor = *VEC_PUSH(arena, &settings->offload_processors) = name;
+        for (uint32_t i = 0; i < settings->offload_processors.count; i++)
+            is_new &= strcmp(settings->offload_processors.at[i], name) != 0;
+        if (!is_new)
+            continue;
+        *VEC_PUSH(arena, &settings->offload_processors) = name;
+        settings->request.target.processor = name;
     }
     return settings->offload_processors.count == 1 || settings->command->bit == FOR_ASSEMBLE ||
            diag_error(&settings->job->diags, NO_LOCATION, "'gfxas %s' takes one processor at a time",

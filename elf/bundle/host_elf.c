@@ -46,7 +46,7 @@ static const char *list_with(Elf *elf, struct span file, struct host_section *fo
         GElf_Shdr section;
         struct host_section each = {
             gelf_getshdr(handle, &section) ? elf_strptr(elf, names, section.sh_name) : NULL, {0}};
-        if (!span_holds(file, each.name))
+        if (!each.name || !span_holds(file, each.name))
             return "the name of a section lies outside the string table";
         if (section.sh_type == SHT_NOBITS ||
             !(holds_bundles(each.name) || holds_offload_binaries(each.name) || holds_entry(each.name)))
