@@ -2,7 +2,6 @@ core_sources += isa/effects/abi.c isa/effects/abi.h
 core_sources += isa/effects/accesses.c isa/effects/accesses.h
 core_sources += isa/effects/counters.c isa/effects/counters.h
 core_sources += isa/effects/cross_lane.c isa/effects/cross_lane.h
-core_sources += isa/effects/fold.c isa/effects/fold.h
 core_sources += isa/effects/footprint.h
 core_sources += isa/effects/hazard_rows.c
 core_sources += isa/effects/hazards.c isa/effects/hazards.h

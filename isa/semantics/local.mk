@@ -6,6 +6,7 @@ core_sources += isa/semantics/buffers.c isa/semantics/buffers.h
 core_sources += isa/semantics/division.c
 core_sources += isa/semantics/evaluate.c
 core_sources += isa/semantics/floats.c
+core_sources += isa/semantics/fold.c isa/semantics/fold.h
 core_sources += isa/semantics/formula.h
 core_sources += isa/semantics/integers.c
 core_sources += isa/semantics/matrix.c

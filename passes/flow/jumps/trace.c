@@ -156,15 +156,17 @@ static struct test bound_index(const struct tracer *tracer, const struct node *n
     struct test test = {.reg = NONE};
     struct folded folded, other;
     if (!(node->traits & TRAIT_COMPARE) || first_source(node)->kind != OPERAND_REGISTER ||
-        (uint32_t)bound > SMALL_INDEX || !fold(node, large[0], bound, &other))
+        (uint32_t)bound > SMALL_INDEX ||
+        !isa_fold(&tracer->function->target, node->code, large[0], bound, &other))
         return test;
     for (unsigned i = 1; i < COUNT_OF(large); i++) {
-        if (fold(node, large[i], bound, &folded) && folded.scc != other.scc)
+        if (isa_fold(&tracer->function->target, node->code, large[i], bound, &folded) &&
+            folded.scc != other.scc)
             return test;
     }
     VEC(struct scalar) small = {0};
     for (int32_t index = 0; index <= SMALL_INDEX; index++) {
-        if (fold(node, index, bound, &folded) && folded.scc != other.scc)
+        if (isa_fold(&tracer->function->target, node->code, index, bound, &folded) && folded.scc != other.scc)
             *VEC_PUSH(tracer->arena, &small) =
                 (struct scalar){SCALAR_CONSTANT, .may_count = true, .offset = index};
     }
@@ -194,7 +196,8 @@ static struct test run_test(const struct tracer *tracer, const struct node *node
         int32_t x, y;
         struct folded folded;
         if (!scalar_number(function, several == &a ? option : &a, &x) ||
-            !scalar_number(function, several == &b ? option : &b, &y) || !fold(node, x, y, &folded))
+            !scalar_number(function, several == &b ? option : &b, &y) ||
+            !isa_fold(&tracer->function->target, node->code, x, y, &folded))
             return (struct test){.reg = NONE};
         test.can_give[folded.scc] = true;
         if (several->choice_count)

@@ -142,15 +142,6 @@ static struct scalar loaded(const struct scalar_machine *machine, const struct n
                : pointer;
 }
 
-bool fold(const struct node *node, int32_t first, int32_t second, struct folded *out)
-{
-    EACH_OPERAND (operand, node) {
-        if (operand->kind == OPERAND_REGISTER && operand->reg.count > 1)
-            return false;
-    }
-    return isa_fold(node->code, first, second, out);
-}
-
 static struct scalar compute_one(const struct function *function, const struct node *node,
                                  const struct scalar *a, const struct scalar *b)
 {
@@ -161,7 +152,7 @@ static struct scalar compute_one(const struct function *function, const struct n
     if (node->action == DOES_SUBTRACT)
         return scalar_difference(function, a, b);
     if (scalar_number(function, a, &first) && scalar_number(function, b, &second) &&
-        fold(node, first, second, &folded))
+        isa_fold(&function->target, node->code, first, second, &folded))
         return scalar_constant(folded.result);
     return scalar_mix(function, a, b);
 }
@@ -179,12 +170,12 @@ static struct scalar bounded(const struct function *function, const struct node 
 }
 
 /* Whether it acts as a mask or a cap does. */
-static bool keeps_within(const struct node *node, int32_t bound)
+static bool keeps_within(const struct function *function, const struct node *node, int32_t bound)
 {
     const int32_t samples[] = {bound, INT32_MAX, -1};
     struct folded folded;
     for (unsigned i = 0; i < COUNT_OF(samples); i++) {
-        if (!fold(node, samples[i], bound, &folded) || folded.result != bound)
+        if (!isa_fold(&function->target, node->code, samples[i], bound, &folded) || folded.result != bound)
             return false;
     }
     return bound;
@@ -204,7 +195,8 @@ static struct scalar computed(const struct scalar_machine *machine, const struct
     const struct scalar a = machine_read(machine, node, first), b = machine_read(machine, node, second);
     const bool may_count = first->kind == OPERAND_REGISTER || (second && second->kind == OPERAND_REGISTER);
     const int32_t bound = (is_small(&a) ? a : b).offset;
-    if (machine->choosing == CHOOSE_MANY && is_small(&a) != is_small(&b) && keeps_within(node, bound))
+    if (machine->choosing == CHOOSE_MANY && is_small(&a) != is_small(&b) &&
+        keeps_within(function, node, bound))
         return bounded(function, node, bound);
     if (!a.choice_count && !b.choice_count) {
         struct scalar result = compute_one(function, node, &a, &b);
@@ -254,7 +246,9 @@ static struct scalar result_of(const struct scalar_machine *machine, const struc
         return scalar_either(machine->function, &a, &b, machine->choosing);
     }
     const bool has_source = node->operands[0].reads || (node->operand_count > 1 && node->operands[1].reads);
-    return has_source && node->operands[0].reg.count == 1 ? computed(machine, node) : unknown;
+    return has_source && node->operands[0].reg.count == 1 && !isa_computes_floats(node->code)
+               ? computed(machine, node)
+               : unknown;
 }
 
 static void forget(struct scalar_machine *machine, unsigned reg)

@@ -2,7 +2,7 @@
 #ifndef PASSES_FLOW_SCALARS_STEP_H
 #define PASSES_FLOW_SCALARS_STEP_H
 
-#include "isa/effects/fold.h"
+#include "isa/semantics/fold.h"
 #include "passes/flow/register_set.h"
 #include "passes/flow/values.h"
 
@@ -44,9 +44,6 @@ struct scalar machine_read(const struct scalar_machine *machine, const struct no
 void machine_step(struct scalar_machine *machine, const struct node *node, bool call_returns);
 /* Joins `now` into a state, and returns whether that changed. */
 bool machine_join(struct scalar_machine *machine, struct scalar_state *into);
-
-/* False unless the node is a scalar instruction on single dwords, whose arithmetic is known. */
-bool fold(const struct node *node, int32_t first, int32_t second, struct folded *out);
 
 /* tables.c: one of the entries that a load of `size` bytes may find at an address or element. */
 struct scalar load_from_table(const struct function *function, const struct scalar *address, unsigned size);
