@@ -19,7 +19,7 @@ inserts() {
     exits 0 lint "-mcpu=$2" full.s
 }
 
-inserts "each use has its own count" gfx942 <<'END'
+inserts "each use has its own count" gfx942:xnack- <<'END'
 s_load_dwordx2 s[4:5], s[0:1], 0x0
 + s_waitcnt lgkmcnt(0)
 global_load_dword v1, v0, s[4:5]
@@ -33,7 +33,7 @@ v_add_f32 v5, v1, v1
 v_add_f32 v5, v2, v3
 s_endpgm
 END
-exits 0 -S -mcpu=gfx942 --insert-waits bare.s
+exits 0 -S -mcpu=gfx942:xnack- --insert-waits bare.s
 contains stdout 's_waitcnt vmcnt(2) ; gfxas: wait for the load of v1'
 
 inserts "loads stay in flight round a loop" gfx1030 <<'END'
