@@ -86,6 +86,6 @@ for processor in gfx801 gfx802 gfx803; do
     exits 0 -mcpu=$processor -Werror k.s
     exits 0 lint k.hsaco
     exits 0 run k.hsaco u32x64:-
-    xargs <stdout >got
+    sed "s|^argument 0:||" stdout | xargs >got
     same got expected
 done
