@@ -9,6 +9,7 @@ core_sources += passes/flow/code_map.h
 core_sources += passes/flow/conditions.c passes/flow/conditions.h
 core_sources += passes/flow/data.c passes/flow/data.h
 core_sources += passes/flow/dataflow.c passes/flow/dataflow.h
+core_sources += passes/flow/dominators.c passes/flow/dominators.h
 core_sources += passes/flow/extents.c passes/flow/extents.h
 core_sources += passes/flow/function.h
 core_sources += passes/flow/functions.c

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "passes/flow/dataflow.h"
+#include "passes/flow/dominators.h"
 
 enum { MEETS_INSERTED_CODE = 1, MISSES_WAIT = 2, CHANGES_LANES = 4 }; /* a flight's marks */
 enum { MAX_ROUNDS = 3 };
@@ -21,6 +22,8 @@ struct search {
     struct missing_wait *const *given; /* waits that stand there anyway, or NULL */
     uint8_t *first_visits;             /* by node */
     const struct skipped *skipped;     /* by block; NULL for lint */
+    const uint32_t *dominators;        /* NULL until a jump asks */
+    const struct node *node;           /* at hand */
     const struct node **lds_reads;     /* by node; NULL until a barrier asks */
 };
 
@@ -159,6 +162,15 @@ static struct clash clash_that_counts(struct search *search, const struct scoreb
     return clash;
 }
 
+static bool has_lds_read(const struct scoreboard *board)
+{
+    VEC_EACH (flight, &board->flights) {
+        if (flight->access.kind == ACCESS_LDS)
+            return true;
+    }
+    return false;
+}
+
 /* Adds what `user` needs of the flights before node `at`. Those that `waited` ends are left out. */
 static void add_needs(struct search *search, const struct scoreboard *board, uint32_t at,
                       const struct node *user, struct counts waited, struct missing_wait *wait)
@@ -172,8 +184,12 @@ static void add_needs(struct search *search, const struct scoreboard *board, uin
         uint8_t *count = &wait->counts.of[flight->access.counter];
         *count = flight->behind < *count ? flight->behind : *count;
         if (!wait->user || flight->behind < wait->flight.behind)
-            *wait = (struct missing_wait){wait->counts, *flight, clash, user,
-                                          clash.kind == CLASH_BARRIER ? lds_read_after(search, user) : NULL};
+            *wait = (struct missing_wait){wait->counts,
+                                          *flight,
+                                          clash,
+                                          user,
+                                          clash.kind == CLASH_BARRIER ? lds_read_after(search, user) : NULL,
+                                          has_lds_read(board)};
     }
 }
 
@@ -206,6 +222,27 @@ static bool loads_vgprs(const struct flight *flight)
     return flight->end > REG_V0 && !access_holds_sources(flight->access);
 }
 
+/* What is in flight on only some paths to a jump may go with only some of its targets, as in a coroutine. */
+static bool is_doubtful(const void *context, const struct flight *flight)
+{
+    const struct search *search = context;
+    if (search->node->writes_exec)
+        return loads_vgprs(flight);
+    return flight->node != NONE &&
+           !surely_dominates(search->dominators, search->function->nodes[flight->node].block,
+                             search->node->block);
+}
+
+static void drop_doubtful(struct search *search, const struct node *node, struct scoreboard *board)
+{
+    if (node->writes_exec ? keeps_lanes(node) : node->target_count < 2)
+        return;
+    if (!node->writes_exec && !search->dominators)
+        search->dominators = find_dominators(search->function);
+    search->node = node;
+    scoreboard_drop(board, is_doubtful, search);
+}
+
 static void visit(void *context, const struct node *node, struct scoreboard *board)
 {
     struct search *search = context;
@@ -231,8 +268,8 @@ static void visit(void *context, const struct node *node, struct scoreboard *boa
     if (search->given && search->given[at])
         scoreboard_assume(board, search->given[at]->counts);
 
-    if (node->writes_exec && search->scope == WAITS_FOR_LINT && !keeps_lanes(node))
-        scoreboard_drop(board, loads_vgprs);
+    if (search->scope == WAITS_FOR_LINT)
+        drop_doubtful(search, node, board);
     if (node->writes_exec && node->item->reason && search->scope != WAITS_FOR_LINT &&
         target_has(&function->target, FEATURE_LOAD_EXEC_HAZARD)) {
         VEC_EACH (flight, &board->flights)

@@ -3,7 +3,8 @@
  * Needs:   the scoreboard.
  * Tracks:  each wait that it finds missing as if it stood there, so one that is missing is found once.
  * Limits:  addresses in LDS are not compared, so only the first load to LDS is known to be needed. Lint
- * leaves out the paths that flow/conditions.h rules out, and insertion does not. */
+ * leaves out the paths that flow/conditions.h rules out, and takes through a jump with several targets only
+ * what was started on every path to it. Insertion does neither. */
 #ifndef PASSES_HAZARDS_MISSING_WAITS_H
 #define PASSES_HAZARDS_MISSING_WAITS_H
 
@@ -22,6 +23,7 @@ struct missing_wait {
     struct clash clash;
     const struct node *user;
     const struct node *lds_read; /* on the other side of a barrier */
+    bool is_reading_lds;         /* as well, on this side */
 };
 
 /* By node: the wait that is missing before it, or NULL. With `heads`, which are by node too, what a node

@@ -70,11 +70,13 @@ static void add_flight(struct scoreboard *board, struct flight flight)
     hold(board, &flight);
 }
 
-void scoreboard_drop(struct scoreboard *board, bool (*is_dropped)(const struct flight *))
+void scoreboard_drop(struct scoreboard *board,
+                     bool (*is_dropped)(const void *context, const struct flight *flight),
+                     const void *context)
 {
     uint32_t kept = 0;
     VEC_EACH (flight, &board->flights) {
-        if (!is_dropped(flight))
+        if (!is_dropped(context, flight))
             board->flights.at[kept++] = *flight;
     }
     keep_first(board, kept);

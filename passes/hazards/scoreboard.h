@@ -45,7 +45,9 @@ void follow_scoreboard_under(const struct function *function, const struct condi
 /* Goes on as if this wait stood here. */
 void scoreboard_assume(struct scoreboard *board, struct counts counts);
 /* Goes on without the flights that `is_dropped` picks. */
-void scoreboard_drop(struct scoreboard *board, bool (*is_dropped)(const struct flight *));
+void scoreboard_drop(struct scoreboard *board,
+                     bool (*is_dropped)(const void *context, const struct flight *flight),
+                     const void *context);
 
 /* Whether on some path LDS has been written, by the function's own waits or by another function. */
 bool lds_may_hold_data(const struct scoreboard *board);

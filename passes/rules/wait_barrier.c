@@ -11,12 +11,12 @@ static const struct missing_wait *missing_at_barrier(struct lint_context *lint, 
     return wait && wait->clash.kind == CLASH_BARRIER ? wait : NULL;
 }
 
-/* The loop's author has counted past the last write, and past reads that follow it. */
+/* The loop's author has counted past the last write, and past reads as well. */
 static bool is_counted_past(const struct function *function, const struct missing_wait *wait)
 {
     return wait && function->blocks.at[wait->user->block].in_loop &&
            wait->flight.access.kind == ACCESS_LDS_WRITE && wait->flight.loose_wait != NONE &&
-           wait->flight.behind;
+           wait->is_reading_lds;
 }
 
 void check_wait_barrier(struct lint_context *lint)
@@ -27,14 +27,16 @@ void check_wait_barrier(struct lint_context *lint)
     const struct item *stage = NULL;
     bool has_ring = false;
     for (const struct node *node = function->nodes; node < end; node++) {
-        if (!is_counted_past(function, missing_at_barrier(lint, node)))
+        const struct missing_wait *wait = missing_at_barrier(lint, node);
+        if (!is_counted_past(function, wait))
             continue;
-        has_ring |= stage && stage != node->item;
-        stage = node->item;
+        const struct item *counted = function->nodes[wait->flight.loose_wait].item;
+        has_ring |= stage && stage != counted;
+        stage = counted;
     }
     for (const struct node *node = function->nodes; node < end; node++) {
         const struct missing_wait *wait = missing_at_barrier(lint, node);
-        if (!wait || (has_ring && is_counted_past(function, wait)))
+        if (!wait || (has_ring && function->blocks.at[node->block].in_loop))
             continue;
         finding(lint, RULE_WAIT_BARRIER, node, flight_node(lint, &wait->flight),
                 "a %s may still be in flight at this barrier, so other waves may read the old data",
@@ -49,8 +51,8 @@ void check_wait_barrier(struct lint_context *lint)
  *
  * A barrier makes waves wait for each other, not for their memory accesses. A wave's own reads are in order
  * with its writes, but another wave can pass the barrier and read before the write has landed. Reads in
- * flight and global stores are not reported. Nor is a ring of buffers: a loop with several barriers, before
- * each of which a counted wait leaves both the last write and later reads in flight.
+ * flight and global stores are not reported. Nor are the barriers of a ring of buffers: a loop in several
+ * stages, each of which comes to a barrier after a counted wait that leaves both writes and reads in flight.
  *
  * Faulty, with `-mcpu=gfx942`:
  *
