@@ -2,10 +2,12 @@
 
 #include "passes/edit/edit.h"
 #include "passes/flow/extents.h"
+#include "program/evaluate.h"
 #include "program/layout.h"
 
 struct lister {
     struct edits edits;
+    bool *is_branched_to;          /* by symbol */
     bool has_listed, has_left_out; /* of the code after `.insert_waits` */
     uint32_t *managed_at; /* by symbol: 1 + the number of the managed function that it begins or ends */
 };
@@ -77,15 +79,25 @@ static void end_part(struct lister *lister, const struct extent *extent, struct 
     *part = (struct part){.start = end, .is_entered = runs_on(part)};
 }
 
-/* Without `.type`, a function shares the extent of the one before it, which `.insert_waits` may have left
- * out.
- */
-static bool starts_function(const struct program *program, const struct extent *extent,
-                            const struct part *part, const struct item *label)
+/* Without `.type`, a function shares the extent of the one before it. */
+static bool starts_function(const struct lister *lister, const struct extent *extent, const struct part *part,
+                            const struct item *item)
 {
-    return !part->managed && !runs_on(part) && wants_waits(program, extent->section, label) &&
-           !wants_waits(program, extent->section, part->start) &&
-           (label->label == extent->symbol || label->label->binding != STB_LOCAL);
+    const struct symbol *label = item->label;
+    return !part->managed && !runs_on(part) && wants_waits(lister->edits.program, extent->section, item) &&
+           (label == extent->symbol ||
+            (label->binding != STB_LOCAL && !lister->is_branched_to[label->index]));
+}
+
+static void find_branch_targets(struct lister *lister, const struct item *item, const struct item *end)
+{
+    for (; item < end; item++) {
+        if (item->kind != ITEM_INSTRUCTION || !item->expr || !(isa_traits(&item->instruction) & TRAIT_BRANCH))
+            continue;
+        const struct symbol *target = expr_evaluate(lister->edits.program, item->expr).plus;
+        if (target)
+            lister->is_branched_to[target->index] = true;
+    }
 }
 
 static void list_extent(struct lister *lister, const struct extent *extent)
@@ -93,6 +105,7 @@ static void list_extent(struct lister *lister, const struct extent *extent)
     const struct program *program = lister->edits.program;
     const struct item *items = extent->section->items.at, *end = items + extent->end_item;
     struct part part = {.start = items + extent->first_item};
+    find_branch_targets(lister, part.start, end);
     for (const struct item *item = part.start; item < end; item++) {
         if (item->kind != ITEM_LABEL) {
             part.first_item = part.first_item ? part.first_item : item;
@@ -100,7 +113,7 @@ static void list_extent(struct lister *lister, const struct extent *extent)
             continue;
         }
         const uint32_t managed = lister->managed_at[item->label->index];
-        if (managed || starts_function(program, extent, &part, item))
+        if (managed || starts_function(lister, extent, &part, item))
             end_part(lister, extent, &part, item);
         if (managed && item->label == program->editable.at[managed - 1].begin)
             part.managed = managed;
@@ -126,6 +139,7 @@ bool list_insertion(struct program *program)
         return true;
     struct arena *arena = arena_child(&program->job->arena);
     struct lister lister = {{.program = program},
+                            .is_branched_to = ARENA_ARRAY(arena, bool, program->symbols.count),
                             .managed_at = ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
     for (uint32_t i = 0; i < program->editable.count; i++)
         lister.managed_at[program->editable.at[i].begin->index] =
@@ -140,4 +154,36 @@ bool list_insertion(struct program *program)
             "no function starts after this, so the code that follows would get no waits; move it above "
             "the function's label");
     return program->job->diags.errors == earlier_errors && edits_apply(&lister.edits);
+}
+
+/* Whether the label is in the midst of a plain function that has its waits inserted. */
+static bool is_stray(const struct program *program, const struct symbol *label)
+{
+    if (!label || label->kind != SYMBOL_LABEL || label->type == STT_FUNC)
+        return false;
+    VEC_EACH (editable, &program->editable) {
+        if (editable->inserts_waits && !editable->managed && editable->begin->section == label->section &&
+            editable->begin->value < label->value && label->value < editable->end->value)
+            return true;
+    }
+    return false;
+}
+
+void refuse_blind_spots(const struct function *function)
+{
+    struct diags *diags = &function->program->job->diags;
+    if (function->gave_up) {
+        diag_error(diags, function->gave_up_where ? function->gave_up_where : function_where(function),
+                   "waits cannot be inserted in '%s': %s", function_name(function), function->gave_up);
+        return;
+    }
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if (node->block != NONE && node->target == NONE && is_stray(function->program, node->callee)) {
+            diag_error(
+                diags, node_where(node),
+                "waits cannot be inserted where this leads, which is in the midst of another function; give "
+                "that label a '.type NAME,@function'");
+            return;
+        }
+    }
 }

@@ -2,11 +2,15 @@
 #ifndef PASSES_EDIT_EDITABLE_H
 #define PASSES_EDIT_EDITABLE_H
 
+#include "passes/flow/function.h"
 #include "program/editable.h"
 
 /* These fill `program->editable`, in this order. The second needs a layout, and gives each plain function a
  * label at both ends; it returns false after an error. */
 void list_managed(struct program *program);
 bool list_insertion(struct program *program);
+
+/* For a function that has its waits inserted: reports an error if it leads to code that would get none. */
+void refuse_blind_spots(const struct function *function);
 
 #endif

@@ -4,6 +4,7 @@
  * its author. */
 #include <stdlib.h>
 
+#include "passes/edit/editable.h"
 #include "passes/edit/repair.h"
 #include "passes/hazards/search.h"
 
@@ -52,9 +53,8 @@ static bool tighten(const struct function *function, const struct violation *vio
 
 static void cure_function(struct function *function, struct editable *editable, void *edits)
 {
-    if (editable->inserts_waits && function->gave_up)
-        diag_error(&function->program->job->diags, function->gave_up_where,
-                   "waits cannot be inserted in '%s': %s", function_name(function), function->gave_up);
+    if (editable->inserts_waits)
+        refuse_blind_spots(function);
     const struct violations found = find_hazards(
         function, editable->inserts_waits ? CURE_ALL_HAZARDS : CURE_OUR_HAZARDS, sequence_heads(function));
     editable->has_new_code = false;

@@ -48,3 +48,30 @@ for file in *.flags; do
     touch "$group.expected"
     diff "$group.expected" found || fail "${flags[*]}: lint reports other functions"
 done
+
+# Code that would get no waits is refused.
+printf '%s\n' s_endpgm helper: 's_setpc_b64 s[30:31]' .type\ k,@function k: 's_call_b64 s[30:31], helper' s_endpgm >stray.s
+exits 1 -mcpu=gfx900 --insert-waits -c stray.s
+contains stderr '.type NAME,@function'
+printf '%s\n' 's_setpc_b64 s[4:5]' 'v_mov_b32 v0, 0' s_endpgm >lost.s
+exits 1 -mcpu=gfx900 --insert-waits -c lost.s
+contains stderr 'waits cannot be inserted'
+
+# Counts of instructions and bytes still mean what they meant.
+listed() {
+    printf '%s\n' "${@:2}" s_endpgm >counts.s
+    exits 0 "-mcpu=$1" -w --insert-waits -S counts.s
+    sed -nE 's/ *;.*//; s/^\s+([a-z].*)/\1;/p' stdout | tr '\n' ' ' >code
+}
+listed gfx1200 'v_mov_b32 v0, s4' 's_getpc_b64 s[4:5]' 's_sext_i32_i16 s5, s5' 's_add_co_u32 s4, s4, f@rel32@lo+8' \
+    's_add_co_ci_u32 s5, s5, f@rel32@hi+16'
+contains code 's_getpc_b64 s[4:5]; s_wait_alu depctr_sa_sdst(0); s_sext_i32_i16 s5, s5; s_add_co_u32 s4, s4, f@rel32@lo+12;'
+contains code 's_wait_alu depctr_sa_sdst(0); s_add_co_ci_u32 s5, s5, f@rel32@hi+24;'
+listed gfx1200 'v_mov_b32 v0, s8' 's_mov_b32 s8, 0' 's_getpc_b64 s[4:5]' 's_add_co_u32 s4, s4, s8'
+contains code 's_mov_b32 s8, 0; s_wait_alu depctr_sa_sdst(0); s_getpc_b64 s[4:5]; s_add_co_u32'
+listed gfx1100 'v_rcp_f32 v0, v1' 's_delay_alu instid0(TRANS32_DEP_1)' 'v_mov_b32 v2, v0'
+contains code 'v_rcp_f32_e32 v0, v1; s_waitcnt_depctr 0xfff; s_delay_alu instid0(TRANS32_DEP_1); v_mov_b32_e32 v2, v0;'
+printf '%s\n' 's_cbranch_scc0 3' 'v_mov_b32 v1, 0' 'v_mov_b32_dpp v2, v1 row_shr:1' s_endpgm >numeric.s
+exits 0 -mcpu=gfx900 --insert-waits -c numeric.s
+exits 0 dis numeric.o
+grep -A1 '^[.L].*:' stdout | grep -q s_endpgm || fail "the branch no longer leads to s_endpgm: $(cat stdout)"
