@@ -1,6 +1,7 @@
 /* Makes a function of each extent, and of other code that functions call. */
+#include "base/bisect.h"
 #include "passes/flow/call_graph.h"
-#include "passes/flow/code_map.h"
+#include "passes/flow/data.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
 #include "program/layout.h"
@@ -30,10 +31,20 @@ struct visitor {
     enum local_calls local_calls;
     void (*visit)(struct function *function, void *context);
     void *context;
-    bool calls_strays; /* code that starts no extent */
+    struct number_map pointed_to; /* by code_address */
+    bool has_strays;              /* code that starts no extent, and that is called or pointed to */
 };
 
-static void visit_extent(struct visitor *visitor, const struct extent *extent)
+static uint32_t end_of_reached(const struct function *function)
+{
+    const struct node *node = last_node(function);
+    while (node > function->nodes && node->block == NONE)
+        node--;
+    return node->offset + (node->code ? node->code->size : 1);
+}
+
+/* Code without a name ends where control does, since other nameless functions may follow it. */
+static void visit_extent(struct visitor *visitor, struct extent *extent)
 {
     struct program *program = visitor->map.program;
     struct function function = {.program = program,
@@ -49,13 +60,42 @@ static void visit_extent(struct visitor *visitor, const struct extent *extent)
     if (function.node_count) {
         function.target.wave_size = wave_size_of(&function);
         build_graph(&function);
+        if (!extent->symbol && !function.gave_up)
+            extent->end = end_of_reached(&function);
         for (const struct node *node = function.nodes; node < function.nodes + function.node_count; node++)
-            visitor->calls_strays |= node->callee && node->target == NONE &&
-                                     node->callee->kind == SYMBOL_LABEL &&
-                                     !extent_at(&visitor->map.extents, node->callee);
+            visitor->has_strays |= node->callee && node->target == NONE &&
+                                   node->callee->kind == SYMBOL_LABEL &&
+                                   !extent_at(&visitor->map.extents, node->callee);
         visitor->visit(&function, visitor->context);
     }
     arena_reset(visitor->arena);
+}
+
+/* Whether data points to code that no extent holds. */
+static bool points_to_stray(const struct extents *extents, const struct item *item,
+                            const struct symbol *label)
+{
+    if (item->kind != ITEM_VALUE || label->kind != SYMBOL_LABEL || !(label->section->flags & SHF_EXECINSTR))
+        return false;
+    uint32_t after = 0;
+    BISECT(after, extents->all.count, i,
+           code_address(extents->all.at[i].section, extents->all.at[i].start) <=
+               code_address(label->section, label->value));
+    const struct item *next = first_item_from(label->section, label->value),
+                      *end = label->section->items.at + label->section->items.count;
+    while (next < end && next->kind == ITEM_LABEL)
+        next++;
+    return after && label->value >= extents->all.at[after - 1].end && next < end &&
+           next->kind == ITEM_INSTRUCTION;
+}
+
+static void note_pointer(void *context, const struct item *item, struct symbol *label)
+{
+    struct visitor *visitor = context;
+    if (!points_to_stray(&visitor->map.extents, item, label))
+        return;
+    *number_map_at(&visitor->pointed_to, code_address(label->section, label->value)) = true;
+    visitor->has_strays = true;
 }
 
 static bool holds(const struct extent *extent, const struct routine *routine)
@@ -88,7 +128,9 @@ static void visit_strays(struct visitor *visitor)
                    code_address(routine->section, routine->start))
             before++;
         const bool is_own = !routine->section || routine->start == before->start;
-        if (!is_own && !is_stray(graph, before, routine)) {
+        if (!is_own && !is_stray(graph, before, routine) &&
+            *number_map_at(&visitor->pointed_to, code_address(routine->section, routine->start)) ==
+                NUMBER_ABSENT) {
             stray.end_item = routine->end_item;
             continue;
         }
@@ -108,7 +150,9 @@ static void visit_all(struct program *program, struct visitor visitor)
     map->extents = find_extents(program, map->arena);
     VEC_EACH (extent, &map->extents.all)
         visit_extent(&visitor, extent);
-    if (visitor.calls_strays)
+    visitor.pointed_to.arena = map->arena;
+    each_taken_address(program, note_pointer, &visitor);
+    if (visitor.has_strays)
         visit_strays(&visitor);
     arena_reset(map->arena);
 }

@@ -126,6 +126,17 @@ $cases
 END
 done
 
+found <<END
+    s_and_b32 s2, s2, 1
+    AIM 20, .Lb
+    s_lshl2_add_u32 s20, s2, s20
+    s_addc_u32 s21, s21, 0
+    v_writelane_b32 v3, s20, 0
+    v_readlane_b32 s20, v3, 0
+    s_setpc_b64 s[20:21]
+$cases
+END
+
 # An index without a bound leads to no known place, which a build may refuse.
 lints "0 functions checked, 1 not checked" <<END
     AIM 20, .La
@@ -211,6 +222,15 @@ lints "1 finding; 2 functions checked" "[exec-hazard]" <<'END'
 .size f, . - f
 .Lhidden: FAULT
     s_endpgm
+END
+
+lints "1 finding; 2 functions checked" "[exec-hazard]" <<'END'
+    s_endpgm
+.size f, . - f
+.Lhidden: FAULT
+    s_endpgm
+.data
+    .quad .Lhidden
 END
 
 # Older assemblers left other values in unused bits.

@@ -115,8 +115,7 @@ static struct aim *widen_aim(struct tracer *tracer, spot place, const struct sca
 static void list_targets(struct tracer *tracer, struct aim *aim, spot place)
 {
     aim->targets.count = 0;
-    EACH_OPTION(option, &aim->address)
-    {
+    EACH_OPTION (option, &aim->address) {
         const uint32_t target = node_at_address(tracer->function, option);
         if (target == NONE || (target == 0 && !tracer->function->kernel)) {
             aim->targets.count = 0;
@@ -191,8 +190,7 @@ static struct test run_test(const struct tracer *tracer, const struct node *node
         return test;
     VEC(struct scalar) giving[2] = {{0}};
     const struct scalar *several = b.choice_count ? &b : &a;
-    EACH_OPTION(option, several)
-    {
+    EACH_OPTION (option, several) {
         int32_t x, y;
         struct folded folded;
         if (!scalar_number(function, several == &a ? option : &a, &x) ||
@@ -310,7 +308,7 @@ static void find_leaders_and_lanes(struct tracer *tracer)
     for (const struct node *node = function->nodes; node < end; node++) {
         if (node->target != NONE)
             tracer->is_leader[node->target] = true;
-        if (node->traits & TRAIT_CALL)
+        if (node->traits & TRAIT_CALL || node->action == DOES_GET_PC)
             registers_put(&links, node->operands[0].reg.first, true);
     }
     for (const struct node *node = function->nodes; node < end && function->local_calls != CALLS_RETURN;

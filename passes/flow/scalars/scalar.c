@@ -40,8 +40,7 @@ uint32_t node_at_address(const struct function *function, const struct scalar *a
 /* An address of the function's start stands for the function, and a jump there is a tail call. */
 bool may_be_inside(const struct function *function, const struct scalar *value)
 {
-    EACH_OPTION(option, value)
-    {
+    EACH_OPTION (option, value) {
         int64_t offset;
         if (scalar_place(function, option, &offset) == function->section &&
             offset > function->nodes[0].offset && offset <= last_node(function)->offset)
@@ -52,8 +51,7 @@ bool may_be_inside(const struct function *function, const struct scalar *value)
 
 bool is_pointer(const struct scalar *value)
 {
-    EACH_OPTION(option, value)
-    {
+    EACH_OPTION (option, value) {
         const bool is_whole =
             option->kind == SCALAR_ENTRY || (option->kind == SCALAR_ADDRESS && option->symbol);
         if (!option->is_pointer && (!is_whole || option->offset))
@@ -127,8 +125,7 @@ struct scalar scalar_choice(const struct function *function, struct scalar *opti
 static bool includes(const struct scalar *all, const struct scalar *some)
 {
     const struct scalar *next = all->choices, *end = next + all->choice_count;
-    EACH_OPTION(option, some)
-    {
+    EACH_OPTION (option, some) {
         while (next < end && compare_options(next, option) < 0)
             next++;
         if (next == end || compare_options(next, option))
@@ -159,10 +156,10 @@ struct scalar scalar_either(const struct function *function, const struct scalar
         return unknown_of(function, a, b);
     struct scalar *options = ARENA_ARRAY(function->arena, struct scalar, room);
     uint32_t count = 0;
-    EACH_OPTION(option, a)
-    options[count++] = *option;
-    EACH_OPTION(option, b)
-    options[count++] = *option;
+    EACH_OPTION (option, a)
+        options[count++] = *option;
+    EACH_OPTION (option, b)
+        options[count++] = *option;
     const struct scalar choice = scalar_choice(function, options, count);
     /* A counter would take a round of its loop for each of its values. */
     const bool takes_many = choosing == CHOOSE_MANY && !choice.may_count;

@@ -142,6 +142,16 @@ static struct scalar loaded(const struct scalar_machine *machine, const struct n
                : pointer;
 }
 
+/* As `s_lshl2_add_u32` does, after it has scaled the first. */
+static bool adds_second(const struct function *function, const struct node *node)
+{
+    struct folded alone, sum;
+    return isa_fold(&function->target, node->code, 1, 0, &alone) &&
+           isa_fold(&function->target, node->code, 1, -1, &sum) && alone.result > 0 &&
+           sum.result == alone.result - 1 && isa_fold(&function->target, node->code, 1, INT16_MAX, &sum) &&
+           sum.result == alone.result + INT16_MAX;
+}
+
 static struct scalar compute_one(const struct function *function, const struct node *node,
                                  const struct scalar *a, const struct scalar *b)
 {
@@ -154,7 +164,12 @@ static struct scalar compute_one(const struct function *function, const struct n
     if (scalar_number(function, a, &first) && scalar_number(function, b, &second) &&
         isa_fold(&function->target, node->code, first, second, &folded))
         return scalar_constant(folded.result);
-    return scalar_mix(function, a, b);
+    if (b->kind != SCALAR_ADDRESS || !adds_second(function, node))
+        return scalar_mix(function, a, b);
+    const bool is_known =
+        scalar_number(function, a, &first) && isa_fold(&function->target, node->code, first, 0, &folded);
+    const struct scalar scaled = is_known ? scalar_constant(folded.result) : scalar_mix(function, a, a);
+    return scalar_sum(function, &scaled, b);
 }
 
 /* The results for all small values of the operand that is not known, which are all that a mask or a cap has.
@@ -204,7 +219,8 @@ static struct scalar computed(const struct scalar_machine *machine, const struct
         return result;
     }
     const struct scalar *single = a.choice_count ? &b : &a, *several = a.choice_count ? &a : &b;
-    const bool indexes = node->action == DOES_ADD && single->kind == SCALAR_ADDRESS && several->may_count;
+    const bool indexes = single->kind == SCALAR_ADDRESS && several->may_count &&
+                         (node->action == DOES_ADD || adds_second(function, node));
     const struct scalar element = indexes ? scalar_sum(function, single, &unknown) : unknown;
     const uint32_t room = (uint32_t)several->choice_count * (single->choice_count ? single->choice_count : 1);
     if (element.kind == SCALAR_ELEMENT)
@@ -212,10 +228,8 @@ static struct scalar computed(const struct scalar_machine *machine, const struct
     if (room > MAX_CHOICES || single->kind == SCALAR_UNKNOWN || single->kind == SCALAR_ENTRY)
         return scalar_mix(function, &a, &b);
     struct scalar *options = ARENA_ARRAY(function->arena, struct scalar, room), *next = options;
-    EACH_OPTION(x, &a)
-    {
-        EACH_OPTION(y, &b)
-        {
+    EACH_OPTION (x, &a) {
+        EACH_OPTION (y, &b) {
             *next = compute_one(function, node, x, y);
             next->may_count = next->kind == SCALAR_CONSTANT;
             next++;
@@ -246,7 +260,9 @@ static struct scalar result_of(const struct scalar_machine *machine, const struc
         return scalar_either(machine->function, &a, &b, machine->choosing);
     }
     const bool has_source = node->operands[0].reads || (node->operand_count > 1 && node->operands[1].reads);
-    return has_source && node->operands[0].reg.count == 1 && !isa_computes_floats(node->code)
+    const bool has_own_low_half = !dword && (node->action == DOES_ADD || node->action == DOES_SUBTRACT);
+    return has_source && (node->operands[0].reg.count == 1 || has_own_low_half) &&
+                   !isa_computes_floats(node->code)
                ? computed(machine, node)
                : unknown;
 }
@@ -268,8 +284,8 @@ static void step_over_callee(struct scalar_machine *machine, const struct node *
     else if (call->target != NONE)
         callee = (struct scalar){SCALAR_ADDRESS, .offset = (int32_t)function->nodes[call->target].offset};
     struct register_set results = {0};
-    EACH_OPTION(option, &callee)
-    add_call_results(function, option, &results);
+    EACH_OPTION (option, &callee)
+        add_call_results(function, option, &results);
     for (unsigned reg = 0; reg < TRACKED_SGPRS; reg++) {
         if (registers_have(&results, reg) && reg != REG_STACK_POINTER)
             forget(machine, reg);
