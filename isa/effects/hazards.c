@@ -193,6 +193,9 @@ const struct hazard isa_hazards[] = {
      .by_passes = {0, 9, 18, 18}, .danger = early_read},
     {ON(UNIFIED_VGPRS), .first = WRITES(VECTOR, ROLE_DGEMM), .then = WRITES(VECTOR, BESIDE_MFMA),
      .by_passes = {0, 6, 11, 11}, .danger = early_write},
+    /* The manual has one figure for a read and a write, where LLVM keeps CDNA 3's for the write. */
+    {ON(CDNA4), .scope = FOR_INSERTION, .first = WRITES(VECTOR, ROLE_DGEMM), .then = WRITES(VECTOR, ROLE_PLAIN_VALU),
+     .by_passes = {0, 6, 11, 19}, .danger = early_write},
     {ON(UNIFIED_VGPRS), .scope = FOR_INSERTION, .first = ANY(ROLE_DGEMM), .then = ANY(ROLE_DOUBLE_FMA),
      .wait_states = 2, .danger = "a product of doubles still has the multiplier"},
     {ON_CDNA2, .scope = FOR_INSERTION, .first = WRITES(VECTOR, ROLE_VALU), .between = ANY(ROLE_DGEMM),
@@ -238,7 +241,8 @@ const struct hazard isa_hazards[] = {
      .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_ALL}, DEPCTR(VM_VSRC), .danger = sgpr_under_access},
     {ON(LATE_SGPR_READ_HAZARD), .scope = FOR_OUR_CODE, .first = ANY(VECTOR_MEMORY), .then = ANY(ROLE_SALU_WRITES_EXEC),
      .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_ALL}, DEPCTR(VM_VSRC), .danger = exec_under_access},
-    {ON(LATE_SGPR_READ_HAZARD), .first = READS(SCALAR, ROLE_SMEM), .then = WRITES(SCALAR, ROLE_VALU),
+    {ON(LATE_SGPR_READ_HAZARD), .first = READS(SCALAR, ROLE_SMEM),
+     .then = WRITES(SCALAR, ROLE_VALU_WRITES_SCALAR),
      .ended_by = {ROLE_SCALAR_WORK, ROLE_AWAITS_LGKMCNT}, .cure = CURE_SCALAR_MOVE,
      .danger = "an SGPR changes while a scalar load may not have read it yet"},
 
@@ -289,28 +293,30 @@ const struct hazard isa_hazards[] = {
     /* RDNA 3: a lane mask is written again */
 #define MASK_ROW                                                                                                     \
     ON(MASK_WRITE_HAZARD), .wave64_only = true, .shape = HAZARD_REWRITTEN,                                           \
-    .first = READS_AS(MASK, SGPR | VCC, ROLE_VALU), .danger = stale_mask
+    .first = READS_AS(MASK, SGPR | VCC, ROLE_VALU_READS_SCALAR), .danger = stale_mask
 #define SALU_REWRITES   .between = WRITES(SGPR | VCC, ROLE_SALU), DEPCTR(SA_SDST)
-#define VALU_REWRITES   .between = WRITES(SGPR, ROLE_VALU), DEPCTR(VA_SDST)
-#define VCC_REWRITTEN   .between = WRITES(VCC, ROLE_VALU), DEPCTR(VA_VCC)
+#define VALU_REWRITES   .between = WRITES(SGPR, ROLE_VALU_WRITES_SCALAR), DEPCTR(VA_SDST)
+#define VCC_REWRITTEN   .between = WRITES(VCC, ROLE_VALU_WRITES_VCC), DEPCTR(VA_VCC)
+#define BY_SALU         ROLE_SALU_READS_SGPR, ROLE_SALU_READS_VCC
+#define BY_VALU         ROLE_VALU_READS_SCALAR
 #define THEN(...)       .then = READS(SGPR | VCC, __VA_ARGS__)
-    {MASK_ROW, .scope = FOR_LINT, SALU_REWRITES, THEN(ROLE_SALU),
+    {MASK_ROW, .scope = FOR_LINT, SALU_REWRITES, THEN(BY_SALU),
      .ended_by = {ROLE_AWAITS_SA_SDST}, .forgotten_after = {ROLE_VALU_READS_SCALAR}},
-    {MASK_ROW, .scope = FOR_INSERTION, SALU_REWRITES, THEN(ROLE_SALU, ROLE_VALU), .ended_by = {ROLE_AWAITS_SA_SDST}},
-    {MASK_ROW, .scope = FOR_INSERTION, VALU_REWRITES, THEN(ROLE_VALU),
+    {MASK_ROW, .scope = FOR_INSERTION, SALU_REWRITES, THEN(BY_SALU, BY_VALU), .ended_by = {ROLE_AWAITS_SA_SDST}},
+    {MASK_ROW, .scope = FOR_INSERTION, VALU_REWRITES, THEN(BY_VALU),
      .ended_by = {ROLE_AWAITS_VA_SDST, ROLE_SALU_READS_SGPR}},
-    {MASK_ROW, .scope = FOR_INSERTION, VCC_REWRITTEN, THEN(ROLE_VALU),
+    {MASK_ROW, .scope = FOR_INSERTION, VCC_REWRITTEN, THEN(BY_VALU),
      .ended_by = {ROLE_AWAITS_VA_VCC, ROLE_SALU_READS_VCC}},
 
     /* RDNA 4: any SGPR that a vector instruction has read is written again */
 #define PAIR_ROW                                                                                                     \
     ON(SGPR_READ_HAZARD), .shape = HAZARD_REWRITTEN, .watches_pairs = true,                                          \
-    .first = READS(SGPR | VCC, ROLE_VALU), .excused_by = {ROLE_VMEM}, .danger = stale_pair
-    {PAIR_ROW, SALU_REWRITES, THEN(ROLE_SALU, ROLE_VALU),
+    .first = READS(SGPR | VCC, ROLE_VALU_READS_SCALAR), .excused_by = {ROLE_VMEM}, .danger = stale_pair
+    {PAIR_ROW, SALU_REWRITES, THEN(BY_SALU, BY_VALU),
      .ended_by = {ROLE_AWAITS_SA_SDST, ROLE_SMEM, ROLE_VMEM_BY_DESCRIPTOR}},
-    {PAIR_ROW, VALU_REWRITES, THEN(ROLE_VALU),
+    {PAIR_ROW, VALU_REWRITES, THEN(BY_VALU),
      .ended_by = {ROLE_AWAITS_VA_SDST, ROLE_SALU_READS_SGPR, ROLE_SMEM, ROLE_VMEM_BY_DESCRIPTOR}},
-    {PAIR_ROW, VCC_REWRITTEN, THEN(ROLE_VALU),
+    {PAIR_ROW, VCC_REWRITTEN, THEN(BY_VALU),
      .ended_by = {ROLE_AWAITS_VA_VCC, ROLE_SALU_READS_VCC, ROLE_SMEM, ROLE_VMEM_BY_DESCRIPTOR}},
 };
 // clang-format on

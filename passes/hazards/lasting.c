@@ -219,12 +219,28 @@ static bool heads_sequence(const struct survey *survey, uint32_t index)
     return survey->heads && index + 1 < survey->function->node_count && survey->heads[index + 1] == index;
 }
 
+/* Whether the node can neither start the hazard, nor meet it, nor change what is known of it. */
+static bool is_bystander(const struct lasting *lasting, const struct node *node, uint32_t index, bool is_open)
+{
+    const struct survey *survey = lasting->survey;
+    const struct actor *actor = &survey->actors[index];
+    if (actor->parts.first & lasting->row || node->traits & TRAIT_CALL)
+        return false;
+    if (!is_open)
+        return true;
+    const row_set parts = actor->parts.between | actor->parts.then | actor->parts.ends | actor->parts.forgets;
+    return survey->goal == REPORT_HAZARDS && !survey->padding && !(parts & lasting->row) &&
+           !(lasting->row & survey->rewritten && actor->may_write_sgprs);
+}
+
 static void step(void *context, const struct node *node, void *states)
 {
     const struct lasting *lasting = context;
     const uint32_t index = node_index(lasting->survey->function, node);
     struct danger *state = states;
-    uint32_t at_risk = 0;
+    uint32_t at_risk = lasting->at_risk[index] = 0;
+    if (is_bystander(lasting, node, index, state->is_open))
+        return;
     if (state->is_open) {
         pass_padding(lasting, index, state);
         at_risk = risk_at(lasting, index, state);
@@ -237,9 +253,7 @@ static void step(void *context, const struct node *node, void *states)
             end(lasting, state);
     }
     lasting->at_risk[index] = at_risk;
-    if (state->is_open || lasting->survey->actors[index].parts.first & lasting->row ||
-        node->traits & TRAIT_CALL)
-        pass_node(lasting, index, state);
+    pass_node(lasting, index, state);
 }
 
 void find_lasting_hazards(struct survey *survey, unsigned row)

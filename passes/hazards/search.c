@@ -65,14 +65,6 @@ static struct parts parts_of(const struct casting *casting, const struct roles *
     return parts;
 }
 
-static uint64_t register_bits(struct reg reg)
-{
-    enum { SHARING = 4, BITS = 64 };
-    const unsigned low = reg.first / SHARING, count = (reg.first + reg.count - 1U) / SHARING - low + 1;
-    const uint64_t bits = (UINT64_C(1) << count) - 1;
-    return bits << low % BITS | bits >> (BITS - low % BITS) % BITS;
-}
-
 static struct actor actor_of(const struct survey *survey, const struct node *node)
 {
     const struct roles roles =
@@ -82,13 +74,10 @@ static struct actor actor_of(const struct survey *survey, const struct node *nod
                               has_role(&roles, ROLE_NOP) ? (uint8_t)isa_wait_states(node->code) : 1,
                           .is_valu = has_role(&roles, ROLE_VALU),
                           .is_transcendental = has_role(&roles, ROLE_TRANSCENDENTAL),
+                          .may_write_sgprs = has_role(&roles, ROLE_VALU_WRITES_SCALAR) ||
+                                             node->traits & (TRAIT_SALU | TRAIT_SMEM),
                           .leaves = has_role(&roles, ROLE_LEAVES),
                           .writes_memory = has_role(&roles, ROLE_WRITES_MEMORY)};
-    EACH_OPERAND (operand, node) {
-        const uint64_t bits = operand->kind == OPERAND_REGISTER ? register_bits(operand->reg) : 0;
-        actor.reads |= operand->reads ? bits : 0;
-        actor.writes |= operand->writes ? bits : 0;
-    }
     if (has_role(&roles, ROLE_LEAVES) && survey->goal != REPORT_HAZARDS)
         actor.parts.then |= survey->rewritten;
     if (node->traits & TRAIT_CALL && survey->goal == REPORT_HAZARDS)

@@ -18,9 +18,8 @@ struct parts {
 
 struct actor {
     struct parts parts;
-    uint64_t reads, writes; /* a bit stands for several registers, so that most pairs are soon told apart */
     uint8_t wait_states;
-    bool is_valu, is_transcendental, leaves, writes_memory;
+    bool is_valu, is_transcendental, leaves, writes_memory, may_write_sgprs;
 };
 
 /* The cures that stand before a node. */

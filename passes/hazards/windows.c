@@ -1,19 +1,17 @@
 /* The hazards that a number of wait states or of vector instructions ends. One walk back from each
  * instruction serves all rows, and stops when none of them reaches further. */
-#include "passes/hazards/survey.h"
+#include "passes/hazards/recent.h"
 
 enum { MOST_TRANSCENDENTALS = 2 };
 
 struct windows {
     struct survey *survey;
-    /* The rows that so many leave open. */
-    row_set after_states[MAX_WAIT_STATES + 1], after_valus[MAX_VALUS + 1],
-        after_transcendentals[MOST_TRANSCENDENTALS + 1];
+    struct reach reach;
+    row_set after_transcendentals[MOST_TRANSCENDENTALS + 1]; /* likewise */
     row_set need_between, need_no_register, forwarding;
 
     /* The walk at hand. */
     const struct node *then;
-    const struct actor *actor;
     struct violation worst;
     unsigned worst_row;
 };
@@ -23,9 +21,9 @@ static void sort_row(struct windows *windows, unsigned row)
     const struct hazard *hazard = windows->survey->rows[row];
     const unsigned wait_states = hazard_wait_states(hazard, NULL);
     for (unsigned count = 0; count < (wait_states ? wait_states : MAX_WAIT_STATES + 1); count++)
-        windows->after_states[count] |= ROW(row);
+        windows->reach.after_states[count] |= ROW(row);
     for (unsigned count = 0; count < (hazard->valus ? hazard->valus : MAX_VALUS + 1U); count++)
-        windows->after_valus[count] |= ROW(row);
+        windows->reach.after_valus[count] |= ROW(row);
     for (unsigned count = 0; count <= MOST_TRANSCENDENTALS; count++)
         windows->after_transcendentals[count] |= count != hazard->transcendentals || !count ? ROW(row) : 0;
     windows->need_between |= hazard->between.roles[0] ? ROW(row) : 0;
@@ -46,7 +44,7 @@ static bool pass_padding(const struct windows *windows, uint32_t node, struct ga
         gap->wait_states = at_most(gap->wait_states + padding->wait_states, MAX_WAIT_STATES);
         gap->valus = at_most(gap->valus + padding->valus, MAX_VALUS);
     }
-    gap->alive &= windows->after_states[gap->wait_states] & windows->after_valus[gap->valus] &
+    gap->alive &= windows->reach.after_states[gap->wait_states] & windows->reach.after_valus[gap->valus] &
                   windows->after_transcendentals[gap->transcendentals];
     return gap->alive;
 }
@@ -104,11 +102,6 @@ static void try_row(struct windows *windows, unsigned row, uint32_t index, struc
     record(windows, row, violation);
 }
 
-static bool may_share_register(const struct actor *first, const struct actor *then)
-{
-    return (first->writes & (then->reads | then->writes)) | (first->reads & then->writes);
-}
-
 /* One pass over the operands, before each row takes its own. */
 static bool touch_one_register(const struct node *first, const struct node *then)
 {
@@ -130,8 +123,7 @@ static bool step_pair(void *context, uint32_t index, struct gap *gap)
     if (rows && !gap->has_ours && !is_ours(survey, index))
         rows &= ~survey->only_ours;
     if (rows & ~windows->need_no_register &&
-        !(may_share_register(actor, windows->actor) &&
-          touch_one_register(&survey->function->nodes[index], windows->then)))
+        !touch_one_register(&survey->function->nodes[index], windows->then))
         rows &= windows->need_no_register;
     EACH_ROW(row, rows)
     try_row(windows, (unsigned)row, index, gap);
@@ -171,10 +163,7 @@ static bool step_forwarding(void *context, uint32_t index, struct gap *gap)
         gap->between = index;
         gap->has_ours |= is_ours(survey, index);
     } else if (actor->is_valu) {
-        const uint32_t written =
-            actor->writes & windows->actor->reads
-                ? sources_of(survey->rows[row], windows->then, &nodes[index]) & gap->unseen
-                : 0;
+        const uint32_t written = sources_of(survey->rows[row], windows->then, &nodes[index]) & gap->unseen;
         gap->has_ours |= written && is_ours(survey, index);
         if (written && gap->parted && (gap->has_ours || !(survey->only_ours & gap->alive))) {
             record(windows, row, (struct violation){.first = &nodes[index], .between = &nodes[gap->between]});
@@ -222,7 +211,6 @@ static void cure_node(struct windows *windows, uint32_t index, row_set rows)
     struct survey *survey = windows->survey;
     const struct node *nodes = survey->function->nodes;
     windows->then = &nodes[index];
-    windows->actor = &survey->actors[index];
     for (uint32_t head = survey->heads ? survey->heads[index] : index; find_worst(windows, rows);) {
         struct violation *worst = &windows->worst;
         const bool starts_inside =
@@ -243,8 +231,10 @@ void find_window_hazards(struct survey *survey, row_set rows)
     struct windows windows = {.survey = survey};
     EACH_ROW(row, rows)
     sort_row(&windows, (unsigned)row);
+    struct recent *recent = recent_new(survey, rows, &windows.reach);
     for (uint32_t index = 0; index < survey->function->node_count; index++) {
-        if (survey->actors[index].parts.then & rows)
-            cure_node(&windows, index, survey->actors[index].parts.then & rows);
+        const row_set suspects = recent_rows(recent, index);
+        if (suspects)
+            cure_node(&windows, index, suspects);
     }
 }
