@@ -38,9 +38,9 @@ void bind_constant(const struct binding *binding, unsigned source, struct number
 bool plan_lanes(const struct binding *binding);
 bool plan_matrix(const struct binding *binding);
 
-/* The three ways to run a lane_plan. Rows are for speed, and fall back on formulas. */
+/* Runs any lane_plan. The other two put a quicker way in its place, if they have one. */
 void run_formulas(const struct operation *operation, struct lane_values *values);
-void run_scalar_formula(const struct operation *operation, struct lane_values *values);
+void choose_scalar_function(struct operation *operation, enum action action);
 void choose_row_function(struct operation *operation, enum action action, unsigned lanes);
 
 static inline const lane_row *input_rows(const struct input *input, const struct lane_values *values)

@@ -27,8 +27,8 @@ static uint64_t without_denormal(uint64_t bits, enum float_format format)
 
 /* Inputs */
 
-static inline void read_bits(const struct work *work, const struct input *input, const lane_row *rows,
-                             unsigned offset, union value *out)
+static void read_bits(const struct work *work, const struct input *input, const lane_row *rows,
+                      unsigned offset, union value *out)
 {
     const unsigned width = input->width, bits = input->number.bits;
     const bool is_signed = input->number.is_signed,
@@ -150,7 +150,7 @@ static void make_result(const struct work *work)
 }
 
 /* Parts come in order, so each fills the rest of its last dword with zeros. */
-static inline void write_part(const struct work *work, lane_row *rows, unsigned part)
+static void write_part(const struct work *work, lane_row *rows, unsigned part)
 {
     const unsigned bits = work->plan->result.bits, shift = part * bits % 32;
     const uint64_t mask = low_bits(bits);
@@ -175,7 +175,7 @@ static void place_result(const struct work *work, struct lane_values *values)
     }
 }
 
-static inline uint64_t flags_of(const struct work *work)
+static uint64_t flags_of(const struct work *work)
 {
     const struct action_rule *rule = work->plan->rule;
     if (rule->flag)
@@ -242,24 +242,4 @@ void run_formulas(const struct operation *operation, struct lane_values *values)
     }
     if (plan->width)
         place_result(&work, values);
-}
-
-void run_scalar_formula(const struct operation *operation, struct lane_values *values)
-{
-    const struct lane_plan *plan = &operation->plan;
-    union value in[MAX_INPUTS] = {{0}}, out;
-    const struct work work = {plan, 1, .flags_in = operation->flags_in.count ? values->flags_in : 0,
-                              .in = {in, in + 1, in + 2}, .out = &out};
-    for (unsigned i = 0; i < plan->input_count; i++) {
-        const struct input *input = &plan->inputs[0][i];
-        in[i].bits = extend_bits(lane_bits(input_rows(input, values), 0, 0, input->width), input->width,
-                                 input->number.is_signed);
-    }
-    plan->rule->compute(&work);
-    values->flags_out =
-        plan->rule->flag ? plan->rule->flag(&work) : (out.bits & low_bits(plan->result.bits)) != 0;
-    if (operation->result.count)
-        values->result[0][0] = (uint32_t)out.bits;
-    if (operation->result.count > 1)
-        values->result[1][0] = (uint32_t)(out.bits >> 32);
 }

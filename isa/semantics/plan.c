@@ -263,9 +263,9 @@ bool plan_lanes(const struct binding *binding)
         plan_placement(binding);
     operation->absorbs = rule_has(binding, ABSORBS);
     operation->run = run_formulas;
-    if (binding->encoding->traits & TRAIT_SALU && !plan->is_real && plan->parts == 1)
-        operation->run = run_scalar_formula;
-    else if (!(binding->encoding->traits & (TRAIT_SALU | TRAIT_IGNORES_EXEC)))
+    if (binding->encoding->traits & TRAIT_SALU)
+        choose_scalar_function(operation, action);
+    else if (!(binding->encoding->traits & TRAIT_IGNORES_EXEC))
         choose_row_function(operation, binding->action, binding->instruction->wave_size);
     return plan->others <= OTHERS_KEPT;
 }

@@ -39,7 +39,7 @@ struct lane_plan {
     uint32_t mode_set, mode_cleared; /* bits of MODE that this instruction takes as fixed */
 
     const struct row_function *row_function; /* if rows.c has one */
-    uint32_t plain_mode;                     /* the bits of MODE that it needs */
+    uint32_t heeded_mode, needed_mode;       /* the bits of MODE that matter to it, and their values */
     uint64_t inverted_flags;
 };
 

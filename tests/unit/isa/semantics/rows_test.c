@@ -16,11 +16,21 @@ static uint32_t telling_bits(uint64_t *state)
     return next_random(state) % 2 ? next_random(state) : edges[next_random(state) % COUNT_OF(edges)];
 }
 
+/* Some loops give up unless all their lanes are ordinary: floats near 1, small numbers or byte selectors. */
+static uint32_t tame_bits(uint64_t *state, uint32_t kind)
+{
+    const uint32_t bits = next_random(state);
+    return kind == 0   ? (bits & 0x81ffffff) | 0x3e000000
+           : kind == 1 ? bits % 200 - 100
+                       : (bits & 0x0f0f0f0f) | (bits >> 1 & 0x04040404);
+}
+
 static void scramble(lane_row *rows, unsigned count, uint64_t *state)
 {
+    const uint32_t kind = next_random(state) % 8;
     for (unsigned dword = 0; dword < count; dword++) {
         for (unsigned lane = 0; lane < MAX_LANES; lane++)
-            rows[dword][lane] = telling_bits(state);
+            rows[dword][lane] = kind < 5 ? tame_bits(state, kind < 3 ? kind : 0) : telling_bits(state);
     }
 }
 
@@ -29,11 +39,13 @@ static bool results_agree(const struct operation *operation, const lane_row *qui
                           unsigned lane)
 {
     const struct number number = operation->plan.result;
-    const unsigned width = number.bits == 64 && operation->result.count > 1 ? 64 : 32;
+    const unsigned width = number.bits == 64 && operation->result.count > 1 ? 64
+                           : number.bits == 16                              ? 16
+                                                                            : 32;
     for (unsigned offset = 0; offset < 32U * operation->result.count; offset += width) {
         const uint64_t a = lane_bits(quick, lane, offset, width), b = lane_bits(slow, lane, offset, width);
-        if (a != b && !(number.is_float && isnan(float_value(a, number.format)) &&
-                        isnan(float_value(b, number.format))))
+        if ((a ^ b) & low_bits(width) && !(number.is_float && isnan(float_value(a, number.format)) &&
+                                           isnan(float_value(b, number.format))))
             return false;
     }
     return true;
@@ -79,7 +91,7 @@ START_TEST(all_ways_to_run_an_operation_agree)
             traits & TRAIT_DPP)
             continue;
         target.real_true16 = traits & TRAIT_TRUE16;
-        for (unsigned attempt = 0; attempt < 12; attempt++) {
+        for (unsigned attempt = 0; attempt < 24; attempt++) {
             uint32_t words[MAX_INSTRUCTION_WORDS];
             struct instruction instruction;
             struct operation operation;
