@@ -1,16 +1,6 @@
 /* ALU instructions: registers to isa/semantics and back, under exec. */
 #include "sim/alu.h"
 
-enum { BLOCK = 32 }; /* loops of a constant length are those that every compiler vectorises */
-
-static void fill_row(uint32_t *row, uint32_t value, unsigned lanes)
-{
-    for (uint32_t *block = row; block < row + lanes; block += BLOCK) {
-        for (unsigned lane = 0; lane < BLOCK; lane++)
-            block[lane] = value;
-    }
-}
-
 static void select_block(uint32_t *restrict to, const uint32_t *restrict from,
                          const uint32_t *restrict selection)
 {
@@ -18,7 +8,7 @@ static void select_block(uint32_t *restrict to, const uint32_t *restrict from,
         to[lane] ^= (to[lane] ^ from[lane]) & selection[lane];
 }
 
-static void merge_row(struct machine *machine, uint32_t *to, const uint32_t *from, uint64_t lanes)
+void merge_row(struct machine *machine, uint32_t *to, const uint32_t *from, uint64_t lanes)
 {
     EACH_LANE (lane, lanes ^ machine->selected_lanes)
         machine->selection[lane] = ~machine->selection[lane];
@@ -126,8 +116,7 @@ static void write_vectors(struct machine *machine, struct wave *wave, const stru
     const struct reg result = computation->operation->result;
     const uint64_t lanes = computation->lanes;
     for (unsigned i = 0, row = result.first - REG_V0; i < result.count; i++, row++) {
-        if (computation->values.result[i] != wave->vectors[row])
-            merge_row(machine, wave->vectors[row], computation->values.result[i], lanes);
+        merge_row(machine, wave->vectors[row], computation->values.result[i], lanes);
         mark_written(wave, row, lanes);
         EACH_LANE (lane, computation->has_unwritten ? lanes : 0) {
             if (computation->unwritten[i][lane])
@@ -140,22 +129,14 @@ static void write_vectors(struct machine *machine, struct wave *wave, const stru
 
 /* ---- Scalar ---- */
 
-static void run_scalar(struct machine *machine, struct wave *wave, struct step *step)
+void run_scalar(struct machine *machine, struct wave *wave, struct step *step)
 {
     const struct operation *operation = step->operations;
     struct computation computation = start(machine, wave, operation, 0, 1, 1);
     if (wave->load_count)
         check_operation(machine, wave, operation, 0, wave_exec(wave));
     compute(machine, wave, &computation, gather_sources(machine, wave, &computation));
-    const struct scalar result = scalar_result(&computation);
-    if (step->traits & (TRAIT_SAVES_EXEC | TRAIT_WRITES_EXEC)) {
-        const struct reg exec = operation->sources[1].reg;
-        write_scalar(machine, wave, operation->result,
-                     step->traits & TRAIT_SAVES_EXEC ? read_scalar(wave, exec) : result);
-        write_scalar(machine, wave, exec, result);
-    } else {
-        write_scalar(machine, wave, operation->result, result);
-    }
+    write_scalar_result(machine, wave, step, scalar_result(&computation));
     write_flags(machine, wave, operation->flags_out, &computation);
 }
 
@@ -179,7 +160,7 @@ static bool apply_dpp(struct machine *machine, struct wave *wave, const struct s
 }
 
 static void run_operation(struct machine *machine, struct wave *wave, struct step *step,
-                          const struct operation *operation, bool may_be_in_place)
+                          const struct operation *operation)
 {
     const bool has_dpp = step->traits & TRAIT_DPP;
     const uint64_t lanes = step->traits & TRAIT_IGNORES_EXEC ? wave->all_lanes : wave_exec(wave);
@@ -190,8 +171,6 @@ static void run_operation(struct machine *machine, struct wave *wave, struct ste
         has_unwritten |= apply_dpp(machine, wave, step, &computation, origins);
     if (wave->load_count)
         check_operation(machine, wave, operation, has_dpp, computation.lanes);
-    if (may_be_in_place && computation.lanes == wave->all_lanes)
-        computation.values.result = &wave->vectors[operation->result.first - REG_V0];
     compute(machine, wave, &computation, has_unwritten);
     write_vectors(machine, wave, &computation);
     if (step->narrows_exec)
@@ -218,19 +197,19 @@ static void run_indexed(struct machine *machine, struct wave *wave, struct step 
             return;
         machine->result_index = m0 & INDEX_BITS;
     }
-    run_operation(machine, wave, step, &operation, false);
+    run_operation(machine, wave, step, &operation);
 }
 
-static void run_vector(struct machine *machine, struct wave *wave, struct step *step)
+void run_vector(struct machine *machine, struct wave *wave, struct step *step)
 {
     if (wave->mode & MODE_INDEXES_VGPRS && target_has(&machine->target, FEATURE_VGPR_INDEX_MODE))
         run_indexed(machine, wave, step);
     else
-        run_operation(machine, wave, step, step->operations, step->writes_in_place);
+        run_operation(machine, wave, step, step->operations);
 }
 
 /* Both halves read before either writes. */
-static void run_dual(struct machine *machine, struct wave *wave, struct step *step)
+void run_dual(struct machine *machine, struct wave *wave, struct step *step)
 {
     struct computation halves[2];
     for (unsigned half = 0; half < 2; half++) {
@@ -243,29 +222,22 @@ static void run_dual(struct machine *machine, struct wave *wave, struct step *st
     write_vectors(machine, wave, &halves[1]);
 }
 
-static bool is_apart(const struct operation *operation)
-{
-    bool is_apart = operation->result.count && !operation->reads_result;
-    for (unsigned i = 0; i < operation->source_count; i++)
-        is_apart &= operation->sources[i].is_constant ||
-                    !registers_overlap(operation->sources[i].reg, operation->result);
-    return is_apart;
-}
-
 executor *bind_alu(const struct target *target, struct step *step)
 {
     const struct instruction *instruction = &step->instruction;
     const struct operation *operation = step->operations;
     if (!operation_bind(target, instruction, false, step->operations))
         return NULL;
+    if (instruction->partner && !operation_bind(target, instruction, true, &step->operations[1]))
+        return NULL;
     if (instruction->partner)
-        return operation_bind(target, instruction, true, &step->operations[1]) ? run_dual : NULL;
+        return has_shortcut(operation) && has_shortcut(operation + 1) ? run_dual_quickly : run_dual;
     if (step->traits & TRAIT_SALU || (operation->result.count && !is_vector(operation->result)))
-        return run_scalar;
-    step->writes_in_place = is_apart(operation);
+        return has_shortcut(operation) ? run_scalar_quickly : run_scalar;
     step->narrows_exec = form_encoding(instruction->form)->writes & HIDDEN_EXEC;
     if (step->traits & TRAIT_DPP && (!operation->source_count || !is_vector(operation->sources[0].reg) ||
                                      !dpp_permutation(target, instruction, &step->permutation)))
         return NULL;
-    return run_vector;
+    const bool is_usual = !(step->traits & (TRAIT_DPP | TRAIT_IGNORES_EXEC)) && !step->narrows_exec;
+    return is_usual && has_shortcut(operation) ? run_vector_quickly : run_vector;
 }

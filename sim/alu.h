@@ -21,4 +21,36 @@ struct computation {
 /* After the operation has run, and before its results are written. `unwritten` must be set. */
 void find_unwritten(struct machine *machine, const struct wave *wave, struct computation *computation);
 
+executor run_scalar, run_vector, run_dual;
+/* shortcuts.c. Each falls back on its namesake. */
+bool has_shortcut(const struct operation *operation);
+executor run_scalar_quickly, run_vector_quickly, run_dual_quickly;
+
+enum { BLOCK = 32 }; /* loops of a constant length are those that every compiler vectorises */
+
+static inline void fill_row(uint32_t *row, uint32_t value, unsigned lanes)
+{
+    for (uint32_t *block = row; block < row + lanes; block += BLOCK) {
+        for (unsigned lane = 0; lane < BLOCK; lane++)
+            block[lane] = value;
+    }
+}
+
+/* Copies these lanes, and leaves the others. */
+void merge_row(struct machine *machine, uint32_t *to, const uint32_t *from, uint64_t lanes);
+
+static inline void write_scalar_result(struct machine *machine, struct wave *wave, const struct step *step,
+                                       struct scalar result)
+{
+    const struct operation *operation = step->operations;
+    if (step->traits & (TRAIT_SAVES_EXEC | TRAIT_WRITES_EXEC)) {
+        const struct reg exec = operation->sources[1].reg;
+        write_scalar(machine, wave, operation->result,
+                     step->traits & TRAIT_SAVES_EXEC ? read_scalar(wave, exec) : result);
+        write_scalar(machine, wave, exec, result);
+    } else {
+        write_scalar(machine, wave, operation->result, result);
+    }
+}
+
 #endif

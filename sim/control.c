@@ -193,9 +193,9 @@ static uint32_t hardware_value(const struct wave *wave, enum hardware hardware)
     }
 }
 
-static uint32_t field_bits(const struct step *step, struct hardware_field field)
+static uint32_t field_bits(struct hardware_field field)
 {
-    return (UINT32_MAX >> (31 - (isa_field(&step->instruction, WORD_HWREG) >> 11))) << field.offset;
+    return (UINT32_MAX >> (32 - field.size)) << field.offset;
 }
 
 static void run_get_hardware(struct machine *machine, struct wave *wave, struct step *step)
@@ -204,7 +204,7 @@ static void run_get_hardware(struct machine *machine, struct wave *wave, struct 
     const uint32_t value = hardware_value(wave, hardware_of(&machine->target, step));
     check_use(machine, wave, step->operands[0].reg, wave_exec(wave));
     write_scalar(machine, wave, step->operands[0].reg,
-                 (struct scalar){(value & field_bits(step, field)) >> field.offset, 0});
+                 (struct scalar){(value & field_bits(field)) >> field.offset, 0});
 }
 
 static void run_set_hardware(struct machine *machine, struct wave *wave, struct step *step)
@@ -214,8 +214,7 @@ static void run_set_hardware(struct machine *machine, struct wave *wave, struct 
     const struct operand *source = &step->operands[step->operands[0].field == WORD_HWREG];
     const uint32_t bits = (uint32_t)used_operand(machine, wave, source, "a hardware register's value")
                           << field.offset;
-    const uint32_t value =
-        (hardware_value(wave, hardware) & ~field_bits(step, field)) | (bits & field_bits(step, field));
+    const uint32_t value = (hardware_value(wave, hardware) & ~field_bits(field)) | (bits & field_bits(field));
     if (hardware == HARDWARE_MODE)
         wave->mode = value;
     else if (hardware == HARDWARE_SCRATCH_LOW || hardware == HARDWARE_SCRATCH_HIGH)
@@ -285,7 +284,7 @@ static executor *bind_hint(const struct target *target, struct step *step)
 
 static executor *bind_message(const struct target *target, struct step *step)
 {
-    const enum word message = names_word(NAMES_MESSAGE, target, isa_field(&step->instruction, WORD_MESSAGE));
+    const enum word message = isa_message(target, &step->instruction);
     return message == WORD_MSG_DEALLOC_VGPRS                                  ? run_nothing
            : message == WORD_MSG_RTN_GET_REALTIME && step->operands[0].writes ? run_read_clock
                                                                               : NULL;

@@ -16,6 +16,7 @@ core_sources += sim/races.c sim/races.h
 core_sources += sim/regions.h
 core_sources += sim/run.c
 core_sources += sim/scalar_memory.c
+core_sources += sim/shortcuts.c
 core_sources += sim/step.c sim/step.h
 core_sources += sim/unwritten.c
 core_sources += sim/watch.c

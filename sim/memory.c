@@ -1,8 +1,6 @@
-/* Loads, stores and atomics, lane by lane. Every byte that a kernel reaches goes through `locate`. */
+/* Loads, stores and atomics, lane by lane. Every byte that a kernel reaches goes through `locate`. The
+ * loops are inlined, so that each kind of memory gets its own. */
 #include "sim/memory.h"
-
-/* The loops are compiled once for each kind of memory. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 struct cursor {
     struct region region; /* the last that a lane reached */
@@ -19,8 +17,8 @@ static void note_stray(struct sweep *sweep, enum memory_space space, uint64_t la
 }
 
 /* NULL if any of the bytes is out of bounds. */
-SPECIALISED uint8_t *locate(struct sweep *sweep, struct cursor *cursor, enum memory_space space,
-                            uint64_t lane, uint64_t address, unsigned size)
+ALWAYS_INLINE uint8_t *locate(struct sweep *sweep, struct cursor *cursor, enum memory_space space,
+                              uint64_t lane, uint64_t address, unsigned size)
 {
     const struct machine *machine = sweep->machine;
     const uint64_t local = (uint32_t)address;
@@ -44,20 +42,20 @@ static struct cursor cursor_for(const struct sweep *sweep, enum memory_space spa
                                space == SPACE_LDS ? sweep->machine->lds_size : sweep->machine->scratch_size};
 }
 
-SPECIALISED void touch(struct sweep *sweep, enum memory_space space, uint64_t lane, const uint8_t *bytes,
-                       unsigned size, uint32_t changed)
+ALWAYS_INLINE void touch(struct sweep *sweep, enum memory_space space, uint64_t lane, const uint8_t *bytes,
+                         unsigned size, uint32_t changed)
 {
     if (space == SPACE_LDS && sweep->checks_races &&
         race_check_access(&sweep->races, (uint32_t)(bytes - sweep->machine->lds), size, changed))
         sweep->raced |= lane_bit(lane);
 }
 
-SPECIALISED uint32_t load_bytes(const uint8_t *bytes, unsigned size)
+ALWAYS_INLINE uint32_t load_bytes(const uint8_t *bytes, unsigned size)
 {
     return size == 4 ? load_dword(bytes) : size == 2 ? bytes[0] | (uint32_t)bytes[1] << 8 : bytes[0];
 }
 
-SPECIALISED void store_bytes(uint8_t *bytes, uint32_t value, unsigned size)
+ALWAYS_INLINE void store_bytes(uint8_t *bytes, uint32_t value, unsigned size)
 {
     if (size == 4) {
         store_dword(bytes, value);
@@ -93,12 +91,15 @@ static void put_narrow(struct sweep *sweep, unsigned row, uint64_t lane, uint32_
 }
 
 /* `size` is that of each dword's part: 4 unless there is only one. */
-SPECIALISED void load_lanes(struct sweep *sweep, const struct portion *portion, enum memory_space space,
-                            unsigned size)
+ALWAYS_INLINE void load_lanes(struct sweep *sweep, const struct portion *portion, enum memory_space space,
+                              unsigned size)
 {
     struct wave *wave = sweep->wave;
     struct cursor cursor = cursor_for(sweep, space);
     const bool is_tracked = space != SPACE_GLOBAL && sweep->machine->tracks_unwritten;
+    const bool may_race = space == SPACE_LDS && sweep->checks_races &&
+                          !race_check_lone_loads(&sweep->races, sweep->addresses, portion->lanes,
+                                                 portion->offset, portion->size);
     for (unsigned at = 0, row = portion->result_row; at < portion->size; at += size, row++) {
         const uint32_t offset = portion->offset + at;
         if (size == 4)
@@ -107,7 +108,8 @@ SPECIALISED void load_lanes(struct sweep *sweep, const struct portion *portion, 
             const uint8_t *bytes = locate(sweep, &cursor, space, lane, sweep->addresses[lane] + offset, size);
             uint32_t value = 0, unwritten = 0;
             if (bytes) {
-                touch(sweep, space, lane, bytes, size, 0);
+                if (may_race)
+                    touch(sweep, space, lane, bytes, size, 0);
                 value = load_bytes(bytes, size);
                 unwritten = is_tracked ? load_bytes(bytes + cursor.to_unwritten, size) : 0;
             }
@@ -122,8 +124,8 @@ SPECIALISED void load_lanes(struct sweep *sweep, const struct portion *portion, 
     }
 }
 
-SPECIALISED void put_bytes(struct sweep *sweep, const struct cursor *cursor, enum memory_space space,
-                           uint64_t lane, uint8_t *bytes, unsigned size, uint32_t value, uint32_t unwritten)
+ALWAYS_INLINE void put_bytes(struct sweep *sweep, const struct cursor *cursor, enum memory_space space,
+                             uint64_t lane, uint8_t *bytes, unsigned size, uint32_t value, uint32_t unwritten)
 {
     touch(sweep, space, lane, bytes, size, value ^ load_bytes(bytes, size));
     store_bytes(bytes, value, size);
@@ -137,8 +139,8 @@ SPECIALISED void put_bytes(struct sweep *sweep, const struct cursor *cursor, enu
         sweep->wave->scratch_used = (uint32_t)end;
 }
 
-SPECIALISED void store_lanes(struct sweep *sweep, const struct portion *portion, enum memory_space space,
-                             unsigned size)
+ALWAYS_INLINE void store_lanes(struct sweep *sweep, const struct portion *portion, enum memory_space space,
+                               unsigned size)
 {
     const struct wave *wave = sweep->wave;
     struct cursor cursor = cursor_for(sweep, space);
@@ -159,7 +161,7 @@ SPECIALISED void store_lanes(struct sweep *sweep, const struct portion *portion,
     }
 }
 
-SPECIALISED void move_in(struct sweep *sweep, const struct portion *portion, enum memory_space space)
+ALWAYS_INLINE void move_in(struct sweep *sweep, const struct portion *portion, enum memory_space space)
 {
     const bool loads = sweep->transfer->kind == TRANSFER_LOAD;
     if (portion->size < 4 && loads)

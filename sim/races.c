@@ -21,6 +21,7 @@ static void clear(struct phase *phase, uint32_t signals)
     phase->signals = signals;
     phase->low = UINT32_MAX;
     phase->high = 0;
+    phase->has_writes = false;
 }
 
 void races_forget(struct races *races)
@@ -88,8 +89,42 @@ bool race_check_access(struct race_check *check, uint32_t address, unsigned size
     struct phase *own = check->own;
     uint8_t *marks = own->marks[touch] + address;
     store_dword(marks, load_dword(marks) | (check->mark & bytes));
+    own->has_writes |= touch != TOUCH_LOAD;
     own->low = address < own->low ? address : own->low;
     own->high = address + size > own->high ? address + size : own->high;
     check->races->last[touch][address / 4] = check->toucher;
     return races;
+}
+
+bool race_check_lone_loads(struct race_check *check, const uint64_t *addresses, uint64_t lanes,
+                           uint32_t offset, unsigned size)
+{
+    bool are_lone = size % 4 == 0;
+    for (unsigned i = 0; i < check->unordered_count; i++)
+        are_lone &= !check->unordered[i]->has_writes;
+    if (!are_lone)
+        return false;
+    uint8_t *const marks = check->own->marks[TOUCH_LOAD];
+    struct toucher *const last = check->races->last[TOUCH_LOAD];
+    const struct toucher toucher = check->toucher;
+    const uint32_t mark = check->mark, limit = check->races->size;
+    uint32_t low = check->own->low, high = check->own->high, before = UINT32_MAX;
+    EACH_LANE (lane, lanes) {
+        const uint32_t start = (uint32_t)addresses[lane] + offset;
+        if (start == before || (uint64_t)start + size > limit)
+            continue;
+        before = start;
+        low = start < low ? start : low;
+        high = start + size > high ? start + size : high;
+        for (uint32_t at = start; at < start + size; at += 4) {
+            uint32_t waves;
+            memcpy(&waves, marks + at, sizeof waves);
+            waves |= mark;
+            memcpy(marks + at, &waves, sizeof waves);
+            last[at / 4] = toucher;
+        }
+    }
+    check->own->low = low;
+    check->own->high = high;
+    return true;
 }

@@ -15,6 +15,7 @@ enum touch { TOUCH_LOAD, TOUCH_STORE, TOUCH_ATOMIC, TOUCH_COUNT };
 struct phase {
     uint32_t signals;
     uint32_t low, high; /* no byte outside these is marked */
+    bool has_writes;
     uint8_t *marks[TOUCH_COUNT];
 };
 
@@ -54,5 +55,9 @@ void race_check_start(struct race_check *check, struct races *races, const struc
 /* Records an access of at most four bytes, and returns whether it races. `changed` has the bits that a store
  * changes. */
 bool race_check_access(struct race_check *check, uint32_t address, unsigned size, uint32_t changed);
+/* Records the loads of whole dwords by all these lanes at once, if no write can race with them; or returns
+ * false. */
+bool race_check_lone_loads(struct race_check *check, const uint64_t *addresses, uint64_t lanes,
+                           uint32_t offset, unsigned size);
 
 #endif

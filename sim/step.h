@@ -18,12 +18,14 @@ typedef void executor(struct machine *machine, struct wave *wave, struct step *s
 
 enum { MAX_STEP_OPERANDS = 5 };
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 struct step {
     executor *run; /* until it is first reached, one that decodes it */
     struct step *next, *target;
     uint64_t traits;
     bool is_watched;
-    bool writes_in_place; /* no source overlaps the result */
+    struct shortcut *shortcuts; /* once it has run; see shortcuts.c */
     bool narrows_exec;
     int64_t distance; /* of a branch */
     union {

@@ -172,7 +172,7 @@ struct hardware_field isa_hardware_field(const struct target *target, const stru
 {
     uint32_t bits = isa_field(instruction, WORD_HWREG);
     return (struct hardware_field){names_word(NAMES_HARDWARE_REGISTER, target, bits & LAST_HWREG),
-                                   bits & LAST_HWREG, hwreg_offset(bits)};
+                                   bits & LAST_HWREG, hwreg_offset(bits), hwreg_size(bits)};
 }
 
 /* sendmsg(MESSAGE[, OPERATION[, STREAM]]). A named message must have the parts that it uses, and no others;

@@ -33,7 +33,7 @@ int64_t isa_memory_offset(const struct instruction *instruction)
     return (get_bits(instruction->words, slot->bits) ^ sign) - sign;
 }
 
-static enum word message_of(const struct target *target, const struct instruction *instruction)
+enum word isa_message(const struct target *target, const struct instruction *instruction)
 {
     uint32_t id =
         isa_field(instruction, WORD_MESSAGE) & (target_has(target, FEATURE_WIDE_MESSAGES) ? 0xff : 0xf);
@@ -42,14 +42,14 @@ static enum word message_of(const struct target *target, const struct instructio
 
 bool isa_message_is_per_wave(const struct target *target, const struct instruction *instruction)
 {
-    enum word message = message_of(target, instruction);
+    enum word message = isa_message(target, instruction);
     return message == WORD_MSG_DEALLOC_VGPRS || message == WORD_MSG_GS_DONE ||
            message == WORD_MSG_GS_ALLOC_REQ || message == WORD_MSG_ORDERED_PS_DONE;
 }
 
 bool isa_frees_vgprs(const struct target *target, const struct instruction *message)
 {
-    return message_of(target, message) == WORD_MSG_DEALLOC_VGPRS;
+    return isa_message(target, message) == WORD_MSG_DEALLOC_VGPRS;
 }
 
 bool isa_enters_ordered_section(const struct target *target, const struct instruction *instruction)
@@ -67,7 +67,7 @@ bool isa_leaves_ordered_section(const struct target *target, const struct instru
 {
     return isa_opcode(instruction) == OP_S_ENDPGM_ORDERED_PS_DONE ||
            (isa_traits(instruction) & TRAIT_MESSAGE &&
-            message_of(target, instruction) == WORD_MSG_ORDERED_PS_DONE);
+            isa_message(target, instruction) == WORD_MSG_ORDERED_PS_DONE);
 }
 
 bool isa_ordered_section_exit(const struct target *target, struct instruction *out)

@@ -9,14 +9,15 @@ enum export_kind { EXPORT_GEOMETRY, EXPORT_COLOUR, EXPORT_DUAL_SOURCE, EXPORT_DE
 enum export_kind isa_export_kind(const struct target *target, const struct instruction *export);
 /* The `offset:` of a buffer, flat, global or scratch instruction. */
 int64_t isa_memory_offset(const struct instruction *instruction);
+enum word isa_message(const struct target *target, const struct instruction *instruction);
 /* Whether the message is about the wave as a whole, and so is due whatever exec holds. */
 bool isa_message_is_per_wave(const struct target *target, const struct instruction *instruction);
 bool isa_frees_vgprs(const struct target *target, const struct instruction *message);
 
-/* The register that `s_setreg` or `s_getreg` names, and the first of its bits that it reaches. */
+/* The register that `s_setreg` or `s_getreg` names, and the bits of it that are reached. */
 struct hardware_field {
     enum word name;
-    unsigned number, offset;
+    unsigned number, offset, size;
 };
 struct hardware_field isa_hardware_field(const struct target *target, const struct instruction *instruction);
 
