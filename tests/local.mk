@@ -8,10 +8,10 @@ LDADD = tests/libmain.a libcli.a libcore.a $(DEPENDENCIES_LIBS) $(CHECK_LIBS)
 
 # Only tests/fuzz/run builds this, with clang.
 EXTRA_PROGRAMS = tests/fuzz/fuzzer
-tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_fuzz_fuzzer_SOURCES = tests/fuzz/fuzzer.c tests/fuzz/launches.c tests/fuzz/targets.c tests/fuzz/targets.h
 tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzzer_LDADD = libcore.a $(DEPENDENCIES_LIBS)
-tests_unit_replay_test_SOURCES = tests/unit/replay_test.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_unit_replay_test_SOURCES = tests/unit/replay_test.c tests/fuzz/launches.c tests/fuzz/targets.c tests/fuzz/targets.h
 EXTRA_DIST += tests/fuzz/failed tests/fuzz/gather-seed tests/fuzz/run
 
 check_PROGRAMS = tests/harness
@@ -107,6 +107,9 @@ test_scripts += tests/scripts/repair_counts.sh
 test_scripts += tests/scripts/repair_hazards.sh
 test_scripts += tests/scripts/response_files.sh
 test_scripts += tests/scripts/rule_texts.sh
+test_scripts += tests/scripts/run_faults.sh
+test_scripts += tests/scripts/run_machine.sh
+test_scripts += tests/scripts/run_usage.sh
 test_scripts += tests/scripts/section_addresses.sh
 test_scripts += tests/scripts/source_text.sh
 test_scripts += tests/scripts/switching.sh

@@ -1,5 +1,7 @@
 #include "tests/fuzz/targets.h"
 
+#include "lib/npy.h"
+
 static const struct request assembling[] = {
     {.output = OUTPUT_CODE_OBJECT},
     {.output = OUTPUT_CODE_OBJECT, .line_table = true},
@@ -24,10 +26,23 @@ static const struct request analysing[] = {
     {.output = OUTPUT_FINDINGS, .format = FORMAT_GRAPH, .lint.stage = STAGE_FUNC},
 };
 
+static const struct launch launches[] = {
+    {.block = {70, 1, 1}, .grid = {2, 1, 1}},
+    {.block = {5, 7, 2}, .rules_off = ~0U},
+    {.block = {64, 1, 1}, .rules_off = 1 << RUN_BOUNDS | 1 << RUN_UNWRITTEN, .traces = true},
+};
+
+static const struct request running[] = {
+    {.output = OUTPUT_RUN, .launch = &launches[0]},
+    {.output = OUTPUT_RUN, .launch = &launches[1]},
+    {.output = OUTPUT_RUN, .launch = &launches[2]},
+};
+
 static const struct fuzz_target targets[] = {
     {"assembler", true, assembling, COUNT_OF(assembling)},
     {"reader", false, reading, COUNT_OF(reading)},
     {"passes", true, analysing, COUNT_OF(analysing)},
+    {"simulator", true, running, COUNT_OF(running)},
 };
 
 const struct fuzz_target *fuzz_target_named(const char *name)
@@ -65,6 +80,13 @@ bool fuzz_one(const struct request *request, const uint8_t *data, size_t size)
     struct file_contents input = {.path = "input", .data = (const char *)data, .size = size};
     struct request whole = *request;
     whole.target = stated_target(&job.arena, input.data, size);
+    if (request->launch && is_npy(data, size)) {
+        const bool survives = npy_survives(&job, &input);
+        arena_reset(&job.arena);
+        return survives;
+    }
+    if (request->launch)
+        prepare_launch(&job, &whole, &input);
     *VEC_PUSH(&job.arena, &whole.inputs) = input;
 
     struct result result;

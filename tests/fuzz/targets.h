@@ -19,4 +19,8 @@ const struct fuzz_target *fuzz_target_named(const char *name);
  * its first line, as the test cases do. */
 bool fuzz_one(const struct request *request, const uint8_t *data, size_t size);
 
+/* launches.c */
+bool npy_survives(struct job *job, const struct file_contents *input);
+void prepare_launch(struct job *job, struct request *request, struct file_contents *input);
+
 #endif

@@ -10,7 +10,7 @@ names() {
 
 # An entry's heading is the line after .TP. The page writes in lower case what the help writes in capitals.
 sed -n '/^\.TP/{n;s/\\f[BIR]//g;s/\\-/-/g;p}' "$SRCDIR/gfxas.1" | names >described
-for command in "" lint dis info replace; do
+for command in "" lint run dis info replace; do
     exits 0 $command --help
     sed -n 's/^  \([-@]\)/\1/p' stdout | sed 's/  .*//' | names >listed
     contains listed --version
