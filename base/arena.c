@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
 #include "base/arena.h"
 
 #include <ctype.h>
@@ -7,8 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20, HUGE_PAGE = 2 << 20 };
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -59,6 +62,14 @@ bool arena_try(struct arena *arena, void (*body)(void *context), void *context)
     return true;
 }
 
+/* Page faults would take a fifth of a large job's time. The advice covers whole pages, since realloc can move
+ * a block without copying only if all of it is alike. */
+static void ask_for_huge_pages(void *block, size_t size)
+{
+    const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+}
+
 void *arena_resize(struct arena *arena, void *block, size_t size)
 {
     if (size > SIZE_MAX / 2)
@@ -66,6 +77,8 @@ void *arena_resize(struct arena *arena, void *block, size_t size)
     struct arena_block *moved = realloc(block ? header_of(block) : NULL, sizeof *moved + size);
     if (!moved)
         arena_exhausted(arena);
+    if (size >= HUGE_PAGE)
+        ask_for_huge_pages(moved, sizeof *moved + size);
     if (!block)
         *moved = (struct arena_block){.next = arena->blocks};
     relink(arena, moved, moved->next);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
+#include "cli/large_input.h"
 #include "cli/preprocess.h"
 
 enum { PIPE_CHUNK = 64 << 10 };
@@ -115,7 +116,9 @@ bool read_inputs(struct settings *settings, file_list *files)
     VEC_EACH (input, &settings->inputs) {
         struct file_contents file = {.path = "<stdin>"};
         int error = is_standard_stream(input->path) ? read_to_end(&job->arena, STDIN_FILENO, &file)
-                                                    : read_file(&job->arena, input->path, &file);
+                    : read_large_input(&job->arena, input->path, &file)
+                        ? 0
+                        : read_file(&job->arena, input->path, &file);
         if (error)
             report_unreadable(&job->diags, input->path, error);
         else

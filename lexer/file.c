@@ -4,7 +4,7 @@
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
-enum { CONTROL_Z = 0x1a, SAMPLE_SIZE = 512 };
+enum { CONTROL_Z = 0x1a, SAMPLE_SIZE = 512, BLOCK_SIZE = 16 << 10 };
 
 #define BINARY(what) "this is " what ", not assembly text"
 
@@ -135,6 +135,20 @@ static size_t drop_marks(char *text, uint32_t size)
     return (size_t)(out - text);
 }
 
+/* Whether it holds nothing to drop or refuse, as nearly all files do. Block by block, to stay in the cache.
+ */
+static bool is_clean(const char *data, size_t size)
+{
+    static const char suspects[] = {0, '\r', '\f', CONTROL_Z, '\xef'};
+    for (size_t at = 0; at < size; at += BLOCK_SIZE) {
+        for (size_t i = 0; i < sizeof suspects; i++) {
+            if (memchr(data + at, suspects[i], size - at < BLOCK_SIZE ? size - at : BLOCK_SIZE))
+                return false;
+        }
+    }
+    return size && data[size - 1] == '\n';
+}
+
 bool lexer_charge_file(struct lexer *lexer, size_t size)
 {
     return input_charge(lexer, 1, size + INCLUDE_OVERHEAD, lexer->where);
@@ -145,7 +159,8 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
     bool included = lexer->inputs.count > 0;
     if (included && !(input_has_room(lexer) && lexer_charge_file(lexer, size)))
         return;
-    const char *zero = size ? memchr(data, 0, size) : NULL;
+    const bool clean = is_clean(data, size);
+    const char *zero = size && !clean ? memchr(data, 0, size) : NULL;
     size_t length = zero ? (size_t)(zero - data) : size;
     bool cut_short = zero && !is_padding(zero, data + size);
     const char *problem =
@@ -155,7 +170,10 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
     length = problem ? 0 : length;
 
     char *text = length && spare > sizeof END_OF_TEXT ? (char *)data : input_allocate(lexer, length + 1);
-    length = length ? drop_marks(text, (uint32_t)copy_lines(text, data, length)) : 0;
+    const bool in_place = clean && text == data;
+    lexer->scans_in_place |= in_place && !included;
+    if (length && !in_place)
+        length = drop_marks(text, (uint32_t)copy_lines(text, data, length));
     memcpy(text + length, END_OF_TEXT, sizeof END_OF_TEXT);
     struct input input = {.text = text, .path = path, .parent = lexer->where};
     if (!input_register(lexer, &input, (struct source){.name = path, .size = (uint32_t)length}))
@@ -167,4 +185,12 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
     } else if (length) {
         input_push(lexer, &input);
     }
+}
+
+size_t lexer_passed_in_place(struct lexer *lexer)
+{
+    if (!lexer->scans_in_place || !lexer->inputs.count)
+        return 0;
+    const struct input *first = lexer->inputs.at;
+    return (size_t)((lexer->inputs.count > 1 ? first->resume : scanner_cursor(lexer)) - first->text);
 }

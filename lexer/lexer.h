@@ -18,6 +18,8 @@ struct hash_lines {
     bool had_directive, reported, doubted;
 };
 
+enum { MOST_RECENT_NAMES = 4 };
+
 struct lexer {
     struct job *job;
     struct names *names;
@@ -25,6 +27,8 @@ struct lexer {
     /* The parser says what a name is, at the start of a statement and elsewhere. It is asked once. */
     enum token_type (*classify_head)(struct lexer *lexer, struct name *name);
     enum token_type (*classify_operand)(struct name *name);
+    /* It may know what the text between a register's brackets comes to, and then sets the token's range. */
+    bool (*recall_range)(struct lexer *lexer, struct text text, location where, struct token *token);
 
     /* The statement being read. */
     struct name *head;     /* its first word, or NULL */
@@ -33,6 +37,8 @@ struct lexer {
     uint32_t earlier_errors;
     uint32_t open_parentheses;
     bool named_symbol;
+    const struct name *recent_names[MOST_RECENT_NAMES]; /* in operands, since the parser cleared the count */
+    uint32_t recent_name_count;
 
     bool alternate_macros; /* `.altmacro` */
     bool needs_backslash;  /* even then, as in LLVM 14 */
@@ -46,13 +52,14 @@ struct lexer {
     uintptr_t origin;          /* a byte's address less its location, in the innermost input */
     const char *plain_operand; /* where one may start */
     uint64_t expanded_bytes;
+    bool scans_in_place; /* the first file */
     uint32_t macro_calls;
     struct hash_lines hash_lines;
     struct call *call;
     struct buffer scratch;
 };
 
-/* The caller has set `job`, `names` and the two classifiers. */
+/* The caller has set `job`, `names` and the three functions. */
 void lexer_start(struct lexer *lexer);
 /* Drops all input. The texts are fit for diagnostics only after this. */
 void lexer_stop(struct lexer *lexer);
@@ -60,6 +67,11 @@ void lexer_stop(struct lexer *lexer);
 int lexer_next(struct token *value, void *scanner);
 /* Where the last token starts. */
 location lexer_token_location(const struct lexer *lexer);
+
+static inline void lexer_note_name(struct lexer *lexer, const struct name *name)
+{
+    lexer->recent_names[lexer->recent_name_count++ % MOST_RECENT_NAMES] = name;
+}
 
 static inline bool lexer_failed(const struct lexer *lexer)
 {
@@ -90,6 +102,8 @@ bool lexer_split_rest_of_line(struct lexer *lexer, struct text *first, struct te
 
 /* Reads this file next. With enough `spare` bytes after it, the data itself is scanned, and is changed. */
 void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size, size_t spare);
+/* How much of the first file has been scanned in its own data, with no change to it. */
+size_t lexer_passed_in_place(struct lexer *lexer);
 /* Counts a file that the source reads against the limit on expansion. Past it, reports and stops. */
 bool lexer_charge_file(struct lexer *lexer, size_t size);
 const char *lexer_current_file(const struct lexer *lexer);

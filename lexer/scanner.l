@@ -43,6 +43,7 @@ static inline int registers(struct token *value, const char *text, size_t length
 static int wwm_vgpr(struct lexer *lexer, struct token *value, const char *text, size_t length);
 static int open_parenthesis(struct lexer *lexer, location where);
 static inline int take_separator(yyscan_t scanner, int type);
+static int range_start(yyscan_t scanner, struct token *value);
 static void finish_line(yyscan_t scanner);
 static int stray(yyscan_t scanner);
 static size_t trimmed(const char *text, size_t length);
@@ -127,7 +128,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 <OPERANDS>{
     {file}[0-9]{1,9}{half}?                     return PLAIN(registers(value, yytext, LENGTH, TOKEN_REGISTER));
     {file}"["{small}(":"{small})?"]"{half}?     return PLAIN(registers(value, yytext, LENGTH, TOKEN_REGISTER_RANGE));
-    {file}{_}"["        { value->letter = *yytext; return TOKEN_RANGE_START; }
+    {file}{_}"["        return range_start(yyscanner, value);
 
     {small}             { const char *digits = yytext; value->integer = literal_decimal(&digits); return PLAIN(TOKEN_INTEGER); }
     [1-9][0-9]*{suffix} return literal_integer(yyextra, value, yytext, 10);
@@ -195,7 +196,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     ":"{blank}+         return TOKEN_COLON;
     "]."                { yyless(1); return TOKEN_CLOSE_BRACKET; }
     {file}{blank}+      { yyless((int)trimmed(yytext, LENGTH)); return PLAIN(name(yyextra, value, yytext, LENGTH)); }
-    {file}"["{small}(":"{small}?)?          { yyless((int)strcspn(yytext, "[") + 1); value->letter = *yytext; return TOKEN_RANGE_START; }
+    {file}"["{small}(":"{small}?)?          { yyless((int)strcspn(yytext, "[") + 1); return range_start(yyscanner, value); }
     {file}"["{small}(":"{small})?"]."       { yyless(yyleng - 1); return registers(value, yytext, LENGTH, TOKEN_REGISTER_RANGE); }
     "."[0-9]+[eE][-+]                       { yyless(yyleng - 1); return name(yyextra, value, yytext, LENGTH); }
     {fraction}[eE][-+]?                     { yyless((int)strcspn(yytext, "eE")); return literal_float(yyextra, value, yytext); }
@@ -282,7 +283,7 @@ static inline int head(struct lexer *lexer, struct token *value, const char *tex
         return TOKEN_MACRO;
     if (!word->head_token)
         word->head_token = (uint8_t)lexer->classify_head(lexer, word);
-    if (word->head_token == TOKEN_MNEMONIC)
+    if (word->head_token == TOKEN_MNEMONIC || word->head_token == TOKEN_VALUE_DIRECTIVE)
         lexer->plain_operand = end;
     return word->head_token;
 }
@@ -300,6 +301,7 @@ static int defined_name(struct lexer *lexer, struct token *value, const char *te
 static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     named(lexer, value, text, length);
+    lexer_note_name(lexer, value->name);
     lexer->named_symbol |= value->name->symbol != NULL;
     if (!value->name->operand_token)
         value->name->operand_token = (uint8_t)lexer->classify_operand(value->name);
@@ -366,17 +368,42 @@ static inline void move_cursor(struct yyguts_t *yyg, const char *at)
 static inline int take_separator(yyscan_t scanner, int type)
 {
     struct yyguts_t *yyg = scanner;
-    char separator = yyg->yy_hold_char;
-    if ((separator != ',' && separator != '\n') || type == TOKEN_REPORTED_ERROR)
+    const bool in_directive = yyextra->head->head_token != TOKEN_MNEMONIC;
+    if (type == TOKEN_REPORTED_ERROR || (in_directive && type != TOKEN_INTEGER))
         return type;
-    *yyg->yy_c_buf_p = separator;
-    if (separator == '\n') {
-        move_cursor(yyg, yyg->yy_c_buf_p + 1);
-        BEGIN(INITIAL);
-        return TOKEN_LAST_PLAIN_OPERAND;
+    const char *next = yyg->yy_c_buf_p;
+    char separator = yyg->yy_hold_char;
+    if (is_blank(separator)) {
+        next += 1 + strspn(next + 1, " \t");
+        separator = *next;
     }
-    move_cursor(yyg, yyextra->plain_operand = skip_blanks(yyg->yy_c_buf_p + 1));
-    return TOKEN_PLAIN_OPERAND;
+    const bool has_remark = separator == ';' || (separator == '/' && next[1] == '/');
+    if (separator != '\n' && !has_remark && (separator != ',' || in_directive))
+        return type;
+    *yyg->yy_c_buf_p = yyg->yy_hold_char;
+    if (separator == ',') {
+        move_cursor(yyg, yyextra->plain_operand = skip_blanks(next + 1));
+        return TOKEN_PLAIN_OPERAND;
+    }
+    move_cursor(yyg, (has_remark ? strchr(next, '\n') : next) + 1);
+    BEGIN(INITIAL);
+    return TOKEN_LAST_PLAIN_OPERAND;
+}
+
+static int range_start(yyscan_t scanner, struct token *value)
+{
+    struct yyguts_t *yyg = scanner;
+    struct lexer *lexer = yyextra;
+    value->letter = *yytext;
+    if (!lexer->head || lexer->head->head_token != TOKEN_MNEMONIC || lexer->head->macro)
+        return TOKEN_RANGE_START;
+    const char *start = scanner_cursor(lexer), *end = start + strcspn(start, "]\n");
+    if (*end != ']' || end[1] == '.' ||
+        !lexer->recall_range(lexer, (struct text){start, (uint32_t)(end - start)}, location_of(lexer, start), value))
+        return TOKEN_RANGE_START;
+    value->kind = VALUE_REGISTER;
+    move_cursor(yyg, end + 1);
+    return yytext == lexer->plain_operand ? take_separator(scanner, TOKEN_REGISTER_RANGE) : TOKEN_REGISTER_RANGE;
 }
 
 /* Compilers write long comments, which the C library passes over faster than the tables do. */

@@ -40,8 +40,9 @@ enum token_type {
     TOKEN_DOT,
     TOKEN_LABEL_REFERENCE,
     TOKEN_SPECIFIER,
-    /* A register, a name or a number together with the comma or the newline after it, while an instruction
-     * has had no other kind of operand. Most have none, and this halves the grammar's work on them. */
+    /* A register, a name or a number together with the comma or the line's end after it, while an instruction
+     * has had no other kind of operand. Most have none, and this halves the grammar's work on them. A
+     * directive's only number is one too. */
     TOKEN_PLAIN_OPERAND,
     TOKEN_LAST_PLAIN_OPERAND,
     /* Punctuation. */

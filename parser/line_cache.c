@@ -2,7 +2,10 @@
  * same instruction, so the last few thousand are remembered, and a repeat is not read again. */
 #include "parser/reader.h"
 
-enum { REMEMBERED_LINES = 4096, LINES_BEFORE_IT_PAYS = 512 };
+enum { REMEMBERED_LINES = 4096 };
+
+/* A miss costs a tenth of what a line does, so the cache rests after a trial in which it seldom hit. */
+enum { TRIAL_LINES = 1024, FEWEST_HITS = TRIAL_LINES / 10, RESTING_LINES = 16 * TRIAL_LINES };
 
 struct remembered {
     struct text line;
@@ -20,23 +23,18 @@ static bool counters_only_rise(const struct reader *reader)
            vectors->builtin;
 }
 
-/* A line that drew a message, or was allowed one, is not remembered, so that each repeat is judged too. */
-static uint32_t count_reports(const struct reader *reader)
-{
-    return reader->parser.diags->warnings + reader->parser.diags->errors + reader->parser.diags->allowed;
-}
-
 static bool recall_line(struct reader *reader)
 {
     struct line_cache *cache = &reader->line_cache;
     struct program *program = reader->parser.program;
     struct text line = cache->line = lexer_peek_line(&reader->lexer, &cache->where);
     cache->hash = hash_text(line.at, line.size);
-    const struct remembered *entry = &cache->table[cache->hash % REMEMBERED_LINES];
+    struct remembered *entry = &cache->table[cache->hash % REMEMBERED_LINES];
     if (!entry->mnemonic || entry->hash != cache->hash || entry->line.size != line.size ||
         entry->mnemonic->macro || entry->instruction.wave_size != program->target.wave_size ||
         memcmp(entry->line.at, line.at, line.size) != 0)
         return false;
+    entry->line = line; /* the older text may have left memory */
     section_append(
         program, reader->parser.section,
         &(struct item){.kind = ITEM_INSTRUCTION, .where = cache->where, .instruction = entry->instruction});
@@ -47,13 +45,22 @@ static bool recall_line(struct reader *reader)
 void recall_next_lines(struct reader *reader)
 {
     struct line_cache *cache = &reader->line_cache;
-    if (reader->parser.program->item_count < LINES_BEFORE_IT_PAYS || !counters_only_rise(reader))
+    if (cache->lines_to_rest) {
+        cache->lines_to_rest--;
+        cache->where = NO_LOCATION;
+        return;
+    }
+    if (reader->parser.program->item_count < LINES_BEFORE_CACHES_PAY || !counters_only_rise(reader))
         return;
     if (!cache->table)
         cache->table = ARENA_ARRAY(reader->arena, struct remembered, REMEMBERED_LINES);
     cache->warnings = count_reports(reader);
     while (recall_line(reader))
-        ;
+        cache->hits++;
+    if (++cache->tries == TRIAL_LINES) {
+        cache->lines_to_rest = cache->hits < FEWEST_HITS ? RESTING_LINES : 0;
+        cache->tries = cache->hits = 0;
+    }
 }
 
 void remember_instruction(struct reader *reader, const struct instruction *instruction)

@@ -124,9 +124,12 @@ static inline void require_index(struct reader *reader, struct token *index)
 void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
                 const struct token *end)
 {
+    const bool is_folded = value_settle(first) && value_settle(last);
     require_index(reader, first);
     require_index(reader, last);
     push_registers(reader, start, first->integer, last->integer, end->detail);
+    if (is_folded)
+        remember_range(reader, start, first->integer, last->integer, end);
 }
 
 static void push_wwm_part(struct reader *reader, struct token *start, int64_t first, int64_t last,

@@ -41,6 +41,15 @@ static struct section *text_section(struct program *program)
                                SHF_ALLOC | SHF_EXECINSTR);
 }
 
+void make_room_for_tokens(struct reader *reader)
+{
+    enum { FEWEST_TOKENS = 256 };
+    const size_t count =
+        reader->tokens_start ? 2 * (size_t)(reader->tokens_end - reader->tokens_start) : FEWEST_TOKENS;
+    reader->free_token = reader->tokens_start = arena_alloc(reader->arena, count * sizeof(struct token));
+    reader->tokens_end = reader->tokens_start + count;
+}
+
 void parse_source(struct program *program, const struct file_contents *file,
                   const struct parse_options *options)
 {
@@ -54,8 +63,10 @@ void parse_source(struct program *program, const struct file_contents *file,
                   .names = &program->names,
                   .classify_head = classify_head,
                   .classify_operand = classify_operand,
+                  .recall_range = recall_range,
                   .needs_backslash = options->llvm14_macros},
         .arena = &job->arena,
+        .release = file->release,
     };
     VEC_RESERVE(reader.arena, &reader.arguments, MAX_ARGUMENTS);
     predefine(&reader);

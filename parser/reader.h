@@ -18,12 +18,23 @@ struct register_counter {
     int64_t used; /* outside HSA, where assigning to the symbol does not reset it */
 };
 
+enum { LINES_BEFORE_CACHES_PAY = 512, STATEMENTS_PER_RELEASE = 1024 };
+
 /* See line_cache.c. */
 struct line_cache {
     struct remembered *table;
     struct text line; /* the last one that was not found */
     location where;
     uint32_t hash, warnings;
+    uint32_t tries, hits, lines_to_rest;
+};
+
+/* See range_cache.c. The rest is of the last range that was not found. */
+struct range_cache {
+    struct remembered_range *table, *missed;
+    struct text text;
+    location where;
+    uint32_t reports;
 };
 
 struct reader {
@@ -35,10 +46,15 @@ struct reader {
     /* The statement being read. */
     VEC(struct argument) arguments;
     struct argument *free_items, *items_start, *items_end; /* room for the items of its calls and lists */
+    struct token *free_token, *tokens_start, *tokens_end;
     struct macro definition;
     VEC(struct parameter) parameters;
 
+    struct text_release *release;
+    uint32_t statement_count;
+
     struct line_cache line_cache;
+    struct range_cache range_cache;
     VEC(struct conditional) conditionals;
     struct register_counter counters[FILE_SPECIAL];
 
@@ -49,6 +65,27 @@ struct reader {
 static inline struct reader *reader_of(struct parser *parser)
 {
     return (struct reader *)parser;
+}
+
+static inline struct reader *reader_of_lexer(struct lexer *lexer)
+{
+    return (struct reader *)((char *)lexer - offsetof(struct reader, lexer));
+}
+
+/* What drew a message, or was allowed one, is not remembered, so that each repeat is judged too. */
+static inline uint32_t count_reports(const struct reader *reader)
+{
+    return reader->parser.diags->warnings + reader->parser.diags->errors + reader->parser.diags->allowed;
+}
+
+/* parse.c. Earlier tokens stay where they are. */
+void make_room_for_tokens(struct reader *reader);
+
+static inline struct token *new_token(struct reader *reader)
+{
+    if (reader->free_token == reader->tokens_end)
+        make_room_for_tokens(reader);
+    return reader->free_token++;
 }
 
 /* grammar.y. Returns false if it ran out of room, in which case it may be called again. */
@@ -69,6 +106,11 @@ void note_nearest_macro(struct reader *reader, struct name *mnemonic);
 void recall_next_lines(struct reader *reader);
 void remember_instruction(struct reader *reader, const struct instruction *instruction);
 
+/* range_cache.c. `where` is the place of the text between the brackets. */
+bool recall_range(struct lexer *lexer, struct text text, location where, struct token *token);
+void remember_range(struct reader *reader, const struct token *start, int64_t first, int64_t last,
+                    const struct token *end);
+
 /* statement.c */
 extern const struct directive *const directive_tables[]; /* ends with NULL */
 enum token_type classify_head(struct lexer *lexer, struct name *name);
@@ -86,6 +128,9 @@ static inline void end_statement(struct reader *reader)
 {
     reader->arguments.count = 0;
     reader->free_items = reader->items_start;
+    reader->free_token = reader->tokens_start;
+    if (++reader->statement_count % STATEMENTS_PER_RELEASE == 0 && reader->release)
+        reader->release->before(reader->release, lexer_passed_in_place(&reader->lexer));
     if (reader->lexer.lost || diags_full(reader->parser.diags))
         lexer_stop(&reader->lexer);
 }

@@ -47,7 +47,8 @@ struct operation operation_from_text(const char *processor, const char *text)
         .output = OUTPUT_RELOCATABLE,
         .target = {.processor = arena_format(&job.arena, "%.*s", (int)strcspn(processor, " "), processor),
                    .features = features ? features + 1 : NULL}};
-    *VEC_PUSH(&job.arena, &request.inputs) = (struct file_contents){"example.s", source, strlen(source), 0};
+    *VEC_PUSH(&job.arena, &request.inputs) =
+        (struct file_contents){"example.s", source, .size = strlen(source)};
     struct result result = {0};
     const enum outcome outcome = pipeline_run(&job, &request, &result);
     ck_assert_msg(outcome == OUTCOME_SUCCESS, "%s: %s", text, VEC_LAST(&job.diags.all)->message);

@@ -50,6 +50,7 @@ test_scripts += tests/scripts/annotate.sh
 test_scripts += tests/scripts/as_clang.sh
 test_scripts += tests/scripts/bare_code.sh
 test_scripts += tests/scripts/bundles.sh
+test_scripts += tests/scripts/caches.sh
 test_scripts += tests/scripts/callee_sizes.sh
 test_scripts += tests/scripts/cfg.sh
 test_scripts += tests/scripts/compiled_kernels.sh

@@ -258,7 +258,7 @@ static struct file_contents copy_file(struct arena *arena, const struct change *
         memcpy(copy, file->data, file->size);
     memset(copy + file->size, 0, USEFUL_SPARE);
     return (struct file_contents){arena_string(arena, file->name, strlen(file->name)), copy, file->size,
-                                  USEFUL_SPARE};
+                                  USEFUL_SPARE, NULL};
 }
 
 static void add_input(void *context)

@@ -28,7 +28,7 @@ static void visit_source(const char *processor, const char *source, const char *
     const char *text = arena_format(&job.arena, "%s\n%s\n", source, ending);
     struct request request = {.output = OUTPUT_RELOCATABLE,
                               .target = {.processor = processor, .features = "+wavefrontsize64"}};
-    *VEC_PUSH(&job.arena, &request.inputs) = (struct file_contents){"example.s", text, strlen(text), 0};
+    *VEC_PUSH(&job.arena, &request.inputs) = (struct file_contents){"example.s", text, .size = strlen(text)};
     struct result result = {0};
     ck_assert_int_eq(pipeline_run(&job, &request, &result), OUTCOME_SUCCESS);
     visit_functions(result.programs[0], visit, context);
