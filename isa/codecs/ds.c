@@ -142,6 +142,8 @@ static bool encode_swizzle(struct encoder *encoder, const struct slot *slot, con
     if (is_call(argument, WORD_SWIZZLE) ? !read_swizzle(encoder, argument, &offset)
                                         : !take_up_to(encoder, argument, UINT16_MAX, "offset", &offset))
         return false;
+    if (slot->parameter && offset >= ROTATE_MODE && is_call(argument, WORD_SWIZZLE))
+        return refuse(encoder, argument, "%s has no ROTATE or FFT mode", encoder->target->processor->name);
     set_bits(encoder->out.words, slot->bits, offset);
     return true;
 }
@@ -204,7 +206,9 @@ static bool add_pattern(struct decoder *decoder, uint32_t offset)
 static bool decode_swizzle(struct decoder *decoder, const struct slot *slot)
 {
     uint32_t offset = get_bits(decoder->words, slot->bits);
-    return !offset || add_pattern(decoder, offset) || add_integer(decoder, WORD_OFFSET, offset, false);
+    const bool has_mode = !slot->parameter || offset < ROTATE_MODE;
+    return !offset || (has_mode && add_pattern(decoder, offset)) ||
+           add_integer(decoder, WORD_OFFSET, offset, false);
 }
 
 const struct codec codec_swizzle = {encode_swizzle, decode_swizzle, NULL};
