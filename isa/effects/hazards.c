@@ -204,7 +204,8 @@ const struct hazard isa_hazards[] = {
 
     /* CDNA 3 and 4: from one vector instruction to the next */
     {ON(CDNA3), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_READS_LANE, ROLE_SELECTS_LANE), .wait_states = 4,
-     .is_about_exec = true, .danger = "this lane move comes too soon after a change of exec", .first_does = valu_writes_exec},
+     .is_about_exec = true, .danger = "this lane move comes too soon after a change of exec",
+     .first_does = valu_writes_exec},
     {ON(CDNA3), .scope = FOR_LINT, .first = WRITES(SCALAR | EXEC, ROLE_VALU),
      .then = READS_AS(NUMBER, SCALAR | PICK_NAMED_EXEC, ROLE_VALU), .wait_states = 2, .danger = stale_sgpr},
     {ON(CDNA3), .scope = FOR_INSERTION, .first = WRITES(SCALAR | EXEC, ROLE_VALU),
@@ -227,12 +228,12 @@ const struct hazard isa_hazards[] = {
 #define EXEC_UNDER_ACCESS                                                                                            \
     ON(LATE_SGPR_READ_HAZARD), .scope = FOR_LINT, .then = ANY(ROLE_NAMES_EXEC_AS_RESULT), DEPCTR(VM_VSRC),           \
     .is_about_exec = true, .danger = exec_under_access, .first_does = access_reads_exec
-    {EXEC_UNDER_ACCESS, .first = {{ROLE_DS}}, .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_LGKMCNT}},
+    {EXEC_UNDER_ACCESS, .first = ANY(ROLE_DS), .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_LGKMCNT}},
     {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_LOAD}, .unless = ROLE_FLAT},
      .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_VMCNT}},
     {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_STORE}, .unless = ROLE_FLAT},
      .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_VSCNT}},
-    {EXEC_UNDER_ACCESS, .first = {{ROLE_FLAT}}, .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_MEMORY}},
+    {EXEC_UNDER_ACCESS, .first = ANY(ROLE_FLAT), .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_MEMORY}},
     {ON(LATE_SGPR_READ_HAZARD), .scope = FOR_LINT, .first = READS(SCALAR, VECTOR_MEMORY),
      .then = WRITES(SCALAR, ROLE_SALU, ROLE_SMEM), .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_MEMORY},
      DEPCTR(VM_VSRC), .danger = sgpr_under_access},

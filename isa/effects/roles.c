@@ -15,7 +15,7 @@ struct casting {
 
 static inline void give(struct casting *casting, unsigned role, bool condition)
 {
-    casting->roles.words[role / 64] |= (uint64_t)condition << role % 64;
+    casting->roles.words[role / 64] |= condition ? UINT64_C(1) << role % 64 : 0;
 }
 
 static bool has(const struct casting *casting, unsigned role)

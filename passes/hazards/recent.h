@@ -12,6 +12,6 @@ struct reach {
 
 struct recent *recent_new(const struct survey *survey, row_set rows, const struct reach *reach);
 /* For each node in turn: the rows that it may violate as their second instruction. */
-row_set recent_rows(struct recent *recent, uint32_t node);
+row_set recent_rows(struct recent *recent, uint32_t index);
 
 #endif
