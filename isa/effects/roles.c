@@ -23,10 +23,6 @@ static bool has(const struct casting *casting, unsigned role)
     return has_role(&casting->roles, role);
 }
 
-#define EACH_REGISTER(operand, casting)                                                                      \
-    for (const struct operand *operand = (casting)->operands; operand < (casting)->end; operand++)           \
-        if (operand->kind == OPERAND_REGISTER)
-
 static bool is_exec(unsigned reg)
 {
     return reg == REG_EXEC_LO || reg == REG_EXEC_HI;
@@ -87,8 +83,9 @@ static void give_hardware_register_roles(struct casting *casting, bool sets)
 
 static void give_scalar_operand_roles(struct casting *casting)
 {
-    EACH_REGISTER(operand, casting)
-    {
+    for (const struct operand *operand = casting->operands; operand < casting->end; operand++) {
+        if (operand->kind != OPERAND_REGISTER)
+            continue;
         const unsigned reg = operand->reg.first;
         const bool is_named = operand->field != WORD_NONE;
         give(casting, ROLE_SCALAR_WORK, is_named);
@@ -143,8 +140,9 @@ static bool shifts_result(const struct casting *casting)
 
 static void give_vector_operand_roles(struct casting *casting)
 {
-    EACH_REGISTER(operand, casting)
-    {
+    for (const struct operand *operand = casting->operands; operand < casting->end; operand++) {
+        if (operand->kind != OPERAND_REGISTER)
+            continue;
         const unsigned reg = operand->reg.first;
         if (reg >= REG_V0 || (is_exec(reg) && operand->field == WORD_NONE && !operand->writes))
             continue;
@@ -187,8 +185,9 @@ static void give_vector_memory_roles(struct casting *casting)
     const struct instruction *instruction = casting->instruction;
     const uint64_t traits = casting->traits;
     bool has_result = false, has_wide_data = false, has_scalar_offset = false;
-    EACH_REGISTER(operand, casting)
-    {
+    for (const struct operand *operand = casting->operands; operand < casting->end; operand++) {
+        if (operand->kind != OPERAND_REGISTER)
+            continue;
         has_result |= operand->writes;
         has_wide_data |= operand->field == WORD_VDATA && operand->reg.count > 2;
         has_scalar_offset |= operand->field == WORD_SOFFSET;
@@ -222,8 +221,9 @@ static void give_memory_roles(struct casting *casting)
     give(casting, ROLE_GDS, traits & TRAIT_GDS);
     give(casting, ROLE_EXPORT, traits & TRAIT_EXPORT);
     give(casting, ROLE_WRITES_MEMORY, traits & (TRAIT_STORE | TRAIT_ATOMIC | TRAIT_TO_LDS));
-    EACH_REGISTER(operand, casting)
-    give(casting, ROLE_NON_VALU_READS_EXEC, operand->reads && is_exec(operand->reg.first));
+    for (const struct operand *operand = casting->operands; operand < casting->end; operand++)
+        give(casting, ROLE_NON_VALU_READS_EXEC,
+             operand->kind == OPERAND_REGISTER && operand->reads && is_exec(operand->reg.first));
 }
 
 struct roles isa_roles(const struct target *target, const struct instruction *instruction,

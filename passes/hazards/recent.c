@@ -37,8 +37,7 @@ struct recent *recent_new(const struct survey *survey, row_set rows, const struc
     recent->survey = survey;
     recent->reach = reach;
     recent->rows = rows;
-    EACH_ROW(row, rows)
-    {
+    EACH_ROW (row, rows) {
         const struct hazard *hazard = survey->rows[row];
         recent->by_valus |= hazard->valus ? ROW(row) : 0;
         if (hazard->shape == HAZARD_FORWARDING) {

@@ -175,8 +175,7 @@ struct violations find_hazards(const struct function *function, enum hazard_goal
     choose_rows(&survey, &casting);
     row_set windows = 0;
     /* Every cure is a wait state, so those that count wait states come last. */
-    EACH_ROW(row, find_actors(&survey))
-    {
+    EACH_ROW (row, find_actors(&survey)) {
         if (survey.rows[row]->valus || hazard_wait_states(survey.rows[row], NULL))
             windows |= ROW(row);
         else

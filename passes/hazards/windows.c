@@ -125,8 +125,8 @@ static bool step_pair(void *context, uint32_t index, struct gap *gap)
     if (rows & ~windows->need_no_register &&
         !touch_one_register(&survey->function->nodes[index], windows->then))
         rows &= windows->need_no_register;
-    EACH_ROW(row, rows)
-    try_row(windows, (unsigned)row, index, gap);
+    EACH_ROW (row, rows)
+        try_row(windows, (unsigned)row, index, gap);
     gap->alive &= ~actor->parts.ends;
     gap->parted |= actor->parts.between & gap->alive;
     gap->wait_states = at_most(gap->wait_states + actor->wait_states, MAX_WAIT_STATES);
@@ -186,8 +186,7 @@ static void walk_rows(struct windows *windows, row_set rows, uint32_t unseen, pa
     if (!pass_padding(windows, index, &gap) || walk_paths(survey, windows->then, gap, step, windows) ||
         survey->goal == REPORT_HAZARDS)
         return;
-    EACH_ROW(row, gap.alive)
-    {
+    EACH_ROW (row, gap.alive) {
         const unsigned needed = hazard_wait_states(survey->rows[row], NULL);
         record(windows, (unsigned)row, (struct violation){.missing = needed ? needed - gap.wait_states : 0});
     }
@@ -197,8 +196,7 @@ static bool find_worst(struct windows *windows, row_set rows)
 {
     windows->worst.hazard = NULL;
     walk_rows(windows, rows & ~windows->forwarding, 0, step_pair);
-    EACH_ROW(row, rows & windows->forwarding)
-    {
+    EACH_ROW (row, rows & windows->forwarding) {
         const uint32_t sources = sources_of(windows->survey->rows[row], windows->then, NULL);
         if (sources & (sources - 1))
             walk_rows(windows, ROW(row), sources, step_forwarding);
@@ -229,8 +227,8 @@ static void cure_node(struct windows *windows, uint32_t index, row_set rows)
 void find_window_hazards(struct survey *survey, row_set rows)
 {
     struct windows windows = {.survey = survey};
-    EACH_ROW(row, rows)
-    sort_row(&windows, (unsigned)row);
+    EACH_ROW (row, rows)
+        sort_row(&windows, (unsigned)row);
     struct recent *recent = recent_new(survey, rows, &windows.reach);
     for (uint32_t index = 0; index < survey->function->node_count; index++) {
         const row_set suspects = recent_rows(recent, index);
