@@ -56,6 +56,10 @@ bool search_contents(struct search *search, const char *id, struct span contents
 bool bundle_expand(struct search *search, struct span *rest, struct bundle *found, struct span *plain);
 /* `tightly` spends much more time for a smaller result. */
 void bundle_compress(const struct bundle *bundle, struct span plain, bool tightly, struct buffer *out);
+/* LLVM gives zstd all that follows a bundle's header, and zstd takes no zeros after its frame. So this makes
+ * the compressed bundle at `start` as long as `size` by a frame that is skipped. False if the gap is too
+ * short for one. */
+bool bundle_pad(const struct bundle *bundle, size_t start, size_t size, struct buffer *out);
 
 /* LLVM's offload binaries, which may also follow one another. */
 bool is_offload_binary(struct span bytes);

@@ -84,6 +84,7 @@ bool bundle_expand(struct search *search, struct span *rest, struct bundle *foun
     struct arena *arena = search->expansions ? search->expansions : &search->job->arena;
     size_t size = bundle.plain_size;
     uint8_t *bytes = arena_alloc(arena, size);
+    const size_t stated = bundle.packed.size;
     const char *problem = bundle.method->expand(arena, &bundle.packed, bytes, &size);
     if (problem)
         return search_corrupt(search, "a bundle cannot be expanded: %s reports \"%s\"", bundle.method->name,
@@ -96,7 +97,8 @@ bool bundle_expand(struct search *search, struct span *rest, struct bundle *foun
         return search_corrupt(search, "what a compressed bundle holds does not match its hash");
     found->version = (unsigned)bundle.version;
     found->compression = (enum compression)bundle.compression;
-    *rest = span_after(*rest, (size_t)(bundle.packed.data - rest->data) + bundle.packed.size);
+    *rest = span_after(*rest, (size_t)(bundle.packed.data - rest->data) +
+                                  (size_widths[bundle.version - 1].total ? stated : bundle.packed.size));
     return true;
 }
 
@@ -114,4 +116,21 @@ void bundle_compress(const struct bundle *bundle, struct span plain, bool tightl
     add_little_endian(out, plain.size, plain_width);
     add_little_endian(out, hash_of(plain), HASH_WIDTH);
     buffer_add(out, packed.data, packed.size);
+}
+
+bool bundle_pad(const struct bundle *bundle, size_t start, size_t size, struct buffer *out)
+{
+    enum { SKIPPED_FRAME = 0x184d2a50, FRAME_HEADER_SIZE = 8 };
+    const size_t total_width = size_widths[bundle->version - 1].total, gap = start + size - out->size;
+    if (bundle->compression != COMPRESSION_ZSTD || !total_width || out->size >= start + size)
+        return true;
+    if (gap < FRAME_HEADER_SIZE)
+        return false;
+    add_little_endian(out, SKIPPED_FRAME, FRAME_HEADER_SIZE / 2);
+    add_little_endian(out, gap - FRAME_HEADER_SIZE, FRAME_HEADER_SIZE / 2);
+    memset(buffer_extend(out, gap - FRAME_HEADER_SIZE), 0, gap - FRAME_HEADER_SIZE);
+    for (size_t i = 0; i < total_width; i++)
+        out->data[start + strlen(COMPRESSED_BUNDLE_MAGIC) + 2 * (size_t)CODE_WIDTH + i] =
+            (char)((uint64_t)size >> 8 * i);
+    return true;
 }

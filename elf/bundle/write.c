@@ -80,6 +80,11 @@ static struct bundle with_entry(struct arena *arena, const struct code_object *o
     return bundle;
 }
 
+static bool fill_old_place(const struct bundle *bundle, size_t start, struct buffer *out)
+{
+    return !bundle->compression || bundle_pad(bundle, start, bundle->stored.size, out);
+}
+
 bool bundle_replace(struct job *job, const struct member *file, const struct code_object *old,
                     const struct member *fresh, struct buffer *out)
 {
@@ -95,9 +100,10 @@ bool bundle_replace(struct job *job, const struct member *file, const struct cod
     write_bundle(bundle, false, out);
     if (is_bundle(whole) && end == whole.size)
         return true;
-    if (out->size > end) {
+    if (out->size > end || !fill_old_place(&bundle, start, out)) {
         out->size = start;
         write_bundle(bundle, true, out);
+        fill_old_place(&bundle, start, out);
     }
     if (out->size > end) {
         diag_error(&job->diags, NO_LOCATION,

@@ -241,6 +241,25 @@ static bool route_section(struct program *program, struct section *section)
     return routed && edits_apply(&router.edits);
 }
 
+/* A long `.fill` of `s_nop 0` is code, and gives up a word here and there so that an island can follow it. */
+static void part_padding(struct edits *edits, struct section *section)
+{
+    enum { RUN = SITE_SPACING / 8 };
+    const struct instruction nop = isa_nop(&edits->program->target);
+    VEC_EACH (item, &section->items) {
+        if (item->kind != ITEM_FILL || item->expr || item->fill.width != NOP_SIZE ||
+            (uint32_t)item->fill.pattern != nop.words[0])
+            continue;
+        struct item run = *item;
+        run.fill.count = RUN - 1;
+        for (; item->fill.count > RUN; item->fill.count -= RUN) {
+            edit_add(edits, section, item, EDIT_BEFORE, &run);
+            edit_add(edits, section, item, EDIT_BEFORE,
+                     &(struct item){.kind = ITEM_INSTRUCTION, .where = item->where, .instruction = nop});
+        }
+    }
+}
+
 /* For this the whole section counts as one editable function. */
 static bool anchor_section(struct program *program, struct section *section)
 {
@@ -251,6 +270,7 @@ static bool anchor_section(struct program *program, struct section *section)
     struct edits edits = {.program = program};
     edit_add(&edits, section, section->items.at, EDIT_BEFORE, &begin);
     edit_add(&edits, section, VEC_LAST(&section->items), EDIT_AFTER, &end);
+    part_padding(&edits, section);
     return edits_apply(&edits) && anchor_distances_around(program, &whole, 1);
 }
 

@@ -2,7 +2,7 @@
 # Bundles that gfxas writes or changes are read by LLVM's tool, and hold what one processor alone would give.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
-need clang-offload-bundler-22 clang-22 ld.lld-22 cpp
+need clang-offload-bundler-22 clang-22 ld.lld-22 llvm-objcopy-22 cpp
 
 # holds BUNDLE TARGET FILE
 holds() {
@@ -81,3 +81,11 @@ exits 0 dis -mcpu=gfx1100 patched.so
 exits 0 dis -mcpu=gfx803 patched.so
 exits 1 replace host.so large.co -o refused
 contains stderr "it has $(wc -c <large.co) bytes in place of $(wc -c <gfx90a:xnack+.co)"
+
+# A compressed bundle that shrinks still fills its section, as LLVM needs.
+exits 0 replace packed large.co -o roomy
+printf '.section .hip_fatbin,"a"\n.incbin "roomy"\n' | clang-22 -x assembler -c - -o host.o
+exits 0 replace host.o gfx90a:xnack+.co -o patched.o
+exits 0 info patched.o
+llvm-objcopy-22 --dump-section .hip_fatbin=section patched.o
+holds section gfx90a:xnack+ gfx90a:xnack+.co

@@ -53,6 +53,11 @@ exits 0 -mcpu=gfx1100 --long-branches -S clauses.s
 grep -A2 s_clause stdout >clauses
 lacks clauses s_branch
 
+printf 's_cbranch_scc0 end\n.fill 70000, 4, 0xbf800000\nend:\ns_sleep 1\n' >padded.s
+exits 0 -mcpu=gfx900 --long-branches -c padded.s
+exits 0 dis padded.o -o listing.s
+[ "$(goals listing.s)" = 's_sleep 1' ] || fail "$(goals listing.s)"
+
 printf 's_branch end\n.space 200000\nend:\ns_endpgm\n' >table.s
 exits 1 -mcpu=gfx900 --long-branches -c table.s
 contains stderr 'no island can stand'
