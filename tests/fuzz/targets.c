@@ -8,6 +8,10 @@ static const struct request assembling[] = {
     {.output = OUTPUT_RELOCATABLE, .llvm14_macros = true},
     {.output = OUTPUT_SOURCE},
     {.output = OUTPUT_ENCODINGS},
+    {.output = OUTPUT_RELOCATABLE, .long_branches = true},
+    {.output = OUTPUT_INFO},
+    {.output = OUTPUT_DISASSEMBLY, .bare = BARE_WORDS},
+    {.output = OUTPUT_DISASSEMBLY, .bare = BARE_TEXT_WITH_ENCODINGS},
 };
 
 static const struct request reading[] = {
