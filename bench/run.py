@@ -11,6 +11,7 @@ import divergent
 import editor
 import gemm
 import inputs
+import kernels
 import managed
 from measure import Command, compare
 
@@ -18,6 +19,9 @@ TARGET = (f"-triple={inputs.TRIPLE}", f"-mcpu={inputs.PROCESSOR}", "--amdhsa-cod
 COLUMNS = "| work | input | gfxas | LLVM | faster | gfxas memory | LLVM memory | gfxas rate |"
 EDITOR_COLUMNS = "| work | lines | median | slowest |"
 EDITOR_ROW = "a change in the editor"
+RUN_COLUMNS = "| work | native | sanitized | slower | with --no-sanitize | slower |"
+RUN_ROWS = {f"run {name}, {processor}": (name, processor)
+            for name in kernels.BODIES for processor in ("gfx942", "gfx1100")}
 GROWTH_COLUMNS = "| work | size | time | against a tenth | memory | against a tenth |"
 
 
@@ -106,6 +110,13 @@ def growth_row(name: str, gfxas: Path, scratch: Path, rounds: int) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def run_row(name: str, gfxas: Path, scratch: Path, rounds: int) -> str:
+    native, *simulated = compare([[command] for command in kernels.commands(*RUN_ROWS[name], gfxas, scratch)], rounds)
+    cells = (name, f"{native.seconds * 1e3:,.0f} ms",
+             *(f"{cost.seconds * 1e3:,.0f} ms | {cost.seconds / native.seconds:.1f}x" for cost in simulated))
+    return f"| {' | '.join(cells)} |"
+
+
 def print_table(columns: str, names: list[str], row: Callable[[str], str]) -> None:
     if not names:
         return
@@ -123,7 +134,7 @@ def main() -> None:
                         help="run only the rows whose name contains TEXT; may be repeated")
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="samples per figure")
     options = parser.parse_args()
-    every_name = [*ROWS, *GROWTH_ROWS, EDITOR_ROW]
+    every_name = [*ROWS, *GROWTH_ROWS, *RUN_ROWS, EDITOR_ROW]
     for text in options.only or ():
         if not any(text in name for name in every_name):
             parser.error(f"no row's name contains '{text}'; the rows are: {'; '.join(every_name)}")
@@ -136,6 +147,8 @@ def main() -> None:
                     lambda name: table_row(name, ROWS[name](gfxas, scratch), options.rounds))
         print_table(GROWTH_COLUMNS, [name for name in names if name in GROWTH_ROWS],
                     lambda name: growth_row(name, gfxas, scratch, options.rounds))
+        print_table(RUN_COLUMNS, [name for name in names if name in RUN_ROWS],
+                    lambda name: run_row(name, gfxas, scratch, options.rounds))
         print_table(EDITOR_COLUMNS, [name for name in names if name == EDITOR_ROW],
                     lambda name: editor.row(name, gfxas, options.rounds))
 

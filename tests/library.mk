@@ -1,4 +1,5 @@
 # The tests of libgfxas and of what is installed.
+check_PROGRAMS += tests/unit/lib/api/launch_test
 check_PROGRAMS += tests/unit/lib/api/library_test
 check_PROGRAMS += tests/unit/lib/api/library_memory_test
 check_PROGRAMS += tests/unit/lib/api/library_threads_test
