@@ -23,7 +23,7 @@ TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL) $(srcdir)/tests/run-script.sh
 AM_TESTS_ENVIRONMENT = export GFXAS='$(abs_builddir)/gfxas' SRCDIR='$(abs_srcdir)';
 EXTRA_DIST += tests/unit/isa/semantics/examples.txt
-EXTRA_DIST += tests/README.md tests/cases tests/neovim tests/python tests/run-script.sh tests/scripts
+EXTRA_DIST += tests/README.md tests/cases tests/neovim tests/packaged.sh tests/python tests/run-script.sh tests/scripts
 
 check_PROGRAMS += tests/unit/base/base_test
 check_PROGRAMS += tests/unit/elf/bundle/container_test
@@ -103,6 +103,7 @@ test_scripts += tests/scripts/patch.sh
 test_scripts += tests/scripts/patch_distances.sh
 test_scripts += tests/scripts/preload.sh
 test_scripts += tests/scripts/preprocessor.sh
+test_scripts += tests/scripts/python_module.sh
 test_scripts += tests/scripts/relocations.sh
 test_scripts += tests/scripts/repair_counts.sh
 test_scripts += tests/scripts/repair_hazards.sh

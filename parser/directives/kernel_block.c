@@ -89,6 +89,7 @@ static void define_entry(struct parser *parser, struct symbol *entry, location w
         parser->section = section_named(parser, ".text");
     }
     align(parser, parser->section, ENTRY_ALIGNMENT, where);
+    parser->block->first_item = parser->section->items.count;
     program_define_label(parser->program, parser->section, entry->name, where);
     parser->section->fragment++; /* the ids may have to be copied here */
     entry->type = STT_FUNC;

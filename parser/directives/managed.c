@@ -1,6 +1,7 @@
 /* The directives that mark out a managed function, and the statements that only such a function may hold. */
 #include "isa/effects/operands.h"
 #include "parser/reader.h"
+#include "program/kernel/block.h"
 
 enum { MAX_WWM_COUNT = 32, MAX_WWM_NAMES = REG_A0 - REG_V0 };
 
@@ -265,6 +266,8 @@ static void insert_waits(struct parser *parser, const struct directive *directiv
     program->insert_waits_where = statement->where;
     VEC_EACH (section, &program->sections)
         (*section)->items_before_insertion = (*section)->items.count;
+    if (parser->block && parser->block->kernel)
+        parser->block->section->items_before_insertion = parser->block->first_item;
 }
 
 const struct directive managed_directives[] = {

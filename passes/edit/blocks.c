@@ -23,7 +23,7 @@ static const struct id_copy {
 /* The kernel's own label, or the start of the managed function that follows it. */
 static const struct item *entry_item(const struct program *program, const struct kernel_block *block)
 {
-    const struct item *item = first_item_from(block->section, block->kernel->entry->value);
+    const struct item *item = first_item_from(block->kernel->entry->section, block->kernel->entry->value);
     while (item->kind != ITEM_LABEL || item->label != block->kernel->entry)
         item++;
     VEC_EACH (managed, &program->managed) {
@@ -46,7 +46,7 @@ static void copy_ids(struct edits *edits, const struct kernel_block *block)
             !isa_build(&kernel->target, copy->opcode, arguments, copy->operand ? 3 : 2, &code))
             continue;
         const struct item item = inserted_item(edits->program, &code, kernel->where, copy->why);
-        edit_add(edits, block->section, entry_item(edits->program, block), EDIT_AFTER, &item);
+        edit_add(edits, kernel->entry->section, entry_item(edits->program, block), EDIT_AFTER, &item);
     }
 }
 

@@ -18,6 +18,7 @@ struct block_argument {
 struct kernel_block {
     struct kernel *kernel;
     struct section *section;
+    uint32_t first_item; /* its label, as it was read */
     VEC(struct block_argument) arguments;
     uint32_t argument_bytes, argument_alignment, lds_bytes;
     uint32_t group_size[DIMENSIONS];

@@ -106,6 +106,11 @@ sed 1d managed.s >alone.s
 exits 0 -mcpu=gfx1201 --lint -Werror -S alone.s
 shows 's_mov_b32 s2, ttmp9'
 
+printf '.kernel k\n.arg n, u32\n.insert_waits\ns_load_dword s16, s[k.arguments:k.arguments+1], 0\n' >waits.s
+printf 'v_mov_b32 v0, s16\ns_endpgm\n.end_kernel\n' >>waits.s
+exits 0 -mcpu=gfx900 --lint -Werror -S waits.s
+shows 's_waitcnt lgkmcnt(0)'
+
 need llvm-mc-22 llvm-readelf-22
 for cpu in gfx803 gfx942 gfx1030 gfx1100 gfx1200; do
     exits 0 -mcpu=$cpu -c all.s -o gfxas.o
