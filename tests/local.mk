@@ -110,6 +110,7 @@ test_scripts += tests/scripts/repair_hazards.sh
 test_scripts += tests/scripts/response_files.sh
 test_scripts += tests/scripts/rule_texts.sh
 test_scripts += tests/scripts/run_faults.sh
+test_scripts += tests/scripts/run_folding.sh
 test_scripts += tests/scripts/run_machine.sh
 test_scripts += tests/scripts/run_usage.sh
 test_scripts += tests/scripts/section_addresses.sh
