@@ -109,6 +109,8 @@ static enum decoding try_forms(const struct target *target, struct instruction *
         encode_first_fit(&encoder, (unsigned)isa_forms[instruction->form].mnemonic << SUFFIX_BITS | suffix) &&
         encoder.out.size == instruction->size &&
         memcmp(encoder.out.words, instruction->words, instruction->size) == 0;
+    instruction->is_suspect = same && encoder.has_fault;
+    instruction->footprint = footprint_of(decoder.arguments, decoder.count);
     return same ? DECODED_EXACTLY : DECODED_LOOSELY;
 }
 

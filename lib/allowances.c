@@ -1,9 +1,12 @@
-/* The listing is assembled and linked once, so that whatever the assembler checks is covered. */
+/* The listing is assembled and linked once, so that whatever the assembler checks is covered. That takes
+ * longer than all the rest of `dis`, so a quick trial first tells whether there is anything to find. */
 #include "lib/allowances.h"
 
 #include <stdlib.h>
 
 #include "lib/pipeline.h"
+#include "listing/source.h"
+#include "passes/checks/checks.h"
 
 struct allowance {
     size_t line_end; /* in the listing */
@@ -19,10 +22,12 @@ static int compare_allowances(const void *left, const void *right)
 }
 
 /* The job's own diagnostics, and the options for them, have no part in this. */
-static struct diags try_to_build(struct job *job, struct buffer *listing)
+static struct diags try_to_build(struct job *job, struct buffer *listing, bool is_outline)
 {
     struct file_contents input = {.path = "listing", .data = buffer_string(listing), .size = listing->size};
-    const struct request request = {.output = OUTPUT_CODE_OBJECT, .inputs = {.at = &input, .count = 1}};
+    const struct request request = {.output = OUTPUT_CODE_OBJECT,
+                                    .inputs = {.at = &input, .count = 1},
+                                    .skips_kernel_checks = is_outline};
     const struct diags own = job->diags;
     struct result result;
     job->diags = (struct diags){.arena = &job->arena, .permissive = true};
@@ -52,9 +57,47 @@ static void add_comments(struct buffer *listing, const struct allowance *first, 
     *listing = out;
 }
 
-void allow_listed_faults(struct job *job, struct buffer *listing)
+/* Words that are listed as data are code to the lifted program alone, so its checks do not speak for the
+ * listing. */
+static bool has_code_as_data(const struct program *program)
 {
-    const struct diags drawn = try_to_build(job, listing);
+    VEC_EACH (section, &program->sections) {
+        VEC_EACH (item, &(*section)->items) {
+            if (item->as_data)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool fails_kernel_checks(struct program *program)
+{
+    struct job *job = program->job;
+    const struct diags own = job->diags;
+    job->diags = (struct diags){.arena = &job->arena, .permissive = true};
+    check_kernels(program, false);
+    check_linked(job, &program, 1);
+    const bool fails = job->diags.all.count;
+    job->diags = own;
+    return fails;
+}
+
+/* Only the kernel checks look at sound instructions, and they can do so in the lifted program. */
+static bool may_be_faulty(struct program *program)
+{
+    if ((program->kernels.count && has_code_as_data(program)) || fails_kernel_checks(program))
+        return true;
+    struct buffer outline = {.arena = &program->job->arena};
+    listing_source(program, &(struct listing_options){.is_outline = true}, &outline);
+    return try_to_build(program->job, &outline, true).all.count;
+}
+
+void allow_listed_faults(struct program *program, struct buffer *listing)
+{
+    struct job *job = program->job;
+    if (!may_be_faulty(program))
+        return;
+    const struct diags drawn = try_to_build(job, listing, false);
     VEC(struct allowance) all = {0};
     VEC_EACH (diagnostic, &drawn.all) {
         const struct source *source = sources_find(&job->sources, diagnostic->where);

@@ -2,9 +2,9 @@
 #ifndef LIB_ALLOWANCES_H
 #define LIB_ALLOWANCES_H
 
-#include "base/job.h"
+#include "program/program.h"
 
 /* Adds `// gfxas: allow(RULE)` to each line of the listing that would draw a named error or warning. */
-void allow_listed_faults(struct job *job, struct buffer *listing);
+void allow_listed_faults(struct program *program, struct buffer *listing);
 
 #endif

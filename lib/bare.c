@@ -82,7 +82,7 @@ static void list_words(struct program *program, const struct request *request, s
     if (!program_lift(program, &options))
         return;
     listing_source(program, &(struct listing_options){.addresses = request->addresses}, out);
-    allow_listed_faults(program->job, out);
+    allow_listed_faults(program, out);
 }
 
 void disassemble_bare(struct job *job, const struct request *request, const struct target *target,

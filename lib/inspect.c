@@ -46,7 +46,7 @@ void disassemble(struct job *job, const struct request *request, struct buffer *
     if (options.function || !request->function)
         listing_source(program, &options, out);
     if (!request->function && !job->diags.errors)
-        allow_listed_faults(job, out);
+        allow_listed_faults(program, out);
 }
 
 static void describe_as_json(const char *path, const loaded_objects *loaded, struct buffer *out)

@@ -94,7 +94,7 @@ static struct program *assemble_and_check(struct pipeline *pipeline, const struc
     struct program *program = assemble(pipeline, input);
     if (pipeline->job->diags.errors != earlier_errors || !program->laid_out)
         return program;
-    if (pipeline->request->output != OUTPUT_ENCODINGS)
+    if (pipeline->request->output != OUTPUT_ENCODINGS && !pipeline->request->skips_kernel_checks)
         check_kernels(program, pipeline->request->lints);
     if (pipeline->request->lints)
         lint_program(program, &pipeline->request->lint, &pipeline->result->lint);
@@ -139,7 +139,8 @@ static void link_and_check(struct pipeline *pipeline, struct program *const *pro
         check_processor(pipeline, inputs.programs.at[index], &inputs.files.at[index]);
     if (!job->diags.errors)
         cover_callees(job, inputs.programs.at, inputs.files.at, count);
-    if (!job->diags.errors && elf_link(job, inputs.programs.at, count, &pipeline->request->elf, out))
+    if (!job->diags.errors && elf_link(job, inputs.programs.at, count, &pipeline->request->elf, out) &&
+        !pipeline->request->skips_kernel_checks)
         check_linked(job, inputs.programs.at, count);
     if (pipeline->job->diags.errors)
         out->size = 0;

@@ -52,6 +52,7 @@ struct request {
     const char *directory; /* the current one, for the line table; may be NULL */
     bool lints;            /* each source, while it is assembled */
     struct lint_options lint;
+    bool skips_kernel_checks;
     const char *dump_after; /* a pass, after which managed functions are listed in `printed` */
     struct elf_options elf;
     VEC(struct archive_mode) archive_modes;

@@ -34,9 +34,17 @@ bool lift_is_free(const struct draft *draft, uint64_t offset, uint32_t size)
     return true;
 }
 
+/* An item that is no instruction, and how many instructions come before it. */
+struct insertion {
+    struct item item;
+    uint32_t place;
+};
+
 struct merger {
     struct lifter *lifter;
     struct section *section;
+    uint32_t instructions; /* taken so far, which are at the start of the section's items */
+    VEC(struct insertion) others;
     uint32_t done; /* the bytes that have items */
     struct mark *next, *end;
 };
@@ -49,7 +57,10 @@ static void append(struct merger *merger, const struct item *item)
         return;
     }
     program->item_count++;
-    *VEC_PUSH(merger->lifter->arena, &merger->section->items) = *item;
+    if (item->kind != ITEM_INSTRUCTION)
+        *VEC_PUSH(merger->lifter->scratch, &merger->others) = (struct insertion){*item, merger->instructions};
+    else if (&merger->section->items.at[merger->instructions++] != item)
+        merger->section->items.at[merger->instructions - 1] = *item;
 }
 
 static void append_zeros(struct merger *merger, uint32_t end)
@@ -142,6 +153,21 @@ static int compare_marks(const void *left, const void *right)
     return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
+static void insert_others(struct merger *merger)
+{
+    struct section *section = merger->section;
+    section->items.count = merger->instructions + merger->others.count;
+    VEC_RESERVE(merger->lifter->arena, &section->items, section->items.count);
+    struct item *items = section->items.at;
+    for (uint32_t left = merger->others.count, end = merger->instructions; left; left--) {
+        const struct insertion *other = &merger->others.at[left - 1];
+        memmove(&items[other->place + left], &items[other->place], (end - other->place) * sizeof *items);
+        items[other->place + left - 1] = other->item;
+        end = other->place;
+    }
+}
+
+/* The section takes over the draft's array: a second one would double the memory, and cost `dis` a tenth. */
 void lift_items(struct lifter *lifter, struct draft *draft)
 {
     struct section *section = draft->section;
@@ -151,7 +177,8 @@ void lift_items(struct lifter *lifter, struct draft *draft)
         merger.next = draft->marks.at;
         merger.end = draft->marks.at + draft->marks.count;
     }
-    VEC_RESERVE(lifter->arena, &section->items, (size_t)draft->code.count + 2 * (size_t)draft->marks.count);
+    section->items.at = draft->code.at;
+    section->items.capacity = draft->code.capacity;
     VEC_EACH (instruction, &draft->code) {
         /* Tables and padding amid the code are found only after it is decoded. */
         if (memchr(draft->claimed + instruction->offset, true, instruction->instruction.size))
@@ -161,4 +188,6 @@ void lift_items(struct lifter *lifter, struct draft *draft)
     }
     take_marks_up_to(&merger, section->size);
     append_data(&merger, section->size);
+    insert_others(&merger);
+    memset(&draft->code, 0, sizeof draft->code);
 }

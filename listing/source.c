@@ -19,8 +19,11 @@ enum role {
 
 /* Where the line for an instruction stands in the output. */
 struct printed_line {
-    const struct item *item;
-    size_t start, size;
+    struct instruction instruction; /* a copy, since the item has long left the processor's cache */
+    size_t start;
+    uint32_t size;
+    uint16_t reason;
+    bool as_data;
 };
 
 enum { PRINTED_SLOTS = 1 << 14 };
@@ -228,7 +231,7 @@ static void append_address(const struct section *section, const struct item *ite
     buffer_add_char(out, '\n');
 }
 
-static bool print_alike(const struct item *a, const struct item *b)
+static bool prints_as(const struct printed_line *a, const struct item *b)
 {
     const struct instruction *one = &a->instruction, *other = &b->instruction;
     return one->form == other->form && one->partner == other->partner && one->size == other->size &&
@@ -245,13 +248,14 @@ static void print_or_repeat(struct printer *printer, const struct item *item)
     struct printed_line *line =
         &printer->printed[hash_number((uint64_t)words[1] << 32 | words[0]) % PRINTED_SLOTS];
     const size_t start = out->size;
-    if (line->item && print_alike(line->item, item)) {
+    if (prints_as(line, item)) {
         buffer_extend(out, line->size);
         memcpy(out->data + start, out->data + line->start, line->size);
     } else {
         listing_item(&printer->listing, item);
     }
-    *line = (struct printed_line){item, start, out->size - start};
+    *line = (struct printed_line){item->instruction, start, (uint32_t)(out->size - start), item->reason,
+                                  item->as_data};
 }
 
 static void print_item(struct printer *printer, const struct section *section, const struct item *item)
@@ -274,6 +278,32 @@ static void print_item(struct printer *printer, const struct section *section, c
         append_address(section, item, start, out);
 }
 
+static bool is_left_out_of_outline(const struct section *section, const struct item *item)
+{
+    if (item->kind != ITEM_INSTRUCTION || item->instruction.is_suspect)
+        return false;
+    const struct expr *expr = item->expr;
+    return !expr ||
+           (item->instruction.pending == PENDING_BRANCH && expr->op == EXPR_SYMBOL &&
+            symbol_is_temporary(expr->symbol) && expr->symbol->section == section && !expr->symbol->expr &&
+            expr->symbol->value % 4 == 0 && (uint64_t)expr->symbol->value < section->size);
+}
+
+/* Returns the index after the run that starts at `first`, which may be empty. */
+static uint32_t print_run_as_zeros(const struct section *section, uint32_t first, uint32_t end,
+                                   struct buffer *out)
+{
+    uint32_t size = 0;
+    for (; first < end && is_left_out_of_outline(section, &section->items.at[first]); first++)
+        size += section->items.at[first].instruction.size;
+    if (size) {
+        buffer_add_string(out, "\t.zero ");
+        buffer_add_decimal(out, size);
+        buffer_add_char(out, '\n');
+    }
+    return first;
+}
+
 static void print_items(struct printer *printer, const struct section *section, uint32_t first, uint32_t end)
 {
     const struct item *items = section->items.at;
@@ -283,6 +313,9 @@ static void print_items(struct printer *printer, const struct section *section, 
                       section->stated_address);
     print_section_alignment(section, first, end, printer->listing.out);
     for (uint32_t i = first; i < end; i++) {
+        if (printer->options->is_outline &&
+            (i = print_run_as_zeros(section, i, end, printer->listing.out)) == end)
+            break;
         if (i == first || items[i - 1].kind != ITEM_LABEL)
             state_wave_size(printer, wave_size_at(&items[i], &items[end]));
         print_item(printer, section, &items[i]);

@@ -59,7 +59,7 @@ bool usage_join(struct usage *usage, const struct usage *more)
     return grew;
 }
 
-/* Only assembly notes a footprint; decoded and inserted instructions have none yet. */
+/* Inserted instructions have no footprint yet. */
 static struct footprint find_footprint(const struct target *target, const struct instruction *code)
 {
     struct footprint footprint = code->footprint;
