@@ -22,4 +22,14 @@ static inline uint32_t hash_number(uint64_t key)
     return (uint32_t)((key ^ key >> 32) * 0x9e3779b97f4a7c15 >> 32);
 }
 
+/* The size, a power of two, for a table of recent results that this many questions will be put to. */
+static inline uint32_t memo_size(uint64_t questions)
+{
+    enum { QUESTIONS_FOR_A_SLOT = 4, LARGEST = 1 << 16 };
+    uint32_t size = 1;
+    while (size < LARGEST && size < questions / QUESTIONS_FOR_A_SLOT)
+        size *= 2;
+    return size;
+}
+
 #endif

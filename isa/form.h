@@ -59,6 +59,9 @@ struct form {
 struct candidate {
     uint32_t instruction_sets; /* where this spelling means this form */
     uint16_t form;
+    /* From the form's encoding, so that passing over a candidate touches no other table. */
+    uint8_t suffix;
+    bool needs_true16;
 };
 
 struct named_value {

@@ -28,7 +28,7 @@ static enum decoding decode_or_recall(struct lifter *lifter, const struct target
     uint64_t words = 0;
     for (uint32_t length = DWORD_SIZE; length <= size && length <= sizeof words; length += DWORD_SIZE) {
         memcpy(&words, bytes, length);
-        struct instruction *slot = &lifter->decoded[hash_number(words) % DECODED_SLOTS];
+        struct instruction *slot = &lifter->decoded[hash_number(words) & lifter->decoded_mask];
         if (slot->size && slot->size <= size && slot->wave_size == target->wave_size &&
             memcmp(slot->words, bytes, slot->size) == 0) {
             *out = *slot;
@@ -115,6 +115,13 @@ static int mask_evidence(const struct target *target, const struct instruction *
     return evidence;
 }
 
+static bool may_name_a_mask(const struct instruction *instruction)
+{
+    const struct encoding *encoding = form_encoding(instruction->form);
+    return encoding->traits & TRAIT_SALU &&
+           (encoding_slot(encoding, WORD_SDST) || encoding_slot(encoding, WORD_SSRC0));
+}
+
 static void decode_by_evidence(struct lifter *lifter, const struct code_range *function)
 {
     const struct draft *draft = function->draft;
@@ -124,7 +131,7 @@ static void decode_by_evidence(struct lifter *lifter, const struct code_range *f
     int64_t evidence = 0;
     for (uint32_t i = function->first_instruction; i < draft->code.count; i++) {
         const struct instruction *instruction = &draft->code.at[i].instruction;
-        if (isa_traits(instruction) & TRAIT_SALU)
+        if (may_name_a_mask(instruction))
             evidence += mask_evidence(&lifter->program->target, instruction);
     }
     lifter->wave64_majority += (evidence > 0) - (evidence < 0);

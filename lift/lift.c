@@ -1,6 +1,7 @@
 /* The steps of lifting, in order. */
 #include <stdlib.h>
 
+#include "base/number_map.h"
 #include "lift/lifter.h"
 
 static int compare_addresses(const void *left, const void *right)
@@ -67,12 +68,21 @@ static void remove_dropped_sections(struct lifter *lifter)
     program->sections.count = kept;
 }
 
+static uint64_t code_words(const struct program *program)
+{
+    uint64_t words = 0;
+    VEC_EACH (section, &program->sections)
+        words += (*section)->flags & SHF_EXECINSTR ? (*section)->size / DWORD_SIZE : 0;
+    return words;
+}
+
 bool program_lift(struct program *program, const struct lift_options *options)
 {
     struct lifter lifter = {.program = program, .options = options, .arena = &program->job->arena};
     lifter.scratch = arena_child(lifter.arena);
     lifter.decoder = decode_index_new(lifter.arena, program->target.processor);
-    lifter.decoded = ARENA_ARRAY(lifter.scratch, struct instruction, DECODED_SLOTS);
+    lifter.decoded_mask = memo_size(code_words(program)) - 1;
+    lifter.decoded = ARENA_ARRAY(lifter.scratch, struct instruction, lifter.decoded_mask + 1);
     lifter.kernel_waves = ARENA_ARRAY(lifter.arena, uint8_t, program->symbols.count);
     lifter.file_symbol_count = program->symbols.count;
     start_drafts(&lifter);

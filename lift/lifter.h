@@ -8,7 +8,7 @@
 #include "lift/lift.h"
 #include "program/pc_sequence.h"
 
-enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8, DECODED_SLOTS = 1 << 14 };
+enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8 };
 
 /* The order of things that stand at one offset. */
 enum rank { RANK_END_LABEL, RANK_EMPTY_GAP, RANK_SYMBOL, RANK_LABEL, RANK_RELOCATION, RANK_CONTENTS };
@@ -57,8 +57,9 @@ struct lifter {
     VEC(struct draft *) loaded; /* of a linked file, by address */
     struct decode_index *decoder;
     struct instruction *decoded; /* recent ones, by a hash of their first words */
-    uint8_t *kernel_waves;       /* by the index of a symbol of the file: its wave size, if it is a kernel */
-    uint8_t usual_wave_size;     /* that of a kernel, or 0 */
+    uint32_t decoded_mask;
+    uint8_t *kernel_waves;   /* by the index of a symbol of the file: its wave size, if it is a kernel */
+    uint8_t usual_wave_size; /* that of a kernel, or 0 */
     VEC(struct byte_range) undecided; /* functions that give no sign of their wave size */
     int64_t wave64_majority;          /* among those that do */
     uint32_t file_symbol_count;       /* later symbols are ours */

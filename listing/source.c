@@ -26,14 +26,13 @@ struct printed_line {
     bool as_data;
 };
 
-enum { PRINTED_SLOTS = 1 << 14 };
-
 struct printer {
     struct listing listing;
     const struct listing_options *options;
     struct printed_line *printed; /* recent ones, by a hash of their first words */
-    uint8_t *roles;               /* by symbol */
-    unsigned wave_size;           /* that a reader of the text so far assumes */
+    uint32_t printed_mask;
+    uint8_t *roles;     /* by symbol */
+    unsigned wave_size; /* that a reader of the text so far assumes */
 };
 
 enum { ADDRESS_COLUMN = 64 };
@@ -246,7 +245,7 @@ static void print_or_repeat(struct printer *printer, const struct item *item)
     struct buffer *out = printer->listing.out;
     const uint32_t *words = item->instruction.words;
     struct printed_line *line =
-        &printer->printed[hash_number((uint64_t)words[1] << 32 | words[0]) % PRINTED_SLOTS];
+        &printer->printed[hash_number((uint64_t)words[1] << 32 | words[0]) & printer->printed_mask];
     const size_t start = out->size;
     if (prints_as(line, item)) {
         buffer_extend(out, line->size);
@@ -441,9 +440,11 @@ void listing_source(struct program *program, const struct listing_options *optio
     struct arena *arena = &program->job->arena;
     struct target defaults = {0};
     target_select(&defaults, program->target.processor);
+    const uint32_t slots = memo_size(options->is_outline || options->function ? 0 : program->item_count);
     struct printer printer = {.listing = {.program = program, .out = out, .operand.arena = arena},
                               .options = options,
-                              .printed = ARENA_ARRAY(arena, struct printed_line, PRINTED_SLOTS),
+                              .printed = ARENA_ARRAY(arena, struct printed_line, slots),
+                              .printed_mask = slots - 1,
                               .roles = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                               .wave_size = defaults.wave_size};
     VEC_EACH (symbol, &program->symbols) {

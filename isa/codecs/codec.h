@@ -75,12 +75,8 @@ bool encode_first_fit(struct encoder *encoder, unsigned mnemonic);
 static inline bool is_offered(const struct target *target, const struct candidate *candidate,
                               enum suffix suffix)
 {
-    if (!target_in(target, candidate->instruction_sets))
-        return false;
-    const struct encoding *encoding = form_encoding(candidate->form);
-    /* In a short compare, LLVM takes .l and .h in either mode. */
-    return (!suffix || encoding->suffix == suffix) &&
-           (target->real_true16 || !(encoding->traits & TRAIT_TRUE16) || encoding->format == FORMAT_VOPC_32);
+    return target_in(target, candidate->instruction_sets) && (!suffix || candidate->suffix == suffix) &&
+           (target->real_true16 || !candidate->needs_true16);
 }
 
 /* Encoding. A NULL argument stands for the whole statement. The first two return false. */

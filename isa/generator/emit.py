@@ -152,6 +152,11 @@ class Emitter:
                 f"{one('OP', 'twin')},{several('COUNTER', 'counter')},{several('COUNTER', 'awaits')},"
                 f"{several('DATA', 'data')}}}")
 
+    def candidate(self, form: Form, sets: int) -> str:
+        encoding = self.encodings[form.encoding]
+        needs_true16 = "true16" in encoding.traits and encoding.format != "VOPC_32"  # LLVM takes those in either mode
+        return f"{{{sets:#x},{self.form_numbers[form]},{SUFFIXES.index(encoding.suffix)},{int(needs_true16)}}}"
+
     def form_arrays(self) -> Iterator[str]:
         forms = self.forms
         yield array("struct form isa_forms", ["{0}", *(self.form(form, sets) for form, sets in forms.sets.items())])
@@ -160,7 +165,7 @@ class Emitter:
         for choices in forms.mnemonics.values():
             ranked = sorted(choices, key=lambda form: (forms.ranks[form],
                                                        "true16" not in self.encodings[form.encoding].traits))
-            candidates += (f"{{{choices[form]:#x},{self.form_numbers[form]}}}" for form in ranked)
+            candidates += (self.candidate(form, choices[form]) for form in ranked)
             starts.append(len(candidates))
         yield array("struct candidate isa_candidates", candidates)
         yield array("uint32_t isa_first_candidate", starts)
