@@ -222,6 +222,15 @@ void run_dual(struct machine *machine, struct wave *wave, struct step *step)
     write_vectors(machine, wave, &halves[1]);
 }
 
+static bool reads_vector(const struct operation *operation)
+{
+    for (unsigned i = 0; i < operation->source_count; i++) {
+        if (!operation->sources[i].is_constant && is_vector(operation->sources[i].reg))
+            return true;
+    }
+    return false;
+}
+
 executor *bind_alu(const struct target *target, struct step *step)
 {
     const struct instruction *instruction = &step->instruction;
@@ -233,7 +242,7 @@ executor *bind_alu(const struct target *target, struct step *step)
     if (instruction->partner)
         return has_shortcut(operation) && has_shortcut(operation + 1) ? run_dual_quickly : run_dual;
     if (step->traits & TRAIT_SALU || (operation->result.count && !is_vector(operation->result)))
-        return has_shortcut(operation) ? run_scalar_quickly : run_scalar;
+        return reads_vector(operation) ? NULL : has_shortcut(operation) ? run_scalar_quickly : run_scalar;
     step->narrows_exec = form_encoding(instruction->form)->writes & HIDDEN_EXEC;
     if (step->traits & TRAIT_DPP && (!operation->source_count || !is_vector(operation->sources[0].reg) ||
                                      !dpp_permutation(target, instruction, &step->permutation)))

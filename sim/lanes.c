@@ -271,9 +271,10 @@ executor *bind_lanes(const struct target *target, struct step *step)
     case DOES_SWAP_BY_TWO_INDICES:
         return reads_vector ? run_indexed_move : NULL;
     case DOES_MOVE_FROM_INDEXED:
-    case DOES_MOVE_TO_INDEXED:
     case DOES_MOVE_INDEXED:
     case DOES_MOVE_BY_TWO_INDICES:
+        return step->operands[1].kind == OPERAND_REGISTER ? run_indexed_move : NULL;
+    case DOES_MOVE_TO_INDEXED:
         return run_indexed_move;
     default:
         return NULL;

@@ -37,6 +37,7 @@ check_PROGRAMS += tests/unit/elf/linked_test
 check_PROGRAMS += tests/unit/program/metadata/metadata_test
 check_PROGRAMS += tests/unit/mutation_test
 check_PROGRAMS += tests/unit/replay_test
+check_PROGRAMS += tests/unit/sim/run_test
 check_PROGRAMS += tests/unit/isa/semantics/floats_test
 check_PROGRAMS += tests/unit/isa/semantics/matrix_test
 check_PROGRAMS += tests/unit/isa/semantics/operation_test

@@ -25,6 +25,17 @@ static uint32_t random_word(unsigned *seed)
     return (uint32_t)rand_r(seed) << 16 ^ (uint32_t)rand_r(seed);
 }
 
+/* What follows an instruction can decide which form it is read as, so each is followed by nops. */
+static bool decodes_before_nops(const struct decode_index *index, const struct target *target, uint8_t *bytes,
+                                struct instruction *out)
+{
+    if (isa_decode(index, target, bytes, sizeof out->words, out) == DECODED_NOTHING)
+        return false;
+    for (size_t at = out->size; at < sizeof out->words; at += 4)
+        store_little_endian(bytes + at, isa_nop(target).words[0], 4);
+    return isa_decode(index, target, bytes, sizeof out->words, out) != DECODED_NOTHING;
+}
+
 /* Later tries have fewer bits set, and so are likelier to be valid. */
 static bool random_instruction(const struct decode_index *index, const struct target *target, unsigned form,
                                unsigned *seed, struct instruction *out)
@@ -42,7 +53,7 @@ static bool random_instruction(const struct decode_index *index, const struct ta
                        (encoding->preset[i] & (uint32_t)(encoding->fixed_mask >> 32 * i));
             store_little_endian(bytes + (size_t)4 * i, word, 4);
         }
-        if (isa_decode(index, target, bytes, sizeof bytes, out) != DECODED_NOTHING && sim_runs(target, out))
+        if (decodes_before_nops(index, target, bytes, out) && sim_runs(target, out))
             return !(isa_traits(out) & (TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM)) &&
                    isa_action(out) != DOES_AWAIT_BARRIER;
     }
@@ -63,7 +74,8 @@ static struct file_contents random_kernel(struct arena *arena, struct target tar
             continue;
         for (unsigned i = 0; i < instruction.size / 4U; i++)
             buffer_printf(&source, ".long %u\n", instruction.words[i]);
-        buffer_printf(&source, "s_mov_b32 exec_lo, %u\n", count++ % 2 ? random_word(&seed) : UINT32_MAX);
+        buffer_printf(&source, ".rept 4\ns_nop 0\n.endr\ns_mov_b32 exec_lo, %u\n",
+                      count++ % 2 ? random_word(&seed) : UINT32_MAX);
     }
     ck_assert_uint_gt(count, 800);
     buffer_printf(&source, "%s%s.end_amdhsa_kernel\n", descriptor,
