@@ -92,6 +92,7 @@ test_scripts += tests/scripts/jumps.sh
 test_scripts += tests/scripts/lint.sh
 test_scripts += tests/scripts/long_branches.sh
 test_scripts += tests/scripts/lowering.sh
+test_scripts += tests/scripts/managed_gfx12.sh
 test_scripts += tests/scripts/managed_gfx8.sh
 test_scripts += tests/scripts/managed_sizes.sh
 test_scripts += tests/scripts/many_sources.sh
