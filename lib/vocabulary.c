@@ -1,6 +1,6 @@
 #include "lib/vocabulary.h"
 
-#include "passes/lint/comments.h"
+#include "passes/flow/stage.h"
 #include "passes/managed/managed.h"
 
 const char *vocabulary_word(enum vocabulary vocabulary, unsigned index)

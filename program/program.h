@@ -189,6 +189,7 @@ struct program {
     struct debug_options debug_options;
     struct debug_info *debug; /* NULL if there is none */
     bool inserts_waits;       /* in each function that starts after its section's `items_before_insertion` */
+    uint8_t default_stage;    /* enum stage: of such a function that states none */
     location insert_waits_where;
     bool laid_out, too_large;
     bool lost_dwarf;     /* lifting left its DWARF sections out */

@@ -20,6 +20,7 @@ core_sources += passes/flow/register_set.h
 core_sources += passes/flow/routines.c
 core_sources += passes/flow/stack.c
 core_sources += passes/flow/stack_depth.c passes/flow/stack_depth.h
+core_sources += passes/flow/stage.c passes/flow/stage.h
 core_sources += passes/flow/usage.c passes/flow/usage.h
 core_sources += passes/flow/values.c passes/flow/values.h
 core_sources += passes/flow/visit.c

@@ -1,6 +1,7 @@
 #include "passes/flow/visit.h"
 
 #include "passes/flow/code_map.h"
+#include "passes/flow/stage.h"
 
 /* The search starts at the label's offset, which other labels may share. */
 static uint32_t index_of_label(const struct symbol *label)
@@ -53,7 +54,8 @@ static void visit_one(struct function function, struct editable *editable, const
         function.second_entry = node_at(&function, editable->second_entry->value);
     if (visitor->needs_graph) {
         build_graph(&function);
-        function_set_stage(&function, managed ? managed->stage : STAGE_UNKNOWN);
+        function_set_stage(&function, managed ? managed->stage
+                                              : stated_stage(&function, function.program->default_stage));
     }
     if (visitor->visit)
         visitor->visit(&function, editable, visitor->context);

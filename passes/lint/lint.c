@@ -2,8 +2,8 @@
 #include "passes/lint/lint.h"
 
 #include "base/comments.h"
+#include "passes/flow/stage.h"
 #include "passes/flow/visit.h"
-#include "passes/lint/comments.h"
 #include "passes/lint/findings.h"
 
 const struct lint_rule lint_rules[RULE_COUNT] = {

@@ -1,4 +1,3 @@
-core_sources += passes/lint/comments.c passes/lint/comments.h
 core_sources += passes/lint/findings.c passes/lint/findings.h
 core_sources += passes/lint/hazards.c passes/lint/hazards.h
 core_sources += passes/lint/lint.c passes/lint/lint.h

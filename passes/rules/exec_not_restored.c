@@ -154,6 +154,7 @@ void check_exec_not_restored(struct lint_context *lint)
  * Faulty, with `-mcpu=gfx900`:
  *
  * ```asm
+ *   s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
  *   v_cmp_lt_f32 vcc, 0, v0
  *   s_and_saveexec_b64 s[4:5], vcc
  *   v_sqrt_f32 v0, v0
@@ -163,6 +164,7 @@ void check_exec_not_restored(struct lint_context *lint)
  * Corrected:
  *
  * ```asm
+ *   s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
  *   v_cmp_lt_f32 vcc, 0, v0
  *   s_and_saveexec_b64 s[4:5], vcc
  *   v_sqrt_f32 v0, v0

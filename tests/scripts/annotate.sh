@@ -133,3 +133,14 @@ has_row '29 Exact 0 live exp mrt0 v4, v4, v4, v5 done vm'
 printf 's_cbranch_scc0 100\ns_endpgm\n' >lost.s
 "$GFXAS" lint --annotate -mcpu=gfx900 lost.s >stdout
 has_row '2 - - not known s_endpgm'
+
+# Each wait tells what it ends.
+annotates <<'EOF'
+    global_load_dword v1, v0, s[0:1]
+    global_load_dwordx2 v[2:3], v0, s[0:1]
+    global_store_dword v0, v0, s[0:1]
+    s_waitcnt vmcnt(1)                  //= Exact 0 live s_waitcnt vmcnt(1) // ends v1 from line 1, v[2:3] from line
+    s_waitcnt lgkmcnt(0)                //= Exact 0 live s_waitcnt lgkmcnt(0) // ends no
+    s_waitcnt vmcnt(0)                  //= Exact 0 live s_waitcnt vmcnt(0) // ends the store from line
+    s_endpgm
+EOF

@@ -142,6 +142,13 @@ printf '%s\n' f: .insert_waits "${body[@]}" >late.s
 exits 1 -mcpu=gfx1100 -S late.s
 contains stderr "move it above the function's label"
 
+# Nothing tells that a function which only makes a tail call is callable, so it may say so.
+printf '%s\n' 'v_mov_b32 v0, v1' 's_setpc_b64 s[4:5]' >tail.s
+entry='+ s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)'
+sed -i '1s,$, // gfxas: stage(func),' tail.s
+listed tail.s -mcpu=gfx900 --insert-waits >code
+contains code "$entry"
+
 # Random code ends up safe, and then stays as it is.
 RANDOM=12
 for function in {1..60}; do

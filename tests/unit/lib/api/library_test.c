@@ -175,6 +175,10 @@ START_TEST(settings_reach_the_output)
     gfxas_set_option(handle, GFXAS_OPTION_COMPAT_LLVM14, 1);
     ck_assert_int_eq(assemble(bare_name), GFXAS_OK);
     expect_within(disassembly(), "s_nop 3");
+
+    gfxas_set_option(handle, GFXAS_OPTION_INSERT_WAITS, 1);
+    ck_assert_int_eq(assemble("s_load_dword s2, s[0:1], 0\ns_mov_b32 s3, s2\ns_endpgm"), GFXAS_OK);
+    expect_within(disassembly(), "s_waitcnt lgkmcnt(0)");
 }
 END_TEST
 

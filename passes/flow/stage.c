@@ -1,4 +1,4 @@
-#include "passes/lint/comments.h"
+#include "passes/flow/stage.h"
 
 #include "base/comments.h"
 

@@ -1,6 +1,6 @@
-/* The comment that tells the linter what a function is: `gfxas: stage(STAGE)`. */
-#ifndef PASSES_LINT_COMMENTS_H
-#define PASSES_LINT_COMMENTS_H
+/* The comment that tells what a function is: `gfxas: stage(STAGE)`. */
+#ifndef PASSES_FLOW_STAGE_H
+#define PASSES_FLOW_STAGE_H
 
 #include "passes/flow/function.h"
 
