@@ -61,7 +61,7 @@ static void add_flight(struct scoreboard *board, struct flight flight)
     while (at < board->flights.count && key_of(&board->flights.at[at]) < key_of(&flight))
         at++;
     if (at == board->flights.count || key_of(&board->flights.at[at]) != key_of(&flight)) {
-        VEC_PUSH(board->function->arena, &board->flights);
+        VEC_PUSH(board->arena, &board->flights);
         memmove(&board->flights.at[at + 1], &board->flights.at[at],
                 (board->flights.count - 1 - at) * sizeof flight);
     }
@@ -207,7 +207,7 @@ static void restore(struct scoreboard *board, const struct snapshot *snapshot)
 {
     board->flights.count = 0;
     for (uint32_t i = 0; i < snapshot->count; i++)
-        *VEC_PUSH(board->function->arena, &board->flights) = snapshot->flights[i];
+        *VEC_PUSH(board->arena, &board->flights) = snapshot->flights[i];
     board->possible = snapshot->possible;
     board->lds_age = snapshot->lds_age;
     board->lds_was_awaited = snapshot->lds_was_awaited;
@@ -272,7 +272,7 @@ static bool join_flights(struct follower *follower, const struct snapshot *into,
             grew |= join_flight(&flight, new);
         }
         if (flight.possible)
-            *VEC_PUSH(follower->board.function->arena, &follower->joined) = flight;
+            *VEC_PUSH(follower->board.arena, &follower->joined) = flight;
     }
     return grew;
 }
@@ -292,16 +292,20 @@ static bool join(void *context, void *into_state, const void *from_state)
         return grew;
     into->count = follower->joined.count;
     into->flights =
-        arena_copy(follower->board.function->arena, follower->joined.at, into->count * sizeof *into->flights);
+        arena_copy(follower->board.arena, follower->joined.at, into->count * sizeof *into->flights);
     return true;
 }
 
 void follow_scoreboard_under(const struct function *function, const struct conditions *conditions,
                              scoreboard_visit *visit, void *context)
 {
-    struct snapshot *at_start = ARENA_ARRAY(function->arena, struct snapshot, function->blocks.count);
-    struct follower follower = {
-        {function, .possible = ALL_OUTCOMES}, conditions, at_start, .visit = visit, .context = context};
+    struct arena *arena = arena_child(function->arena);
+    struct snapshot *at_start = ARENA_ARRAY(arena, struct snapshot, function->blocks.count);
+    struct follower follower = {{function, arena, .possible = ALL_OUTCOMES},
+                                conditions,
+                                at_start,
+                                .visit = visit,
+                                .context = context};
     for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
         follower.board.largest[counter] = (uint8_t)isa_largest_count(&function->target, counter);
     if (function->stage == STAGE_FUNC)
@@ -309,6 +313,7 @@ void follow_scoreboard_under(const struct function *function, const struct condi
     const struct snapshot entry = snapshot_of(&follower.board);
     join(&follower, at_start, &entry);
     dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, step, join, &follower}, at_start);
+    arena_reset(arena);
 }
 
 void follow_scoreboard(const struct function *function, scoreboard_visit *visit, void *context)

@@ -26,6 +26,7 @@ struct flight {
 
 struct scoreboard {
     const struct function *function;
+    struct arena *arena; /* lasts while it is followed */
     VEC(struct flight) flights;
     struct register_set held; /* by any of them */
     outcomes possible;
