@@ -191,11 +191,12 @@ static uint64_t flags_of(const struct work *work)
 
 static void compute(const struct work *work)
 {
-    static const int host_modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     const struct action_rule *rule = work->plan->rule;
     const bool is_directed = work->rounding != ROUND_NEAREST && rule->traits & ROUNDS;
     if (is_directed)
-        fesetround(host_modes[work->rounding]);
+        fesetround(work->rounding == ROUND_UP     ? FE_UPWARD
+                   : work->rounding == ROUND_DOWN ? FE_DOWNWARD
+                                                  : FE_TOWARDZERO);
     rule->compute(work);
     if (is_directed)
         fesetround(FE_TONEAREST);

@@ -182,15 +182,16 @@ static inline uint32_t odd_sum(float a, float b)
 }
 
 /* A division whose operands lie between 1 / range and range is never scaled, and needs no fixing. */
-#define IS_MODEST(value, range) ((fabs(value) > 1 / (range)) & (fabs(value) < (range)))
+#define IS_MODEST(value, range) ((uint32_t)(fabs(value) > 1 / (range)) & (fabs(value) < (range)))
+#define ARE_MODEST(READ, range) (IS_MODEST(READ(b), range) & IS_MODEST(READ(c), range))
+#define HAS_ZERO(READ) (((uint32_t)(READ(b) == 0) | (READ(c) == 0)) != 0)
 #define DIVISION(type, READ, WRITE, range)                                                                   \
-    LOOP(divide_scale_##type, WRITE(READ(a) * ((READ(b) == 0) | (READ(c) == 0) ? NAN : 1)); SET_FLAG(        \
-             !((READ(b) == 0) | (READ(c) == 0) | (IS_MODEST(READ(b), range) & IS_MODEST(READ(c), range)))))  \
+    LOOP(divide_scale_##type, WRITE(READ(a) * (HAS_ZERO(READ) ? NAN : 1));                                   \
+         SET_FLAG(!(HAS_ZERO(READ) | ARE_MODEST(READ, range))))                                              \
     LOOP(divide_fmas_##type, WRITE(fma(READ(a), READ(b), READ(c))); SET_FLAG(FLAG_IN))                       \
     LOOP(divide_fixup_##type,                                                                                \
-         WRITE((READ(b) == 0) | (READ(c) == 0) ? READ(c) / READ(b) : copysign(READ(a), READ(b) * READ(c)));  \
-         SET_FLAG(!((READ(b) == 0) | (READ(c) == 0) |                                                        \
-                    (IS_MODEST(READ(b), range) & IS_MODEST(READ(c), range) & (fabs(READ(a)) < INFINITY)))))
+         WRITE(HAS_ZERO(READ) ? READ(c) / READ(b) : copysign(READ(a), READ(b) * READ(c)));                   \
+         SET_FLAG(!(HAS_ZERO(READ) | (ARE_MODEST(READ, range) & (fabs(READ(a)) < INFINITY)))))
 #define SET_SINGLE(value) U(out) = single_bits(value)
 #define SET_DOUBLE(value) SET_WIDE(double_bits(value))
 

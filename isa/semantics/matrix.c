@@ -37,8 +37,7 @@ static struct spot result_place(const struct matrix_plan *plan, unsigned lanes, 
     if (plan->layout == LAYOUT_SPLIT)
         return (struct spot){split_group(plan, row / (size / groups), groups) * size, row % (size / groups)};
     /* A lane holds a few neighbouring rows. Small blocks lie side by side. */
-    const unsigned height = plan->result.bits == 64 ? 1 : 4, lanes_used = size * size / height;
-    const unsigned beside = lanes_used < lanes ? lanes / lanes_used : 1;
+    const unsigned height = plan->result.bits == 64 ? 1 : 4, beside = size == 4 ? plan->blocks : 1;
     return (struct spot){(row / height % groups * beside + block % beside) * size,
                          block / beside * (size * size / lanes) + row / (height * groups) * height +
                              row % height};
