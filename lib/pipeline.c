@@ -57,6 +57,7 @@ static struct program *parse(struct pipeline *pipeline, const struct file_conten
     program->debug_options =
         (struct debug_options){request->line_table, request->dwarf_version, request->directory};
     program->inserts_waits = request->inserts_waits;
+    program->default_stage = request->lint.stage;
     parse_source(program, input, &options);
     return program;
 }
