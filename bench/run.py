@@ -95,10 +95,11 @@ def lint_waits_command(gfxas: Path, source: Path) -> Command:
     return lint_command(gfxas, listing)
 
 
-GROWTH_ROWS = {**{f"lint of {name}": (lint_command, *shape) for name, shape in divergent.SHAPES.items()},
-               **{f"managed {name}": (assemble_command, *shape) for name, shape in managed.SHAPES.items()},
-               "lint of an unrolled GEMM": (lint_waits_command, gemm.SIZE, gemm.unrolled),
-               "inserting waits in an unrolled GEMM": (insert_command, gemm.SIZE, gemm.unrolled)}
+GROWTH_ROWS: dict[str, tuple[Callable[[Path, Path], Command], int, Callable[[int], str]]] = {
+    **{f"lint of {name}": (lint_command, *shape) for name, shape in divergent.SHAPES.items()},
+    **{f"managed {name}": (assemble_command, *shape) for name, shape in managed.SHAPES.items()},
+    "lint of an unrolled GEMM": (lint_waits_command, gemm.SIZE, gemm.unrolled),
+    "inserting waits in an unrolled GEMM": (insert_command, gemm.SIZE, gemm.unrolled)}
 
 
 def growth_row(name: str, gfxas: Path, scratch: Path, rounds: int) -> str:

@@ -145,6 +145,8 @@ contains stderr "move it above the function's label"
 # Nothing tells that a function which only makes a tail call is callable, so it may say so.
 printf '%s\n' 'v_mov_b32 v0, v1' 's_setpc_b64 s[4:5]' >tail.s
 entry='+ s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)'
+listed tail.s -mcpu=gfx900 --insert-waits --stage=func >code
+contains code "$entry"
 sed -i '1s,$, // gfxas: stage(func),' tail.s
 listed tail.s -mcpu=gfx900 --insert-waits >code
 contains code "$entry"
