@@ -13,6 +13,7 @@ struct lint_context {
     bool exec_is_broken;           /* a rule has found that, so what follows from it is not reported */
     struct missing_wait *const *missing_waits; /* private to waits.c */
     struct violations *hazards;                /* private to hazards.c */
+    bool *is_explained;                        /* by node, or NULL: see passes/lint/stories.h */
     struct linter *linter;
 };
 

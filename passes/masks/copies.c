@@ -67,6 +67,8 @@ void drop_copies(struct masks *masks)
         skip_copies(masks, &value->b);
         for (uint32_t i = 0; i < input_count(masks, value); i++)
             skip_copies(masks, &value->inputs[i]);
+        if (value->kind == MASK_LOGIC && value->place <= REG_EXEC_HI)
+            masks->points[value->node].logic = (uint32_t)(value - masks->values.at);
     }
     for (uint32_t index = 0; index < function->blocks.count; index++) {
         const struct block *block = &function->blocks.at[index];
@@ -79,6 +81,8 @@ void drop_copies(struct masks *masks)
             masks->values.at[point->exec].was_exec = true;
         }
         for (unsigned edge = 0; edge < block->edge_count; edge++)
-            skip_copies(masks, &masks->steps->edges[index][edge].known_empty);
+            skip_copies(masks, &masks->steps->edges[index][edge].tested);
     }
+    VEC_EACH (returned, &masks->returned)
+        skip_copies(masks, &returned->value);
 }

@@ -101,44 +101,16 @@ lanes iteration_lanes(struct first_iteration *iteration, uint32_t value)
     return iteration->formulas[value];
 }
 
-/* Walks back from the loop's closing branches. Inner loops are marked already, and are crossed in
- * one step. */
-static void mark_loop(struct first_iteration *iteration, uint32_t head)
-{
-    const struct function *function = iteration->masks->function;
-    VEC_EACH (predecessor, &function->blocks.at[head].predecessors)
-        *VEC_PUSH(function->arena, &iteration->pending) = *predecessor;
-    while (iteration->pending.count) {
-        uint32_t block = iteration->pending.at[--iteration->pending.count];
-        while (block > head && iteration->loops[block])
-            block = iteration->loops[block];
-        if (block <= head)
-            continue;
-        iteration->loops[block] = head;
-        VEC_EACH (predecessor, &function->blocks.at[block].predecessors)
-            *VEC_PUSH(function->arena, &iteration->pending) = *predecessor;
-    }
-}
-
-bool iteration_is_in_loop(const struct first_iteration *iteration, uint32_t block, uint32_t head)
-{
-    while (block > head)
-        block = iteration->loops[block];
-    return block == head;
-}
-
 void iteration_start(struct first_iteration *iteration, struct masks *masks)
 {
     const struct function *function = masks->function;
     *iteration =
         (struct first_iteration){.masks = masks,
                                  .formulas = ARENA_ARRAY(function->arena, lanes, masks->values.count),
-                                 .loops = ARENA_ARRAY(function->arena, uint32_t, function->blocks.count)};
+                                 .loops = find_loops(function)};
     for (uint32_t value = 0; value < masks->values.count; value++)
         iteration->formulas[value] = NONE;
     lanes_start(&iteration->space, function->arena, (uint64_t)WORK_PER_VALUE * masks->values.count);
-    for (uint32_t head = function->blocks.count; --head;)
-        mark_loop(iteration, head);
     /* In program order, which gives inner conditions the variables that are cheap to add and to drop. */
     VEC_EACH (block, &function->blocks) {
         EACH_NODE (node, function, block)

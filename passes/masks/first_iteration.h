@@ -5,13 +5,14 @@
 #ifndef PASSES_MASKS_FIRST_ITERATION_H
 #define PASSES_MASKS_FIRST_ITERATION_H
 
+#include "passes/masks/loops.h"
 #include "passes/masks/masks.h"
 
 struct first_iteration {
     struct masks *masks;
     struct lane_space space;
     lanes *formulas; /* by value; NONE until it is asked for */
-    uint32_t *loops; /* by block: the head of the innermost loop around it, not counting its own; or 0 */
+    const uint32_t *loops;
     VEC(uint32_t) pending;
     uint32_t variable_count;
 };
@@ -20,7 +21,6 @@ void iteration_start(struct first_iteration *iteration, struct masks *masks);
 lanes iteration_lanes(struct first_iteration *iteration, uint32_t value);
 /* The place among the block's predecessors of the one that the trip comes from. */
 uint32_t iteration_way_in(const struct function *function, uint32_t block);
-bool iteration_is_in_loop(const struct first_iteration *iteration, uint32_t block, uint32_t head);
 /* The values that `value` is made from on the trip. Returns how many. */
 unsigned iteration_sources(const struct first_iteration *iteration, uint32_t value, uint32_t sources[2]);
 

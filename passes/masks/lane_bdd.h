@@ -12,6 +12,9 @@
 typedef uint32_t lanes;
 enum { NO_LANES, ALL_LANES };
 
+/* The lowest variables spell the lane's number within its half of the wave. */
+enum { NUMBER_VARIABLES = 5, HALF_LANES = 1 << NUMBER_VARIABLES };
+
 /* A function of two bits: bit (2 * a + b) of the table is its result. */
 enum logic {
     LOGIC_A = 0xc,
@@ -39,7 +42,11 @@ lanes lanes_apply(struct lane_space *space, enum logic logic, lanes a, lanes b);
 /* The states that differ from one of `set` in that variable at most. */
 lanes lanes_forget(struct lane_space *space, lanes set, uint32_t variable);
 
-/* Whether the set has the state in which only the `count` lowest variables are on. */
+/* From a bit for each lane number to the states of those lanes, and back. */
+lanes lanes_numbered(struct lane_space *space, uint32_t numbers);
+uint32_t lanes_numbers(struct lane_space *space, lanes set);
+
+/* Whether some lane has the state in which only the variables below `count` are on. */
 bool lanes_have_lowest(const struct lane_space *space, lanes set, uint32_t count);
 
 static inline lanes lanes_and(struct lane_space *space, lanes a, lanes b)

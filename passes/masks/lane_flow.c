@@ -1,5 +1,6 @@
 #include "passes/masks/lane_flow.h"
 
+#include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
 
 void flow_follow(struct lane_flow *flow, unsigned holder)
@@ -17,6 +18,13 @@ void flow_follow_writes(struct lane_flow *flow, const struct node *node)
 {
     EACH_WRITTEN_VGPR (reg, operand, node)
         flow_follow(flow, reg);
+}
+
+void flow_follow_vectors(struct lane_flow *flow)
+{
+    EACH_REACHED (node, flow->masks->function)
+        flow_follow_writes(flow, node);
+    flow_follow_slots(flow);
 }
 
 void flow_follow_slots(struct lane_flow *flow)
@@ -49,20 +57,6 @@ void flow_write(struct lane_flow *flow, struct lane_fact *fact, lanes written, s
     struct lane_space *space = &flow->masks->space;
     fact->set = lanes_without(space, fact->set, written);
     *fact = flow_join(flow, *fact, (struct lane_fact){lanes_and(space, with.set, written), with.cause});
-}
-
-bool flow_spill(struct lane_flow *flow, const struct node *node, struct lane_fact unfollowed)
-{
-    if (node->slot == NONE)
-        return false;
-    const struct operand *data = node_operand(node, WORD_VDATA);
-    for (unsigned dword = 0; dword < data->reg.count; dword++) {
-        struct lane_fact *reg = flow_fact(flow, data->reg.first + dword);
-        struct lane_fact *slot = flow_fact(flow, slot_holder(flow->masks->function, node, dword));
-        struct lane_fact *from = data->writes ? slot : reg;
-        flow_write(flow, data->writes ? reg : slot, lanes_on(flow->masks, node), from ? *from : unfollowed);
-    }
-    return true;
 }
 
 /* Many holders share one set, and often stand side by side. */
@@ -153,26 +147,4 @@ void flow_run(struct lane_flow *flow)
     for (uint32_t index = 0; index < function->blocks.count && flow->masks->space.work_left; index++)
         run_block(flow, &function->blocks.at[index], &solver.incoming[(size_t)index * flow->fact_count]);
     arena_reset(arena);
-}
-
-void step_needed(struct lane_flow *flow, const struct node *node)
-{
-    if (!obeys_exec(node))
-        return;
-    const struct mask_point *point = point_of(flow->masks, node);
-    lanes on = masks_in(flow->masks, point->exec);
-    if (!isa_may_keep_destination(node->code)) {
-        EACH_WRITTEN_VGPR (reg, operand, node)
-            flow_write(flow, flow_fact(flow, reg), on, (struct lane_fact){NO_LANES, NONE});
-    }
-    /* Whole-wave work reads every lane without needing each. */
-    EACH_OPERAND (operand, node) {
-        for (unsigned reg = operand->reg.first;
-             !point->in_wwm && operand->reads && is_vector_register(operand) && covers(operand, reg); reg++) {
-            struct lane_fact *fact = flow_fact(flow, reg);
-            if (fact)
-                *fact =
-                    flow_join(flow, *fact, (struct lane_fact){on, node_index(flow->masks->function, node)});
-        }
-    }
 }

@@ -20,7 +20,6 @@ struct lane_fact {
 
 struct lane_flow {
     struct masks *masks;
-    struct lint_context *lint;
     enum direction direction;
     unsigned facts_per_holder;
     /* Changes the facts as `node` does. Backward, they are those after it, in terms of the masks
@@ -39,6 +38,8 @@ struct lane_flow {
 /* A holder is a register or a stack slot (passes/masks/writers.h). */
 void flow_follow(struct lane_flow *flow, unsigned holder);
 void flow_follow_writes(struct lane_flow *flow, const struct node *node);
+/* Every VGPR that the function writes, and the stack. */
+void flow_follow_vectors(struct lane_flow *flow);
 void flow_follow_slots(struct lane_flow *flow);
 /* Does nothing if no holder is followed. */
 void flow_run(struct lane_flow *flow);
@@ -55,11 +56,6 @@ struct lane_fact flow_join(struct lane_flow *flow, struct lane_fact fact, struct
 struct lane_fact flow_read(struct lane_flow *flow, const struct operand *operand);
 /* The lanes `written` take their state from `with`; the others keep theirs. `fact` may be NULL. */
 void flow_write(struct lane_flow *flow, struct lane_fact *fact, lanes written, struct lane_fact with);
-/* Moves the facts with the data of a stack access at a known place. False for any other node. */
-bool flow_spill(struct lane_flow *flow, const struct node *node, struct lane_fact unfollowed);
-
-/* The backward step for the lanes in which a register is still needed. */
-void step_needed(struct lane_flow *flow, const struct node *node);
 
 #define EACH_WRITTEN_VGPR(number, operand, node)                                                             \
     EACH_OPERAND (operand, node)                                                                             \

@@ -68,9 +68,12 @@ static void find_states(struct masks *masks)
             uint32_t next = block->successors[edge];
             if (next == NONE)
                 continue;
+            const struct edge_facts *facts = &masks->steps->edges[index][edge];
+            if (facts->tested != NONE && !facts->is_zero &&
+                lanes_and(&masks->space, states, masks_in(masks, facts->tested)))
+                masks->steps->all.at[facts->steps.first].set = ALL_LANES;
             lanes joined =
-                lanes_or(&masks->space, at_start[next],
-                         run_steps(masks, masks->steps->edges[index][edge].steps, states, FORWARD));
+                lanes_or(&masks->space, at_start[next], run_steps(masks, facts->steps, states, FORWARD));
             if (joined != at_start[next])
                 worklist_add(&list, next);
             at_start[next] = joined;
@@ -129,7 +132,7 @@ struct masks *masks_analyse(struct function *function, unsigned half)
     masks->steps->at_start = ARENA_ARRAY(arena, lanes, function->blocks.count);
     lanes_start(&masks->space, arena, BASE_WORK + (uint64_t)WORK_PER_NODE * function->node_count);
 
-    void (*const stages[])(struct masks *) = {find_mask_values, plan_steps, find_states};
+    void (*const stages[])(struct masks *) = {find_mask_values, mark_uniform_values, plan_steps, find_states};
     for (unsigned i = 0; i < COUNT_OF(stages) && masks->space.work_left; i++)
         stages[i](masks);
     if (masks->has_wwm && masks->space.work_left)
@@ -151,9 +154,36 @@ lanes lanes_on(struct masks *masks, const struct node *node)
     return lanes_and(&masks->space, point->states, masks_in(masks, point->exec));
 }
 
+lanes lanes_off(struct masks *masks, const struct node *node)
+{
+    const struct mask_point *point = point_of(masks, node);
+    return lanes_without(&masks->space, point->states, masks_in(masks, point->exec));
+}
+
+lanes lanes_among(struct masks *masks, uint64_t numbers)
+{
+    return lanes_numbered(&masks->space, (uint32_t)(numbers >> masks->half * HALF_LANES));
+}
+
+static uint64_t numbers_in_half(struct masks *masks, const struct node *node, bool are_on)
+{
+    const lanes set = are_on ? lanes_on(masks, node) : lanes_off(masks, node);
+    return (uint64_t)lanes_numbers(&masks->space, set) << masks->half * HALF_LANES;
+}
+
+uint64_t lane_numbers_at(struct masks *masks, const struct node *node, bool are_on)
+{
+    const uint64_t numbers = numbers_in_half(masks, node, are_on);
+    if (masks->function->target.wave_size == HALF_LANES)
+        return numbers;
+    if (!masks->other_half && !masks->function->gave_up)
+        masks->other_half = masks_analyse(masks->function, !masks->half);
+    return masks->other_half ? numbers | numbers_in_half(masks->other_half, node, are_on) : UINT64_MAX;
+}
+
 bool has_unrecorded_lanes(struct masks *masks, const struct node *node)
 {
-    return lanes_have_lowest(&masks->space, point_of(masks, node)->states, 2);
+    return lanes_have_lowest(&masks->space, point_of(masks, node)->states, FIXED_VARIABLES);
 }
 
 uint32_t find_source(struct masks *masks, uint32_t value,
@@ -170,10 +200,12 @@ uint32_t find_source(struct masks *masks, uint32_t value,
     while (waiting.count && found == NONE && spend(masks, 1)) {
         struct visit visit = waiting.at[--waiting.count];
         struct mask_value *source = visit.value == NONE ? NULL : &masks->values.at[visit.value];
-        if (!source || source->search == stamp || source->kind == MASK_COMPARED)
+        if (!source || source->search == stamp)
             continue;
         source->search = stamp;
         found = wanted(masks, source, visit.joined) ? visit.value : NONE;
+        if (source->kind == MASK_COMPARED)
+            continue;
         for (uint32_t i = 0; i < input_count(masks, source); i++)
             *VEC_PUSH(arena, &waiting) = (struct visit){source->inputs[i], true};
         /* What is only ever anded into exec turns no lane on. */

@@ -6,8 +6,9 @@
  *          together" are all one question: can some lane be in this state?
  * Joins:   the union of the sets. There are finitely many states, so loops settle, with relations such as
  *          "exec | break mask is the mask at the loop's start" intact.
- * Limits:  a wave64 mask is followed one half at a time. Which lane it is is not known, so constants
- *          other than 0 and -1 are like any other data. Gives up beyond a budget of work. */
+ *          The lane's number is part of its state, and so is each scalar condition that a branch tests, which
+ *          leaves impossible paths with no state at all.
+ * Limits:  a wave64 mask is followed one half at a time. Gives up beyond a budget of work. */
 #ifndef PASSES_MASKS_MASKS_H
 #define PASSES_MASKS_MASKS_H
 
@@ -20,7 +21,7 @@ enum mask_kind {
     MASK_ONES,
     MASK_ENTRY,    /* what `place` held at entry */
     MASK_QUADS,    /* the whole quads of exec at entry */
-    MASK_DATA,     /* nothing that is understood */
+    MASK_DATA,     /* a constant, or nothing that is understood */
     MASK_COMPARED, /* some of the lanes of `a`, which is exec */
     MASK_LOGIC,    /* `logic` of `a` and `b` */
     MASK_EITHER,   /* `a` or `b`, by scc */
@@ -31,7 +32,9 @@ enum mask_kind {
 
 struct mask_value {
     uint8_t kind, logic;
-    bool was_exec;
+    bool was_exec, is_constant;
+    bool is_uniform;      /* every lane has the same bit */
+    uint32_t bits;        /* of a constant */
     uint32_t place;       /* where it was first put: a register, or a number above those for a spill */
     uint32_t block, node; /* `node` is NONE at the start of a block */
     uint32_t a, b;
@@ -49,9 +52,16 @@ struct mask_point {
     uint32_t exec, next_exec; /* values, before it and after it */
     uint32_t killed;          /* the lanes that left the live mask */
     uint32_t outer;           /* exec as it was when WWM was last entered */
-    uint32_t selector;        /* the mask of a `v_cndmask` in a function with WWM, else NONE */
+    uint32_t selector;        /* the mask of a `v_cndmask` where lanes may be unwritten or stale, else NONE */
+    uint32_t logic;           /* the MASK_LOGIC value that it makes, or NONE */
     struct step_range steps;  /* private to the analyses */
     bool in_wwm;
+};
+
+/* What a `func` leaves in a callee-saved SGPR that has held a mask. */
+struct returned_mask {
+    const struct node *user, *exit;
+    uint32_t reg, value;
 };
 
 struct masks {
@@ -61,9 +71,15 @@ struct masks {
     VEC(struct mask_value) values;
     struct mask_point *points; /* by node */
     uint32_t entry, quads;     /* values that can be asked about anywhere */
-    bool has_wwm, has_wqm, has_kill;
+    bool changes_exec, has_wwm, has_wqm, has_kill;
+    VEC(struct returned_mask) returned;
     struct walker walker;
-    struct mask_steps *steps; /* private to the analyses */
+
+    /* Private to the analyses. The last three are made when they are first asked for. */
+    struct mask_steps *steps;
+    struct masks *other_half;
+    struct needs *needs;
+    struct misses *misses;
 };
 
 /* NULL after giving up on the function. */
@@ -81,6 +97,12 @@ bool masks_exceed(struct masks *masks, const struct node *node, uint32_t a, uint
 
 /* The states at `node` of the lanes that are on. */
 lanes lanes_on(struct masks *masks, const struct node *node);
+/* The states at `node` of the lanes that are off. */
+lanes lanes_off(struct masks *masks, const struct node *node);
+/* The states of the lanes that have their bit set, of those that are in this half of the wave. */
+lanes lanes_among(struct masks *masks, uint64_t numbers);
+/* A bit for each lane of the wave that can be on at `node`, or off. */
+uint64_t lane_numbers_at(struct masks *masks, const struct node *node, bool are_on);
 /* Whether a lane that was on at entry can be off at `node`, with no mask left that has it. */
 bool has_unrecorded_lanes(struct masks *masks, const struct node *node);
 /* A value that is `wanted` among those from which `value` can take its lanes, or NONE. `joined` tells that it

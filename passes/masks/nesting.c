@@ -48,7 +48,7 @@ static bool has_closed(struct nesting *nesting, const struct level *level, uint3
     if (!is_within(nesting, nesting->now.exec, level->members))
         return true;
     if (level->kind == LEVEL_LOOP)
-        return !iteration_is_in_loop(&nesting->iteration, block, level->head);
+        return !is_in_loop(nesting->iteration.loops, block, level->head);
     return is_within(nesting, level->outer->members, nesting->now.exec);
 }
 
@@ -171,7 +171,7 @@ const struct level *const *find_nesting(struct masks *masks)
     nesting.by_value[masks->entry] = live;
 
     struct position *ends = ARENA_ARRAY(function->arena, struct position, function->blocks.count);
-    ends[0] = (struct position){live, &function->nodes[function->entry], ALL_LANES, NO_LANES};
+    ends[0] = (struct position){live, function->nodes, ALL_LANES, NO_LANES};
     for (uint32_t block = 1; block < function->blocks.count; block++) {
         nesting.now = ends[function->blocks.at[block].predecessors.at[iteration_way_in(function, block)]];
         follow_block(&nesting, block);

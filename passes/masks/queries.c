@@ -13,9 +13,12 @@ const struct operand *mask_source(const struct node *node)
     return NULL;
 }
 
-/* `s_xor S, exec, S` and `s_or B, vcc, B` keep a save up to date. */
+/* `s_xor S, exec, S` keeps a save up to date, and after `s_andn2 exec, exec, B` the break mask is one. */
 static bool records_lanes(const struct node *node, unsigned reg)
 {
+    if (!node_writes(node, reg))
+        return node->writes_exec && node->action == DOES_AND_NOT1 && covers(&node->operands[2], reg) &&
+               reg < REG_VCC_LO && covers(&node->operands[1], node->operands[0].reg.first);
     return saves_exec(node) || (node->traits & TRAIT_SALU && node->action == DOES_XOR &&
                                 node_reads(node, reg) && node_reads(node, REG_EXEC_LO));
 }
@@ -39,9 +42,9 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
         bool goes_on = spend(masks, 1 + (end - block->first) / 4);
         for (uint32_t at = end; goes_on && at-- > block->first;) {
             const struct node *node = &function->nodes[at];
-            const bool saves = node != writer && node_writes(node, reg) && records_lanes(node, reg);
+            const bool saves = node != writer && records_lanes(node, reg);
             save = saves ? node : NULL;
-            goes_on = !saves && !passes_mask_on(node, reg);
+            goes_on = !saves && (!passes_mask_on(node, reg) || node == writer);
         }
         VEC_EACH (before, &block->predecessors) {
             if (goes_on && !seen[*before])
@@ -70,6 +73,73 @@ const struct node *earlier_exec_write(struct masks *masks, const struct node *no
         }
     }
     return NULL;
+}
+
+const struct node *narrowing_before(struct masks *masks, const struct node *work)
+{
+    const struct function *function = masks->function;
+    const uint32_t exec = point_of(masks, work)->exec;
+    const struct node *latest = NULL;
+    /* The first write that made this mask, since later ones only come back to it. */
+    EACH_REACHED (node, function) {
+        if (node == work || !spend(masks, node->writes_exec))
+            return latest;
+        if (!node->writes_exec || !turns_lanes_off(masks, node))
+            continue;
+        if (point_of(masks, node)->next_exec == exec)
+            return node;
+        latest = point_of(masks, node)->in_wwm ? latest : node;
+    }
+    return latest;
+}
+
+static bool splits_quads(struct masks *masks, const struct mask_value *value, bool joined)
+{
+    (void)joined;
+    return value->kind == MASK_COMPARED || value->kind == MASK_DATA ||
+           value == &masks->values.at[masks->entry];
+}
+
+bool has_whole_quads(struct masks *masks, const struct node *node)
+{
+    enum { DEEPEST = 8 };
+    uint32_t exec = point_of(masks, node)->exec;
+    if (!masks_exceed(masks, node, masks->quads, exec))
+        return true;
+    /* A demote ands exec with the quads that are left. */
+    const struct mask_value *values = masks->values.at;
+    for (unsigned depth = 0;
+         depth < DEEPEST && values[exec].kind == MASK_LOGIC && values[exec].logic == LOGIC_AND; depth++) {
+        if (values[values[exec].a].kind != MASK_WQM && values[values[exec].b].kind != MASK_WQM)
+            return false;
+        exec = values[values[exec].a].kind == MASK_WQM ? values[exec].b : values[exec].a;
+    }
+    return values[exec].kind == MASK_WQM || find_source(masks, exec, splits_quads) == NONE;
+}
+
+static bool is_constant(const struct masks *masks, uint32_t value)
+{
+    return value == VALUE_ZERO || masks->values.at[value].is_constant;
+}
+
+uint32_t mask_set_aside(struct masks *masks, const struct node *node)
+{
+    enum { REACH = 64 };
+    const struct block *block = &masks->function->blocks.at[node->block];
+    const uint32_t at = node_index(masks->function, node);
+    uint32_t before = at, after = at;
+    while (before > block->first && at - before < REACH && is_constant(masks, masks->points[before].exec))
+        before--;
+    const uint32_t mask = masks->points[before].exec;
+    if (before == at || is_constant(masks, mask) || mask == VALUE_ONES)
+        return NONE;
+    while (!saves_exec(&masks->function->nodes[before])) {
+        if (before == block->first || at - before >= REACH || masks->points[--before].exec != mask)
+            return NONE;
+    }
+    while (after + 1 < block->end && after - at < REACH && is_constant(masks, masks->points[after].next_exec))
+        after++;
+    return masks->points[after].next_exec == mask ? mask : NONE;
 }
 
 bool has_side_effect(const struct node *node)

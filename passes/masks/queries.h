@@ -13,10 +13,25 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
 const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
                                       bool (*matches)(struct masks *masks, const struct node *write));
 
+/* The write of exec that switched off lanes which are off at `node`; or NULL. */
+const struct node *narrowing_before(struct masks *masks, const struct node *node);
+
+/* Whether exec has only whole quads at `node`. */
+bool has_whole_quads(struct masks *masks, const struct node *node);
+/* The mask that a constant in exec stands in for at `node`: one that was saved just before, and comes back
+ * afterwards. Or NONE. */
+uint32_t mask_set_aside(struct masks *masks, const struct node *node);
+
 /* A store or atomic that others can see: not to the stack, nor to the work-group's LDS. */
 bool has_side_effect(const struct node *node);
 /* An export of colour or depth. */
 bool exports_pixel(const struct function *function, const struct node *node);
+
+/* The register that has this half of a mask operand. */
+static inline unsigned mask_dword(const struct masks *masks, const struct operand *mask)
+{
+    return mask->reg.first + (mask->reg.count > 1 ? masks->half : 0);
+}
 
 static inline const struct node *node_or_null(const struct function *function, uint32_t index)
 {

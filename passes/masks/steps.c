@@ -47,8 +47,9 @@ static void assign_variables(struct planner *planner)
         planner->next_made[index] = *head;
         *head = index;
     }
-    masks->values.at[VALUE_QUADS].variable = 1;
-    uint32_t variable = 0;
+    masks->values.at[VALUE_ENTRY].variable = ENTRY_VARIABLE;
+    masks->values.at[VALUE_QUADS].variable = QUADS_VARIABLE;
+    uint32_t variable = QUADS_VARIABLE;
     for (uint32_t index = 0; index < masks->function->blocks.count; index++) {
         const struct block *block = &masks->function->blocks.at[index];
         for (uint32_t value = planner->joined_at[index]; value; value = planner->next_made[value])
@@ -99,7 +100,9 @@ static void list_edge_reads(struct planner *planner, uint32_t block)
         uint32_t next = planner->masks->function->blocks.at[block].successors[edge];
         if (next == NONE)
             continue;
-        touch(planner, &planner->touched, planner->masks->steps->edges[block][edge].known_empty);
+        const uint32_t tested = planner->masks->steps->edges[block][edge].tested;
+        touch(planner, &planner->touched, tested);
+        touch(planner, &planner->touched, deciding_flag(planner->masks, tested));
         for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join])
             touch(planner, &planner->touched, join_input(planner, join, block));
     }
@@ -164,7 +167,8 @@ static lanes relation_of(struct masks *masks, uint32_t index)
         return lanes_or(space, lanes_apply(space, LOGIC_SAME, self, a),
                         lanes_apply(space, LOGIC_SAME, self, b));
     default:
-        return ALL_LANES;
+        return value->is_constant ? lanes_apply(space, LOGIC_SAME, self, lanes_numbered(space, value->bits))
+                                  : ALL_LANES;
     }
 }
 
@@ -201,9 +205,16 @@ static void plan_edge(struct planner *planner, uint32_t block, enum edge edge, u
     struct masks *masks = planner->masks;
     struct edge_facts *facts = &masks->steps->edges[block][edge];
     facts->steps.first = masks->steps->all.count;
-    if (facts->known_empty != NONE)
+    if (facts->tested != NONE) {
+        const lanes flag = flag_relation(masks, facts);
         add_step(planner, STEP_REQUIRE, NONE,
-                 lanes_without(&masks->space, ALL_LANES, masks_in(masks, facts->known_empty)));
+                 facts->is_zero                ? flag
+                 : masks->steps->halves_differ ? ALL_LANES
+                                               : NO_LANES);
+        add_step(planner, STEP_REQUIRE, NONE,
+                 facts->is_zero ? lanes_without(&masks->space, ALL_LANES, masks_in(masks, facts->tested))
+                                : flag);
+    }
     for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join])
         plan_copy(planner, variable_of(planner, join) + (planner->live_out_of[join] == block + 1),
                   masks_in(masks, join_input(planner, join, block)));

@@ -6,8 +6,9 @@
 #include "passes/flow/worklist.h"
 #include "passes/masks/masks.h"
 
-/* The values that every function has. The last two are also the two lowest variables. */
+/* The values that every function has. The last two have the variables next to the lane's number. */
 enum { VALUE_ZERO, VALUE_ONES, VALUE_ENTRY, VALUE_QUADS, FIXED_VALUES };
+enum { ENTRY_VARIABLE = NUMBER_VARIABLES, QUADS_VARIABLE, FIXED_VARIABLES };
 
 enum step_kind {
     STEP_BORN,    /* `subject` is a variable that gets its value here */
@@ -23,7 +24,10 @@ struct step {
 };
 
 struct edge_facts {
-    uint32_t known_empty; /* a value that the branch has just found to be zero, or NONE */
+    uint32_t tested; /* a value that the branch has just compared with zero, or NONE */
+    bool is_zero;
+    /* After a test, the first step says what is presumed, and the others what is certain. Where the value is
+     * not zero, that step lets nothing pass until some lane is known to have the bit. */
     struct step_range steps;
 };
 
@@ -32,6 +36,7 @@ struct mask_steps {
     struct edge_facts **edges; /* by block and edge */
     lanes *at_start;           /* by block */
     uint32_t searches;
+    bool halves_differ; /* so what no lane of this half does, one of the other may */
 };
 
 /* Counts other work against the budget of the set operations. False once that is used up. */
@@ -41,11 +46,17 @@ static inline bool spend(struct masks *masks, uint64_t work)
     return masks->space.work_left;
 }
 
-/* values.c: sets `values`, the values of `points`, and each edge's `known_empty`. */
+/* values.c: sets `values`, the values of `points`, and what each edge has tested. */
 void find_mask_values(struct masks *masks);
 /* copies.c */
 void drop_copies(struct masks *masks);
 uint32_t input_count(const struct masks *masks, const struct mask_value *value);
+/* uniform.c */
+void mark_uniform_values(struct masks *masks);
+/* The uniform value that decides a test of `tested`, or NONE. */
+uint32_t deciding_flag(const struct masks *masks, uint32_t tested);
+/* What taking the edge says about that flag. */
+lanes flag_relation(struct masks *masks, const struct edge_facts *edge);
 /* steps.c: gives each value its variable, and each node and edge its steps. */
 void plan_steps(struct masks *masks);
 /* Backward, the result is the states from which some run leads into `set`. */

@@ -8,6 +8,17 @@ static void add_writer(const struct function *function, struct writer_list *list
     *VEC_PUSH(function->arena, &list->nodes) = node_index(function, node);
 }
 
+/* Entering WWM again, from within, leaves the mask to return to as it was. */
+static bool is_nested(const struct function *function, const struct node *entry)
+{
+    const struct node *first = &function->nodes[function->blocks.at[entry->block].first];
+    for (const struct node *node = entry; node-- > first;) {
+        if (node->writes_exec)
+            return enters_wwm(function, node);
+    }
+    return false;
+}
+
 static void add_node(const struct function *function, struct writer_list *lists, const struct node *node,
                      bool holds_lanes)
 {
@@ -25,7 +36,7 @@ static void add_node(const struct function *function, struct writer_list *lists,
     }
     if (node->traits & TRAIT_CALL)
         add_writer(function, &lists[HOLDER_CALLS], node);
-    if (enters_wwm(function, node))
+    if (enters_wwm(function, node) && !is_nested(function, node))
         add_writer(function, &lists[HOLDER_OUTER], node);
     const struct block *block = &function->blocks.at[node->block];
     const struct node *kill = node_index(function, node) + 1 == block->end ? kill_in(function, block) : NULL;

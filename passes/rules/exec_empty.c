@@ -1,96 +1,20 @@
 /* Can something that ignores exec take effect when no lane asked for it?
  *
- * Needs:   the masks.
- * Tracks:  the narrowing of exec, if any, that may have left no lane and that no branch has tested yet. A
- *          saved mask carries this along, and a restore brings it back.
- * Joins:   one untested path is enough. A block only ever gains a narrowing, so loops settle.
- * Reports: a message, a scalar store, or a scalar load through an address from `v_readfirstlane`.
- * Limits:  any branch on a mask counts as the test. */
-#include "passes/flow/worklist.h"
-#include "passes/lint/rule.h"
-#include "passes/masks/idioms.h"
+ * Needs:   whether exec is empty.
+ * Reports: a message, a scalar store, a scalar load through an address from `v_readfirstlane`, and a loop
+ *          that only a lane can end, where exec is possibly empty. */
+#include "passes/lint/stories.h"
+#include "passes/masks/emptiness.h"
+#include "passes/masks/loops.h"
 #include "passes/masks/queries.h"
 
-enum { ADDRESS_DEPTH = 4 };
+enum { ADDRESS_DEPTH = 6 };
 
-struct emptiness {
-    struct masks *masks;
-    const struct node **at_node, **of_value;
-};
-
-static bool may_matter(const struct function *function, const struct node *node)
+static bool has_effect(const struct function *function, const struct node *node)
 {
     if (node->traits & TRAIT_MESSAGE)
         return !node->operands[0].writes && !isa_message_is_per_wave(&function->target, node->code);
-    return node->action == DOES_READ_FIRST_LANE ||
-           (node->traits & TRAIT_SMEM && node->traits & (TRAIT_STORE | TRAIT_ATOMIC));
-}
-
-/* Each trip of a waterfall loop keeps at least the lane that it has just read. */
-static bool is_waterfall(const struct function *function, const struct node *narrowing)
-{
-    const struct block *block = &function->blocks.at[narrowing->block];
-    for (const struct node *node = narrowing;
-         block->in_loop && node-- > function->nodes + block->first && !node->writes_exec;) {
-        if (node->action == DOES_READ_FIRST_LANE)
-            return true;
-    }
-    return false;
-}
-
-static const struct node *after_write(struct emptiness *emptiness, const struct node *node,
-                                      const struct node *narrowing)
-{
-    struct masks *masks = emptiness->masks;
-    const struct mask_point *point = point_of(masks, node);
-    const struct mask_value *result = &masks->values.at[point->next_exec];
-    if (result->node != node_index(masks->function, node) || result->kind == MASK_DATA)
-        return emptiness->of_value[point->next_exec];
-    lanes live_and_lost = lanes_without(
-        &masks->space, lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry)),
-        masks_in(masks, point->next_exec));
-    if (live_and_lost && !enters_wwm(masks->function, node) && !point->in_wwm)
-        return narrowing || is_waterfall(masks->function, node) ? narrowing : node;
-    if (!turns_lanes_on(masks, node) || result->kind == MASK_WQM)
-        return narrowing;
-    uint32_t saved = result->a == point->exec ? result->b : result->a;
-    return saved == NONE ? NULL : emptiness->of_value[saved];
-}
-
-static bool tests_a_mask(const struct function *function, const struct block *block)
-{
-    const struct node *branch = &function->nodes[block->end - 1],
-                      *condition = branch_condition(function, block);
-    if (branch->traits & (TRAIT_ON_EXEC | TRAIT_ON_VCC))
-        return true;
-    return condition && (node_reads(condition, REG_EXEC_LO) || node_reads(condition, REG_VCC_LO) ||
-                         condition->action == DOES_AND_NOT1);
-}
-
-static void find_narrowings(struct emptiness *emptiness)
-{
-    const struct function *function = emptiness->masks->function;
-    const struct node **at_start = ARENA_ARRAY(function->arena, const struct node *, function->blocks.count);
-    struct worklist list = worklist_new(function, FORWARD);
-    for (uint32_t index; worklist_take(&list, &index);) {
-        const struct block *block = &function->blocks.at[index];
-        const struct node *narrowing = at_start[index];
-        EACH_NODE (node, function, block) {
-            emptiness->at_node[node_index(function, node)] = narrowing;
-            if (saves_exec(node))
-                emptiness->of_value[point_of(emptiness->masks, node)->exec] = narrowing;
-            if (node->writes_exec)
-                narrowing = after_write(emptiness, node, narrowing);
-        }
-        for (unsigned edge = 0; narrowing && edge < block->edge_count && !tests_a_mask(function, block);
-             edge++) {
-            uint32_t next = block->successors[edge];
-            if (next != NONE && !at_start[next]) {
-                at_start[next] = narrowing;
-                worklist_add(&list, next);
-            }
-        }
-    }
+    return node->traits & TRAIT_SMEM && node->traits & (TRAIT_STORE | TRAIT_ATOMIC);
 }
 
 /* A `v_readfirstlane` that ran with exec perhaps empty, and from which `node` has an operand. */
@@ -99,10 +23,11 @@ static const struct node *blind_read(const struct emptiness *emptiness, const st
 {
     const struct function *function = emptiness->masks->function;
     EACH_OPERAND (operand, node) {
-        if (!operand->reads || operand->kind != OPERAND_REGISTER || operand->reg.first >= REG_M0)
+        if (!operand->reads || operand->kind != OPERAND_REGISTER || operand->reg.first > REG_M0)
             continue;
         const struct node *writer = walk_to_writer(&emptiness->masks->walker, node, operand->reg.first);
-        if (!writer || !emptiness->at_node[node_index(function, writer)])
+        if (!writer || !emptiness->at_node[node_index(function, writer)] ||
+            (writer->action == DOES_READ_FIRST_LANE && point_of(emptiness->masks, writer)->in_wwm))
             continue;
         if (writer->action != DOES_READ_FIRST_LANE)
             writer = depth && writer->traits & TRAIT_SALU ? blind_read(emptiness, writer, depth - 1) : NULL;
@@ -112,32 +37,51 @@ static const struct node *blind_read(const struct emptiness *emptiness, const st
     return NULL;
 }
 
+static void check_node(struct lint_context *lint, const struct emptiness *emptiness, const struct node *node)
+{
+    const struct node *narrowing = emptiness->at_node[node_index(lint->function, node)];
+    const bool loads = narrowing && node->traits & TRAIT_SMEM && node->traits & TRAIT_LOAD;
+    const struct node *read = loads ? blind_read(emptiness, node, ADDRESS_DEPTH) : NULL;
+    if (!narrowing || (!read && !has_effect(lint->function, node)))
+        return;
+    finding(lint, RULE_EXEC_EMPTY, node, narrowing, "%s ignores exec, and runs here even if no lane is on",
+            isa_name(node->code));
+    finding_note(lint, narrowing, "this may leave no lane on");
+    finding_note(lint, read, "its address is then whatever lane 0 holds here");
+    finding_fix(lint, "branch round it with s_cbranch_execz");
+}
+
+static void check_loops(struct lint_context *lint, const struct emptiness *emptiness)
+{
+    const struct function *function = lint->function;
+    const uint32_t *loops = NULL;
+    for (uint32_t head = 1; head < function->blocks.count; head++) {
+        const struct node *narrowing = is_loop_head(function, head) ? emptiness->on_entry[head] : NULL;
+        loops = narrowing && !loops ? find_loops(function) : loops;
+        const struct node *exit = narrowing ? exit_needing_lanes(lint->masks, loops, head) : NULL;
+        if (!exit)
+            continue;
+        finding(lint, RULE_EXEC_EMPTY, exit, narrowing,
+                "this loop never ends if it is entered with no lane on, since compares then give 0");
+        finding_note(lint, narrowing, "this may leave no lane on");
+        finding_fix(lint, "branch round the loop with s_cbranch_execz, below %s", node_name(lint, narrowing));
+    }
+}
+
 void check_exec_empty(struct lint_context *lint)
 {
     const struct function *function = lint->function;
     bool matters = false;
+    if (!lint->masks->changes_exec)
+        return;
     EACH_REACHED (node, function)
-        matters |= may_matter(function, node);
+        matters |= node_block->in_loop || node->action == DOES_READ_FIRST_LANE || has_effect(function, node);
     if (!matters)
         return;
-    struct emptiness emptiness = {
-        lint->masks, ARENA_ARRAY(function->arena, const struct node *, function->node_count),
-        ARENA_ARRAY(function->arena, const struct node *, lint->masks->values.count)};
-    find_narrowings(&emptiness);
-    EACH_REACHED (node, function) {
-        const struct node *narrowing = emptiness.at_node[node_index(function, node)];
-        if (!narrowing || node->action == DOES_READ_FIRST_LANE)
-            continue;
-        bool loads = node->traits & TRAIT_SMEM && node->traits & TRAIT_LOAD;
-        const struct node *read = loads ? blind_read(&emptiness, node, ADDRESS_DEPTH) : NULL;
-        if (!read && !may_matter(function, node))
-            continue;
-        finding(lint, RULE_EXEC_EMPTY, node, narrowing,
-                "%s ignores exec, and runs here even if no lane is on", isa_name(node->code));
-        finding_note(lint, narrowing, "this may leave no lane on");
-        finding_note(lint, read, "its address is then whatever lane 0 holds here");
-        finding_fix(lint, "branch round it with s_cbranch_execz");
-    }
+    const struct emptiness emptiness = find_emptiness(lint->masks);
+    EACH_REACHED (node, function)
+        check_node(lint, &emptiness, node);
+    check_loops(lint, &emptiness);
 }
 
 /* For the manual:
@@ -146,7 +90,8 @@ void check_exec_empty(struct lint_context *lint)
  *
  * Scalar instructions run whatever exec holds. A message or a scalar store inside a branch takes
  * effect even if no lane took the branch, and `v_readfirstlane` then reads lane 0, which may hold no
- * valid address. Jump over such code when exec is empty.
+ * valid address. Compares give 0, so a loop that waits for one to hold never ends. Jump over such code
+ * when exec is empty. Leaving WQM inside a branch can empty it too, if only helper lanes took the branch.
  *
  * Messages that each wave must send, such as `MSG_DEALLOC_VGPRS`, are fine, and so are waterfall
  * loops.

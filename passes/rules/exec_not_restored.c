@@ -1,14 +1,17 @@
 /* Does every path give back the lanes that it switched off, before they are needed?
  *
- * Needs:   the masks, and the lanes in which each VGPR is still needed.
- * Reports: a function that returns with another exec than it was given; and vector work at the target of an
- *          `s_cbranch_execz`, before the restore, whose result the skipped lanes read.
- * Limits:  gives up on a return whose exec came out of memory by a way that is not followed. */
-#include "passes/lint/rule.h"
+ * Needs:   the masks, whether exec is empty, and the lanes in which each value is needed.
+ * Reports: a function that returns with another exec than it was given; vector work at the target of an
+ *          `s_cbranch_execz`, before the restore, whose result the skipped lanes need; and work that matters
+ * where no lane is ever on. Limits:  gives up on a return whose exec came out of memory by a way that is not
+ * followed. */
+#include "passes/lint/stories.h"
+#include "passes/masks/emptiness.h"
 #include "passes/masks/idioms.h"
-#include "passes/masks/lane_flow.h"
+#include "passes/masks/needs.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
+#include "passes/masks/transfers.h"
 
 static bool is_untraced(struct masks *masks, const struct mask_value *value, bool joined)
 {
@@ -59,85 +62,106 @@ static void check_return(struct lint_context *lint, const struct node *exit)
     finding_fix(lint, "restore exec on every path before the return");
 }
 
+/* Whether exec is set aside, for WWM or a constant. */
+static bool is_aside(struct masks *masks, const struct node *node)
+{
+    return point_of(masks, node)->in_wwm || mask_set_aside(masks, node) != NONE;
+}
+
 /* The write of exec that ends the run of nodes from `node`, not counting whole-wave reloads. */
 static const struct node *next_exec_write(struct masks *masks, const struct node *node)
 {
     const struct function *function = masks->function;
     for (; node < function->nodes + function->node_count && node->block != NONE; node++) {
-        if (node->writes_exec && !point_of(masks, node)->in_wwm && !enters_wwm(function, node))
+        const bool is_last = node_index(function, node) + 1 == function->blocks.at[node->block].end;
+        if (node->writes_exec && !is_aside(masks, node) && (is_last || !is_aside(masks, node + 1)))
             return node;
-        if (node->traits & (TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM) ||
-            node_index(function, node) + 1 == function->blocks.at[node->block].end)
+        if (node->traits & (TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM) || is_last)
             break;
     }
     return NULL;
 }
 
-struct early_work {
-    const struct node *branch, *restore;
-    lanes skipped; /* the lanes that the restore will turn on */
-};
-
-static void step(struct lane_flow *flow, const struct node *node)
+static void check_early_work(struct lint_context *lint, const struct node *branch, const struct node *restore,
+                             const struct node *work, lanes skipped)
 {
-    struct lint_context *lint = flow->lint;
-    const struct early_work *work =
-        &((const struct early_work *)flow->context)[node_index(lint->function, node)];
-    EACH_WRITTEN_VGPR (reg, operand, node) {
-        const struct lane_fact *needed = flow->settled && work->branch ? flow_fact(flow, reg) : NULL;
-        if (!needed || !lanes_and(&flow->masks->space, needed->set, work->skipped))
+    EACH_WRITTEN_HOLDER(holder, lint->function, work)
+    {
+        const struct lane_fact need =
+            need_after(lint->masks, work, *holder, 1U << NEED_OWN | 1U << NEED_LENT, skipped);
+        if (!need.set || !is_first_to_blame(lint, work))
             continue;
-        const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
-        finding(lint, RULE_EXEC_NOT_RESTORED, node, work->restore,
+        is_first_to_blame(lint, &lint->function->nodes[need.cause]);
+        const char *name = holder_name(lint, *holder);
+        finding(lint, RULE_EXEC_NOT_RESTORED, work, restore,
                 "%s is written before exec is restored, so the lanes that skipped the branch miss it", name);
-        finding_note(lint, work->branch, "this branch leads to the join");
-        finding_note(lint, work->restore, "their lanes come back on here");
-        finding_note(lint, node_or_null(lint->function, needed->cause), "and they read %s here", name);
-        finding_fix(lint, "restore exec first thing after the label");
+        finding_note(lint, branch, "this branch leads to the join");
+        finding_note(lint, restore, "their lanes come back on here");
+        finding_note(lint, node_or_null(lint->function, need.cause), "and what they missed is used here");
+        finding_fix(lint, "move %s down, below %s", node_name(lint, work), node_name(lint, restore));
     }
-    step_needed(flow, node);
 }
 
-static void find_early_work(struct lane_flow *flow, const struct node *branch)
+static void check_join(struct lint_context *lint, const struct node *branch, const struct node *first)
 {
-    struct masks *masks = flow->masks;
-    const struct function *function = masks->function;
-    const struct node *first = &function->nodes[branch->target], *restore = next_exec_write(masks, first);
+    struct masks *masks = lint->masks;
+    const struct node *restore = next_exec_write(masks, first);
     if (!restore || restore == first || turns_lanes_off(masks, restore))
         return;
     const struct mask_point *point = point_of(masks, restore);
-    lanes skipped = lanes_and(
-        &masks->space, point->states,
-        lanes_without(&masks->space, masks_in(masks, point->next_exec), masks_in(masks, point->exec)));
+    lanes skipped = lanes_and(&masks->space, lanes_off(masks, restore), masks_in(masks, point->next_exec));
     skipped = run_steps(masks, point->steps, skipped, BACKWARD);
     for (const struct node *node = restore; skipped && node-- > first;) {
         point = point_of(masks, node);
         skipped = run_steps(masks, point->steps, skipped, BACKWARD);
-        if (!obeys_exec(node) || point->in_wwm)
-            continue;
-        if (!flow->context)
-            flow->context = ARENA_ARRAY(function->arena, struct early_work, function->node_count);
-        ((struct early_work *)flow->context)[node_index(function, node)] =
-            (struct early_work){branch, restore, lanes_and(&masks->space, skipped, point->states)};
-        flow_follow_writes(flow, node);
+        if (obeys_exec(node) && !is_aside(masks, node) && !is_surely_empty(masks, node))
+            check_early_work(lint, branch, restore, node, lanes_and(&masks->space, skipped, point->states));
     }
+}
+
+/* A constant that switches every lane off is meant to. */
+static void check_idle_work(struct lint_context *lint, const struct node *work)
+{
+    struct masks *masks = lint->masks;
+    const struct mask_value *exec = &masks->values.at[point_of(masks, work)->exec];
+    if (!obeys_exec(work) || exec->kind == MASK_ZERO || exec->is_constant || !is_surely_empty(masks, work) ||
+        (work->traits & TRAIT_EXPORT && !exports_data(work)) || work->writes_exec ||
+        !node_matters(masks, work) || !is_first_to_blame(lint, work))
+        return;
+    const struct node *cause = narrowing_before(masks, work), *restore = next_exec_write(masks, work);
+    finding(lint, RULE_EXEC_NOT_RESTORED, work, cause, "%s does nothing, since no lane is ever on here",
+            isa_name(work->code));
+    finding_note(lint, cause, "the last lanes go off here");
+    if (restore && turns_lanes_on(masks, restore))
+        finding_fix(lint, "move %s down, below %s, or mend the mask if it is meant to have lanes",
+                    node_name(lint, work), node_name(lint, restore));
+    else
+        finding_fix(lint, "restore exec above %s", node_name(lint, work));
 }
 
 void check_exec_not_restored(struct lint_context *lint)
 {
     const struct function *function = lint->function;
-    struct lane_flow flow = {.masks = lint->masks, .lint = lint, .direction = BACKWARD, .step = step};
+    if (!lint->masks->changes_exec)
+        return;
     VEC_EACH (block, &function->blocks) {
-        if (block->first == block->end)
-            continue;
-        const struct node *last = &function->nodes[block->end - 1];
         if (function->stage == STAGE_FUNC && (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL))
-            check_return(lint, last);
-        else if (last->traits & TRAIT_ON_EXEC && last->traits & TRAIT_ON_ZERO && last->target != NONE)
-            find_early_work(&flow, last);
+            check_return(lint, &function->nodes[block->end - 1]);
     }
-    if (!lint->exec_is_broken)
-        flow_run(&flow);
+    uint32_t busy = NONE; /* an exec that has lanes in this block, which saves asking at each node */
+    EACH_REACHED (node, function) {
+        if (lint->exec_is_broken)
+            return;
+        const uint32_t exec = point_of(lint->masks, node)->exec;
+        if (exec != busy || node_index(function, node) == node_block->first)
+            busy = lanes_on(lint->masks, node) ? exec : NONE;
+        if (exec != busy)
+            check_idle_work(lint, node);
+        const uint32_t join =
+            node->traits & TRAIT_ON_EXEC ? node_block->successors[edge_if_zero(node)] : NONE;
+        if (join != NONE)
+            check_join(lint, node, &function->nodes[function->blocks.at[join].first]);
+    }
 }
 
 /* For the manual:
@@ -146,7 +170,8 @@ void check_exec_not_restored(struct lint_context *lint)
  *
  * A function must return with exec as it found it, or its caller goes on without some lanes. Likewise,
  * vector work at the target of `s_cbranch_execz` must follow the restore if the lanes that skipped the
- * branch need its result.
+ * branch need its result. So must a spill or a reload. Past the end of a divergent loop no lane is on at
+ * all, and work there does nothing.
  *
  * No restore is needed before `s_endpgm`. Lane moves and whole-wave spills may come before the
  * restore.

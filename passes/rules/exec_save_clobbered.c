@@ -3,11 +3,13 @@
  * Needs:   the masks.
  * Reports: a restore that can turn on lanes which were never on, because its mask was not set, was lost to a
  *          call, or was overwritten by data; and one that does nothing, because its mask was overwritten by
- *          another.
+ *          another, in its SGPR or in the lane that keeps it. Also a mask that is left in a caller's SGPR.
  * Limits:  a computed mask is trusted, unless it replaced the only record of lanes that are off. */
-#include "passes/lint/rule.h"
+#include "passes/lint/stories.h"
 #include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"
+#include "passes/masks/steps.h"
+#include "passes/masks/transfers.h"
 #include "program/kernel/kernel.h"
 
 enum { SYSTEM_SGPRS = 5 };
@@ -27,8 +29,7 @@ static bool is_unset(struct masks *masks, const struct mask_value *value, bool j
 {
     if (value->kind != MASK_ENTRY || value->place == REG_EXEC_LO || value->place == REG_EXEC_HI)
         return false;
-    if (masks->function->entry > 0) /* a subroutine shares all of its caller's registers */
-        return false;
+
     return joined || (value->place < REG_M0 && !is_argument(masks->function, value->place));
 }
 
@@ -101,16 +102,151 @@ static void check_idle_restore(struct lint_context *lint, const struct node *res
     if (!masks_exceed(masks, restore, masks->entry, point_of(masks, restore)->exec))
         return;
     const struct node *writer = walk_to_writer(&masks->walker, restore, reg);
-    if (writer && !node_reads(writer, reg) && writer->action != DOES_READ_LANE &&
-        overwritten_save(masks, writer, reg))
+    const struct node *save = writer && !node_reads(writer, reg) && writer->action != DOES_READ_LANE
+                                  ? overwritten_save(masks, writer, reg)
+                                  : NULL;
+    if (save && node_writes(save, reg))
         report_overwrite(lint, restore, writer, reg);
+}
+
+/* Looks through joins for a copy of exec, or else for a mask that has nothing to do with it. */
+static const struct mask_value *joined_mask(struct masks *masks, uint32_t index, bool is_save, unsigned depth)
+{
+    const struct mask_value *value = &masks->values.at[index];
+    if (value->was_exec || value->kind != MASK_JOIN) {
+        const bool is_stranger =
+            !value->was_exec && (value->kind == MASK_DATA || value->kind == MASK_COMPARED);
+        return (is_save ? value->was_exec : is_stranger) ? value : NULL;
+    }
+    const struct mask_value *found = NULL;
+    for (uint32_t i = 0; depth && !found && i < input_count(masks, value) && spend(masks, 1); i++)
+        found = joined_mask(masks, value->inputs[i], is_save, depth - 1);
+    return found;
+}
+
+/* The register has the saved mask on one path, and something else on another. */
+static void check_mixed_restore(struct lint_context *lint, const struct node *restore,
+                                const struct operand *source)
+{
+    enum { DEPTH = 4 };
+    struct masks *masks = lint->masks;
+    const struct mask_point *point = point_of(masks, restore);
+    const struct mask_value *logic = point->logic == NONE ? NULL : &masks->values.at[point->logic];
+    const uint32_t mask = !logic ? point->next_exec : logic->a == point->exec ? logic->b : logic->a;
+    const struct mask_value *join = &masks->values.at[mask];
+    const struct mask_value *save = NULL, *stranger = NULL;
+    for (uint32_t i = 0; join->place != REG_EXEC_LO + masks->half && i < input_count(masks, join); i++) {
+        save = save ? save : joined_mask(masks, join->inputs[i], true, DEPTH);
+        stranger = stranger ? stranger : joined_mask(masks, join->inputs[i], false, DEPTH);
+    }
+    if (save && stranger)
+        report_overwrite(lint, restore, &lint->function->nodes[stranger->node], mask_dword(masks, source));
+}
+
+static enum verdict find_fresh_write(const struct node *node, const void *reg)
+{
+    return node_writes(node, *(const unsigned *)reg) && !node_reads(node, *(const unsigned *)reg) ? WALK_FOUND
+                                                                                                  : WALK_ON;
+}
+
+/* A loop collects the lanes that leave it in a mask, and starts that mask anew in some trip. */
+static void check_break_mask(struct lint_context *lint, const struct node *restore,
+                             const struct operand *source)
+{
+    struct masks *masks = lint->masks;
+    const unsigned reg = mask_dword(masks, source);
+    const struct node *collects = walk_to_writer(&masks->walker, restore, reg);
+    if (!collects || collects->action != DOES_OR)
+        return;
+    const struct node *leave = overwritten_save(masks, restore, reg);
+    if (!leave || node_writes(leave, reg) || !lint->function->blocks.at[leave->block].in_loop)
+        return;
+    const struct node *writer = walk(&masks->walker, leave, BACKWARD, find_fresh_write, &reg);
+    const bool copies = writer && (writer->action == DOES_READ_LANE ||
+                                   (is_scalar_move(writer) && writer->operands[1].kind == OPERAND_REGISTER));
+    if (writer && !copies && overwritten_save(masks, writer, reg) == leave &&
+        has_unrecorded_lanes(masks, writer))
+        report_overwrite(lint, restore, writer, reg);
+}
+
+struct lane_search {
+    const struct function *function;
+    unsigned reg, lane;
+};
+
+static enum verdict find_lane_write(const struct node *node, const void *context)
+{
+    const struct lane_search *search = context;
+    unsigned lane;
+    if ((node->action == DOES_WRITE_LANE || node->action == DOES_READ_LANE) &&
+        names_lane(search->function, node, &lane) && lane != search->lane)
+        return WALK_ON;
+    if (node_writes(node, search->reg))
+        return node->is_stack_access ? WALK_NO_FURTHER : WALK_FOUND;
+    return node->action == DOES_READ_LANE && node_reads(node, search->reg) ? WALK_NO_FURTHER : WALK_ON;
+}
+
+/* The mask comes out of a lane, where a save that was never fetched has been overwritten. */
+static void check_spill_lane(struct lint_context *lint, const struct node *restore,
+                             const struct operand *source)
+{
+    struct masks *masks = lint->masks;
+    const struct node *fetch = walk_to_writer(&masks->walker, restore, mask_dword(masks, source));
+    struct lane_search search = {.function = lint->function};
+    if (!fetch || fetch->action != DOES_READ_LANE || !names_lane(lint->function, fetch, &search.lane))
+        return;
+    search.reg = fetch->operands[1].reg.first;
+    const struct node *writer = walk(&masks->walker, fetch, BACKWARD, find_lane_write, &search);
+    const struct node *spill =
+        writer ? walk(&masks->walker, writer, BACKWARD, find_lane_write, &search) : NULL;
+    if (!spill || spill == writer || spill->action != DOES_WRITE_LANE ||
+        spill->operands[1].kind != OPERAND_REGISTER || !has_unrecorded_lanes(masks, writer))
+        return;
+    const unsigned saved = spill->operands[1].reg.first;
+    if (saved != REG_EXEC_LO + masks->half && !overwritten_save(masks, spill, saved))
+        return;
+    finding(lint, RULE_EXEC_SAVE_CLOBBERED, restore, writer,
+            "exec is restored from lane %u of %s, whose saved mask was overwritten", search.lane,
+            holder_name(lint, search.reg));
+    finding_note(lint, spill, "the mask is put in that lane here");
+    finding_note(lint, writer, "the lane is overwritten here");
+    finding_fix(lint, "keep the mask in a lane that nothing writes until %s", node_name(lint, fetch));
+    lint->exec_is_broken = true;
+}
+
+static bool is_made_here(struct masks *masks, const struct mask_value *value, bool joined)
+{
+    (void)joined;
+    if (value->kind == MASK_DATA)
+        return masks->function->nodes[value->node].traits & (TRAIT_SALU | TRAIT_SMEM) &&
+               !(masks->function->nodes[value->node].traits & TRAIT_CALL);
+    return value->kind == MASK_ENTRY ? value->was_exec : value->kind != MASK_JOIN;
+}
+
+/* A function that only this file can call may have a convention of its own. */
+static void check_callers_sgpr(struct lint_context *lint, const struct returned_mask *returned)
+{
+    const struct symbol *symbol = lint->function->symbol;
+    if (!symbol || symbol->binding == STB_LOCAL ||
+        find_source(lint->masks, returned->value, is_made_here) == NONE ||
+        !is_first_to_blame(lint, returned->exit))
+        return;
+    const char *name = holder_name(lint, returned->reg);
+    finding(lint, RULE_EXEC_SAVE_CLOBBERED, returned->user, returned->user,
+            "this keeps a mask in %s, which belongs to the caller", name);
+    finding_note(lint, returned->exit, "the function returns here without having restored %s", name);
+    finding_fix(lint, "keep the mask in a caller-saved SGPR, such as s4, or save %s in a lane first", name);
 }
 
 void check_exec_save_clobbered(struct lint_context *lint)
 {
     struct masks *masks = lint->masks;
+    static void (*const losses[])(struct lint_context *, const struct node *, const struct operand *) = {
+        check_mixed_restore, check_break_mask, check_spill_lane};
+    VEC_EACH (returned, &masks->returned)
+        check_callers_sgpr(lint, returned);
     EACH_REACHED (node, lint->function) {
-        const struct operand *source = mask_source(node);
+        const struct operand *source = node->writes_exec ? mask_source(node) : NULL;
         const struct mask_point *point = point_of(masks, node);
         if (!source || !point->states || !node_writes(node, REG_EXEC_LO + masks->half))
             continue;
@@ -122,6 +258,10 @@ void check_exec_save_clobbered(struct lint_context *lint)
         else if ((node->action == DOES_OR || node->action == DOES_MOVE) && !turns_lanes_on(masks, node) &&
                  !turns_lanes_off(masks, node))
             check_idle_restore(lint, node, source);
+        const bool may_lose_lanes =
+            (node->action == DOES_OR || node->action == DOES_MOVE) && has_unrecorded_lanes(masks, node);
+        for (unsigned i = 0; may_lose_lanes && i < COUNT_OF(losses) && !lint->exec_is_broken; i++)
+            losses[i](lint, node, source);
         if (lint->exec_is_broken)
             return;
     }
@@ -134,7 +274,8 @@ void check_exec_save_clobbered(struct lint_context *lint)
  * The saved mask is the only record of the lanes that a branch turned off. If it is overwritten, or a
  * path skips the save, the restore turns on arbitrary lanes and leaves others off. A call overwrites
  * every SGPR that the callee need not preserve, unless the callee is in the same file and leaves it
- * alone.
+ * alone. In turn, a function that other files can call must give back any callee-saved SGPR from s64 up in
+ * which it keeps a mask.
  *
  * It is fine to set exec from an argument, or from a computed or loaded mask.
  *

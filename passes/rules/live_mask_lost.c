@@ -3,10 +3,12 @@
  * Needs:   the masks.
  * Reports: a write of exec that was meant to switch the helpers off and does not, if a store or export
  *          then runs with them on. Either its mask was saved after `s_wqm`, so that it changes nothing,
- *          or the live mask in its register was overwritten. */
-#include "passes/lint/rule.h"
+ *          or the live mask in its register was overwritten. Also a kill that takes live lanes which are off.
+ */
+#include "passes/lint/stories.h"
 #include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"
+#include "passes/masks/steps.h"
 
 static const struct node *last_write_of(struct masks *masks, const struct node *leave)
 {
@@ -38,9 +40,58 @@ static bool fails_to_leave(struct masks *masks, const struct node *write)
     return writer && saves_exec(writer) && !turns_lanes_on(masks, write) && !turns_lanes_off(masks, write);
 }
 
+static bool is_compared(struct masks *masks, const struct mask_value *value, bool joined)
+{
+    (void)masks, (void)joined;
+    return value->kind == MASK_COMPARED;
+}
+
+/* Exec may be narrowed ahead of the live mask, by the same mask, so the lanes that count were off before that
+ * too. */
+static void check_kill(struct lint_context *lint, const struct block *block, const struct node *kill)
+{
+    struct masks *masks = lint->masks;
+    struct lane_space *space = &masks->space;
+    const struct mask_point *point = point_of(masks, kill);
+    if (point->logic == NONE || point->in_wwm || kill->operands[1].kind != OPERAND_REGISTER ||
+        kill->operands[2].kind != OPERAND_REGISTER)
+        return;
+    const bool is_second =
+        kill->action == DOES_AND && covers(&kill->operands[2], kill->operands[0].reg.first);
+    const struct operand *mask = &kill->operands[is_second ? 1 : 2];
+    lanes off = masks_in(masks, masks->entry);
+    for (const struct node *node = &lint->function->nodes[block->first]; node < kill; node++) {
+        const struct mask_point *at = point_of(masks, node);
+        if (node->writes_exec && !saves_exec(node) &&
+            (node_reads(node, mask->reg.first) || node_writes(node, mask->reg.first)))
+            off = lanes_without(space, off, masks_in(masks, at->exec));
+        off = run_steps(masks, at->steps, off, FORWARD);
+    }
+    const struct mask_value *result = &masks->values.at[point->logic];
+    const lanes leaving = lanes_without(space, masks_in(masks, is_second ? result->b : result->a),
+                                        masks_in(masks, point->logic));
+    if (!lanes_and(space, lanes_and(space, off, lanes_off(masks, kill)), leaving) ||
+        find_source(masks, is_second ? result->a : result->b, is_compared) == NONE)
+        return;
+
+    finding(lint, RULE_LIVE_MASK_LOST, kill, kill,
+            "this kill also takes live lanes that are only waiting outside the branch");
+    finding_note(lint, narrowing_before(masks, kill), "they go off here");
+    finding_note(lint, walk_to_writer(&masks->walker, kill, mask_dword(masks, mask)),
+                 "this mask is not limited to the lanes that are on");
+    finding_fix(
+        lint,
+        "make a mask of the lanes to kill, and it with exec, and take that from the live mask with s_andn2");
+}
+
 void check_live_mask_lost(struct lint_context *lint)
 {
     struct masks *masks = lint->masks;
+    VEC_EACH (block, &lint->function->blocks) {
+        const struct node *kill = masks->has_kill ? kill_in(lint->function, block) : NULL;
+        if (kill)
+            check_kill(lint, block, kill);
+    }
     if (!masks->has_wqm || lint->function->stage != STAGE_PS)
         return;
     EACH_REACHED (node, lint->function) {
@@ -71,7 +122,8 @@ void check_live_mask_lost(struct lint_context *lint)
  *
  * `s_wqm` turns on helper lanes, and nothing in the hardware remembers which lanes were real pixels.
  * The shader must save exec before that, and keep the copy. With a later or overwritten copy, helper
- * lanes stay on and store or export.
+ * lanes stay on and store or export. A kill inside a branch must take only lanes that are on: the others are
+ * still live, and are waiting for the branch to end.
  *
  * A restore that closes a branch or a loop inside WQM is not meant to leave WQM, and is fine.
  *

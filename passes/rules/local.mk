@@ -18,6 +18,7 @@ mask_rules += passes/rules/wqm_missing.c
 mask_rules += passes/rules/wwm_side_effect.c
 mask_rules += passes/rules/wwm_undefined_lanes.c
 mask_rules += passes/rules/wwm_clobber.c
+mask_rules += passes/rules/unwritten_lanes.c
 
 core_sources += $(graph_rules) $(mask_rules)
 

@@ -1,4 +1,4 @@
-/* Does a change of exec destroy an scc that was meant for a later instruction?
+/* Does a change of exec or of the live mask destroy an scc that was meant for a later instruction?
  *
  * Needs:   the control-flow graph.
  * Tracks:  from each write to both exec and scc, the paths back to what set scc and on to what reads it.
@@ -7,6 +7,7 @@
  * Limits:  a call ends a path. */
 #include "passes/flow/walk.h"
 #include "passes/lint/rule.h"
+#include "passes/masks/idioms.h"
 
 static bool ends_scc(const struct node *node)
 {
@@ -39,12 +40,38 @@ static enum verdict find_carry(const struct node *node, const void *unused)
     return WALK_ON;
 }
 
-/* Passes further changes of exec, so that the first of a run is blamed. */
-static enum verdict find_reader(const struct node *node, const void *producer)
+/* Whether it takes lanes out of a pixel shader's copy of exec. */
+static bool updates_live_mask(const struct function *function, const struct node *update)
 {
-    if (node_reads(node, REG_SCC))
-        return !gives_carry(producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
-    return ends_scc(node) && !node->writes_exec ? WALK_NO_FURTHER : WALK_ON;
+    if (function->stage != STAGE_PS || !(update->traits & TRAIT_SALU) || update->writes_exec ||
+        (update->action != DOES_AND_NOT1 && update->action != DOES_AND) ||
+        !node_reads(update, update->operands[0].reg.first))
+        return false;
+    if (kill_in(function, &function->blocks.at[update->block]) == update)
+        return true;
+    EACH_NODE (node, function, &function->blocks.at[1]) {
+        if (node_writes(node, update->operands[0].reg.first) || node->writes_exec)
+            return node < update && saves_exec(node) && node_writes(node, update->operands[0].reg.first) &&
+                   update->action == DOES_AND_NOT1;
+    }
+    return false;
+}
+
+struct search {
+    const struct function *function;
+    const struct node *producer;
+};
+
+/* Passes further changes of exec, so that the first of a run is blamed, and the branch of a kill. */
+static enum verdict find_reader(const struct node *node, const void *context)
+{
+    const struct search *search = context;
+    const struct function *function = search->function;
+    if (node_reads(node, REG_SCC) &&
+        !(node->traits & TRAIT_BRANCH && kill_in(function, &function->blocks.at[node->block])))
+        return !gives_carry(search->producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
+    return ends_scc(node) && !node->writes_exec && !updates_live_mask(function, node) ? WALK_NO_FURTHER
+                                                                                      : WALK_ON;
 }
 
 static enum verdict find_other_reader(const struct node *node, const void *reader)
@@ -58,12 +85,15 @@ static bool check_write(struct lint_context *lint, struct walker *walker, const 
                         judge *find_producer)
 {
     const struct node *producer = walk(walker, write, BACKWARD, find_producer, NULL);
-    const struct node *reader = producer ? walk(walker, write, FORWARD, find_reader, producer) : NULL;
+    const struct node *reader =
+        producer ? walk(walker, write, FORWARD, find_reader, &(struct search){lint->function, producer})
+                 : NULL;
     if (!reader || walk(walker, producer, FORWARD, find_other_reader, reader) || walker_is_spent(walker))
         return false;
     const char *what = gives_carry(producer) ? "carry" : "compare result";
     finding(lint, RULE_SCC_CLOBBERED, write, write,
-            "this change of exec overwrites the %s in scc before it is read", what);
+            "this change of %s overwrites the %s in scc before it is read",
+            write->writes_exec ? "exec" : "the live mask", what);
     finding_note(lint, producer, "the %s is put in scc here", what);
     finding_note(lint, reader, "this reads scc, which by now tells whether exec has any lane");
     finding_fix(lint, "move the %s above the %s or below the %s, or change exec with s_mov, which keeps scc",
@@ -76,15 +106,15 @@ void check_scc_clobbered(struct lint_context *lint)
     const struct function *function = lint->function;
     struct walker walker = {.function = function};
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        if (node->writes_exec && node->block != NONE && node_writes(node, REG_SCC) &&
-            !check_write(lint, &walker, node, find_unread_compare))
+        if (node->block != NONE && (node->writes_exec || updates_live_mask(function, node)) &&
+            node_writes(node, REG_SCC) && !check_write(lint, &walker, node, find_unread_compare))
             check_write(lint, &walker, node, find_carry);
     }
 }
 
 /* For the manual:
  *
- * A write to exec overwrites SCC before it is read.
+ * A write to exec or to the live mask overwrites SCC before it is read.
  *
  * Scalar logic on exec also sets SCC, to whether any lane is on. Between a compare and its branch or
  * select, or between the halves of a 64-bit addition, it replaces the result. `s_mov` leaves SCC

@@ -1,15 +1,15 @@
 /* Do the helper lanes have the values from which a derivative is taken?
  *
- * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR, stack slot and compare result, the lanes whose value was computed, at some
- *          step, while their helpers were off. Inputs are valid in helper lanes.
- * Reports: such a value in the coordinates of an implicit derivative, or in a dual-source export.
- * Limits:  code that has helpers on along some path counts as having them. */
+ * Needs:   the values that helper lanes lack, and whether a result matters.
+ * Reports: such a value in the coordinates of an implicit derivative, a dual-source export, a quad operation
+ *          or a `v_readfirstlane` in WQM; a quad operation with its helpers off; and one that spreads a
+ *          parameter where quads are not whole. */
 #include "isa/effects/image.h"
-#include "passes/lint/rule.h"
-#include "passes/masks/idioms.h"
-#include "passes/masks/lane_flow.h"
+#include "passes/lint/stories.h"
+#include "passes/masks/helpers.h"
+#include "passes/masks/needs.h"
 #include "passes/masks/queries.h"
+#include "passes/masks/transfers.h"
 
 static bool is_dual_source(const struct function *function, const struct node *node)
 {
@@ -17,75 +17,91 @@ static bool is_dual_source(const struct function *function, const struct node *n
            isa_export_kind(&function->target, node->code) == EXPORT_DUAL_SOURCE;
 }
 
-static void require_helpers(struct lane_flow *flow, const struct node *node, unsigned reg)
+/* All that runs under one mask has one cause. */
+static const struct node *mode_switch_of(struct lint_context *lint, const struct node *node)
 {
-    struct lint_context *lint = flow->lint;
-    const struct lane_fact *fact = flow_fact(flow, reg);
-    if (!fact || !lanes_and(&flow->masks->space, fact->set, lanes_on(flow->masks, node)))
-        return;
-    const struct node *cause = &lint->function->nodes[fact->cause];
-    const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
-    /* All that runs under one mask has one cause. */
-    const struct node *mode_switch =
-        node_or_null(lint->function, flow->masks->values.at[point_of(flow->masks, cause)->exec].node);
-    finding(lint, RULE_WQM_MISSING, node,
-            mode_switch ? mode_switch : &lint->function->nodes[lint->function->entry],
-            "%s needs %s in helper lanes too, but it was computed with them off", isa_name(node->code), name);
-    finding_note(lint, cause, "this runs in Exact, and feeds it");
-    finding_note(lint, mode_switch, "under the mask that is made here");
-    finding_fix(lint, flow->masks->has_wqm
-                          ? "keep WQM on until this value is computed"
-                          : "save exec, and enter WQM with s_wqm before this value is computed");
+    const uint32_t maker = lint->masks->values.at[point_of(lint->masks, node)->exec].node;
+    return &lint->function->nodes[maker == NONE ? 0 : maker];
 }
 
-static void check_node(struct lane_flow *flow, const struct node *node)
+static bool enters_wqm(struct masks *masks, const struct node *write)
 {
+    return write->action == DOES_WQM && masks_mode(masks, write) == MODE_EXACT;
+}
+
+static void advise(struct lint_context *lint, const struct node *work, const struct node *use)
+{
+    const struct node *leave = mode_switch_of(lint, work),
+                      *enter = earlier_exec_write(lint->masks, use, enters_wqm);
+    if (enter && enter > work)
+        finding_fix(lint, "move %s down, below %s", node_name(lint, work), node_name(lint, enter));
+    else if (enter && leave->writes_exec)
+        finding_fix(lint, "keep WQM on until this value is computed: move %s up, above %s",
+                    node_name(lint, work), node_name(lint, leave));
+    else
+        finding_fix(lint, "save exec, and enter WQM with s_wqm above %s", node_name(lint, work));
+}
+
+static bool require_helpers(struct lint_context *lint, struct lane_flow *flow, const struct node *node,
+                            unsigned reg)
+{
+    const struct lane_fact *fact = flow_fact(flow, reg);
+    if (!fact || !lanes_and(&flow->masks->space, fact[LACKS_HELPERS].set, lanes_on(flow->masks, node)))
+        return false;
+    const struct node *cause = &lint->function->nodes[fact[LACKS_HELPERS].cause],
+                      *mode_switch = mode_switch_of(lint, cause);
+    is_first_to_blame(lint, cause);
+    finding(lint, RULE_WQM_MISSING, node, mode_switch,
+            "%s needs %s in helper lanes too, but it was computed with them off", isa_name(node->code),
+            holder_name(lint, reg));
+    finding_note(lint, cause, "this runs in Exact, and feeds it");
+    finding_note(lint, point_of(flow->masks, cause)->exec == flow->masks->entry ? NULL : mode_switch,
+                 "under the mask that is made here");
+    advise(lint, cause, node);
+    return true;
+}
+
+static void check_quad_operation(struct lint_context *lint, struct lane_flow *flow, const struct node *node)
+{
+    struct masks *masks = lint->masks;
+    const unsigned reg = crossing_operand(node)->reg.first;
+    const struct lane_fact *facts = flow_fact(flow, reg);
+    struct permutation pattern;
+    find_permutation(lint->function, node, &pattern);
+    if (require_helpers(lint, flow, node, reg) || pattern.reads_inactive)
+        return;
+    if (masks_mode(masks, node) == MODE_EXACT) {
+        finding(lint, RULE_WQM_MISSING, node, mode_switch_of(lint, node),
+                "%s reads %s from the other lanes of its quad, but helper lanes are off",
+                isa_name(node->code), holder_name(lint, reg));
+        advise(lint, node, node);
+    } else if (facts && facts[IS_PARAMETER].set && !has_whole_quads(masks, node)) {
+        finding(lint, RULE_WQM_MISSING, node, mode_switch_of(lint, node),
+                "%s spreads the parameter in %s from a lane that may be off", isa_name(node->code),
+                holder_name(lint, reg));
+        finding_note(lint, &lint->function->nodes[facts[IS_PARAMETER].cause],
+                     "this puts one vertex's value in each lane of the quad");
+        finding_note(lint, narrowing_before(masks, node), "that lane may go off here");
+        finding_fix(lint, "add fi:1, or run %s in whole quads, with s_wqm above it", node_name(lint, node));
+    }
+}
+
+static void check_node(void *context, struct lane_flow *flow, const struct node *node)
+{
+    struct lint_context *lint = context;
     uint16_t coordinates[MAX_DERIVED_DWORDS];
     for (unsigned i = node->traits & TRAIT_DERIVATIVE ? image_derived_vgprs(node->code, coordinates) : 0;
          i-- > 0;)
-        require_helpers(flow, node, coordinates[i]);
+        require_helpers(lint, flow, node, coordinates[i]);
     EACH_OPERAND (operand, node) {
-        if (is_vector_register(operand) && is_dual_source(flow->masks->function, node))
-            require_helpers(flow, node, operand->reg.first);
+        if (is_vector_register(operand) && is_dual_source(lint->function, node))
+            require_helpers(lint, flow, node, operand->reg.first);
     }
-}
-
-static struct lane_fact stale_inputs(struct lane_flow *flow, const struct node *node, bool second_half)
-{
-    struct lane_fact stale = {NO_LANES, NONE};
-    EACH_OPERAND (operand, node) {
-        bool is_per_lane = is_vector_register(operand) || operand->is_mask || node->traits & TRAIT_SALU;
-        if (operand->reads && is_per_lane && operand->in_second_half == second_half)
-            stale = flow_join(flow, stale, flow_read(flow, operand));
-    }
-    return stale;
-}
-
-static void step(struct lane_flow *flow, const struct node *node)
-{
-    struct masks *masks = flow->masks;
-    if (flow->settled)
-        check_node(flow, node);
-    bool is_vector = obeys_exec(node);
-    lanes on = is_vector ? lanes_on(masks, node) : ALL_LANES;
-    bool lacks_helpers = is_vector && masks_mode(masks, node) == MODE_EXACT;
-    struct lane_fact fresh = {on, node_index(masks->function, node)};
-    if (!lacks_helpers && flow_spill(flow, node, (struct lane_fact){NO_LANES, NONE}))
-        return;
-    if (node->slot != NONE && node->traits & TRAIT_STORE) {
-        for (unsigned dword = 0; dword < node_operand(node, WORD_VDATA)->reg.count; dword++)
-            flow_write(flow, flow_fact(flow, slot_holder(masks->function, node, dword)), on, fresh);
-    }
-    bool combines = is_vector || (node->traits & TRAIT_SALU && !node->writes_exec);
-    struct lane_fact results[2] = {{NO_LANES, NONE}, {NO_LANES, NONE}};
-    for (unsigned half = 0; combines && half < (node->code->partner ? 2U : 1U); half++)
-        results[half] = lacks_helpers ? fresh : stale_inputs(flow, node, half);
-    EACH_OPERAND (operand, node) {
-        for (unsigned reg = operand->reg.first;
-             operand->writes && covers(operand, reg) && (is_vector || reg < REG_V0); reg++)
-            flow_write(flow, flow_fact(flow, reg), reg < REG_V0 ? ALL_LANES : on,
-                       results[operand->in_second_half]);
-    }
+    if (node->action == DOES_READ_FIRST_LANE && masks_mode(lint->masks, node) == MODE_WQM)
+        require_helpers(lint, flow, node, node->operands[1].reg.first);
+    if (!point_of(lint->masks, node)->in_wwm && is_quad_operation(lint->function, node) &&
+        lanes_on(lint->masks, node) && node_matters(lint->masks, node))
+        check_quad_operation(lint, flow, node);
 }
 
 void check_wqm_missing(struct lint_context *lint)
@@ -95,19 +111,11 @@ void check_wqm_missing(struct lint_context *lint)
         return;
     bool needs_helpers = false;
     EACH_REACHED (node, function)
-        needs_helpers |= node->traits & TRAIT_DERIVATIVE || is_dual_source(function, node);
-    if (!needs_helpers)
-        return;
-    struct lane_flow flow = {.masks = lint->masks, .lint = lint, .direction = FORWARD, .step = step};
-    EACH_REACHED (node, function) {
-        flow_follow_writes(&flow, node);
-        EACH_OPERAND (operand, node) {
-            if (operand->is_mask && operand->kind == OPERAND_REGISTER && operand->reg.first < REG_M0)
-                flow_follow(&flow, operand->reg.first);
-        }
-    }
-    flow_follow_slots(&flow);
-    flow_run(&flow);
+        needs_helpers |= node->traits & TRAIT_DERIVATIVE || is_dual_source(function, node) ||
+                         is_quad_operation(function, node) ||
+                         (node->action == DOES_READ_FIRST_LANE && lint->masks->has_wqm);
+    if (needs_helpers)
+        follow_helpers(lint->masks, check_node, lint);
 }
 
 /* For the manual:
@@ -116,7 +124,10 @@ void check_wqm_missing(struct lint_context *lint)
  *
  * A sample with implicit derivatives subtracts the coordinates of neighbouring lanes. At the edge of a
  * primitive those are helper lanes, so all that feeds the coordinates must run in WQM. If it does not,
- * the wrong mip level shows along edges. Dual-source exports need the same.
+ * the wrong mip level shows along edges. Dual-source exports and quad operations need the same, and so does
+ * `v_readfirstlane` in WQM, where the first lane may be a helper. A quad operation also needs the lanes that
+ * it reads to be on, unless it has `fi:1`; for a parameter from `lds_param_load` that includes lanes that a
+ * branch or a kill has turned off.
  *
  * The sample itself may run in Exact. Only pixel shaders are checked.
  *

@@ -5,24 +5,19 @@
  *          lanes whose ordinary value was overwritten while they were off. A reload undoes that, if the
  *          save came first.
  * Reports: the write, if such a lane is read in an ordinary mode, or goes back to a caller.
- * Limits:  `v_writelane` at a variable index, or under a constant exec, is taken to hit a lane that is
+ * Limits:  `v_writelane` at a variable index is taken to hit a lane that is
  *          on. No lane of a caller-saved AGPR is the caller's, since LLVM spills to those freely. */
 #include "isa/effects/abi.h"
-#include "passes/lint/rule.h"
-#include "passes/masks/lane_flow.h"
+#include "passes/lint/stories.h"
+#include "passes/masks/misses.h"
+#include "passes/masks/needs.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
+#include "passes/masks/transfers.h"
 
 enum { DESTROYED, ORDINARY, FACTS_PER_HOLDER };
 
 static const struct lane_fact nothing = {NO_LANES, NONE};
-
-static bool writes_any_lane(struct masks *masks, const struct node *node)
-{
-    enum mask_kind exec = masks->values.at[point_of(masks, node)->exec].kind;
-    return node->action == DOES_WRITE_LANE && node_operand(node, WORD_SRC1)->kind == OPERAND_CONSTANT &&
-           exec != MASK_DATA && exec != MASK_ZERO;
-}
 
 /* Hand-written code may know that a mask is uniform. In a managed function, p_if promises its meaning. */
 static bool is_managed_product(const struct lint_context *lint, const struct node *node)
@@ -35,38 +30,47 @@ static bool acts_on_lanes(const struct lint_context *lint, const struct node *no
     return obeys_exec(node) || is_managed_product(lint, node);
 }
 
-/* The live lanes that strict WQM has switched on in a managed function. */
+/* The live lanes that strict WQM has switched on, in a managed function or for a parameter load. */
 static lanes lent_to_quads(const struct lint_context *lint, const struct node *node)
 {
     struct masks *masks = lint->masks;
     const struct mask_value *exec = &masks->values.at[point_of(masks, node)->exec];
-    if (!lint->managed || exec->kind != MASK_WQM)
+    if ((!lint->managed && !writes_whole_quads(node)) || exec->kind != MASK_WQM)
         return NO_LANES;
     lanes live = lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry));
     return lanes_without(&masks->space, live, masks_in(masks, exec->a));
 }
 
-/* The lanes that the node may write although they are not its own. */
+/* The lanes that the node may write, be they on or off. */
+static lanes reached_lanes(const struct lint_context *lint, const struct node *node)
+{
+    struct masks *masks = lint->masks;
+    const struct mask_point *point = point_of(masks, node);
+    unsigned lane;
+    if (node->action == DOES_WRITE_LANE && names_lane(masks->function, node, &lane))
+        return lanes_and(&masks->space, point->states, lanes_written(masks, node));
+    if (is_managed_product(lint, node) || (writes_whole_quads(node) && !has_whole_quads(masks, node)))
+        return point->states;
+    return obeys_exec(node) || node->action == DOES_WRITE_LANE ? lanes_on(masks, node) : NO_LANES;
+}
+
+/* Those of them that are not its own. */
 static lanes foreign_lanes(const struct lint_context *lint, const struct node *node)
 {
     struct masks *masks = lint->masks;
     const struct mask_point *point = point_of(masks, node);
-    if (writes_any_lane(masks, node) || is_managed_product(lint, node))
-        return lanes_without(&masks->space, point->states,
-                             masks_in(masks, point->in_wwm ? point->outer : point->exec));
-    if (!obeys_exec(node) && node->action != DOES_WRITE_LANE)
-        return NO_LANES;
-    if (point->in_wwm)
-        return lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, point->outer));
-    if (masks->function->stage != STAGE_FUNC)
-        return lent_to_quads(lint, node);
-    return lanes_or(&masks->space, lent_to_quads(lint, node),
-                    lanes_without(&masks->space, lanes_on(masks, node), masks_in(masks, masks->entry)));
+    const uint32_t aside = point->in_wwm ? point->outer : mask_set_aside(masks, node);
+    lanes own = masks_in(masks, aside == NONE ? point->exec : aside);
+    if (masks->function->stage == STAGE_FUNC && !point->in_wwm)
+        own = lanes_and(&masks->space, own, masks_in(masks, masks->entry));
+    return lanes_or(&masks->space, lanes_without(&masks->space, reached_lanes(lint, node), own),
+                    lent_to_quads(lint, node));
 }
 
 static lanes own_lanes(struct lane_flow *flow, const struct node *node)
 {
-    return lanes_without(&flow->masks->space, lanes_on(flow->masks, node), foreign_lanes(flow->lint, node));
+    return lanes_without(&flow->masks->space, lanes_on(flow->masks, node),
+                         foreign_lanes(flow->context, node));
 }
 
 static bool is_for_whole_wave(const struct lint_context *lint, unsigned reg)
@@ -81,12 +85,13 @@ static bool is_for_whole_wave(const struct lint_context *lint, unsigned reg)
 static void report(struct lane_flow *flow, const struct node *victim, unsigned reg, lanes needed,
                    bool returns)
 {
-    struct lint_context *lint = flow->lint;
+    struct lint_context *lint = flow->context;
     const struct lane_fact *fact = flow_fact(flow, reg);
     if (!fact || is_for_whole_wave(lint, reg) || !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
         return;
     const struct node *write = &lint->function->nodes[fact[DESTROYED].cause];
     const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
+    is_first_to_blame(lint, write);
     finding(lint, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
             returns ? "those belong to the caller" : "their value is read later");
     finding_note(lint, victim,
@@ -111,7 +116,7 @@ static void check_hand_over(struct lane_flow *flow, const struct node *node)
     const struct node *nodes = flow->masks->function->nodes;
     for (unsigned reg = REG_V0; reg < REG_AFTER_ARGUMENTS; reg++) {
         const struct lane_fact *fact = flow_fact(flow, reg);
-        if (fact && fact[DESTROYED].set && is_managed_product(flow->lint, &nodes[fact[DESTROYED].cause]))
+        if (fact && fact[DESTROYED].set && is_managed_product(flow->context, &nodes[fact[DESTROYED].cause]))
             report(flow, node, reg, own_lanes(flow, node), false);
     }
 }
@@ -134,7 +139,7 @@ static void check_node(struct lane_flow *flow, const struct node *node)
     if (node->traits & TRAIT_CALL || (node_index(function, node) + 1 == block->end &&
                                       block->exit != EXIT_NONE && block->exit != EXIT_END_PROGRAM))
         check_hand_over(flow, node);
-    if (!acts_on_lanes(flow->lint, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
+    if (!acts_on_lanes(flow->context, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
         return;
     /* Whole-quad work may read back what it wrote in lanes that are not its own. */
     lanes own = own_lanes(flow, node);
@@ -143,6 +148,19 @@ static void check_node(struct lane_flow *flow, const struct node *node)
              operand->reads && is_vector_register(operand) && covers(operand, reg); reg++)
             report(flow, node, reg, own, false);
     }
+}
+
+/* At -O0, LLVM reloads a function's operands inside the stretch of WWM that works on them. */
+static bool is_amid_work(struct masks *masks, const struct node *reload)
+{
+    const struct function *function = masks->function;
+    const struct node *end = function->nodes + function->blocks.at[reload->block].end;
+    for (const struct node *node = reload;
+         function->stage == STAGE_FUNC && node < end && !node->writes_exec && spend(masks, 1); node++) {
+        if (node->traits & TRAIT_VALU && obeys_exec(node))
+            return true;
+    }
+    return false;
 }
 
 /* A save, or the reload of one: to the stack, or between VGPRs and AGPRs. */
@@ -157,8 +175,10 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
         return false;
     const struct operand *reg = data ? data : &node->operands[0];
     struct lane_fact unfollowed[FACTS_PER_HOLDER] = {nothing, nothing};
-    if (flow->lint->managed && !point_of(masks, node)->in_wwm)
-        unfollowed[ORDINARY] = (struct lane_fact){own_lanes(flow, node), node_index(masks->function, node)};
+    const struct lint_context *lint = flow->context;
+    const uint32_t index = node_index(masks->function, node);
+    if (node->slot != NONE || (lint->managed && !point_of(masks, node)->in_wwm))
+        unfollowed[ORDINARY] = (struct lane_fact){lanes_on(masks, node), index};
     for (unsigned dword = 0; dword < reg->reg.count; dword++) {
         struct lane_fact *here = flow_fact(flow, reg->reg.first + dword);
         struct lane_fact *there = !data ? flow_fact(flow, node->operands[1].reg.first + dword)
@@ -166,8 +186,20 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
                                       ? NULL
                                       : flow_fact(flow, slot_holder(masks->function, node, dword));
         struct lane_fact *to = reg->writes ? here : there, *from = reg->writes ? there : here;
-        for (unsigned i = 0; to && i < FACTS_PER_HOLDER; i++)
+        if (!to)
+            continue;
+        /* A reload destroys the lanes that were never saved. */
+        const lanes unsaved =
+            node->slot != NONE && reg->writes && from && !is_amid_work(masks, node)
+                ? lanes_without(&masks->space, foreign_lanes(lint, node), from[ORDINARY].set)
+                : NO_LANES;
+        const struct lane_fact lost = flow_join(
+            flow,
+            (struct lane_fact){lanes_and(&masks->space, unsaved, to[DESTROYED].set), to[DESTROYED].cause},
+            (struct lane_fact){lanes_and(&masks->space, unsaved, to[ORDINARY].set), index});
+        for (unsigned i = 0; i < FACTS_PER_HOLDER; i++)
             flow_write(flow, &to[i], lanes_on(masks, node), from ? from[i] : unfollowed[i]);
+        to[DESTROYED] = flow_join(flow, to[DESTROYED], lost);
     }
     return true;
 }
@@ -184,11 +216,11 @@ static void step(struct lane_flow *flow, const struct node *node)
         struct lane_fact *fact = flow_fact(flow, reg);
         if (!fact)
             continue;
-        lanes foreign = foreign_lanes(flow->lint, node);
+        lanes foreign = foreign_lanes(flow->context, node);
         fact[DESTROYED] =
             flow_join(flow, fact[DESTROYED],
                       (struct lane_fact){lanes_and(&masks->space, fact[ORDINARY].set, foreign), index});
-        if (!acts_on_lanes(flow->lint, node))
+        if (!acts_on_lanes(flow->context, node))
             continue;
         lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign);
         flow_write(flow, &fact[DESTROYED], own, nothing);
@@ -213,11 +245,29 @@ static void start(struct lane_flow *flow, lanes everywhere)
     }
 }
 
+static void check_spilt_sgpr(struct lint_context *lint, const struct miss *miss)
+{
+    const struct lane_fact need =
+        need_after(lint->masks, miss->write, miss->holder, 1U << NEED_PICKED, miss->set);
+    if (!need.set || !is_first_to_blame(lint, miss->write) || !is_first_to_blame(lint, miss->origin))
+        return;
+    const struct node *reader = &lint->function->nodes[need.cause];
+    const char *name = holder_name(lint, miss->holder);
+    unsigned lane;
+    names_lane(lint->function, reader, &lane);
+    finding(lint, RULE_WWM_CLOBBER, miss->write, miss->write,
+            "this overwrites lane %u of %s, which keeps an SGPR", lane, name);
+    finding_note(lint, miss->origin, "an SGPR is put in %s here", name);
+    finding_note(lint, reader, "and fetched here");
+    finding_fix(lint, "write another register, or save and reload %s in WWM around %s", name,
+                node_name(lint, miss->write));
+}
+
 void check_wwm_clobber(struct lint_context *lint)
 {
     struct masks *masks = lint->masks;
     struct lane_flow flow = {.masks = masks,
-                             .lint = lint,
+                             .context = lint,
                              .direction = FORWARD,
                              .facts_per_holder = FACTS_PER_HOLDER,
                              .step = step,
@@ -225,16 +275,19 @@ void check_wwm_clobber(struct lint_context *lint)
     uint32_t checked = VALUE_ENTRY; /* an exec that has no foreign lane, which saves asking at each node */
     EACH_REACHED (node, lint->function) {
         const struct mask_point *point = point_of(masks, node);
-        bool passes_exec = node->action == DOES_WRITE_LANE || is_managed_product(lint, node);
+        bool passes_exec =
+            node->action == DOES_WRITE_LANE || is_managed_product(lint, node) || writes_whole_quads(node);
         if (!passes_exec && (!obeys_exec(node) || (point->exec == checked && !point->in_wwm)))
             continue;
         if (foreign_lanes(lint, node))
             flow_follow_writes(&flow, node);
-        else if (!passes_exec)
+        else if (!passes_exec && point->exec != VALUE_ONES && !masks->values.at[point->exec].is_constant)
             checked = point->exec;
     }
     flow_follow_slots(&flow);
     flow_run(&flow);
+    VEC_EACH (miss, &find_misses(masks, MISS_OVERWRITTEN)->all)
+        check_spilt_sgpr(lint, miss);
 }
 
 /* For the manual:
@@ -242,12 +295,14 @@ void check_wwm_clobber(struct lint_context *lint)
  * A whole-wave write destroys lanes that are off but still needed.
  *
  * Lanes that are off keep their values in every VGPR: for the other arm of a branch, or for the
- * caller. A write in WWM overwrites them, and so does `v_writelane`. Use a register that holds nothing
- * in those lanes; in a function, save and restore them.
+ * caller. A write in WWM overwrites them, and so do `v_writelane`, a write under a constant mask, and
+ * `lds_param_load`, which fills whole quads. An SGPR that is kept in a lane is lost in the same way. Use a
+ * register that holds nothing in those lanes; in a function, save and restore them.
  *
  * Faulty, with `-mcpu=gfx900`:
  *
  * ```asm
+ *   s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
  *   s_or_saveexec_b64 s[4:5], -1
  *   v_cndmask_b32 v3, 0, v0, s[4:5]            // the caller's lanes of v3 are lost
  *   s_nop 1
@@ -260,6 +315,7 @@ void check_wwm_clobber(struct lint_context *lint)
  * Corrected:
  *
  * ```asm
+ *   s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
  *   s_or_saveexec_b64 s[4:5], -1
  *   buffer_store_dword v3, off, s[0:3], s32
  *   v_cndmask_b32 v3, 0, v0, s[4:5]

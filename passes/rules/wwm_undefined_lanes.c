@@ -1,122 +1,112 @@
 /* Does whole-wave work read lanes that nothing has written?
  *
- * Needs:   the masks and the lane flow.
- * Tracks:  for each VGPR, the lanes in which it is undefined. One that has not been written since entry
- *          has no cause, and counts as defined everywhere. In WWM a result is undefined where a source
- *          is.
- * Reports: a cross-lane read in WWM of a register that has such lanes.
- * Limits:  what an earlier use of the register left in a lane counts as defined. */
-#include "passes/lint/rule.h"
-#include "passes/masks/lane_flow.h"
+ * Needs:   what the lanes hold that a write leaves out, and which of them are needed.
+ * Reports: a cross-lane read in WWM of lanes that are stale; a read of a whole-wave value in lanes that were
+ *          lost since; and a cross-lane read with only the lanes on that were off. */
+#include "passes/lint/stories.h"
+#include "passes/masks/idioms.h"
+#include "passes/masks/misses.h"
+#include "passes/masks/needs.h"
 #include "passes/masks/queries.h"
+#include "passes/masks/transfers.h"
 
-static const struct lane_fact defined = {NO_LANES, NONE};
-
-static struct lane_fact undefined_in(struct lane_flow *flow, const struct operand *operand)
+static bool starts_wwm(struct masks *masks, const struct node *write)
 {
-    struct lane_fact all = defined;
-    for (unsigned reg = operand->reg.first; is_vector_register(operand) && covers(operand, reg); reg++) {
-        const struct lane_fact *fact = flow_fact(flow, reg);
-        if (fact && fact->cause != NONE)
-            all = flow_join(flow, all, *fact);
-    }
-    return all;
+    return !point_of(masks, write)->in_wwm && enters_wwm(masks->function, write);
 }
 
-/* The operand that comes from other lanes, or NULL. */
-static const struct operand *crossing_operand(const struct node *node)
+static bool ends_wwm(struct masks *masks, const struct node *write)
 {
-    if (!(node->traits & TRAIT_CROSS_LANE) ||
-        node->traits & (TRAIT_MATRIX | TRAIT_INTERPOLATION | TRAIT_LOAD) ||
-        node->action == DOES_READ_FIRST_LANE)
-        return NULL;
-    return node_operand(node, node->traits & TRAIT_VALU      ? WORD_SRC0
-                              : node->action == DOES_SWIZZLE ? WORD_ADDR
-                                                             : WORD_DATA0);
+    return point_of(masks, write)->in_wwm;
 }
 
-static void check_crossing(struct lane_flow *flow, const struct node *node, const struct operand *source)
+static void check_inverted(struct lint_context *lint, const struct node *node)
 {
-    struct lint_context *lint = flow->lint;
-    struct lane_fact fact = undefined_in(flow, source);
-    if (!lanes_and(&flow->masks->space, fact.set, lanes_on(flow->masks, node)))
+    struct masks *masks = lint->masks;
+    const struct mask_point *point = point_of(masks, node);
+    const struct mask_value *exec = &masks->values.at[point->exec];
+    if (!point->in_wwm || !crossing_operand(node) || exec->kind != MASK_LOGIC || exec->logic != LOGIC_XOR ||
+        lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, point->outer)))
         return;
-    const struct node *cause = &lint->function->nodes[fact.cause];
-    finding(lint, RULE_WWM_UNDEFINED_LANES, node, cause,
+    const struct node *start = &lint->function->nodes[exec->node];
+    finding(lint, RULE_WWM_UNDEFINED_LANES, node, start,
+            "%s runs with exec inverted, so the lanes that have the values are off", isa_name(node->code));
+    finding_note(lint, start, "they go off here");
+    finding_fix(lint, "enter WWM with s_or_saveexec in place of %s", node_name(lint, start));
+    lint->exec_is_broken = true;
+}
+
+static void check_stale(struct lint_context *lint, const struct miss *miss)
+{
+    const struct lane_fact need =
+        need_after(lint->masks, miss->write, miss->holder, 1U << NEED_WIDE, miss->set);
+    if (!need.set || !is_first_to_blame(lint, miss->write))
+        return;
+    const struct node *reader = &lint->function->nodes[need.cause],
+                      *start = earlier_exec_write(lint->masks, reader, starts_wwm);
+    finding(lint, RULE_WWM_UNDEFINED_LANES, reader, reader,
             "%s reads %s across the whole wave, but some of its lanes were never written",
-            isa_name(node->code), register_name(lint, source->reg));
-    finding_note(lint, cause, "this writes only the lanes that are on");
-    finding_fix(lint, "give the other lanes a neutral value first, with v_cndmask on the saved exec");
+            isa_name(reader->code), register_name(lint, crossing_operand(reader)->reg));
+    finding_note(lint, miss->write, "this writes only the lanes that are on");
+    finding_note(lint, start, "the others come on here");
+    finding_fix(
+        lint,
+        "give the other lanes a neutral value first, with v_cndmask on the saved exec, or move %s into WWM",
+        node_name(lint, miss->write));
 }
 
-static struct lane_fact undefined_result(struct lane_flow *flow, const struct node *node,
-                                         const struct operand *result)
+static void check_left_behind(struct lint_context *lint, const struct miss *miss)
 {
-    struct lane_space *space = &flow->masks->space;
-    uint32_t selector = point_of(flow->masks, node)->selector;
-    struct lane_fact all = defined;
-    EACH_OPERAND (operand, node) {
-        if (!operand->reads || operand->writes || operand == crossing_operand(node) ||
-            operand->in_second_half != result->in_second_half)
-            continue;
-        struct lane_fact fact = undefined_in(flow, operand);
-        if (selector != NONE)
-            fact.set = lanes_apply(space, operand->field == WORD_SRC1 ? LOGIC_AND : LOGIC_WITHOUT, fact.set,
-                                   masks_in(flow->masks, selector));
-        else if (node->action == DOES_SELECT || node->code->partner)
-            fact = defined; /* which source a lane takes is not known */
-        all = flow_join(flow, all, fact);
-    }
-    return all;
+
+    const struct lane_fact need = need_after(lint->masks, miss->write, miss->holder, 1U << NEED_PICKED,
+                                             without_sure_lanes(lint->masks, miss->set));
+    if (!need.set)
+        return;
+    /* Once the lanes are back on, what they hold has merged with the result. */
+    const struct node *reader = &lint->function->nodes[need.cause];
+    const struct mask_point *point = point_of(lint->masks, reader);
+    const bool is_direct = node_reads(reader, miss->holder) || (point->in_wwm ? point->outer : point->exec) ==
+                                                                   point_of(lint->masks, miss->write)->exec;
+    if (!is_direct || !is_first_to_blame(lint, miss->write))
+        return;
+    const struct node *end = earlier_exec_write(lint->masks, miss->write, ends_wwm);
+    unsigned lane;
+    names_lane(lint->function, reader, &lane);
+    finding(lint, RULE_WWM_UNDEFINED_LANES, reader, end,
+            "%s takes lane %u of a whole-wave value, but that lane may have been left behind",
+            isa_name(reader->code), lane);
+    finding_note(lint, end, "WWM ends, and the lane may go off, here");
+    finding_note(lint, miss->write, "and then misses this write of %s", holder_name(lint, miss->holder));
+    finding_fix(lint, "move %s up into WWM, or read the lane from its source", node_name(lint, miss->write));
 }
 
-static void step(struct lane_flow *flow, const struct node *node)
+static void check_unread(struct lint_context *lint, const struct miss *miss)
 {
-    bool in_wwm = point_of(flow->masks, node)->in_wwm;
-    const struct operand *crossing = in_wwm && flow->settled ? crossing_operand(node) : NULL;
-    if (crossing)
-        check_crossing(flow, node, crossing);
-    EACH_WRITTEN_VGPR (reg, operand, node) {
-        struct lane_fact *fact = flow_fact(flow, reg);
-        if (!fact)
-            continue;
-        struct lane_fact result =
-            in_wwm && !node->is_stack_access ? undefined_result(flow, node, operand) : defined;
-        flow_write(flow, fact,
-                   obeys_exec(node) ? masks_in(flow->masks, point_of(flow->masks, node)->exec) : ALL_LANES,
-                   result);
-        if (!in_wwm || fact->cause == NONE)
-            fact->cause = node_index(flow->masks->function, node);
-    }
-}
-
-static void start(struct lane_flow *flow, lanes everywhere)
-{
-    /* Any register may hold an input in the lanes that are on. */
-    lanes off = lanes_without(&flow->masks->space, everywhere, masks_in(flow->masks, flow->masks->entry));
-    for (uint32_t i = 0; i < flow->fact_count; i++)
-        flow->facts[i] = (struct lane_fact){off, NONE};
+    const struct node *reader = miss->write, *end = earlier_exec_write(lint->masks, reader, ends_wwm);
+    if (!end || !node_matters(lint->masks, reader) || !is_first_to_blame(lint, reader))
+        return;
+    finding(lint, RULE_WWM_UNDEFINED_LANES, reader, end,
+            "%s reads the whole-wave value in %s from lanes that are off again", isa_name(reader->code),
+            holder_name(lint, miss->holder));
+    finding_note(lint, miss->origin, "the value is made for every lane here");
+    finding_note(lint, end, "WWM ends here");
+    finding_fix(lint, "move %s up, above %s", node_name(lint, reader), node_name(lint, end));
 }
 
 void check_wwm_undefined_lanes(struct lint_context *lint)
 {
-    struct lane_flow flow = {
-        .masks = lint->masks, .lint = lint, .direction = FORWARD, .step = step, .start = start};
-    bool crosses = false;
     if (!lint->masks->has_wwm)
         return;
-    EACH_REACHED (node, lint->function) {
-        if (!point_of(lint->masks, node)->in_wwm || node->is_stack_access)
-            continue;
-        crosses |= crossing_operand(node) != NULL;
-        EACH_OPERAND (operand, node) {
-            for (unsigned reg = operand->reg.first; is_vector_register(operand) && covers(operand, reg);
-                 reg++)
-                flow_follow(&flow, reg);
-        }
-    }
-    if (crosses)
-        flow_run(&flow);
+    EACH_REACHED (node, lint->function)
+        check_inverted(lint, node);
+    if (lint->exec_is_broken)
+        return;
+    VEC_EACH (miss, &find_misses(lint->masks, MISS_UNREAD)->all)
+        check_unread(lint, miss);
+    VEC_EACH (miss, &find_misses(lint->masks, MISS_STALE)->all)
+        check_stale(lint, miss);
+    VEC_EACH (miss, &find_misses(lint->masks, MISS_LEFT_BEHIND)->all)
+        check_left_behind(lint, miss);
 }
 
 /* For the manual:
@@ -125,6 +115,10 @@ void check_wwm_undefined_lanes(struct lint_context *lint)
  *
  * A scan or a reduction reads every lane, but a value that was computed under a narrower mask is stale
  * in the other lanes. Fill those with the identity of the operation first, such as 0 for a sum.
+ *
+ * The same goes for a whole-wave value that is copied or worked on after WWM has ended, if `v_readlane` or a
+ * cross-lane operation then takes a lane that may be off. And `s_xor_saveexec` with -1 is no way into WWM: it
+ * turns off the lanes that were on.
  *
  * A register that the function has not written counts as defined in every lane.
  *

@@ -1,0 +1,163 @@
+#include "passes/masks/emptiness.h"
+
+#include "passes/masks/idioms.h"
+#include "passes/masks/loops.h"
+#include "passes/masks/steps.h"
+#include "passes/masks/waterfalls.h"
+
+/* Whether a branch on the only way to `node` has found a lane in a mask that lies within `mask`. */
+static bool is_proven(struct masks *masks, const struct node *node, uint32_t mask)
+{
+    enum { REACH = 4 };
+    const struct block *blocks = masks->function->blocks.at;
+    uint32_t index = node->block;
+    for (unsigned i = 0; i < REACH && blocks[index].predecessors.count == 1; i++) {
+        const uint32_t before = blocks[index].predecessors.at[0];
+        const struct edge_facts *edge =
+            &masks->steps->edges[before][blocks[before].successors[EDGE_NEXT] != index];
+        if (edge->tested != NONE && !edge->is_zero && !masks_exceed(masks, node, edge->tested, mask))
+            return true;
+        index = before;
+    }
+    return false;
+}
+
+/* Whether the write may take the last lane: it drops live lanes, or helpers where they may be alone. */
+static bool may_empty(struct masks *masks, const struct node *node)
+{
+    struct lane_space *space = &masks->space;
+    const struct mask_point *point = point_of(masks, node);
+    if (point->in_wwm)
+        return false;
+    const lanes lost = lanes_without(space, lanes_on(masks, node), masks_in(masks, point->next_exec));
+    const lanes live = lanes_without(space, masks_in(masks, masks->entry), masks_in(masks, point->killed));
+    if (lanes_and(space, lost, live))
+        return true;
+    return lost && masks->has_wqm && masks->values.at[point->exec].kind != MASK_WQM &&
+           !turns_lanes_on(masks, node) && lanes_and(space, lanes_off(masks, node), live);
+}
+
+static const struct node *after_write(const struct emptiness *emptiness, const struct node *node,
+                                      const struct node *narrowing)
+{
+    struct masks *masks = emptiness->masks;
+    const struct function *function = masks->function;
+    const struct mask_point *point = point_of(masks, node);
+    const struct mask_value *result = &masks->values.at[point->next_exec];
+    if (enters_wwm(function, node))
+        return narrowing;
+    const bool is_computed = result->kind == MASK_LOGIC || result->kind == MASK_COMPARED;
+    /* A mask that was made for this write is a narrowing, however far ahead of it. */
+    const bool is_new = result->node == node_index(function, node) ||
+                        (is_computed && !turns_lanes_on(masks, node) &&
+                         point_of(masks, &function->nodes[result->node])->next_exec != point->next_exec);
+    if (!is_new || result->kind == MASK_DATA)
+        return emptiness->of_value[point->next_exec];
+    if (is_proven(masks, node, point->next_exec))
+        return NULL;
+    if (may_empty(masks, node))
+        return narrowing || keeps_first_lane(masks, node) ? narrowing : node;
+    if (!turns_lanes_on(masks, node) || result->kind == MASK_WQM)
+        return narrowing;
+    const uint32_t saved = result->a == point->exec ? result->b : result->a;
+    /* The end of an else adds only the other arm's lanes, which tell nothing of the whole. */
+    return saved == NONE || masks_exceed(masks, node, point->exec, saved) ? NULL : emptiness->of_value[saved];
+}
+
+/* Whether the edge is taken only with a lane on, or by the lanes that a kill has left. */
+static bool shows_a_lane(struct masks *masks, const struct block *block, const struct edge_facts *edge)
+{
+    if (edge->tested == NONE || edge->is_zero)
+        return false;
+    const struct node *branch = &masks->function->nodes[block->end - 1];
+    const uint32_t exec = point_of(masks, branch)->exec;
+    return !masks_exceed(masks, branch, edge->tested, exec) || kill_in(masks->function, block);
+}
+
+struct emptiness find_emptiness(struct masks *masks)
+{
+    const struct function *function = masks->function;
+    struct emptiness emptiness = {masks,
+                                  ARENA_ARRAY(function->arena, const struct node *, function->node_count),
+                                  ARENA_ARRAY(function->arena, const struct node *, function->blocks.count),
+                                  ARENA_ARRAY(function->arena, const struct node *, masks->values.count)};
+    const struct node **at_start = ARENA_ARRAY(function->arena, const struct node *, function->blocks.count);
+    struct worklist list = worklist_new(function, FORWARD);
+    for (uint32_t index; worklist_take(&list, &index);) {
+        const struct block *block = &function->blocks.at[index];
+        const struct node *narrowing = at_start[index];
+        EACH_NODE (node, function, block) {
+            emptiness.at_node[node_index(function, node)] = narrowing;
+            if (saves_exec(node))
+                emptiness.of_value[point_of(masks, node)->exec] = narrowing;
+            if (node->writes_exec)
+                narrowing = after_write(&emptiness, node, narrowing);
+        }
+        for (unsigned edge = 0; narrowing && masks->steps->at_start[index] && edge < block->edge_count;
+             edge++) {
+            const uint32_t next = block->successors[edge];
+            if (next == NONE || shows_a_lane(masks, block, &masks->steps->edges[index][edge]))
+                continue;
+            if (next > index)
+                emptiness.on_entry[next] = narrowing;
+            if (!at_start[next]) {
+                at_start[next] = narrowing;
+                worklist_add(&list, next);
+            }
+        }
+    }
+    return emptiness;
+}
+
+bool is_surely_empty(struct masks *masks, const struct node *node)
+{
+    return point_of(masks, node)->states && !lanes_on(masks, node) && !lane_numbers_at(masks, node, true);
+}
+
+/* The states that cross an edge if `states` are all that the wave has. */
+static lanes cross_with_all(struct masks *masks, const struct edge_facts *edge, lanes states)
+{
+    if (edge->tested == NONE)
+        return run_steps(masks, edge->steps, states, FORWARD);
+    if (!edge->is_zero && !lanes_and(&masks->space, states, masks_in(masks, edge->tested)))
+        return NO_LANES;
+    return run_steps(masks, (struct step_range){edge->steps.first + 1, edge->steps.end}, states, FORWARD);
+}
+
+/* Runs the loop again, from the states in which exec is off. */
+const struct node *exit_needing_lanes(struct masks *masks, const uint32_t *loops, uint32_t head)
+{
+    const struct function *function = masks->function;
+    if (!spend(masks, function->blocks.count / 16))
+        return NULL;
+    struct arena *arena = arena_child(function->arena);
+    lanes *at_start = ARENA_ARRAY(arena, lanes, function->blocks.count);
+    VEC(uint32_t) waiting = {0};
+    *VEC_PUSH(arena, &waiting) = head;
+    at_start[head] = lanes_without(&masks->space, masks->steps->at_start[head],
+                                   masks_in(masks, masks->points[function->blocks.at[head].first].exec));
+    const struct node *exit = NULL;
+    bool leaves = !at_start[head];
+    for (uint32_t taken = 0; !leaves && taken < waiting.count; taken++) {
+        const uint32_t index = waiting.at[taken];
+        const struct block *block = &function->blocks.at[index];
+        lanes states = at_start[index];
+        for (uint32_t node = block->first; node < block->end; node++)
+            states = run_steps(masks, masks->points[node].steps, states, FORWARD);
+        leaves = !spend(masks, 1 + (block->end - block->first) / 4);
+        for (unsigned edge = 0; edge < block->edge_count; edge++) {
+            const uint32_t next = block->successors[edge];
+            const lanes crossing =
+                next == NONE ? NO_LANES : cross_with_all(masks, &masks->steps->edges[index][edge], states);
+            if (next != NONE && !is_in_loop(loops, next, head)) {
+                leaves |= crossing != NO_LANES;
+                exit = masks->steps->at_start[next] ? &function->nodes[block->end - 1] : exit;
+            } else if (crossing && lanes_without(&masks->space, crossing, at_start[next])) {
+                at_start[next] = lanes_or(&masks->space, at_start[next], crossing);
+                *VEC_PUSH(arena, &waiting) = next;
+            }
+        }
+    }
+    arena_reset(arena);
+    return leaves ? NULL : exit;
+}
