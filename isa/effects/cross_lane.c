@@ -28,13 +28,14 @@ unsigned isa_swizzle_source(const struct instruction *swizzle, unsigned lane)
 {
     const uint32_t offset = isa_field(swizzle, WORD_OFFSET);
     const uint32_t keep = offset & LAST_LANE, middle = offset >> LANE_BITS & LAST_LANE;
-    if (offset >= FFT_MODE) {
+    const bool has_all_modes = !encoding_slot(form_encoding(swizzle->form), WORD_OFFSET)->parameter;
+    if (has_all_modes && offset >= FFT_MODE) {
         unsigned reversed = 0;
         for (unsigned bit = 0; bit < LANE_BITS; bit++)
             reversed = reversed << 1 | (lane >> bit & 1);
         return reversed >> __builtin_popcount(keep) | (lane & keep);
     }
-    if (offset >= ROTATE_MODE) {
+    if (has_all_modes && offset >= ROTATE_MODE) {
         const uint32_t rotated = offset >> DIRECTION_SHIFT & 1 ? lane - middle : lane + middle;
         return (lane & keep) | (rotated & ~keep & LAST_LANE);
     }
