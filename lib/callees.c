@@ -5,6 +5,7 @@
 #include "lift/lift.h"
 #include "passes/checks/checks.h"
 #include "passes/edit/sizes.h"
+#include "passes/hazards/callers.h"
 
 /* Whether it may be called and is no kernel, or stands for something in another input. */
 static bool may_be_callee(struct program *program, const struct symbol *symbol)
@@ -52,7 +53,7 @@ static bool raise_note(void *context, const struct metadata_node *root)
 }
 
 void cover_callees(struct job *job, struct program *const *inputs, const struct file_contents *files,
-                   size_t count)
+                   size_t count, bool for_lint)
 {
     if (!count || (count == 1 && !elf_is_object(files->data, files->size)) || !has_callees(inputs, count))
         return;
@@ -69,4 +70,7 @@ void cover_callees(struct job *job, struct program *const *inputs, const struct 
     if (!job->diags.errors)
         check_linked_callees(programs, count, arena);
     arena_reset(arena);
+    const struct register_set *held = for_lint ? find_held_at_calls(programs, count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        inputs[i]->held_at_calls = held;
 }

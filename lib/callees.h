@@ -5,8 +5,8 @@
 #include "lib/pipeline.h"
 
 /* Raises sizes for managed callees, and checks them against the others. `inputs` are the finished programs of
- * `files`. */
+ * `files`. With `for_lint`, it also tells each what the callers leave in flight. */
 void cover_callees(struct job *job, struct program *const *inputs, const struct file_contents *files,
-                   size_t count);
+                   size_t count, bool for_lint);
 
 #endif

@@ -89,6 +89,12 @@ static struct program *assemble(struct pipeline *pipeline, const struct file_con
     return program;
 }
 
+/* Then a function's callers may be in another input, so the linter waits until all have been read. */
+static bool lints_at_link(const struct request *request)
+{
+    return request->lints && request->output == OUTPUT_CODE_OBJECT && request->inputs.count > 1;
+}
+
 static struct program *assemble_and_check(struct pipeline *pipeline, const struct file_contents *input)
 {
     const uint32_t earlier_errors = pipeline->job->diags.errors;
@@ -97,6 +103,8 @@ static struct program *assemble_and_check(struct pipeline *pipeline, const struc
         return program;
     if (pipeline->request->output != OUTPUT_ENCODINGS && !pipeline->request->skips_kernel_checks)
         check_kernels(program, pipeline->request->lints);
+    if (lints_at_link(pipeline->request))
+        return program;
     if (pipeline->request->lints)
         lint_program(program, &pipeline->request->lint, &pipeline->result->lint);
     else if (program->managed.count)
@@ -139,7 +147,11 @@ static void link_and_check(struct pipeline *pipeline, struct program *const *pro
     for (uint32_t index = 0; index < count; index++)
         check_processor(pipeline, inputs.programs.at[index], &inputs.files.at[index]);
     if (!job->diags.errors)
-        cover_callees(job, inputs.programs.at, inputs.files.at, count);
+        cover_callees(job, inputs.programs.at, inputs.files.at, count, lints_at_link(pipeline->request));
+    for (uint32_t index = 0; index < count && lints_at_link(pipeline->request); index++) {
+        if (!elf_is_object(inputs.files.at[index].data, inputs.files.at[index].size))
+            lint_program(inputs.programs.at[index], &pipeline->request->lint, &pipeline->result->lint);
+    }
     if (!job->diags.errors && elf_link(job, inputs.programs.at, count, &pipeline->request->elf, out) &&
         !pipeline->request->skips_kernel_checks)
         check_linked(job, inputs.programs.at, count);

@@ -191,6 +191,7 @@ struct program {
     bool inserts_waits;       /* in each function that starts after its section's `items_before_insertion` */
     uint8_t default_stage;    /* enum stage: of such a function that states none */
     location insert_waits_where;
+    const struct register_set *held_at_calls; /* by all that it is linked with; NULL if that is not known */
     bool laid_out, too_large;
     bool lost_dwarf;     /* lifting left its DWARF sections out */
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */

@@ -89,6 +89,7 @@ test_scripts += tests/scripts/link_loader.sh
 test_scripts += tests/scripts/link_metadata.sh
 test_scripts += tests/scripts/linked_kernels.sh
 test_scripts += tests/scripts/jumps.sh
+test_scripts += tests/scripts/linked_waits.sh
 test_scripts += tests/scripts/lint.sh
 test_scripts += tests/scripts/long_branches.sh
 test_scripts += tests/scripts/lowering.sh

@@ -76,6 +76,7 @@ struct function {
     struct reg scratch; /* of a managed function: SGPRs that only the instructions that name them read */
     enum stage stage;
     enum local_calls local_calls;
+    bool callees_may_not_wait; /* for its loads, though the convention says that they do */
 
     /* Reached nodes have a block; the others have NONE. Blocks stand in reverse postorder, so a loop's edge
      * leads to a block that is not later. Block 0 is empty, and comes before the first instruction. */

@@ -185,11 +185,33 @@ static void take_over(struct scoreboard *board, bool has_waited)
     }
 }
 
+static bool touches_any(const struct function *function, const struct register_set *registers)
+{
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        EACH_OPERAND (operand, node) {
+            if (operand->kind == OPERAND_REGISTER && registers_have_any(registers, operand->reg))
+                return true;
+        }
+        if (node->traits & TRAIT_INDEXES_REGISTERS)
+            return true;
+    }
+    return false;
+}
+
+static void enter_function(struct scoreboard *board)
+{
+    const struct symbol *symbol = board->function->symbol;
+    const struct register_set *held = board->function->program->held_at_calls;
+    const bool has_known_callers =
+        held && symbol && (symbol->binding == STB_LOCAL || symbol->visibility == STV_HIDDEN);
+    take_over(board, has_known_callers && !touches_any(board->function, held));
+}
+
 static void pass_node(struct scoreboard *board, const struct node *node)
 {
     if (may_wait(node))
         pass_wait(board, node);
-    if (node->traits & TRAIT_CALL)
+    if (node->traits & TRAIT_CALL && !board->function->callees_may_not_wait)
         take_over(board, true);
     struct access accesses[MAX_ACCESSES];
     const unsigned count = node_accesses(board->function, node, accesses);
@@ -309,7 +331,7 @@ void follow_scoreboard_under(const struct function *function, const struct condi
     for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
         follower.board.largest[counter] = (uint8_t)isa_largest_count(&function->target, counter);
     if (function->stage == STAGE_FUNC)
-        take_over(&follower.board, false);
+        enter_function(&follower.board);
     const struct snapshot entry = snapshot_of(&follower.board);
     join(&follower, at_start, &entry);
     dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, step, join, &follower}, at_start);

@@ -51,6 +51,23 @@ static bool results_agree(const struct operation *operation, const lane_row *qui
     return true;
 }
 
+/* Which of two NaNs comes out is up to the host's compiler, and SDWA may keep only a part of it. */
+static bool cuts_either_nan(const struct operation *operation, const struct instruction *instruction,
+                            const struct operation_rows *rows, unsigned lane)
+{
+    const struct number number = operation->plan.result;
+    unsigned nans = 0;
+    for (unsigned i = 0;
+         i < operation->source_count && number.is_float && isa_traits(instruction) & TRAIT_SDWA; i++) {
+        bool is_nan = false;
+        for (unsigned offset = 0; offset < 32; offset += number.bits)
+            is_nan |=
+                isnan(float_value(lane_bits(rows->sources[i], lane, offset, number.bits), number.format));
+        nans += is_nan;
+    }
+    return nans > 1;
+}
+
 static void check_operation(const struct operation *operation, const struct instruction *instruction,
                             uint64_t *state)
 {
@@ -70,11 +87,15 @@ static void check_operation(const struct operation *operation, const struct inst
     again.result = slow;
     scramble(slow, operation->result.count, state);
     run_formulas(operation, &again);
-    bool agree = !operation->flags_out.count || again.flags_out == rows.values.flags_out;
-    for (unsigned lane = 0; lane < again.lanes; lane++)
-        agree &= results_agree(operation, (const lane_row *)rows.result, (const lane_row *)slow, lane);
-    if (!agree)
-        ck_abort_msg("%s in mode %#x", isa_name(instruction), again.mode);
+    if (operation->flags_out.count && again.flags_out != rows.values.flags_out)
+        ck_abort_msg("the flags of %s in mode %#x", isa_name(instruction), again.mode);
+    for (unsigned lane = 0; lane < again.lanes; lane++) {
+        if (!results_agree(operation, (const lane_row *)rows.result, (const lane_row *)slow, lane) &&
+            !cuts_either_nan(operation, instruction, &rows, lane))
+            ck_abort_msg("%s (%08x %08x) of %#x and %#x in mode %#x gives %#x or %#x", isa_name(instruction),
+                         instruction->words[0], instruction->words[1], rows.sources[0][0][lane],
+                         rows.sources[1][0][lane], again.mode, rows.result[0][lane], slow[0][lane]);
+    }
 }
 
 START_TEST(all_ways_to_run_an_operation_agree)
