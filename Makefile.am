@@ -7,7 +7,7 @@ noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = $(core_sources)
 core_sources =
 BUILT_SOURCES =
-EXTRA_DIST = LICENSE README.md bench dev docs examples pyproject.toml python setup.py
+EXTRA_DIST = LICENSE NEWS README.md bench dev docs examples pyproject.toml python setup.py
 CLEANFILES =
 MAINTAINERCLEANFILES =
 

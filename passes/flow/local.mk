@@ -23,6 +23,6 @@ core_sources += passes/flow/stack_depth.c passes/flow/stack_depth.h
 core_sources += passes/flow/stage.c passes/flow/stage.h
 core_sources += passes/flow/usage.c passes/flow/usage.h
 core_sources += passes/flow/values.c passes/flow/values.h
-core_sources += passes/flow/visit.c
+core_sources += passes/flow/visit.c passes/flow/visit.h
 core_sources += passes/flow/walk.c passes/flow/walk.h
 core_sources += passes/flow/worklist.c passes/flow/worklist.h
