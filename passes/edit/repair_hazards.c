@@ -58,8 +58,9 @@ static void cure_function(struct function *function, struct editable *editable, 
     const struct violations found = find_hazards(
         function, editable->inserts_waits ? CURE_ALL_HAZARDS : CURE_OUR_HAZARDS, sequence_heads(function));
     editable->has_new_code = false;
-    if (found.all.count)
-        qsort(found.all.at, found.all.count, sizeof *found.all.at, compare_violations);
+    if (!found.all.count)
+        return;
+    qsort(found.all.at, found.all.count, sizeof *found.all.at, compare_violations);
     for (const struct violation *next = found.all.at, *start = next; next < found.all.at + found.all.count;
          start = next) {
         const struct node *node = &function->nodes[start->place];
