@@ -32,7 +32,7 @@ static size_t waiting_bytes(const struct transport *transport)
 static bool receive_more(struct transport *transport)
 {
     struct buffer *received = &transport->received;
-    if (transport->taken) {
+    if (transport->taken && received->data) {
         received->size -= transport->taken;
         memmove(received->data, received->data + transport->taken, received->size);
         transport->taken = 0;

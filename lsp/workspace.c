@@ -77,10 +77,12 @@ struct document *set_document(struct workspace *workspace, const char *uri, cons
 void close_document(struct document *document)
 {
     invalidate(document);
-    struct document **link = &document->workspace->documents;
-    while (*link != document)
-        link = &(*link)->next;
-    *link = document->next;
+    for (struct document **link = &document->workspace->documents; *link; link = &(*link)->next) {
+        if (*link == document) {
+            *link = document->next;
+            break;
+        }
+    }
     arena_reset(&document->memory);
     arena_reset(&document->job.arena);
     arena_release(document->workspace->arena, document);

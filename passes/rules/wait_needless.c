@@ -120,7 +120,8 @@ static struct counts loosest_counts(struct advice *advice, const struct node *no
         }
     }
     advice->steps = 0;
-    for (const struct flight *flight = wait->ended.at + wait->ended.count; flight-- > wait->ended.at;) {
+    for (uint32_t i = wait->ended.count; i--;) {
+        const struct flight *flight = &wait->ended.at[i];
         if (!flight_ends_at(flight, loosest) && is_needed(advice, node, *flight))
             loosest.of[flight->access.counter] = flight->behind;
     }
