@@ -64,6 +64,8 @@ static int compare_offset(const void *key, const void *element)
 
 uint32_t node_at(const struct function *function, int64_t offset)
 {
+    if (!function->nodes)
+        return NONE;
     const struct node *node = bsearch(&offset, function->nodes, function->node_count - function->copy_count,
                                       sizeof *node, compare_offset);
     return node ? node_index(function, node) : NONE;
