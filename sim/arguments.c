@@ -5,7 +5,7 @@
 
 enum { POINTER_SIZE = 8, MAX_KERNARG_BYTES = 1 << 20, PACKET_SIZE = 64, QUEUE_SIZE = 256 };
 
-static void add_slot(struct machine *machine, const char *name, uint8_t *bytes, uint64_t size)
+static void add_slot(struct machine *machine, const char *name, void *bytes, uint64_t size)
 {
     const uint64_t address = slot_address(machine->regions.slots.count);
     *VEC_PUSH(machine->arena, &machine->regions.slots) = (struct region){address, size, bytes, .name = name};

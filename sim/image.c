@@ -31,9 +31,10 @@ static bool report_choice(const struct machine *machine, unsigned kernels)
                    program->path, kernels);
     unsigned listed = 0;
     VEC_EACH (symbol, &program->symbols) {
+        const struct name *name = (*symbol)->name;
         const int length = (int)described_name_length(*symbol);
-        if (length && listed++ < MAX_LISTED_KERNELS)
-            diag_note(machine->diags, NO_LOCATION, "it has '%.*s'", length, (*symbol)->name->text);
+        if (name && length && listed++ < MAX_LISTED_KERNELS)
+            diag_note(machine->diags, NO_LOCATION, "it has '%.*s'", length, name->text);
     }
     if (listed > MAX_LISTED_KERNELS)
         diag_note(machine->diags, NO_LOCATION, "'gfxas info' lists the others");

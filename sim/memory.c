@@ -177,7 +177,7 @@ ALWAYS_INLINE void move_in(struct sweep *sweep, const struct portion *portion, e
 static struct scalar lane_value(const struct wave *wave, unsigned row, unsigned dwords, uint64_t lane)
 {
     struct scalar scalar = {0, 0};
-    for (unsigned i = 0; i < dwords; i++) {
+    for (unsigned i = 0; i < dwords && i < 2; i++) {
         scalar.value |= (uint64_t)wave->vectors[row + i][lane] << 32 * i;
         scalar.unwritten |= (uint64_t)unwritten_bits(wave, row + i, lane) << 32 * i;
     }
@@ -240,7 +240,7 @@ static void update_lanes(struct sweep *sweep, const struct portion *portion)
         else if (lane_bit(lane) == (portion->lanes & -portion->lanes))
             old = apply_atomic(sweep, portion, lane,
                                (struct scalar){(uint64_t)__builtin_popcountll(portion->lanes), 0}, old);
-        for (unsigned i = 0; transfer->result.count && i < dwords; i++) {
+        for (unsigned i = 0; transfer->result.count && i < dwords && i < 2; i++) {
             wave->vectors[portion->result_row + i][lane] = (uint32_t)(old.value >> 32 * i);
             mark_unwritten(wave, portion->result_row + i, lane, (uint32_t)(old.unwritten >> 32 * i), false);
         }

@@ -52,9 +52,10 @@ static void change_memory(struct machine *machine, struct wave *wave, const stru
             bytes, atomic_result(transfer, load_little_endian(bytes, size), operand, second, false), size);
         return;
     }
-    for (uint16_t at = 0; at < size; at += 4)
-        store_dword(bytes + at, (uint32_t)stored_data(machine, wave,
-                                                      (struct reg){sources[0].first + at / 4, 1, HALF_NONE}));
+    for (unsigned at = 0; at < size; at += 4)
+        store_dword(bytes + at,
+                    (uint32_t)stored_data(machine, wave,
+                                          (struct reg){(uint16_t)(sources[0].first + at / 4), 1, HALF_NONE}));
 }
 
 /* Compilers widen loads, so one that starts in a region may end beyond it. */

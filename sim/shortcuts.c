@@ -34,7 +34,7 @@ static void fill_feed(struct feed *feed, uint64_t value, unsigned lanes)
 {
     feed->value = value;
     for (unsigned dword = 0; dword <= (unsigned)(feed->last - feed->first); dword++)
-        fill_row(feed->rows[dword], (uint32_t)(value >> 32 * dword), lanes);
+        fill_row(feed->rows[dword], (uint32_t)(dword ? value >> 32 : value), lanes);
 }
 
 static struct shortcut *new_shortcuts(struct machine *machine, struct step *step, unsigned count)

@@ -14,7 +14,7 @@ const struct node *earlier_exec_write(struct masks *masks, const struct node *no
                                       bool (*matches)(struct masks *masks, const struct node *write));
 
 /* The write of exec that switched off lanes which are off at `node`; or NULL. */
-const struct node *narrowing_before(struct masks *masks, const struct node *node);
+const struct node *narrowing_before(struct masks *masks, const struct node *work);
 
 /* Whether exec has only whole quads at `node`. */
 bool has_whole_quads(struct masks *masks, const struct node *node);

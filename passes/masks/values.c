@@ -68,7 +68,7 @@ static uint32_t value_of(struct finder *finder, uint32_t place, uint32_t block, 
 /* A function's summary says nothing of a helper that has only a label. */
 static bool may_overwrite(const struct function *function, const struct node *call, unsigned reg)
 {
-    if (!call_clobbers(function, call, reg))
+    if (!call || !call_clobbers(function, call, reg))
         return false;
     const struct symbol *label = call->callee;
     const bool is_helper = label && label->kind == SYMBOL_LABEL && label->type != STT_FUNC;

@@ -131,8 +131,11 @@ static void check_mixed_restore(struct lint_context *lint, const struct node *re
     enum { DEPTH = 4 };
     struct masks *masks = lint->masks;
     const struct mask_point *point = point_of(masks, restore);
-    const struct mask_value *logic = point->logic == NONE ? NULL : &masks->values.at[point->logic];
-    const uint32_t mask = !logic ? point->next_exec : logic->a == point->exec ? logic->b : logic->a;
+    uint32_t mask = point->next_exec;
+    if (point->logic != NONE) {
+        const struct mask_value *logic = &masks->values.at[point->logic];
+        mask = logic->a == point->exec ? logic->b : logic->a;
+    }
     const struct mask_value *join = &masks->values.at[mask];
     const struct mask_value *save = NULL, *stranger = NULL;
     for (uint32_t i = 0; join->place != REG_EXEC_LO + masks->half && i < input_count(masks, join); i++) {

@@ -117,6 +117,8 @@ void describe_blocks(struct program *program, const uint32_t *agprs)
         if (program->kernels.at[i]->block)
             *VEC_PUSH(arena, &kernels) = describe_kernel(program, program->kernels.at[i], agprs[i]);
     }
+    if (!kernels.count)
+        return;
     struct buffer target = {.arena = arena};
     target_print_id(&program->target, &target);
     const uint32_t version[] = {1, program->target.code_object_version < FIRST_WITH_HIDDEN_BLOCK ? 1 : 2};
