@@ -5,8 +5,7 @@
 #include "base/little_endian.h"
 #include "sim/machine.h"
 
-/* Firmware that preloads arguments skips the code that would load them. */
-enum { PRELOAD_PROLOGUE_BYTES = 256, MAX_LISTED_KERNELS = 10 };
+enum { MAX_LISTED_KERNELS = 10 };
 
 static const struct metadata_node *metadata_of(const struct program *program, const struct symbol *descriptor)
 {
@@ -31,10 +30,9 @@ static bool report_choice(const struct machine *machine, unsigned kernels)
                    program->path, kernels);
     unsigned listed = 0;
     VEC_EACH (symbol, &program->symbols) {
-        const struct name *name = (*symbol)->name;
         const int length = (int)described_name_length(*symbol);
-        if (name && length && listed++ < MAX_LISTED_KERNELS)
-            diag_note(machine->diags, NO_LOCATION, "it has '%.*s'", length, name->text);
+        if (length && listed++ < MAX_LISTED_KERNELS)
+            diag_note(machine->diags, NO_LOCATION, "it has '%.*s'", length, (*symbol)->name->text);
     }
     if (listed > MAX_LISTED_KERNELS)
         diag_note(machine->diags, NO_LOCATION, "'gfxas info' lists the others");
@@ -45,17 +43,20 @@ bool choose_kernel(struct machine *machine)
 {
     struct program *program = machine->executable->program;
     const char *wanted = machine->launch->kernel;
-    struct symbol *descriptor = NULL;
-    unsigned kernels = 0;
-    VEC_EACH (symbol, &program->symbols) {
-        const size_t length = described_name_length(*symbol);
+    unsigned kernels = 0, chosen = 0, matches = 0;
+    for (uint32_t i = 0; i < program->symbols.count; i++) {
+        const struct symbol *symbol = program->symbols.at[i];
+        const size_t length = described_name_length(symbol);
         kernels += length != 0;
         if (length &&
-            (!wanted || (strlen(wanted) == length && memcmp(wanted, (*symbol)->name->text, length) == 0)))
-            descriptor = *symbol;
+            (!wanted || (strlen(wanted) == length && memcmp(wanted, symbol->name->text, length) == 0))) {
+            chosen = i;
+            matches++;
+        }
     }
-    if (!descriptor || (!wanted && kernels > 1))
+    if (!matches || (!wanted && kernels > 1))
         return report_choice(machine, kernels);
+    struct symbol *descriptor = program->symbols.at[chosen];
     if (!read_kernel_info(program, descriptor, &machine->kernel))
         return diag_error(machine->diags, NO_LOCATION, "'%s' is not a kernel descriptor of 64 bytes",
                           descriptor->name->text);
@@ -152,6 +153,6 @@ bool load_image(struct machine *machine)
     machine->entry =
         loaded_address(descriptor->section, descriptor->value) +
         load_little_endian(descriptor->section->bytes + descriptor->value + DESCRIPTOR_ENTRY_OFFSET, 8) +
-        (kernel_field(&machine->kernel, KD_PRELOAD_LENGTH) ? PRELOAD_PROLOGUE_BYTES : 0);
+        (kernel_field(&machine->kernel, KD_PRELOAD_LENGTH) ? PRELOAD_ENTRY_OFFSET : 0);
     return true;
 }

@@ -13,7 +13,7 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
 const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
                                       bool (*matches)(struct masks *masks, const struct node *write));
 
-/* The write of exec that switched off lanes which are off at `node`; or NULL. */
+/* The write of exec that switched off lanes which are off at `work`; or NULL. */
 const struct node *narrowing_before(struct masks *masks, const struct node *work);
 
 /* Whether exec has only whole quads at `node`. */
