@@ -23,9 +23,12 @@ static void release_before(struct text_release *release, size_t end)
 {
     struct large_input *input = (struct large_input *)release;
     const size_t start = input->released, size = end / PART * PART - start;
-    if (end >= start + PART && mremap(input->mapping + start, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
-                                      input->copy + start) != MAP_FAILED)
-        input->released += size;
+    if (end < start + PART || mremap(input->mapping + start, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                     input->copy + start) == MAP_FAILED)
+        return;
+    input->released += size;
+    /* One look at an old line can bring back a whole part. */
+    madvise(input->copy, start, MADV_DONTNEED);
 }
 
 static bool read_whole(int descriptor, char *data, size_t size)
