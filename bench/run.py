@@ -71,12 +71,18 @@ def table_row(name: str, race: Race, rounds: int) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+class GaveUp(Exception):
+    """The linter did not check a function in full."""
+
+
 def lint_command(gfxas: Path, source: Path) -> Command:
     """Giving up would be fast too, so the function must be analysed in full, and be found correct."""
     command: Command = (gfxas, "lint", f"-mcpu={inputs.PROCESSOR}", source)
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-    if done.returncode or "[not-checked]" in done.stdout or "1 function checked" not in done.stdout:
-        raise SystemExit(f"{source.name} is not checked in full and found correct:\n{done.stdout[:2000]}")
+    if "[not-checked]" in done.stdout:
+        raise GaveUp
+    if done.returncode or "1 function checked" not in done.stdout:
+        raise SystemExit(f"{source.name} is not found correct:\n{done.stdout[:2000]}")
     return command
 
 
@@ -105,7 +111,10 @@ GROWTH_ROWS: dict[str, tuple[Callable[[Path, Path], Command], int, Callable[[int
 def growth_row(name: str, gfxas: Path, scratch: Path, rounds: int) -> str:
     command, size, generate = GROWTH_ROWS[name]
     sources = [inputs.write(scratch / f"{name} {n}.s", generate(n)) for n in (size // 10, size)]
-    small, large = compare([[command(gfxas, source)] for source in sources], rounds)
+    try:
+        small, large = compare([[command(gfxas, source)] for source in sources], rounds)
+    except GaveUp:
+        return f"| {name} | {size:,} | not checked | | | |"
     cells = (name, f"{size:,}", f"{large.seconds * 1e3:,.1f} ms", f"{large.seconds / small.seconds:.1f}x",
              f"{large.mebibytes:.1f} MiB", f"{large.mebibytes / small.mebibytes:.1f}x")
     return f"| {' | '.join(cells)} |"
