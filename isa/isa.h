@@ -65,6 +65,20 @@ struct statement {
 bool isa_assemble(const struct target *target, const struct statement *statement, struct instruction *out,
                   const struct argument **awaited, struct diags *diags);
 
+static inline struct argument register_argument(unsigned first, uint8_t count)
+{
+    return (struct argument){.kind = ARG_REGISTER, .reg = {(uint16_t)first, count, HALF_NONE}};
+}
+
+static inline struct argument integer_argument(int64_t value)
+{
+    return (struct argument){.kind = ARG_INTEGER, .integer = value};
+}
+
+/* For isa_build: a list of arguments, and its length. */
+#define ARGUMENTS(...)                                                                                       \
+    (const struct argument[]){__VA_ARGS__}, sizeof((struct argument[]){__VA_ARGS__}) / sizeof(struct argument)
+
 /* Encodes an instruction that gfxas makes itself. False if the target has no form that takes
  * the arguments. */
 bool isa_build(const struct target *target, enum opcode opcode, const struct argument *arguments,

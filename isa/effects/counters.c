@@ -136,11 +136,6 @@ struct counts isa_take_waits(struct instruction *instruction, struct counts coun
     return counts;
 }
 
-static struct argument integer(int64_t value)
-{
-    return (struct argument){.kind = ARG_INTEGER, .integer = value};
-}
-
 static unsigned build_split_waits(const struct target *target, struct counts counts, struct instruction *out)
 {
     static const struct {
@@ -158,7 +153,8 @@ static unsigned build_split_waits(const struct target *target, struct counts cou
         uint8_t *count = &counts.of[waits[i].counter], *lds = &counts.of[COUNTER_DS];
         if (*count == NOT_AWAITED || (waits[i].with_lds && *lds == NOT_AWAITED))
             continue;
-        const struct argument number = integer(waits[i].with_lds ? *count << PAIR_SHIFT | *lds : *count);
+        const struct argument number =
+            integer_argument(waits[i].with_lds ? *count << PAIR_SHIFT | *lds : *count);
         length += isa_build(target, waits[i].opcode, &number, 1, &out[length]);
         *count = NOT_AWAITED;
         *lds = waits[i].with_lds ? NOT_AWAITED : *lds;
@@ -174,15 +170,14 @@ unsigned isa_build_waits(const struct target *target, struct counts counts,
     struct argument numbers[COUNTER_COUNT], calls[COUNTER_COUNT];
     unsigned call_count = 0, length = 0;
     for (enum counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        numbers[counter] = integer(counts.of[counter]);
+        numbers[counter] = integer_argument(counts.of[counter]);
         if (counts.of[counter] != NOT_AWAITED && counter != COUNTER_STORE)
             calls[call_count++] = (struct argument){
                 .kind = ARG_CALL, .word = counter_word(counter), .count = 1, .items = &numbers[counter]};
     }
     if (call_count)
         length += isa_build(target, OP_S_WAITCNT, calls, call_count, &out[length]);
-    const struct argument stores[] = {{.kind = ARG_REGISTER, .reg = {REG_NULL, 1, HALF_NONE}},
-                                      numbers[COUNTER_STORE]};
+    const struct argument stores[] = {register_argument(REG_NULL, 1), numbers[COUNTER_STORE]};
     if (counts.of[COUNTER_STORE] != NOT_AWAITED)
         length += isa_build(target, OP_S_WAITCNT_VSCNT, stores, 2, &out[length]);
     return length;

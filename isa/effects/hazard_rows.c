@@ -86,22 +86,12 @@ unsigned hazard_wait_states(const struct hazard *hazard, const struct instructio
     return most;
 }
 
-static struct argument integer(int64_t value)
-{
-    return (struct argument){.kind = ARG_INTEGER, .integer = value};
-}
-
-static struct argument dword(uint16_t reg)
-{
-    return (struct argument){.kind = ARG_REGISTER, .reg = {reg, 1, HALF_NONE}};
-}
-
 static unsigned build_nops(const struct target *target, unsigned missing, struct instruction *out)
 {
     unsigned length = 0;
     while (missing) {
         const unsigned now = missing < LONGEST_NOP ? missing : LONGEST_NOP;
-        const struct argument extra = integer(now - 1);
+        const struct argument extra = integer_argument(now - 1);
         length += isa_build(target, OP_S_NOP, &extra, 1, &out[length]);
         missing -= now;
     }
@@ -121,7 +111,8 @@ static unsigned build_self_move(const struct target *target, const struct instru
 {
     struct operand operands[MAX_OPERANDS];
     isa_operands(target, then, operands);
-    const struct argument pair[] = {dword(operands[1].reg.first), dword(operands[1].reg.first)};
+    const struct argument pair[] = {register_argument(operands[1].reg.first, 1),
+                                    register_argument(operands[1].reg.first, 1)};
     return isa_build(target, OP_V_MOV_B32, pair, 2, out);
 }
 
@@ -129,14 +120,15 @@ static unsigned build_self_move(const struct target *target, const struct instru
 static struct argument dependencies(const struct hazard *hazard, const struct target *target)
 {
     enum { SPARE_BITS = 0x60 };
-    return integer(hazard->dependencies & ~(target_has(target, FEATURE_SGPR_READ_HAZARD) ? SPARE_BITS : 0));
+    return integer_argument(hazard->dependencies &
+                            ~(target_has(target, FEATURE_SGPR_READ_HAZARD) ? SPARE_BITS : 0));
 }
 
 unsigned hazard_cure(const struct hazard *hazard, const struct target *target, const struct instruction *then,
                      unsigned wait_states, struct instruction out[MAX_CURE_LENGTH])
 {
-    const struct argument zero = integer(0), bits = dependencies(hazard, target);
-    const struct argument null_and_zero[] = {dword(REG_NULL), zero};
+    const struct argument zero = integer_argument(0), bits = dependencies(hazard, target);
+    const struct argument null_and_zero[] = {register_argument(REG_NULL, 1), zero};
     switch (hazard->cure) {
     case CURE_EXPORTS:
         return build_export_wait(target, out);

@@ -74,7 +74,7 @@ bool isa_ordered_section_exit(const struct target *target, struct instruction *o
 {
     int32_t id;
     return names_value(NAMES_MESSAGE, target, WORD_MSG_ORDERED_PS_DONE, &id) &&
-           isa_build(target, OP_S_SENDMSG, &(struct argument){.kind = ARG_INTEGER, .integer = id}, 1, out);
+           isa_build(target, OP_S_SENDMSG, ARGUMENTS(integer_argument(id)), out);
 }
 
 enum opcode isa_opposite_branch(const struct instruction *instruction)

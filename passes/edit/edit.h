@@ -23,17 +23,6 @@ void edit_add(struct edits *edits, struct section *section, const struct item *a
 /* Makes the changes, and lays the program out again. */
 bool edits_apply(struct edits *edits);
 
-/* For isa_build. */
-static inline struct argument register_argument(unsigned first, uint8_t count)
-{
-    return (struct argument){.kind = ARG_REGISTER, .reg = {(uint16_t)first, count, HALF_NONE}};
-}
-
-static inline struct argument integer_argument(int64_t value)
-{
-    return (struct argument){.kind = ARG_INTEGER, .integer = value};
-}
-
 /* An instruction of ours, on behalf of the source line at `where`. `why` is its comment in listings. */
 struct item inserted_item(struct program *program, const struct instruction *instruction, location where,
                           const char *why);

@@ -215,8 +215,7 @@ static bool route(struct router *router, struct item *branch, int64_t target)
 
 static void close_islands(struct router *router)
 {
-    const struct argument stores[] = {{.kind = ARG_REGISTER, .reg = {REG_NULL, 1, HALF_NONE}},
-                                      {.kind = ARG_INTEGER}};
+    const struct argument stores[] = {register_argument(REG_NULL, 1), integer_argument(0)};
     VEC_EACH (site, &router->sites) {
         if (!site->past)
             continue;

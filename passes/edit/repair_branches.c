@@ -115,16 +115,6 @@ static struct reg take_dead(const struct function *function, struct register_set
     return (struct reg){0};
 }
 
-static struct argument sgprs(unsigned first, uint8_t count)
-{
-    return (struct argument){.kind = ARG_REGISTER, .reg = {(uint16_t)first, count, HALF_NONE}};
-}
-
-static struct argument number(int64_t value)
-{
-    return (struct argument){.kind = ARG_INTEGER, .integer = value};
-}
-
 static struct argument awaiting(struct expr *expr)
 {
     return (struct argument){.kind = ARG_EXPRESSION, .expr = expr};
@@ -146,9 +136,7 @@ static void add_instruction(const struct lengthener *lengthener, const char *why
     add_item(lengthener, item);
 }
 
-#define ADD(lengthener, why, opcode, ...)                                                                    \
-    add_instruction(lengthener, why, opcode, (struct argument[]){__VA_ARGS__},                               \
-                    sizeof(struct argument[]){__VA_ARGS__} / sizeof(struct argument))
+#define ADD(lengthener, why, opcode, ...) add_instruction(lengthener, why, opcode, ARGUMENTS(__VA_ARGS__))
 
 static void add_jump(const struct lengthener *lengthener, struct reg pair, struct reg scc, bool backwards)
 {
@@ -158,18 +146,20 @@ static void add_jump(const struct lengthener *lengthener, struct reg pair, struc
     struct symbol *pc = new_label(program, lengthener->function->section, where);
     struct expr *distance = expr_operator(program, EXPR_SUBTRACT, lengthener->node->item->expr,
                                           expr_symbol(program, pc, SPECIFIER_NONE, where), where);
-    struct argument low = sgprs(pair.first, 1), high = sgprs(pair.first + 1U, 1), zero = number(0);
+    struct argument low = register_argument(pair.first, 1), high = register_argument(pair.first + 1U, 1),
+                    zero = integer_argument(0);
     if (scc.count)
-        ADD(lengthener, "long branch: save SCC", OP_S_CSELECT_B32, sgprs(scc.first, 1), number(1), zero);
-    ADD(lengthener, why, OP_S_GETPC_B64, sgprs(pair.first, 2));
+        ADD(lengthener, "long branch: save SCC", OP_S_CSELECT_B32, register_argument(scc.first, 1),
+            integer_argument(1), zero);
+    ADD(lengthener, why, OP_S_GETPC_B64, register_argument(pair.first, 2));
     add_item(lengthener, label_item(pc));
     if (target_has(&lengthener->function->target, FEATURE_UNSIGNED_PC))
         ADD(lengthener, "long branch: extend the address's sign", OP_S_SEXT_I32_I16, high, high);
     ADD(lengthener, why, OP_S_ADD_U32, low, low, awaiting(distance));
-    ADD(lengthener, why, OP_S_ADDC_U32, high, high, number(backwards ? -1 : 0));
+    ADD(lengthener, why, OP_S_ADDC_U32, high, high, integer_argument(backwards ? -1 : 0));
     if (scc.count)
-        ADD(lengthener, "long branch: restore SCC", OP_S_CMP_LG_U32, sgprs(scc.first, 1), zero);
-    ADD(lengthener, why, OP_S_SETPC_B64, sgprs(pair.first, 2));
+        ADD(lengthener, "long branch: restore SCC", OP_S_CMP_LG_U32, register_argument(scc.first, 1), zero);
+    ADD(lengthener, why, OP_S_SETPC_B64, register_argument(pair.first, 2));
 }
 
 static bool report_no_room(const struct lengthener *lengthener, bool keeps_scc)

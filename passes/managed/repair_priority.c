@@ -9,7 +9,7 @@ static void add(struct edits *edits, const struct function *function, const stru
                 enum edit_place place, enum opcode opcode, int64_t value)
 {
     struct instruction code;
-    isa_build(&function->target, opcode, &(struct argument){.kind = ARG_INTEGER, .integer = value}, 1, &code);
+    isa_build(&function->target, opcode, ARGUMENTS(integer_argument(value)), &code);
     struct item item = inserted_item(function->program, &code, node_where(export),
                                      place == EDIT_BEFORE ? "an export needs a raised priority"
                                                           : "the priority must drop after an export");

@@ -19,21 +19,14 @@ static struct argument registers(struct reg reg)
 
 static struct argument dword(unsigned reg)
 {
-    return registers((struct reg){(uint16_t)reg, 1, HALF_NONE});
-}
-
-static struct argument integer(int64_t value)
-{
-    return (struct argument){.kind = ARG_INTEGER, .integer = value};
+    return register_argument(reg, 1);
 }
 
 static struct argument exec(const struct sequence *sequence)
 {
-    return registers((struct reg){REG_EXEC_LO, sequence->saved_exec.count, HALF_NONE});
+    return register_argument(REG_EXEC_LO, sequence->saved_exec.count);
 }
 
-#define ARGUMENTS(...)                                                                                       \
-    (const struct argument[]){__VA_ARGS__}, sizeof((struct argument[]){__VA_ARGS__}) / sizeof(struct argument)
 #define MASK_OPCODE(sequence, name)                                                                          \
     ((sequence)->saved_exec.count == 1 ? OP_S_##name##_B32 : OP_S_##name##_B64)
 
@@ -64,9 +57,9 @@ struct item stack_step(const struct frame *frame, unsigned source, int64_t amoun
     struct argument pointer = dword(REG_STACK_POINTER);
     struct instruction code;
     if (source == REG_STACK_POINTER && amount >= INT16_MIN && amount <= INT16_MAX)
-        isa_build(target, OP_S_ADDK_I32, ARGUMENTS(pointer, integer(amount)), &code);
+        isa_build(target, OP_S_ADDK_I32, ARGUMENTS(pointer, integer_argument(amount)), &code);
     else
-        isa_build(target, OP_S_ADD_I32, ARGUMENTS(pointer, dword(source), integer(amount)), &code);
+        isa_build(target, OP_S_ADD_I32, ARGUMENTS(pointer, dword(source), integer_argument(amount)), &code);
     return inserted_item(frame->function->program, &code, where, why);
 }
 
@@ -85,7 +78,7 @@ static bool build_transfer(const struct frame *frame, bool loads, unsigned vgpr,
     const struct target *target = &frame->function->target;
     struct argument off = {.kind = ARG_NAME, .word = WORD_OFF}, data = dword(vgpr);
     struct argument distance = {.kind = ARG_INTEGER, .key = WORD_OFFSET, .integer = offset};
-    struct argument descriptor = registers((struct reg){REG_STACK_DESCRIPTOR, 4, HALF_NONE});
+    struct argument descriptor = register_argument(REG_STACK_DESCRIPTOR, 4);
     bool is_built;
     if (!frame->is_flat)
         is_built = isa_build(target, loads ? OP_BUFFER_LOAD_DWORD : OP_BUFFER_STORE_DWORD,
@@ -128,12 +121,14 @@ static void switch_lanes_on(const struct sequence *sequence)
     struct argument saved = registers(sequence->saved_exec);
     if (sequence->keeps_scc) {
         add(sequence, "keep exec", MASK_OPCODE(sequence, MOV), ARGUMENTS(saved, exec(sequence)));
-        add(sequence, "all lanes", MASK_OPCODE(sequence, MOV), ARGUMENTS(exec(sequence), integer(-1)));
+        add(sequence, "all lanes", MASK_OPCODE(sequence, MOV),
+            ARGUMENTS(exec(sequence), integer_argument(-1)));
     } else if (sequence->frame->inactive.count) {
         add(sequence, "only the inactive lanes", MASK_OPCODE(sequence, XOR_SAVEEXEC),
-            ARGUMENTS(saved, integer(-1)));
+            ARGUMENTS(saved, integer_argument(-1)));
     } else {
-        add(sequence, "all lanes", MASK_OPCODE(sequence, OR_SAVEEXEC), ARGUMENTS(saved, integer(-1)));
+        add(sequence, "all lanes", MASK_OPCODE(sequence, OR_SAVEEXEC),
+            ARGUMENTS(saved, integer_argument(-1)));
     }
 }
 
@@ -144,7 +139,7 @@ static void add_transfers(const struct sequence *sequence, bool loads)
     if (sequence->base.first != REG_STACK_POINTER)
         add(sequence, "the slots are too far for an offset", OP_S_ADD_I32,
             ARGUMENTS(registers(sequence->base), dword(REG_STACK_POINTER),
-                      integer(frame->first_slot * frame->scale)));
+                      integer_argument(frame->first_slot * frame->scale)));
     switch_lanes_on(sequence);
     for (uint32_t i = 0; i < frame->inactive.count; i++) {
         /* The transit is saved before the AGPRs, and restored after them. */
@@ -154,7 +149,8 @@ static void add_transfers(const struct sequence *sequence, bool loads)
                      loads, frame->inactive.at[at], at);
     }
     if (frame->inactive.count && frame->whole.count && !sequence->keeps_scc)
-        add(sequence, "all lanes", MASK_OPCODE(sequence, MOV), ARGUMENTS(exec(sequence), integer(-1)));
+        add(sequence, "all lanes", MASK_OPCODE(sequence, MOV),
+            ARGUMENTS(exec(sequence), integer_argument(-1)));
     VEC_EACH (vgpr, &frame->whole)
         add_transfer(sequence, loads ? "restore a callee-saved VGPR" : "save a callee-saved VGPR", loads,
                      *vgpr, slot++);
@@ -168,7 +164,7 @@ static void add_lane_moves(const struct sequence *sequence, bool restores)
     unsigned lanes = frame->function->target.wave_size;
     for (uint32_t i = 0; i < frame->managed->borrowed_sgprs.count; i++) {
         struct argument sgpr = dword(frame->managed->borrowed_sgprs.at[i]);
-        struct argument carrier = dword(frame->carriers.at[i / lanes]), lane = integer(i % lanes);
+        struct argument carrier = dword(frame->carriers.at[i / lanes]), lane = integer_argument(i % lanes);
         if (restores)
             add(sequence, "restore a callee-saved SGPR", OP_V_READLANE_B32, ARGUMENTS(sgpr, carrier, lane));
         else
@@ -221,12 +217,13 @@ static bool write_saves(const struct frame *frame, const struct register_set *li
             return false;
     }
     if (scc.count)
-        add(&sequence, "keep SCC", OP_S_CSELECT_B32, ARGUMENTS(registers(scc), integer(1), integer(0)));
+        add(&sequence, "keep SCC", OP_S_CSELECT_B32,
+            ARGUMENTS(registers(scc), integer_argument(1), integer_argument(0)));
     add_transfers(&sequence, false);
     add_lane_moves(&sequence, false);
     add_own_step(&sequence, 1, "keep callees clear of the saved registers");
     if (scc.count)
-        add(&sequence, "restore SCC", OP_S_CMP_LG_U32, ARGUMENTS(registers(scc), integer(0)));
+        add(&sequence, "restore SCC", OP_S_CMP_LG_U32, ARGUMENTS(registers(scc), integer_argument(0)));
     return true;
 }
 
