@@ -120,11 +120,6 @@ static void lift_note_section(struct program *program, struct draft *draft)
                      section->flags == (program->target.os == OS_AMDHSA ? SHF_ALLOC : 0);
 }
 
-static struct metadata_node text_node(const char *text)
-{
-    return (struct metadata_node){.kind = METADATA_STRING, .count = (uint32_t)strlen(text), .text = text};
-}
-
 /* Version 4 differs from version 3 in its number, and in naming the target. */
 static void upgrade_metadata(struct program *program, struct metadata_node *root)
 {
@@ -134,7 +129,8 @@ static void upgrade_metadata(struct program *program, struct metadata_node *root
         version->items[1] = (struct metadata_node){.kind = METADATA_UNSIGNED, .number = 1};
     struct buffer id = {.arena = arena};
     target_print_id(&program->target, &id);
-    struct metadata_entry entry = {text_node("amdhsa.target"), text_node(buffer_string(&id))};
+    struct metadata_entry entry = {metadata_string("amdhsa.target", NO_LOCATION),
+                                   metadata_string(buffer_string(&id), NO_LOCATION)};
     struct metadata_node addition = metadata_map(&entry, 1, NO_LOCATION);
     *root = metadata_union(arena, root, &addition);
 }

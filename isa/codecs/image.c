@@ -2,31 +2,27 @@
  * the codecs take any size and the checks judge it. */
 #include "isa/effects/image.h"
 #include "isa/codecs/codec.h"
+#include "isa/effects/operands.h"
 
 enum { GATHERED_TEXELS = 4, PADDED_ADDRESS = 8, VECTOR_DWORDS = 3, RAY_PARTS = 5, MOST_ENTRIES = 13 };
-
-static uint32_t field(const struct instruction *instruction, enum word word)
-{
-    return field_value(form_encoding(instruction->form), instruction->words, word);
-}
 
 /* Data */
 
 /* `with=1` on d16 gives each 16-bit value a register. */
 static bool packs_halves(const struct instruction *instruction)
 {
-    return field(instruction, WORD_D16) &&
+    return isa_field(instruction, WORD_D16) &&
            !encoding_slot(form_encoding(instruction->form), WORD_D16)->parameter;
 }
 
 static unsigned data_dwords(const struct instruction *instruction, unsigned values)
 {
-    return (packs_halves(instruction) ? (values + 1) / 2 : values) + field(instruction, WORD_TFE);
+    return (packs_halves(instruction) ? (values + 1) / 2 : values) + isa_field(instruction, WORD_TFE);
 }
 
 static unsigned channels(const struct instruction *instruction)
 {
-    uint32_t dmask = field(instruction, WORD_DMASK);
+    uint32_t dmask = isa_field(instruction, WORD_DMASK);
     return dmask ? (unsigned)__builtin_popcount(dmask) : 1;
 }
 
@@ -70,10 +66,10 @@ bool check_image_data(struct encoder *encoder)
 
 bool check_gather_data(struct encoder *encoder)
 {
-    if (__builtin_popcount(field(&encoder->out, WORD_DMASK)) != 1)
+    if (__builtin_popcount(isa_field(&encoder->out, WORD_DMASK)) != 1)
         return refuse(encoder, argument_for(encoder, WORD_DMASK),
                       "dmask must pick one channel here: 0x1, 0x2, 0x4 or 0x8");
-    if (packs_halves(&encoder->out) && field(&encoder->out, WORD_TFE) && find_placed(encoder, WORD_SSAMP))
+    if (packs_halves(&encoder->out) && isa_field(&encoder->out, WORD_TFE) && find_placed(encoder, WORD_SSAMP))
         return refuse(encoder, argument_for(encoder, WORD_D16), "a gather takes tfe or d16, not both");
     return has_data_for(encoder, GATHERED_TEXELS);
 }
@@ -82,7 +78,7 @@ bool check_image_atomic(struct encoder *encoder)
 {
     const struct placed *data = find_placed(encoder, WORD_VDATA);
     unsigned narrow = data->slot->dwords;
-    uint32_t dmask = field(&encoder->out, WORD_DMASK);
+    uint32_t dmask = isa_field(&encoder->out, WORD_DMASK);
     bool is_whole = dmask == 0x1 || dmask == 0x3 || dmask == 0xf;
     if (is_whole && data->reg.count >= narrow && data->reg.count <= 2 * narrow + 1)
         return true;
@@ -264,7 +260,7 @@ const struct codec codec_image_address = {encode_address, decode_image_address, 
 
 static unsigned ray_dwords(const struct instruction *instruction, const struct slot *slot)
 {
-    return slot->dwords - VECTOR_DWORDS * field(instruction, WORD_A16);
+    return slot->dwords - VECTOR_DWORDS * isa_field(instruction, WORD_A16);
 }
 
 static struct entries ray_entries(const struct instruction *instruction, const struct slot *slot)
@@ -275,7 +271,7 @@ static struct entries ray_entries(const struct instruction *instruction, const s
         return (struct entries){
             RAY_PARTS, {2, 2, VECTOR_DWORDS, VECTOR_DWORDS, (uint8_t)(slot->dwords - 4 - 2 * VECTOR_DWORDS)}};
     uint8_t node = (uint8_t)(slot->dwords - 1 - 3 * VECTOR_DWORDS);
-    return (struct entries){RAY_PARTS - field(instruction, WORD_A16),
+    return (struct entries){RAY_PARTS - isa_field(instruction, WORD_A16),
                             {node, 1, VECTOR_DWORDS, VECTOR_DWORDS, VECTOR_DWORDS}};
 }
 
@@ -286,7 +282,7 @@ bool check_ray_address(struct encoder *encoder)
     encoder->out.address_dwords = 0;
     if (written != needed)
         return refuse(encoder, vaddr->argument, "%s a16, the ray is %u VGPRs, not %u",
-                      field(&encoder->out, WORD_A16) ? "with" : "without", needed, written);
+                      isa_field(&encoder->out, WORD_A16) ? "with" : "without", needed, written);
     if (!is_listed(&encoder->out, vaddr->slot) ||
         has_entries(vaddr->argument, ray_entries(&encoder->out, vaddr->slot)))
         return true;

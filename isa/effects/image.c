@@ -2,6 +2,7 @@
 #include "isa/effects/image.h"
 
 #include "isa/codecs/codec.h"
+#include "isa/effects/operands.h"
 
 struct dimension {
     uint8_t axes;        /* the coordinates that have derivatives */
@@ -15,11 +16,6 @@ enum { FIRST_NSA_WORD = 2, DIM_1D_ARRAY = 4, MOST_AXES = 3 };
 static const struct dimension dimensions[] = {{1, 1, false}, {2, 2, false}, {3, 3, false}, {2, 3, false},
                                               {1, 2, false}, {2, 3, false}, {2, 3, true},  {2, 4, true}};
 
-static uint32_t field(const struct instruction *instruction, enum word word)
-{
-    return field_value(form_encoding(instruction->form), instruction->words, word);
-}
-
 static unsigned has_trait(const struct instruction *instruction, uint64_t trait)
 {
     return (form_encoding(instruction->form)->traits & trait) != 0;
@@ -28,7 +24,7 @@ static unsigned has_trait(const struct instruction *instruction, uint64_t trait)
 /* gfx9 only says whether it is an array, so this is the smallest that it may be. */
 static struct dimension dimension_of(const struct instruction *instruction)
 {
-    return dimensions[field(instruction, WORD_DA) ? DIM_1D_ARRAY : field(instruction, WORD_DIM)];
+    return dimensions[isa_field(instruction, WORD_DA) ? DIM_1D_ARRAY : isa_field(instruction, WORD_DIM)];
 }
 
 bool image_is_multisampled(const struct instruction *instruction)
@@ -59,7 +55,7 @@ unsigned image_address_dwords(const struct instruction *instruction)
     struct dimension dimension = dimension_of(instruction);
     unsigned coordinates = has_trait(instruction, TRAIT_NO_COORDINATES) ? 0 : dimension.coordinates;
     return leading_dwords(instruction) + gradient_dwords(instruction, dimension.axes) +
-           packed(coordinates + has_trait(instruction, TRAIT_TAKES_LOD), field(instruction, WORD_A16));
+           packed(coordinates + has_trait(instruction, TRAIT_TAKES_LOD), isa_field(instruction, WORD_A16));
 }
 
 struct dword_bounds image_address_bounds(const struct instruction *instruction)
@@ -74,7 +70,7 @@ struct dword_bounds image_address_bounds(const struct instruction *instruction)
 
 unsigned image_nsa_words(const struct instruction *instruction)
 {
-    return field(instruction, WORD_VADDR) / REG_V0;
+    return isa_field(instruction, WORD_VADDR) / REG_V0;
 }
 
 struct bits image_entry_bits(const struct slot *vaddr, unsigned entry)
@@ -96,7 +92,7 @@ unsigned image_address_vgpr(const struct instruction *instruction, unsigned entr
 /* gfx9: what is left of the written address without its other parts. */
 static unsigned written_axes(const struct instruction *instruction)
 {
-    int array = (int)field(instruction, WORD_DA), per_dword = field(instruction, WORD_A16) ? 2 : 1;
+    int array = (int)isa_field(instruction, WORD_DA), per_dword = isa_field(instruction, WORD_A16) ? 2 : 1;
     int axes = (instruction->address_dwords - (int)leading_dwords(instruction)) * per_dword - array -
                (int)has_trait(instruction, TRAIT_TAKES_LOD);
     return axes < 1 ? 1 : (unsigned)(axes < MOST_AXES - array ? axes : MOST_AXES - array);
@@ -109,7 +105,7 @@ unsigned image_derived_vgprs(const struct instruction *instruction, uint16_t vgp
     bool has_dim = encoding_slot(form_encoding(instruction->form), WORD_DIM);
     unsigned axes = has_dim ? dimension_of(instruction).axes : written_axes(instruction);
     unsigned count = 0, first = leading_dwords(instruction);
-    for (unsigned i = 0; i < packed(axes, field(instruction, WORD_A16)); i++) {
+    for (unsigned i = 0; i < packed(axes, isa_field(instruction, WORD_A16)); i++) {
         unsigned vgpr = image_address_vgpr(instruction, first + i);
         if (vgpr < REG_A0)
             vgprs[count++] = (uint16_t)vgpr;

@@ -65,11 +65,6 @@ static struct metadata_node number_node(uint64_t number)
     return (struct metadata_node){METADATA_UNSIGNED, .number = number};
 }
 
-static struct metadata_node text_node(const char *text)
-{
-    return (struct metadata_node){METADATA_STRING, .count = strlen(text), .text = text};
-}
-
 /* The key's value, which is `fallback` if the map lacked it. A key with no value reads as an empty list. */
 static struct metadata_node *ensure(struct program *program, struct metadata_node *map,
                                     struct metadata_node key, struct metadata_node fallback)
@@ -157,7 +152,7 @@ static void enable_scratch(const struct pipeline *pipeline, const struct pal_sta
         raise_bits(ensure(program, pipeline->registers, number_node(stage->rsrc1 + 1), number_node(0)),
                    SCRATCH_ENABLE, 1);
     if (!key && !has_registers && target_has(&program->target, FEATURE_ARCHITECTED_SCRATCH))
-        ensure(program, stage_keys(pipeline, stage), text_node(".scratch_en"),
+        ensure(program, stage_keys(pipeline, stage), metadata_string(".scratch_en", NO_LOCATION),
                (struct metadata_node){METADATA_BOOLEAN, .number = true});
 }
 
@@ -170,9 +165,10 @@ static void raise_stage_stack(const struct pipeline *pipeline, const struct pal_
         return;
     }
     const struct metadata_node empty = {.kind = METADATA_MAP};
-    struct metadata_node *stages = ensure(program, pipeline->root, text_node(".hardware_stages"), empty);
-    add_bytes(program, ensure(program, stages, text_node(stage->key), empty),
-              text_node(".scratch_memory_size"), bytes);
+    struct metadata_node *stages =
+        ensure(program, pipeline->root, metadata_string(".hardware_stages", NO_LOCATION), empty);
+    add_bytes(program, ensure(program, stages, metadata_string(stage->key, NO_LOCATION), empty),
+              metadata_string(".scratch_memory_size", NO_LOCATION), bytes);
 }
 
 static void raise_stage(struct pipeline *pipeline, const struct pal_stage *stage)
@@ -220,7 +216,7 @@ static void raise_function(const struct pipeline *pipeline, struct metadata_entr
     raise_number(&function->value, ".sgpr_count", sizes.sgprs);
     raise_number(&function->value, ".backend_stack_size",
                  (uint64_t)metadata_number(&function->value, ".backend_stack_size") + sizes.stack_bytes);
-    add_bytes(pipeline->program, &function->value, text_node(".stack_frame_size_in_bytes"),
+    add_bytes(pipeline->program, &function->value, metadata_string(".stack_frame_size_in_bytes", NO_LOCATION),
               sizes.stack_bytes);
 }
 

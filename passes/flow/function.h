@@ -163,6 +163,12 @@ static inline bool obeys_exec(const struct node *node)
            !(node->traits & TRAIT_IGNORES_EXEC);
 }
 
+static inline bool is_dual_source(const struct function *function, const struct node *node)
+{
+    return node->traits & TRAIT_EXPORT &&
+           isa_export_kind(&function->target, node->code) == EXPORT_DUAL_SOURCE;
+}
+
 /* Whether control may pass from it to the next node. */
 static inline bool node_goes_on(const struct node *node)
 {

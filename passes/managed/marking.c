@@ -50,12 +50,6 @@ static bool is_effect(const struct node *node)
            !node->is_stack_access;
 }
 
-static bool is_dual_source(const struct plan *plan, const struct node *node)
-{
-    return node->traits & TRAIT_EXPORT &&
-           isa_export_kind(&plan->function->target, node->code) == EXPORT_DUAL_SOURCE;
-}
-
 /* Whether it works on quads, and so must itself run with helpers on. */
 static bool computes_in_quads(const struct marker *marker, uint32_t at)
 {
@@ -80,7 +74,7 @@ static void want_for_helpers(const struct marker *marker, uint32_t at, struct re
                   action != DOES_P_DEMOTE && !(node->traits & TRAIT_CALL);
     bool in_quads = computes_in_quads(marker, at);
     plan->sites[at].needs_helpers_on |= in_quads;
-    if (steers || in_quads || is_dual_source(plan, node))
+    if (steers || in_quads || is_dual_source(plan->function, node))
         want_sources(wanted, node, false);
 }
 
@@ -247,8 +241,8 @@ void mark_needs(struct plan *plan)
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
         settle_reach(plan, at);
-        marker.has_derivatives |=
-            node->traits & TRAIT_DERIVATIVE || is_dual_source(plan, node) || computes_in_quads(&marker, at);
+        marker.has_derivatives |= node->traits & TRAIT_DERIVATIVE || is_dual_source(plan->function, node) ||
+                                  computes_in_quads(&marker, at);
     }
     if (function->stage == STAGE_PS && marker.has_derivatives) {
         follow(&marker, DEMAND_HELPERS);

@@ -58,6 +58,11 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
     return save;
 }
 
+bool starts_wwm(struct masks *masks, const struct node *write)
+{
+    return !point_of(masks, write)->in_wwm && enters_wwm(masks->function, write);
+}
+
 const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
                                       bool (*matches)(struct masks *, const struct node *))
 {

@@ -12,6 +12,8 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
 /* The last write of exec before `node`, in the order of the blocks, that `matches`; or NULL. */
 const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
                                       bool (*matches)(struct masks *masks, const struct node *write));
+/* Whether this write of exec enters WWM from outside it. */
+bool starts_wwm(struct masks *masks, const struct node *write);
 
 /* The write of exec that switched off lanes which are off at `work`; or NULL. */
 const struct node *narrowing_before(struct masks *masks, const struct node *work);

@@ -11,12 +11,6 @@
 #include "passes/masks/queries.h"
 #include "passes/masks/transfers.h"
 
-static bool is_dual_source(const struct function *function, const struct node *node)
-{
-    return node->traits & TRAIT_EXPORT &&
-           isa_export_kind(&function->target, node->code) == EXPORT_DUAL_SOURCE;
-}
-
 /* All that runs under one mask has one cause. */
 static const struct node *mode_switch_of(struct lint_context *lint, const struct node *node)
 {

@@ -3,13 +3,7 @@
  * Needs:   the masks.
  * Reports: a store or atomic in WWM that is no spill. */
 #include "passes/lint/rule.h"
-#include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"
-
-static bool starts_wwm(struct masks *masks, const struct node *write)
-{
-    return !point_of(masks, write)->in_wwm && enters_wwm(masks->function, write);
-}
 
 void check_wwm_side_effect(struct lint_context *lint)
 {

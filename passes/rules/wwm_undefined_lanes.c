@@ -4,16 +4,10 @@
  * Reports: a cross-lane read in WWM of lanes that are stale; a read of a whole-wave value in lanes that were
  *          lost since; and a cross-lane read with only the lanes on that were off. */
 #include "passes/lint/stories.h"
-#include "passes/masks/idioms.h"
 #include "passes/masks/misses.h"
 #include "passes/masks/needs.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/transfers.h"
-
-static bool starts_wwm(struct masks *masks, const struct node *write)
-{
-    return !point_of(masks, write)->in_wwm && enters_wwm(masks->function, write);
-}
 
 static bool ends_wwm(struct masks *masks, const struct node *write)
 {

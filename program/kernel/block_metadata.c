@@ -9,19 +9,14 @@ struct map {
     VEC(struct metadata_entry) entries;
 };
 
-static struct metadata_node text_node(const char *text, location where)
-{
-    return (struct metadata_node){METADATA_STRING, where, (uint32_t)strlen(text), .text = text};
-}
-
 static void put(struct map *map, const char *key, struct metadata_node value)
 {
-    *VEC_PUSH(map->arena, &map->entries) = (struct metadata_entry){text_node(key, map->where), value};
+    *VEC_PUSH(map->arena, &map->entries) = (struct metadata_entry){metadata_string(key, map->where), value};
 }
 
 static void put_text(struct map *map, const char *key, const char *text)
 {
-    put(map, key, text_node(text, map->where));
+    put(map, key, metadata_string(text, map->where));
 }
 
 static void put_number(struct map *map, const char *key, int64_t number)

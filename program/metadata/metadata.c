@@ -67,8 +67,8 @@ struct metadata_node *metadata_find_key(const struct metadata_node *map, const s
 
 struct metadata_node *metadata_find(const struct metadata_node *map, const char *key)
 {
-    return metadata_find_key(map,
-                             &(struct metadata_node){METADATA_STRING, .count = strlen(key), .text = key});
+    const struct metadata_node string = metadata_string(key, NO_LOCATION);
+    return metadata_find_key(map, &string);
 }
 
 const struct metadata_node *metadata_of_kind(const struct metadata_node *map, const char *key,

@@ -2,6 +2,8 @@
 #ifndef PROGRAM_METADATA_METADATA_H
 #define PROGRAM_METADATA_METADATA_H
 
+#include <string.h>
+
 #include "program/program.h"
 
 enum { MAX_METADATA_DEPTH = 32 };
@@ -36,6 +38,11 @@ struct metadata_node {
 struct metadata_entry {
     struct metadata_node key, value;
 };
+
+static inline struct metadata_node metadata_string(const char *text, location where)
+{
+    return (struct metadata_node){METADATA_STRING, where, (uint32_t)strlen(text), .text = text};
+}
 
 /* NULL if `map` is NULL, is no map or lacks the key, so that look-ups can be chained. */
 struct metadata_node *metadata_find(const struct metadata_node *map, const char *key);

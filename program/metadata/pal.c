@@ -16,7 +16,7 @@ static struct metadata_node *member(struct job *job, struct metadata_node *map, 
 {
     if (!require_kind(map, METADATA_MAP, &job->diags))
         return NULL;
-    struct metadata_entry empty = {{METADATA_STRING, .count = strlen(key), .text = key}, {.kind = kind}};
+    struct metadata_entry empty = {metadata_string(key, NO_LOCATION), {.kind = kind}};
     *map = metadata_union(&job->arena, map,
                           &(struct metadata_node){METADATA_MAP, .count = 1, .entries = &empty});
     struct metadata_node *value = metadata_find(map, key);
