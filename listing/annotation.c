@@ -114,7 +114,7 @@ void print_function_title(const struct function *function, struct buffer *out)
     if (function->symbol && function->symbol->name)
         symbol_print(function->symbol, out);
     else
-        buffer_add_string(out, cite(function, "code", &function->nodes[function->entry]));
+        buffer_add_string(out, cite(function, "code", &function->nodes[0]));
     buffer_printf(out, ": %s, wave%u", stages[function->stage], function->target.wave_size);
     if (function->gave_up)
         buffer_printf(out, "; not checked: %s", function->gave_up);

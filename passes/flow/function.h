@@ -80,8 +80,8 @@ struct function {
 
     /* Reached nodes have a block; the others have NONE. Blocks stand in reverse postorder, so a loop's edge
      * leads to a block that is not later. Block 0 is empty, and comes before the first instruction. */
-    struct node *nodes;
-    uint32_t node_count, entry;
+    struct node *nodes; /* the first is the entry */
+    uint32_t node_count;
     uint32_t copy_count;
     uint32_t second_entry; /* of a kernel with preloaded arguments; else 0 */
     VEC(struct block) blocks;

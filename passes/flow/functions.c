@@ -207,7 +207,7 @@ void function_give_up(struct function *function, location where, const char *why
 location function_where(const struct function *function)
 {
     return function->symbol && function->symbol->where ? function->symbol->where
-                                                       : node_where(&function->nodes[function->entry]);
+                                                       : node_where(&function->nodes[0]);
 }
 
 const char *function_name(const struct function *function)

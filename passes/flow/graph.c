@@ -70,7 +70,7 @@ static struct search start_search(struct function *function)
     struct search search = {.function = function,
                             .is_leader = ARENA_ARRAY(function->arena, bool, function->node_count),
                             .is_found = ARENA_ARRAY(function->arena, bool, function->node_count)};
-    search.is_leader[function->entry] = true;
+    search.is_leader[0] = true;
     for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         node->block = NONE;
         if (node->traits & TRAIT_BRANCH && node->target != NONE)
@@ -198,7 +198,7 @@ void build_graph(struct function *function)
 {
     struct search search = start_search(function);
     search.is_leader[function->second_entry] |= function->second_entry != 0;
-    search_from(&search, function->entry);
+    search_from(&search, 0);
     if (function->second_entry)
         search_from(&search, function->second_entry);
     finish_search(&search);

@@ -17,10 +17,8 @@ static uint32_t scratch_descriptors_of(const struct function *function)
     if (function->stage == STAGE_FUNC)
         return 1U << REG_STACK_DESCRIPTOR / 4;
     uint32_t found = 0;
-    uint32_t end = function->node_count - function->entry > PROLOGUE_LENGTH
-                       ? function->entry + PROLOGUE_LENGTH
-                       : function->node_count;
-    for (const struct node *node = function->nodes + function->entry; node < function->nodes + end; node++) {
+    uint32_t end = function->node_count > PROLOGUE_LENGTH ? PROLOGUE_LENGTH : function->node_count;
+    for (const struct node *node = function->nodes; node < function->nodes + end; node++) {
         if (node->action != DOES_ADD_WITH_CARRY || !(node->traits & TRAIT_SALU) ||
             node->operands[2].kind != OPERAND_CONSTANT || node->operands[2].constant ||
             node->operands[0].reg.first >= REG_VCC_LO || node->operands[0].reg.first % 4 != 1 ||

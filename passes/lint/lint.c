@@ -103,8 +103,8 @@ struct survey {
 static void lint_function(struct function *function, void *context)
 {
     struct survey *survey = context;
-    uint32_t index = *number_map_at(&survey->managed_at,
-                                    code_address(function->section, function->nodes[function->entry].offset));
+    uint32_t index =
+        *number_map_at(&survey->managed_at, code_address(function->section, function->nodes[0].offset));
     struct managed *managed = index == NUMBER_ABSENT ? NULL : function->program->managed.at[index];
     function_set_stage(function,
                        managed ? managed->stage : stated_stage(function, survey->linter.options->stage));

@@ -34,7 +34,7 @@ void check_wait_missing(struct lint_context *lint)
         if (!wait || wait->clash.kind == CLASH_BARRIER)
             continue;
         const struct node *cause = flight_node(lint, &wait->flight);
-        finding(lint, RULE_WAIT_MISSING, node, cause ? cause : &function->nodes[function->entry], "%s",
+        finding(lint, RULE_WAIT_MISSING, node, cause ? cause : &function->nodes[0], "%s",
                 describe(lint, wait));
         explain_missing_wait(lint, wait);
     }
