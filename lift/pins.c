@@ -23,9 +23,13 @@ static struct symbol *new_pin(struct lifter *lifter, struct draft *draft, uint32
 
 static void pin(struct lifter *lifter, struct symbol *from, struct symbol *to, const char *why)
 {
-    *VEC_PUSH(lifter->arena, &lifter->program->assertions) = (struct assertion){
-        lift_symbol_expr(lifter, from, SPECIFIER_NONE, 0), lift_symbol_expr(lifter, to, SPECIFIER_NONE, 0),
-        to->value - from->value, why, NO_LOCATION};
+    *VEC_PUSH(lifter->arena, &lifter->program->assertions) =
+        (struct assertion){lift_symbol_expr(lifter, from, SPECIFIER_NONE, 0),
+                           lift_symbol_expr(lifter, to, SPECIFIER_NONE, 0),
+                           to->value - from->value,
+                           why,
+                           NO_LOCATION,
+                           ASSERT_DISTANCE};
 }
 
 void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,

@@ -26,6 +26,8 @@ static const char *const forms[] = {
     ".symver NAME, NAME@VERSION[, remove]",
     ".reloc PLACE, TYPE[, VALUE]",
     ".assert_distance FROM, TO, BYTES[, \"WHY\"]",
+    ".assert_order FROM, TO[, \"WHY\"]",
+    ".assert_offsets BASE[, \"WHY\"]",
     ".fill COUNT[, WIDTH[, PATTERN]]",
     ".space SIZE[, BYTE]",
     ".skip SIZE[, BYTE]",

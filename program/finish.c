@@ -1,6 +1,5 @@
 /* The last steps of assembly: layout, then symbols, then bytes. */
-#include <inttypes.h>
-
+#include "program/assertions.h"
 #include "program/dwarf/debug.h"
 #include "program/emit.h"
 #include "program/evaluate.h"
@@ -108,24 +107,6 @@ static bool resolve_symbols(struct program *program)
         symbol->exported = belongs_in_object(symbol);
     }
     forget_values(program);
-    return true;
-}
-
-/* One edit may change many distances, so only the first is reported. */
-static bool check_assertions(struct program *program)
-{
-    VEC_EACH (assertion, &program->assertions) {
-        int64_t distance;
-        if (!expr_require(
-                program,
-                expr_operator(program, EXPR_SUBTRACT, assertion->to, assertion->from, assertion->where),
-                &distance))
-            return false;
-        if (distance != assertion->distance)
-            return diag_error(&program->job->diags, assertion->where,
-                              "a distance of %" PRId64 " bytes has become %" PRId64 "%s%s",
-                              assertion->distance, distance, *assertion->why ? ": " : "", assertion->why);
-    }
     return true;
 }
 

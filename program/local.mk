@@ -1,3 +1,4 @@
+core_sources += program/assertions.c program/assertions.h
 core_sources += program/builtins.c program/builtins.h
 core_sources += program/editable.h
 core_sources += program/emit.c program/emit.h

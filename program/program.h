@@ -153,12 +153,15 @@ struct section {
     VEC(struct relocation) relocations;
 };
 
-/* `.assert_distance` */
+/* `.assert_distance`, `.assert_order`, and `.assert_offsets`, whose `from` and `to` are one symbol. */
+enum assertion_kind { ASSERT_DISTANCE, ASSERT_ORDER, ASSERT_OFFSETS };
+
 struct assertion {
     struct expr *from, *to;
     int64_t distance;
     const char *why;
     location where;
+    enum assertion_kind kind;
 };
 
 /* What the user asked for; a source's own `.file` and `.loc` need none of it. */

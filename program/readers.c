@@ -67,14 +67,23 @@ bool branch_target(struct program *program, const struct section *section, const
     return true;
 }
 
+static void queue(struct reader_search *search, int64_t offset)
+{
+    uint32_t index = 0;
+    BISECT(index, search->count, i, search->items[i].offset < offset);
+    *VEC_PUSH(search->arena, &search->pending) = index;
+}
+
 static void queue_target(struct reader_search *search, const struct item *item)
 {
     int64_t offset;
-    uint32_t index = 0;
-    if (!branch_target(search->program, search->section, item, &offset) || offset < search->items[0].offset)
-        return;
-    BISECT(index, search->count, i, search->items[i].offset < offset);
-    *VEC_PUSH(search->arena, &search->pending) = index;
+    if (branch_target(search->program, search->section, item, &offset) && offset >= search->items[0].offset)
+        queue(search, offset);
+    const struct jump *known = search->known_jumps.at;
+    uint32_t next = 0;
+    BISECT(next, search->known_jumps.count, i, known[i].from < item->offset);
+    for (; next < search->known_jumps.count && known[next].from == item->offset; next++)
+        queue(search, known[next].to);
 }
 
 static uint64_t register_bit(unsigned reg)
@@ -122,12 +131,17 @@ static bool step(struct reader_search *search, const struct item *item, unsigned
 
 struct readers find_readers(struct reader_search *search, const struct item *writer, unsigned reg)
 {
+    search->round++;
+    return find_more_readers(search, writer, reg);
+}
+
+struct readers find_more_readers(struct reader_search *search, const struct item *writer, unsigned reg)
+{
     struct readers readers = {0};
     if (!search->visits) {
         search->visits = ARENA_ARRAY(search->arena, uint32_t, search->count);
         search->touched = ARENA_ARRAY(search->arena, uint64_t, search->count);
     }
-    search->round++;
     search->pending.count = 0;
     *VEC_PUSH(search->arena, &search->pending) = (uint32_t)(writer + 1 - search->items);
     queue_target(search, writer);

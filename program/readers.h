@@ -5,6 +5,11 @@
 #include "isa/effects/operands.h"
 #include "program/program.h"
 
+/* From one offset in a section to another. */
+struct jump {
+    uint32_t from, to;
+};
+
 /* For the items of one section, which must stand still while it is used. */
 struct reader_search {
     struct program *program;
@@ -12,6 +17,7 @@ struct reader_search {
     const struct section *section;
     const struct item *items;
     uint32_t count;
+    VEC(struct jump) known_jumps; /* where the caller knows that those through registers lead, by `from` */
 
     uint32_t *visits, round;
     uint64_t *touched; /* by item, once it was visited: a bit for each register, by its number's low bits */
@@ -30,6 +36,8 @@ struct reader_search reader_search_start(struct program *program, const struct s
                                          const struct item *items, uint32_t count, struct arena *arena);
 /* Follows every path from `writer` until the register is overwritten, or is jumped to. */
 struct readers find_readers(struct reader_search *search, const struct item *writer, unsigned reg);
+/* The same for another writer of the last search's register, on the paths that are not yet searched. */
+struct readers find_more_readers(struct reader_search *search, const struct item *writer, unsigned reg);
 
 /* An instruction's operands. An item of another kind has none. */
 struct operand_list {

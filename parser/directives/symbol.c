@@ -213,24 +213,28 @@ static void reloc(struct parser *parser, const struct directive *directive, cons
         section_append(parser->program, parser->section, &item);
 }
 
-/* .assert_distance FROM, TO, BYTES[, "WHY"] */
-static void assert_distance(struct parser *parser, const struct directive *directive,
-                            const struct statement *statement)
+/* .assert_distance FROM, TO, BYTES[, "WHY"], .assert_order FROM, TO[, "WHY"], .assert_offsets BASE[, "WHY"]
+ */
+static void assertion(struct parser *parser, const struct directive *directive,
+                      const struct statement *statement)
 {
-    (void)directive;
+    static const unsigned counts[] = {[ASSERT_DISTANCE] = 3, [ASSERT_ORDER] = 2, [ASSERT_OFFSETS] = 1};
     const struct argument *arguments = statement->arguments;
-    struct assertion assertion = {.where = statement->where};
+    struct assertion made = {.where = statement->where, .kind = directive->variant};
+    const unsigned count = counts[made.kind];
     struct text why = {"", 0};
-    if (!expect_arguments(parser, statement, 3, 4) ||
-        !argument_constant(parser, &arguments[2], &assertion.distance) ||
-        (statement->count == 4 && !argument_quoted_text(parser, &arguments[3], &why)))
+    if (!expect_arguments(parser, statement, count, count + 1) ||
+        (made.kind == ASSERT_DISTANCE && !argument_constant(parser, &arguments[2], &made.distance)) ||
+        (statement->count > count && !argument_quoted_text(parser, &arguments[count], &why)))
         return;
     struct arena *arena = &parser->program->job->arena;
-    assertion.from = argument_expr(parser, &arguments[0]);
-    assertion.to = argument_expr(parser, &arguments[1]);
-    assertion.why = arena_string(arena, why.at, why.size);
-    if (assertion.from && assertion.to)
-        *VEC_PUSH(arena, &parser->program->assertions) = assertion;
+    made.from = argument_expr(parser, &arguments[0]);
+    made.to = count > 1 ? argument_expr(parser, &arguments[1]) : made.from;
+    made.why = arena_string(arena, why.at, why.size);
+    if (made.from && made.kind == ASSERT_OFFSETS && made.from->op != EXPR_SYMBOL)
+        diag_error(&parser->program->job->diags, arguments[0].where, "expected the name of a label");
+    else if (made.from && made.to)
+        *VEC_PUSH(arena, &parser->program->assertions) = made;
 }
 
 void ignore_directive(struct parser *parser, const struct directive *directive,
@@ -259,7 +263,9 @@ const struct directive symbol_directives[] = {
     {".lcomm",       common,     .variant = true},
     {".amdgpu_lds",  lds,        .syntax = SYNTAX_VALUES},
     {".reloc",       reloc,      .syntax = SYNTAX_VALUES},
-    {".assert_distance", assert_distance, .syntax = SYNTAX_VALUES},
+    {".assert_distance", assertion, .syntax = SYNTAX_VALUES, .variant = ASSERT_DISTANCE},
+    {".assert_order",    assertion, .syntax = SYNTAX_VALUES, .variant = ASSERT_ORDER},
+    {".assert_offsets",  assertion, .syntax = SYNTAX_VALUES, .variant = ASSERT_OFFSETS},
     {".extern",      ignore_directive, .syntax = SYNTAX_IGNORED},
     {".cg_profile",  ignore_directive, .syntax = SYNTAX_IGNORED},
     {".addrsig",     ignore_directive, .syntax = SYNTAX_IGNORED},

@@ -142,10 +142,12 @@ static void assert_distance(struct anchorer *anchorer, struct origin *origin, in
         return;
     *VEC_PUSH(&anchorer->program->job->arena, &anchorer->program->assertions) = (struct assertion){
         from == origin->offset ? pc_of(anchorer, origin) : place_at(anchorer, from, user->where),
-        place_at(anchorer, to, user->where), to - from,
+        place_at(anchorer, to, user->where),
+        to - from,
         "this number counts from the result of s_getpc_b64 across inserted code; put a label after the "
         "s_getpc_b64, and add a difference of labels with s_add_u32",
-        user->where};
+        user->where,
+        ASSERT_DISTANCE};
 }
 
 /* Whether the amount is a plain number, though perhaps defined below. */
