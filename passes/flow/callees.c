@@ -225,9 +225,30 @@ static struct run_graph *find_callees(struct code_map *map)
     return callees;
 }
 
+static bool may_aim_returns(const struct program *program)
+{
+    VEC_EACH (section, &program->sections) {
+        for (uint32_t i = 0; (*section)->flags & SHF_EXECINSTR && i < (*section)->items.count; i++) {
+            const struct item *item = &(*section)->items.at[i];
+            if (item->kind == ITEM_INSTRUCTION ? makes_address(&item->instruction)
+                                               : item->kind != ITEM_LABEL && item->kind != ITEM_ALIGN)
+                return true;
+        }
+    }
+    return false;
+}
+
 const struct callee_use *callee_use(const struct function *function, const struct node *node)
 {
+    static const struct callee_use by_caller;
     struct code_map *map = function->map;
+    /* Where no code makes an address, a return needs no graph of the whole program. */
+    if (!map->callees && !(node->traits & TRAIT_CALL) && node->traits & TRAIT_INDIRECT &&
+        covers(&node->operands[0], REG_RETURN_ADDRESS)) {
+        map->has_plain_returns = map->has_plain_returns || !may_aim_returns(map->program);
+        if (map->has_plain_returns)
+            return &by_caller;
+    }
     if (!map->callees)
         map->callees = find_callees(map);
     const struct function *code = &map->callees->sections[function->section->index].code;

@@ -13,10 +13,17 @@ struct code_map {
     struct extents extents;
     struct register_set *clobbers; /* by extent, once calls.c has been asked */
     struct decode_index *decoder;  /* for instructions that were written as data */
+    struct operand_memo *operands; /* once nodes have been read */
     struct call_results *results;  /* once results.c has been asked */
     struct addresses *taken;       /* once tail_calls.c has been asked */
     struct run_graph *callees;     /* once callees.c has been asked */
+    bool has_plain_returns;        /* callees.c has found that it needs no such graph for them */
 };
+
+static inline bool makes_address(const struct instruction *code)
+{
+    return code->pending == PENDING_LITERAL || isa_action(code) == DOES_GET_PC;
+}
 
 /* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */
 void read_nodes(struct function *function, const struct extent *extent);

@@ -21,15 +21,16 @@ struct node {
     const struct operand *operands;
     uint64_t traits;
     uint32_t offset, block;
-    uint32_t target;         /* the node that it branches to or calls, if that is near; else NONE */
-    struct symbol *callee;   /* for a call or tail call, if it is known */
     uint32_t slot;           /* for a stack access at a known place, its start in `slot_numbers`; else NONE */
+    uint32_t target;         /* the node that it branches to or calls, if that is near; else NONE */
     const uint32_t *targets; /* in place of `target`, where paths bring several */
+    struct symbol *callee;   /* for a call or tail call, if it is known */
     uint16_t target_count;
     uint8_t operand_count, action;
-    bool is_lost;       /* it jumps through a register, perhaps to some unknown place in the function */
-    bool is_impossible; /* it jumps through a register, on a path that a test of known numbers rules out */
-    bool is_last;       /* of the function's code, so that running on from it falls off the end */
+    bool is_lost : 1; /* it jumps through a register, perhaps to some unknown place in the function */
+    bool
+        is_impossible : 1; /* it jumps through a register, on a path that a test of known numbers rules out */
+    bool is_last;          /* of the function's code, so that running on from it falls off the end */
     bool writes_exec, is_stack_access;
 };
 
@@ -53,8 +54,10 @@ struct block {
     uint32_t first, end;  /* its nodes */
     uint32_t *successors; /* by edge; NONE where there is no such edge */
     uint32_t edge_count;
-    VEC(uint32_t) predecessors;
     enum block_exit exit;
+    struct {
+        uint32_t *at, count;
+    } predecessors; /* in order, once for each edge */
     bool in_loop;
 };
 

@@ -18,7 +18,7 @@ static struct block new_block(const struct function *function, uint32_t first, u
 {
     struct block block = {
         .first = first, .end = first, .edge_count = edge_count < FEWEST_EDGES ? FEWEST_EDGES : edge_count};
-    block.successors = ARENA_ARRAY(function->arena, uint32_t, block.edge_count);
+    block.successors = arena_alloc(function->arena, block.edge_count * sizeof *block.successors);
     for (uint32_t edge = 0; edge < block.edge_count; edge++)
         block.successors[edge] = NONE;
     return block;
@@ -126,7 +126,7 @@ static void link_blocks(struct function *function)
             if (*next == NONE)
                 continue;
             *next = function->nodes[*next].block;
-            *VEC_PUSH(function->arena, &blocks[*next].predecessors) = index;
+            blocks[*next].predecessors.count++;
             loops_opened[*next] += *next <= index;
             loops_opened[index + 1] -= *next <= index;
         }
@@ -134,6 +134,24 @@ static void link_blocks(struct function *function)
     int32_t open = 0;
     for (uint32_t index = 0; index < count; index++)
         blocks[index].in_loop = (open += loops_opened[index]) > 0;
+}
+
+/* `link_blocks` has counted them. */
+static void list_predecessors(struct function *function)
+{
+    struct block *blocks = function->blocks.at;
+    VEC_EACH (block, &function->blocks) {
+        block->predecessors.at = arena_alloc(function->arena, block->predecessors.count * sizeof(uint32_t));
+        block->predecessors.count = 0;
+    }
+    VEC_EACH (block, &function->blocks) {
+        for (uint32_t edge = 0; edge < block->edge_count; edge++) {
+            if (block->successors[edge] == NONE)
+                continue;
+            struct block *next = &blocks[block->successors[edge]];
+            next->predecessors.at[next->predecessors.count++] = (uint32_t)(block - blocks);
+        }
+    }
 }
 
 static bool has_unreached_code(const struct function *function)
@@ -192,6 +210,7 @@ static void finish_search(const struct search *search)
         *high = swap;
     }
     link_blocks(function);
+    list_predecessors(function);
 }
 
 void build_graph(struct function *function)

@@ -1,7 +1,7 @@
 /* Reads an extent of code into nodes, and works out where its branches and calls lead. */
-#include <stdlib.h>
-
+#include "base/bisect.h"
 #include "passes/flow/data.h"
+#include "passes/flow/operand_memo.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
 #include "program/layout.h"
@@ -16,20 +16,21 @@ struct node_reader {
 static void add_node(struct node_reader *reader, const struct item *item, const struct instruction *code,
                      uint32_t offset)
 {
+    static const struct operand no_operands[1];
     struct function *function = reader->function;
     struct node *node = VEC_PUSH(function->arena, &reader->nodes);
-    *node = (struct node){
-        .code = code, .item = item, .offset = offset, .block = NONE, .target = NONE, .slot = NONE};
-    struct operand operands[MAX_OPERANDS];
-    node->operand_count = code ? (uint8_t)isa_operands(&function->target, code, operands) : 0;
-    node->operands = arena_copy(function->arena, operands, node->operand_count * sizeof *operands);
+    *node = (struct node){.code = code,
+                          .item = item,
+                          .operands = no_operands,
+                          .offset = offset,
+                          .block = NONE,
+                          .target = NONE,
+                          .slot = NONE};
     if (!code)
         return;
     node->traits = isa_traits(code);
     node->action = (uint8_t)isa_action(code);
-    EACH_OPERAND (operand, node)
-        node->writes_exec |=
-            operand->writes && (covers(operand, REG_EXEC_LO) || covers(operand, REG_EXEC_HI));
+    recall_operands(function->map->operands, node, function->arena);
 }
 
 /* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
@@ -56,19 +57,12 @@ static uint32_t add_data(struct node_reader *reader, const struct item *item, ui
     return at;
 }
 
-static int compare_offset(const void *key, const void *element)
-{
-    int64_t offset = *(const int64_t *)key, start = ((const struct node *)element)->offset;
-    return (offset > start) - (offset < start);
-}
-
 uint32_t node_at(const struct function *function, int64_t offset)
 {
-    if (!function->nodes)
-        return NONE;
-    const struct node *node = bsearch(&offset, function->nodes, function->node_count - function->copy_count,
-                                      sizeof *node, compare_offset);
-    return node ? node_index(function, node) : NONE;
+    const uint32_t count = function->node_count - function->copy_count;
+    uint32_t at = 0;
+    BISECT(at, count, i, function->nodes[i].offset < offset);
+    return at < count && function->nodes[at].offset == offset ? at : NONE;
 }
 
 static void aim_at_symbol(struct function *function, struct node *node, struct symbol *symbol, int64_t addend)
@@ -91,6 +85,10 @@ static void aim_directly(struct function *function, struct node *node, int64_t d
 
 void read_nodes(struct function *function, const struct extent *extent)
 {
+    struct code_map *map = function->map;
+    if (!map->operands)
+        map->operands = operand_memo_new(map->program, map->arena);
+    operand_memo_restart(map->operands);
     struct node_reader reader = {.function = function};
     VEC_RESERVE(function->arena, &reader.nodes, extent->end_item - extent->first_item);
     uint32_t next = extent->start;
@@ -117,7 +115,7 @@ void read_nodes(struct function *function, const struct extent *extent)
     }
     VEC_EACH (node, &reader.nodes) {
         int64_t distance;
-        if (node->code && isa_branch_distance(node->code, &distance))
+        if (node->traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(node->code, &distance))
             aim_directly(function, node, distance);
     }
     find_computed_targets(function);

@@ -20,11 +20,9 @@ enum stage stage_named(const char *name, size_t length)
 /* Blank lines, comments and the directives that declare a function may stand between it and its comment. */
 static bool is_preamble(struct excerpt line)
 {
-    if (excerpt_take(&line, "//") || excerpt_take(&line, ";") || excerpt_take(&line, "#") ||
-        excerpt_take(&line, "/*") || excerpt_take(&line, "*"))
-        return true;
     if (!excerpt_take(&line, "."))
-        return line.at == line.end;
+        return line.at == line.end || excerpt_take(&line, "//") || excerpt_take(&line, ";") ||
+               excerpt_take(&line, "#") || excerpt_take(&line, "/*") || excerpt_take(&line, "*");
     struct excerpt directive = excerpt_take_name(&line);
     return !excerpt_take(&line, ":") && !excerpt_spells(directive, "size") &&
            !excerpt_take(&directive, "end");

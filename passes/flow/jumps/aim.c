@@ -4,6 +4,7 @@
 
 #include "passes/flow/code_map.h"
 #include "passes/flow/jumps/trace.h"
+#include "passes/flow/scalars/step.h"
 
 enum { COPIES_PER_NODE = 2, FREE_COPIES = 1 << 15 };
 
@@ -149,6 +150,38 @@ static void aim_with_copies(struct aimer *aimer)
     function->node_count = count;
 }
 
+/* A long branch of ours makes its address in straight-line code, so it needs no trace of the function. */
+static void aim_long_branches(struct function *function)
+{
+    struct scalar_machine machine = {0};
+    bool is_open = false;
+    for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        is_open |= node->action == DOES_GET_PC && node->item->reason;
+        if (!is_open)
+            continue;
+        if (!machine.function)
+            machine = machine_new(function, VALUES_PLAIN);
+        machine_step(&machine, node, false);
+        if (node->traits & TRAIT_INDIRECT) {
+            const struct scalar address = machine_read(&machine, node, node_operand(node, WORD_SSRC0));
+            node->callee = label_at(function, &address);
+            node->target = node_at_address(function, &address);
+            is_open = false;
+        }
+    }
+}
+
+/* Whether each jump through a register takes the return address that it was given. */
+static bool only_returns(const struct function *function)
+{
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if ((node->traits & TRAIT_INDIRECT && !node_reads(node, REG_RETURN_ADDRESS)) ||
+            node_writes(node, REG_RETURN_ADDRESS))
+            return false;
+    }
+    return true;
+}
+
 static bool may_jump_inside(const struct function *function)
 {
     bool jumps = false, takes_address = false;
@@ -156,10 +189,9 @@ static bool may_jump_inside(const struct function *function)
         if (node->traits & TRAIT_CALL && node->target != NONE && function->local_calls != CALLS_RETURN)
             return true;
         jumps |= (node->traits & TRAIT_INDIRECT) != 0;
-        takes_address |=
-            node->action == DOES_GET_PC || (node->code && node->code->pending == PENDING_LITERAL);
+        takes_address |= node->code && makes_address(node->code) && !node->item->reason;
     }
-    return jumps && takes_address;
+    return jumps && takes_address && !only_returns(function);
 }
 
 static bool has_lost_jump(const struct function *function, const struct trace *trace)
@@ -221,8 +253,11 @@ static void aim_merged(struct aimer *aimer)
 
 void find_computed_targets(struct function *function)
 {
-    if (!may_jump_inside(function))
+    if (!may_jump_inside(function)) {
+        if (function->program->reasons.count)
+            aim_long_branches(function);
         return;
+    }
     struct arena *arena = arena_child(function->arena);
     struct aimer aimer = {function, arena, .node_of.arena = arena};
     if (!(function->local_calls != CALLS_RETURN && run_trace(&aimer, CONTEXTS_BY_CALL)) &&

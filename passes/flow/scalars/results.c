@@ -19,6 +19,7 @@ struct sgpr_uses {
 struct call_results {
     struct call_graph *graph;
     struct sgpr_uses *uses; /* by routine */
+    bool *is_read;          /* likewise; so is all that it leads to */
     struct register_set callee_saved, unsaved;
 };
 
@@ -68,6 +69,41 @@ static bool pass_up(void *context, const struct call *call)
     return grew;
 }
 
+static bool is_named_by_address(const struct routine *routine)
+{
+    VEC_EACH (call, &routine->callers) {
+        if (call->item && (call->item->kind != ITEM_INSTRUCTION || call->returns ||
+                           (call->item->expr && call->item->instruction.pending != PENDING_BRANCH)))
+            return true;
+    }
+    return false;
+}
+
+/* Most code is nobody's callee, so at first only what is named, with all that it leads to, is decoded. */
+static void read_callees(struct call_results *results, bool reads_all)
+{
+    const struct call_graph *graph = results->graph;
+    VEC(uint32_t) waiting = {0};
+    for (uint32_t index = 0; index < graph->routines.count; index++) {
+        if (reads_all || is_named_by_address(&graph->routines.at[index]))
+            *VEC_PUSH(graph->arena, &waiting) = index;
+    }
+    while (waiting.count) {
+        const uint32_t index = waiting.at[--waiting.count];
+        const struct routine *routine = &graph->routines.at[index];
+        if (results->is_read[index])
+            continue;
+        results->is_read[index] = true;
+        if (routine->calls_undefined)
+            registers_join(&results->uses[index].written, &results->unsaved);
+        if (routine->section)
+            add_routine(&results->uses[index], routine);
+        VEC_EACH (call, &routine->calls)
+            *VEC_PUSH(graph->arena, &waiting) = call->callee;
+    }
+    call_graph_settle(graph, pass_up, results->uses);
+}
+
 static struct call_results *find_results(struct program *program, struct arena *arena)
 {
     struct call_results *results = ARENA_NEW(arena, struct call_results);
@@ -76,14 +112,8 @@ static struct call_results *find_results(struct program *program, struct arena *
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
         registers_put(may_be_callee_saved(&program->target, reg) ? &results->callee_saved : &results->unsaved,
                       reg, true);
-    for (uint32_t index = 0; index < graph->routines.count; index++) {
-        const struct routine *routine = &graph->routines.at[index];
-        if (routine->calls_undefined)
-            results->uses[index].written = results->unsaved;
-        if (routine->section)
-            add_routine(&results->uses[index], routine);
-    }
-    call_graph_settle(graph, pass_up, results->uses);
+    results->is_read = ARENA_ARRAY(arena, bool, graph->routines.count);
+    read_callees(results, false);
     return results;
 }
 
@@ -92,7 +122,7 @@ void add_call_results(const struct function *function, const struct scalar *call
     struct code_map *map = function->map;
     if (!map->results)
         map->results = find_results(map->program, map->arena);
-    const struct call_results *results = map->results;
+    struct call_results *results = map->results;
     int64_t offset;
     const struct section *section = scalar_place(function, callee, &offset);
     const bool is_at_hand = section && !(callee->symbol && callee->symbol->binding == STB_WEAK);
@@ -101,6 +131,8 @@ void add_call_results(const struct function *function, const struct scalar *call
         registers_join(set, &results->unsaved);
         return;
     }
+    if (!results->is_read[index])
+        read_callees(results, true);
     const struct sgpr_uses *uses = &results->uses[index];
     for (unsigned i = 0; i < COUNT_OF(set->words); i++)
         set->words[i] |= uses->written.words[i] &
