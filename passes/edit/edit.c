@@ -34,27 +34,40 @@ static int compare_edits(const void *left, const void *right)
     return a->order < b->order ? -1 : 1;
 }
 
-/* Returns the first edit of another section. */
+static bool are_in_order(const struct edits *edits)
+{
+    for (uint32_t i = 1; i < edits->all.count; i++) {
+        if (compare_edits(&edits->all.at[i - 1], &edits->all.at[i]) > 0)
+            return false;
+    }
+    return true;
+}
+
+/* The items from the first edit on move up to make room, and come back down among the new ones. Returns the
+ * first edit of another section. */
 static const struct edit *edit_section(struct arena *arena, const struct edit *edit, const struct edit *end)
 {
     struct section *section = edit->section;
-    struct item *old = section->items.at;
-    uint32_t count = section->items.count;
-    section->items.at = NULL;
-    section->items.count = section->items.capacity = 0;
-    for (uint32_t index = 0; index < count; index++) {
+    const uint32_t count = section->items.count, first = edit->index;
+    uint32_t room = 0;
+    for (const struct edit *each = edit; each < end && each->section == section; each++)
+        room += each->adds;
+    VEC_RESERVE(arena, &section->items, (size_t)count + room);
+    struct item *out = section->items.at + first, *old = section->items.at + room;
+    memmove(old + first, out, (count - first) * sizeof *out);
+    for (uint32_t index = first; index < count; index++) {
         bool is_done = false;
         for (; edit < end && edit->section == section && edit->index == index; edit++) {
             if (edit->place == EDIT_AFTER && !is_done)
-                *VEC_PUSH(arena, &section->items) = old[index];
+                *out++ = old[index];
             is_done |= edit->place != EDIT_BEFORE;
             if (edit->adds)
-                *VEC_PUSH(arena, &section->items) = edit->item;
+                *out++ = edit->item;
         }
         if (!is_done)
-            *VEC_PUSH(arena, &section->items) = old[index];
+            *out++ = old[index];
     }
-    arena_release(arena, old);
+    section->items.count = (uint32_t)(out - section->items.at);
     return edit;
 }
 
@@ -63,7 +76,8 @@ bool edits_apply(struct edits *edits)
     struct arena *arena = &edits->program->job->arena;
     if (!edits->all.count)
         return true;
-    qsort(edits->all.at, edits->all.count, sizeof *edits->all.at, compare_edits);
+    if (!are_in_order(edits))
+        qsort(edits->all.at, edits->all.count, sizeof *edits->all.at, compare_edits);
     for (const struct edit *edit = edits->all.at, *end = edit + edits->all.count; edit < end;)
         edit = edit_section(arena, edit, end);
     arena_release(arena, edits->all.at);

@@ -1,20 +1,24 @@
 /* The order of the repairs. */
 #include "passes/edit/repair.h"
 
-#include "program/layout.h"
-
 bool has_code_inserted_among(const struct editable *editable, enum action action)
 {
-    const struct section *section = editable->begin->section;
     bool has_inserted = false, has_action = false;
-    for (const struct item *item = first_item_from(section, editable->begin->value);
-         item->kind != ITEM_LABEL || item->label != editable->end; item++) {
+    EACH_ITEM_OF (item, editable) {
         if (item->kind != ITEM_INSTRUCTION)
             continue;
         has_inserted |= item->reason != 0;
         has_action |= isa_action(&item->instruction) == action;
+        if (has_inserted && has_action)
+            return true;
     }
-    return has_inserted && has_action;
+    return false;
+}
+
+bool has_new_code(struct program *program, const struct editable *editable)
+{
+    (void)program;
+    return editable->has_new_code;
 }
 
 /* A long branch has hazards of its own, and their cures lengthen other branches. */

@@ -23,6 +23,7 @@ uint32_t *sequence_heads(const struct function *function);
 
 /* Whether it holds both inserted code and an instruction that does `action`. It needs no graph to tell. */
 bool has_code_inserted_among(const struct editable *editable, enum action action);
+editable_filter has_new_code;
 
 static inline bool is_inserted(const struct node *node)
 {

@@ -37,36 +37,38 @@ struct lengthener {
     const struct node *node; /* the branch at hand */
 };
 
+/* False unless it is a branch that can be made long, to a place in the function. */
+static bool measure_branch(struct program *program, const struct editable *editable, const struct item *item,
+                           int64_t *distance)
+{
+    const struct instruction *code = &item->instruction;
+    if (item->kind != ITEM_INSTRUCTION || code->pending != PENDING_BRANCH ||
+        (isa_traits(code) & (TRAIT_CONDITIONAL | TRAIT_CALL) && isa_opposite_branch(code) == OP_NONE))
+        return false;
+    const struct value value = expr_evaluate(program, item->expr);
+    int64_t target;
+    if (!value_offset_in(&value, editable->begin->section, &target))
+        return false;
+    *distance = target - item->offset - code->size;
+    return target >= editable->begin->value && target <= editable->end->value;
+}
+
 static void find_branches(struct lengthener *lengthener)
 {
     const struct function *function = lengthener->function;
+    const int64_t end = lengthener->editable->end->value;
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        if (node->item->kind != ITEM_INSTRUCTION || node->code->pending != PENDING_BRANCH)
-            continue;
-        const bool is_plain = !(node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL));
-        struct value value = expr_evaluate(function->program, node->item->expr);
-        int64_t target;
-        if ((is_plain || isa_opposite_branch(node->code) != OP_NONE) &&
-            value_offset_in(&value, function->section, &target) &&
-            (node->target != NONE || target == lengthener->editable->end->value))
-            *VEC_PUSH(function->arena, &lengthener->branches) =
-                (struct branch){node, target - node->offset - node->code->size, true};
+        int64_t distance;
+        if (node->traits & TRAIT_BRANCH &&
+            measure_branch(function->program, lengthener->editable, node->item, &distance) &&
+            (node->target != NONE || node->offset + node->code->size + distance == end))
+            *VEC_PUSH(function->arena, &lengthener->branches) = (struct branch){node, distance, true};
     }
 }
 
-static bool reaches(const struct branch *branch, int64_t growth)
+static bool reaches(struct instruction branch, int64_t distance, int64_t growth)
 {
-    struct instruction trial = *branch->node->code;
-    return isa_set_branch(&trial, branch->distance + (branch->distance < 0 ? -growth : growth));
-}
-
-static bool all_reach(const struct lengthener *lengthener)
-{
-    VEC_EACH (branch, &lengthener->branches) {
-        if (!reaches(branch, 0))
-            return false;
-    }
-    return true;
+    return isa_set_branch(&branch, distance + (distance < 0 ? -growth : growth));
 }
 
 /* A branch can stay short if it reaches even when all that are still taken for long have grown. */
@@ -83,7 +85,7 @@ static void spare_short_branches(struct lengthener *lengthener, uint32_t *long_b
         uint32_t target = branch->node->target == NONE ? function->node_count : branch->node->target;
         int64_t crossed =
             target > at ? long_before[target] - long_before[at + 1] : long_before[at] - long_before[target];
-        branch->is_long = !reaches(branch, crossed * MAX_GROWTH);
+        branch->is_long = !reaches(*branch->node->code, branch->distance, crossed * MAX_GROWTH);
     }
 }
 
@@ -201,8 +203,6 @@ static void repair_function(struct function *function, struct editable *editable
 {
     struct lengthener lengthener = {.function = function, .editable = editable, .repair = context};
     find_branches(&lengthener);
-    if (all_reach(&lengthener))
-        return;
     editable->has_new_code = true;
     uint32_t *long_before = ARENA_ARRAY(function->arena, uint32_t, function->node_count + 1);
     for (unsigned round = 0; round < REFINEMENTS; round++)
@@ -216,15 +216,22 @@ static void repair_function(struct function *function, struct editable *editable
     }
 }
 
-static bool is_large(const struct editable *editable)
+static bool has_far_branch(struct program *program, const struct editable *editable)
 {
-    return editable->end->value - editable->begin->value > SHORTEST_REACH;
+    if (editable->end->value - editable->begin->value <= SHORTEST_REACH)
+        return false;
+    EACH_ITEM_OF (item, editable) {
+        int64_t distance;
+        if (measure_branch(program, editable, item, &distance) && !reaches(item->instruction, distance, 0))
+            return true;
+    }
+    return false;
 }
 
 bool repair_branches(struct program *program, bool *changed)
 {
     struct repair repair = {.edits = {.program = program}};
-    visit_editable(program, is_large, repair_function, &repair);
+    visit_editable(program, has_far_branch, repair_function, &repair);
     *changed = repair.edits.all.count;
     return !repair.failed && edits_apply(&repair.edits);
 }

@@ -106,8 +106,9 @@ static void repair_function(struct function *function, struct editable *editable
     }
 }
 
-static bool may_be_disturbed(const struct editable *editable)
+static bool may_be_disturbed(struct program *program, const struct editable *editable)
 {
+    (void)program;
     return has_code_inserted_among(editable, DOES_DELAY_ALU);
 }
 

@@ -81,11 +81,6 @@ static void cure_function(struct function *function, struct editable *editable, 
     }
 }
 
-static bool has_new_code(const struct editable *editable)
-{
-    return editable->has_new_code;
-}
-
 bool repair_hazards(struct program *program)
 {
     const struct diags *diags = &program->job->diags;

@@ -70,11 +70,6 @@ static void repair_function(struct function *function, struct editable *editable
     }
 }
 
-static bool has_new_code(const struct editable *editable)
-{
-    return editable->has_new_code;
-}
-
 bool repair_waits(struct program *program)
 {
     struct inserter inserter = {{.program = program}, .reason_indices.arena = &program->job->arena};

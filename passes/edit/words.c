@@ -83,10 +83,20 @@ static void decode_function(struct function *function, struct editable *editable
     }
 }
 
+static bool has_data(struct program *program, const struct editable *editable)
+{
+    (void)program;
+    EACH_ITEM_OF (item, editable) {
+        if (item->kind != ITEM_INSTRUCTION && item->kind != ITEM_LABEL)
+            return true;
+    }
+    return false;
+}
+
 bool decode_words(struct program *program)
 {
     struct edits edits = {.program = program};
     const uint32_t errors = program->job->diags.errors;
-    read_editable(program, decode_function, &edits);
+    read_editable(program, has_data, decode_function, &edits);
     return program->job->diags.errors == errors && edits_apply(&edits);
 }

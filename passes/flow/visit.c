@@ -23,7 +23,7 @@ static struct symbol *name_of(const struct section *section, uint32_t begin)
 }
 
 struct visitor {
-    bool (*is_wanted)(const struct editable *editable); /* NULL for all */
+    editable_filter *is_wanted;
     bool needs_graph;
     editable_visitor *visit;
     managed_visitor *visit_managed; /* in its place */
@@ -68,7 +68,7 @@ static void visit_all(struct program *program, const struct visitor *visitor)
     struct code_map map = {.program = program, .arena = arena_child(&program->job->arena)};
     struct arena *arena = arena_child(map.arena);
     VEC_EACH (editable, &program->editable) {
-        if (visitor->is_wanted && !visitor->is_wanted(editable))
+        if (!visitor->is_wanted(program, editable))
             continue;
         visit_one((struct function){.program = program,
                                     .arena = arena,
@@ -81,13 +81,14 @@ static void visit_all(struct program *program, const struct visitor *visitor)
     arena_reset(map.arena);
 }
 
-static bool is_managed(const struct editable *editable)
+static bool is_managed(struct program *program, const struct editable *editable)
 {
+    (void)program;
     return editable->managed;
 }
 
-void visit_editable(struct program *program, bool (*is_wanted)(const struct editable *editable),
-                    editable_visitor *visit, void *context)
+void visit_editable(struct program *program, editable_filter *is_wanted, editable_visitor *visit,
+                    void *context)
 {
     visit_all(program, &(struct visitor){is_wanted, true, visit, NULL, context});
 }
@@ -97,9 +98,10 @@ void visit_managed(struct program *program, managed_visitor *visit, void *contex
     visit_all(program, &(struct visitor){is_managed, true, NULL, visit, context});
 }
 
-void read_editable(struct program *program, editable_visitor *visit, void *context)
+void read_editable(struct program *program, editable_filter *is_wanted, editable_visitor *visit,
+                   void *context)
 {
-    visit_all(program, &(struct visitor){NULL, false, visit, NULL, context});
+    visit_all(program, &(struct visitor){is_wanted, false, visit, NULL, context});
 }
 
 void read_managed(struct program *program, managed_visitor *visit, void *context)

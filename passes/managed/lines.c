@@ -1,9 +1,15 @@
 /* The small pieces from which the passes put their lines together. */
 #include "passes/managed/plan.h"
 
+/* Most lists stay at a line or two, and a vector's first block would be most of a plan's memory. */
 void add_line(struct plan *plan, lines *list, struct line line)
 {
-    *VEC_PUSH(plan->function->arena, list) = line;
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->count + 1;
+        struct line *room = arena_alloc(plan->function->arena, list->capacity * sizeof line);
+        list->at = list->count ? memcpy(room, list->at, list->count * sizeof line) : room;
+    }
+    list->at[list->count++] = line;
 }
 
 static uint8_t mask_dwords(const struct plan *plan)

@@ -11,12 +11,12 @@ enum term_kind { TERM_NONE, TERM_REGISTER, TERM_CONSTANT, TERM_TEMPORARY, TERM_L
 
 struct term {
     enum term_kind kind;
+    uint32_t temporary;
     union {
         struct reg reg; /* of a temporary, the dwords that are meant, counted from 0 */
         int64_t constant;
         struct symbol *label;
     };
-    uint32_t temporary;
 };
 
 enum { MAX_TERMS = 4 };

@@ -262,12 +262,11 @@ struct allocators {
     VEC(struct allocator) placed;
 };
 
-static void place_names(struct function *function, struct managed *managed, void *context)
+static void place_names(struct function *function, struct editable *editable, void *context)
 {
     struct allocators *all = context;
+    struct managed *managed = editable->managed;
     struct job *job = function->program->job;
-    if (!managed->wwm_names.count)
-        return;
     struct allocator *allocator =
         &(struct allocator){.program = function->program,
                             .managed = managed,
@@ -300,6 +299,12 @@ static void encode_deferred(const struct allocator *allocator)
     }
 }
 
+static bool declares_names(struct program *program, const struct editable *editable)
+{
+    (void)program;
+    return editable->managed && editable->managed->wwm_names.count;
+}
+
 bool assign_wwm_vgprs(struct program *program)
 {
     uint32_t errors = program->job->diags.errors;
@@ -309,7 +314,7 @@ bool assign_wwm_vgprs(struct program *program)
         has_names |= (*managed)->wwm_names.count > 0;
     /* Statements change size when they are encoded, so all the code is read first. */
     if (has_names && program_layout(program))
-        read_managed(program, place_names, &all);
+        read_editable(program, declares_names, place_names, &all);
     VEC_EACH (allocator, &all.placed)
         encode_deferred(allocator);
     arena_reset(all.arena);
