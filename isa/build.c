@@ -12,6 +12,7 @@ bool isa_build(const struct target *target, enum opcode opcode, const struct arg
         if (form->opcode == opcode && target_in(target, form->instruction_sets) &&
             encode_form(&encoder, isa_candidates[i].form)) {
             *out = encoder.out;
+            out->footprint = footprint_of(arguments, count);
             return true;
         }
     }

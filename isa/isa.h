@@ -20,7 +20,7 @@ struct instruction {
     uint8_t address_dwords;     /* of an image instruction as written, where the bits do not tell; else 0 */
     uint8_t pending : 2;        /* enum pending: the field that waits for an expression's value */
     bool is_suspect : 1;        /* it was decoded, and assembling its text may draw a message */
-    struct footprint footprint; /* empty unless isa_assemble or isa_decode made it */
+    struct footprint footprint; /* may be empty if it was DECODED_LOOSELY */
 };
 
 enum pending {

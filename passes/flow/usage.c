@@ -59,11 +59,11 @@ bool usage_join(struct usage *usage, const struct usage *more)
     return grew;
 }
 
-/* Inserted instructions have no footprint yet. */
+/* A vector instruction that was decoded loosely may have none yet. */
 static struct footprint find_footprint(const struct target *target, const struct instruction *code)
 {
     struct footprint footprint = code->footprint;
-    if (footprint.sgprs || footprint.vgprs || footprint.agprs)
+    if (footprint.sgprs || footprint.vgprs || footprint.agprs || !(isa_traits(code) & TRAIT_VALU))
         return footprint;
     struct operand operands[MAX_OPERANDS];
     for (unsigned i = isa_operands(target, code, operands); i--;) {

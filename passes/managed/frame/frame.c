@@ -6,11 +6,14 @@
  * Limits:  every way out of the function must be known. */
 #include "passes/managed/frame/frame.h"
 
-static bool takes_from_caller(const struct function *function, const struct managed *managed)
+static bool takes_from_caller(struct program *program, const struct editable *editable)
 {
+    const struct managed *managed = editable->managed;
+    if (!managed || managed->stage != STAGE_FUNC)
+        return false;
     VEC_EACH (range, &managed->wwm_vgprs) {
         for (unsigned reg = range->first; reg < range->first + range->count; reg++) {
-            if (is_callee_saved(&function->target, reg))
+            if (is_callee_saved(&program->target, reg))
                 return true;
         }
     }
@@ -146,11 +149,9 @@ static void list_saved_vgprs(struct frame *frame)
     }
 }
 
-static void add_frame(struct function *function, struct managed *managed, void *edits)
+static void add_frame(struct function *function, struct editable *editable, void *edits)
 {
-    if (managed->stage != STAGE_FUNC || !takes_from_caller(function, managed))
-        return;
-    struct frame frame = {.function = function, .managed = managed, .edits = edits};
+    struct frame frame = {.function = function, .managed = editable->managed, .edits = edits};
     struct register_set used = {0};
     survey(&frame, &used);
     if (!find_exits(&frame) || !pick_carriers(&frame, &used) || !pick_transit(&frame))
@@ -164,6 +165,6 @@ bool save_callers_state(struct program *program)
 {
     struct edits edits = {.program = program};
     uint32_t errors = program->job->diags.errors;
-    visit_managed(program, add_frame, &edits);
+    visit_editable(program, takes_from_caller, add_frame, &edits);
     return program->job->diags.errors == errors && edits_apply(&edits);
 }
