@@ -2,12 +2,20 @@
 
 #include <string.h>
 
-static bool unite(unsigned char *restrict into, const unsigned char *restrict from, size_t size)
+static bool unite(uint8_t *into, const uint8_t *from, size_t size)
 {
-    unsigned char added = 0;
-    for (size_t i = 0; i < size; i++) {
-        added |= from[i] & ~into[i];
-        into[i] |= from[i];
+    uint64_t added = 0, old, more;
+    size_t at = 0;
+    for (; at + sizeof old <= size; at += sizeof old) {
+        memcpy(&old, into + at, sizeof old);
+        memcpy(&more, from + at, sizeof more);
+        added |= more & ~old;
+        old |= more;
+        memcpy(into + at, &old, sizeof old);
+    }
+    for (; at < size; at++) {
+        added |= from[at] & ~into[at];
+        into[at] |= from[at];
     }
     return added;
 }
