@@ -8,7 +8,7 @@ bool has_code_inserted_among(const struct editable *editable, enum action action
         if (item->kind != ITEM_INSTRUCTION)
             continue;
         has_inserted |= item->reason != 0;
-        has_action |= isa_action(&item->instruction) == action;
+        has_action |= !item->reason && isa_action(&item->instruction) == action;
         if (has_inserted && has_action)
             return true;
     }

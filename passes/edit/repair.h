@@ -21,7 +21,7 @@ bool repair_sequences(struct program *program);
 /* For each node, the `s_clause` or `s_getpc_b64` whose sequence it is part of, or else the node itself. */
 uint32_t *sequence_heads(const struct function *function);
 
-/* Whether it holds both inserted code and an instruction that does `action`. It needs no graph to tell. */
+/* Whether it holds both inserted code and one of the source's instructions that does `action`. */
 bool has_code_inserted_among(const struct editable *editable, enum action action);
 editable_filter has_new_code;
 
