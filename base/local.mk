@@ -9,6 +9,7 @@ core_sources += base/line_markers.c base/line_markers.h
 core_sources += base/little_endian.h
 core_sources += base/names.c base/names.h
 core_sources += base/number_map.c base/number_map.h
+core_sources += base/prefix.h
 core_sources += base/render.c base/render.h
 core_sources += base/round.h
 core_sources += base/source.c base/source.h

@@ -1,5 +1,7 @@
 #include "elf/compression.h"
 
+#include "base/prefix.h"
+
 #include <inttypes.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -127,8 +129,7 @@ void image_compress_debug_sections(struct elf_file *file, enum compression compr
     VEC_EACH (each, &file->sections) {
         struct file_section *section = *each;
         if (compression != COMPRESSION_NONE && section->data &&
-            !(section->header.sh_flags & (SHF_ALLOC | SHF_COMPRESSED)) &&
-            strncmp(section->name, prefix, strlen(prefix)) == 0)
+            !(section->header.sh_flags & (SHF_ALLOC | SHF_COMPRESSED)) && starts_with(section->name, prefix))
             compress_section(&file->job->arena, section, compression);
     }
 }

@@ -54,7 +54,8 @@ bool elf_file_write(struct elf_file *file, struct buffer *out);
 /* Reads a file of any type, but not its segments. Each section's name and data are then safe to use. */
 bool elf_file_read(struct job *job, const char *path, const void *data, size_t size, struct elf_file *file);
 /* Reports a fault of the file, and returns false. */
-bool elf_file_corrupt(const struct elf_file *file, const char *format, ...) PRINTF_LIKE(2);
+bool report_corrupt(struct job *job, const char *path, const char *format, ...) PRINTF_LIKE(3);
+#define elf_file_corrupt(file, ...) report_corrupt((file)->job, (file)->path, __VA_ARGS__)
 /* NULL unless `index` is that of a section of this type. */
 const struct file_section *elf_file_section_of_type(const struct elf_file *file, uint64_t index,
                                                     uint32_t type);

@@ -9,13 +9,13 @@ bool elf_is_object(const void *data, size_t size)
     return size >= SELFMAG && memcmp(data, ELFMAG, SELFMAG) == 0;
 }
 
-bool elf_file_corrupt(const struct elf_file *file, const char *format, ...)
+bool report_corrupt(struct job *job, const char *path, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *problem = arena_vformat(&file->job->arena, format, arguments);
+    const char *problem = arena_vformat(&job->arena, format, arguments);
     va_end(arguments);
-    return diag_error(&file->job->diags, NO_LOCATION, "'%s' is corrupt: %s", file->path, problem);
+    return diag_error(&job->diags, NO_LOCATION, "'%s' is corrupt: %s", path, problem);
 }
 
 const struct file_section *elf_file_section_of_type(const struct elf_file *file, uint64_t index,

@@ -16,16 +16,17 @@ static bool may_be_callee(struct program *program, const struct symbol *symbol)
            (symbol->type == STT_FUNC || symbol->binding != STB_LOCAL) && !descriptor_for(program, symbol);
 }
 
-/* Inputs that do not go together are left for the linker to refuse. */
-static bool has_callees(struct program *const *inputs, size_t count)
+/* A source was checked by itself. Inputs that do not go together are left for the linker to refuse. */
+static bool needs_look(struct program *const *inputs, const struct file_contents *files, size_t count)
 {
     bool found = false;
     for (size_t i = 0; i < count; i++) {
         if (inputs[i]->linked || inputs[i]->target.processor != inputs[0]->target.processor)
             return false;
+        found = found || elf_is_object(files[i].data, files[i].size) ||
+                (count > 1 && has_managed_code(inputs[i]));
         VEC_EACH (symbol, &inputs[i]->symbols)
-            found = found || may_be_callee(inputs[i], *symbol);
-        found = found || has_managed_code(inputs[i]);
+            found = found || (count > 1 && may_be_callee(inputs[i], *symbol));
     }
     return found;
 }
@@ -55,7 +56,7 @@ static bool raise_note(void *context, const struct metadata_node *root)
 void cover_callees(struct job *job, struct program *const *inputs, const struct file_contents *files,
                    size_t count, bool for_lint)
 {
-    if (!count || (count == 1 && !elf_is_object(files->data, files->size)) || !has_callees(inputs, count))
+    if (!needs_look(inputs, files, count))
         return;
     struct program **programs = ARENA_ARRAY(&job->arena, struct program *, count);
     for (size_t i = 0; i < count; i++) {
@@ -68,7 +69,7 @@ void cover_callees(struct job *job, struct program *const *inputs, const struct 
     for (size_t i = 0; raiser && i < count; i++)
         notes_edit_metadata(inputs[i], raise_note, &(struct described_input){raiser, programs[i]});
     if (!job->diags.errors)
-        check_linked_callees(programs, count, arena);
+        check_linked_code(inputs, programs, count, arena);
     arena_reset(arena);
     const struct register_set *held = for_lint ? find_held_at_calls(programs, count) : NULL;
     for (size_t i = 0; i < count; i++)

@@ -17,15 +17,6 @@ bool is_bundle(struct span bytes)
            !bytes.data[high_byte];
 }
 
-bool search_corrupt(const struct search *search, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *problem = arena_vformat(&search->job->arena, format, arguments);
-    va_end(arguments);
-    return diag_error(&search->job->diags, NO_LOCATION, "'%s' is corrupt: %s", search->path, problem);
-}
-
 static bool is_id(const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {

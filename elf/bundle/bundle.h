@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "elf/bundle/container.h"
+#include "elf/file.h"
 #include "elf/object.h"
 
 #define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
@@ -70,8 +71,7 @@ bool host_elf_search(struct search *search, struct span file);
 bool is_windows_program(struct span file);
 bool windows_program_search(struct search *search, struct span file);
 
-/* Reports a fault of the file, and returns false. */
-bool search_corrupt(const struct search *search, const char *format, ...) PRINTF_LIKE(2);
+#define search_corrupt(search, ...) report_corrupt((search)->job, (search)->path, __VA_ARGS__)
 
 /* NULL unless the bytes start with the ELF header of a processor that gfxas knows. */
 const char *code_object_processor(struct span bytes);

@@ -1,6 +1,7 @@
 /* The sections in which a host's ELF file keeps code for GPUs. */
 #include <gelf.h>
 
+#include "base/prefix.h"
 #include "elf/bundle/bundle.h"
 #include "elf/file.h"
 
@@ -8,11 +9,6 @@ struct host_section {
     const char *name;
     struct span contents;
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool holds_bundles(const char *name)
 {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/prefix.h"
 #include "elf/link/link.h"
 
 typedef VEC(struct description) description_list;
@@ -64,7 +65,7 @@ static struct metadata_node join_kernels(struct link *link, const struct descrip
 static const struct name *format_id(struct names *ids, const char *format)
 {
     static const char hashed[] = "0:0:";
-    if (strncmp(format, hashed, strlen(hashed)) != 0)
+    if (!starts_with(format, hashed))
         return names_intern(ids, format, strcspn(format, ":"));
     return names_intern(ids, format + strlen(hashed), strcspn(format + strlen(hashed), ","));
 }

@@ -189,12 +189,7 @@ static void scan_relative(struct link *link, const struct use *use)
 
 static void scan_got(struct link *link, const struct use *use)
 {
-    enum { USUAL_ADDEND = 4 };
     struct link_symbol *target = use->target;
-    if (target->symbol.type == STT_SECTION && !use->kind->high_half && use->relocation->addend > USUAL_ADDEND)
-        diag_harm(&link->job->diags, WARNING_GOT_OF_LOCAL, place_of(link, use),
-                  "a local label has no GOT slot, so this reads past the slot of '%s'; write @rel32 instead",
-                  link_symbol_name(target));
     if (target->has_got_slot)
         return;
     target->has_got_slot = true;

@@ -4,8 +4,8 @@
 
 #include "isa/diagnose/suspect.h"
 
-check_function check_separate_result, check_separate_addend, check_wide_result, check_short_shift,
-    check_clause_length, check_unswapped_halves, check_packed_literal, check_mixed_literal,
+check_function check_separate_result, check_separate_addend, check_early_low_half, check_wide_result,
+    check_short_shift, check_clause_length, check_unswapped_halves, check_packed_literal, check_mixed_literal,
     check_dword_offset, check_unused_offset, check_independent_halves, check_pseudo_scalar,
     check_ignored_counts;
 
@@ -37,6 +37,19 @@ bool check_separate_result(struct encoder *encoder)
 bool check_separate_addend(struct encoder *encoder)
 {
     warn_of_overlap(encoder, find_placed(encoder, WORD_SRC2), false);
+    return true;
+}
+
+/* Only the result's low half is written early: AMD's own kernels put a factor in the high one. An addend
+ * whose high half lies there spoils only the result's high half, so passes/checks looks for a use of that. */
+bool check_early_low_half(struct encoder *encoder)
+{
+    const unsigned low = encoder->placed[0].reg.first;
+    for (const struct placed *source = encoder->placed + 1; source < encoder->placed + encoder->placed_count;
+         source++) {
+        if (source->kind == PLACED_REGISTER && source->reg.first == low + (source->slot->word == WORD_SRC2))
+            warn_of_overlap(encoder, source, true);
+    }
     return true;
 }
 

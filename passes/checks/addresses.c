@@ -4,6 +4,7 @@
  * make up the difference: 4 for the low half and 12 for the high, in the usual three instructions. */
 #include "passes/checks/checked.h"
 #include "program/evaluate.h"
+#include "program/fixup.h"
 #include "program/pc_sequence.h"
 
 struct half {
@@ -98,11 +99,28 @@ static void check_bare_name(struct program *program, const struct item *item)
             use.value.plus->name->text);
 }
 
+/* An object names a local label by its section, so the label's offset is added to the address of the slot. */
+static void check_got_slot(struct program *program, const struct item *item)
+{
+    const struct value value = expr_evaluate(program, item->expr);
+    if (!value.plus || value.fault ||
+        (value.specifier != SPECIFIER_GOTPCREL32_LO && value.specifier != SPECIFIER_GOTPCREL))
+        return;
+    struct relocation relocation = {.symbol = value.plus, .addend = value.constant};
+    relocation_choose_target(&relocation);
+    if (relocation.section && value.plus->value)
+        diag_harm(&program->job->diags, WARNING_GOT_OF_LOCAL, item->where,
+                  "a local label has no GOT slot, so this reads past the slot of '%s'; write @rel32 instead",
+                  relocation.section->name->text);
+}
+
 static void check_section(struct program *program, const struct section *section, struct arena *arena)
 {
     struct reader_search search =
         reader_search_start(program, section, section->items.at, section->items.count, arena);
     VEC_EACH (item, &section->items) {
+        if (item->expr)
+            check_got_slot(program, item);
         if (!is_get_pc(item))
             continue;
         const struct pc_sequence sequence = find_pc_sequence(&search, item);

@@ -1,6 +1,7 @@
 /* Do a kernel's arguments fit into their segment, and can the kernel get at them? */
 #include <stdlib.h>
 
+#include "base/prefix.h"
 #include "passes/checks/checked.h"
 
 enum { POINTER_SIZE = 8 };
@@ -14,11 +15,6 @@ struct span {
 static const char *kind_of(const struct metadata_node *argument)
 {
     return metadata_text(argument, ".value_kind");
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* The size in which the runtime writes a hidden argument, or 0 if any will do. */

@@ -118,7 +118,7 @@ static bool is_own(const struct checked_kernel *checked, const struct item *item
     return (uintptr_t)item - (uintptr_t)checked->first < (uintptr_t)checked->end - (uintptr_t)checked->first;
 }
 
-/* Its own code was judged when it was assembled, perhaps under other options. */
+/* Its own code was judged when it was assembled. */
 static bool has_callees_usage(const struct checked_kernel *checked)
 {
     const struct usage *usage = &checked->usage;
@@ -131,7 +131,29 @@ static bool has_callees_usage(const struct checked_kernel *checked)
     return checked->callees_stack.item;
 }
 
-void check_linked_callees(struct program *const *programs, size_t count, struct arena *arena)
+static void check_room(const struct checked_kernel *checked)
+{
+    check_registers(checked);
+    check_scratch(checked);
+    check_workgroup_fits(checked);
+}
+
+/* Any assembler may have made an object, so its own faults stop the link. Doubts about it are not the
+ * linker's to raise. */
+static void check_object(struct program *program, const struct checked_kernels *kernels)
+{
+    program->job->diags.shows_only_harm = true;
+    VEC_EACH (checked, &kernels->all) {
+        check_limits(checked);
+        if (!has_callees_usage(checked))
+            check_room(checked);
+    }
+    check_addresses(program);
+    program->job->diags.shows_only_harm = false;
+}
+
+void check_linked_code(struct program *const *inputs, struct program *const *programs, size_t count,
+                       struct arena *arena)
 {
     const struct reach reach = find_reach(programs, count, arena);
     for (size_t i = 0; i < count; i++) {
@@ -139,16 +161,17 @@ void check_linked_callees(struct program *const *programs, size_t count, struct 
         VEC_EACH (checked, &kernels.all) {
             const uint32_t earlier_errors = checked->diags->errors;
             if (linked_symbol(reach.graph, checked->info.kernel->descriptor) !=
-                checked->info.kernel->descriptor)
+                checked->info.kernel->descriptor) {
+                checked->usage = (struct usage){0}; /* another input supplies it */
                 continue;
-            take_known(&reach, checked);
-            if (has_callees_usage(checked)) {
-                check_registers(checked);
-                check_scratch(checked);
-                check_workgroup_fits(checked);
             }
+            take_known(&reach, checked);
+            if (has_callees_usage(checked))
+                check_room(checked);
             if (checked->diags->errors == earlier_errors)
                 check_possible(&reach, checked, checked->usage);
         }
+        if (programs[i] != inputs[i])
+            check_object(programs[i], &kernels);
     }
 }

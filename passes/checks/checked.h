@@ -95,6 +95,9 @@ void check_metadata_agrees(const struct checked_kernel *checked);
 /* names.c */
 void check_names(struct job *job, struct program *const *programs, size_t count, struct arena *arena);
 
+/* overlaps.c */
+void check_overlaps(struct program *program);
+
 /* registers.c */
 void check_registers(const struct checked_kernel *checked);
 void check_wave_size(const struct checked_kernel *checked);

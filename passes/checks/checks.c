@@ -28,6 +28,7 @@ static void check_metadata_block(struct program *program, const struct metadata_
 
 void check_kernels(struct program *program, bool follow_flow)
 {
+    check_overlaps(program);
     if (!program->kernels.count && !program->metadata)
         return;
     struct arena *arena = arena_child(&program->job->arena);

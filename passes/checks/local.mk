@@ -10,6 +10,7 @@ core_sources += passes/checks/limits.c
 core_sources += passes/checks/memory.c
 core_sources += passes/checks/metadata.c
 core_sources += passes/checks/names.c
+core_sources += passes/checks/overlaps.c
 core_sources += passes/checks/registers.c
 core_sources += passes/checks/scratch.c
 core_sources += passes/checks/unset.c

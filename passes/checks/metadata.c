@@ -1,15 +1,17 @@
 /* Does the metadata agree with the target, with itself, and with each kernel's descriptor and code? HIP
  * launches by the metadata, and the hardware by the descriptor. */
+#include "base/prefix.h"
 #include "passes/checks/checked.h"
 
 enum { MAX_RESERVED_SGPRS = 6, LAST_MINOR = 2 };
 
-static bool has_hidden_arguments(const struct metadata_node *root)
+/* Every version has padding and the global offsets, and HIP places them as their entries say. */
+static bool has_versioned_arguments(const struct metadata_node *root)
 {
     METADATA_EACH (entry, metadata_find(root, "amdhsa.kernels")) {
         METADATA_EACH (argument, metadata_find(entry, ".args")) {
-            if (hidden_argument_kind(argument) &&
-                strcmp(metadata_text(argument, ".value_kind"), "hidden_none") != 0)
+            const char *kind = hidden_argument_kind(argument);
+            if (kind && strcmp(kind, "none") != 0 && !starts_with(kind, "global_offset"))
                 return true;
         }
     }
@@ -25,7 +27,7 @@ static void check_version(struct program *program, const struct metadata_node *r
     const uint64_t major = version->items[0].number, minor = version->items[1].number;
     if (major == 1 && minor == wanted)
         return;
-    const bool matters = major != 1 || minor > LAST_MINOR || has_hidden_arguments(root);
+    const bool matters = major != 1 || minor > LAST_MINOR || has_versioned_arguments(root);
     diag_report(&program->job->diags, matters ? LEVEL_DOUBT : LEVEL_UNTIDY, WARNING_METADATA_VERSION,
                 version->where,
                 "amdhsa.version is [%" PRId64 ", %" PRId64 "], but this is code object v%u, whose version "

@@ -1,5 +1,7 @@
 #include "program/kernel/info.h"
 
+#include "base/prefix.h"
+
 int64_t kernel_field(const struct kernel_info *info, enum descriptor_field field)
 {
     int64_t value = 0;
@@ -35,7 +37,7 @@ const char *hidden_argument_kind(const struct metadata_node *argument)
 {
     static const char hidden[] = "hidden_";
     const char *kind = metadata_text(argument, ".value_kind");
-    return strncmp(kind, hidden, strlen(hidden)) == 0 ? kind + strlen(hidden) : NULL;
+    return starts_with(kind, hidden) ? kind + strlen(hidden) : NULL;
 }
 
 struct kernel_info *find_kernel_infos(struct program *program, struct arena *arena)

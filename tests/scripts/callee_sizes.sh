@@ -155,6 +155,17 @@ kernel '.long 0x7eb40300'
 exits 1 "${target[@]}" -c k.s
 contains stderr 'error: v90 is beyond'
 
+# An object's own faults stop the link, but doubts about it are not raised again.
+kernel 'v_mov_b32 v90, v0'
+exits 0 "${target[@]}" -fpermissive -c k.s
+exits 1 k.o -o a.co
+contains stderr 'error: v90 is beyond'
+exits 0 -fpermissive k.o -o a.co
+kernel 'scratch_store_b32 v1, v0, off offset:32'
+exits 0 "${target[@]}" -c k.s
+contains stderr '[kernel-scratch]'
+exits 0 -Werror k.o -o a.co
+
 # What a pointer leads to is not certain.
 kernel call_from_table
 printf '%s\n' .data '.globl table' '.hidden table' 'table: .quad f' >>f.s

@@ -35,9 +35,16 @@ printf 's_branch table\n.rodata\n.p2align 2\ntable: .long 0\n' >data.s
 exits 1 -mcpu=gfx900 -w data.s -o data.hsaco
 contains stderr '[branch-into-data]'
 exits 0 -mcpu=gfx900 -fpermissive data.s -o data.hsaco
-printf 's_mov_b32 s0, x@gotpcrel32@lo+4\n.data\n.quad 0\nx: .quad 0\n' >got.s
-exits 1 -mcpu=gfx900 -w got.s -o got.hsaco
-contains stderr '[got-of-local]'
+# A section has a slot, which serves the label at its start, however far the sum stands from s_getpc_b64.
+for case in 'first 0' 'second 1'; do
+    printf '%s\n' 's_getpc_b64 s[0:1]' 's_nop 0' "s_add_u32 s0, s0, ${case% *}@gotpcrel32@lo+8" \
+        "s_addc_u32 s1, s1, ${case% *}@gotpcrel32@hi+16" .data 'first: .quad 0' 'second: .quad 0' >got.s
+    exits 0 -mcpu=gfx900 -Werror -c got.s
+    for input in got.s got.o; do
+        exits "${case#* }" -mcpu=gfx900 -w $input -o got.hsaco
+        [ "${case#* }" = 0 ] || contains stderr '[got-of-local]'
+    done
+done
 
 printf '.globl twice\ntwice: s_endpgm\n' | tee one.s >two.s
 exits 1 -mcpu=gfx900 one.s two.s -o a.hsaco

@@ -38,5 +38,6 @@ amdhsa.kernels:
 .endm
 metadata 0, global_buffer
 metadata 0, hidden_none
-metadata 0, hidden_global_offset_x // warning: metadata-version
+metadata 0, hidden_global_offset_x
+metadata 0, hidden_heap_v1 // warning: metadata-version
 metadata 3, global_buffer // warning: metadata-version

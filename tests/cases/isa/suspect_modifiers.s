@@ -20,6 +20,8 @@ v_wmma_f32_16x16x16_f16 v[0:7], v[4:11], v[16:23], v[24:31] // warning: may writ
 v_wmma_f32_16x16x16_f16 v[0:7], v[16:23], v[16:23], v[4:11] // warning: exactly the same registers
 v_mqsad_pk_u16_u8 v[0:1], v[2:3], v1, v[4:5]    // warning: undefined-result
 v_mad_u64_u32 v[0:1], null, v2, v3, v[0:1]
+v_mad_u64_u32 v[0:1], null, v1, v3, v[0:1]
+v_mad_u64_u32 v[0:1], null, v4, v3, v[1:2]      // warning: exactly the same registers
 v_mad_u64_u32 v[0:1], null, v0, v3, v[4:5]      // warning: undefined-result
 v_cvt_i32_f32 v0, v1 mul:2                      // warning: only a float result is scaled
 v_cvt_f32_i32 v0, v1 mul:2
