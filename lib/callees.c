@@ -6,6 +6,7 @@
 #include "passes/checks/checks.h"
 #include "passes/edit/sizes.h"
 #include "passes/hazards/callers.h"
+#include "passes/managed/frame/frame.h"
 
 /* Whether it may be called and is no kernel, or stands for something in another input. */
 static bool may_be_callee(struct program *program, const struct symbol *symbol)
@@ -68,6 +69,8 @@ void cover_callees(struct job *job, struct program *const *inputs, const struct 
     struct raiser *raiser = raise_linked_sizes(inputs, programs, count, arena);
     for (size_t i = 0; raiser && i < count; i++)
         notes_edit_metadata(inputs[i], raise_note, &(struct described_input){raiser, programs[i]});
+    if (raiser && !job->diags.errors)
+        check_stack_arguments(programs, count, arena);
     if (!job->diags.errors)
         check_linked_code(inputs, programs, count, arena);
     arena_reset(arena);

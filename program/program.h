@@ -130,6 +130,8 @@ struct item {
     };
 };
 
+enum { SHT_LLVM_DEPENDENT_LIBRARIES = 0x6fff4c04 };
+
 struct section {
     struct name *name;
     uint32_t type;  /* SHT_ */

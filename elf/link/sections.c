@@ -126,6 +126,7 @@ static bool is_wanted(const struct piece *piece)
 {
     const struct section *section = piece->section;
     return !piece->discarded && !(section->flags & SHF_EXCLUDE) &&
+           section->type != SHT_LLVM_DEPENDENT_LIBRARIES &&
            strcmp(section->name->text, ".note.GNU-stack") != 0;
 }
 

@@ -45,7 +45,7 @@ bool demand_join(struct demand *demand, const struct demand *more)
 }
 
 /* Indexing may reach the parts of a name that no instruction spells out. */
-static uint32_t named_vgprs(const struct call_graph *graph, const struct routine *routine)
+uint32_t named_vgprs(const struct call_graph *graph, const struct routine *routine)
 {
     if (!routine->managed)
         return routine_figure(graph, routine, NAMED_VGPRS_SUFFIX);
@@ -124,37 +124,10 @@ struct demand demand_of(const struct demands *demands, uint32_t routine)
     return routine == NONE ? (struct demand){0} : demands->all[routine];
 }
 
-static struct name *joined_name(struct program *program, const char *stem, const char *suffix)
+bool is_entry_point(const struct routine *routine)
 {
-    return names_intern_string(&program->names, arena_format(&program->job->arena, "%s%s", stem, suffix));
-}
-
-/* One without a name gets one, since another input may still reach it through a pointer or a caller. */
-static const char *name_in_object(const struct routine *routine)
-{
-    if (routine->symbol)
-        return routine->symbol->name->text;
-    struct program *program = routine->program;
-    const struct managed *managed = routine->managed;
-    const char *name =
-        arena_format(&program->job->arena, "func.%u.%u", routine->section->index, routine->start);
-    program_assign(program, names_intern_string(&program->names, name),
-                   expr_symbol(program, managed->begin, SPECIFIER_NONE, managed->where), managed->where);
-    return name;
-}
-
-void record_demands(const struct demands *demands)
-{
-    VEC_EACH (routine, &demands->graph->routines) {
-        const struct managed *managed = routine->managed;
-        if (!managed || managed->stage != STAGE_FUNC)
-            continue;
-        struct program *program = routine->program;
-        const char *name = name_in_object(routine);
-        program_assign_constant(program, joined_name(program, name, ADDED_STACK_SUFFIX),
-                                managed->added_stack_bytes, managed->where);
-        if (managed->wwm_vgprs.count)
-            program_assign_constant(program, joined_name(program, name, NAMED_VGPRS_SUFFIX),
-                                    named_vgprs(demands->graph, routine), managed->where);
-    }
+    if (routine->managed)
+        return routine->managed->stage != STAGE_FUNC;
+    return routine->is_kernel ||
+           (routine->symbol && routine->program->target.os != OS_AMDHSA && !routine->callers.count);
 }

@@ -27,8 +27,13 @@ struct demands *find_demands(struct program *const *programs, size_t count, stru
 struct demand demand_of(const struct demands *demands, uint32_t routine);
 /* Returns whether `demand` grew. */
 bool demand_join(struct demand *demand, const struct demand *more);
-/* Defines the constants by which a later link knows what each `func` needs. */
-void record_demands(const struct demands *demands);
+/* Graphics code has no descriptors, so there it is any named code that nothing calls. */
+bool is_entry_point(const struct routine *routine);
+/* One past the last VGPR that gfxas picked for a managed routine. */
+uint32_t named_vgprs(const struct call_graph *graph, const struct routine *routine);
+
+/* demands_record.c: leaves in the program what a later link must know of each `func`. */
+void record_demands(struct program *program, const struct demands *demands);
 
 /* stack_setup.c: each reports why the entry point cannot give managed code its stack, and then returns false.
  */

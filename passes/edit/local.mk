@@ -1,6 +1,7 @@
 core_sources += passes/edit/anchors.c passes/edit/anchors.h
 core_sources += passes/edit/blocks.c passes/edit/blocks.h
 core_sources += passes/edit/demands.c passes/edit/demands.h
+core_sources += passes/edit/demands_record.c
 core_sources += passes/edit/edit.c passes/edit/edit.h
 core_sources += passes/edit/editable.c passes/edit/editable.h
 core_sources += passes/edit/islands.c passes/edit/islands.h

@@ -182,7 +182,7 @@ void raise_sizes(struct program *program)
     for (uint32_t block = 0; block < metadata_block_count(program); block++)
         raise_metadata(&raiser, program, metadata_block(program, block));
     raise_graphics_sizes(program, raiser.demands);
-    record_demands(raiser.demands);
+    record_demands(program, raiser.demands);
     arena_reset(arena);
 }
 

@@ -1,9 +1,12 @@
 /* Raises the sizes in the forms that graphics drivers read: PAL's metadata, in keys, registers or its older
- * list of registers, and the header before each of Mesa's kernels. */
+ * list of registers; and Mesa's `.AMDGPU.config`, and the header before each of its kernels. */
 #include "passes/edit/sizes.h"
 
+#include "base/little_endian.h"
+#include "base/round.h"
 #include "program/kernel/kernel.h"
 #include "program/kernel/legacy_header.h"
+#include "program/layout.h"
 
 /* Each stage has a register PGM_RSRC1, with the counts, and then PGM_RSRC2. */
 enum {
@@ -263,6 +266,85 @@ static void raise_header(struct program *program, struct demands *demands, struc
     kernel_code_change(program, header, size, kernel_code_value(program, header, size) + sizes.stack_bytes);
 }
 
+/* `.AMDGPU.config` holds pairs of words: a register's byte address, and its value. */
+enum { SPI_TMPRING_SIZE = 0xa1ba, COMPUTE_TMPRING_SIZE = 0x2e18, WAVE_BLOCKS_SHIFT = 12, CONFIG_WORD = 4 };
+
+/* Turns the section's items into bytes that lie in one block, and returns that. NULL after an error. */
+static uint8_t *config_bytes(struct program *program, struct section *section)
+{
+    uint8_t *bytes = arena_zeroed(&program->job->arena, section->size, 1);
+    VEC_EACH (item, &section->items) {
+        const uint32_t size = (uint32_t)item_size(item, item->offset);
+        uint8_t *place = bytes + item->offset;
+        int64_t value = 0;
+        if (!size)
+            continue;
+        if (item->kind == ITEM_BYTES) {
+            memcpy(place, item->bytes.data, size);
+        } else if (item->kind == ITEM_VALUE && expr_known(program, item->expr, &value)) {
+            store_little_endian(place, (uint64_t)value, size);
+        } else if (item->kind != ITEM_FILL || item->fill.pattern) {
+            diag_error(
+                &program->job->diags, item->where,
+                "the sizes in .AMDGPU.config must be raised for managed code; write them as .long numbers");
+            return NULL;
+        }
+        *item = (struct item){
+            .kind = ITEM_BYTES, .where = item->where, .offset = item->offset, .bytes = {place, size}};
+    }
+    return bytes;
+}
+
+static uint32_t raised_config_value(uint32_t number, uint32_t value, const struct sizes *sizes)
+{
+    struct metadata_node node = number_node(value);
+    for (const struct pal_stage *stage = pal_stages; stage < pal_stages + COUNT_OF(pal_stages); stage++) {
+        if (number == stage->rsrc1) {
+            raise_bits(&node, VGPR_BLOCKS, sizes->vgpr_blocks);
+            raise_bits(&node, SGPR_BLOCKS, sizes->sgpr_blocks << SGPR_BLOCKS_SHIFT);
+        } else if (number == stage->rsrc1 + 1 && sizes->stack_bytes) {
+            node.number |= SCRATCH_ENABLE;
+        }
+    }
+    return (uint32_t)node.number;
+}
+
+/* Nothing in the section says which function a pair is for, so each gets room for all. */
+static void raise_config(struct program *program, struct demands *demands, struct section *section)
+{
+    struct demand demand = {0};
+    for (uint32_t index = 0; index < demands->graph->anywhere; index++) {
+        demand_join(&demand, &demands->all[index]);
+        if (is_entry_point(&demands->graph->routines.at[index]) &&
+            !check_stack_setup(demands, index, program->kernel_codes.count))
+            return;
+    }
+    uint8_t *bytes = demand.is_managed && check_stack_is_bounded(&demand, section->name->text, section->where)
+                         ? config_bytes(program, section)
+                         : NULL;
+    const struct processor *processor = program->target.processor;
+    const struct sizes sizes = sizes_of(&program->target, &demand);
+    const uint64_t blocks = round_up((uint64_t)sizes.stack_bytes * (demand.has_wave64 ? 64 : 32),
+                                     processor->scratch_block_bytes) /
+                            processor->scratch_block_bytes;
+    bool has_room = !blocks;
+    for (uint32_t at = 0; bytes && at + 2 * CONFIG_WORD <= section->size; at += 2 * CONFIG_WORD) {
+        const uint32_t number = (uint32_t)load_little_endian(bytes + at, CONFIG_WORD) / CONFIG_WORD;
+        uint64_t value = load_little_endian(bytes + at + CONFIG_WORD, CONFIG_WORD);
+        if (number == SPI_TMPRING_SIZE || number == COMPUTE_TMPRING_SIZE) {
+            has_room = !blocks || (value >> WAVE_BLOCKS_SHIFT) + blocks <= processor->scratch_blocks;
+            value += blocks << WAVE_BLOCKS_SHIFT;
+        }
+        store_little_endian(bytes + at + CONFIG_WORD, raised_config_value(number, (uint32_t)value, &sizes),
+                            CONFIG_WORD);
+    }
+    if (bytes && !has_room)
+        diag_error(&program->job->diags, section->where,
+                   "managed code saves %u bytes of registers on each lane's stack; give this section an "
+                   "SPI_TMPRING_SIZE (%#x) or COMPUTE_TMPRING_SIZE (%#x) that can grow by that much",
+                   sizes.stack_bytes, SPI_TMPRING_SIZE * CONFIG_WORD, COMPUTE_TMPRING_SIZE * CONFIG_WORD);
+}
+
 void raise_graphics_sizes(struct program *program, struct demands *demands)
 {
     const struct metadata_node *pipelines = metadata_find(program->pal_metadata, "amdpal.pipelines");
@@ -273,6 +355,9 @@ void raise_graphics_sizes(struct program *program, struct demands *demands)
         raise_pipeline((struct pipeline){program, demands, NULL, program->pal_registers, {0}});
     VEC_EACH (header, &program->kernel_codes)
         raise_header(program, demands, *header);
+    struct section *config = program_find_section(program, ".AMDGPU.config");
+    if (config)
+        raise_config(program, demands, config);
 }
 
 static bool leads_to_other_input(const struct demands *demands, const struct call *call)

@@ -158,3 +158,19 @@ void call_graph_settle(const struct call_graph *graph,
         }
     }
 }
+
+void call_graph_mark_callees(const struct call_graph *graph, bool *is_marked)
+{
+    uint32_t *waiting = ARENA_ARRAY(graph->arena, uint32_t, graph->routines.count), depth = 0;
+    for (uint32_t index = 0; index < graph->routines.count; index++) {
+        if (is_marked[index])
+            waiting[depth++] = index;
+    }
+    while (depth) {
+        const struct routine *caller = &graph->routines.at[waiting[--depth]];
+        VEC_EACH (call, &caller->calls) {
+            if (!is_marked[call->callee])
+                is_marked[waiting[depth++] = call->callee] = true;
+        }
+    }
+}

@@ -75,6 +75,9 @@ struct function read_items(const struct routine *routine, uint32_t first, uint32
 void call_graph_settle(const struct call_graph *graph,
                        bool (*pass_up)(void *context, const struct call *call), void *context);
 
+/* Adds to the marked routines all that they lead to. */
+void call_graph_mark_callees(const struct call_graph *graph, bool *is_marked);
+
 /* The rest is shared by the files that build the graph. */
 
 /* call_graph.c: once all edges are added, `find_cycles` sets `order`. */

@@ -125,6 +125,59 @@ write f.s 'whole_wave f, v50'
 kernel 's_cbranch_scc0 1f' "$stack" 1: 'call f'
 mixes 1 contains stderr 's32 is not set on every path'
 
+# passes_on STATUS LINE...: f saves a register and has these lines; g, in the kernel's file, reads a stack argument.
+passes_on() {
+    write f.s 'function f' '.exec_begin func' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' "${@:2}" \
+        's_setpc_b64 s[30:31]' .exec_end
+    kernel 's_mov_b32 s32, 0' 'call f'
+    printf '%s\n' "${reader[@]}" >>k.s
+    if [ "$1" = 0 ]; then
+        mixes 0 linked_has 51 48
+    else
+        mixes 1 contains stderr 'reads a stack argument at offset 4'
+        printf '%s\n' "${reader[@]}" >>f.s
+        exits 1 "${target[@]}" -c f.s
+        contains stderr 'store it at the new one'
+    fi
+}
+load=('scratch_load_b32 v0, off, s32 offset:4' 's_waitcnt 0' 's_setpc_b64 s[30:31]')
+reader=('function g' "${load[@]}")
+passes_on 1 'call g'
+passes_on 1 's_addk_i32 s32, 16' 'scratch_store_b32 off, v1, s32 offset:-4' 's_addk_i32 s32, -16' 'call g'
+passes_on 0 'scratch_store_b32 off, v1, s32 offset:4' 'call g'
+reader=('function g' 's_branch h' 'function h' "${load[@]}")
+passes_on 1 'call g'
+reader=('function g' 'scratch_store_b32 off, v1, s32 offset:4' "${load[@]}")
+passes_on 0 'call g'
+reader=('function g' 'scratch_store_b32 v2, v1, s32' "${load[@]}")
+passes_on 0 'call g'
+reader=('function g' "${load[@]}" .data '.globl table' '.hidden table' 'table: .quad g')
+kernel "$stack" 'call f'
+write f.s 'whole_wave f, v50, call_from_table' '.set f.recursion_depth, 1' "${reader[@]}"
+exits 1 "${target[@]}" -c f.s
+contains stderr 'reads a stack argument at offset 4'
+
+# ld.lld raises no caller, so it refuses an object that leaves that to the link.
+if command -v ld.lld-22 >/dev/null; then
+    kernel "$stack" 'call f'
+    write f.s 'whole_wave f, v50'
+    mixes 0 lacks a.co deplibs
+    ! ld.lld-22 -shared k.o f.o -o a.co 2>stderr || fail "ld.lld links a callee for which there is no room"
+    contains stderr "only gfxas gives the callers of 'f' room"
+    ld.lld-22 -shared --no-dependent-libraries k.o f.o -o a.co
+    # One that its own kernel calls, that no other object can call, or that takes nothing.
+    echo 'whole_wave f, v50' >>k.s
+    write f.s g: '.exec_begin func' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' 's_setpc_b64 s[30:31]' .exec_end \
+        'function h' '.exec_begin func' 'p_if vcc' 'v_mov_b32 v0, 0' p_endif \
+        's_setpc_b64 s[30:31]' .exec_end
+    exits 0 "${target[@]}" -c k.s f.s
+    ld.lld-22 -shared k.o f.o -o a.co
+    printf '%s\n' .data '.quad g' >>f.s
+    exits 0 "${target[@]}" -c f.s
+    contains f.o "the callers of 'g'"
+fi
+write f.s 'whole_wave f, v50'
+
 target=(-mcpu=gfx900)
 settings=('user_sgpr_private_segment_buffer 1' 'system_sgpr_private_segment_wavefront_offset 1')
 kernel 's_mov_b32 s32, 32 * 64' 'call f'
@@ -209,3 +262,20 @@ mapfile -t words < <(awk '$1 == ".long" { print $2 }' stdout)
 sed -i /wave_byte_offset/d mesa.s
 exits 1 "${mesa[@]}" mesa.s
 contains stderr 'has no stack'
+
+# config WORD...: the shader, with these words in .AMDGPU.config. Leaves in `words` what they become.
+config() {
+    printf '%s\n' '.section .AMDGPU.config' "${@/#/.long }" .text "${shader[@]}" 'late = 3 << 12' >mesa.s
+    exits 0 -S -triple=amdgcn-amd-mesa3d "${target[@]}" mesa.s
+    mapfile -t words < <(awk '$1 == ".long" { gsub(/,|\.long/, " "); for (i = 1; i <= NF; i++) print $i }' stdout)
+}
+target=(-mcpu=gfx1100)
+config 0xb848 0xe02f0000 0xb84c 4 0xb860 late 4 0
+[ "$(printf '%x ' "${words[@]}")" = 'b848 e02f0006 b84c 5 b860 5000 4 0 ' ] || fail "${words[*]}"
+target=(-mcpu=gfx900:xnack-)
+shader=('.include "f.s"' main: 's_load_dwordx4 s[0:3], s[6:7], 0' 's_waitcnt 0' "${buffer[@]}" 'call f' s_endpgm)
+config 0xb028 0x41 0x286e8 0
+[ "$(printf '%x ' "${words[@]}")" = 'b028 14c 286e8 1000 ' ] || fail "${words[*]}"
+sed -i /0x286e8/s/0x286e8/8/ mesa.s
+exits 1 "${mesa[@]}" mesa.s
+contains stderr SPI_TMPRING_SIZE

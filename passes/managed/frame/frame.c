@@ -24,11 +24,8 @@ static bool takes_from_caller(struct program *program, const struct editable *ed
 static void survey(struct frame *frame, struct register_set *used)
 {
     const struct function *function = frame->function;
-    frame->is_flat = target_has(&function->target, FEATURE_ARCHITECTED_SCRATCH);
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         frame->calls |= node->traits & TRAIT_CALL && !is_subroutine_call(node);
-        /* Code for older targets may opt for flat scratch, and then s32 counts the bytes of one lane. */
-        frame->is_flat |= node->traits & TRAIT_SCRATCH && node->traits & TRAIT_VMEM;
         if (hands_over(node))
             registers_join(&frame->named, &callee_use(function, node)->named);
         if (node->traits & TRAIT_CALL)
@@ -41,7 +38,6 @@ static void survey(struct frame *frame, struct register_set *used)
                 registers_put_range(&frame->named, operand->reg, true);
         }
     }
-    frame->scale = frame->is_flat ? 1 : function->target.wave_size;
 }
 
 static bool add_exit(struct frame *frame, const struct block *block)
@@ -49,12 +45,12 @@ static bool add_exit(struct frame *frame, const struct block *block)
     const struct function *function = frame->function;
     const struct node *last = &function->nodes[block->end - 1];
     if (last->traits & TRAIT_BRANCH && last->traits & TRAIT_CONDITIONAL && last->target == NONE)
-        return diag_error(FRAME_DIAGS(frame), node_where(last),
+        return diag_error(frame->diags, node_where(last),
                           "the caller's registers cannot be restored on a conditional way out of the "
                           "function; branch to an s_branch or s_setpc_b64 inside it");
     bool never_returns = last->traits & TRAIT_CALL || last->action == DOES_TRAP;
     if (block->exit == EXIT_FALLS_OFF && last->code && !never_returns)
-        return diag_error(FRAME_DIAGS(frame), node_where(last),
+        return diag_error(frame->diags, node_where(last),
                           "this func runs past its end without restoring the caller's registers; end it with "
                           "s_setpc_b64 s[30:31]");
     if (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL)
@@ -88,7 +84,7 @@ static bool add_carrier(struct frame *frame, struct register_set *used)
         return true;
     }
     return diag_error(
-        FRAME_DIAGS(frame), managed->where,
+        frame->diags, managed->where,
         "no VGPR is free to hold the caller's s%u while it keeps a mask; leave one of %s unused",
         managed->borrowed_sgprs.at[0] - REG_S0,
         frame->calls ? "the callee-saved ones (v40-v47, v56-v63, ...)" : "v32-v255");
@@ -128,7 +124,7 @@ static bool pick_transit(struct frame *frame)
         *VEC_PUSH(lasting, &managed->whole_wave_vgprs) = (uint16_t)reg;
         return true;
     }
-    return diag_error(FRAME_DIAGS(frame), managed->where,
+    return diag_error(frame->diags, managed->where,
                       "no VGPR is free to take the caller's lanes of AGPRs to the stack; leave one of the "
                       "caller-saved ones (v32-v39, v48-v55, ...) unused");
 }
@@ -151,7 +147,10 @@ static void list_saved_vgprs(struct frame *frame)
 
 static void add_frame(struct function *function, struct editable *editable, void *edits)
 {
-    struct frame frame = {.function = function, .managed = editable->managed, .edits = edits};
+    struct frame frame = {.function = function,
+                          .managed = editable->managed,
+                          .edits = edits,
+                          .diags = &function->program->job->diags};
     struct register_set used = {0};
     survey(&frame, &used);
     if (!find_exits(&frame) || !pick_carriers(&frame, &used) || !pick_transit(&frame))
@@ -166,5 +165,14 @@ bool save_callers_state(struct program *program)
     struct edits edits = {.program = program};
     uint32_t errors = program->job->diags.errors;
     visit_editable(program, takes_from_caller, add_frame, &edits);
-    return program->job->diags.errors == errors && edits_apply(&edits);
+    if (program->job->diags.errors != errors || !edits_apply(&edits))
+        return false;
+    bool has_saves = false;
+    VEC_EACH (managed, &program->managed)
+        has_saves |= (*managed)->added_stack_bytes;
+    struct arena *arena = arena_child(&program->job->arena);
+    if (has_saves)
+        check_stack_arguments(&program, 1, arena);
+    arena_reset(arena);
+    return program->job->diags.errors == errors;
 }

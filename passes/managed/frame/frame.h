@@ -10,6 +10,10 @@
 /* Adds the saves and restores, once no pseudo-instruction is left. Returns false after an error. */
 bool save_callers_state(struct program *program);
 
+/* Reports a call whose stack arguments the saves have displaced. That is part of the above, and is done again
+ * for inputs that are linked. */
+void check_stack_arguments(struct program *const *programs, size_t count, struct arena *arena);
+
 /* The set's SGPRs as source text, such as "s4, s[8:9]", or "none". */
 const char *list_sgprs(struct arena *arena, const struct register_set *set);
 
@@ -39,8 +43,7 @@ struct frame {
     struct function *function;
     struct managed *managed;
     struct edits *edits;
-    bool is_flat;  /* the stack is reached by scratch_* instructions, not through s[0:3] */
-    int64_t scale; /* how far s32 moves for one byte in each lane */
+    struct diags *diags;
 
     /* frame.c */
     struct register_set named;      /* by the source's own instructions, and by its callees */
@@ -51,6 +54,8 @@ struct frame {
     bool calls, has_tail_call;
 
     /* uses.c */
+    bool is_flat;  /* the stack is reached by scratch_* instructions, not through s[0:3] */
+    int64_t scale; /* how far s32 moves for one byte in each lane */
     VEC(struct stack_use) uses;
 
     /* layout.c */
@@ -85,7 +90,5 @@ static inline bool is_subroutine_call(const struct node *node)
 {
     return node->traits & TRAIT_CALL && node->target != NONE && node->target != 0;
 }
-
-#define FRAME_DIAGS(frame) (&(frame)->function->program->job->diags)
 
 #endif

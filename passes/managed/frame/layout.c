@@ -36,13 +36,13 @@ static bool check_bounded(const struct frame *frame, const struct frame_size *bo
 {
     VEC_EACH (use, &frame->uses) {
         if (use->end > LARGEST_STACK)
-            return diag_error(FRAME_DIAGS(frame), node_where(use->node),
+            return diag_error(frame->diags, node_where(use->node),
                               "a frame of %lld bytes for each lane leaves no room for the caller's saved "
                               "registers; keep it under %d",
                               (long long)use->end, LARGEST_STACK);
         if (use->kind == STACK_ESCAPE && use->start >= bounds->reserved)
             return diag_error(
-                FRAME_DIAGS(frame), node_where(use->node),
+                frame->diags, node_where(use->node),
                 "cannot place the caller's saved registers, because this address may lead "
                 "anywhere above s32; reserve the frame with 's_add_i32 s32, s32, SIZE', address "
                 "it from a copy of the old s32, and subtract SIZE before returning");
@@ -60,7 +60,7 @@ static bool check_tail_calls(const struct frame *frame)
     VEC_EACH (exit, &frame->exits) {
         const struct callee_use *callee = callee_use(frame->function, *exit);
         if (callee->unclear || registers_have(&callee->inputs, REG_STACK_POINTER))
-            return diag_error(FRAME_DIAGS(frame), node_where(*exit),
+            return diag_error(frame->diags, node_where(*exit),
                               "cannot place the caller's saved registers, because this tail call may pass "
                               "stack arguments on; write 's_add_i32 s32, s32, SIZE' at entry and subtract it "
                               "again, with a SIZE that covers them, or 0 if there are none");
@@ -133,7 +133,7 @@ static bool check_scc_is_dead(const struct frame *frame)
                 continue;
             const struct callee_use *callee = callee_use(function, node);
             if (registers_have(callee->follows_convention ? &callee->inputs : &live, REG_SCC))
-                return diag_error(FRAME_DIAGS(frame), node_where(node),
+                return diag_error(frame->diags, node_where(node),
                                   "s32 must step over the caller's saved registers around this call, which "
                                   "would change SCC; pass that value in an SGPR");
         }
@@ -160,7 +160,7 @@ static bool put_on_top(struct frame *frame, const struct frame_size *bounds, int
     VEC_EACH (use, &frame->uses) {
         if (use->kind == STACK_STORE && use->end > bounds->lowest_call)
             return diag_error(
-                FRAME_DIAGS(frame), node_where(use->node),
+                frame->diags, node_where(use->node),
                 "cannot place the caller's saved registers, because this store may be an "
                 "argument of a call; first move s32 past the frame and the incoming arguments, "
                 "address those from a copy of the old s32, and store only arguments at the new one");

@@ -1,3 +1,4 @@
+core_sources += passes/managed/frame/arguments.c
 core_sources += passes/managed/frame/code.c
 core_sources += passes/managed/frame/frame.c passes/managed/frame/frame.h
 core_sources += passes/managed/frame/layout.c

@@ -39,9 +39,9 @@ static bool refuse_for_lack_of_sgprs(const struct free_sgprs *sgprs, unsigned co
     const struct frame *frame = sgprs->frame;
     bool has_scratch = frame->managed->scratch.count;
     location where = sgprs->exit ? node_where(sgprs->exit) : frame->managed->where;
-    diag_error(FRAME_DIAGS(frame), where, "no %s is free to hold %s while the caller's registers are %s",
+    diag_error(frame->diags, where, "no %s is free to hold %s while the caller's registers are %s",
                count == 1 ? "SGPR" : "aligned SGPR pair", purpose, sgprs->exit ? "restored" : "saved");
-    diag_note(FRAME_DIAGS(frame), where, "live here, of the caller-saved SGPRs%s: %s; %s",
+    diag_note(frame->diags, where, "live here, of the caller-saved SGPRs%s: %s; %s",
               has_scratch ? " in .exec_scratch" : "", list_sgprs(frame->function->arena, &sgprs->live),
               has_scratch ? "widen .exec_scratch to caller-saved ones that are not, such as s[40:47]"
                           : "free some, or name unused ones with .exec_scratch");

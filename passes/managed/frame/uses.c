@@ -57,7 +57,7 @@ static void add_reads(const struct tracker *tracker, const struct node *node)
 
 static bool refuse_lost_pointer(const struct frame *frame, const struct node *node)
 {
-    return diag_error(FRAME_DIAGS(frame), node_where(node),
+    return diag_error(frame->diags, node_where(node),
                       "cannot place the caller's saved registers, because the frame has no fixed size here; "
                       "move s32 upwards by constants only, and alike on every path");
 }
@@ -109,7 +109,7 @@ static bool add_uses_of_block(struct tracker *tracker, const struct block *block
     }
     if ((block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL) && pointer.offset)
         return diag_error(
-            FRAME_DIAGS(frame), node_where(&frame->function->nodes[block->end - 1]),
+            frame->diags, node_where(&frame->function->nodes[block->end - 1]),
             "s32 is still %d above its value at entry; subtract that before leaving the function",
             pointer.offset);
     return true;
@@ -132,13 +132,25 @@ static bool check_subroutines(const struct tracker *tracker)
         user = node->traits & TRAIT_CALL ? node : user;
     }
     return !has_subroutine || !user ||
-           diag_error(FRAME_DIAGS(tracker->frame), node_where(user),
+           diag_error(tracker->frame->diags, node_where(user),
                       "cannot place the caller's saved registers, because this subroutine uses the stack; "
                       "make it a function of its own, after .exec_end");
 }
 
+/* Code for older targets may opt for flat scratch, and then s32 counts the bytes of one lane. */
+static bool has_flat_stack(const struct function *function)
+{
+    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        if (node->traits & TRAIT_SCRATCH && node->traits & TRAIT_VMEM)
+            return true;
+    }
+    return target_has(&function->target, FEATURE_ARCHITECTED_SCRATCH);
+}
+
 bool find_stack_uses(struct frame *frame)
 {
+    frame->is_flat = has_flat_stack(frame->function);
+    frame->scale = frame->is_flat ? 1 : frame->function->target.wave_size;
     struct tracker tracker = {.frame = frame, .values = values_analyse(frame->function, VALUES_PLAIN)};
     registers_put(&tracker.pointers, REG_STACK_POINTER, true);
     for (uint32_t index = 1; index < frame->function->blocks.count; index++) {

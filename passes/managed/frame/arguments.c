@@ -1,0 +1,155 @@
+/* Does a `func` that saves registers store every stack argument that its callees read?
+ *
+ * The saves go where s32 stood at the call, so an incoming argument that the source meant to pass on in place
+ * is no longer there.
+ *
+ * Needs:   the call graph of code that is already lowered.
+ * Tracks:  the first 64 dwords from s32 at entry. One is an argument if it is loaded, and was not stored.
+ * Joins:   a pointer leads to what all functions read whose address is taken.
+ * Limits:  once an address on the stack has escaped, anything may have been stored. */
+#include "passes/flow/call_graph.h"
+#include "passes/flow/code_map.h"
+#include "passes/managed/frame/frame.h"
+
+enum { DWORDS = 64 };
+
+struct survey {
+    const struct call_graph *graph;
+    struct arena *arena;
+    uint64_t *arguments; /* by routine, a bit for each dword */
+};
+
+static uint64_t dwords_between(int64_t start, int64_t end)
+{
+    uint64_t dwords = 0;
+    for (int64_t at = start; at >= 0 && at < end && at < DWORDS * SLOT_BYTES; at += SLOT_BYTES)
+        dwords |= UINT64_C(1) << at / SLOT_BYTES;
+    return dwords;
+}
+
+/* The dwords that the function may store, counted from `base`. */
+static uint64_t stored_from(const struct frame *frame, int64_t base)
+{
+    uint64_t stored = 0;
+    VEC_EACH (use, &frame->uses) {
+        if (use->kind == STACK_STORE)
+            stored |= dwords_between(use->start - base, use->end - base);
+    }
+    return stored;
+}
+
+/* Only in the first block is the order of loads and stores plain. */
+static uint64_t loaded_arguments(const struct frame *frame, bool is_complete)
+{
+    uint64_t loaded = 0, first = 0, stored = 0;
+    VEC_EACH (use, &frame->uses) {
+        if (use->kind == STACK_ESCAPE)
+            return first;
+        if (use->kind == STACK_STORE)
+            stored |= dwords_between(use->start, use->end);
+        if (use->kind == STACK_LOAD)
+            loaded |= dwords_between(use->start, use->start + 1);
+        if (use->node->block == frame->function->nodes[0].block)
+            first |= loaded & ~stored;
+    }
+    return is_complete ? first | (loaded & ~stored) : first;
+}
+
+/* Where s32 stands at a call. A jump leaves it as at entry. */
+static int64_t level_at(const struct frame *frame, const struct call *call)
+{
+    VEC_EACH (use, &frame->uses) {
+        if (use->kind == STACK_CALL && use->node->item == call->item)
+            return use->start;
+    }
+    return call->returns ? -1 : 0;
+}
+
+static uint32_t added_stack(const struct call_graph *graph, const struct routine *routine)
+{
+    return routine->managed ? routine->managed->added_stack_bytes
+                            : routine_figure(graph, routine, ADDED_STACK_SUFFIX);
+}
+
+static void follow_call(const struct survey *survey, const struct frame *frame, uint32_t index,
+                        const struct call *call)
+{
+    const struct routine *routines = survey->graph->routines.at, *callee = &routines[call->callee];
+    const int64_t level = survey->arguments[call->callee] ? level_at(frame, call) : -1;
+    const uint64_t missing = level < 0 ? 0 : survey->arguments[call->callee] & ~stored_from(frame, level);
+    if (missing && call->returns && added_stack(survey->graph, &routines[index]))
+        diag_error(
+            &frame->function->program->job->diags, call->item->where,
+            "'%s' reads a stack argument at offset %d, which the caller's saved registers displace; move "
+            "s32 past the incoming arguments, load it from a copy of the old s32, and store it at the "
+            "new one",
+            callee->symbol ? callee->symbol->name->text : "the callee",
+            __builtin_ctzll(missing) * SLOT_BYTES);
+    else if (missing && level < DWORDS * SLOT_BYTES)
+        survey->arguments[index] |= missing << level / SLOT_BYTES;
+}
+
+static void survey_function(const struct survey *survey, uint32_t index)
+{
+    const struct routine *first = &survey->graph->routines.at[index], *end = first + 1;
+    while (first->starts_function && !first->managed && end->section == first->section &&
+           !end->starts_function)
+        end++;
+    struct function function = read_routines(first, end, survey->arena);
+    if (!function.node_count || !function.nodes[0].code)
+        return;
+    function.target.wave_size = function.nodes[0].code->wave_size;
+    build_graph(&function);
+    struct frame frame = {.function = &function, .diags = &(struct diags){.arena = survey->arena}};
+    const bool is_complete = find_stack_uses(&frame);
+    survey->arguments[index] = loaded_arguments(&frame, is_complete);
+    for (const struct routine *routine = first; is_complete && routine < end; routine++) {
+        VEC_EACH (call, &routine->calls) {
+            const uint32_t node = call->item ? node_at(&function, call->item->offset) : NONE;
+            if (node != NONE && function.nodes[node].block != NONE)
+                follow_call(survey, &frame, index, call);
+        }
+    }
+}
+
+static uint64_t common_arguments(const struct survey *survey)
+{
+    uint64_t common = UINT64_MAX;
+    bool has_any = false;
+    VEC_EACH (routine, &survey->graph->routines) {
+        has_any |= routine->address_is_taken;
+        common &=
+            routine->address_is_taken ? survey->arguments[routine - survey->graph->routines.at] : common;
+    }
+    return has_any ? common : 0;
+}
+
+/* The functions that save registers and call, and all that they lead to. */
+static const bool *find_concerned(const struct call_graph *graph)
+{
+    bool *is_concerned = ARENA_ARRAY(graph->arena, bool, graph->routines.count);
+    for (uint32_t i = 0; i < graph->routines.count; i++)
+        is_concerned[i] = graph->routines.at[i].calls.count && added_stack(graph, &graph->routines.at[i]);
+    call_graph_mark_callees(graph, is_concerned);
+    return is_concerned;
+}
+
+/* A call through a pointer may lead back to its function, so a second round follows if there is one. */
+void check_stack_arguments(struct program *const *programs, size_t count, struct arena *arena)
+{
+    const struct call_graph *graph = call_graph_new(programs, count, arena);
+    const struct survey survey = {graph, arena_child(arena),
+                                  ARENA_ARRAY(arena, uint64_t, graph->routines.count)};
+    const bool *is_concerned = find_concerned(graph);
+    for (unsigned round = 0; round < 2; round++) {
+        for (const uint32_t *next = graph->order; next < graph->order + graph->routines.count; next++) {
+            const struct routine *routine = &graph->routines.at[*next];
+            if (is_concerned[*next] && routine->section)
+                survey_function(&survey, *next);
+            arena_reset(survey.arena);
+        }
+        survey.arguments[graph->anywhere] = common_arguments(&survey);
+        if (programs[0]->job->diags.errors || !is_concerned[graph->anywhere])
+            break;
+    }
+}
