@@ -172,7 +172,8 @@ static bool parse_architecture(const char *triple, const struct processor **name
     static const char stem[] = "amdgpu";
     const size_t length = strcspn(triple, "-");
     *named = NULL;
-    if (spells(triple, length, "amdgcn") || spells(triple, length, stem))
+    /* Real build scripts have the misspelling. */
+    if (spells(triple, length, "amdgcn") || spells(triple, length, "amdcgn") || spells(triple, length, stem))
         return true;
     if (strncmp(triple, stem, strlen(stem)) != 0)
         return diag_error(diags, where, "'%s' is not an AMD GPU triple; write amdgcn-amd-amdhsa", triple);

@@ -134,6 +134,8 @@ static void add_named(struct callee_use *use, const struct node *node)
     EACH_OPERAND (operand, node) {
         if (operand->kind == OPERAND_REGISTER)
             registers_put_range(&use->named, operand->reg, true);
+        if (operand->writes && is_vector_register(operand))
+            registers_put_range(&use->results, operand->reg, true);
         if (indexes && is_vector_register(operand) && operand->reg.first < lowest_vgpr)
             lowest_vgpr = operand->reg.first;
     }
@@ -141,6 +143,10 @@ static void add_named(struct callee_use *use, const struct node *node)
         registers_put(&use->named, reg, true);
     if (!node->code || (indexes && lowest_vgpr == REG_A0 && node_reads(node, REG_M0)))
         use->unclear = node_where(node);
+    use->habits |= (node->traits & TRAIT_DERIVATIVE ? CALLEE_DERIVES : 0) |
+                   (node->writes_exec || node->action == DOES_P_STRICT_WQM ? CALLEE_SETS_EXEC : 0) |
+                   (node->traits & TRAIT_MATRIX ? CALLEE_HAS_MATRIX : 0) |
+                   (uses_barrier(node) ? CALLEE_HAS_BARRIER : 0);
 }
 
 static void finish_run(struct run_graph *callees, struct run *run)
@@ -170,6 +176,8 @@ static bool pass_back(struct run *run, const struct callee_use *after)
     bool grew = (after->follows_convention && !use->follows_convention) || (after->unclear && !use->unclear);
     grew |= registers_join(&use->inputs, &inputs);
     grew |= registers_join(&use->named, &after->named);
+    grew |= registers_join(&use->results, &after->results) || after->habits & ~use->habits;
+    use->habits |= after->habits;
     use->follows_convention |= after->follows_convention;
     use->unclear = use->unclear ? use->unclear : after->unclear;
     return grew;
@@ -255,6 +263,12 @@ const struct callee_use *callee_use(const struct function *function, const struc
     uint32_t same = code->node_count ? node_at(code, node->offset) : NONE;
     return same == NONE ? &map->callees->unknown->use
                         : &destination(map->callees, code, &code->nodes[same])->use;
+}
+
+unsigned callee_habits(const struct function *function, const struct node *node)
+{
+    const bool is_known = node->traits & TRAIT_CALL && (node->callee || node->target != NONE);
+    return is_known ? callee_use(function, node)->habits : 0;
 }
 
 void add_spoiled_by_call(const struct function *function, const struct node *call, struct register_set *set)

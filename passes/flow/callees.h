@@ -12,11 +12,16 @@
 #include "passes/flow/function.h"
 #include "passes/flow/register_set.h"
 
+/* What concerns the caller's choice of lanes. */
+enum { CALLEE_DERIVES = 1, CALLEE_SETS_EXEC = 2, CALLEE_HAS_MATRIX = 4, CALLEE_HAS_BARRIER = 8 };
+
 struct callee_use {
-    struct register_set named;  /* by its instructions; with indexing, every VGPR that may be meant */
-    struct register_set inputs; /* read before they are written */
-    bool follows_convention;    /* in some part, whose registers `named` lacks */
-    location unclear;           /* of what may read any SGPR, if there is such a thing */
+    struct register_set named;   /* by its instructions; with indexing, every VGPR that may be meant */
+    struct register_set inputs;  /* read before they are written */
+    struct register_set results; /* the vector registers that it writes */
+    uint8_t habits;              /* CALLEE_ */
+    bool follows_convention;     /* in some part, whose registers `named` lacks */
+    location unclear;            /* of what may read any SGPR, if there is such a thing */
 };
 
 /* Whether control goes from the node to code that the function's graph lacks. A return is such a node. */
@@ -26,8 +31,16 @@ static inline bool hands_over(const struct node *node)
            (node->traits & TRAIT_BRANCH && node->target == NONE && !node->target_count);
 }
 
+static inline bool uses_barrier(const struct node *node)
+{
+    return node->action == DOES_BARRIER || node->action == DOES_SIGNAL_BARRIER ||
+           node->action == DOES_AWAIT_BARRIER;
+}
+
 /* For a node that `hands_over`. */
 const struct callee_use *callee_use(const struct function *function, const struct node *node);
+/* Its callee's habits, or none where a pointer leaves that open. */
+unsigned callee_habits(const struct function *function, const struct node *node);
 /* Adds the registers in which nothing of ours can be kept across a call. */
 void add_spoiled_by_call(const struct function *function, const struct node *call, struct register_set *set);
 

@@ -1,5 +1,6 @@
 /* Warns of constructs that are well formed, but that hang a wave or its workgroup. */
 #include "base/warnings.h"
+#include "passes/flow/callees.h"
 #include "passes/managed/plan.h"
 
 /* By the node that opens an arm. */
@@ -59,7 +60,8 @@ static void check_wave_event(const struct plan *plan, const struct arm_facts *ar
         diags, WARNING_DIVERGENT_BARRIER, node_where(&nodes[at]),
         "a wave with no lane here skips this %s, which other waves wait for; move it out of the %s, or "
         "decide on scc if all waves agree",
-        isa_name(nodes[at].code), action_at(plan, arm) == DOES_P_LOOP ? "p_loop" : "p_if");
+        nodes[at].traits & TRAIT_CALL ? "callee's barrier" : isa_name(nodes[at].code),
+        action_at(plan, arm) == DOES_P_LOOP ? "p_loop" : "p_if");
     diag_note(diags, node_where(&nodes[arms[arm].deciding]), "this mask may differ from wave to wave");
 }
 
@@ -72,8 +74,7 @@ void check_divergence(const struct plan *plan)
         if (action_at(plan, at) == DOES_P_LOOP && !arms[at].can_end)
             diag_warning(&function->program->job->diags, WARNING_ENDLESS_LOOP, node_where(node),
                          "no lane can leave this p_loop; give it a p_break of its own");
-        else if (node->action == DOES_BARRIER || node->action == DOES_SIGNAL_BARRIER ||
-                 node->action == DOES_AWAIT_BARRIER ||
+        else if (uses_barrier(node) || callee_habits(function, node) & CALLEE_HAS_BARRIER ||
                  (node->code && isa_leaves_ordered_section(&function->target, node->code)))
             check_wave_event(plan, arms, at);
     }

@@ -8,6 +8,7 @@
  *          on to the definition that the other lanes keep.
  * Limits:  the stack is one register, which no store ever covers. */
 #include "isa/effects/image.h"
+#include "passes/flow/callees.h"
 #include "passes/flow/dataflow.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/queries.h"
@@ -60,6 +61,33 @@ static bool computes_in_quads(const struct marker *marker, uint32_t at)
             isa_may_be_quad_operation(node->code, node->operands));
 }
 
+/* A call runs in Exact. So its results are not valid in helper lanes, and a callee that takes derivatives
+ * must turn those on itself. One that follows the convention gives back all but v0-v31. */
+static void want_for_callee(struct plan *plan, uint32_t at, struct register_set *wanted)
+{
+    const struct node *node = &plan->function->nodes[at];
+    const struct callee_use *use = callee_use(plan->function, node);
+    const bool is_here =
+        node->callee ? node->callee->kind == SYMBOL_LABEL : node->target != NONE || node->target_count;
+    const bool derives = callee_habits(plan->function, node) & CALLEE_DERIVES;
+    for (unsigned reg = REG_V0; reg < (use->follows_convention ? REG_AFTER_ARGUMENTS : REG_COUNT); reg++) {
+        const bool is_result = !is_here || registers_have(&use->results, reg);
+        plan->sites[at].needs_helpers_on |= is_result && registers_have(wanted, reg);
+        if (derives && registers_have(&use->inputs, reg))
+            registers_put(wanted, reg, true);
+    }
+}
+
+static void check_call(struct plan *plan, uint32_t at)
+{
+    const unsigned habits = callee_habits(plan->function, &plan->function->nodes[at]);
+    if (plan->sites[at].needs_helpers_on || (habits & CALLEE_DERIVES && !(habits & CALLEE_SETS_EXEC)))
+        PLAN_ERROR(
+            plan, at, "a call runs without helper lanes, but this callee %s; write its code here, as a macro",
+            plan->sites[at].needs_helpers_on ? "may write a VGPR that feeds a derivative or a quad operation"
+                                             : "takes a derivative");
+}
+
 static void want_for_helpers(const struct marker *marker, uint32_t at, struct register_set *wanted)
 {
     struct plan *plan = marker->plan;
@@ -76,6 +104,8 @@ static void want_for_helpers(const struct marker *marker, uint32_t at, struct re
     plan->sites[at].needs_helpers_on |= in_quads;
     if (steers || in_quads || is_dual_source(plan->function, node))
         want_sources(wanted, node, false);
+    if (node->traits & TRAIT_CALL)
+        want_for_callee(plan, at, wanted);
 }
 
 /* The operand at which a demand starts, in a pseudo-instruction past which it does not go. */
@@ -242,12 +272,17 @@ void mark_needs(struct plan *plan)
         const struct node *node = &function->nodes[at];
         settle_reach(plan, at);
         marker.has_derivatives |= node->traits & TRAIT_DERIVATIVE || is_dual_source(plan->function, node) ||
-                                  computes_in_quads(&marker, at);
+                                  computes_in_quads(&marker, at) ||
+                                  callee_habits(function, node) & CALLEE_DERIVES;
     }
     if (function->stage == STAGE_PS && marker.has_derivatives) {
         follow(&marker, DEMAND_HELPERS);
         plan->wqm_end = find_wqm_end(plan);
         follow(&marker, DEMAND_HELPERS); /* now with the branches that lead there */
+        for (uint32_t at = 0; at < function->node_count; at++) {
+            if (function->nodes[at].traits & TRAIT_CALL)
+                check_call(plan, at);
+        }
     }
     const uint32_t undiscarded_end = find_undiscarded_end(plan);
     for (uint32_t at = 0; at < function->node_count; at++)

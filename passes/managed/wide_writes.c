@@ -2,6 +2,8 @@
  *
  * A `func` saves its caller's lanes of them. The function's own lanes are lint's to check, and the writes
  * that could harm those are listed for the case that it gives up. */
+#include "base/comments.h"
+#include "passes/flow/callees.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/idioms.h"
 
@@ -44,6 +46,20 @@ static void note_for_saving(struct plan *plan, struct reg written, struct regist
     }
 }
 
+/* Lint does not follow lanes into a callee, and only a managed one saves those that are off. */
+static void check_matrix_callee(struct plan *plan, uint32_t at)
+{
+    const struct function *function = plan->function;
+    const struct node *node = &function->nodes[at];
+    if (callee_habits(function, node) & CALLEE_HAS_MATRIX &&
+        !callee_use(function, node)->follows_convention &&
+        !comment_allows(&function->program->job->sources, node_where(node), "wwm-clobber"))
+        PLAN_ERROR(
+            plan, at,
+            "this callee has an MFMA or WMMA, which also writes the lanes that are off; make it a managed "
+            "func, or add '// gfxas: allow(wwm-clobber)' if they are not needed");
+}
+
 void note_wide_writes(struct plan *plan)
 {
     const struct function *function = plan->function;
@@ -68,6 +84,8 @@ void note_wide_writes(struct plan *plan)
                 *VEC_PUSH(&function->program->job->arena, &plan->managed->wide_writes) =
                     (struct wide_write){node_where(node), operand->reg};
         }
+        if (diverges[at])
+            check_matrix_callee(plan, at);
         if (node->writes_exec)
             in_own_wwm = node->block != NONE && enters_wwm(function, node);
     }

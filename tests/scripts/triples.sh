@@ -11,6 +11,7 @@ is_for() {
     same got expected
 }
 is_for gfx900 -target amdgcn-amdhsa -mcpu=gfx900 k.s
+is_for gfx900 -target amdcgn-amdhsa -mcpu=gfx900 k.s
 is_for gfx900 -target amdgpu-amd-amdhsa -mcpu=gfx900 k.s
 for pair in 9.00=gfx900 9.0a=gfx90a 10.30=gfx1030 11.51=gfx1151 9=gfx9-generic 9.4=gfx9-4-generic 11=gfx11-generic; do
     is_for "${pair#*=}" "-triple=amdgpu${pair%=*}-amd-amdhsa" k.s
