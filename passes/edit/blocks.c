@@ -23,9 +23,7 @@ static const struct id_copy {
 /* The kernel's own label, or the start of the managed function that follows it. */
 static const struct item *entry_item(const struct program *program, const struct kernel_block *block)
 {
-    const struct item *item = first_item_from(block->kernel->entry->section, block->kernel->entry->value);
-    while (item->kind != ITEM_LABEL || item->label != block->kernel->entry)
-        item++;
+    const struct item *item = item_of_label(block->kernel->entry);
     VEC_EACH (managed, &program->managed) {
         if (item[1].kind == ITEM_LABEL && item[1].label == (*managed)->begin)
             return item + 1;
@@ -41,11 +39,10 @@ static void copy_ids(struct edits *edits, const struct kernel_block *block)
         const struct argument arguments[] = {register_argument(REG_S0 + block->entry[id].sgpr, 1),
                                              register_argument(REG_TTMP0 + copy->trap_register, 1),
                                              integer_argument(copy->operand)};
-        struct instruction code;
-        if (!block->entry[id].is_named ||
-            !isa_build(&kernel->target, copy->opcode, arguments, copy->operand ? 3 : 2, &code))
+        if (!block->entry[id].is_named)
             continue;
-        const struct item item = inserted_item(edits->program, &code, kernel->where, copy->why);
+        const struct item item = built_item(edits->program, &kernel->target, kernel->where, copy->why,
+                                            copy->opcode, arguments, copy->operand ? 3 : 2);
         edit_add(edits, kernel->entry->section, entry_item(edits->program, block), EDIT_AFTER, &item);
     }
 }
@@ -57,7 +54,7 @@ static bool deliver_ids(struct program *program)
         if ((*kernel)->block && target_has(&(*kernel)->target, FEATURE_IDS_IN_TRAP_REGISTERS))
             copy_ids(&edits, (*kernel)->block);
     }
-    return !edits.all.count || edits_apply(&edits);
+    return edits_apply(&edits);
 }
 
 static void raise_unstated(const struct kernel_info *info, enum descriptor_field field, int64_t least)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "program/fixup.h"
 #include "program/layout.h"
 
 struct edit {
@@ -99,6 +100,16 @@ struct item inserted_item(struct program *program, const struct instruction *ins
                          .instruction = *instruction};
 }
 
+struct item built_item(struct program *program, const struct target *target, location where, const char *why,
+                       enum opcode opcode, const struct argument *arguments, unsigned count)
+{
+    struct instruction code;
+    isa_build(target, opcode, arguments, count, &code);
+    struct item item = inserted_item(program, &code, where, why);
+    item.expr = code.pending ? arguments[count - 1].expr : NULL;
+    return item;
+}
+
 struct symbol *new_label(struct program *program, struct section *section, location where)
 {
     struct symbol *label = program_add_symbol(program, NULL, where);
@@ -110,4 +121,15 @@ struct symbol *new_label(struct program *program, struct section *section, locat
 struct item label_item(struct symbol *label)
 {
     return (struct item){.kind = ITEM_LABEL, .where = label->where, .label = label};
+}
+
+bool is_far_branch(struct program *program, const struct section *section, const struct item *item,
+                   int64_t *target)
+{
+    if (item->kind != ITEM_INSTRUCTION || item->instruction.pending != PENDING_BRANCH)
+        return false;
+    struct instruction trial = item->instruction;
+    const struct value value = expr_evaluate(program, item->expr);
+    return value_offset_in(&value, section, target) && *target >= 0 && *target <= section->size &&
+           !isa_set_branch(&trial, *target - item->offset - trial.size);
 }

@@ -26,8 +26,15 @@ bool edits_apply(struct edits *edits);
 /* An instruction of ours, on behalf of the source line at `where`. `why` is its comment in listings. */
 struct item inserted_item(struct program *program, const struct instruction *instruction, location where,
                           const char *why);
+/* The same for one that the target is known to have. Its last argument may be an expression. */
+struct item built_item(struct program *program, const struct target *target, location where, const char *why,
+                       enum opcode opcode, const struct argument *arguments, unsigned count);
 /* A new label in `section`, for the item that places it. */
 struct symbol *new_label(struct program *program, struct section *section, location where);
 struct item label_item(struct symbol *label);
+
+/* Whether the item branches to an offset in its section that it cannot reach. */
+bool is_far_branch(struct program *program, const struct section *section, const struct item *item,
+                   int64_t *target);
 
 #endif

@@ -28,10 +28,7 @@ static bool is_work(const struct item *item)
 
 static bool runs_on(const struct part *part)
 {
-    if (!part->last_work)
-        return part->is_entered;
-    const uint64_t traits = isa_traits(&part->last_work->instruction);
-    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
+    return part->last_work ? item_runs_on(part->last_work) : part->is_entered;
 }
 
 static bool wants_waits(const struct program *program, const struct section *section, const struct item *item)

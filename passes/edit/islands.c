@@ -14,7 +14,6 @@
 #include "passes/edit/anchors.h"
 #include "passes/edit/edit.h"
 #include "program/editable.h"
-#include "program/fixup.h"
 #include "program/layout.h"
 
 enum {
@@ -45,22 +44,11 @@ struct router {
     VEC(struct expr *) stubs;
 };
 
-static bool far_target(struct program *program, const struct section *section, const struct item *item,
-                       int64_t *target)
-{
-    if (item->kind != ITEM_INSTRUCTION || item->instruction.pending != PENDING_BRANCH)
-        return false;
-    struct instruction trial = item->instruction;
-    const struct value value = expr_evaluate(program, item->expr);
-    return value_offset_in(&value, section, target) && *target >= 0 && *target <= section->size &&
-           !isa_set_branch(&trial, *target - item->offset - trial.size);
-}
-
 static bool has_far_branch(struct program *program, const struct section *section)
 {
     int64_t target;
     VEC_EACH (item, &section->items) {
-        if (far_target(program, section, item, &target))
+        if (is_far_branch(program, section, item, &target))
             return true;
     }
     return false;
@@ -130,10 +118,9 @@ static void find_sites(struct router *router)
 static void add_code(struct router *router, const struct site *site, const char *why, enum opcode opcode,
                      const struct argument *arguments, unsigned count)
 {
-    struct instruction code;
-    isa_build(&router->program->target, opcode, arguments, count, &code);
-    struct item item = inserted_item(router->program, &code, site->item->where, why);
-    item.expr = code.pending ? arguments->expr : NULL;
+    struct program *program = router->program;
+    const struct item item =
+        built_item(program, &program->target, site->item->where, why, opcode, arguments, count);
     edit_add(&router->edits, router->section, site->item, EDIT_AFTER, &item);
 }
 
@@ -234,7 +221,7 @@ static bool route_section(struct program *program, struct section *section)
     bool routed = true;
     int64_t target;
     VEC_EACH (item, &section->items)
-        routed = routed && (!far_target(program, section, item, &target) || route(&router, item, target));
+        routed = routed && (!is_far_branch(program, section, item, &target) || route(&router, item, target));
     close_islands(&router);
     arena_reset(arena);
     return routed && edits_apply(&router.edits);

@@ -37,38 +37,36 @@ struct lengthener {
     const struct node *node; /* the branch at hand */
 };
 
-/* False unless it is a branch that can be made long, to a place in the function. */
-static bool measure_branch(struct program *program, const struct editable *editable, const struct item *item,
-                           int64_t *distance)
-{
-    const struct instruction *code = &item->instruction;
-    if (item->kind != ITEM_INSTRUCTION || code->pending != PENDING_BRANCH ||
-        (isa_traits(code) & (TRAIT_CONDITIONAL | TRAIT_CALL) && isa_opposite_branch(code) == OP_NONE))
-        return false;
-    const struct value value = expr_evaluate(program, item->expr);
-    int64_t target;
-    if (!value_offset_in(&value, editable->begin->section, &target))
-        return false;
-    *distance = target - item->offset - code->size;
-    return target >= editable->begin->value && target <= editable->end->value;
-}
-
 static void find_branches(struct lengthener *lengthener)
 {
     const struct function *function = lengthener->function;
-    const int64_t end = lengthener->editable->end->value;
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        int64_t distance;
-        if (node->traits & TRAIT_BRANCH &&
-            measure_branch(function->program, lengthener->editable, node->item, &distance) &&
-            (node->target != NONE || node->offset + node->code->size + distance == end))
-            *VEC_PUSH(function->arena, &lengthener->branches) = (struct branch){node, distance, true};
+        if (node->item->kind != ITEM_INSTRUCTION || node->code->pending != PENDING_BRANCH)
+            continue;
+        const bool is_plain = !(node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL));
+        struct value value = expr_evaluate(function->program, node->item->expr);
+        int64_t target;
+        if ((is_plain || isa_opposite_branch(node->code) != OP_NONE) &&
+            value_offset_in(&value, function->section, &target) &&
+            (node->target != NONE || target == lengthener->editable->end->value))
+            *VEC_PUSH(function->arena, &lengthener->branches) =
+                (struct branch){node, target - node->offset - node->code->size, true};
     }
 }
 
-static bool reaches(struct instruction branch, int64_t distance, int64_t growth)
+static bool reaches(const struct branch *branch, int64_t growth)
 {
-    return isa_set_branch(&branch, distance + (distance < 0 ? -growth : growth));
+    struct instruction trial = *branch->node->code;
+    return isa_set_branch(&trial, branch->distance + (branch->distance < 0 ? -growth : growth));
+}
+
+static bool all_reach(const struct lengthener *lengthener)
+{
+    VEC_EACH (branch, &lengthener->branches) {
+        if (!reaches(branch, 0))
+            return false;
+    }
+    return true;
 }
 
 /* A branch can stay short if it reaches even when all that are still taken for long have grown. */
@@ -85,7 +83,7 @@ static void spare_short_branches(struct lengthener *lengthener, uint32_t *long_b
         uint32_t target = branch->node->target == NONE ? function->node_count : branch->node->target;
         int64_t crossed =
             target > at ? long_before[target] - long_before[at + 1] : long_before[at] - long_before[target];
-        branch->is_long = !reaches(*branch->node->code, branch->distance, crossed * MAX_GROWTH);
+        branch->is_long = !reaches(branch, crossed * MAX_GROWTH);
     }
 }
 
@@ -128,17 +126,9 @@ static void add_item(const struct lengthener *lengthener, struct item item)
              &item);
 }
 
-static void add_instruction(const struct lengthener *lengthener, const char *why, enum opcode opcode,
-                            const struct argument *arguments, unsigned count)
-{
-    struct instruction code;
-    isa_build(&lengthener->function->target, opcode, arguments, count, &code);
-    struct item item = inserted_item(lengthener->function->program, &code, node_where(lengthener->node), why);
-    item.expr = code.pending ? arguments[count - 1].expr : NULL;
-    add_item(lengthener, item);
-}
-
-#define ADD(lengthener, why, opcode, ...) add_instruction(lengthener, why, opcode, ARGUMENTS(__VA_ARGS__))
+#define ADD(lengthener, why, opcode, ...)                                                                    \
+    add_item(lengthener, built_item((lengthener)->function->program, &(lengthener)->function->target,        \
+                                    node_where((lengthener)->node), why, opcode, ARGUMENTS(__VA_ARGS__)))
 
 static void add_jump(const struct lengthener *lengthener, struct reg pair, struct reg scc, bool backwards)
 {
@@ -203,6 +193,8 @@ static void repair_function(struct function *function, struct editable *editable
 {
     struct lengthener lengthener = {.function = function, .editable = editable, .repair = context};
     find_branches(&lengthener);
+    if (all_reach(&lengthener))
+        return;
     editable->has_new_code = true;
     uint32_t *long_before = ARENA_ARRAY(function->arena, uint32_t, function->node_count + 1);
     for (unsigned round = 0; round < REFINEMENTS; round++)
@@ -220,9 +212,9 @@ static bool has_far_branch(struct program *program, const struct editable *edita
 {
     if (editable->end->value - editable->begin->value <= SHORTEST_REACH)
         return false;
+    int64_t target;
     EACH_ITEM_OF (item, editable) {
-        int64_t distance;
-        if (measure_branch(program, editable, item, &distance) && !reaches(item->instruction, distance, 0))
+        if (is_far_branch(program, editable->begin->section, item, &target))
             return true;
     }
     return false;

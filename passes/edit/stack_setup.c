@@ -7,6 +7,7 @@
 #include "isa/effects/abi.h"
 #include "passes/edit/demands.h"
 #include "passes/flow/code_map.h"
+#include "passes/flow/walk.h"
 
 enum part { STACK_POINTER, DESCRIPTOR, WAVE_OFFSET, FLAT_SCRATCH, PART_COUNT };
 
@@ -35,12 +36,12 @@ struct search {
     VEC(struct arrival) waiting;
 };
 
-static bool does_part(const struct node *node, enum part part)
+static bool does_part(const struct node *node, const void *part)
 {
     const bool sets_pointer = node_writes(node, REG_STACK_POINTER) &&
                               (node->action == DOES_MOVE || !node_reads(node, REG_STACK_POINTER));
     const struct operand *source = node_operand(node, WORD_SSRC0), *second = node_operand(node, WORD_SSRC1);
-    switch (part) {
+    switch (*(const enum part *)part) {
     case STACK_POINTER:
         return sets_pointer;
     case DESCRIPTOR:
@@ -64,29 +65,6 @@ static bool needs_part(const struct demands *demands, uint32_t routine, enum par
            (part == FLAT_SCRATCH) == (demands->usages[routine].scratch != NULL);
 }
 
-/* By node: whether some path from the start gets past it without doing the part. */
-static const bool *find_unprepared(const struct function *function, enum part part)
-{
-    bool *is_passed = ARENA_ARRAY(function->arena, bool, function->node_count);
-    VEC(uint32_t) starts = {0};
-    *VEC_PUSH(function->arena, &starts) = 0;
-    while (starts.count) {
-        for (uint32_t at = starts.at[--starts.count]; at < function->node_count && !is_passed[at]; at++) {
-            const struct node *node = &function->nodes[at];
-            if (does_part(node, part))
-                break;
-            is_passed[at] = true;
-            if (node->target != NONE)
-                *VEC_PUSH(function->arena, &starts) = node->target;
-            for (unsigned i = 0; i < node->target_count; i++)
-                *VEC_PUSH(function->arena, &starts) = node->targets[i];
-            if (!node_goes_on(node))
-                break;
-        }
-    }
-    return is_passed;
-}
-
 static void arrive(struct search *search, uint32_t routine, const struct item *call)
 {
     struct demands *demands = search->demands;
@@ -102,7 +80,7 @@ static void follow_calls(struct search *search, struct arrival arrival)
     const struct routine *routine = &graph->routines.at[arrival.routine];
     const struct function function =
         routine->section ? read_routines(routine, routine + 1, search->arena) : (struct function){0};
-    const bool *is_passed = function.node_count ? find_unprepared(&function, search->part) : NULL;
+    const bool *is_passed = function.node_count ? find_passed(&function, does_part, &search->part) : NULL;
     VEC_EACH (call, &routine->calls) {
         const uint32_t node = call->item && is_passed ? node_at(&function, call->item->offset) : NONE;
         if (node == NONE || is_passed[node])

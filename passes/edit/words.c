@@ -1,29 +1,8 @@
 #include "passes/edit/words.h"
 
 #include "passes/edit/edit.h"
+#include "passes/flow/walk.h"
 #include "program/layout.h"
-
-/* Pseudo-instructions have no edges yet, so each counts as reached. */
-static const bool *find_reached(const struct function *function)
-{
-    bool *reached = ARENA_ARRAY(function->arena, bool, function->node_count + 1);
-    VEC(uint32_t) waiting = {0};
-    for (uint32_t at = 0; at < function->node_count; at++) {
-        if (!at || function->nodes[at].traits & TRAIT_PSEUDO)
-            *VEC_PUSH(function->arena, &waiting) = at;
-    }
-    while (waiting.count) {
-        for (uint32_t at = waiting.at[--waiting.count]; at < function->node_count && !reached[at]; at++) {
-            const struct node *node = &function->nodes[at];
-            reached[at] = true;
-            if (node->target != NONE)
-                *VEC_PUSH(function->arena, &waiting) = node->target;
-            if (!node_goes_on(node))
-                break;
-        }
-    }
-    return reached;
-}
 
 static struct item instruction_item(const struct node *node)
 {
@@ -61,7 +40,7 @@ static void decode_function(struct function *function, struct editable *editable
 {
     const char *refusal = editable->managed ? "exec cannot be managed here" : "no code can be inserted here";
     struct diags *diags = &function->program->job->diags;
-    const bool *reached = find_reached(function);
+    const bool *reached = find_passed(function, NULL, NULL);
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
         if (!reached[at] || node->item->kind == ITEM_INSTRUCTION)

@@ -85,8 +85,6 @@ void add_call(struct call_graph *graph, struct call call);
 void find_cycles(struct call_graph *graph);
 /* routines.c */
 void find_routines(struct call_graph *graph, struct program *program);
-/* Whether control can pass from the item to the next. */
-bool item_runs_on(const struct item *item);
 /* call_sites.c: once all routines are found. */
 void find_calls(struct call_graph *graph, struct program *const *programs, size_t count);
 void find_named_calls(struct call_graph *graph);

@@ -61,8 +61,8 @@ static bool tests_for_constant(const struct node *compare)
 
 static bool sets_constant(const struct node *node)
 {
-    return node->traits & TRAIT_SALU && node->action == DOES_MOVE && node->operand_count == 2 &&
-           node->operands[0].reg.count == 1 && node->operands[1].kind == OPERAND_CONSTANT;
+    return is_scalar_move(node) && node->operand_count == 2 && node->operands[0].reg.count == 1 &&
+           node->operands[1].kind == OPERAND_CONSTANT;
 }
 
 /* The same for a test of equality and its opposite. The first source is a register. */

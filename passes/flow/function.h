@@ -172,11 +172,20 @@ static inline bool is_dual_source(const struct function *function, const struct 
            isa_export_kind(&function->target, node->code) == EXPORT_DUAL_SOURCE;
 }
 
-/* Whether control may pass from it to the next node. */
+static inline bool traits_run_on(uint64_t traits)
+{
+    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
+}
+
+/* Whether control may pass from it to the next. */
 static inline bool node_goes_on(const struct node *node)
 {
-    return node->code &&
-           (!(node->traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || node->traits & TRAIT_CONDITIONAL);
+    return node->code && traits_run_on(node->traits);
+}
+
+static inline bool item_runs_on(const struct item *item)
+{
+    return item->kind != ITEM_INSTRUCTION || traits_run_on(isa_traits(&item->instruction));
 }
 
 /* The operand of that name, or NULL. */

@@ -107,12 +107,6 @@ static void add_label(struct cutter *cutter, uint32_t index)
     routine->starts_function |= routine->is_managed || landmark->is_kernel || item->label->type == STT_FUNC;
 }
 
-bool item_runs_on(const struct item *item)
-{
-    const uint64_t traits = item->kind == ITEM_INSTRUCTION ? isa_traits(&item->instruction) : 0;
-    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
-}
-
 static void cut_section(struct cutter *cutter)
 {
     struct call_graph *graph = cutter->graph;

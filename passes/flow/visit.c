@@ -4,12 +4,12 @@
 #include "passes/flow/stage.h"
 
 /* The search starts at the label's offset, which other labels may share. */
-static uint32_t index_of_label(const struct symbol *label)
+const struct item *item_of_label(const struct symbol *label)
 {
     const struct item *item = first_item_from(label->section, label->value);
     while (item->kind != ITEM_LABEL || item->label != label)
         item++;
-    return (uint32_t)(item - label->section->items.at);
+    return item;
 }
 
 /* A label of the function's own may stand before `.exec_begin`. */
@@ -33,17 +33,18 @@ struct visitor {
 static void visit_one(struct function function, struct editable *editable, const struct visitor *visitor)
 {
     struct managed *managed = editable->managed;
+    const struct item *items = function.section->items.at;
     const struct extent extent = {.section = function.section,
                                   .start = (uint32_t)editable->begin->value,
                                   .end = (uint32_t)editable->end->value,
-                                  .first_item = index_of_label(editable->begin),
-                                  .end_item = index_of_label(editable->end)};
+                                  .first_item = (uint32_t)(item_of_label(editable->begin) - items),
+                                  .end_item = (uint32_t)(item_of_label(editable->end) - items)};
     function.symbol = name_of(function.section, extent.first_item);
     function.kernel = editable->kernel;
     function.local_calls = managed ? CALLS_RETURN : CALLS_JUMP;
     if (managed) {
         function.scratch = managed->scratch;
-        function.first_item = &function.section->items.at[extent.first_item];
+        function.first_item = &items[extent.first_item];
     }
     read_nodes(&function, &extent);
     if (!function.node_count)

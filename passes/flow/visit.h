@@ -10,9 +10,11 @@ typedef bool editable_filter(struct program *program, const struct editable *edi
 typedef void editable_visitor(struct function *function, struct editable *editable, void *context);
 typedef void managed_visitor(struct function *function, struct managed *managed, void *context);
 
+const struct item *item_of_label(const struct symbol *label);
+
 /* Its items, which a filter can look through at a small part of the cost of a visit. */
 #define EACH_ITEM_OF(item, editable)                                                                         \
-    for (const struct item *item = first_item_from((editable)->begin->section, (editable)->begin->value);    \
+    for (const struct item *item = item_of_label((editable)->begin);                                         \
          item->kind != ITEM_LABEL || item->label != (editable)->end; item++)
 
 /* Visits each that `is_wanted`, with its graph and its stage. The others cost nothing. */

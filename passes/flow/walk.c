@@ -65,3 +65,29 @@ const struct node *walk_to_writer(struct walker *walker, const struct node *node
 {
     return walk(walker, node, BACKWARD, find_writer, &reg);
 }
+
+const bool *find_passed(const struct function *function,
+                        bool (*stops)(const struct node *node, const void *context), const void *context)
+{
+    bool *is_passed = ARENA_ARRAY(function->arena, bool, function->node_count + 1);
+    VEC(uint32_t) starts = {0};
+    for (uint32_t at = 0; at < function->node_count; at++) {
+        if (!at || function->nodes[at].traits & TRAIT_PSEUDO)
+            *VEC_PUSH(function->arena, &starts) = at;
+    }
+    while (starts.count) {
+        for (uint32_t at = starts.at[--starts.count]; at < function->node_count && !is_passed[at]; at++) {
+            const struct node *node = &function->nodes[at];
+            if (stops && stops(node, context))
+                break;
+            is_passed[at] = true;
+            if (node->target != NONE)
+                *VEC_PUSH(function->arena, &starts) = node->target;
+            for (unsigned i = 0; i < node->target_count; i++)
+                *VEC_PUSH(function->arena, &starts) = node->targets[i];
+            if (!node_goes_on(node))
+                break;
+        }
+    }
+    return is_passed;
+}

@@ -26,4 +26,10 @@ const struct node *walk_to_writer(struct walker *walker, const struct node *node
 /* Whether a NULL may mean that a walk was cut short. */
 bool walker_is_spent(const struct walker *walker);
 
+/* By node, with one more for the end: whether some path gets past it before any that `stops`, which may be
+ * NULL. It needs no graph and has no budget. Paths start at the entry, and at each pseudo-instruction, since
+ * those have no edges yet. */
+const bool *find_passed(const struct function *function,
+                        bool (*stops)(const struct node *node, const void *context), const void *context);
+
 #endif

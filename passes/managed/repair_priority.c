@@ -8,11 +8,10 @@ enum { EXPORT_PRIORITY = 2 };
 static void add(struct edits *edits, const struct function *function, const struct node *export,
                 enum edit_place place, enum opcode opcode, int64_t value)
 {
-    struct instruction code;
-    isa_build(&function->target, opcode, ARGUMENTS(integer_argument(value)), &code);
-    struct item item = inserted_item(function->program, &code, node_where(export),
-                                     place == EDIT_BEFORE ? "an export needs a raised priority"
-                                                          : "the priority must drop after an export");
+    const char *why =
+        place == EDIT_BEFORE ? "an export needs a raised priority" : "the priority must drop after an export";
+    const struct item item = built_item(function->program, &function->target, node_where(export), why, opcode,
+                                        ARGUMENTS(integer_argument(value)));
     edit_add(edits, function->section, export->item, place, &item);
 }
 

@@ -81,9 +81,16 @@ static void reach(struct aimer *aimer, spot place)
     *node = (uint32_t)place;
 }
 
-static int compare_spots(const void *a, const void *b)
+static int compare_numbers(const void *left, const void *right)
 {
-    return (*(const spot *)a > *(const spot *)b) - (*(const spot *)a < *(const spot *)b);
+    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+void sort_numbers(uint64_t *numbers, uint32_t count)
+{
+    if (count)
+        qsort(numbers, count, sizeof *numbers, compare_numbers);
 }
 
 /* Lists each node in each of its contexts, in order. False if there are too many. */
@@ -106,7 +113,7 @@ static bool list_reached(struct aimer *aimer)
         if (done > FREE_COPIES + (COPIES_PER_NODE + 1) * function->node_count)
             return false;
     }
-    qsort(aimer->reached.at, aimer->reached.count, sizeof(spot), compare_spots);
+    sort_numbers(aimer->reached.at, aimer->reached.count);
     return true;
 }
 
@@ -244,10 +251,10 @@ static void aim_merged(struct aimer *aimer)
         }
     }
     for (uint32_t at = 0; at < function->node_count; at++) {
-        if (merged[at] && merged[at]->targets.count)
-            qsort(merged[at]->targets.at, merged[at]->targets.count, sizeof(spot), compare_spots);
-        if (merged[at])
-            aim_node(aimer, &function->nodes[at], merged[at]);
+        if (!merged[at])
+            continue;
+        sort_numbers(merged[at]->targets.at, merged[at]->targets.count);
+        aim_node(aimer, &function->nodes[at], merged[at]);
     }
 }
 

@@ -1,8 +1,7 @@
 /* Tells a jump through a pointer to another function from one that may stay in this one. */
-#include <stdlib.h>
-
 #include "base/bisect.h"
 #include "passes/flow/data.h"
+#include "passes/flow/jumps/trace.h"
 #include "passes/flow/values.h"
 
 /* Those of labels that data holds, in order. */
@@ -18,19 +17,13 @@ static void add_address(void *context, const struct item *item, struct symbol *s
         *VEC_PUSH(taken->arena, &taken->all) = code_address(symbol->section, symbol->value);
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static bool is_pointed_into(const struct function *function)
 {
     struct code_map *map = function->map;
     if (!map->taken) {
         map->taken = arena_copy(map->arena, &(struct addresses){.arena = map->arena}, sizeof *map->taken);
         each_taken_address(map->program, add_address, map->taken);
-        if (map->taken->all.count)
-            qsort(map->taken->all.at, map->taken->all.count, sizeof(uint64_t), compare_addresses);
+        sort_numbers(map->taken->all.at, map->taken->all.count);
     }
     const uint64_t *taken = map->taken->all.at,
                    start = code_address(function->section, function->nodes[0].offset);

@@ -25,6 +25,9 @@ static inline uint32_t context_of(spot place)
     return (uint32_t)(place >> 32);
 }
 
+/* aim.c: for spots, and for the results of `code_address`. */
+void sort_numbers(uint64_t *numbers, uint32_t count);
+
 /* What a jump or call does in one context. */
 struct aim {
     spot place;
