@@ -13,7 +13,6 @@ struct code_map {
     struct extents extents;
     struct register_set *clobbers; /* by extent, once calls.c has been asked */
     struct decode_index *decoder;  /* for instructions that were written as data */
-    struct operand_memo *operands; /* once nodes have been read */
     struct call_results *results;  /* once results.c has been asked */
     struct addresses *taken;       /* once tail_calls.c has been asked */
     struct run_graph *callees;     /* once callees.c has been asked */

@@ -16,7 +16,6 @@ core_sources += passes/flow/functions.c
 core_sources += passes/flow/graph.c
 core_sources += passes/flow/liveness.c passes/flow/liveness.h
 core_sources += passes/flow/nodes.c
-core_sources += passes/flow/operand_memo.c passes/flow/operand_memo.h
 core_sources += passes/flow/register_set.h
 core_sources += passes/flow/routines.c
 core_sources += passes/flow/stack.c

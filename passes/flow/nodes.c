@@ -1,17 +1,45 @@
 /* Reads an extent of code into nodes, and works out where its branches and calls lead. */
 #include "base/bisect.h"
+#include "base/number_map.h"
 #include "passes/flow/data.h"
-#include "passes/flow/operand_memo.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
 #include "program/layout.h"
 
-enum { LOOK_BACK = 256 };
+enum { LOOK_BACK = 256, RECENT_NODES = 512 };
 
 struct node_reader {
     struct function *function;
     VEC(struct node) nodes;
+    uint32_t recent[RECENT_NODES]; /* by the hash of an instruction: 1 + the last node with it, or 0 */
 };
+
+static bool have_same_operands(const struct instruction *a, const struct instruction *b)
+{
+    return memcmp(a->words, b->words, sizeof a->words) == 0 && a->form == b->form &&
+           a->partner == b->partner && a->wave_size == b->wave_size &&
+           a->address_dwords == b->address_dwords && a->pending == b->pending;
+}
+
+/* Decoding is most of the work of reading nodes, so one that repeats a recent node shares its operands. */
+static void find_operands(struct node_reader *reader, struct node *node)
+{
+    const struct instruction *code = node->code;
+    uint32_t *recent =
+        &reader->recent[hash_number((uint64_t)code->words[1] << 32 | code->words[0]) % RECENT_NODES];
+    const struct node *earlier = *recent ? &reader->nodes.at[*recent - 1] : NULL;
+    *recent = reader->nodes.count;
+    if (earlier && have_same_operands(earlier->code, code)) {
+        node->operands = earlier->operands;
+        node->operand_count = earlier->operand_count;
+        node->writes_exec = earlier->writes_exec;
+        return;
+    }
+    struct operand operands[MAX_OPERANDS];
+    node->operand_count = (uint8_t)isa_operands(&reader->function->target, code, operands);
+    node->operands = arena_copy(reader->function->arena, operands, node->operand_count * sizeof *operands);
+    node->writes_exec = node_writes(node, REG_EXEC_LO) || node_writes(node, REG_EXEC_HI);
+}
 
 static void add_node(struct node_reader *reader, const struct item *item, const struct instruction *code,
                      uint32_t offset)
@@ -30,7 +58,7 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
         return;
     node->traits = isa_traits(code);
     node->action = (uint8_t)isa_action(code);
-    recall_operands(function->map->operands, node, function->arena);
+    find_operands(reader, node);
 }
 
 /* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
@@ -85,10 +113,6 @@ static void aim_directly(struct function *function, struct node *node, int64_t d
 
 void read_nodes(struct function *function, const struct extent *extent)
 {
-    struct code_map *map = function->map;
-    if (!map->operands)
-        map->operands = operand_memo_new(map->program, map->arena);
-    operand_memo_restart(map->operands);
     struct node_reader reader = {.function = function};
     VEC_RESERVE(function->arena, &reader.nodes, extent->end_item - extent->first_item);
     uint32_t next = extent->start;
