@@ -78,6 +78,7 @@ static void list_words(struct program *program, const struct request *request, s
     const char *features = request->target.features;
     const struct lift_options options = {
         .file_name = input->path,
+        .is_for_editing = true,
         .wave_size = features && strstr(features, "wavefrontsize") ? program->target.wave_size : 0};
     if (!program_lift(program, &options))
         return;

@@ -71,15 +71,16 @@ static bool check_choice(struct job *job, const struct request *request, const c
 }
 
 /* Features only say how to read the code. What the file records of its target stays. */
-static bool lift(struct program *program, const char *features)
+static bool lift(struct program *program, const char *features, unsigned flags)
 {
     struct target modes = program->target;
     modes.wave_size = 0;
     if (features && !target_parse_features(&modes, features, &program->job->diags, NO_LOCATION))
         return false;
     program->target.real_true16 = modes.real_true16;
-    return program_lift(program,
-                        &(struct lift_options){.file_name = program->path, .wave_size = modes.wave_size});
+    return program_lift(program, &(struct lift_options){.file_name = program->path,
+                                                        .wave_size = modes.wave_size,
+                                                        .is_for_editing = flags & LOAD_EDITABLE});
 }
 
 /* Libraries are built for many processors, and one that gfxas lacks should not hide the others. */
@@ -166,7 +167,8 @@ static struct program *read_choice(struct job *job, const struct request *reques
                                    const struct choice *choice, unsigned flags)
 {
     struct program *program = elf_read(job, choice->name, choice->object->data, choice->object->size);
-    return program && (!(flags & LOAD_LIFTED) || lift(program, request->target.features)) ? program : NULL;
+    return program && (!(flags & LOAD_LIFTED) || lift(program, request->target.features, flags)) ? program
+                                                                                                 : NULL;
 }
 
 bool load_binary(struct job *job, const struct request *request, const struct file_contents *input,

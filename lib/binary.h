@@ -7,8 +7,9 @@
 #include "lib/pipeline.h"
 
 enum load_flags {
-    LOAD_ALL = 1,    /* without this, the request must single out one code object */
-    LOAD_LIFTED = 2, /* with items, as if parsed */
+    LOAD_ALL = 1,      /* without this, the request must single out one code object */
+    LOAD_LIFTED = 2,   /* with items, as if parsed */
+    LOAD_EDITABLE = 4, /* and with all that keeps an edited listing true */
 };
 
 struct loaded_object {

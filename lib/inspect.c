@@ -37,7 +37,8 @@ static const struct symbol *find_function(struct program *program, const char *n
 void disassemble(struct job *job, const struct request *request, struct buffer *out)
 {
     loaded_objects loaded = {0};
-    if (!load_binary(job, request, &request->inputs.at[0], LOAD_LIFTED, &loaded))
+    if (!load_binary(job, request, &request->inputs.at[0],
+                     LOAD_LIFTED | (request->function ? 0 : LOAD_EDITABLE), &loaded))
         return;
     struct program *program = loaded.at[0].program;
     struct listing_options options = {.addresses = request->addresses};

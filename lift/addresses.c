@@ -23,6 +23,7 @@ static void lift_branch(struct lifter *lifter, struct draft *draft, struct item 
     if (target.offset >= 0 && target.offset <= draft->section->size) {
         struct symbol *label = lift_label_at(lifter, draft, (uint32_t)target.offset, NAMING_LOCAL);
         item->expr = lift_symbol_expr(lifter, label, SPECIFIER_NONE, 0);
+        lift_add_jump(lifter, draft, item->offset, (uint32_t)target.offset);
         item->as_data = item->as_data || isa_branch_needs_padding(machine, &item->instruction, distance);
         if (item->as_data)
             lift_pin_distance(lifter, draft, item, item->offset, (uint32_t)target.offset);
@@ -99,6 +100,16 @@ static struct expr *operate(struct lifter *lifter, enum expr_op op, struct expr 
                          NO_LOCATION);
 }
 
+/* The two directions of a long branch share their distance. */
+static bool goes_both_ways(const struct sequence *sequence, const struct pc_sum *sum)
+{
+    VEC_EACH (other, &sequence->found.sums) {
+        if (other->low.holder == sum->low.holder && other->loses_sign)
+            return true;
+    }
+    return false;
+}
+
 /* A long branch, which needs no linker. An inline constant has no room for another distance. */
 static void express_within(struct lifter *lifter, struct sequence *sequence, const struct pc_sum *sum,
                            uint32_t target)
@@ -116,6 +127,8 @@ static void express_within(struct lifter *lifter, struct sequence *sequence, con
                is_direct ? operate(lifter, EXPR_AND, distance, UINT32_MAX) : distance);
     if (is_direct && takes_expr(lifter, &sum->high))
         set_amount(lifter, sequence, &sum->high, operate(lifter, EXPR_SHIFT_RIGHT, distance, HALF_BITS));
+    else if (!goes_both_ways(sequence, sum))
+        lift_pin_order(lifter, sequence->draft, sum->low.addition, sequence->pc_label, target);
 }
 
 /* Only a global symbol has a GOT slot. One that is hidden turns local again when it is linked. */
@@ -169,8 +182,15 @@ static void express_linked(struct lifter *lifter, struct sequence *sequence, con
     struct expr *low = symbol ? lift_symbol_expr(lifter, symbol, SPECIFIER_GOTPCREL32_LO, 0)
                               : lift_spot_expr(lifter, target, SPECIFIER_REL32_LO);
     set_amount(lifter, sequence, &sum->low, from_pc(lifter, sequence, low));
-    if (!takes_expr(lifter, &sum->high))
+    if (!takes_expr(lifter, &sum->high)) {
+        if (target.draft == sequence->draft && (uint64_t)target.offset <= target.draft->section->size)
+            lift_pin_order(lifter, target.draft, sum->low.addition, sequence->pc_label,
+                           (uint32_t)target.offset);
+        else if (symbol) /* the new GOT may lie on the other side */
+            lift_lose_track(lifter, sequence->draft, sum->low.addition);
+        lifter->keeps_addresses |= target.draft != sequence->draft;
         return;
+    }
     struct expr *high = symbol ? lift_symbol_expr(lifter, symbol, SPECIFIER_GOTPCREL32_HI, 0)
                                : lift_spot_expr(lifter, target, SPECIFIER_REL32_HI);
     set_amount(lifter, sequence, &sum->high, from_pc(lifter, sequence, high));
@@ -205,11 +225,10 @@ static void lift_sum_of_pc(struct lifter *lifter, struct sequence *sequence, con
     struct draft *draft = sequence->draft;
     struct code_pointer pointer = {.draft = draft, .writer = sum->low.addition};
     const struct pc_sum *first = first_sum_with_holder(&sequence->found, sum);
+    if (!sum->low.holder)
+        return;
     draft->is_followed[sum->low.addition - draft->code.at] = true;
-    if (!sum->low.holder) {
-        pointer.target = (struct spot){draft, sequence->found.pc};
-        pointer.is_computed = true;
-    } else if (first != sum && first->subtracts == sum->subtracts) {
+    if (first != sum && first->subtracts == sum->subtracts) {
         return;
     } else if (sum->low.holder->expr || sum->low.is_doubtful) {
         lift_lose_track(lifter, draft, sum->low.addition);
@@ -228,6 +247,8 @@ static void lift_sequence(struct lifter *lifter, struct draft *draft, const stru
     struct sequence sequence = {.draft = draft, .found = find_pc_sequence(&draft->search, get_pc)};
     if (sequence.found.is_lost || (sequence.found.other_uses.count && is_get_pc(get_pc)))
         lift_lose_track(lifter, draft, get_pc);
+    *VEC_PUSH(lifter->arena, &lifter->pointers) =
+        (struct code_pointer){draft, get_pc, {draft, sequence.found.pc}, .is_pc = true};
     VEC_EACH (sum, &sequence.found.sums)
         lift_sum_of_pc(lifter, &sequence, sum);
 }
@@ -239,7 +260,9 @@ void lift_addresses(struct lifter *lifter, struct draft *draft)
                                         lifter->scratch);
     VEC_EACH (item, &draft->code) {
         const uint64_t traits = isa_traits(&item->instruction);
-        if (traits & (TRAIT_BRANCH | TRAIT_CALL))
+        if (traits & TRAIT_INDIRECT)
+            *VEC_PUSH(lifter->scratch, &draft->indirect_jumps) = item;
+        else if (traits & (TRAIT_BRANCH | TRAIT_CALL))
             lift_branch(lifter, draft, item);
         if (is_get_pc(item) || (traits & TRAIT_CALL && !(traits & TRAIT_INDIRECT)))
             lift_sequence(lifter, draft, item);

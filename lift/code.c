@@ -1,5 +1,5 @@
 /* Decodes each function in its own wave size, and tells the padding between functions from code. */
-#include "base/number_map.h"
+#include "base/bisect.h"
 #include "isa/effects/operands.h"
 #include "lift/lifter.h"
 #include "program/layout.h"
@@ -18,6 +18,14 @@ struct code_range {
 static bool starts_function(const struct lifter *lifter, const struct symbol *symbol)
 {
     return symbol->type == STT_FUNC || lifter->kernel_waves[symbol->index];
+}
+
+bool lift_starts_function(const struct lifter *lifter, const struct draft *draft, uint32_t offset)
+{
+    uint32_t at = 0;
+    BISECT(at, draft->symbols.count, i, draft->symbols.at[i]->value < offset);
+    return at < draft->symbols.count && draft->symbols.at[at]->value == offset &&
+           starts_function(lifter, draft->symbols.at[at]);
 }
 
 /* Most instructions come many times, and to decode one is to encode it too. */
@@ -250,6 +258,7 @@ static void lift_function(struct lifter *lifter, struct code_range *function, ui
         &lifter->program->job->sources,
         (struct source){.name = name, .size = function->end - function->start, .kind = SOURCE_CODE});
     function->first_instruction = draft->code.count;
+    lift_add_jump(lifter, function->draft, function->symbol ? FROM_CALLER : FROM_ANYWHERE, function->start);
     unsigned wave_size = stated_wave_size(lifter, function->symbol);
     if (wave_size)
         decode(lifter, function, wave_size);

@@ -31,7 +31,7 @@ static bool holds_plain_numbers(const struct section *section)
 void lift_section_addresses(struct lifter *lifter)
 {
     VEC(struct section *) placed = {0};
-    bool is_doubtful = lifter->lost_at || lifter->loads_from_code;
+    bool is_doubtful = lifter->lost_at || lifter->keeps_addresses;
     VEC_EACH (each, &lifter->loaded) {
         struct section *section = (*each)->section;
         if ((*each)->dropped || !lift_has_place(lifter, section))

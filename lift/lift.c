@@ -80,6 +80,7 @@ bool program_lift(struct program *program, const struct lift_options *options)
 {
     struct lifter lifter = {.program = program, .options = options, .arena = &program->job->arena};
     lifter.scratch = arena_child(lifter.arena);
+    lifter.table_at.arena = lifter.scratch;
     lifter.decoder = decode_index_new(lifter.arena, program->target.processor);
     lifter.decoded_mask = memo_size(code_words(program)) - 1;
     lifter.decoded = ARENA_ARRAY(lifter.scratch, struct instruction, lifter.decoded_mask + 1);
@@ -94,15 +95,17 @@ bool program_lift(struct program *program, const struct lift_options *options)
     lift_settle_wave_sizes(&lifter);
     for_each_draft(&lifter, lift_function_sizes);
     for_each_draft(&lifter, lift_addresses);
-    lift_tables(&lifter);
-    for_each_draft(&lifter, lift_pin_computed_jumps);
+    lift_uses(&lifter);
+    if (options->is_for_editing)
+        for_each_draft(&lifter, lift_check_origins);
     for_each_draft(&lifter, lift_unwind_table);
     lift_second_entries(&lifter);
     lift_keep_got(&lifter);
-    for_each_draft(&lifter, lift_pin_section);
     keep_if_labelled(&lifter);
     for_each_draft(&lifter, lift_relocations);
     keep_if_labelled(&lifter);
+    if (options->is_for_editing && lifter.lost_at)
+        for_each_draft(&lifter, lift_pin_section);
     for_each_draft(&lifter, lift_items);
     lift_section_addresses(&lifter);
     remove_dropped_sections(&lifter);

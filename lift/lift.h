@@ -8,6 +8,7 @@
 struct lift_options {
     const char *file_name; /* instructions are located at FILE:FUNCTION+OFFSET */
     unsigned wave_size; /* 32 or 64 for functions without a descriptor; 0 to judge by their mask operations */
+    bool is_for_editing; /* then what no label can follow is pinned, and the line table is kept */
 };
 
 /* False after reporting an error. */

@@ -4,6 +4,7 @@
 #define LIFT_LIFTER_H
 
 #include "base/little_endian.h"
+#include "base/number_map.h"
 #include "isa/decode.h"
 #include "lift/lift.h"
 #include "program/pc_sequence.h"
@@ -18,6 +19,10 @@ struct mark {
     uint32_t rank, sequence;
 };
 
+/* For a jump's `from`: one that is not known, and the start of a function. */
+#define FROM_ANYWHERE (UINT32_MAX - 1)
+#define FROM_CALLER UINT32_MAX
+
 struct draft {
     struct section *section;
     VEC(struct symbol *) symbols; /* those of the file, by offset */
@@ -27,7 +32,10 @@ struct draft {
     bool *expressed;              /* for each relocation, whether an item stands for it */
     bool dropped;                 /* the assembler makes this section again, or it cannot be kept true */
     bool *is_followed;            /* for each instruction, whether it is an addition whose result is known */
+    bool *is_executed;            /* likewise; see lift_is_executed */
     struct reader_search search;  /* in `code` */
+    VEC(struct jump) jumps, known_jumps;     /* all, and those through registers */
+    VEC(const struct item *) indirect_jumps; /* and calls */
 };
 
 struct byte_range {
@@ -46,7 +54,18 @@ struct code_pointer {
     struct draft *draft;
     const struct item *writer;
     struct spot target;
-    bool is_computed; /* the writer adds an unknown amount to `target` */
+    bool is_pc;        /* the program counter itself, or a return address */
+    bool is_ambiguous; /* what is loaded through it is not just entries of one table */
+};
+
+/* Distances that `user` adds to `base`, or without one each to its own address. */
+struct table {
+    const struct code_pointer *pointer;
+    const struct item *user;
+    struct spot base;
+    int64_t end;
+    unsigned width;
+    bool has_entries, leads_to_code, is_ambiguous;
 };
 
 struct lifter {
@@ -65,8 +84,10 @@ struct lifter {
     uint32_t file_symbol_count;       /* later symbols are ours */
     VEC(struct symbol *) preloading;  /* the entries of kernels with preloaded arguments */
     VEC(struct code_pointer) pointers;
+    VEC(struct table) tables;
+    struct number_map table_at;
     struct draft *got;    /* if the linker is to make it again, or NULL */
-    bool loads_from_code; /* so what looks like instructions may be data */
+    bool keeps_addresses; /* instructions may be data, or hold the sign of a distance between sections */
     const char *lost_at;  /* the first place that uses an address in a way that has no label, or NULL */
     uint32_t end_count, pc_count, pin_count, renamed_count;
 };
@@ -80,6 +101,11 @@ static inline int64_t wrapping_difference(int64_t a, int64_t b)
 static inline struct draft *draft_of(const struct lifter *lifter, const struct section *section)
 {
     return &lifter->drafts[section->index];
+}
+
+static inline bool is_code(const struct draft *draft)
+{
+    return draft->section->flags & SHF_EXECINSTR;
 }
 
 /* items.c */
@@ -130,12 +156,31 @@ void lift_relocations(struct lifter *lifter, struct draft *draft);
 /* Asserts the distance between two places, on which `user` relies. */
 void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
                        uint32_t to);
+/* The same, from a place that has a label. `draft` is the user's. */
+void lift_pin_offset(struct lifter *lifter, const struct draft *draft, const struct item *user,
+                     struct spot from, uint32_t to);
+void lift_pin_addend(struct lifter *lifter, struct symbol *symbol, int64_t addend);
+void lift_pin_order(struct lifter *lifter, const struct draft *draft, const struct item *user,
+                    struct symbol *pc, uint32_t target);
 void lift_pin_size(struct lifter *lifter, struct symbol *start, uint32_t size, const char *why);
 /* Notes that `user` may rely on any distance in the code. */
 void lift_lose_track(struct lifter *lifter, const struct draft *draft, const struct item *user);
-void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft);
 void lift_second_entries(struct lifter *lifter);
 void lift_pin_section(struct lifter *lifter, struct draft *draft);
+
+/* origins.c */
+void lift_add_jump(struct lifter *lifter, struct draft *draft, uint32_t from, uint32_t to);
+/* Whether a known path leads to an instruction there. Data amid the code often decodes too. */
+bool lift_is_executed(struct lifter *lifter, struct spot spot);
+void lift_check_origins(struct lifter *lifter, struct draft *draft);
+
+/* tables.c */
+void lift_sort_pointers(struct lifter *lifter);
+bool lift_may_be_table(const struct lifter *lifter, struct spot table);
+/* Returns whether the words at the pointer are a table. */
+bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide, struct spot base,
+                const struct item *user);
+void lift_check_tables(struct lifter *lifter);
 
 /* layout.c */
 /* Whether an address that no label follows may lead into the section, in a linked file. */
@@ -147,12 +192,13 @@ void lift_section_addresses(struct lifter *lifter);
 void lift_drop_dwarf(struct lifter *lifter);
 void lift_unwind_table(struct lifter *lifter, struct draft *draft);
 
-/* code.c, addresses.c, tables.c, kernels.c, notes.c */
+/* code.c, addresses.c, uses.c, kernels.c, notes.c */
+bool lift_starts_function(const struct lifter *lifter, const struct draft *draft, uint32_t offset);
 void lift_code(struct lifter *lifter, struct draft *draft);
 /* Undecided functions follow the rest of the file. */
 void lift_settle_wave_sizes(struct lifter *lifter);
 void lift_addresses(struct lifter *lifter, struct draft *draft);
-void lift_tables(struct lifter *lifter);
+void lift_uses(struct lifter *lifter);
 void lift_kernels(struct lifter *lifter, struct draft *draft);
 void lift_notes(struct lifter *lifter);
 

@@ -1,11 +1,9 @@
 /* Distances that no operand can follow become assertions, so that an edit that changes one stops the build.
  */
+#include <inttypes.h>
+
 #include "lift/lifter.h"
 #include "program/layout.h"
-
-/* With preloaded arguments, the firmware enters a kernel this far in. */
-
-enum { JUMP_WINDOW = 16 };
 
 static const char *place_of(struct lifter *lifter, const struct draft *draft, const struct item *item)
 {
@@ -21,7 +19,8 @@ static struct symbol *new_pin(struct lifter *lifter, struct draft *draft, uint32
                           arena_format(lifter->arena, ".Lpin%u", lifter->pin_count++));
 }
 
-static void pin(struct lifter *lifter, struct symbol *from, struct symbol *to, const char *why)
+static void add_assertion(struct lifter *lifter, enum assertion_kind kind, struct symbol *from,
+                          struct symbol *to, const char *why)
 {
     *VEC_PUSH(lifter->arena, &lifter->program->assertions) =
         (struct assertion){lift_symbol_expr(lifter, from, SPECIFIER_NONE, 0),
@@ -29,7 +28,19 @@ static void pin(struct lifter *lifter, struct symbol *from, struct symbol *to, c
                            to->value - from->value,
                            why,
                            NO_LOCATION,
-                           ASSERT_DISTANCE};
+                           kind};
+}
+
+static void pin(struct lifter *lifter, struct symbol *from, uint32_t to, const char *why)
+{
+    add_assertion(lifter, ASSERT_DISTANCE, from,
+                  lift_label_at(lifter, draft_of(lifter, from->section), to, NAMING_LOCAL), why);
+}
+
+static const char *holds_number(struct lifter *lifter, const struct draft *draft, const struct item *user)
+{
+    return arena_format(lifter->arena, "%s holds this distance as a number; correct both, or edit elsewhere",
+                        place_of(lifter, draft, user));
 }
 
 void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
@@ -37,14 +48,40 @@ void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct 
 {
     /* The program counter is the end of an instruction, and all other places are the start of one. */
     struct symbol *start = new_pin(lifter, draft, from, from == user->offset ? RANK_LABEL : RANK_END_LABEL);
-    pin(lifter, start, lift_label_at(lifter, draft, to, NAMING_LOCAL),
-        arena_format(lifter->arena, "%s holds this distance as a number; correct both, or edit elsewhere",
-                     place_of(lifter, draft, user)));
+    pin(lifter, start, to, holds_number(lifter, draft, user));
+}
+
+void lift_pin_offset(struct lifter *lifter, const struct draft *draft, const struct item *user,
+                     struct spot from, uint32_t to)
+{
+    pin(lifter, lift_label_at(lifter, from.draft, (uint32_t)from.offset, NAMING_LOCAL), to,
+        holds_number(lifter, draft, user));
+}
+
+void lift_pin_addend(struct lifter *lifter, struct symbol *symbol, int64_t addend)
+{
+    const uint64_t to = (uint64_t)symbol->value + (uint64_t)addend;
+    if (addend && symbol->kind == SYMBOL_LABEL && is_code(draft_of(lifter, symbol->section)) &&
+        to <= symbol->section->size)
+        pin(lifter, symbol, (uint32_t)to,
+            arena_format(lifter->arena,
+                         "an address is written as %s%+" PRId64 "; correct both, or edit elsewhere",
+                         symbol->name->text, addend));
+}
+
+void lift_pin_order(struct lifter *lifter, const struct draft *draft, const struct item *user,
+                    struct symbol *pc, uint32_t target)
+{
+    struct symbol *label = lift_label_at(lifter, draft_of(lifter, pc->section), target, NAMING_LOCAL);
+    add_assertion(lifter, ASSERT_ORDER, target < pc->value ? label : pc, target < pc->value ? pc : label,
+                  arena_format(lifter->arena, "%s reaches only one way; correct its high half and this line",
+                               place_of(lifter, draft, user)));
 }
 
 void lift_pin_size(struct lifter *lifter, struct symbol *start, uint32_t size, const char *why)
 {
-    pin(lifter, start,
+    add_assertion(
+        lifter, ASSERT_DISTANCE, start,
         new_pin(lifter, draft_of(lifter, start->section), (uint32_t)start->value + size, RANK_END_LABEL),
         why);
 }
@@ -55,59 +92,45 @@ void lift_lose_track(struct lifter *lifter, const struct draft *draft, const str
         lifter->lost_at = place_of(lifter, draft, user);
 }
 
-/* The instruction shortly before the jump that writes its address, or NULL. */
-static const struct item *address_writer(const struct lifter *lifter, const struct draft *draft,
-                                         const struct item *jump)
+static bool is_padding(const struct mark *mark)
 {
-    struct operand_list operands;
-    item_operands(lifter->program, jump, &operands);
-    const struct operand *address = &operands.at[isa_traits(&jump->instruction) & TRAIT_CALL ? 1 : 0];
-    if (address->kind != OPERAND_REGISTER)
-        return NULL;
-    const unsigned reg = address->reg.first;
-    for (const struct item *item = jump; item > draft->code.at && jump - item < JUMP_WINDOW;) {
-        const uint64_t traits = isa_traits(&(--item)->instruction);
-        if (traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM) && !(traits & TRAIT_CONDITIONAL))
-            break;
-        if (!(traits & (TRAIT_SALU | TRAIT_SMEM | TRAIT_CROSS_LANE | TRAIT_IGNORES_EXEC)))
-            continue;
-        item_operands(lifter->program, item, &operands);
-        if (operand_writing(&operands, reg))
-            return item;
-    }
-    return NULL;
+    return mark->item.kind == ITEM_ALIGN || mark->item.kind == ITEM_FILL;
 }
 
-/* Finds arithmetic on addresses that came by other ways than `s_getpc_b64`: return addresses, and pointers.
- */
-void lift_pin_computed_jumps(struct lifter *lifter, struct draft *draft)
-{
-    VEC_EACH (jump, &draft->code) {
-        const struct item *writer =
-            isa_traits(&jump->instruction) & TRAIT_INDIRECT ? address_writer(lifter, draft, jump) : NULL;
-        const enum action action = writer ? isa_action(&writer->instruction) : DOES_MOVE;
-        if ((action == DOES_ADD || action == DOES_SUBTRACT) && !draft->is_followed[writer - draft->code.at])
-            lift_lose_track(lifter, draft, writer);
-    }
-}
-
-/* Padding would hide a change of size, so the code before each stretch of it is pinned, and the section's
- * end. */
+/* Every instruction and every named datum may be the target, so each gets a label that states its offset.
+ * Sizes alone would miss an insertion with an equal deletion. Padding, and the end of code, leave room for
+ * more. */
 void lift_pin_section(struct lifter *lifter, struct draft *draft)
 {
-    if (!lifter->lost_at || !(draft->code.count || lift_has_place(lifter, draft->section)))
+    const uint32_t size = draft->section->size;
+    if (!draft->code.count && !lift_has_place(lifter, draft->section))
         return;
-    const char *why = arena_format(lifter->arena,
-                                   "%s works with an address that no label can follow; keep the size of what "
-                                   "you edit, or correct that code and this line",
-                                   lifter->lost_at);
-    struct symbol *start = new_pin(lifter, draft, 0, RANK_END_LABEL);
-    for (uint32_t i = 0, count = draft->marks.count; i < count; i++) {
-        const struct item *item = &draft->marks.at[i].item;
-        if (item->kind == ITEM_ALIGN && item->offset)
-            pin(lifter, start, new_pin(lifter, draft, item->offset, RANK_END_LABEL), why);
+    VEC(uint32_t) places = {0};
+    VEC_EACH (item, &draft->code) {
+        const uint32_t end = item->offset + item->instruction.size;
+        if (!draft->claimed[item->offset])
+            *VEC_PUSH(lifter->scratch, &places) = item->offset;
+        if (end < size && !draft->claimed[end] && !draft->claimed[end - 1])
+            *VEC_PUSH(lifter->scratch, &places) = end;
     }
-    pin(lifter, start, new_pin(lifter, draft, draft->section->size, RANK_END_LABEL), why);
+    VEC_EACH (mark, &draft->marks) {
+        if (mark->rank >= RANK_SYMBOL && !is_padding(mark))
+            *VEC_PUSH(lifter->scratch, &places) = mark->item.offset;
+    }
+    if (!draft->code.count)
+        *VEC_PUSH(lifter->scratch, &places) = size;
+
+    struct symbol *base = new_pin(lifter, draft, 0, RANK_END_LABEL);
+    VEC_EACH (offset, &places) {
+        const char *name = arena_format(lifter->arena, "%s_%x", base->name->text, *offset);
+        if (!names_intern_string(&lifter->program->names, name)->symbol)
+            lift_new_label(lifter, draft, *offset, RANK_LABEL, name);
+    }
+    add_assertion(lifter, ASSERT_OFFSETS, base, base,
+                  arena_format(lifter->arena,
+                               "%s works with an address that no label can follow; keep the size of what you "
+                               "edit, or branch to new code at the section's end",
+                               lifter->lost_at));
 }
 
 static bool is_nop_before(const struct lifter *lifter, const struct draft *draft, uint32_t offset)
@@ -135,7 +158,7 @@ static void lift_second_entry(struct lifter *lifter, struct symbol *entry)
                   &(struct item){.kind = ITEM_ALIGN,
                                  .offset = start,
                                  .align = {.boundary = PRELOAD_ENTRY_OFFSET, .width = 1, .with_nops = true}});
-    pin(lifter, entry, lift_label_at(lifter, draft, second, NAMING_LOCAL),
+    pin(lifter, entry, second,
         "a kernel with preloaded arguments is entered 256 bytes in; keep the code before that within its "
         "room");
 }

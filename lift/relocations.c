@@ -89,6 +89,8 @@ static struct expr *target_expr(struct lifter *lifter, const struct relocation *
 struct expr *lift_relocation_expr(struct lifter *lifter, const struct relocation *relocation, int64_t bias)
 {
     enum specifier specifier = relocation_specifier(relocation->type);
+    if (relocation->symbol)
+        lift_pin_addend(lifter, relocation->symbol, wrapping_difference(relocation->addend, bias));
     /* `.quad` says as much, except of a constant. */
     if (specifier == SPECIFIER_ABS64 && !(relocation->symbol && relocation->symbol->kind == SYMBOL_CONSTANT))
         specifier = SPECIFIER_NONE;

@@ -1,59 +1,10 @@
-/* Tables of distances, found by their use: a word is loaded through one address and added to another.
- *
- * Each address that the code makes is followed twice: to the words that are loaded through it, and then to
- * the arithmetic on it. Arithmetic on the address of code that no table explains may rely on any distance. */
+/* Tables of distances, which lift/uses.c finds: where they end, and what their entries lead to. */
 #include <stdlib.h>
 
 #include "base/bisect.h"
-#include "base/number_map.h"
 #include "lift/lifter.h"
 
-/* An address takes few vector instructions on its way to a load. */
-enum { MAX_VECTOR_STEPS = 16, SAMPLED_WORDS = 8 };
-
-enum state {
-    EXACT,    /* the address, or a copy */
-    COMPUTED, /* from it, by scalar instructions */
-    VECTOR,   /* from it, by vector instructions, which may merely select or spill it */
-    ENTRY,    /* loaded through it */
-    WIDE_ENTRY,
-};
-
-struct holding {
-    const struct item *writer;
-    unsigned reg;
-    enum state state;
-};
-
-/* An instruction that adds what was loaded through a pointer. */
-struct entry_use {
-    const struct code_pointer *table;
-    bool is_wide;
-};
-
-struct tracer {
-    struct lifter *lifter;
-    struct number_map seen, entry_uses; /* by instruction; the latter into `uses` */
-    VEC(struct entry_use) uses;
-    VEC(struct holding) pending;
-
-    const struct code_pointer *pointer;
-    bool met_arithmetic;           /* on any pointer so far */
-    bool seeks_entries;            /* the first of the two rounds */
-    const struct item *arithmetic; /* the first on this pointer that is no table's */
-    unsigned vector_steps;
-    bool is_loaded_from, jumps_computed;
-};
-
-static uint64_t key_of(const struct tracer *tracer, const struct item *item)
-{
-    return (uint64_t)tracer->pointer->draft->section->index << 32 | item->offset;
-}
-
-static bool is_code(const struct draft *draft)
-{
-    return draft->section->flags & SHF_EXECINSTR;
-}
+enum { SAMPLED_WORDS = 8 };
 
 static int compare_spots(struct spot a, struct spot b)
 {
@@ -69,6 +20,12 @@ static int compare_pointers(const void *left, const void *right)
     return order ? order
                  : compare_spots((struct spot){a->draft, a->writer->offset},
                                  (struct spot){b->draft, b->writer->offset});
+}
+
+void lift_sort_pointers(struct lifter *lifter)
+{
+    if (lifter->pointers.count)
+        qsort(lifter->pointers.at, lifter->pointers.count, sizeof *lifter->pointers.at, compare_pointers);
 }
 
 /* A table ends with its symbol, or else at the next place that has a name or a pointer. */
@@ -144,37 +101,82 @@ static unsigned entry_width(struct spot table, int64_t end, bool is_wide)
                                                                                     : DWORD_SIZE;
 }
 
-/* Returns whether the words are a table. Without a `base`, each entry counts from itself. A sum of vectors
- * may scale the word, so there it takes a distance to another section to be sure. */
-static bool lift_table(struct lifter *lifter, struct entry_use use, struct spot base, bool is_vector)
+/* Returns the end of the entries. A sum of vectors may scale the word, so there it takes a distance to
+ * another section to be sure. */
+static int64_t lift_entries(struct lifter *lifter, struct table *table, int64_t end)
 {
-    const struct spot table = use.table->target;
-    if (!table.draft->claimed || (uint64_t)table.offset >= table.draft->section->size ||
-        (base.draft && (uint64_t)base.offset > base.draft->section->size))
-        return false;
-    if (table.draft->claimed[table.offset])
-        return true;
-    const int64_t end = table_end(lifter, table);
-    const unsigned width = entry_width(table, end, use.is_wide);
-    bool found = false;
-    for (struct spot entry = table; entry.offset + width <= end; entry.offset += width) {
-        const struct spot from = base.draft ? base : entry, target = entry_target(lifter, entry, width, from);
-        if (memchr(table.draft->claimed + entry.offset, true, width))
+    const bool is_vector = !(isa_traits(&table->user->instruction) & TRAIT_SALU);
+    struct spot entry = table->pointer->target;
+    for (; entry.offset + table->width <= end; entry.offset += table->width) {
+        const struct spot from = table->base.draft ? table->base : entry;
+        const struct spot target = entry_target(lifter, entry, table->width, from);
+        if (memchr(entry.draft->claimed + entry.offset, true, table->width))
             break;
         if (holds_something(target) && (is_code(target.draft) || target.draft != from.draft ||
-                                        (!is_vector && from.draft == table.draft))) {
-            lift_entry(lifter, entry, width, from, target);
-            found = true;
-        } else if (is_code(table.draft)) {
+                                        (!is_vector && from.draft == entry.draft))) {
+            lift_entry(lifter, entry, table->width, from, target);
+            table->has_entries = true;
+            table->leads_to_code |= is_code(target.draft);
+            if (is_code(target.draft))
+                lift_add_jump(lifter, target.draft, FROM_ANYWHERE, (uint32_t)target.offset);
+        } else if (is_code(entry.draft)) {
             break;
         }
     }
-    return found;
+    return entry.offset;
+}
+
+bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide, struct spot base,
+                const struct item *user)
+{
+    const struct spot start = pointer->target;
+    if (!start.draft->claimed || (uint64_t)start.offset >= start.draft->section->size ||
+        (base.draft && (uint64_t)base.offset > base.draft->section->size))
+        return false;
+    const int64_t end = table_end(lifter, start);
+    struct table table = {pointer, user, base, .width = entry_width(start, end, is_wide)};
+    table.is_ambiguous = pointer->is_ambiguous || (is_wide && table.width == DWORD_SIZE);
+    uint32_t *known = number_map_at(&lifter->table_at,
+                                    (uint64_t)start.draft->section->index << 32 | (uint64_t)start.offset);
+    if (*known != NUMBER_ABSENT) {
+        struct table *first = &lifter->tables.at[*known];
+        first->is_ambiguous |=
+            table.is_ambiguous || table.width != first->width || compare_spots(base, first->base);
+        return true;
+    }
+    table.end = lift_entries(lifter, &table, end);
+    if (table.has_entries) {
+        *known = lifter->tables.count;
+        *VEC_PUSH(lifter->scratch, &lifter->tables) = table;
+    }
+    return table.has_entries;
+}
+
+/* Whether a word beside the table would lead to code too, as where a label or a pointer divides one table. */
+static bool may_be_entry(struct lifter *lifter, const struct table *table, int64_t offset)
+{
+    const struct spot entry = {table->pointer->target.draft, offset};
+    if (offset < 0 || offset + table->width > entry.draft->section->size || entry.draft->claimed[offset] ||
+        lift_is_executed(lifter, entry))
+        return false;
+    const struct spot from = table->base.draft ? table->base : entry;
+    const struct spot target = entry_target(lifter, entry, table->width, from);
+    return holds_something(target) && is_code(target.draft) && compare_spots(target, from);
+}
+
+void lift_check_tables(struct lifter *lifter)
+{
+    VEC_EACH (table, &lifter->tables) {
+        if (table->leads_to_code &&
+            (table->is_ambiguous || may_be_entry(lifter, table, table->end) ||
+             may_be_entry(lifter, table, table->pointer->target.offset - table->width)))
+            lift_lose_track(lifter, table->pointer->draft, table->user);
+    }
 }
 
 /* Whether one of the first words, taken as a distance from the first, leads to another section, or the first
  * leads anywhere. */
-static bool may_be_table(const struct lifter *lifter, struct spot table)
+bool lift_may_be_table(const struct lifter *lifter, struct spot table)
 {
     const struct section *section = table.draft->section;
     if (!section->bytes || table.offset < 0)
@@ -190,129 +192,4 @@ static bool may_be_table(const struct lifter *lifter, struct spot table)
             return true;
     }
     return false;
-}
-
-static void hold(struct tracer *tracer, const struct item *writer, unsigned reg, enum state state)
-{
-    const uint32_t round =
-        2 * (uint32_t)(tracer->pointer - tracer->lifter->pointers.at) + tracer->seeks_entries;
-    uint32_t *seen = number_map_at(&tracer->seen, key_of(tracer, writer) * (WIDE_ENTRY + 1) + state);
-    if (*seen != round && (reg < REG_V0 || tracer->vector_steps++ < MAX_VECTOR_STEPS))
-        *VEC_PUSH(tracer->lifter->scratch, &tracer->pending) = (struct holding){writer, reg, state};
-    *seen = round;
-}
-
-/* Whether the instruction adds an entry of a table to the pointer. */
-static bool adds_entry(struct tracer *tracer, const struct item *item, enum state state)
-{
-    const uint32_t index = *number_map_at(&tracer->entry_uses, key_of(tracer, item));
-    if (index == NUMBER_ABSENT)
-        return false;
-    const struct entry_use use = tracer->uses.at[index];
-    const bool is_vector = !(isa_traits(&item->instruction) & TRAIT_SALU);
-    if (state == EXACT)
-        return lift_table(tracer->lifter, use, tracer->pointer->target, is_vector);
-    return use.table == tracer->pointer && lift_table(tracer->lifter, use, (struct spot){0}, is_vector);
-}
-
-static void take_arithmetic(struct tracer *tracer, const struct item *item, unsigned result, enum state state)
-{
-    const bool is_scalar = isa_traits(&item->instruction) & TRAIT_SALU;
-    if (state >= ENTRY) {
-        if (is_scalar && isa_action(&item->instruction) != DOES_ADD)
-            return;
-        *number_map_at(&tracer->entry_uses, key_of(tracer, item)) = tracer->uses.count;
-        *VEC_PUSH(tracer->lifter->scratch, &tracer->uses) =
-            (struct entry_use){tracer->pointer, state == WIDE_ENTRY};
-    } else if (!tracer->seeks_entries && adds_entry(tracer, item, state)) {
-        tracer->pointer->draft->is_followed[item - tracer->pointer->draft->code.at] = true;
-    } else {
-        state = is_scalar && state != VECTOR ? COMPUTED : VECTOR;
-        if (state == COMPUTED && !tracer->arithmetic)
-            tracer->arithmetic = item;
-        tracer->met_arithmetic = true;
-        hold(tracer, item, result, state);
-    }
-}
-
-static void take_reader(struct tracer *tracer, struct holding held, const struct item *item)
-{
-    const uint64_t traits = isa_traits(&item->instruction);
-    struct operand_list operands;
-    item_operands(tracer->lifter->program, item, &operands);
-    const struct operand *result = result_of(&operands, operand_reading(&operands, held.reg));
-    unsigned copy;
-    if (traits & TRAIT_INDIRECT) {
-        tracer->jumps_computed |= held.state == COMPUTED;
-    } else if (!result) {
-        return;
-    } else if (copies_register(item, &operands, held.reg, &copy)) {
-        hold(tracer, item, copy, held.state);
-    } else if (traits & TRAIT_LOAD) {
-        tracer->is_loaded_from = true;
-        tracer->lifter->loads_from_code |= is_code(tracer->pointer->target.draft);
-        if (tracer->seeks_entries && held.state < ENTRY)
-            hold(tracer, item, result->reg.first, result->reg.count == 2 ? WIDE_ENTRY : ENTRY);
-    } else if (traits & (TRAIT_SALU | TRAIT_VALU) && !(traits & (TRAIT_COMPARE | TRAIT_IGNORES_EXEC))) {
-        take_arithmetic(tracer, item, result->reg.first, held.state);
-    }
-}
-
-/* Returns false if the search gave up. */
-static bool trace(struct tracer *tracer, const struct code_pointer *pointer)
-{
-    struct operand_list operands;
-    item_operands(tracer->lifter->program, pointer->writer, &operands);
-    const unsigned reg = operands.at[0].reg.first;
-    tracer->pointer = pointer;
-    tracer->arithmetic = NULL;
-    tracer->is_loaded_from = tracer->jumps_computed = false;
-    tracer->pending.count = 0;
-    tracer->vector_steps = 0;
-    if (pointer->is_computed)
-        take_arithmetic(tracer, pointer->writer, reg, EXACT);
-    else
-        hold(tracer, pointer->writer, reg, EXACT);
-    while (tracer->pending.count) {
-        const struct holding held = tracer->pending.at[--tracer->pending.count];
-        const struct readers readers = find_readers(&pointer->draft->search, held.writer, held.reg);
-        if (readers.gave_up)
-            return false;
-        VEC_EACH (reader, &readers.all)
-            take_reader(tracer, held, *reader);
-        arena_release(tracer->lifter->scratch, readers.all.at);
-    }
-    return true;
-}
-
-void lift_tables(struct lifter *lifter)
-{
-    struct tracer tracer = {.lifter = lifter,
-                            .seen.arena = lifter->scratch,
-                            .entry_uses.arena = lifter->scratch,
-                            .seeks_entries = true};
-    if (lifter->pointers.count)
-        qsort(lifter->pointers.at, lifter->pointers.count, sizeof *lifter->pointers.at, compare_pointers);
-    VEC_EACH (pointer, &lifter->pointers) {
-        if (is_code(pointer->target.draft))
-            trace(&tracer, pointer);
-    }
-    /* Most other addresses are those of plain arrays, and not worth following unless code may be their base.
-     */
-    const bool adds_to_code = tracer.met_arithmetic;
-    VEC_EACH (pointer, &lifter->pointers) {
-        if (!is_code(pointer->target.draft) && (adds_to_code || may_be_table(lifter, pointer->target)))
-            trace(&tracer, pointer);
-    }
-    tracer.seeks_entries = false;
-    VEC_EACH (pointer, &lifter->pointers) {
-        if (!is_code(pointer->target.draft) && !tracer.uses.count)
-            continue;
-        const bool is_whole = trace(&tracer, pointer);
-        /* An index into data amid the code stays within that data, unless it counts from an instruction. */
-        const bool is_data =
-            !is_code(pointer->target.draft) || (tracer.is_loaded_from && !pointer->is_computed);
-        if (tracer.jumps_computed || (!is_data && (tracer.arithmetic || !is_whole)))
-            lift_lose_track(lifter, pointer->draft, tracer.arithmetic ? tracer.arithmetic : pointer->writer);
-    }
 }

@@ -113,10 +113,10 @@ static bool add_sum(struct finder *finder, const struct item *item, const struct
     const bool swapped = base == &operands->at[2];
     if (sum.subtracts ? swapped : !scalar_does(item, DOES_ADD))
         return false;
-    const bool loses_sign = read_half(finder, &sum.low, item, swapped ? base - 1 : base + 1);
+    sum.loses_sign = read_half(finder, &sum.low, item, swapped ? base - 1 : base + 1);
     find_high_half(finder, &sum, reg);
-    sum.subtracts = sum.subtracts && !loses_sign;
-    if (loses_sign)
+    sum.subtracts = sum.subtracts && !sum.loses_sign;
+    if (sum.loses_sign)
         sum.high.holder = NULL;
     *VEC_PUSH(finder->search->arena, &finder->sequence.sums) = sum;
     return true;

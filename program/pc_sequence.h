@@ -19,6 +19,7 @@ struct pc_half {
 struct pc_sum {
     struct pc_half low, high;
     bool subtracts;
+    bool loses_sign; /* the amount's magnitude is subtracted: one direction of a long branch that has two */
 };
 
 struct pc_sequence {

@@ -2,7 +2,7 @@
 # An edit of a listing gives what the same edit of its source gives, or is refused.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
-need ld.lld-22 llvm-objcopy-22 llvm-readelf-22
+need ld.lld-22 llvm-mc-22 llvm-objcopy-22 llvm-readelf-22
 
 grow() {
     sed 's/s_sleep 7/&\n s_nop 0\n s_nop 0/' "$1"
@@ -95,6 +95,75 @@ refuses 'no label can follow' "${pc[@]}" 's_load_dword s2, s[0:1], 24' "${cases[
 refuses 'no label can follow' "${far[@]}" 's_load_dword s2, s[0:1], s8' 's_waitcnt 0' 's_lshl_b32 s2, s2, 2' \
     "$(add 0 s2)" "$jump" "${cases[@]}" .rodata 'table: .long 1, 2'
 refuses 'the s_add_u32 at k+0x0' "$(add 0 8)" "$jump" "${cases[@]}"
+
+lost='no label can follow'
+return='s_setpc_b64 s[30:31]'
+skip=('s_add_u32 s30, s30, 4' 's_addc_u32 s31, s31, 0')
+# Arithmetic that is far from its jump: behind a branch, in a VGPR, through a lane, or for a fork.
+refuses "$lost" "${skip[@]}" 's_branch .Lon' "${cases[@]}" .Lon: "$return"
+refuses "$lost" "${skip[@]}" 'v_writelane_b32 v9, s30, 1' 'v_writelane_b32 v9, s4, 2' 'v_readlane_b32 s30, v9, 1' \
+    "$return" "${cases[@]}"
+follows 's_add_u32 s4, s4, 4' 'v_writelane_b32 v9, s30, 1' 'v_writelane_b32 v9, s4, 2' 'v_readlane_b32 s30, v9, 1' \
+    "$return" "${cases[@]}"
+refuses "$lost" "${pc[@]}" "$(add 0 .Lone-.Lpc)" 'v_add_u32 v0, s0, v0' 'v_readfirstlane_b32 s0, v0' "$jump" "${cases[@]}"
+refuses "$lost" "${pc[@]}" "$(add 0 .Lone-.Lpc)" 'v_add_u32 v0, s0, v0' 'global_store_dword v2, v0, s[8:9]' "${cases[@]}"
+refuses "$lost" 's_or_b32 s30, s30, s4' "$return" "${cases[@]}"
+# Return addresses: a callee that skips a word or reads one, and a caller that counts from its own.
+callee=("${pc[@]}" "$(add 0 .Lcallee-.Lpc)" 's_swappc_b64 s[30:31], s[0:1]')
+follows "${callee[@]}" "${cases[@]}" .Lcallee: "$return"
+refuses "$lost" "${callee[@]}" "${cases[@]}" .Lcallee: "${skip[@]}" '.rept 20' 's_nop 1' .endr "$return"
+refuses "$lost" "${callee[@]}" "${cases[@]}" '.long 5' .Lcallee: 's_load_dword s2, s[30:31], 12' "$return"
+refuses "$lost" 's_call_b64 s[30:31], .Lcallee' "${cases[@]}" '.long 5' .Lcallee: 's_load_dword s2, s[30:31], 12' "$return"
+refuses "$lost" 's_swappc_b64 s[30:31], s[4:5]' 's_load_dword s2, s[30:31], 20' "${cases[@]}" '.long 5'
+# Another path brings another amount, or another address, to the same addition.
+refuses "$lost" "${pc[@]}" 's_mov_b32 s4, .Lone-.Lpc' 's_cbranch_scc1 .Lother' .Ljoin: "$(add 0 s4)" "$jump" \
+    .Lother: 's_mov_b32 s4, .Ltwo-.Lpc' 's_branch .Ljoin' "${cases[@]}"
+refuses "$lost" "${pc[@]}" .Ljoin: "$(add 2 .Lone-.Lpc)" 's_swappc_b64 s[0:1], s[2:3]' 's_branch .Ljoin' "${cases[@]}" "$jump"
+# A second sum that only a jump through a register leads to.
+refuses "$lost" "${pc[@]}" "$(add 2 .Lon-.Lpc)" 's_setpc_b64 s[2:3]' '.rept 300' s_endpgm .endr .Lon: \
+    "$(add 4 .Lword-.Lpc)" 's_load_dword s2, s[4:5], 0' "${cases[@]}" '.Lword: .long 5'
+# Loads that count from an instruction, or from data amid the code to other data.
+refuses "$lost" "${pc[@]}" "$(add 0 .Lone-.Lpc)" 's_load_dword s2, s[0:1], s8' "${cases[@]}" '.long 5'
+refuses 'holds this distance' "${near[@]}" 's_load_dword s2, s[0:1], 16' 's_branch .Lone' 'table: .long 4' "${cases[@]}" '.long 5'
+follows "${near[@]}" 's_load_dword s2, s[0:1], s8' "${cases[@]}" 'table: .long 4, 5'
+# Tables that are divided by a label, hold other numbers too, have narrow entries, or serve two bases.
+from_pc=("${pc[@]}" "$(add 4 table@rel32@lo+4 table@rel32@hi+12)" 's_load_dword s2, s[4:5], s8')
+refuses "$lost" "${from_pc[@]}" "${dispatch[@]:1}" "${cases[@]}" .rodata 'table: .long .Lone-.Lpc' 'rest: .long .Ltwo-.Lpc'
+refuses "$lost" "${from_pc[@]}" 's_load_dword s3, s[4:5], s9' "${dispatch[@]:1}" "${cases[@]}" .rodata 'table: .long .Lone-.Lpc, 52'
+refuses "$lost" "${from_pc[@]:0:3}" 'global_load_ushort v0, v1, s[4:5]' 's_waitcnt 0' 'v_readfirstlane_b32 s2, v0' \
+    "${dispatch[@]:2}" "${cases[@]}" .rodata 'table: .short .Lone-.Lpc, 0, .Ltwo-.Lpc, .Lthree-.Lpc'
+refuses "$lost" "${from_pc[@]}" 's_waitcnt 0' "$(add 10 s2)" 's_getpc_b64 s[0:1]' "${dispatch[@]:2}" "${cases[@]}" \
+    .rodata 'table: .long .Lone-.Lpc'
+refuses 'an address is written as f+4' '.globl f' f: "${cases[@]}" .data '.quad f+4'
+
+# edited STATUS SCRIPT
+edited() {
+    sed "$2" a.hsaco.s >edited.s
+    ! cmp -s a.hsaco.s edited.s || fail "$2 changes nothing"
+    exits "$1" edited.s -o rebuilt
+}
+
+# Where any instruction may be the target, none may move. One may be replaced, and more may follow the last.
+list "${pc[@]}" "$(add 0 s8)" "$jump" 's_sleep 1' 's_sleep 2' 's_sleep 3' s_endpgm
+edited 1 's/s_sleep 1/&\n s_nop 0/; /s_sleep 3/d'
+contains stderr "a distance of 20 bytes has become 24: the s_add_u32 at k+0x4 of the original works with an address"
+edited 1 '/s_sleep 1/d; s/s_sleep 2/v_mov_b32 v0, 1000/'
+edited 0 's/s_sleep 2/s_branch more\nback:/; s/s_endpgm/&\nmore: s_sleep 2\n s_sleep 4\n s_branch back/'
+exits 0 -S edited.s -o again.s
+contains again.s .assert_offsets
+llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj a.hsaco.s -o llvm.o || fail "LLVM refuses the listing"
+
+# A constant high half cannot follow a target to the other side, and a literal one does.
+move_up='/^far:/d; s/^k:/&\nfar: s_sleep 1/'
+list "${pc[@]}" "$(add 0 far-.Lpc)" "$jump" '.rept 20' s_endpgm .endr far: s_endpgm
+edited 1 "$move_up"
+contains stderr 'reaches only one way'
+list "${pc[@]}" "$(add 0 '(far-.Lpc)&0xffffffff' '(far-.Lpc)>>32')" "$jump" '.rept 20' s_endpgm .endr far: s_endpgm
+edited 0 "$move_up"
+exits 0 dis rebuilt
+contains stdout 's_add_u32 s0, s0, (far-.Lpc0)&'
+follows "${cases[@]}" "${pc[@]}" "$(add 0 '(.Lone-.Lpc)&0xffffffff' '(.Lone-.Lpc)>>32')" "$jump"
+
 refuses 'the unwind table' .cfi_startproc "${cases[@]}" .cfi_endproc
 exits 0 a.hsaco.s -o rebuilt
 start=$(llvm-readelf-22 -s rebuilt | awk '$NF == "k" { sub(/^0*/, "", $2); print $2; exit }')
