@@ -6,6 +6,7 @@
 #define EACH_WARNING(X) \
     X(BRANCH_INTO_DATA, "branch-into-data") \
     X(BRANCH_OUTSIDE, "branch-outside") \
+    X(DEBUG_INFO_LEFT_OUT, "debug-info-left-out") \
     X(DESCRIPTOR_FIELD_RANGE, "descriptor-field-range") \
     X(DIVERGENT_BARRIER, "divergent-barrier") \
     X(EMPTY_FILL, "empty-fill") \

@@ -104,6 +104,8 @@ bool program_lift(struct program *program, const struct lift_options *options)
     keep_if_labelled(&lifter);
     for_each_draft(&lifter, lift_relocations);
     keep_if_labelled(&lifter);
+    if (options->is_for_editing)
+        lift_lines(&lifter);
     if (options->is_for_editing && lifter.lost_at)
         for_each_draft(&lifter, lift_pin_section);
     for_each_draft(&lifter, lift_items);

@@ -12,7 +12,15 @@
 enum { DWORD_SIZE = 4, ADDRESS_SIZE = 8 };
 
 /* The order of things that stand at one offset. */
-enum rank { RANK_END_LABEL, RANK_EMPTY_GAP, RANK_SYMBOL, RANK_LABEL, RANK_RELOCATION, RANK_CONTENTS };
+enum rank {
+    RANK_END_LABEL,
+    RANK_EMPTY_GAP,
+    RANK_SYMBOL,
+    RANK_LABEL,
+    RANK_RELOCATION,
+    RANK_LINE,
+    RANK_CONTENTS
+};
 
 struct mark {
     struct item item;
@@ -188,7 +196,8 @@ bool lift_has_place(const struct lifter *lifter, const struct section *section);
 void lift_keep_got(struct lifter *lifter);
 void lift_section_addresses(struct lifter *lifter);
 
-/* dwarf.c */
+/* dwarf/ */
+void lift_lines(struct lifter *lifter);
 void lift_drop_dwarf(struct lifter *lifter);
 void lift_unwind_table(struct lifter *lifter, struct draft *draft);
 

@@ -1,6 +1,10 @@
 core_sources += lift/addresses.c
 core_sources += lift/code.c
-core_sources += lift/dwarf.c
+core_sources += lift/dwarf/frames.c
+core_sources += lift/dwarf/lines.c
+core_sources += lift/dwarf/reader.c lift/dwarf/reader.h
+core_sources += lift/dwarf/sections.c
+core_sources += lift/dwarf/units.c
 core_sources += lift/items.c
 core_sources += lift/kernels.c
 core_sources += lift/lift.c lift/lift.h

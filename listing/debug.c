@@ -24,9 +24,11 @@ void listing_debug_heading(const struct debug_info *debug, struct buffer *out)
     if (debug->root.name)
         print_file(&debug->root, out);
     VEC_EACH (file, &debug->files) {
-        if (file->where) /* the others are what -g found */
+        if (!file->is_found)
             print_file(file, out);
     }
+    if (debug->wants_unit)
+        buffer_add_string(out, "\t.ifdef .gfxas\n\t.debug_unit\n\t.endif\n");
     if (debug->debug_frame)
         buffer_printf(out, "\t.cfi_sections %s.debug_frame\n", debug->eh_frame ? ".eh_frame, " : "");
     else if (!debug->eh_frame)

@@ -384,7 +384,7 @@ static void print_program(struct printer *printer)
     struct buffer *out = printer->listing.out;
     if (program->lost_dwarf)
         buffer_add_string(
-            out, "\t// The DWARF sections are left out, since their addresses cannot follow the code.\n");
+            out, "\t// DWARF other than the line table is left out, since it cannot follow the code.\n");
     if (program->debug)
         listing_debug_heading(program->debug, out);
     VEC_EACH (kernel, &program->kernels) {

@@ -198,7 +198,7 @@ struct program {
     location insert_waits_where;
     const struct register_set *held_at_calls; /* by all that it is linked with; NULL if that is not known */
     bool laid_out, too_large;
-    bool lost_dwarf;     /* lifting left its DWARF sections out */
+    bool lost_dwarf;     /* lifting left out more DWARF than it can make again */
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */
     uint64_t evaluation; /* private to evaluate.c */
     uint32_t item_count;

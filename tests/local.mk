@@ -104,6 +104,7 @@ test_scripts += tests/scripts/occupancy.sh
 test_scripts += tests/scripts/options.sh
 test_scripts += tests/scripts/patch.sh
 test_scripts += tests/scripts/patch_distances.sh
+test_scripts += tests/scripts/patch_lines.sh
 test_scripts += tests/scripts/preload.sh
 test_scripts += tests/scripts/preprocessor.sh
 test_scripts += tests/scripts/python_module.sh

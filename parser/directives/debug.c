@@ -179,6 +179,14 @@ static void loc_label(struct parser *parser, const struct directive *directive,
                            program_symbol(parser->program, name, statement->where), statement->where);
 }
 
+static void debug_unit(struct parser *parser, const struct directive *directive,
+                       const struct statement *statement)
+{
+    (void)directive;
+    if (expect_arguments(parser, statement, 0, 0))
+        program_debug(parser->program)->wants_unit = true;
+}
+
 static void cfi_sections(struct parser *parser, const struct directive *directive,
                          const struct statement *statement)
 {
@@ -275,6 +283,7 @@ const struct directive debug_directives[] = {
     {".file",            file,             .syntax = SYNTAX_WORDS},
     {".loc",             loc,              .syntax = SYNTAX_WORDS},
     {".loc_label",       loc_label,        .syntax = SYNTAX_VALUES},
+    {".debug_unit",      debug_unit,       .syntax = SYNTAX_VALUES},
     {".line",            ignore_directive, .syntax = SYNTAX_IGNORED},
     {".cfi_sections",    cfi_sections,     .syntax = SYNTAX_WORDS},
     {".cfi_personality", ignore_directive, .syntax = SYNTAX_IGNORED},

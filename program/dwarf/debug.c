@@ -174,6 +174,6 @@ void debug_write_tables(struct program *program)
     if (!is_stated && !sequences.count)
         return;
     const uint32_t lines = dwarf_write_lines(program, &sequences);
-    if (is_asked && !(is_stated && has_own_unit(program)))
+    if ((is_asked || debug->wants_unit) && !(is_stated && has_own_unit(program)))
         dwarf_write_unit(program, &sequences, lines);
 }

@@ -15,6 +15,7 @@ struct debug_file {
     const char *directory, *name;
     const char *source; /* its whole text, or NULL */
     bool has_md5;
+    bool is_found; /* by -g, and not declared */
     uint8_t md5[MD5_SIZE];
     location where;
 };
@@ -96,6 +97,7 @@ struct debug_info {
     VEC(struct call_frame) frames;
     VEC(uint32_t) open_frames; /* places in `frames`; each is in another section than the one before */
     bool eh_frame, debug_frame;
+    bool wants_unit; /* `.debug_unit` */
 };
 
 /* Made on first use, so `program->debug` stays NULL for most sources. */

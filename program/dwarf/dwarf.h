@@ -11,11 +11,48 @@ enum dwarf_form {
     DW_FORM_ADDR = 0x01,
     DW_FORM_DATA2 = 0x05,
     DW_FORM_DATA4 = 0x06,
+    DW_FORM_DATA8 = 0x07,
     DW_FORM_STRING = 0x08,
+    DW_FORM_DATA1 = 0x0b,
+    DW_FORM_FLAG = 0x0c,
+    DW_FORM_STRP = 0x0e,
     DW_FORM_UDATA = 0x0f,
     DW_FORM_SEC_OFFSET = 0x17,
+    DW_FORM_FLAG_PRESENT = 0x19,
     DW_FORM_DATA16 = 0x1e,
     DW_FORM_LINE_STRP = 0x1f,
+    DW_FORM_IMPLICIT_CONST = 0x21,
+};
+
+enum line_opcode {
+    DW_LNS_EXTENDED,
+    DW_LNS_COPY,
+    DW_LNS_ADVANCE_PC,
+    DW_LNS_ADVANCE_LINE,
+    DW_LNS_SET_FILE,
+    DW_LNS_SET_COLUMN,
+    DW_LNS_NEGATE_STMT,
+    DW_LNS_SET_BASIC_BLOCK,
+    DW_LNS_CONST_ADD_PC,
+    DW_LNS_FIXED_ADVANCE_PC,
+    DW_LNS_SET_PROLOGUE_END,
+    DW_LNS_SET_EPILOGUE_BEGIN,
+    DW_LNS_SET_ISA,
+    FIRST_SPECIAL, /* from here on, one byte advances the line and the address, and adds a row */
+};
+
+enum { DW_LNE_END_SEQUENCE = 1, DW_LNE_SET_ADDRESS = 2, DW_LNE_SET_DISCRIMINATOR = 4 };
+
+enum { DW_LNCT_PATH = 1, DW_LNCT_DIRECTORY_INDEX = 2, DW_LNCT_MD5 = 5, DW_LNCT_LLVM_SOURCE = 0x2001 };
+
+enum dwarf_attribute {
+    DW_AT_NAME = 0x03,
+    DW_AT_STMT_LIST = 0x10,
+    DW_AT_LOW_PC = 0x11,
+    DW_AT_LANGUAGE = 0x13,
+    DW_AT_COMP_DIR = 0x1b,
+    DW_AT_PRODUCER = 0x25,
+    DW_AT_RANGES = 0x55,
 };
 
 /* dwarf.c. Bytes on their way to the end of a section. Positions count from the start of the section. */

@@ -1,8 +1,6 @@
 /* The directories and files in a line table's header. */
 #include "program/dwarf/dwarf.h"
 
-enum { DW_LNCT_PATH = 1, DW_LNCT_DIRECTORY_INDEX = 2, DW_LNCT_MD5 = 5, DW_LNCT_LLVM_SOURCE = 0x2001 };
-
 struct file_entry {
     const struct debug_file *file;
     const char *name;

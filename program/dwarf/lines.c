@@ -2,25 +2,6 @@
 #include "program/dwarf/dwarf.h"
 #include "program/layout.h"
 
-enum line_opcode {
-    DW_LNS_EXTENDED,
-    DW_LNS_COPY,
-    DW_LNS_ADVANCE_PC,
-    DW_LNS_ADVANCE_LINE,
-    DW_LNS_SET_FILE,
-    DW_LNS_SET_COLUMN,
-    DW_LNS_NEGATE_STMT,
-    DW_LNS_SET_BASIC_BLOCK,
-    DW_LNS_CONST_ADD_PC,
-    DW_LNS_FIXED_ADVANCE_PC,
-    DW_LNS_SET_PROLOGUE_END,
-    DW_LNS_SET_EPILOGUE_BEGIN,
-    DW_LNS_SET_ISA,
-    FIRST_SPECIAL, /* from here on, one byte advances the line and the address, and adds a row */
-};
-
-enum { DW_LNE_END_SEQUENCE = 1, DW_LNE_SET_ADDRESS = 2, DW_LNE_SET_DISCRIMINATOR = 4 };
-
 /* With llvm-mc's parameters, the table has its bytes. */
 enum { LINE_BASE = -5, LINE_RANGE = 14, CONSTANT_STEPS = (UINT8_MAX - FIRST_SPECIAL) / LINE_RANGE };
 

@@ -18,9 +18,10 @@ static void enter_file(struct row_finder *finder, const char *path)
     finder->path = path;
     finder->file = names_intern_string(&finder->paths, path)->number + 1;
     if (finder->file > finder->program->debug->files.count)
-        debug_add_file(
-            finder->program,
-            &(struct debug_file){.number = finder->file, .directory = "", .name = *path ? path : "-"});
+        debug_add_file(finder->program, &(struct debug_file){.number = finder->file,
+                                                             .directory = "",
+                                                             .name = *path ? path : "-",
+                                                             .is_found = true});
 }
 
 static void enter_source(struct row_finder *finder, const struct source *source)

@@ -5,16 +5,6 @@ enum { DW_UT_COMPILE = 1, DW_TAG_COMPILE_UNIT = 0x11, DW_LANG_MIPS_ASSEMBLER = 0
 enum { DW_RLE_END_OF_LIST = 0, DW_RLE_START_LENGTH = 7 };
 enum { UNIT_ABBREVIATION = 1 };
 
-enum dwarf_attribute {
-    DW_AT_NAME = 0x03,
-    DW_AT_STMT_LIST = 0x10,
-    DW_AT_LOW_PC = 0x11,
-    DW_AT_LANGUAGE = 0x13,
-    DW_AT_COMP_DIR = 0x1b,
-    DW_AT_PRODUCER = 0x25,
-    DW_AT_RANGES = 0x55,
-};
-
 /* A place in a debug section. */
 struct table_start {
     struct section *section;

@@ -164,11 +164,12 @@ exits 0 dis rebuilt
 contains stdout 's_add_u32 s0, s0, (far-.Lpc0)&'
 follows "${cases[@]}" "${pc[@]}" "$(add 0 '(.Lone-.Lpc)&0xffffffff' '(.Lone-.Lpc)>>32')" "$jump"
 
-refuses 'the unwind table' .cfi_startproc "${cases[@]}" .cfi_endproc
-exits 0 a.hsaco.s -o rebuilt
+refuses 'the unwind table' .cfi_startproc "${cases[@]}" '.cfi_undefined 32' s_endpgm .cfi_endproc
+follows .cfi_startproc 's_nop 1' '.cfi_escape 0x0f, 2, 0x41, 0x41' '.cfi_offset 32, 260' "${cases[@]}" .cfi_endproc
 start=$(llvm-readelf-22 -s rebuilt | awk '$NF == "k" { sub(/^0*/, "", $2); print $2; exit }')
 llvm-readelf-22 -u rebuilt >frames
 contains frames "initial_location: 0x$start"
+contains frames 'address_range: 0x20'
 
 # The second entry of a kernel with preloaded arguments stays 256 bytes in.
 descriptor=(.rodata '.p2align 6' '.amdhsa_kernel k' '.amdhsa_user_sgpr_kernarg_segment_ptr 1' '.amdhsa_kernarg_size 8'
@@ -183,12 +184,3 @@ same expected.bin rebuilt.bin
 sed 's/s_branch/.fill 64, 4, 0xbf800000\n&/' a.o.s >full.s
 exits 1 -c full.s -o rebuilt
 contains stderr 'is entered 256 bytes in'
-
-# A line table would give the lines of other instructions.
-list "${cases[@]}"
-exits 0 -g a.s -o a.hsaco
-exits 0 dis a.hsaco -o listing.s
-contains listing.s 'DWARF sections are left out'
-exits 0 listing.s -o rebuilt
-llvm-readelf-22 -S rebuilt >sections
-lacks sections .debug_
