@@ -87,7 +87,8 @@ enum {
 /* An unknown option or a value out of range is GFXAS_BAD_USAGE. */
 gfxas_status gfxas_set_option(gfxas *handle, gfxas_option option, int64_t value);
 
-/* For gfxas_run. NULL, or three zeros, bring back the default: the only kernel, one work-group, one wave. */
+/* For gfxas_run. NULL, or three zeros, bring back the default: the only kernel, one work-group, and its
+ * required size or one wave. */
 gfxas_status gfxas_set_kernel(gfxas *handle, const char *name);                  /* --kernel */
 gfxas_status gfxas_set_grid(gfxas *handle, uint32_t x, uint32_t y, uint32_t z);  /* --grid, in work-groups */
 gfxas_status gfxas_set_block(gfxas *handle, uint32_t x, uint32_t y, uint32_t z); /* --block */

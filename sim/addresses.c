@@ -2,14 +2,10 @@
 #include "isa/semantics/buffers.h"
 #include "sim/memory.h"
 
-#define AS_ADDRESS "an address"
-
-enum { M0_ADDRESS_BITS = 0x3ffff, STAGING_ROW = VECTOR_ROWS - 4 };
-
 static const struct reg m0 = {REG_M0, 1, HALF_NONE};
 
-static void check_registers(struct machine *machine, struct wave *wave, const struct transfer *transfer,
-                            uint64_t exec)
+void check_transfer(struct machine *machine, struct wave *wave, const struct transfer *transfer,
+                    uint64_t exec)
 {
     const struct reg offset =
         transfer->scalar_offset.kind == OPERAND_REGISTER ? transfer->scalar_offset.reg : (struct reg){0};
@@ -95,6 +91,15 @@ static void sweep_lds(struct sweep *sweep, uint64_t base, uint64_t exec)
     }
 }
 
+void sweep_lds_from(struct machine *machine, struct wave *wave, const struct transfer *transfer,
+                    uint64_t start, unsigned lane_step)
+{
+    struct sweep sweep = {machine, wave, transfer, .lds_limit = machine->lds_size};
+    add_lanes(&sweep, start, lane_step);
+    move_data(&sweep, whole(transfer, SPACE_LDS, wave_exec(wave)));
+    report_faults(&sweep);
+}
+
 /* The aperture is chosen before the offset is added. Returns the lanes that reached LDS. */
 static uint64_t sweep_flat(struct sweep *sweep, uint64_t exec)
 {
@@ -149,8 +154,8 @@ static void sweep_buffer(struct sweep *sweep, uint64_t exec)
     }
 }
 
-static uint64_t sweep_memory(struct machine *machine, struct wave *wave, const struct transfer *transfer,
-                             uint64_t exec)
+uint64_t sweep_memory(struct machine *machine, struct wave *wave, const struct transfer *transfer,
+                      uint64_t exec)
 {
     struct sweep sweep;
     sweep.machine = machine;
@@ -180,8 +185,8 @@ static uint64_t sweep_memory(struct machine *machine, struct wave *wave, const s
 }
 
 /* A flat load is in flight only on the counter of the memory that each lane reached. */
-static void start_accesses(struct machine *machine, struct wave *wave, const struct step *step, uint64_t exec,
-                           uint64_t shared)
+void start_accesses(struct machine *machine, struct wave *wave, const struct step *step, uint64_t exec,
+                    uint64_t shared)
 {
     const struct reg result = step->transfer.result;
     if (step->access_count)
@@ -195,27 +200,8 @@ static void start_accesses(struct machine *machine, struct wave *wave, const str
 static void run_vector_memory(struct machine *machine, struct wave *wave, struct step *step)
 {
     const uint64_t exec = wave_exec(wave);
-    check_registers(machine, wave, &step->transfer, exec);
+    check_transfer(machine, wave, &step->transfer, exec);
     start_accesses(machine, wave, step, exec, sweep_memory(machine, wave, &step->transfer, exec));
-}
-
-/* As a load to rows beyond the registers, and a store from there. Each lane fills one dword, or four. */
-static void run_load_to_lds(struct machine *machine, struct wave *wave, struct step *step)
-{
-    const uint64_t exec = wave_exec(wave);
-    struct transfer load = step->transfer;
-    load.result = (struct reg){REG_V0 + STAGING_ROW, (uint8_t)((load.size + 3) / 4), HALF_NONE};
-    check_registers(machine, wave, &load, exec);
-    sweep_memory(machine, wave, &load, exec);
-
-    const struct transfer store = {SPACE_LDS, TRANSFER_STORE, .size = 4 * load.result.count,
-                                   .sources = {load.result}};
-    struct sweep sweep = {machine, wave, &store, .lds_limit = machine->lds_size};
-    const uint64_t base = exec ? use_scalar(machine, wave, m0, AS_ADDRESS) & M0_ADDRESS_BITS : 0;
-    add_lanes(&sweep, base + (uint64_t)load.offsets[0], store.size == 4 ? 4 : 16);
-    move_data(&sweep, whole(&store, SPACE_LDS, exec));
-    report_faults(&sweep);
-    start_accesses(machine, wave, step, exec, 0);
 }
 
 executor *bind_memory(const struct target *target, struct step *step)
@@ -227,7 +213,6 @@ executor *bind_memory(const struct target *target, struct step *step)
         return NULL;
     step->access_count = (uint8_t)count;
     memcpy(step->accesses, accesses, count * sizeof *accesses);
-    return step->transfer.is_scalar ? run_scalar_memory
-           : step->transfer.to_lds  ? run_load_to_lds
-                                    : run_vector_memory;
+    executor *run = step->transfer.is_scalar ? run_scalar_memory : staged_executor(&step->transfer);
+    return run ? run : run_vector_memory;
 }

@@ -200,6 +200,14 @@ static void run_indexed(struct machine *machine, struct wave *wave, struct step 
     run_operation(machine, wave, step, &operation);
 }
 
+/* A v_movrel* with DPP or SDWA. */
+static void run_modified_move(struct machine *machine, struct wave *wave, struct step *step)
+{
+    struct operation operation = step->operations[0];
+    if (index_operands(machine, wave, &operation.result, &operation.sources[0].reg))
+        run_operation(machine, wave, step, &operation);
+}
+
 void run_vector(struct machine *machine, struct wave *wave, struct step *step)
 {
     if (wave->mode & MODE_INDEXES_VGPRS && target_has(&machine->target, FEATURE_VGPR_INDEX_MODE))
@@ -247,6 +255,8 @@ executor *bind_alu(const struct target *target, struct step *step)
     if (step->traits & TRAIT_DPP && (!operation->source_count || !is_vector(operation->sources[0].reg) ||
                                      !dpp_permutation(target, instruction, &step->permutation)))
         return NULL;
+    if (step->traits & TRAIT_INDEXES_REGISTERS)
+        return run_modified_move;
     const bool is_usual = !(step->traits & (TRAIT_DPP | TRAIT_IGNORES_EXEC)) && !step->narrows_exec;
     return is_usual && has_shortcut(operation) ? run_vector_quickly : run_vector;
 }

@@ -1,9 +1,9 @@
-/* Branches, calls, waits, barriers and the wave's modes. */
+/* Waits, barriers and the wave's modes. */
 #include "sim/machine.h"
 
 static const struct reg scc = {REG_SCC, 1, HALF_NONE}, m0 = {REG_M0, 1, HALF_NONE};
 
-static void run_nothing(struct machine *machine, struct wave *wave, struct step *step)
+void run_nothing(struct machine *machine, struct wave *wave, struct step *step)
 {
     (void)machine, (void)wave, (void)step;
 }
@@ -19,86 +19,6 @@ static void run_wait(struct machine *machine, struct wave *wave, struct step *st
     (void)machine;
     if (wave->load_count)
         await_counts(wave, step->counts);
-}
-
-/* ---- Jumps ---- */
-
-static uint64_t end_of(const struct step *step)
-{
-    return step->address + step->instruction.size;
-}
-
-static void jump(struct machine *machine, struct wave *wave, struct step *step, uint64_t address)
-{
-    if (!step->target || step->target->address != address)
-        step->target = step_at(machine, address);
-    wave->step = step->target;
-    if (!step->target && !fault(machine, wave, RUN_BOUNDS, wave_exec(wave),
-                                "jump to 0x%" PRIx64 ", where there is no code,", address))
-        refuse_step(machine, "this jumps to 0x%" PRIx64 ", where there is no code", address);
-    if (address <= step->address && wave->instructions > machine->launch->max_instructions &&
-        fault(machine, wave, RUN_HANG, wave_exec(wave), "a loop still runs after %" PRIu64 " instructions",
-              machine->launch->max_instructions))
-        diag_note(machine->diags, NO_LOCATION, "if it would end, raise --max-instructions");
-}
-
-static bool is_taken(struct machine *machine, struct wave *wave, const struct step *step)
-{
-    const uint16_t mask = step->traits & TRAIT_ON_VCC ? REG_VCC_LO : REG_EXEC_LO;
-    const struct reg reg =
-        step->traits & TRAIT_ON_SCC ? scc : (struct reg){mask, (uint8_t)(machine->lanes / 32), HALF_NONE};
-    const struct scalar condition = read_scalar(wave, reg);
-    check_use(machine, wave, reg, wave_exec(wave));
-    if (condition.unwritten && !(condition.value & ~condition.unwritten))
-        fault_unwritten(machine, wave, wave_exec(wave), reg, "a branch's condition");
-    return !condition.value == !!(step->traits & TRAIT_ON_ZERO);
-}
-
-static void run_branch(struct machine *machine, struct wave *wave, struct step *step)
-{
-    if (!(step->traits & TRAIT_CONDITIONAL) || is_taken(machine, wave, step))
-        jump(machine, wave, step, end_of(step) + (uint64_t)step->distance);
-}
-
-static void run_get_pc(struct machine *machine, struct wave *wave, struct step *step)
-{
-    check_use(machine, wave, step->operands[0].reg, wave_exec(wave));
-    write_scalar(machine, wave, step->operands[0].reg, (struct scalar){end_of(step), 0});
-}
-
-static uint64_t used_operand(struct machine *machine, struct wave *wave, const struct operand *operand,
-                             const char *use)
-{
-    return operand->kind == OPERAND_REGISTER ? use_scalar(machine, wave, operand->reg, use)
-                                             : (uint64_t)operand->constant;
-}
-
-static void run_jump_or_call(struct machine *machine, struct wave *wave, struct step *step)
-{
-    const bool calls = step->traits & TRAIT_CALL;
-    const uint64_t address =
-        step->traits & TRAIT_INDIRECT
-            ? used_operand(machine, wave, &step->operands[calls], "a jump's target") & ~UINT64_C(3)
-            : end_of(step) + (uint64_t)step->distance;
-    if (calls)
-        run_get_pc(machine, wave, step);
-    jump(machine, wave, step, address);
-}
-
-/* The debugger's conditions are never true. Forks, subvector loops and returns from traps have no semantics.
- */
-static executor *bind_jump(struct step *step)
-{
-    const struct encoding *encoding = form_encoding(step->instruction.form);
-    isa_branch_distance(&step->instruction, &step->distance);
-    if (encoding->writes & HIDDEN_EXEC)
-        return NULL;
-    if (step->traits & (TRAIT_CALL | TRAIT_INDIRECT))
-        return step->traits & TRAIT_CALL || isa_action(&step->instruction) == DOES_SET_PC ? run_jump_or_call
-                                                                                          : NULL;
-    return step->traits & TRAIT_CONDITIONAL && !(step->traits & (TRAIT_ON_SCC | TRAIT_ON_VCC | TRAIT_ON_EXEC))
-               ? run_nothing
-               : run_branch;
 }
 
 /* ---- Barriers ---- */
@@ -125,9 +45,33 @@ static void run_barrier(struct machine *machine, struct wave *wave, struct step 
     run_barrier_wait(machine, wave, step);
 }
 
-static bool names_group_barrier(const struct step *step)
+static void start_scalar_result(struct machine *machine, struct wave *wave, struct reg reg, uint64_t value)
 {
-    return step->operands[0].kind == OPERAND_CONSTANT && (int16_t)step->operands[0].constant == -1;
+    const struct access access = {ACCESS_SCALAR, (uint8_t)isa_counter(&machine->target, COUNTER_KM),
+                                  QUEUE_NONE};
+    write_scalar(machine, wave, reg, (struct scalar){value, 0});
+    start_access(machine, wave, access, reg, UINT64_MAX);
+}
+
+static void run_get_barrier_state(struct machine *machine, struct wave *wave, struct step *step)
+{
+    enum { IS_VALID = 1, MEMBERS_SHIFT = 4, SIGNALS_SHIFT = 16 };
+    uint32_t completed = wave->signals, members = 0, signals = 0;
+    for (unsigned i = 0; i < machine->wave_count; i++) {
+        if (machine->waves[i]->step && machine->waves[i]->signals < completed)
+            completed = machine->waves[i]->signals;
+    }
+    for (unsigned i = 0; i < machine->wave_count; i++) {
+        members += machine->waves[i]->step != NULL;
+        signals += machine->waves[i]->signals > completed;
+    }
+    start_scalar_result(machine, wave, step->operands[0].reg,
+                        IS_VALID | members << MEMBERS_SHIFT | signals << SIGNALS_SHIFT);
+}
+
+static bool names_group_barrier(const struct operand *operand)
+{
+    return operand->kind == OPERAND_CONSTANT && (int16_t)operand->constant == -1;
 }
 
 /* ---- Hardware registers ---- */
@@ -212,7 +156,7 @@ static void run_set_hardware(struct machine *machine, struct wave *wave, struct 
     const struct hardware_field field = isa_hardware_field(&machine->target, &step->instruction);
     const enum hardware hardware = hardware_of(&machine->target, step);
     const struct operand *source = &step->operands[step->operands[0].field == WORD_HWREG];
-    const uint32_t bits = (uint32_t)used_operand(machine, wave, source, "a hardware register's value")
+    const uint32_t bits = (uint32_t)use_operand(machine, wave, source, "a hardware register's value")
                           << field.offset;
     const uint32_t value = (hardware_value(wave, hardware) & ~field_bits(field)) | (bits & field_bits(field));
     if (hardware == HARDWARE_MODE)
@@ -244,7 +188,7 @@ static void run_set_indexing(struct machine *machine, struct wave *wave, struct 
     uint32_t value = wave->scalars[REG_M0];
     if (has_index)
         value = (value & ~(uint32_t)INDEX_BITS) |
-                (used_operand(machine, wave, step->operands, "a register's index") & INDEX_BITS);
+                (use_operand(machine, wave, step->operands, "a register's index") & INDEX_BITS);
     if (has_operands)
         value = (value & ~(uint32_t)OPERAND_BITS) |
                 (isa_field(&step->instruction, WORD_INDEXED) << OPERANDS_SHIFT & OPERAND_BITS);
@@ -254,12 +198,16 @@ static void run_set_indexing(struct machine *machine, struct wave *wave, struct 
         wave->mode = (wave->mode & ~(uint32_t)MODE_INDEXES_VGPRS) | (has_index ? MODE_INDEXES_VGPRS : 0);
 }
 
+static void run_set_skipping(struct machine *machine, struct wave *wave, struct step *step)
+{
+    const uint64_t bits = use_operand(machine, wave, step->operands, "a mode"),
+                   bit = use_operand(machine, wave, &step->operands[1], "a mode") % 32;
+    wave->mode = (wave->mode & ~(uint32_t)MODE_SKIPS_VECTORS) | (bits >> bit & 1 ? MODE_SKIPS_VECTORS : 0);
+}
+
 static void run_read_clock(struct machine *machine, struct wave *wave, struct step *step)
 {
-    const struct access access = {ACCESS_SCALAR, (uint8_t)isa_counter(&machine->target, COUNTER_KM),
-                                  QUEUE_NONE};
-    write_scalar(machine, wave, step->operands[0].reg, (struct scalar){wave->instructions, 0});
-    start_access(machine, wave, access, step->operands[0].reg, UINT64_MAX);
+    start_scalar_result(machine, wave, step->operands[0].reg, wave->instructions);
 }
 
 /* A cache control takes its place in the order of its counter, and does no more. */
@@ -292,15 +240,11 @@ static executor *bind_message(const struct target *target, struct step *step)
 
 executor *bind_control(const struct target *target, struct step *step)
 {
-    if (step->traits & (TRAIT_BRANCH | TRAIT_CALL))
-        return bind_jump(step);
     if (step->traits & TRAIT_MESSAGE)
         return bind_message(target, step);
     switch (isa_action(&step->instruction)) {
     case DOES_END:
         return run_end;
-    case DOES_GET_PC:
-        return run_get_pc;
     case DOES_NOP:
     case DOES_HINT:
     case DOES_WAIT:
@@ -314,9 +258,11 @@ executor *bind_control(const struct target *target, struct step *step)
     case DOES_BARRIER:
         return run_barrier;
     case DOES_SIGNAL_BARRIER:
-        return names_group_barrier(step) ? run_barrier_signal : NULL;
+        return names_group_barrier(step->operands) ? run_barrier_signal : NULL;
     case DOES_AWAIT_BARRIER:
-        return names_group_barrier(step) ? run_barrier_wait : NULL;
+        return names_group_barrier(step->operands) ? run_barrier_wait : NULL;
+    case DOES_GET_BARRIER_STATE:
+        return names_group_barrier(&step->operands[1]) ? run_get_barrier_state : NULL;
     case DOES_GET_HARDWARE_REGISTER:
         return hardware_of(target, step) ? run_get_hardware : NULL;
     case DOES_SET_HARDWARE_REGISTER:
@@ -326,6 +272,8 @@ executor *bind_control(const struct target *target, struct step *step)
         return run_set_float_mode;
     case DOES_SET_INDEXING:
         return run_set_indexing;
+    case DOES_SET_SKIPPING:
+        return run_set_skipping;
     case DOES_READ_CLOCK:
         return run_read_clock;
     default:

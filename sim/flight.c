@@ -44,15 +44,12 @@ static void end_overdue_loads(const struct machine *machine, struct wave *wave)
     await_counts(wave, counts);
 }
 
-void start_access(struct machine *machine, struct wave *wave, struct access access, struct reg reg,
-                  uint64_t lanes)
+void extend_access(struct machine *machine, struct wave *wave, struct access access, struct reg reg,
+                   uint64_t lanes)
 {
-    if (!rule_is_on(machine, RUN_IN_FLIGHT))
+    if (!rule_is_on(machine, RUN_IN_FLIGHT) || !reg.count || !lanes || reg.first == REG_NULL)
         return;
-    struct load load = {reg,          access, false, lanes, ++wave->issued[access.counter][access.queue],
-                        machine->step};
-    if (!reg.count || !lanes || reg.first == REG_NULL)
-        return;
+    struct load load = {reg, access, false, lanes, wave->issued[access.counter][access.queue], machine->step};
     if (wave->load_count == MAX_LOADS)
         end_overdue_loads(machine, wave);
     if (wave->load_count == MAX_LOADS)

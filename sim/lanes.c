@@ -216,26 +216,32 @@ static void move_vector(struct machine *machine, struct wave *wave, struct reg r
 }
 
 /* A source beyond its file is the file's first register, and a result beyond it is dropped. */
-static void run_indexed_move(struct machine *machine, struct wave *wave, struct step *step)
+bool index_operands(struct machine *machine, struct wave *wave, struct reg *result, struct reg *source)
 {
     enum { FIELD_BITS = 0x3ff, RESULT_SHIFT = 16 };
-    const enum action action = isa_action(&step->instruction);
+    const enum action action = isa_action(&machine->step->instruction);
     const uint32_t m0 =
         (uint32_t)use_scalar(machine, wave, (struct reg){REG_M0, 1, HALF_NONE}, "a register's index");
     const bool has_two = action == DOES_MOVE_BY_TWO_INDICES || action == DOES_SWAP_BY_TWO_INDICES;
     const uint32_t result_index = has_two                            ? m0 >> RESULT_SHIFT & FIELD_BITS
                                   : action == DOES_MOVE_FROM_INDEXED ? 0
                                                                      : m0;
+    if (action != DOES_MOVE_TO_INDEXED && !index_register(machine, source, has_two ? m0 & FIELD_BITS : m0))
+        source->first = is_vector(*source) ? REG_V0 : REG_S0;
+    if (!index_register(machine, result, result_index))
+        return false;
+    machine->result_index = result_index;
+    return true;
+}
+
+static void run_indexed_move(struct machine *machine, struct wave *wave, struct step *step)
+{
     struct operand source = step->operands[1];
     struct reg result = step->operands[0].reg;
-    if (action != DOES_MOVE_TO_INDEXED &&
-        !index_register(machine, &source.reg, has_two ? m0 & FIELD_BITS : m0))
-        source.reg.first = is_vector(source.reg) ? REG_V0 : REG_S0;
-    if (!index_register(machine, &result, result_index))
+    if (!index_operands(machine, wave, &result, &source.reg))
         return;
-    machine->result_index = result_index;
     check_use(machine, wave, result, wave_exec(wave));
-    if (action == DOES_SWAP_BY_TWO_INDICES)
+    if (isa_action(&step->instruction) == DOES_SWAP_BY_TWO_INDICES)
         swap_registers(machine, wave, (struct reg[]){result, source.reg}, 0, false);
     else if (is_vector(result))
         move_vector(machine, wave, result, &source);

@@ -23,7 +23,7 @@ struct progress {
 
 struct launch {
     const char *kernel;               /* NULL for the only one */
-    uint32_t grid[AXES], block[AXES]; /* all 0 for one work-group, and for one wave */
+    uint32_t grid[AXES], block[AXES]; /* all 0 for the default */
     uint32_t lds_bytes, stack_bytes;
     uint64_t max_instructions;
     unsigned rules_off; /* a bit for each enum run_rule */

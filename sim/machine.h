@@ -11,7 +11,7 @@
 #include "sim/step.h"
 #include "sim/wave.h"
 
-enum { MAX_WAVES = MAX_GROUP_SIZE / 32, MODE_INDEXES_VGPRS = 1 << 27 };
+enum { MAX_WAVES = MAX_GROUP_SIZE / 32, MODE_INDEXES_VGPRS = 1 << 27, MODE_SKIPS_VECTORS = 1 << 28 };
 
 typedef lane_row operand_rows[MAX_OPERAND_DWORDS];
 
@@ -59,9 +59,18 @@ struct machine {
     operand_rows unwritten_sources[MAX_SOURCES + 1], trial_sources[MAX_SOURCES + 1], trial_results[2];
 };
 
-/* ---- image.c, arguments.c, entry.c: before a wave runs. Those that can fail report why. ---- */
+static inline void run_step(struct machine *machine, struct wave *wave, struct step *step)
+{
+    if (!(wave->mode & MODE_SKIPS_VECTORS) || !(step->traits & (TRAIT_VALU | TRAIT_VMEM | TRAIT_LDS)) ||
+        !target_has(&machine->target, FEATURE_VECTOR_SKIPPING))
+        step->run(machine, wave, step);
+}
+
+/* ---- image.c, shape.c, arguments.c, entry.c: before a wave runs. Those that can fail report why. ---- */
 
 bool choose_kernel(struct machine *machine);
+bool choose_shape(struct machine *machine);
+bool choose_memory_sizes(struct machine *machine);
 bool load_image(struct machine *machine);
 bool place_arguments(struct machine *machine);
 struct wave *new_wave(struct machine *machine, unsigned index);
@@ -99,6 +108,14 @@ void fault_unwritten(struct machine *machine, const struct wave *wave, uint64_t 
                      const char *use);
 /* The value of a scalar that must be written for this `use`, such as "an address". */
 uint64_t use_scalar(struct machine *machine, struct wave *wave, struct reg reg, const char *use);
+
+static inline uint64_t use_operand(struct machine *machine, struct wave *wave, const struct operand *operand,
+                                   const char *use)
+{
+    return operand->kind == OPERAND_REGISTER ? use_scalar(machine, wave, operand->reg, use)
+                                             : (uint64_t)operand->constant;
+}
+
 void print_wave(const struct machine *machine, const struct wave *wave, struct buffer *out);
 /* After a write that may have reached exec. */
 void check_exec(struct machine *machine, struct wave *wave);
@@ -120,9 +137,17 @@ static inline void write_scalar(struct machine *machine, struct wave *wave, stru
 
 /* ---- flight.c: loads that no wait has covered ---- */
 
-/* Counts an access, which fills `reg` in these lanes. `reg` may be empty. */
-void start_access(struct machine *machine, struct wave *wave, struct access access, struct reg reg,
-                  uint64_t lanes);
+/* The last access of this kind fills `reg` too, in these lanes. `reg` may be empty. */
+void extend_access(struct machine *machine, struct wave *wave, struct access access, struct reg reg,
+                   uint64_t lanes);
+
+static inline void start_access(struct machine *machine, struct wave *wave, struct access access,
+                                struct reg reg, uint64_t lanes)
+{
+    wave->issued[access.counter][access.queue]++;
+    extend_access(machine, wave, access, reg, lanes);
+}
+
 void await_counts(struct wave *wave, struct counts counts);
 /* Those of `lanes` in which a load to `reg` is in flight, if that would be reported. */
 uint64_t lanes_in_flight(struct machine *machine, struct wave *wave, struct reg reg, uint64_t lanes);
@@ -145,6 +170,9 @@ uint64_t find_origins(struct machine *machine, struct wave *wave, const struct p
                       struct reg source, uint8_t *origins);
 /* Moves a register up by an index. False if that would leave its file. */
 bool index_register(struct machine *machine, struct reg *reg, uint32_t index);
+/* Moves those of `machine->step`, which is a v_movrel* or its like, as m0 says. False if the result is
+ * dropped. */
+bool index_operands(struct machine *machine, struct wave *wave, struct reg *result, struct reg *source);
 
 /* ---- watch.c: --print and --trace ---- */
 

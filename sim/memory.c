@@ -82,11 +82,12 @@ static void put_narrow(struct sweep *sweep, unsigned row, uint64_t lane, uint32_
     const struct transfer *transfer = sweep->transfer;
     const unsigned shift = transfer->half == HALF_HIGH ? 16 : 0;
     const uint32_t filled = transfer->half ? (uint32_t)UINT16_MAX << shift : UINT32_MAX;
+    const uint32_t kept = transfer->clears_other_half ? 0 : ~filled;
     uint32_t *dword = &sweep->wave->vectors[row][lane];
     const bool is_padded = !unwritten || is_padding(unwritten, transfer->size);
-    *dword = (*dword & ~filled) | (extended(transfer, value) << shift & filled);
-    unwritten = (unwritten_bits(sweep->wave, row, lane) & ~filled) |
-                (extended(transfer, unwritten) << shift & filled);
+    *dword = (*dword & kept) | (extended(transfer, value) << shift & filled);
+    unwritten =
+        (unwritten_bits(sweep->wave, row, lane) & kept) | (extended(transfer, unwritten) << shift & filled);
     mark_unwritten(sweep->wave, row, lane, unwritten, is_padded);
 }
 
@@ -184,13 +185,6 @@ static struct scalar lane_value(const struct wave *wave, unsigned row, unsigned 
     return scalar;
 }
 
-static bool flushes_denormals(const struct sweep *sweep, enum memory_space space)
-{
-    const struct target *target = &sweep->machine->target;
-    return space == SPACE_LDS ? !(sweep->wave->mode & MODE_DENORM_32)
-                              : target_has(target, FEATURE_AGPRS) && !target_has(target, FEATURE_CDNA3);
-}
-
 /* Returns what was there. */
 static struct scalar apply_atomic(struct sweep *sweep, const struct portion *portion, uint64_t lane,
                                   struct scalar operand, struct scalar second)
@@ -207,8 +201,8 @@ static struct scalar apply_atomic(struct sweep *sweep, const struct portion *por
         old.unwritten |=
             space == SPACE_GLOBAL ? 0 : (uint64_t)load_dword(bytes + cursor.to_unwritten + at) << 8 * at;
     }
-    const uint64_t value = atomic_result(sweep->transfer, old.value, operand.value, second.value,
-                                         flushes_denormals(sweep, space));
+    const struct atomic_site site = {&sweep->machine->target, sweep->wave->mode, space == SPACE_LDS};
+    const uint64_t value = atomic_result(sweep->transfer, &site, old.value, operand.value, second.value);
     const enum action action = sweep->transfer->action;
     const uint64_t unwritten =
         action == DOES_ATOMIC_SWAP  ? operand.unwritten

@@ -5,6 +5,8 @@
 
 #include "sim/machine.h"
 
+#define AS_ADDRESS "an address"
+
 /* Faults are gathered over all its lanes and pieces, and reported at the end. */
 struct sweep {
     struct machine *machine;
@@ -28,6 +30,26 @@ struct portion {
     unsigned size;
     unsigned result_row, source_row;
 };
+
+/* ---- addresses.c: the steps of an instruction ---- */
+
+void check_transfer(struct machine *machine, struct wave *wave, const struct transfer *transfer,
+                    uint64_t exec);
+/* Returns the lanes of a flat access that reached LDS. */
+uint64_t sweep_memory(struct machine *machine, struct wave *wave, const struct transfer *transfer,
+                      uint64_t exec);
+/* For a transfer without address registers. */
+void sweep_lds_from(struct machine *machine, struct wave *wave, const struct transfer *transfer,
+                    uint64_t start, unsigned lane_step);
+void start_accesses(struct machine *machine, struct wave *wave, const struct step *step, uint64_t exec,
+                    uint64_t shared);
+
+/* ---- staging.c ---- */
+
+/* NULL for a transfer that takes one sweep. */
+executor *staged_executor(const struct transfer *transfer);
+
+/* ---- memory.c ---- */
 
 void move_data(struct sweep *sweep, struct portion portion);
 /* For the lanes that a range check stops. */

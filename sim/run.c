@@ -1,73 +1,9 @@
-/* A launch from start to end: checks its shape, then runs the groups one by one, and their waves in turns. */
+/* A launch from start to end: prepares it, then runs the groups one by one, and their waves in turns. */
 #include "isa/decode.h"
 #include "sim/machine.h"
 
 /* A turn ends at a barrier or after so many instructions, so that a wave which spins lets the others on. */
-enum { TURN_LENGTH = 4096, MAX_GROUP_SCRATCH = 1 << 28 };
-#define MAX_WORK_ITEMS (UINT64_C(1) << 32)
-
-static bool is_default(const uint32_t *shape)
-{
-    return !shape[0] && !shape[1] && !shape[2];
-}
-
-/* Saturates well above every limit. */
-static uint64_t volume(const uint32_t *shape)
-{
-    const uint64_t area = (uint64_t)shape[0] * shape[1];
-    const uint64_t product = (area > MAX_WORK_ITEMS ? MAX_WORK_ITEMS + 1 : area) * shape[2];
-    return product > MAX_WORK_ITEMS ? MAX_WORK_ITEMS + 1 : product;
-}
-
-static bool choose_shape(struct machine *machine)
-{
-    const struct launch *launch = machine->launch;
-    uint32_t *grid = machine->grid, *block = machine->block;
-    for (unsigned axis = 0; axis < AXES; axis++) {
-        grid[axis] = is_default(launch->grid) ? 1 : launch->grid[axis];
-        block[axis] = !is_default(launch->block) ? launch->block[axis] : axis ? 1 : machine->lanes;
-    }
-    if (!volume(block) || volume(block) > MAX_GROUP_SIZE)
-        return diag_error(machine->diags, NO_LOCATION,
-                          "a work-group has 1 to %d work-items, not %u x %u x %u", MAX_GROUP_SIZE, block[0],
-                          block[1], block[2]);
-    machine->group_size = (uint32_t)volume(block);
-    machine->wave_count = (machine->group_size + machine->lanes - 1) / machine->lanes;
-    machine->progress.groups = volume(grid);
-    if (!volume(grid) || volume(grid) * machine->group_size >= MAX_WORK_ITEMS)
-        return diag_error(machine->diags, NO_LOCATION,
-                          "a launch has 1 to %" PRIu64 " work-items, not %u x %u x %u work-groups of %u",
-                          MAX_WORK_ITEMS - 1, grid[0], grid[1], grid[2], machine->group_size);
-    if (target_has(&machine->target, FEATURE_IDS_IN_TRAP_REGISTERS) &&
-        (grid[1] > UINT16_MAX + 1 || grid[2] > UINT16_MAX + 1))
-        return diag_error(machine->diags, NO_LOCATION, "%s counts at most %d work-groups in Y and in Z",
-                          machine->target.processor->name, UINT16_MAX + 1);
-    return true;
-}
-
-static bool choose_memory_sizes(struct machine *machine)
-{
-    const struct kernel_info *kernel = &machine->kernel;
-    const struct processor *processor = machine->target.processor;
-    const int64_t lds = kernel_field(kernel, KD_GROUP_SEGMENT_SIZE) + machine->launch->lds_bytes;
-    if (lds > processor->lds_bytes)
-        return diag_error(machine->diags, NO_LOCATION,
-                          "the launch has %" PRId64 " bytes of LDS, but %s allows %u", lds, processor->name,
-                          processor->lds_bytes);
-    const int64_t scratch = kernel_field(kernel, KD_PRIVATE_SEGMENT_SIZE) +
-                            (kernel_field(kernel, KD_USES_DYNAMIC_STACK) ? machine->launch->stack_bytes : 0);
-    const int64_t for_wave = (int64_t)processor->scratch_blocks * processor->scratch_block_bytes;
-    const int64_t share = MAX_GROUP_SCRATCH / machine->wave_count;
-    const int64_t most = (for_wave < share ? for_wave : share) / machine->lanes;
-    if (scratch > most)
-        return diag_error(machine->diags, NO_LOCATION,
-                          "the launch has %" PRId64
-                          " bytes of scratch for each lane, but the limit is %" PRId64,
-                          scratch, most);
-    machine->lds_size = (uint32_t)lds;
-    machine->scratch_size = (uint32_t)scratch;
-    return true;
-}
+enum { TURN_LENGTH = 4096 };
 
 static void choose_rules(struct machine *machine)
 {
@@ -92,7 +28,7 @@ static void take_turn(struct machine *machine, struct wave *wave)
         if (step->is_watched)
             print_watches(machine, wave, step);
         const uint64_t exec = wave_exec(wave);
-        step->run(machine, wave, step);
+        run_step(machine, wave, step);
         if (traces)
             print_trace(machine, wave, step, exec);
     }

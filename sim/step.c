@@ -16,8 +16,8 @@ static bool is_simulated_register(const struct operand *operand)
 static executor *bind(const struct target *target, struct step *step, const struct operand *operands,
                       unsigned count)
 {
-    executor *(*const binders[])(const struct target *, struct step *) = {bind_memory, bind_control,
-                                                                          bind_lanes, bind_alu};
+    executor *(*const binders[])(const struct target *, struct step *) = {bind_memory, bind_jump,
+                                                                          bind_control, bind_lanes, bind_alu};
     step->traits = isa_traits(&step->instruction);
     for (unsigned i = 0; i < count; i++) {
         if (!is_simulated_register(&operands[i]))
@@ -91,8 +91,14 @@ static void decode_and_run(struct machine *machine, struct wave *wave, struct st
     }
     for (unsigned i = 0; i < count; i++)
         note_rows(machine, &operands[i]);
+    const struct kernel_info *kernel = &machine->kernel;
+    if (kernel_field(kernel, KD_SHARED_VGPR_COUNT) &&
+        machine->rows_used[0] > kernel_allotted_vgprs(kernel->program, kernel->kernel)) {
+        refuse_step(machine, "%s is not simulated on shared VGPRs", isa_name(&step->instruction));
+        return;
+    }
     wave->step = step->next = step_after(machine, step);
-    step->run(machine, wave, step);
+    run_step(machine, wave, step);
 }
 
 struct step *step_at(struct machine *machine, uint64_t address)

@@ -57,9 +57,10 @@ struct step *step_at(struct machine *machine, uint64_t address);
 /* Each fills in what its executor needs and returns that, or NULL for an instruction that is not its own. */
 executor *bind_alu(const struct target *target, struct step *step);
 executor *bind_control(const struct target *target, struct step *step);
+executor *bind_jump(const struct target *target, struct step *step);
 executor *bind_lanes(const struct target *target, struct step *step);
 executor *bind_memory(const struct target *target, struct step *step);
 
-executor run_scalar_memory;
+executor run_nothing, run_scalar_memory;
 
 #endif

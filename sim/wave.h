@@ -5,7 +5,7 @@
 #include "isa/effects/accesses.h"
 #include "isa/semantics/operation.h"
 
-/* A range of registers may start at the last one. Four more rows hold data on its way to LDS. */
+/* A range of registers may start at the last one. Four more rows are for staging.c. */
 enum { FILE_ROWS = REG_A0 - REG_V0, VECTOR_ROWS = 2 * FILE_ROWS + MAX_OPERAND_DWORDS + 4, MAX_LOADS = 256 };
 
 /* The lanes of a vector register that have unwritten bits. */

@@ -119,9 +119,11 @@ bool operation_bind(const struct target *target, const struct instruction *instr
                               .operation = out};
     const uint64_t traits = binding.encoding->traits;
     *out = (struct operation){0};
-    if (!form->action || !(traits & (TRAIT_SALU | TRAIT_VALU)) || traits & TRAIT_INDEXES_REGISTERS ||
-        !add_operands(&binding))
+    if (!form->action || !(traits & (TRAIT_SALU | TRAIT_VALU)) || !add_operands(&binding))
         return false;
+    /* The caller adds the indices. */
+    if (traits & TRAIT_INDEXES_REGISTERS && traits & (TRAIT_DPP | TRAIT_SDWA))
+        binding.action = DOES_MOVE;
     binding.signature.result = on_target(target, binding.signature.result);
     binding.signature.left = on_target(target, binding.signature.left);
     binding.signature.right = on_target(target, binding.signature.right);

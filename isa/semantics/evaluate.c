@@ -10,19 +10,13 @@
 
 static const union value zeros[MAX_LANES];
 
-enum { DENORMAL_INPUTS = 1, DENORMAL_RESULTS = 2 };
-
 static unsigned denormals_kept(const struct work *work, enum float_format format)
 {
-    if (work->plan->keeps_denormals || format == FLOAT_BFLOAT || format > FLOAT_DOUBLE)
-        return DENORMAL_INPUTS | DENORMAL_RESULTS;
-    return gather_bits(work->mode, format == FLOAT_SINGLE ? MODE_DENORM_32 : MODE_DENORM_16_64);
-}
-
-static uint64_t without_denormal(uint64_t bits, enum float_format format)
-{
-    const uint64_t sign = float_sign(format);
-    return (bits & (sign - 1)) >> float_layouts[format].fraction_bits ? bits : bits & sign;
+    if (work->plan->keeps_denormals || format > FLOAT_DOUBLE)
+        return ALL_DENORMALS;
+    if (format == FLOAT_BFLOAT)
+        return work->plan->mode_cleared & MODE_DENORM_16_64 ? 0 : ALL_DENORMALS;
+    return denormals_in_mode(work->mode, format);
 }
 
 /* Inputs */
@@ -106,15 +100,16 @@ static void round_to(const struct work *work, enum float_format format)
     }
 }
 
-/* The hardware ignores omod in IEEE mode, and where results may be denormal. */
+/* It scales the rounded result, and is ignored in IEEE mode and where results may be denormal. */
 static void apply_omod(const struct work *work, enum float_format format)
 {
     static const double factors[] = {1, 2, 4, 0.5};
     if (work->mode & MODE_IEEE || denormals_kept(work, format) & DENORMAL_RESULTS)
         return;
+    round_to(work, format);
     EACH_LANE {
-        const double value = work->out[lane].real * factors[work->plan->omod];
-        work->out[lane].real = value == 0 ? 0 : value;
+        const double value = float_value(work->out[lane].bits, format);
+        work->out[lane].real = value == 0 ? 0 : value * factors[work->plan->omod];
     }
 }
 
@@ -218,8 +213,8 @@ void run_formulas(const struct operation *operation, struct lane_values *values)
                         mode,
                         rounding_of(plan, mode),
                         operation->flags_in.count ? values->flags_in : 0,
-                        {zeros, zeros, zeros},
-                        out};
+                        .in = {zeros, zeros, zeros},
+                        .out = out};
     for (unsigned part = 0; part < plan->parts; part++) {
         for (unsigned i = 0; i < plan->input_count - (unsigned)(sums && part); i++) {
             const struct input *input = &plan->inputs[part % 2][i];
@@ -229,6 +224,7 @@ void run_formulas(const struct operation *operation, struct lane_values *values)
                 make_reals(&work, input->number, in[i]);
             work.in[i] = in[i];
         }
+        work.part = part;
         compute(&work);
         if (sums && part + 1 < plan->parts) {
             work.in[2] = out;

@@ -101,6 +101,20 @@ static double scale_of(double scale)
     return !isfinite(scale) ? NAN : fabs(scale) < FLT_MIN ? 0x1p-127 : ldexp(1, ilogb(scale));
 }
 
+/* The seed's top bits are added below the result's last place, as far down as a single reaches, and the sum
+ * is truncated. Each further part takes the next random number. */
+static double rounded_randomly(const struct work *work, double value, uint32_t seed)
+{
+    const struct float_layout *layout = &float_layouts[work->plan->result.format];
+    if (!isfinite(value))
+        return value;
+    for (unsigned part = 0; part < work->part; part++)
+        seed = random_after(seed);
+    const int places = float_layouts[FLOAT_SINGLE].fraction_bits - layout->fraction_bits;
+    const double unit = ldexp(1, ilogb(fmax(fabs(value), layout->least_normal)) - layout->fraction_bits);
+    return copysign(trunc(fabs(value) / unit + ldexp(seed >> (32 - places), -places)) * unit, value);
+}
+
 REAL(copy, a)
 REAL(round_down, floor(a))
 REAL(round_up, ceil(a))
@@ -114,13 +128,9 @@ REAL(sixteenths, a / 16)
 REAL(normalize, normalized(work, a))
 REAL(insert_byte, with_byte(a, b, c))
 REAL(rescale, work->plan->result.bits < source_number(work).bits ? a / scale_of(b) : a * scale_of(b))
+REAL(round_randomly, rounded_randomly(work, work->plan->input_count > 2 ? a / scale_of(c) : a, (uint32_t)b))
 
 /* Order. -0 is less than +0. */
-
-static bool is_signalling(double value)
-{
-    return isnan(value) && !(double_bits(value) & UINT64_C(1) << 51);
-}
 
 static double minimum_of(double a, double b)
 {
@@ -135,7 +145,7 @@ static double maximum_of(double a, double b)
 /* Of two values with a NaN among them: the other, unless IEEE mode heeds a signal. */
 static double beside_nan(const struct work *work, double a, double b)
 {
-    const bool signals = work->mode & MODE_IEEE && (is_signalling(a) || is_signalling(b));
+    const bool signals = work->mode & MODE_IEEE && (is_signalling_nan(a) || is_signalling_nan(b));
     return signals || (isnan(a) && isnan(b)) ? NAN : isnan(a) ? b : a;
 }
 
@@ -232,6 +242,8 @@ const struct action_rule float_rules[DOES_COUNT] = {
     [DOES_RESCALE] = {rescale, .traits = TO_NEAREST},
     [DOES_RESCALE_PAIR] = {rescale, .traits = JOINS_SOURCES | TO_NEAREST},
     [DOES_RESCALE_PACKED] = {rescale, .traits = SPLITS_SOURCE | TO_NEAREST},
+    [DOES_ROUND_RANDOMLY] = {round_randomly, .traits = SEEDED | TO_NEAREST},
+    [DOES_ROUND_PACKED_RANDOMLY] = {round_randomly, .traits = SEEDED | SPLITS_SOURCE | TO_NEAREST},
     [DOES_NORMALIZE] = {.compute = normalize},
     [DOES_NORMALIZE_PAIR] = {normalize, .traits = JOINS_SOURCES},
     [DOES_INSERT_BYTE] = {insert_byte, .traits = ROUNDS},

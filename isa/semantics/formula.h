@@ -17,6 +17,7 @@ struct work {
     uint32_t mode;
     enum rounding rounding; /* the host's too, for a rule that ROUNDS */
     uint64_t flags_in;
+    unsigned part;
     const union value *in[MAX_INPUTS]; /* zeros where there is no input */
     union value *out;
 };
@@ -42,6 +43,7 @@ enum rule_trait {
     SELECTS = 1 << 14,       /* its result is one of its inputs */
     EXACT = 1 << 15,         /* an integer result does not wrap, so clamp can saturate it */
     KEEPS_DENORMAL_INPUTS = 1 << 16,
+    SEEDED = 1 << 17, /* the second input is 32 random bits */
 };
 
 struct action_rule {
@@ -79,6 +81,12 @@ extern const struct action_rule integer_rules[DOES_COUNT], float_rules[DOES_COUN
 static inline struct number source_number(const struct work *work)
 {
     return work->plan->inputs[0][0].number;
+}
+
+/* A step of v_prng_b32's shift register. */
+static inline uint32_t random_after(uint32_t bits)
+{
+    return bits << 1 ^ (bits >> 31 ? 197 : 0);
 }
 
 /* A comparison's action, counted from DOES_COMPARE_NEVER, is the set of outcomes for which it holds. */

@@ -124,7 +124,7 @@ INTEGER(reverse_bits, reversed(a) >> (64 - WIDTH))
 INTEGER(replicate_bits, regrouped(a, 1, 2))
 INTEGER(whole_quads, regrouped(a, 4, 4))
 INTEGER(quad_mask, regrouped(a, 4, 1))
-INTEGER(next_random, a << 1 ^ (a >> 31 ? 197 : 0))
+INTEGER(next_random, random_after((uint32_t)a))
 
 /* Arithmetic */
 

@@ -53,10 +53,9 @@ static unsigned lane_by_blgp(unsigned blgp, unsigned lane)
 
 /* The product */
 
-static double flushed(const struct matrix_plan *plan, double value, struct number number)
+static double flushed(bool flushes, double value, struct number number)
 {
-    return plan->flushes && fabs(value) < float_layouts[number.format].least_normal ? copysign(0, value)
-                                                                                    : value;
+    return flushes && fabs(value) < float_layouts[number.format].least_normal ? copysign(0, value) : value;
 }
 
 static double read_element(const struct matrix_plan *plan, const lane_row *rows, struct number number,
@@ -65,9 +64,10 @@ static double read_element(const struct matrix_plan *plan, const lane_row *rows,
     const uint64_t bits = lane_bits(rows, lane, element * number.bits, number.bits);
     if (!number.is_float)
         return (double)(int64_t)extend_bits(bits, number.bits, number.is_signed);
-    return flushed(
-        plan, number.format == FLOAT_SINGLE ? bits_single((uint32_t)bits) : float_value(bits, number.format),
-        number);
+    return flushed(plan->flushes,
+                   number.format == FLOAT_SINGLE ? bits_single((uint32_t)bits)
+                                                 : float_value(bits, number.format),
+                   number);
 }
 
 static double factor_element(const struct matrix_plan *plan, const struct lane_values *values, unsigned which,
@@ -76,6 +76,9 @@ static double factor_element(const struct matrix_plan *plan, const struct lane_v
     enum { BEYOND_XF32 = 0x1fff };
     const struct factor *factor = &plan->factors[which];
     double value = read_element(plan, values->sources[which], factor->number, lane, element);
+    if (plan->heeds_denormal_mode)
+        value = flushed(!(denormals_in_mode(values->mode, FLOAT_SINGLE) & DENORMAL_INPUTS), value,
+                        factor->number);
     if (plan->is_truncated)
         value = bits_single(single_bits((float)value) & ~(uint32_t)BEYOND_XF32);
     return factor->negates[element % 2] ? -value : value;
@@ -133,13 +136,15 @@ static void add_products(const struct matrix_plan *plan, double a, const double 
     }
 }
 
-static uint64_t result_bits(const struct matrix_plan *plan, double sum)
+static uint64_t result_bits(const struct matrix_plan *plan, uint32_t mode, double sum)
 {
+    const bool saturates = plan->heeds_overflow_mode && mode & MODE_FP16_OVERFLOW;
     if (!plan->result.is_float)
-        return (uint64_t)(int64_t)(plan->clamps ? fmax(INT32_MIN, fmin(sum, INT32_MAX)) : sum);
-    sum = flushed(plan, sum, plan->result);
-    return plan->result.format == FLOAT_SINGLE ? single_bits((float)sum)
-                                               : float_round(sum, plan->result.format, ROUND_NEAREST, false);
+        return (uint64_t)(int64_t)(plan->clamps || saturates ? fmax(INT32_MIN, fmin(sum, INT32_MAX)) : sum);
+    sum = flushed(plan->flushes, sum, plan->result);
+    return plan->result.format == FLOAT_SINGLE && !saturates
+               ? single_bits((float)sum)
+               : float_round(sum, plan->result.format, ROUND_NEAREST, saturates);
 }
 
 static void multiply_row(const struct matrix_plan *plan, struct lane_values *values, unsigned block,
@@ -159,7 +164,7 @@ static void multiply_row(const struct matrix_plan *plan, struct lane_values *val
                      &b[(plan->is_sparse ? dense_depth(plan, values, row, k) : k) * size], sums);
     for (unsigned column = 0; column < size; column++)
         set_lane_bits(values->result, place.lane + column, place.element * bits, bits,
-                      result_bits(plan, sums[column]));
+                      result_bits(plan, values->mode, sums[column]));
 }
 
 static void run_matrix(const struct operation *operation, struct lane_values *values)
@@ -257,6 +262,9 @@ bool plan_matrix(const struct binding *binding)
         .is_scaled = operation->source_count > FIRST_SCALE,
         .is_truncated = signature->is_truncated,
         .flushes = signature->left.bits == 16 && target_has(binding->target, FEATURE_PRODUCTS_FLUSH),
+        .heeds_denormal_mode = signature->left.bits == 32 && !signature->is_truncated,
+        .heeds_overflow_mode = signature->result.bits == 32 ? target_has(binding->target, FEATURE_CDNA3)
+                                                            : signature->result.format == FLOAT_HALF,
         .clamps = bound_field(binding, WORD_CLAMP),
         .negates_addend = signature->result.is_float &&
                           (bound_bit(binding, WORD_NEG_LO, 2) || bound_bit(binding, WORD_NEG, 2)),

@@ -5,6 +5,8 @@
 #ifndef ISA_SEMANTICS_OPERATION_H
 #define ISA_SEMANTICS_OPERATION_H
 
+#include <math.h>
+
 #include "isa/effects/operands.h"
 #include "isa/semantics/plan.h"
 
@@ -23,6 +25,25 @@ enum {
     MODE_IEEE = 1 << 9,
     MODE_FP16_OVERFLOW = 1 << 23,
 };
+
+/* The two bits of each denormal mode. */
+enum { DENORMAL_INPUTS = 1, DENORMAL_RESULTS = 2, ALL_DENORMALS = 3 };
+
+static inline unsigned denormals_in_mode(uint32_t mode, enum float_format format)
+{
+    return gather_bits(mode, format == FLOAT_SINGLE ? MODE_DENORM_32 : MODE_DENORM_16_64);
+}
+
+static inline uint64_t without_denormal(uint64_t bits, enum float_format format)
+{
+    const uint64_t sign = float_sign(format);
+    return (bits & (sign - 1)) >> float_layouts[format].fraction_bits ? bits : bits & sign;
+}
+
+static inline bool is_signalling_nan(double value)
+{
+    return isnan(value) && !(double_bits(value) & UINT64_C(1) << 51);
+}
 
 /* The values for one run. Every row has room for MAX_LANES and is initialised, however many lanes count. */
 struct lane_values {

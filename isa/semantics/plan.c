@@ -68,12 +68,12 @@ static struct number input_number(const struct binding *binding, unsigned input,
     struct number number = input == 0 ? signature->left : input == 1 ? signature->right : signature->result;
     if (signature->is_mixed)
         return bound_bit(binding, WORD_OP_SEL_HI, source) ? signature->left : single;
-    if (input == 1 && signature->is_scaled)
+    if (input == 1 && (rule_has(binding, SEEDED) || binding->action == DOES_INSERT_BYTE))
+        return dword;
+    if (input && signature->is_scaled)
         return single;
     if (input == 1 && rule_has(binding, COUNTS))
         return (struct number){signature->left.bits == 16 ? 16 : 32, .is_signed = true};
-    if (input == 1 && binding->action == DOES_INSERT_BYTE)
-        return dword;
     /* A shift count may be narrower than what is shifted. */
     const unsigned dwords =
         source == FROM_RESULT ? binding->result->dwords : operation->sources[source].reg.count;
@@ -171,6 +171,11 @@ static bool plan_input(const struct binding *binding, unsigned part, unsigned in
     input->extends_sign = modifiers & MODIFIER_SEXT;
     input->negates = modifiers & MODIFIER_NEG;
     input->is_absolute = modifiers & MODIFIER_ABS;
+    /* CDNA 4's dot products of bfloats give these bits other meanings. */
+    if (binding->action == DOES_DOT && binding->signature.left.format == FLOAT_BFLOAT &&
+        target_has(binding->target, FEATURE_CDNA4) &&
+        (modifiers || (index == 2 && bound_bit(binding, WORD_NEG_LO, source))))
+        return false;
     bind_constant(binding, source, number);
     if (binding->action == DOES_PACK && has_field(binding, WORD_OP_SEL_HI)) {
         input->offset = input->width * bound_bit(binding, WORD_OP_SEL, source);
@@ -195,12 +200,48 @@ static void plan_placement(const struct binding *binding)
                                 (operation->reads_result && isa_types[binding->result->type].bits > bits &&
                                  binding->encoding->traits & TRAIT_VALU);
         plan->width = (uint8_t)bits;
-        plan->offset = (uint8_t)(bits == 8 ? 8 * (bound_field(binding, WORD_OP_SEL) >> 2) : 16 * is_high);
+        const unsigned byte = bound_field(binding, WORD_OP_SEL) >> 2 | bound_field(binding, WORD_BYTE_SEL);
+        plan->offset = (uint8_t)(bits == 8 ? 8 * byte : 16 * is_high);
         plan->others = is_partial || is_high ? OTHERS_KEPT : OTHERS_ZERO;
     }
     if (plan->width == 32)
         plan->width = 0;
     operation->reads_result |= plan->width && plan->others == OTHERS_KEPT;
+}
+
+static void plan_denormals(const struct binding *binding, struct number working)
+{
+    const struct signature *signature = &binding->signature;
+    const struct target *target = binding->target;
+    struct lane_plan *plan = &binding->operation->plan;
+    if (rule_has(binding, FLUSHES) || (rule_has(binding, FLUSHES_32) && working.bits == 32) ||
+        (binding->action == DOES_LEGACY_FMA && target_has(target, FEATURE_LEGACY_FMA_FLUSHES)))
+        plan->mode_cleared = working.bits == 32 ? MODE_DENORM_32 : MODE_DENORM_16_64;
+    if (plan->omod && target_has(target, FEATURE_OMOD_IN_ANY_MODE))
+        plan->mode_cleared |= DENORMAL_RESULTS
+                              << __builtin_ctz(working.bits == 32 ? MODE_DENORM_32 : MODE_DENORM_16_64);
+    /* A dot product heeds no mode, unless its result is a half. */
+    if (plan->is_real && rule_has(binding, SUMS_PARTS)) {
+        if (target_has(target, FEATURE_PRODUCTS_FLUSH) || working.format == FLOAT_BFLOAT)
+            plan->mode_cleared = MODE_DENORM_32 | MODE_DENORM_16_64;
+        else if (working.bits == 32)
+            plan->mode_set = MODE_DENORM_32 | MODE_DENORM_16_64;
+    }
+    plan->keeps_denormals = (signature->is_scaled && signature->left.bits < 32) ||
+                            (rule_has(binding, SELECTS) && target_has(target, FEATURE_MIN_KEEPS_DENORMALS));
+}
+
+/* False for omod on a packed result, where no manual says what it does. */
+static bool plan_output_modifiers(const struct binding *binding)
+{
+    struct lane_plan *plan = &binding->operation->plan;
+    const bool ignores = target_has(binding->target, FEATURE_IGNORED_MODIFIERS);
+    const unsigned omod = plan->result.is_float ? bound_field(binding, WORD_OMOD) : 0;
+    plan->clamps =
+        bound_field(binding, WORD_CLAMP) && !(ignores && plan->is_real && rule_has(binding, SUMS_PARTS));
+    const bool is_packed = rule_has(binding, JOINS_SOURCES) && plan->result.bits == 16;
+    plan->omod = (uint8_t)(is_packed ? 0 : omod);
+    return !omod || !is_packed || ignores;
 }
 
 static void plan_modes(const struct binding *binding)
@@ -216,19 +257,12 @@ static void plan_modes(const struct binding *binding)
     if (plan->is_real && !rule_has(binding, TO_NEAREST))
         plan->rounding_bits =
             working.bits == 32 && signature->left.bits < 64 ? MODE_ROUND_32 : MODE_ROUND_16_64;
-    if (rule_has(binding, FLUSHES) || (rule_has(binding, FLUSHES_32) && working.bits == 32))
-        plan->mode_cleared = working.bits == 32 ? MODE_DENORM_32 : MODE_DENORM_16_64;
-    if (rule_has(binding, SUMS_PARTS) && target_has(target, FEATURE_PRODUCTS_FLUSH))
-        plan->mode_cleared = MODE_DENORM_32 | MODE_DENORM_16_64;
+    plan_denormals(binding, working);
     if (plan->is_real && !target_has(target, FEATURE_IEEE_MODE)) {
         plan->mode_cleared |= MODE_IEEE;
-        plan->mode_set = MODE_DX10_CLAMP;
+        plan->mode_set |= MODE_DX10_CLAMP;
     }
-    plan->keeps_denormals = signature->is_scaled ||
-                            (rule_has(binding, SELECTS) && target_has(target, FEATURE_MIN_KEEPS_DENORMALS));
     plan->has_narrow_angles = target_has(target, FEATURE_NARROW_ANGLES);
-    plan->clamps = bound_field(binding, WORD_CLAMP);
-    plan->omod = (uint8_t)bound_field(binding, WORD_OMOD);
 }
 
 static unsigned count_inputs(const struct binding *binding)
@@ -236,8 +270,8 @@ static unsigned count_inputs(const struct binding *binding)
     const struct operation *operation = binding->operation;
     if (rule_has(binding, JOINS_SOURCES))
         return operation->source_count - 1U;
-    return operation->source_count +
-           (operation->reads_result && !binding->signature.is_scaled && !binding->signature.is_mixed);
+    return operation->source_count + (operation->reads_result && !binding->signature.is_scaled &&
+                                      !binding->signature.is_mixed && !rule_has(binding, SEEDED));
 }
 
 bool plan_lanes(const struct binding *binding)
@@ -258,6 +292,8 @@ bool plan_lanes(const struct binding *binding)
                 return false;
         }
     }
+    if (!plan_output_modifiers(binding))
+        return false;
     plan_modes(binding);
     if (binding->result)
         plan_placement(binding);

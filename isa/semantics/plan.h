@@ -61,7 +61,9 @@ struct matrix_plan {
     uint8_t blocks;             /* independent products; with LAYOUT_REPEATED, copies of the factors */
     uint8_t cbsz, abid, blgp;   /* broadcasts among the blocks of A, and the lanes of B */
     uint8_t half, index_offset; /* of a result in each dword; the first bit of a sparse product's index */
-    bool is_sparse, is_scaled, is_truncated, flushes, clamps, negates_addend, has_absolute_addend;
+    bool is_sparse, is_scaled, is_truncated, clamps, negates_addend, has_absolute_addend;
+    bool flushes, heeds_denormal_mode; /* everything in any mode; the factors, as MODE says */
+    bool heeds_overflow_mode;
 };
 
 #endif

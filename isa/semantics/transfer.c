@@ -1,6 +1,10 @@
 #include "isa/semantics/transfer.h"
 
 #include "isa/effects/immediates.h"
+#include "isa/semantics/signature.h"
+
+/* A transposing load works on tiles of so many columns, each loaded by as many lanes. */
+enum { LDS_TILE = 16, GLOBAL_TILE = 8 };
 
 static struct reg half_of(struct reg reg, unsigned half)
 {
@@ -58,8 +62,8 @@ static void order_comparison(struct transfer *out)
 static unsigned size_of(const struct transfer *transfer)
 {
     static const uint8_t stated[DATA_COUNT] = {
-        [DATA_B8] = 1,  [DATA_U8] = 1,  [DATA_I8] = 1,  [DATA_B16] = 2,
-        [DATA_U16] = 2, [DATA_I16] = 2, [DATA_X3] = 12, [DATA_X4] = 16};
+        [DATA_B8] = 1,  [DATA_U8] = 1, [DATA_I8] = 1,  [DATA_B16] = 2, [DATA_U16] = 2,
+        [DATA_I16] = 2, [DATA_X2] = 8, [DATA_X3] = 12, [DATA_X4] = 16};
     for (enum data_form form = 0; form < DATA_COUNT; form++) {
         if (stated[form] && transfer_has(transfer, form))
             return stated[form];
@@ -107,7 +111,7 @@ bool transfer_bind(const struct target *target, const struct instruction *instru
         .offsets = {(int32_t)isa_memory_offset(instruction)},
     };
     if (!(traits & (TRAIT_LOAD | TRAIT_STORE | TRAIT_ATOMIC)) || traits & (TRAIT_IMAGE | TRAIT_GDS) ||
-        !out->action || isa_field(instruction, WORD_TFE) || (out->is_scalar && out->space == SPACE_SCRATCH))
+        !out->action || isa_field(instruction, WORD_TFE))
         return false;
     struct operand operands[MAX_OPERANDS];
     const unsigned count = isa_operands(target, instruction, operands);
@@ -116,11 +120,40 @@ bool transfer_bind(const struct target *target, const struct instruction *instru
     if (out->action == DOES_ATOMIC_CMPSWAP)
         order_comparison(out);
     out->size = (uint8_t)size_of(out);
+    if (out->action == DOES_TRANSPOSE) {
+        out->element_bits = transfer_has(out, DATA_B4) ? 4 : 8 * out->size;
+        out->size = out->space == SPACE_LDS ? 4 * out->result.count : GLOBAL_TILE * out->size;
+    }
     out->is_signed = transfer_has(out, DATA_I8) || transfer_has(out, DATA_I16) || transfer_has(out, DATA_I);
     out->half = transfer_has(out, DATA_HIGH)   ? HALF_HIGH
                 : traits & TRAIT_PARTIAL_WRITE ? HALF_LOW
                                                : HALF_NONE;
+    out->clears_other_half = target_has(target, FEATURE_SRAMECC) && target->sramecc != SETTING_OFF;
     if (out->space == SPACE_LDS)
         take_lds_offsets(instruction, out);
     return true;
+}
+
+/* The distance is a signed count of dwords, in the offset or else above the address. */
+struct lds_pair lds_pair(const struct transfer *transfer, uint32_t address)
+{
+    enum { ADDRESS_BITS = 17, DISTANCE_BITS = 15 };
+    const uint32_t offset = (uint32_t)transfer->offsets[0], alignment = -(uint32_t)transfer->size;
+    const bool is_in_address = offset >> DISTANCE_BITS;
+    const uint32_t first = (is_in_address ? address & (uint32_t)low_bits(ADDRESS_BITS) : address) & alignment;
+    const uint64_t distance =
+        extend_bits(is_in_address ? address >> ADDRESS_BITS : offset, DISTANCE_BITS, true);
+    return (struct lds_pair){first, (first + 4 * (uint32_t)distance) & alignment};
+}
+
+/* The lanes load a tile row by row, and each gets a column. From global memory only 32 lanes load, and in
+ * wave64 the others get the second half of each column. */
+struct lane_element transposed_from(const struct transfer *transfer, struct lane_element to)
+{
+    const unsigned tile = transfer->space == SPACE_LDS ? LDS_TILE : GLOBAL_TILE,
+                   each = 8U * transfer->size / transfer->element_bits;
+    if (transfer->space != SPACE_LDS)
+        to = (struct lane_element){to.lane % 32, to.lane / 32 * each / 2 + to.element};
+    const unsigned column = to.lane % tile, place = to.element * tile + column;
+    return (struct lane_element){to.lane - column + place / each, place % each};
 }

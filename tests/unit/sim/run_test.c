@@ -72,6 +72,8 @@ static struct file_contents random_kernel(struct arena *arena, struct target tar
         if (!target_in(&target, isa_forms[form].instruction_sets) ||
             !random_instruction(index, &target, form, &seed, &instruction))
             continue;
+        if (isa_action(&instruction) == DOES_TRANSPOSE)
+            buffer_printf(&source, "s_mov_b64 exec, -1\n");
         for (unsigned i = 0; i < instruction.size / 4U; i++)
             buffer_printf(&source, ".long %u\n", instruction.words[i]);
         buffer_printf(&source, ".rept 4\ns_nop 0\n.endr\ns_mov_b32 exec_lo, %u\n",

@@ -1,5 +1,6 @@
 /* The lane layouts of matrix products: a single 1 in A and one in B must give a single 1 in D. The places up
- * to CDNA 3 and RDNA 4 are those that AMD's matrix instruction calculator gives. */
+ * to CDNA 3 and RDNA 4 are those that AMD's matrix instruction calculator gives, and CDNA 4's are its
+ * manual's. */
 #include "tests/instructions.h"
 #include "tests/suite.h"
 
@@ -230,12 +231,41 @@ START_TEST(modifiers_and_constants_reach_every_element)
 }
 END_TEST
 
+static const struct {
+    const char *processor, *text;
+    uint32_t mode, a, b, result; /* the factors are in every dword */
+} extremes[] = {
+    {"gfx942", "v_mfma_f32_4x4x1f32 v[32:35], v0, v8, 0", MODE_DENORM_32, 1, 0x40000000, 2},
+    {"gfx942", "v_mfma_f32_4x4x1f32 v[32:35], v0, v8, 0", 0, 1, 0x40000000, 0},
+    {"gfx942", "v_mfma_f32_4x4x1f32 v[32:35], v0, v8, 0", 0, 0x800000, 0x3f000000, 0x400000},
+    {"gfx942", "v_mfma_f32_4x4x1f32 v[32:35], v0, v8, 0", MODE_FP16_OVERFLOW, 0x7f000000, 0x7f000000,
+     0x7f7fffff},
+    {"gfx942", "v_mfma_f32_4x4x4f16 v[32:35], v[0:1], v[8:9], 0", 0, 1, 0x3c00, 0x34000000},
+    {"gfx90a", "v_mfma_f32_4x4x4f16 v[32:35], v[0:1], v[8:9], 0", MODE_DENORM_16_64, 1, 0x3c00, 0},
+};
+
+START_TEST(products_heed_the_modes_that_the_manuals_name)
+{
+    static struct operation_rows rows;
+    const struct operation operation = operation_from_text(extremes[_i].processor, extremes[_i].text);
+    prepare_rows(&operation, 64, &rows);
+    rows.values.mode = extremes[_i].mode;
+    for (unsigned at = 0; at < 8 * 64; at++) {
+        rows.sources[0][at / 64][at % 64] = extremes[_i].a;
+        rows.sources[1][at / 64][at % 64] = extremes[_i].b;
+    }
+    operation.run(&operation, &rows.values);
+    ck_assert_uint_eq(rows.result[3][63], extremes[_i].result);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("matrices");
     TCase *cases = tcase_create("matrices");
     tcase_add_loop_test(cases, one_element_of_each_factor_meets_in_one_of_the_result, 0, COUNT_OF(examples));
     tcase_add_loop_test(cases, modifiers_and_constants_reach_every_element, 0, COUNT_OF(uniform));
+    tcase_add_loop_test(cases, products_heed_the_modes_that_the_manuals_name, 0, COUNT_OF(extremes));
     suite_add_tcase(suite, cases);
     return suite;
 }
