@@ -69,10 +69,14 @@ void cover_callees(struct job *job, struct program *const *inputs, const struct 
     struct raiser *raiser = raise_linked_sizes(inputs, programs, count, arena);
     for (size_t i = 0; raiser && i < count; i++)
         notes_edit_metadata(inputs[i], raise_note, &(struct described_input){raiser, programs[i]});
+    for (size_t i = 0; i < count && !job->diags.errors; i++) {
+        if (programs[i] != inputs[i])
+            check_object(programs[i]);
+    }
     if (raiser && !job->diags.errors)
         check_stack_arguments(programs, count, arena);
     if (!job->diags.errors)
-        check_linked_code(inputs, programs, count, arena);
+        check_linked_callees(programs, count, arena);
     arena_reset(arena);
     const struct register_set *held = for_lint ? find_held_at_calls(programs, count) : NULL;
     for (size_t i = 0; i < count; i++)

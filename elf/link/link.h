@@ -120,6 +120,8 @@ uint64_t piece_offset(const struct piece *piece, uint64_t offset);
 
 void link_join_notes(struct link *link);
 struct metadata_node link_join_metadata(struct link *link, const struct description *roots, uint32_t count);
+/* For a note that is not joined: reports printf formats that share a number. */
+void link_check_formats(struct link *link, const struct description *root);
 
 /* build_id.c: a hash is that of the finished file, with zeros in its place. */
 void link_add_build_id(struct link *link, const struct build_id *id);

@@ -65,9 +65,10 @@ static struct metadata_node join_kernels(struct link *link, const struct descrip
 static const struct name *format_id(struct names *ids, const char *format)
 {
     static const char hashed[] = "0:0:";
-    if (!starts_with(format, hashed))
-        return names_intern(ids, format, strcspn(format, ":"));
-    return names_intern(ids, format + strlen(hashed), strcspn(format + strlen(hashed), ","));
+    if (starts_with(format, hashed))
+        return names_intern(ids, format + strlen(hashed), strcspn(format + strlen(hashed), ","));
+    format += strspn(format, " +0");
+    return names_intern(ids, format, strcspn(format, ":"));
 }
 
 static struct metadata_node join_formats(struct link *link, const struct description *lists, uint32_t count)
@@ -88,6 +89,11 @@ static struct metadata_node join_formats(struct link *link, const struct descrip
                            "'%s' and '%s' give the number %s to different printf formats; compile them as "
                            "one file, or renumber one in amdhsa.printf and in the code that prints it",
                            owner->input->program->path, lists[i].input->program->path, id->text);
+            else if (owner->node != format)
+                diag_harm(&link->job->diags, WARNING_METADATA_VALUE, place_of(&lists[i]),
+                          "'%s' gives the number %s to different printf formats; renumber one in "
+                          "amdhsa.printf and in the code that prints it",
+                          owner->input->program->path, id->text);
             *VEC_PUSH(link->arena, &formats) = *format;
         }
     }
@@ -210,4 +216,11 @@ static struct metadata_node join(struct link *link, const char *path, const stru
 struct metadata_node link_join_metadata(struct link *link, const struct description *roots, uint32_t count)
 {
     return join_maps(link, "", roots, count);
+}
+
+void link_check_formats(struct link *link, const struct description *root)
+{
+    const struct description list = {metadata_find(root->node, "amdhsa.printf"), root->input};
+    if (list.node && list.node->kind == METADATA_ARRAY)
+        join_formats(link, &list, 1);
 }

@@ -66,8 +66,11 @@ void link_join_notes(struct link *link)
                 find_metadata(link, &input->pieces[index], &found);
         }
     }
-    if (!needs_joining(&found))
+    if (!needs_joining(&found)) {
+        VEC_EACH (root, &found.metadata)
+            link_check_formats(link, root);
         return;
+    }
     VEC_EACH (remainder, &found.remainders)
         link_set_contents(link, remainder->piece, &remainder->notes);
     const struct metadata_node root = link_join_metadata(link, found.metadata.at, found.metadata.count);

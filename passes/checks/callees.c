@@ -10,15 +10,18 @@ struct reach {
     struct call_graph *graph;
     const struct usage *known, *possible; /* the latter is NULL if every callee is known */
     const struct stack_depth *depths;
+    const struct foreign_code *foreign[2]; /* for wave32 and wave64, once a kernel needs them */
 };
 
 static struct reach find_reach(struct program *const *programs, size_t count, struct arena *arena)
 {
     struct call_graph *graph = call_graph_new(programs, count, arena);
     const struct routine *anywhere = &graph->routines.at[graph->anywhere];
-    return (struct reach){graph, find_usages(graph, KNOWN_CALLEES),
+    return (struct reach){graph,
+                          find_usages(graph, KNOWN_CALLEES),
                           anywhere->calls.count ? find_usages(graph, POSSIBLE_CALLEES) : NULL,
-                          find_stack_depths(graph)};
+                          find_stack_depths(graph),
+                          {0}};
 }
 
 static struct usage usage_from(const struct reach *reach, const struct usage *usages,
@@ -42,6 +45,17 @@ static void take_known(const struct reach *reach, struct checked_kernel *checked
     checked->usage = usage_from(reach, reach->known, checked);
     if (entry != NONE)
         checked->callees_stack = reach->depths[entry];
+}
+
+static void check_lanes(struct reach *reach, const struct checked_kernel *checked)
+{
+    const uint32_t entry = routine_of(reach->graph, checked->info.kernel->entry);
+    const unsigned lanes = kernel_wave_size(&checked->info);
+    if (entry == NONE || !target_has(&checked->info.kernel->target, FEATURE_WAVE32))
+        return;
+    const struct foreign_code **foreign = &reach->foreign[lanes == 64];
+    *foreign = *foreign ? *foreign : find_foreign_code(reach->graph, lanes);
+    check_callees_wave_size(checked, &(*foreign)[entry]);
 }
 
 static void check_possible(const struct reach *reach, const struct checked_kernel *checked,
@@ -96,12 +110,13 @@ void check_usage(struct program *program, const struct checked_kernels *kernels,
                  struct arena *arena)
 {
     const bool has_graph = kernels->all.count && (is_thorough || needs_graph(program, kernels));
-    const struct reach reach = has_graph ? find_reach(&program, 1, arena) : (struct reach){0};
+    struct reach reach = has_graph ? find_reach(&program, 1, arena) : (struct reach){0};
     VEC_EACH (checked, &kernels->all) {
         const uint32_t earlier_errors = checked->diags->errors;
         if (has_graph) {
             const struct usage own = checked->usage;
             take_known(&reach, checked);
+            check_lanes(&reach, checked);
             if (checked->usage.jumps_anywhere)
                 usage_join(&checked->usage, &own);
         }
@@ -113,12 +128,7 @@ void check_usage(struct program *program, const struct checked_kernels *kernels,
     }
 }
 
-static bool is_own(const struct checked_kernel *checked, const struct item *item)
-{
-    return (uintptr_t)item - (uintptr_t)checked->first < (uintptr_t)checked->end - (uintptr_t)checked->first;
-}
-
-/* Its own code was judged when it was assembled. */
+/* Its own code was judged with its input. */
 static bool has_callees_usage(const struct checked_kernel *checked)
 {
     const struct usage *usage = &checked->usage;
@@ -131,47 +141,25 @@ static bool has_callees_usage(const struct checked_kernel *checked)
     return checked->callees_stack.item;
 }
 
-static void check_room(const struct checked_kernel *checked)
+void check_linked_callees(struct program *const *programs, size_t count, struct arena *arena)
 {
-    check_registers(checked);
-    check_scratch(checked);
-    check_workgroup_fits(checked);
-}
-
-/* Any assembler may have made an object, so its own faults stop the link. Doubts about it are not the
- * linker's to raise. */
-static void check_object(struct program *program, const struct checked_kernels *kernels)
-{
-    program->job->diags.shows_only_harm = true;
-    VEC_EACH (checked, &kernels->all) {
-        check_limits(checked);
-        if (!has_callees_usage(checked))
-            check_room(checked);
-    }
-    check_addresses(program);
-    program->job->diags.shows_only_harm = false;
-}
-
-void check_linked_code(struct program *const *inputs, struct program *const *programs, size_t count,
-                       struct arena *arena)
-{
-    const struct reach reach = find_reach(programs, count, arena);
+    struct reach reach = find_reach(programs, count, arena);
     for (size_t i = 0; i < count; i++) {
         const struct checked_kernels kernels = find_checked_kernels(programs[i], arena);
         VEC_EACH (checked, &kernels.all) {
             const uint32_t earlier_errors = checked->diags->errors;
             if (linked_symbol(reach.graph, checked->info.kernel->descriptor) !=
-                checked->info.kernel->descriptor) {
-                checked->usage = (struct usage){0}; /* another input supplies it */
+                checked->info.kernel->descriptor)
                 continue;
-            }
             take_known(&reach, checked);
-            if (has_callees_usage(checked))
-                check_room(checked);
+            check_lanes(&reach, checked);
+            if (has_callees_usage(checked)) {
+                check_registers(checked);
+                check_scratch(checked);
+                check_workgroup_fits(checked);
+            }
             if (checked->diags->errors == earlier_errors)
                 check_possible(&reach, checked, checked->usage);
         }
-        if (programs[i] != inputs[i])
-            check_object(programs[i], &kernels);
     }
 }

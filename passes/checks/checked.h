@@ -40,6 +40,11 @@ static inline enum fault_level trespass_level(const struct checked_kernel *check
     return checked->is_guess ? LEVEL_DOUBT : LEVEL_HARM;
 }
 
+static inline bool is_own(const struct checked_kernel *checked, const struct item *item)
+{
+    return (uintptr_t)item - (uintptr_t)checked->first < (uintptr_t)checked->end - (uintptr_t)checked->first;
+}
+
 static inline const char *directive_of(enum descriptor_field field)
 {
     return descriptor_rows[field].directive;
@@ -100,7 +105,6 @@ void check_overlaps(struct program *program);
 
 /* registers.c */
 void check_registers(const struct checked_kernel *checked);
-void check_wave_size(const struct checked_kernel *checked);
 
 /* scratch.c */
 void check_scratch(const struct checked_kernel *checked);
@@ -110,5 +114,16 @@ bool check_unset_reads(const struct checked_kernel *checked, const struct functi
 /* A note at each field that sets up registers, which says where they are. */
 struct presets;
 void note_presets(const struct checked_kernel *checked, const struct presets *presets);
+
+/* wave_size.c */
+void check_wave_size(const struct checked_kernel *checked);
+/* An instruction for the other wave size, among all that a routine is known to lead to. */
+struct foreign_code {
+    const struct item *item;
+    bool is_managed;
+};
+/* By routine, for a kernel with that many lanes. */
+const struct foreign_code *find_foreign_code(const struct call_graph *graph, unsigned lanes);
+void check_callees_wave_size(const struct checked_kernel *checked, const struct foreign_code *code);
 
 #endif

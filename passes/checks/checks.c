@@ -54,6 +54,14 @@ void check_kernels(struct program *program, bool follow_flow)
     arena_reset(arena);
 }
 
+void check_object(struct program *program)
+{
+    program->job->diags.shows_only_harm = true;
+    check_kernels(program, false);
+    check_addresses(program);
+    program->job->diags.shows_only_harm = false;
+}
+
 void check_linked(struct job *job, struct program *const *programs, size_t count)
 {
     for (size_t i = 0; i < count; i++) {

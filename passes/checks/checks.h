@@ -9,9 +9,10 @@ void check_kernels(struct program *program, bool follow_flow);
 
 /* What can be judged only with all inputs of a code object at hand. */
 void check_linked(struct job *job, struct program *const *programs, size_t count);
-/* Each kernel against its callees in every input, and each object by itself. `programs[i]` is `inputs[i]` for
- * a source, and a lifted copy for an object. */
-void check_linked_code(struct program *const *inputs, struct program *const *programs, size_t count,
-                       struct arena *arena);
+/* Any assembler may have made an object, so its harm stops a link. Doubts are not the linker's to raise. The
+ * object must be lifted. */
+void check_object(struct program *program);
+/* Each kernel against its callees in every input. Objects must be lifted. */
+void check_linked_callees(struct program *const *programs, size_t count, struct arena *arena);
 
 #endif

@@ -14,4 +14,5 @@ core_sources += passes/checks/overlaps.c
 core_sources += passes/checks/registers.c
 core_sources += passes/checks/scratch.c
 core_sources += passes/checks/unset.c
+core_sources += passes/checks/wave_size.c
 core_sources += passes/checks/words.c passes/checks/words.h

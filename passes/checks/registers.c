@@ -1,4 +1,4 @@
-/* Does the descriptor give the code the registers and the lanes that it was written for? */
+/* Does the descriptor give the code the registers that it was written for? */
 #include "base/round.h"
 #include "passes/checks/checked.h"
 
@@ -108,39 +108,4 @@ void check_registers(const struct checked_kernel *checked)
     else
         check_vector_count(checked, usage->vgprs, 'v', usage->vgprs.count);
     check_scalar_file(checked);
-}
-
-/* Merely obeying exec works in either size, and so does naming as much of it as the wave has. */
-static bool depends_on_wave_size(const struct target *target, const struct instruction *instruction,
-                                 unsigned lanes)
-{
-    struct operand operands[MAX_OPERANDS];
-    const unsigned count = isa_operands(target, instruction, operands);
-    for (const struct operand *operand = operands; operand < operands + count; operand++) {
-        const bool is_exec = covers(operand, REG_EXEC_LO);
-        if (is_exec ? operand->writes && operand->reg.count * 32U != lanes : operand->is_mask)
-            return true;
-    }
-    return isa_traits(instruction) & (TRAIT_WAVE32_ONLY | TRAIT_WAVE64_ONLY | TRAIT_MATRIX) ||
-           instruction->partner;
-}
-
-void check_wave_size(const struct checked_kernel *checked)
-{
-    const unsigned lanes = kernel_wave_size(&checked->info);
-    if (!(checked->usage.wave_sizes & ~lanes) || !diags_wants(checked->diags, WARNING_KERNEL_WAVE_SIZE))
-        return;
-    EACH_INSTRUCTION (item, checked) {
-        const struct instruction *code = &item->instruction;
-        if (code->wave_size == lanes || !depends_on_wave_size(&checked->info.kernel->target, code, lanes))
-            continue;
-        diag_warning(checked->diags, WARNING_KERNEL_WAVE_SIZE,
-                     kernel_where(checked->info.kernel, KD_WAVEFRONT_SIZE32),
-                     "'%s' is launched with %u lanes, but its code is assembled for %u; write %s %d, or "
-                     "assemble with -m%swavefrontsize64",
-                     checked->info.name, lanes, code->wave_size, directive_of(KD_WAVEFRONT_SIZE32),
-                     lanes == 64, lanes == 64 ? "" : "no-");
-        diag_note(checked->diags, item->where, "this instruction is for %u lanes", code->wave_size);
-        return;
-    }
 }

@@ -35,6 +35,7 @@ bool demand_join(struct demand *demand, const struct demand *more)
     bool grew = more->recursive && !demand->recursive;
     demand->recursive = grew ? more->recursive : demand->recursive;
     grew |= raise_count(&demand->vgprs, more->vgprs);
+    grew |= raise_count(&demand->agprs, more->agprs);
     grew |= raise_count(&demand->sgprs, more->sgprs);
     grew |= raise_count(&demand->stack_bytes, more->stack_bytes);
     grew |= raise_flag(&demand->vcc, more->vcc);
@@ -71,6 +72,7 @@ static void note_managed(const struct survey *survey, uint32_t index)
     const struct usage *usage = &demands->usages[index];
     struct demand *demand = &demands->all[index];
     *demand = (struct demand){.vgprs = usage->vgprs.count,
+                              .agprs = usage->agprs.count,
                               .sgprs = usage->sgprs.count,
                               .vcc = usage->vcc,
                               .flat_scratch = usage->flat_scratch,

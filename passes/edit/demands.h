@@ -5,8 +5,8 @@
 #include "passes/flow/usage.h"
 
 struct demand {
-    uint32_t vgprs, sgprs; /* one more than the highest number */
-    uint32_t stack_bytes;  /* for each lane, on top of what the source allows for */
+    uint32_t vgprs, agprs, sgprs; /* one more than the highest number */
+    uint32_t stack_bytes;         /* for each lane, on top of what the source allows for */
     bool vcc, flat_scratch;
     bool has_wave64;
     bool is_managed;                 /* there is any such code */

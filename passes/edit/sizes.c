@@ -28,17 +28,17 @@ void raise_field(const struct kernel_info *info, enum descriptor_field field, in
 }
 
 /* Where AGPRs follow the VGPRs in one file, they move up with the offset. */
-static void raise_vgprs(const struct kernel_info *info, int64_t vgprs)
+static void raise_vgprs(const struct kernel_info *info, const struct demand *demand)
 {
-    int64_t offset = kernel_field(info, KD_ACCUM_OFFSET);
-    int64_t agprs = kernel_field(info, KD_NEXT_FREE_VGPR) - offset;
-    if (offset && offset < vgprs) {
-        offset = (int64_t)round_up(vgprs, ACCUM_GRANULE);
-        raise_field(info, KD_ACCUM_OFFSET, offset);
-        if (agprs > 0)
-            vgprs = offset + agprs;
-    }
-    raise_field(info, KD_NEXT_FREE_VGPR, vgprs);
+    const int64_t offset = kernel_field(info, KD_ACCUM_OFFSET);
+    const int64_t agprs = kernel_field(info, KD_NEXT_FREE_VGPR) - offset;
+    raise_field(info, KD_ACCUM_OFFSET, (int64_t)round_up(demand->vgprs, ACCUM_GRANULE));
+    const int64_t first_agpr = kernel_field(info, KD_ACCUM_OFFSET);
+    raise_field(info, KD_NEXT_FREE_VGPR, demand->vgprs);
+    if (agprs > 0)
+        raise_field(info, KD_NEXT_FREE_VGPR, first_agpr + agprs);
+    if (demand->agprs)
+        raise_field(info, KD_NEXT_FREE_VGPR, first_agpr + demand->agprs);
 }
 
 /* Without the hardware's help, scratch memory arrives in SGPRs, and asking for it would move the others. */
@@ -93,7 +93,7 @@ static bool raise_descriptor(struct raiser *raiser, const struct kernel_info *in
     *VEC_PUSH(raiser->arena, &raiser->kernels) = (struct raised_kernel){info, demand, added};
     if (!demand.is_managed || info->kernel->faulty)
         return false;
-    raise_vgprs(info, demand.vgprs);
+    raise_vgprs(info, &demand);
     raise_field(info, KD_NEXT_FREE_SGPR, demand.sgprs);
     raise_field(info, KD_RESERVE_VCC, demand.vcc);
     if (demand.stack_bytes && check_stack(raiser, info, &demand))
@@ -132,15 +132,16 @@ static bool raise_entry(const struct raised_kernel *raised, const struct metadat
 {
     static const char stack_key[] = ".private_segment_fixed_size";
     const struct demand *demand = &raised->demand;
-    const int64_t agprs = target_has(&raised->info->kernel->target, FEATURE_UNIFIED_VGPRS)
-                              ? metadata_number(entry, ".agpr_count")
-                              : 0;
+    bool changed = raise_number(entry, ".agpr_count", demand->agprs);
+    const uint64_t stated = (uint64_t)metadata_number(entry, ".agpr_count"),
+                   agprs = stated > demand->agprs ? stated : demand->agprs;
+    const bool is_unified = agprs && target_has(&raised->info->kernel->target, FEATURE_UNIFIED_VGPRS);
     int64_t reserved = demand->vcc ? VCC_SGPRS : 0;
     if (kernel_allocates_sgprs(raised->info->kernel))
         kernel_reserved_sgprs(raised->info->program, raised->info->kernel, &reserved);
-    bool changed =
-        raise_number(entry, ".vgpr_count",
-                     agprs ? round_up(demand->vgprs, ACCUM_GRANULE) + (uint64_t)agprs : demand->vgprs);
+    changed |= raise_number(entry, ".vgpr_count", demand->vgprs);
+    changed |=
+        raise_number(entry, ".vgpr_count", (is_unified ? round_up(demand->vgprs, ACCUM_GRANULE) : 0) + agprs);
     changed |= raise_number(entry, ".sgpr_count", demand->sgprs + reserved);
     changed |= raise_number(entry, stack_key, (uint64_t)metadata_number(entry, stack_key) + added);
     return changed;

@@ -125,6 +125,18 @@ write f.s 'whole_wave f, v50'
 kernel 's_cbranch_scc0 1f' "$stack" 1: 'call f'
 mixes 1 contains stderr 's32 is not set on every path'
 
+# A callee for the other wave size.
+kernel "$stack" 'call f'
+write f.s '.wave_size 32' 'whole_wave f, v50'
+mixes 1 contains stderr 'is launched with 64 lanes, but its code is assembled for 32'
+write f.s '.wave_size 32' 'function f' 's_and_saveexec_b32 s4, s5' 's_mov_b32 exec_lo, s4' 's_setpc_b64 s[30:31]'
+mixes 0 contains stderr '[kernel-wave-size]'
+write f.s 'function f' 'v_cmp_eq_u32 vcc, 0, v0' 's_setpc_b64 s[30:31]'
+mixes 0 linked_has 8 32
+kernel '.wave_size 32' '.exec_begin kernel' 'v_cmp_eq_u32 vcc_lo, 0, v0' 'p_if vcc_lo' 'v_mov_b32 v0, 0' p_endif s_endpgm \
+    .exec_end '.wave_size 64'
+exits 1 "${target[@]}" -w -fpermissive -c k.s
+
 # passes_on STATUS LINE...: f saves a register and has these lines; g, in the kernel's file, reads a stack argument.
 passes_on() {
     write f.s 'function f' '.exec_begin func' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' "${@:2}" \
@@ -176,6 +188,17 @@ if command -v ld.lld-22 >/dev/null; then
     exits 0 "${target[@]}" -c f.s
     contains f.o "the callers of 'g'"
 fi
+
+# A callee's AGPRs follow the raised VGPRs.
+write f.s 'whole_wave f, v50, v_accvgpr_write_b32 a60, 0'
+target=(-mcpu=gfx942)
+settings=('enable_private_segment 1' 'accum_offset 8')
+kernel "$stack" 'call f'
+exits 0 "${target[@]}" k.s f.s -o a.co
+exits 0 dis a.co
+has .amdhsa_accum_offset 52
+has .amdhsa_next_free_vgpr 120
+has .vgpr_count 113
 write f.s 'whole_wave f, v50'
 
 target=(-mcpu=gfx900)

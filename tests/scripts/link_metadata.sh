@@ -14,6 +14,14 @@ joins() {
 
 joins 1 "amdhsa.printf: ['1:1:4:rows %d']" "amdhsa.printf: ['2:0:x', '1:1:8:at %p']"
 contains stderr "'a.s' and 'b.s' give the number 1 to different printf formats"
+joins 1 "amdhsa.printf: ['1:0:x']" "amdhsa.printf: ['01:0:y']"
+# In one input, it is a fault of that input, which its listing keeps.
+sed -i "s/'1:0:x'/&, '1:0:y'/" a.s
+exits 1 -mcpu=gfx900 a.s -o one.co
+contains stderr "'a.s' gives the number 1 to different printf formats"
+exits 0 -mcpu=gfx900 -fpermissive a.s -o one.co
+exits 0 dis one.co -o one.s
+exits 0 -Werror one.s -o one.co
 joins 0 "amdhsa.printf: ['1:0:one', '0:0:ab,x']" "amdhsa.printf: ['1:0:one', '11:0:two', '0:0:cd,y']"
 contains notes 'amdhsa.printf: - 1:0:one - 0:0:ab,x - 11:0:two - 0:0:cd,y amdhsa.version'
 

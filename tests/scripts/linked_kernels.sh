@@ -32,9 +32,12 @@ warns() {
     same a.hsaco quiet.hsaco
 }
 
-# stops RULE TEXT: it is an error, also under -w, and a warning on request.
+# stops RULE TEXT: it is an error, also under -w and from an object, and a warning on request.
 stops() {
     exits 1 -mcpu=gfx900 -w a.s -o refused.hsaco
+    contains stderr "[$1]"
+    exits 0 -mcpu=gfx900 -fpermissive -c a.s
+    exits 1 -w a.o -o refused.hsaco
     contains stderr "[$1]"
     exits 0 -mcpu=gfx900 -fpermissive a.s -o a.hsaco
     contains stderr "$2"
@@ -48,6 +51,8 @@ edited() {
 edited '/globl/d' stops kernel-entry 'it is local'
 edited '/globl/d; s/^.end_amdhsa_kernel/&\n.globl add/' stops kernel-entry 'move the .globl above'
 edited 's/^.globl add/&\n.hidden add/' stops kernel-entry 'it is hidden'
+edited 's/^add:/s_nop 0\n&/' stops kernel-entry 256
+edited 's/workgroup_size: 64/workgroup_size: 0/' stops metadata-value 'must be 1 to'
 edited '/^.type/d' warns kernel-entry '@function'
 edited '/^.amdgpu_metadata/,/^.end_amdgpu_metadata/d' warns metadata-missing "kernel 'add' has no metadata"
 edited 's/add.kd/add/' stops metadata-symbol "did you mean 'add.kd'"
