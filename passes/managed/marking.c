@@ -149,6 +149,11 @@ static void step_back(void *context, const struct node *node, void *state)
         if (!is_partial || !is_vector_register(operand))
             registers_put_range(wanted, operand->reg, false);
     }
+    if (node->traits & TRAIT_CALL && marker->demand <= DEMAND_QUADS) {
+        const struct callee_use *use = callee_use(marker->plan->function, node);
+        if (!use->follows_convention && registers_meet(&use->results, wanted))
+            mark(marker, at, false);
+    }
     const struct operand *root = root_of(marker, at);
     want(wanted, root);
     /* An atomic's result is undefined in helper lanes, and what writes exec keeps the mode that it finds. */
@@ -192,6 +197,11 @@ static void settle_reach(struct plan *plan, uint32_t at)
         PLAN_ERROR(plan, at,
                    "this atomic feeds a value in WWM, where every lane would perform it; pass its result "
                    "through p_set_inactive");
+    if (site->half_reach[0] && node->traits & TRAIT_CALL)
+        PLAN_ERROR(
+            plan, at,
+            "this callee writes a VGPR that feeds a value in more lanes than a call runs with; pass its "
+            "result through p_set_inactive, or write its code here, as a macro");
     if (site->is_marked_wwm || action_at(plan, at) == DOES_P_SET_INACTIVE)
         site->half_reach[0] = site->half_reach[1] = REACH_WAVE;
     enum reach reach = site->half_reach[site->half_reach[1] > site->half_reach[0]];

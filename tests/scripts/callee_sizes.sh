@@ -168,6 +168,9 @@ kernel "$stack" 'call f'
 write f.s 'whole_wave f, v50, call_from_table' '.set f.recursion_depth, 1' "${reader[@]}"
 exits 1 "${target[@]}" -c f.s
 contains stderr 'reads a stack argument at offset 4'
+write f.s 'whole_wave f, v50, call g' 'function g' 'scratch_store_b32 off, v0, s32 offset:-4' "${load[2]}"
+exits 1 "${target[@]}" -c f.s
+contains stderr 'reaches below s32'
 
 # ld.lld raises no caller, so it refuses an object that leaves that to the link.
 if command -v ld.lld-22 >/dev/null; then

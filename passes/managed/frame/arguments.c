@@ -4,14 +4,15 @@
  * is no longer there.
  *
  * Needs:   the call graph of code that is already lowered.
- * Tracks:  the first 64 dwords from s32 at entry. One is an argument if it is loaded, and was not stored.
+ * Tracks:  the first 63 dwords from s32 at entry. One is an argument if it is loaded, and was not stored.
  * Joins:   a pointer leads to what all functions read whose address is taken.
  * Limits:  once an address on the stack has escaped, anything may have been stored. */
 #include "passes/flow/call_graph.h"
 #include "passes/flow/code_map.h"
 #include "passes/managed/frame/frame.h"
 
-enum { DWORDS = 64 };
+enum { DWORDS = 63 };
+#define BELOW (UINT64_C(1) << DWORDS) /* any access to the caller's own frame */
 
 struct survey {
     const struct call_graph *graph;
@@ -22,7 +23,7 @@ struct survey {
 static uint64_t dwords_between(int64_t start, int64_t end)
 {
     uint64_t dwords = 0;
-    for (int64_t at = start; at >= 0 && at < end && at < DWORDS * SLOT_BYTES; at += SLOT_BYTES)
+    for (int64_t at = start; at >= 0 && at < end && at / SLOT_BYTES < DWORDS; at += SLOT_BYTES)
         dwords |= UINT64_C(1) << at / SLOT_BYTES;
     return dwords;
 }
@@ -45,6 +46,8 @@ static uint64_t loaded_arguments(const struct frame *frame, bool is_complete)
     VEC_EACH (use, &frame->uses) {
         if (use->kind == STACK_ESCAPE)
             return first;
+        if (use->start < 0)
+            first |= BELOW;
         if (use->kind == STACK_STORE)
             stored |= dwords_between(use->start, use->end);
         if (use->kind == STACK_LOAD)
@@ -71,22 +74,37 @@ static uint32_t added_stack(const struct call_graph *graph, const struct routine
                             : routine_figure(graph, routine, ADDED_STACK_SUFFIX);
 }
 
+static uint64_t seen_from_entry(uint64_t dwords, int64_t level)
+{
+    if (!level)
+        return dwords;
+    return level / SLOT_BYTES < DWORDS ? dwords << level / SLOT_BYTES & ~BELOW : 0;
+}
+
 static void follow_call(const struct survey *survey, const struct frame *frame, uint32_t index,
                         const struct call *call)
 {
     const struct routine *routines = survey->graph->routines.at, *callee = &routines[call->callee];
     const int64_t level = survey->arguments[call->callee] ? level_at(frame, call) : -1;
     const uint64_t missing = level < 0 ? 0 : survey->arguments[call->callee] & ~stored_from(frame, level);
-    if (missing && call->returns && added_stack(survey->graph, &routines[index]))
+    const char *name = callee->symbol ? callee->symbol->name->text : "the callee";
+    struct diags *diags = &frame->function->program->job->diags;
+    if (!missing)
+        return;
+    if (!call->returns || !added_stack(survey->graph, &routines[index]))
+        survey->arguments[index] |= seen_from_entry(missing, level);
+    else if (missing & BELOW)
         diag_error(
-            &frame->function->program->job->diags, call->item->where,
+            diags, call->item->where,
+            "'%s' reaches below s32, where the caller's saved registers now lie; pass it an address instead",
+            name);
+    else
+        diag_error(
+            diags, call->item->where,
             "'%s' reads a stack argument at offset %d, which the caller's saved registers displace; move "
             "s32 past the incoming arguments, load it from a copy of the old s32, and store it at the "
             "new one",
-            callee->symbol ? callee->symbol->name->text : "the callee",
-            __builtin_ctzll(missing) * SLOT_BYTES);
-    else if (missing && level < DWORDS * SLOT_BYTES)
-        survey->arguments[index] |= missing << level / SLOT_BYTES;
+            name, __builtin_ctzll(missing) * SLOT_BYTES);
 }
 
 static void survey_function(const struct survey *survey, uint32_t index)

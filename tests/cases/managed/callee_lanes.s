@@ -17,6 +17,17 @@ passes_by:
     image_sample v4, v0, s[0:7], s[8:11] dmask:1 dim:1D
     s_endpgm
 .exec_end
+sums:
+.exec_begin kernel
+    .wwm_vgpr t
+    s_call_b64 s[20:21], double
+    p_set_inactive %t, v1, 0
+    v_mov_b32 v1, 0
+    s_call_b64 s[20:21], double // error: p_set_inactive
+    v_add_f32_dpp %t, v1, %t row_shr:1
+    p_wwm v0, %t
+    s_endpgm
+.exec_end
 multiplies:
 .exec_begin kernel
     s_call_b64 s[20:21], multiply
