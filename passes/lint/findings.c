@@ -124,6 +124,11 @@ void report_findings(struct lint_context *lint)
     if (linter->findings.count)
         qsort(linter->findings.at, linter->findings.count, sizeof *linter->findings.at, compare_findings);
     VEC_EACH (found, &linter->findings) {
+        /* The halves of a wave may blame different writes for one fault. */
+        if (found > linter->findings.at && found[-1].node == found->node &&
+            !strcmp(found[-1].message, found->message))
+            continue;
+        linter->counts->findings++;
         const bool is_misuse = lint->managed && found->rule == RULE_WWM_CLOBBER;
         if (is_misuse)
             diag_error(diags, node_where(found->node), "%s; declare a register for it with .wwm_vgpr %%NAME",
@@ -136,6 +141,5 @@ void report_findings(struct lint_context *lint)
         VEC_EACH (note, &found->notes)
             diag_note(diags, note->where, "%s", note->text);
     }
-    linter->counts->findings += linter->findings.count;
     *linter = (struct linter){.options = linter->options, .counts = linter->counts, .causes = linter->causes};
 }

@@ -33,6 +33,16 @@ static void run_rules(struct lint_context *lint, bool with_masks)
     }
 }
 
+/* Without a write of exec, a lane move or a pixel shader's helpers, every lane runs every instruction. */
+static bool tells_lanes_apart(const struct function *function)
+{
+    EACH_REACHED (node, function) {
+        if (node->writes_exec || node->action == DOES_WRITE_LANE || node->traits & TRAIT_INTERPOLATION)
+            return true;
+    }
+    return function->stage == STAGE_PS;
+}
+
 /* Returns the masks of exec_lo, if there are any. */
 static struct masks *check_masks(struct lint_context *lint)
 {
@@ -76,7 +86,7 @@ static void check_function(struct function *function, struct managed *managed, v
     const struct lint_options *options = linter->options;
     struct lint_context lint = {.function = function, .linter = linter, .managed = managed};
     run_rules(&lint, false);
-    struct masks *masks = check_masks(&lint);
+    struct masks *masks = managed || tells_lanes_apart(function) ? check_masks(&lint) : NULL;
     report_findings(&lint);
     if (managed && (function->gave_up || lint.exec_is_broken))
         refuse_unchecked_writes(&lint);

@@ -1,6 +1,6 @@
 #include "passes/lint/stories.h"
 
-#include "passes/masks/writers.h"
+#include "passes/masks/holders.h"
 
 bool is_first_to_blame(struct lint_context *lint, const struct node *node)
 {

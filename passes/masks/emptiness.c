@@ -1,23 +1,54 @@
 #include "passes/masks/emptiness.h"
 
-#include "passes/masks/idioms.h"
 #include "passes/masks/loops.h"
+#include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
 #include "passes/masks/waterfalls.h"
 
-/* Whether a branch on the only way to `node` has found a lane in a mask that lies within `mask`. */
-static bool is_proven(struct masks *masks, const struct node *node, uint32_t mask)
+static const struct edge_facts *edge_between(const struct masks *masks, uint32_t from, uint32_t to)
 {
-    enum { REACH = 4 };
+    unsigned edge = 0;
+    while (masks->function->blocks.at[from].successors[edge] != to)
+        edge++;
+    return &masks->steps->edges[from][edge];
+}
+
+/* The states at `node` of a lane that the branch of block `path[count]` has found in the mask that it tests.
+ * The blocks before it in `path` lead on to the node. */
+static lanes follow_witness(struct masks *masks, const uint32_t *path, unsigned count,
+                            const struct node *node)
+{
+    const struct function *function = masks->function;
+    const struct mask_point *branch = &masks->points[function->blocks.at[path[count]].end - 1];
+    lanes witness = lanes_and(&masks->space, branch->states,
+                              masks_in(masks, masks->steps->edges[path[count]][EDGE_NEXT].tested));
+    witness = run_steps(masks, branch->steps, witness, FORWARD);
+    for (; count; count--) {
+        const struct block *block = &function->blocks.at[path[count - 1]];
+        witness =
+            run_steps(masks, edge_between(masks, path[count], path[count - 1])->steps, witness, FORWARD);
+        for (uint32_t at = block->first; at < block->end && at != node_index(function, node); at++)
+            witness = run_steps(masks, masks->points[at].steps, witness, FORWARD);
+    }
+    return lanes_and(&masks->space, witness, point_of(masks, node)->states);
+}
+
+/* Whether a branch on the only way to the write has found a lane that the write leaves on. */
+static bool is_proven(struct masks *masks, const struct node *write)
+{
+    enum { MOST_BLOCKS = 4, MOST_NODES = 256 };
     const struct block *blocks = masks->function->blocks.at;
-    uint32_t index = node->block;
-    for (unsigned i = 0; i < REACH && blocks[index].predecessors.count == 1; i++) {
-        const uint32_t before = blocks[index].predecessors.at[0];
-        const struct edge_facts *edge =
-            &masks->steps->edges[before][blocks[before].successors[EDGE_NEXT] != index];
-        if (edge->tested != NONE && !edge->is_zero && !masks_exceed(masks, node, edge->tested, mask))
+    uint32_t path[MOST_BLOCKS + 1] = {write->block};
+    uint32_t distance = node_index(masks->function, write) - blocks[write->block].first;
+    for (unsigned i = 0; i < MOST_BLOCKS && distance < MOST_NODES && blocks[path[i]].predecessors.count == 1;
+         i++) {
+        path[i + 1] = blocks[path[i]].predecessors.at[0];
+        const struct edge_facts *edge = edge_between(masks, path[i + 1], path[i]);
+        if (edge->tested != NONE && !edge->is_zero &&
+            !lanes_without(&masks->space, follow_witness(masks, path, i + 1, write),
+                           masks_in(masks, point_of(masks, write)->next_exec)))
             return true;
-        index = before;
+        distance += blocks[path[i + 1]].end - blocks[path[i + 1]].first;
     }
     return false;
 }
@@ -44,7 +75,7 @@ static const struct node *after_write(const struct emptiness *emptiness, const s
     const struct function *function = masks->function;
     const struct mask_point *point = point_of(masks, node);
     const struct mask_value *result = &masks->values.at[point->next_exec];
-    if (enters_wwm(function, node))
+    if (point->enters_wwm)
         return narrowing;
     const bool is_computed = result->kind == MASK_LOGIC || result->kind == MASK_COMPARED;
     /* A mask that was made for this write is a narrowing, however far ahead of it. */
@@ -53,7 +84,7 @@ static const struct node *after_write(const struct emptiness *emptiness, const s
                          point_of(masks, &function->nodes[result->node])->next_exec != point->next_exec);
     if (!is_new || result->kind == MASK_DATA)
         return emptiness->of_value[point->next_exec];
-    if (is_proven(masks, node, point->next_exec))
+    if (is_proven(masks, node))
         return NULL;
     if (may_empty(masks, node))
         return narrowing || keeps_first_lane(masks, node) ? narrowing : node;
@@ -71,7 +102,7 @@ static bool shows_a_lane(struct masks *masks, const struct block *block, const s
         return false;
     const struct node *branch = &masks->function->nodes[block->end - 1];
     const uint32_t exec = point_of(masks, branch)->exec;
-    return !masks_exceed(masks, branch, edge->tested, exec) || kill_in(masks->function, block);
+    return !masks_exceed(masks, branch, edge->tested, exec) || kill_in(masks, branch->block);
 }
 
 struct emptiness find_emptiness(struct masks *masks)

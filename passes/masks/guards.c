@@ -1,9 +1,9 @@
 #include "passes/masks/guards.h"
 
+#include "passes/masks/holders.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
 #include "passes/masks/transfers.h"
-#include "passes/masks/writers.h"
 
 struct guard {
     uint64_t inputs; /* loads share the bits above LANE_IDS in turn */
@@ -75,8 +75,7 @@ static void find_guards(struct guards *guards)
                  operand->writes && covers(operand, reg) && reg < REG_COUNT; reg++)
                 holders[reg] = result;
         }
-        EACH_WRITTEN_HOLDER(holder, function, node)
-        {
+        EACH_WRITTEN_HOLDER (holder, function, node) {
             if (node->slot != NONE)
                 holders[*holder] = holders[copied_holder(function, node, *holder)];
         }

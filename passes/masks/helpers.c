@@ -53,11 +53,12 @@ static void step(struct lane_flow *flow, const struct node *node)
     struct lane_fact results[2] = {nothing, nothing};
     for (unsigned half = 0; combines && half < (node->code->partner ? 2U : 1U); half++)
         results[half] = lacks_helpers ? own : stale_sources(flow, node, half);
-    EACH_WRITTEN_HOLDER(holder, function, node)
-    {
+    EACH_WRITTEN_HOLDER (holder, function, node) {
         const uint32_t copied = copied_holder(function, node, *holder);
         const struct lane_fact *from = copied == NONE ? NULL : flow_fact(flow, copied);
         struct lane_fact *to = flow_fact(flow, *holder);
+        if (!to)
+            continue;
         to[IS_PARAMETER] = is_load ? own : from ? from[IS_PARAMETER] : nothing;
         if (node->slot != NONE)
             write_stale(flow, to, is_for_helpers ? NO_LANES : on,

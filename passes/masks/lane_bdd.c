@@ -16,7 +16,8 @@ struct memo {
 };
 
 /* Old results are seldom asked for again, so more memos would only fall out of the processor's cache. */
-enum { FIRST_TABLE_SIZE = 128, MOST_MEMOS = 1 << 15, FORGETTING = LOGIC_TRUE + 1, NUMBERING };
+enum { FIRST_TABLE_SIZE = 128, MOST_MEMOS = 1 << 15, FORGETTING = LOGIC_TRUE + 1 };
+enum { FIRST_NUMBER_RANK = 1 << 30 };
 
 static uint32_t hash_of(uint32_t a, uint32_t b, uint32_t c)
 {
@@ -142,12 +143,14 @@ lanes lanes_forget(struct lane_space *space, lanes set, uint32_t variable)
     return memo.result;
 }
 
-static lanes numbered_below(struct lane_space *space, uint32_t numbers, uint32_t rank)
+static lanes numbered_below(struct lane_space *space, uint32_t numbers, unsigned bits)
 {
-    if (!rank)
+    const uint32_t all = UINT32_MAX >> (HALF_LANES - (1U << bits));
+    if (!(numbers & all) || !(~numbers & all))
         return numbers & 1;
-    const lanes off = numbered_below(space, numbers, rank - 1);
-    return decide(space, rank, off, numbered_below(space, numbers >> (1U << (rank - 1)), rank - 1));
+    const lanes off = numbered_below(space, numbers, bits - 1);
+    return decide(space, FIRST_NUMBER_RANK + bits - 1, off,
+                  numbered_below(space, numbers >> (1U << (bits - 1)), bits - 1));
 }
 
 lanes lanes_numbered(struct lane_space *space, uint32_t numbers)
@@ -155,29 +158,24 @@ lanes lanes_numbered(struct lane_space *space, uint32_t numbers)
     return numbered_below(space, numbers, NUMBER_VARIABLES);
 }
 
-uint32_t lanes_numbers(struct lane_space *space, lanes set)
+uint32_t lanes_numbers(const struct lane_space *space, lanes set)
 {
     static const uint32_t with_bit[NUMBER_VARIABLES] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00,
                                                         0xffff0000};
-    if (set <= ALL_LANES)
+    const struct decision *top = &space->decisions.at[set];
+    if (top->rank < FIRST_NUMBER_RANK)
         return set ? UINT32_MAX : 0;
-    struct memo memo = {NUMBERING, set, 0, 0};
-    if (recall(space, &memo))
-        return memo.result;
-    const struct decision top = space->decisions.at[set];
-    const uint32_t off = lanes_numbers(space, top.off), on = lanes_numbers(space, top.on);
-    memo.result = top.rank > NUMBER_VARIABLES
-                      ? off | on
-                      : (off & ~with_bit[top.rank - 1]) | (on & with_bit[top.rank - 1]);
-    *memo_for(space, memo) = memo;
-    return memo.result;
+    const uint32_t with = with_bit[top->rank - FIRST_NUMBER_RANK];
+    return (lanes_numbers(space, top->off) & ~with) | (lanes_numbers(space, top->on) & with);
 }
 
 bool lanes_have_lowest(const struct lane_space *space, lanes set, uint32_t count)
 {
-    while (space->decisions.at[set].rank > NUMBER_VARIABLES) {
-        const struct decision *decision = &space->decisions.at[set];
-        set = decision->rank <= count ? decision->on : decision->off;
+    while (set > ALL_LANES) {
+        const struct decision *top = &space->decisions.at[set];
+        if (top->rank >= FIRST_NUMBER_RANK && lanes_have_lowest(space, top->on, count))
+            return true;
+        set = top->rank <= count ? top->on : top->off;
     }
     return set;
 }

@@ -12,7 +12,8 @@
 typedef uint32_t lanes;
 enum { NO_LANES, ALL_LANES };
 
-/* The lowest variables spell the lane's number within its half of the wave. */
+/* Further variables spell the lane's number within its half of the wave. They are decided first, so that
+ * sets which differ only in their lanes share all the rest. */
 enum { NUMBER_VARIABLES = 5, HALF_LANES = 1 << NUMBER_VARIABLES };
 
 /* A function of two bits: bit (2 * a + b) of the table is its result. */
@@ -44,7 +45,7 @@ lanes lanes_forget(struct lane_space *space, lanes set, uint32_t variable);
 
 /* From a bit for each lane number to the states of those lanes, and back. */
 lanes lanes_numbered(struct lane_space *space, uint32_t numbers);
-uint32_t lanes_numbers(struct lane_space *space, lanes set);
+uint32_t lanes_numbers(const struct lane_space *space, lanes set);
 
 /* Whether some lane has the state in which only the variables below `count` are on. */
 bool lanes_have_lowest(const struct lane_space *space, lanes set, uint32_t count);

@@ -1,7 +1,9 @@
 #include "passes/masks/lane_flow.h"
 
+#include "passes/flow/register_set.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
+#include "passes/masks/sweeps.h"
 
 void flow_follow(struct lane_flow *flow, unsigned holder)
 {
@@ -20,10 +22,27 @@ void flow_follow_writes(struct lane_flow *flow, const struct node *node)
         flow_follow(flow, reg);
 }
 
+static struct register_set read_as_vectors(const struct function *function)
+{
+    struct register_set read = {0};
+    EACH_REACHED (node, function) {
+        EACH_OPERAND (operand, node) {
+            if (operand->reads && is_vector_register(operand) && node->action != DOES_READ_LANE &&
+                node->action != DOES_WRITE_LANE)
+                registers_put_range(&read, operand->reg, true);
+        }
+    }
+    return read;
+}
+
 void flow_follow_vectors(struct lane_flow *flow)
 {
-    EACH_REACHED (node, flow->masks->function)
-        flow_follow_writes(flow, node);
+    const struct function *function = flow->masks->function;
+    const struct register_set read = read_as_vectors(function);
+    EACH_REACHED (node, function) {
+        if (node->action != DOES_WRITE_LANE || registers_have(&read, node->operands[0].reg.first))
+            flow_follow_writes(flow, node);
+    }
     flow_follow_slots(flow);
 }
 
@@ -91,7 +110,7 @@ static void run_block(struct lane_flow *flow, const struct block *block, const s
 
 struct solver {
     struct lane_flow *flow;
-    struct worklist list;
+    struct sweeps list;
     struct lane_fact *incoming; /* for each block, at the end where the flow enters it */
     struct lane_fact *moved;
 };
@@ -104,7 +123,7 @@ static void cross_edge(struct solver *solver, uint32_t source, enum edge edge, u
     for (uint32_t i = 0; i < flow->fact_count; i++) {
         struct lane_fact joined = flow_join(flow, facts[i], solver->moved[i]);
         if (joined.set != facts[i].set || joined.cause != facts[i].cause)
-            worklist_add(&solver->list, into);
+            sweeps_add(&solver->list, into);
         facts[i] = joined;
     }
 }
@@ -132,14 +151,14 @@ void flow_run(struct lane_flow *flow)
     if (!total || !spend(flow->masks, total / 4))
         return;
     struct arena *arena = arena_child(function->arena);
-    struct solver solver = {flow, worklist_new(function, flow->direction),
+    struct solver solver = {flow, sweeps_new(function, flow->direction),
                             ARENA_ARRAY(arena, struct lane_fact, total),
                             ARENA_ARRAY(arena, struct lane_fact, flow->fact_count)};
     flow->facts = solver.incoming;
     if (flow->start)
         flow->start(flow, flow->masks->steps->at_start[0]);
     flow->facts = ARENA_ARRAY(arena, struct lane_fact, flow->fact_count);
-    for (uint32_t index; spend(flow->masks, 1) && worklist_take(&solver.list, &index);) {
+    for (uint32_t index; spend(flow->masks, 1) && sweeps_take(&solver.list, &index);) {
         run_block(flow, &function->blocks.at[index], &solver.incoming[(size_t)index * flow->fact_count]);
         leave_block(&solver, index);
     }

@@ -10,8 +10,8 @@
 #define PASSES_MASKS_LANE_FLOW_H
 
 #include "passes/flow/worklist.h"
+#include "passes/masks/holders.h"
 #include "passes/masks/masks.h"
-#include "passes/masks/writers.h"
 
 struct lane_fact {
     lanes set;
@@ -35,19 +35,25 @@ struct lane_flow {
     struct lane_fact *facts;
 };
 
-/* A holder is a register or a stack slot (passes/masks/writers.h). */
+/* A holder is a register or a stack slot (passes/masks/holders.h). */
 void flow_follow(struct lane_flow *flow, unsigned holder);
 void flow_follow_writes(struct lane_flow *flow, const struct node *node);
-/* Every VGPR that the function writes, and the stack. */
+/* Every VGPR that the function writes, and the stack. One that only lane moves touch can miss nothing, and is
+ * left out. */
 void flow_follow_vectors(struct lane_flow *flow);
 void flow_follow_slots(struct lane_flow *flow);
 /* Does nothing if no holder is followed. */
 void flow_run(struct lane_flow *flow);
 
+static inline bool flow_follows(const struct lane_flow *flow, unsigned holder)
+{
+    return flow->first_fact && flow->first_fact[holder];
+}
+
 /* NULL if the holder is not followed. */
 static inline struct lane_fact *flow_fact(const struct lane_flow *flow, unsigned holder)
 {
-    return flow->first_fact && flow->first_fact[holder] ? &flow->facts[flow->first_fact[holder] - 1] : NULL;
+    return flow_follows(flow, holder) ? &flow->facts[flow->first_fact[holder] - 1] : NULL;
 }
 
 /* `fact` and `more` together. The first cause stays. */

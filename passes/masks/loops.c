@@ -29,3 +29,19 @@ bool is_in_loop(const uint32_t *loops, uint32_t block, uint32_t head)
         block = loops[block];
     return block == head;
 }
+
+const struct loop_range *find_loop_ranges(const struct function *function)
+{
+    struct loop_range *ranges = ARENA_ARRAY(function->arena, struct loop_range, function->blocks.count);
+    for (uint32_t head = function->blocks.count; --head;) {
+        const struct block *block = &function->blocks.at[head];
+        struct loop_range range = {is_loop_head(function, head) ? *VEC_LAST(&block->predecessors) : 0,
+                                   block->predecessors.at[0]};
+        for (uint32_t at = head + 1; at <= range.last; at = (ranges[at].last ? ranges[at].last : at) + 1) {
+            range.last = ranges[at].last > range.last ? ranges[at].last : range.last;
+            range.entrance = ranges[at].entrance < range.entrance ? ranges[at].entrance : range.entrance;
+        }
+        ranges[head] = range;
+    }
+    return ranges;
+}

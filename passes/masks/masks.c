@@ -1,16 +1,8 @@
 /* Runs the steps until each instruction has all its lane states, and then marks where WWM is in force. */
-#include "passes/masks/idioms.h"
 #include "passes/masks/steps.h"
 
 /* In operations on sets. Compiler output needs a small fraction of this. */
 enum { BASE_WORK = 1 << 20, WORK_PER_NODE = 1 << 9 };
-
-lanes masks_in(struct masks *masks, uint32_t value)
-{
-    if (value == NONE || value <= VALUE_ONES)
-        return value == VALUE_ONES ? ALL_LANES : NO_LANES;
-    return lanes_where(&masks->space, masks->values.at[value].variable);
-}
 
 static bool exceeds(struct masks *masks, lanes states, uint32_t a, uint32_t b)
 {
@@ -62,8 +54,12 @@ static void find_states(struct masks *masks)
     for (uint32_t index; spend(masks, 1) && worklist_take(&list, &index);) {
         const struct block *block = &function->blocks.at[index];
         lanes states = at_start[index];
-        for (uint32_t node = block->first; node < block->end; node++)
-            states = run_node(masks, &masks->points[node], states);
+        for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end;
+             point++) {
+            point->states = states;
+            if (point->steps.first < point->steps.end)
+                states = run_node(masks, point, states);
+        }
         for (unsigned edge = 0; edge < block->edge_count; edge++) {
             uint32_t next = block->successors[edge];
             if (next == NONE)
@@ -91,8 +87,8 @@ static void mark_wwm(struct masks *masks)
         bool in_wwm = at_start[index];
         EACH_NODE (node, function, block) {
             struct mask_point *point = &masks->points[node_index(function, node)];
-            point->in_wwm = in_wwm;
-            if (node->writes_exec && (in_wwm || enters_wwm(function, node)))
+            point->in_wwm = in_wwm = in_wwm && point->outer != NONE;
+            if (node->writes_exec && (in_wwm || point->enters_wwm))
                 in_wwm = masks_exceed(masks, node, point->next_exec, point->outer);
         }
         for (unsigned edge = 0; in_wwm && edge < block->edge_count; edge++) {
@@ -114,7 +110,7 @@ bool masks_within_budget(struct masks *masks)
     return is_within;
 }
 
-struct masks *masks_analyse(struct function *function, unsigned half)
+struct masks *masks_new(struct function *function, unsigned half)
 {
     struct arena *arena = function->arena;
     struct masks *masks = ARENA_NEW(arena, struct masks);
@@ -126,12 +122,15 @@ struct masks *masks_analyse(struct function *function, unsigned half)
                             .points = ARENA_ARRAY(arena, struct mask_point, function->node_count),
                             .steps = ARENA_NEW(arena, struct mask_steps)};
     masks->steps->edges = ARENA_ARRAY(arena, struct edge_facts *, function->blocks.count);
-    for (uint32_t index = 0; index < function->blocks.count; index++)
-        masks->steps->edges[index] =
-            ARENA_ARRAY(arena, struct edge_facts, function->blocks.at[index].edge_count);
+    masks->steps->loops = find_loop_ranges(function);
     masks->steps->at_start = ARENA_ARRAY(arena, lanes, function->blocks.count);
     lanes_start(&masks->space, arena, BASE_WORK + (uint64_t)WORK_PER_NODE * function->node_count);
+    return masks;
+}
 
+struct masks *masks_analyse(struct function *function, unsigned half)
+{
+    struct masks *masks = masks_new(function, half);
     void (*const stages[])(struct masks *) = {find_mask_values, mark_uniform_values, plan_steps, find_states};
     for (unsigned i = 0; i < COUNT_OF(stages) && masks->space.work_left; i++)
         stages[i](masks);

@@ -34,11 +34,13 @@ struct mask_value {
     uint8_t kind, logic;
     bool was_exec, is_constant;
     bool is_uniform;      /* every lane has the same bit */
+    bool is_live;         /* see is_live_mask */
     uint32_t bits;        /* of a constant */
     uint32_t place;       /* where it was first put: a register, or a number above those for a spill */
     uint32_t block, node; /* `node` is NONE at the start of a block */
     uint32_t a, b;
     uint32_t *inputs;
+    lanes set;                 /* see masks_in */
     uint32_t variable, search; /* private to the analyses */
 };
 
@@ -51,11 +53,18 @@ struct mask_point {
     lanes states; /* over all that the instruction reads and writes; empty if no lane can get here */
     uint32_t exec, next_exec; /* values, before it and after it */
     uint32_t killed;          /* the lanes that left the live mask */
-    uint32_t outer;           /* exec as it was when WWM was last entered */
+    uint32_t outer;           /* exec as it was when WWM was entered; NONE where that is surely over */
     uint32_t selector;        /* the mask of a `v_cndmask` where lanes may be unwritten or stale, else NONE */
     uint32_t logic;           /* the MASK_LOGIC value that it makes, or NONE */
     struct step_range steps;  /* private to the analyses */
-    bool in_wwm;
+    bool enters_wwm, in_wwm;
+};
+
+/* `node` takes lanes from the live mask, and the branch that tests the result leaves the shader if none is
+ * left. */
+struct kill {
+    const struct node *node;
+    uint32_t before, after; /* values */
 };
 
 /* What a `func` leaves in a callee-saved SGPR that has held a mask. */
@@ -72,6 +81,7 @@ struct masks {
     struct mask_point *points; /* by node */
     uint32_t entry, quads;     /* values that can be asked about anywhere */
     bool changes_exec, has_wwm, has_wqm, has_kill;
+    struct kill *kills; /* see kill_in */
     VEC(struct returned_mask) returned;
     struct walker walker;
 
@@ -82,6 +92,11 @@ struct masks {
     struct misses *misses;
 };
 
+/* Every node that control reaches, in the order of the blocks. */
+#define EACH_REACHED(node, function)                                                                         \
+    VEC_EACH (node##_block, &(function)->blocks)                                                             \
+        EACH_NODE (node, function, node##_block)
+
 /* NULL after giving up on the function. */
 struct masks *masks_analyse(struct function *function, unsigned half);
 
@@ -90,8 +105,19 @@ static inline const struct mask_point *point_of(const struct masks *masks, const
     return &masks->points[node_index(masks->function, node)];
 }
 
-/* The states in which a lane's bit of `value` is set. */
-lanes masks_in(struct masks *masks, uint32_t value);
+/* The kill that the block's branch belongs to, or NULL. */
+static inline const struct kill *kill_in(const struct masks *masks, uint32_t block)
+{
+    return masks->has_kill && masks->kills[block].node ? &masks->kills[block] : NULL;
+}
+
+/* The states in which a lane's bit of `value` is set. Values that are never needed together share a variable,
+ * so ask only about those of the node's point, and those that it or a later node reads. */
+static inline lanes masks_in(const struct masks *masks, uint32_t value)
+{
+    return value == NONE ? NO_LANES : masks->values.at[value].set;
+}
+
 /* Whether at `node` some lane can be in `a` and not in `b`. */
 bool masks_exceed(struct masks *masks, const struct node *node, uint32_t a, uint32_t b);
 

@@ -61,8 +61,7 @@ static void step_unwritten(struct lane_flow *flow, const struct node *node)
 {
     struct masks *masks = flow->masks;
     forget_holders(flow, node);
-    EACH_WRITTEN_HOLDER(holder, masks->function, node)
-    {
+    EACH_WRITTEN_HOLDER (holder, masks->function, node) {
         struct lane_fact *fact = flow_fact(flow, *holder);
         if (fact && fact->set && obeys_exec(node))
             add_miss(flow, MISS_UNWRITTEN, node, *holder,
@@ -90,8 +89,7 @@ static void find_unwritten(struct masks *masks)
         comes_back = comes_back || (node->writes_exec && turns_lanes_on(masks, node));
         if (!is_narrow)
             continue;
-        EACH_WRITTEN_HOLDER(holder, function, node)
-        {
+        EACH_WRITTEN_HOLDER (holder, function, node) {
             if (*holder >= first)
                 flow_follow(&flow, *holder);
         }
@@ -132,8 +130,7 @@ static void step_stale(struct lane_flow *flow, const struct node *node)
                 fact->set = point->states;
         }
     }
-    EACH_WRITTEN_HOLDER(holder, masks->function, node)
-    {
+    EACH_WRITTEN_HOLDER (holder, masks->function, node) {
         struct lane_fact *fact = flow_fact(flow, *holder);
         if (!fact)
             continue;
@@ -250,8 +247,9 @@ static void step_kept(struct lane_flow *flow, const struct node *node)
     read_kept(flow, node);
     if (node->traits & TRAIT_INDEXES_REGISTERS)
         forget_holders(flow, node);
-    EACH_WRITTEN_HOLDER(holder, flow->masks->function, node)
-    {
+    EACH_WRITTEN_HOLDER (holder, flow->masks->function, node) {
+        if (!flow_fact(flow, *holder))
+            continue;
         write_kept(flow, node, *holder);
         if (flow->masks->has_wwm && obeys_exec(node))
             write_whole(flow, node, *holder);
@@ -262,14 +260,17 @@ static void find_kept(struct masks *masks)
 {
     struct lane_flow flow = {.masks = masks, .facts_per_holder = KEPT_FACTS, .step = step_kept};
     bool keeps = false, reads = false;
-    EACH_REACHED (node, masks->function) {
-        const bool in_wwm = point_of(masks, node)->in_wwm;
-        keeps |= node->action == DOES_WRITE_LANE || (in_wwm && node->traits & TRAIT_VALU);
-        reads |= node->action == DOES_READ_LANE || (masks->has_wwm && !in_wwm && crossing_operand(node));
-    }
-    if (keeps && reads)
-        flow_follow_vectors(&flow);
-    flow_run(&flow);
+    EACH_REACHED (node, masks->function)
+        reads |= node->action == DOES_READ_LANE ||
+                 (masks->has_wwm && !point_of(masks, node)->in_wwm && crossing_operand(node));
+    if (!reads)
+        return;
+    flow_follow_vectors(&flow);
+    EACH_REACHED (node, masks->function)
+        keeps |= node->action == DOES_WRITE_LANE ? flow_follows(&flow, node->operands[0].reg.first)
+                                                 : point_of(masks, node)->in_wwm && node->traits & TRAIT_VALU;
+    if (keeps)
+        flow_run(&flow);
 }
 
 const struct miss_list *find_misses(struct masks *masks, enum miss_kind kind)

@@ -116,8 +116,7 @@ static void step_lane_read(struct lane_flow *flow, const struct node *node)
 static void step_spill(struct lane_flow *flow, const struct node *node)
 {
     const lanes on = lanes_written(flow->masks, node);
-    EACH_WRITTEN_HOLDER(holder, flow->masks->function, node)
-    {
+    EACH_WRITTEN_HOLDER (holder, flow->masks->function, node) {
         struct need need = {0};
         take_need(flow, *holder, on, &need);
         pass_need(flow, copied_holder(flow->masks->function, node, *holder), &need, ALL_LANES);
@@ -261,8 +260,7 @@ static void record(struct lane_flow *flow, const struct node *node)
     struct needs *needs = flow->masks->needs;
     struct step_range *range = &needs->by_node[node_index(function, node)];
     range->first = needs->all.count;
-    EACH_WRITTEN_HOLDER(holder, function, node)
-    {
+    EACH_WRITTEN_HOLDER (holder, function, node) {
         const struct lane_fact *facts = flow_fact(flow, *holder);
         for (unsigned kind = 0; facts && kind < flow->facts_per_holder; kind++) {
             if (facts[kind].set)
@@ -341,10 +339,9 @@ static void find_needs(struct masks *masks)
     flow_follow_vectors(&flow);
     EACH_REACHED (node, function) {
         EACH_OPERAND (operand, node) {
-            const bool is_mask =
-                operand->is_mask || point_of(masks, node)->logic != NONE ||
-                (is_scalar_move(node) && flow.first_fact && node->operands[1].kind == OPERAND_REGISTER &&
-                 flow.first_fact[mask_dword(masks, &node->operands[1])]);
+            const bool is_mask = operand->is_mask || point_of(masks, node)->logic != NONE ||
+                                 (is_scalar_move(node) && node->operands[1].kind == OPERAND_REGISTER &&
+                                  flow_follows(&flow, mask_dword(masks, &node->operands[1])));
             if (is_mask && operand->kind == OPERAND_REGISTER && operand->reg.first < REG_M0)
                 flow_follow(&flow, mask_dword(masks, operand));
         }

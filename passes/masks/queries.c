@@ -1,7 +1,46 @@
 #include "passes/masks/queries.h"
 
-#include "passes/masks/idioms.h"
 #include "passes/masks/steps.h"
+
+enum logic logic_of(enum action action)
+{
+    static const uint8_t tables[DOES_COUNT] = {
+        [DOES_AND] = LOGIC_AND,
+        [DOES_OR] = LOGIC_OR,
+        [DOES_XOR] = LOGIC_XOR,
+        [DOES_NAND] = LOGIC_TRUE ^ LOGIC_AND,
+        [DOES_NOR] = LOGIC_TRUE ^ LOGIC_OR,
+        [DOES_XNOR] = LOGIC_SAME,
+        [DOES_AND_NOT1] = LOGIC_WITHOUT,
+        [DOES_AND_NOT0] = LOGIC_B & ~LOGIC_A,
+        [DOES_OR_NOT1] = LOGIC_A | (LOGIC_TRUE ^ LOGIC_B),
+        [DOES_OR_NOT0] = LOGIC_B | (LOGIC_TRUE ^ LOGIC_A),
+        [DOES_NOT] = LOGIC_TRUE ^ LOGIC_A,
+    };
+    return tables[action];
+}
+
+/* The operand as a function of exec, if it is exec, 0 or -1; else NONE. */
+static uint32_t in_terms_of_exec(const struct operand *operand)
+{
+    if (operand->kind == OPERAND_CONSTANT)
+        return operand->constant == 0 ? 0 : operand->constant == -1 ? LOGIC_TRUE : NONE;
+    return covers(operand, REG_EXEC_LO) || covers(operand, REG_EXEC_HI) ? LOGIC_A : NONE;
+}
+
+bool saves_exec(const struct node *node)
+{
+    if (node->traits & TRAIT_SAVES_EXEC)
+        return true;
+    if (!(node->traits & TRAIT_SALU) || node->writes_exec)
+        return false;
+    if (node->action == DOES_MOVE)
+        return in_terms_of_exec(&node->operands[1]) == LOGIC_A;
+    const enum logic logic = node->action == DOES_NOT ? 0 : logic_of(node->action);
+    const uint32_t a = logic ? in_terms_of_exec(&node->operands[1]) : NONE;
+    const uint32_t b = a != NONE ? in_terms_of_exec(&node->operands[2]) : NONE;
+    return b != NONE && !(logic >> (2 * (a & 1) + (b & 1)) & 1) && logic >> (2 * !!a + !!b) & 1;
+}
 
 const struct operand *mask_source(const struct node *node)
 {
@@ -60,7 +99,7 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
 
 bool starts_wwm(struct masks *masks, const struct node *write)
 {
-    return !point_of(masks, write)->in_wwm && enters_wwm(masks->function, write);
+    return !point_of(masks, write)->in_wwm && point_of(masks, write)->enters_wwm;
 }
 
 const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
@@ -145,6 +184,49 @@ uint32_t mask_set_aside(struct masks *masks, const struct node *node)
     while (after + 1 < block->end && after - at < REACH && is_constant(masks, masks->points[after].next_exec))
         after++;
     return masks->points[after].next_exec == mask ? mask : NONE;
+}
+
+bool is_live_mask(struct masks *masks, uint32_t value)
+{
+    struct mask_value *values = masks->values.at;
+    uint32_t first = value;
+    while (!values[first].is_live && values[first].kind == MASK_JOIN && spend(masks, 1))
+        first = values[first].inputs[0];
+    return values[value].is_live = values[first].is_live;
+}
+
+static enum bit bit_within(struct masks *masks, uint32_t value, const struct supposition *given,
+                           unsigned *left)
+{
+    if (value <= VALUE_ONES)
+        return value == VALUE_ONES ? BIT_ON : BIT_OFF;
+    if (value == given->value)
+        return given->bit;
+    const struct mask_value *mask = value == NONE ? NULL : &masks->values.at[value];
+    if (mask && mask->is_constant)
+        return (mask->bits != UINT32_MAX ? BIT_OFF : 0) | (mask->bits ? BIT_ON : 0);
+    if (!mask || (mask->kind != MASK_LOGIC && mask->kind != MASK_COMPARED) || !*left)
+        return BIT_EITHER;
+    --*left;
+    const bool is_compare = mask->kind == MASK_COMPARED;
+    const enum logic logic = is_compare ? LOGIC_AND : mask->logic;
+    const enum bit a = bit_within(masks, mask->a, given, left);
+    const enum bit b = !is_compare      ? bit_within(masks, mask->b, given, left)
+                       : given->outcome ? given->outcome(masks, &masks->function->nodes[mask->node])
+                                        : BIT_EITHER;
+    const unsigned rows =
+        ((a & BIT_OFF ? b : 0) | (a & BIT_ON ? b << 2 : 0)) & (mask->a == mask->b ? LOGIC_SAME : LOGIC_TRUE);
+    return (rows & ~logic ? BIT_OFF : 0) | (rows & logic ? BIT_ON : 0);
+}
+
+enum bit lane_bit(struct masks *masks, uint32_t value, const struct supposition *given, unsigned operations)
+{
+    return bit_within(masks, value, given, &operations);
+}
+
+bool exports_data(const struct node *node)
+{
+    return node->traits & TRAIT_EXPORT && node->operand_count && is_vector_register(&node->operands[0]);
 }
 
 bool has_side_effect(const struct node *node)

@@ -4,6 +4,10 @@
 
 #include "passes/masks/masks.h"
 
+/* A mask operation's function of its two sources; 0 for any other action. */
+enum logic logic_of(enum action action);
+/* Whether it copies exec to a register, alone or beside changing it. */
+bool saves_exec(const struct node *node);
 /* The register operand from which a scalar write of exec takes its mask, or NULL. */
 const struct operand *mask_source(const struct node *node);
 /* A save of exec into `reg` that `writer` overwrites, on some path, before anything has restored or copied
@@ -24,6 +28,23 @@ bool has_whole_quads(struct masks *masks, const struct node *node);
  * afterwards. Or NONE. */
 uint32_t mask_set_aside(struct masks *masks, const struct node *node);
 
+/* Whether it is exec at entry, or what a kill has left, in a pixel shader. */
+bool is_live_mask(struct masks *masks, uint32_t value);
+
+enum bit { BIT_OFF = 1, BIT_ON, BIT_EITHER };
+
+/* What is taken for granted about one lane. */
+struct supposition {
+    uint32_t value;
+    enum bit bit;
+    enum bit (*outcome)(struct masks *masks, const struct node *compare); /* may be NULL */
+};
+
+/* That lane's bit of `value`, by so many of the operations that made it. It needs no lane states. */
+enum bit lane_bit(struct masks *masks, uint32_t value, const struct supposition *given, unsigned operations);
+
+/* Whether an export has a channel that is not `off`. */
+bool exports_data(const struct node *node);
 /* A store or atomic that others can see: not to the stack, nor to the work-group's LDS. */
 bool has_side_effect(const struct node *node);
 /* An export of colour or depth. */
@@ -40,9 +61,10 @@ static inline const struct node *node_or_null(const struct function *function, u
     return index == NONE ? NULL : &function->nodes[index];
 }
 
-/* Every node that control reaches, in the order of the blocks. */
-#define EACH_REACHED(node, function)                                                                         \
-    VEC_EACH (node##_block, &(function)->blocks)                                                             \
-        EACH_NODE (node, function, node##_block)
+/* The edge that a conditional branch follows when its condition is zero. */
+static inline enum edge edge_if_zero(const struct node *branch)
+{
+    return branch->traits & TRAIT_ON_ZERO ? EDGE_TAKEN : EDGE_NEXT;
+}
 
 #endif

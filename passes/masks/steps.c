@@ -1,156 +1,9 @@
-/* Turns the values into steps on sets of lane states. A value's variable is forgotten after its last use,
- * which keeps the sets as small as the nest of masks that is open. */
-#include "passes/masks/steps.h"
+/* Turns the values into steps on sets of lane states. A value's variable is forgotten after its last use. */
+#include "passes/masks/lifetimes.h"
 
-#include "base/bisect.h"
-
-struct numbers {
-    VEC(uint32_t) list;
-};
-
-struct planner {
-    struct masks *masks;
-    struct arena *arena;
-    uint32_t *made_at, *joined_at, *next_made;      /* lists of values: by node, by block, and their links */
-    struct numbers *read_in;                        /* by value: the blocks that read it without making it */
-    struct numbers *live_in;                        /* by block */
-    uint32_t *last_touch, *live_out_of, *live_into; /* by value: a node; 1 + a block; 1 + an edge */
-    struct numbers touched, live_out;
-    uint32_t edges_planned;
-};
-
-static void add_number(struct planner *planner, struct numbers *numbers, uint32_t number)
+static void add_step(struct masks *masks, enum step_kind kind, uint32_t subject, lanes set)
 {
-    *VEC_PUSH(planner->arena, &numbers->list) = number;
-}
-
-static void add_step(struct planner *planner, enum step_kind kind, uint32_t subject, lanes set)
-{
-    *VEC_PUSH(planner->arena, &planner->masks->steps->all) = (struct step){kind, subject, set};
-}
-
-static uint32_t variable_of(const struct planner *planner, uint32_t value)
-{
-    return planner->masks->values.at[value].variable;
-}
-
-/* Later values get higher variables. Each has the one above its own as a spare. */
-static void assign_variables(struct planner *planner)
-{
-    struct masks *masks = planner->masks;
-    for (uint32_t index = FIXED_VALUES; index < masks->values.count; index++) {
-        const struct mask_value *value = &masks->values.at[index];
-        if (value->kind == MASK_COPY)
-            continue;
-        uint32_t *head =
-            value->node == NONE ? &planner->joined_at[value->block] : &planner->made_at[value->node];
-        planner->next_made[index] = *head;
-        *head = index;
-    }
-    masks->values.at[VALUE_ENTRY].variable = ENTRY_VARIABLE;
-    masks->values.at[VALUE_QUADS].variable = QUADS_VARIABLE;
-    uint32_t variable = QUADS_VARIABLE;
-    for (uint32_t index = 0; index < masks->function->blocks.count; index++) {
-        const struct block *block = &masks->function->blocks.at[index];
-        for (uint32_t value = planner->joined_at[index]; value; value = planner->next_made[value])
-            masks->values.at[value].variable = variable += 2;
-        for (uint32_t node = block->first; node < block->end; node++) {
-            for (uint32_t value = planner->made_at[node]; value; value = planner->next_made[value])
-                masks->values.at[value].variable = variable += 2;
-        }
-    }
-}
-
-static void touch(struct planner *planner, struct numbers *list, uint32_t value)
-{
-    if (value != NONE && value >= FIXED_VALUES)
-        add_number(planner, list, value);
-}
-
-/* Sets `touched` to the values that the node reads or makes, or that a rule may ask about there. */
-static void list_touched(struct planner *planner, uint32_t node)
-{
-    const struct mask_point *point = &planner->masks->points[node];
-    const uint32_t watched[] = {point->exec, point->next_exec, point->killed, point->outer, point->selector};
-    planner->touched.list.count = 0;
-    for (unsigned i = 0; i < COUNT_OF(watched); i++)
-        touch(planner, &planner->touched, watched[i]);
-    for (uint32_t value = planner->made_at[node]; value; value = planner->next_made[value]) {
-        touch(planner, &planner->touched, value);
-        touch(planner, &planner->touched, planner->masks->values.at[value].a);
-        touch(planner, &planner->touched, planner->masks->values.at[value].b);
-    }
-}
-
-static uint32_t join_input(const struct planner *planner, uint32_t join, uint32_t from)
-{
-    const struct mask_value *value = &planner->masks->values.at[join];
-    const uint32_t *predecessors = planner->masks->function->blocks.at[value->block].predecessors.at;
-    /* They are in ascending order. */
-    uint32_t next = 1;
-    BISECT(next, input_count(planner->masks, value), i, predecessors[i] <= from);
-    return value->inputs[next - 1];
-}
-
-/* Sets `touched` to the values that the block's edges read. */
-static void list_edge_reads(struct planner *planner, uint32_t block)
-{
-    planner->touched.list.count = 0;
-    for (unsigned edge = 0; edge < planner->masks->function->blocks.at[block].edge_count; edge++) {
-        uint32_t next = planner->masks->function->blocks.at[block].successors[edge];
-        if (next == NONE)
-            continue;
-        const uint32_t tested = planner->masks->steps->edges[block][edge].tested;
-        touch(planner, &planner->touched, tested);
-        touch(planner, &planner->touched, deciding_flag(planner->masks, tested));
-        for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join])
-            touch(planner, &planner->touched, join_input(planner, join, block));
-    }
-}
-
-static void note_reads(struct planner *planner, uint32_t block)
-{
-    VEC_EACH (value, &planner->touched.list) {
-        struct numbers *readers = &planner->read_in[*value];
-        if (planner->masks->values.at[*value].block != block &&
-            (!readers->list.count || *VEC_LAST(&readers->list) != block))
-            add_number(planner, readers, block);
-    }
-}
-
-static void find_live_values(struct planner *planner)
-{
-    struct masks *masks = planner->masks;
-    const struct block *blocks = masks->function->blocks.at;
-    for (uint32_t block = 0; block < masks->function->blocks.count; block++) {
-        for (uint32_t node = blocks[block].first; node < blocks[block].end; node++) {
-            list_touched(planner, node);
-            note_reads(planner, block);
-        }
-        list_edge_reads(planner, block);
-        note_reads(planner, block);
-    }
-    for (uint32_t value = FIXED_VALUES; value < masks->values.count; value++) {
-        for (struct numbers *waiting = &planner->read_in[value]; waiting->list.count && spend(masks, 1);) {
-            uint32_t block = waiting->list.at[--waiting->list.count];
-            struct numbers *live = &planner->live_in[block];
-            if (block == masks->values.at[value].block ||
-                (live->list.count && *VEC_LAST(&live->list) == value))
-                continue;
-            add_number(planner, live, value);
-            VEC_EACH (before, &blocks[block].predecessors)
-                add_number(planner, waiting, *before);
-        }
-    }
-}
-
-static void keep_alive(struct planner *planner, const struct numbers *values, uint32_t block)
-{
-    VEC_EACH (value, &values->list) {
-        if (planner->live_out_of[*value] != block + 1)
-            add_number(planner, &planner->live_out, *value);
-        planner->live_out_of[*value] = block + 1;
-    }
+    *VEC_PUSH(masks->function->arena, &masks->steps->all) = (struct step){kind, subject, set};
 }
 
 static lanes relation_of(struct masks *masks, uint32_t index)
@@ -172,113 +25,104 @@ static lanes relation_of(struct masks *masks, uint32_t index)
     }
 }
 
-static void plan_node(struct planner *planner, uint32_t block, uint32_t node)
+/* The touches from `first` to `end` are those of one node. */
+static void plan_node(struct masks *masks, const struct touch *first, const struct touch *end)
 {
-    struct masks *masks = planner->masks;
-    struct mask_point *point = &masks->points[node];
+    const struct mask_value *values = masks->values.at;
+    struct mask_point *point = &masks->points[first->node];
     point->steps.first = masks->steps->all.count;
-    for (uint32_t value = planner->made_at[node]; value; value = planner->next_made[value])
-        add_step(planner, STEP_BORN, variable_of(planner, value), NO_LANES);
-    for (uint32_t value = planner->made_at[node]; value; value = planner->next_made[value])
-        add_step(planner, masks->values.at[value].kind == MASK_WQM ? STEP_QUADS : STEP_REQUIRE, value,
-                 relation_of(masks, value));
-    list_touched(planner, node);
-    VEC_EACH (value, &planner->touched.list) {
-        if (planner->last_touch[*value] == node && planner->live_out_of[*value] != block + 1) {
-            add_step(planner, STEP_FORGET, variable_of(planner, *value), NO_LANES);
-            planner->last_touch[*value] = NONE;
-        }
+    for (const struct touch *made = first; made < end && made->is_made; made++)
+        add_step(masks, STEP_BORN, values[made->value].variable, NO_LANES);
+    for (const struct touch *made = first; made < end && made->is_made; made++)
+        add_step(masks, values[made->value].kind == MASK_WQM ? STEP_QUADS : STEP_REQUIRE, made->value,
+                 relation_of(masks, made->value));
+    for (const struct touch *touch = first; touch < end; touch++) {
+        if (touch->is_last)
+            add_step(masks, STEP_FORGET, values[touch->value].variable, NO_LANES);
     }
     point->steps.end = masks->steps->all.count;
 }
 
-static void plan_copy(struct planner *planner, uint32_t variable, lanes from)
+static void plan_copy(struct masks *masks, uint32_t variable, lanes from)
 {
-    struct lane_space *space = &planner->masks->space;
-    add_step(planner, STEP_BORN, variable, NO_LANES);
-    add_step(planner, STEP_REQUIRE, NONE, lanes_apply(space, LOGIC_SAME, lanes_where(space, variable), from));
+    struct lane_space *space = &masks->space;
+    add_step(masks, STEP_BORN, variable, NO_LANES);
+    add_step(masks, STEP_REQUIRE, NONE, lanes_apply(space, LOGIC_SAME, lanes_where(space, variable), from));
 }
 
-/* A join whose old value is still needed gets its new one by way of its spare variable. */
-static void plan_edge(struct planner *planner, uint32_t block, enum edge edge, uint32_t next)
+static void plan_test(struct masks *masks, const struct edge_facts *facts)
 {
-    struct masks *masks = planner->masks;
+    const lanes flag = flag_relation(masks, facts);
+    add_step(masks, STEP_REQUIRE, NONE,
+             facts->is_zero                ? flag
+             : masks->steps->halves_differ ? ALL_LANES
+                                           : NO_LANES);
+    add_step(masks, STEP_REQUIRE, NONE,
+             facts->is_zero ? lanes_without(&masks->space, ALL_LANES, masks_in(masks, facts->tested)) : flag);
+}
+
+static bool is_taken(const struct masks *masks, const uint64_t *seats, uint32_t value)
+{
+    return seats[seat_of(masks, value) / 64] >> seat_of(masks, value) % 64 & 1;
+}
+
+/* `taken` has the seats at the end of the block. A join whose own is among them gets its value by way of the
+ * spare. */
+static void plan_edge(struct masks *masks, const struct lifetimes *lifetimes, const uint64_t *taken,
+                      uint32_t block, enum edge edge)
+{
+    const uint32_t next = masks->function->blocks.at[block].successors[edge];
     struct edge_facts *facts = &masks->steps->edges[block][edge];
     facts->steps.first = masks->steps->all.count;
-    if (facts->tested != NONE) {
-        const lanes flag = flag_relation(masks, facts);
-        add_step(planner, STEP_REQUIRE, NONE,
-                 facts->is_zero                ? flag
-                 : masks->steps->halves_differ ? ALL_LANES
-                                               : NO_LANES);
-        add_step(planner, STEP_REQUIRE, NONE,
-                 facts->is_zero ? lanes_without(&masks->space, ALL_LANES, masks_in(masks, facts->tested))
-                                : flag);
+    if (facts->tested != NONE)
+        plan_test(masks, facts);
+    EACH_JOIN (join, lifetimes, next) {
+        if (!join->is_last)
+            plan_copy(masks, masks->values.at[join->value].variable + is_taken(masks, taken, join->value),
+                      masks_in(masks, join_input(masks, join->value, block)));
     }
-    for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join])
-        plan_copy(planner, variable_of(planner, join) + (planner->live_out_of[join] == block + 1),
-                  masks_in(masks, join_input(planner, join, block)));
-    uint32_t stamp = ++planner->edges_planned;
-    VEC_EACH (value, &planner->live_in[next].list)
-        planner->live_into[*value] = stamp;
-    VEC_EACH (value, &planner->live_out.list) {
-        if (planner->live_into[*value] != stamp)
-            add_step(planner, STEP_FORGET, variable_of(planner, *value), NO_LANES);
+    for (uint32_t word = 0; word < lifetimes->words; word++) {
+        for (uint64_t left = taken[word] & ~lifetimes->live_in[(size_t)next * lifetimes->words + word]; left;
+             left &= left - 1)
+            add_step(masks, STEP_FORGET, seat_variable(64 * word + (uint32_t)__builtin_ctzll(left)),
+                     NO_LANES);
     }
-    for (uint32_t join = planner->joined_at[next]; join; join = planner->next_made[join]) {
-        if (planner->live_out_of[join] == block + 1) {
-            plan_copy(planner, variable_of(planner, join),
-                      lanes_where(&masks->space, variable_of(planner, join) + 1));
-            add_step(planner, STEP_FORGET, variable_of(planner, join) + 1, NO_LANES);
+    EACH_JOIN (join, lifetimes, next) {
+        const uint32_t variable = masks->values.at[join->value].variable;
+        if (!join->is_last && is_taken(masks, taken, join->value)) {
+            plan_copy(masks, variable, lanes_where(&masks->space, variable + 1));
+            add_step(masks, STEP_FORGET, variable + 1, NO_LANES);
         }
     }
     facts->steps.end = masks->steps->all.count;
 }
 
-static void plan_block(struct planner *planner, uint32_t index)
+static void plan_block(struct masks *masks, struct lifetimes *lifetimes, uint32_t index)
 {
-    const struct block *block = &planner->masks->function->blocks.at[index];
-    planner->live_out.list.count = 0;
-    list_edge_reads(planner, index);
-    keep_alive(planner, &planner->touched, index);
+    const struct block *block = &masks->function->blocks.at[index];
+    const struct touch *end = lifetimes->touches.at + lifetimes->first_touch[index + 1];
+    uint64_t *taken = &lifetimes->live_out[(size_t)index * lifetimes->words];
+    for (const struct touch *first = lifetimes->touches.at + lifetimes->first_touch[index], *next;
+         first < end; first = next) {
+        for (next = first + 1; first->node != NONE && next < end && next->node == first->node;)
+            next++;
+        if (first->node != NONE)
+            plan_node(masks, first, next);
+        else if (!first->is_made)
+            taken[seat_of(masks, first->value) / 64] |= UINT64_C(1) << seat_of(masks, first->value) % 64;
+    }
     for (unsigned edge = 0; edge < block->edge_count; edge++) {
         if (block->successors[edge] != NONE)
-            keep_alive(planner, &planner->live_in[block->successors[edge]], index);
-    }
-    for (uint32_t node = block->first; node < block->end; node++) {
-        list_touched(planner, node);
-        VEC_EACH (value, &planner->touched.list)
-            planner->last_touch[*value] = node;
-    }
-    for (uint32_t node = block->first; node < block->end; node++)
-        plan_node(planner, index, node);
-    for (unsigned edge = 0; edge < block->edge_count; edge++) {
-        if (block->successors[edge] != NONE)
-            plan_edge(planner, index, edge, block->successors[edge]);
+            plan_edge(masks, lifetimes, taken, index, edge);
     }
 }
 
 void plan_steps(struct masks *masks)
 {
-    const struct function *function = masks->function;
-    struct arena *arena = function->arena;
-    uint32_t values = masks->values.count, blocks = function->blocks.count;
-    struct planner planner = {
-        .masks = masks,
-        .arena = arena,
-        .made_at = ARENA_ARRAY(arena, uint32_t, function->node_count),
-        .joined_at = ARENA_ARRAY(arena, uint32_t, blocks),
-        .next_made = ARENA_ARRAY(arena, uint32_t, values),
-        .read_in = ARENA_ARRAY(arena, struct numbers, values),
-        .live_in = ARENA_ARRAY(arena, struct numbers, blocks),
-        .last_touch = ARENA_ARRAY(arena, uint32_t, values),
-        .live_out_of = ARENA_ARRAY(arena, uint32_t, values),
-        .live_into = ARENA_ARRAY(arena, uint32_t, values),
-    };
-    assign_variables(&planner);
-    find_live_values(&planner);
-    for (uint32_t block = 0; block < blocks && masks->space.work_left; block++)
-        plan_block(&planner, block);
+    struct lifetimes lifetimes = find_lifetimes(masks);
+    VEC_RESERVE(masks->function->arena, &masks->steps->all, lifetimes.touches.count);
+    for (uint32_t block = 0; block < masks->function->blocks.count && masks->space.work_left; block++)
+        plan_block(masks, &lifetimes, block);
 }
 
 lanes run_steps(struct masks *masks, struct step_range range, lanes set, enum direction direction)

@@ -3,42 +3,73 @@
 #include "base/number_map.h"
 #include "passes/flow/register_set.h"
 #include "passes/masks/loops.h"
+#include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
+#include "passes/masks/transfers.h"
 
-enum { REACH = 64 };
+enum { REACH = 128, MOST_BLOCKS = 64 };
 
-/* Whether `compare` holds the VGPR that `read` has read against a scalar. */
-static bool compares_with(const struct node *compare, const struct node *read)
+/* Whether the node reads a lane that is on: the first, or one that a search of exec has found. */
+static bool reads_active_lane(const struct function *function, const struct node *node)
 {
-    bool has_scalar = false;
-    EACH_OPERAND (operand, compare)
-        has_scalar |= operand->reads && !operand->is_mask && operand->kind == OPERAND_REGISTER &&
-                      operand->reg.first <= REG_M0;
-    return has_scalar && compare->traits & TRAIT_VALU && compare->traits & TRAIT_COMPARE &&
-           read->action == DOES_READ_FIRST_LANE && node_reads(compare, read->operands[1].reg.first);
+    if (node->action != DOES_READ_LANE || node->operands[2].kind != OPERAND_REGISTER)
+        return node->action == DOES_READ_FIRST_LANE;
+    const struct node *search = writer_in_block(function, node, node->operands[2].reg.first);
+    return search && search->action == DOES_FIND_FIRST_ONE && node_reads(search, REG_EXEC_LO);
 }
 
-static bool matches_first_lane(struct masks *masks, uint32_t mask, unsigned depth)
+/* The register from which the node copies `reg`, lane for lane or from a lane that is on; or NONE. */
+static uint32_t source_of(const struct function *function, const struct node *node, unsigned reg)
 {
-    const struct mask_value *value = &masks->values.at[mask];
-    const struct node *nodes = masks->function->nodes;
-    if (value->kind == MASK_LOGIC && value->logic == LOGIC_AND && depth && spend(masks, 1)) {
-        const bool a_is_exec = masks->values.at[value->a].was_exec,
-                   b_is_exec = masks->values.at[value->b].was_exec;
-        return (!a_is_exec || !b_is_exec) && (a_is_exec || matches_first_lane(masks, value->a, depth - 1)) &&
-               (b_is_exec || matches_first_lane(masks, value->b, depth - 1));
+    EACH_OPERAND (result, node) {
+        if (result->writes && covers(result, reg) && result + 1 < node->operands + node->operand_count &&
+            result[1].kind == OPERAND_REGISTER &&
+            (reads_active_lane(function, node) ||
+             (action_on(node, result) == DOES_MOVE && !(node->traits & TRAIT_CROSS_LANE))))
+            return result[1].reg.first + reg - result->reg.first;
     }
-    for (uint32_t at = value->node; value->kind == MASK_COMPARED && at-- > 0 && value->node - at < REACH;) {
-        if (compares_with(&nodes[value->node], &nodes[at]))
-            return true;
+    return NONE;
+}
+
+/* If a dword of `compare` holds a VGPR against one lane's own value of it, the read of that lane. */
+static const struct node *read_behind(const struct function *function, const struct node *compare,
+                                      unsigned dword)
+{
+    const struct operand *a = node_operand(compare, WORD_SRC0), *b = node_operand(compare, WORD_SRC1);
+    if (!(compare->traits & TRAIT_COMPARE) || !a || a->kind != OPERAND_REGISTER ||
+        b->kind != OPERAND_REGISTER || dword >= a->reg.count)
+        return NULL;
+    uint32_t sides[] = {a->reg.first + dword, b->reg.first + dword};
+    const struct node *read = NULL;
+    for (const struct node *node = compare;
+         sides[0] != sides[1] && node-- > function->nodes && compare - node < REACH;) {
+        for (unsigned i = 0; i < COUNT_OF(sides); i++) {
+            if (!node_writes(node, sides[i]))
+                continue;
+            sides[i] = source_of(function, node, sides[i]);
+            if (sides[i] == NONE)
+                return NULL;
+            read = reads_active_lane(function, node) ? node : read;
+        }
     }
-    return false;
+    return sides[0] == sides[1] ? read : NULL;
+}
+
+/* What a compare gives in the lane that was read. */
+static enum bit outcome_for_read_lane(struct masks *masks, const struct node *compare)
+{
+    const unsigned outcomes = compare->action - DOES_COMPARE_NEVER;
+    if (outcomes > DOES_COMPARE_ALWAYS - DOES_COMPARE_NEVER || !read_behind(masks->function, compare, 0))
+        return BIT_EITHER;
+    return outcomes & (DOES_COMPARE_EQUAL - DOES_COMPARE_NEVER) ? BIT_ON : BIT_OFF;
 }
 
 bool keeps_first_lane(struct masks *masks, const struct node *narrowing)
 {
-    enum { MOST_DWORDS = 16 }; /* an image and a sampler, with room to spare */
-    return matches_first_lane(masks, point_of(masks, narrowing)->next_exec, MOST_DWORDS);
+    enum { OPERATIONS = 32 }; /* for the dwords of an image and a sampler, with room to spare */
+    const struct mask_point *point = point_of(masks, narrowing);
+    return lane_bit(masks, point->next_exec,
+                    &(struct supposition){point->exec, BIT_ON, outcome_for_read_lane}, OPERATIONS) == BIT_ON;
 }
 
 /* The head of the loop if `read` picks the lanes of each trip; else 0. */
@@ -47,12 +78,13 @@ static uint32_t waterfall_of(struct masks *masks, const uint32_t *loops, const s
     const struct function *function = masks->function;
     const uint32_t head = is_loop_head(function, read->block) ? read->block : loops[read->block];
     const struct mask_value *exec = &masks->values.at[point_of(masks, read)->exec];
-    if (!head || exec->kind != MASK_JOIN || exec->block != head)
+    if (!head || exec->kind != MASK_JOIN || exec->block != head || !reads_active_lane(function, read))
         return 0;
     for (const struct node *node = read;
          node < function->nodes + function->node_count && node - read < REACH && node->block != NONE;
          node++) {
-        if (compares_with(node, read) && is_in_loop(loops, node->block, head))
+        if (node->traits & TRAIT_COMPARE && is_in_loop(loops, node->block, head) &&
+            (read_behind(function, node, 0) == read || read_behind(function, node, 1) == read))
             return head;
     }
     return 0;
@@ -107,7 +139,7 @@ const struct node *use_after_waterfall(struct masks *masks, const uint32_t *loop
             use = follow(node, is_inside, &visit.holders) && !is_inside && obeys_exec(node) ? node : NULL;
         const bool goes_on =
             registers_have_any(&visit.holders, (struct reg){REG_S0, REG_M0 + 1, HALF_NONE}) &&
-            seen.count < REACH;
+            seen.count < MOST_BLOCKS;
         for (unsigned edge = 0; goes_on && edge < block->edge_count; edge++) {
             const uint32_t next = block->successors[edge];
             uint32_t *mark = next == NONE || next == head ? NULL : number_map_at(&seen, next);

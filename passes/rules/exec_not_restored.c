@@ -7,7 +7,6 @@
  * followed. */
 #include "passes/lint/stories.h"
 #include "passes/masks/emptiness.h"
-#include "passes/masks/idioms.h"
 #include "passes/masks/needs.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
@@ -85,8 +84,7 @@ static const struct node *next_exec_write(struct masks *masks, const struct node
 static void check_early_work(struct lint_context *lint, const struct node *branch, const struct node *restore,
                              const struct node *work, lanes skipped)
 {
-    EACH_WRITTEN_HOLDER(holder, lint->function, work)
-    {
+    EACH_WRITTEN_HOLDER (holder, lint->function, work) {
         const struct lane_fact need =
             need_after(lint->masks, work, *holder, 1U << NEED_OWN | 1U << NEED_LENT, skipped);
         if (!need.set || !is_first_to_blame(lint, work))

@@ -6,7 +6,6 @@
  *          another, in its SGPR or in the lane that keeps it. Also a mask that is left in a caller's SGPR.
  * Limits:  a computed mask is trusted, unless it replaced the only record of lanes that are off. */
 #include "passes/lint/stories.h"
-#include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
 #include "passes/masks/transfers.h"

@@ -3,7 +3,6 @@
  * Needs:   the masks, with the lanes that each kill took from the live mask.
  * Reports: a store or export in Exact with such a lane on. In WQM that is wqm-side-effect. */
 #include "passes/lint/rule.h"
-#include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"
 
 static bool has_killed_lanes(struct masks *masks, const struct node *node, uint32_t mask)
@@ -16,17 +15,16 @@ static bool has_killed_lanes(struct masks *masks, const struct node *node, uint3
 static bool revives(struct masks *masks, const struct node *write)
 {
     const struct mask_point *point = point_of(masks, write);
-    return !point->in_wwm && !enters_wwm(masks->function, write) &&
-           has_killed_lanes(masks, write, point->next_exec) &&
+    return !point->in_wwm && !point->enters_wwm && has_killed_lanes(masks, write, point->next_exec) &&
            (!has_killed_lanes(masks, write, point->exec) || masks_mode(masks, write) == MODE_WQM);
 }
 
-static const struct node *earlier_kill(const struct function *function, const struct node *node)
+static const struct node *earlier_kill(const struct masks *masks, const struct node *node)
 {
-    const struct node *kill = NULL;
+    const struct kill *kill = NULL;
     for (uint32_t block = node->block; !kill && block-- > 0;)
-        kill = kill_in(function, &function->blocks.at[block]);
-    return kill;
+        kill = kill_in(masks, block);
+    return kill ? kill->node : NULL;
 }
 
 void check_killed_lanes_revived(struct lint_context *lint)
@@ -39,7 +37,7 @@ void check_killed_lanes_revived(struct lint_context *lint)
             masks_mode(masks, node) != MODE_EXACT ||
             !has_killed_lanes(masks, node, point_of(masks, node)->exec))
             continue;
-        const struct node *kill = earlier_kill(lint->function, node),
+        const struct node *kill = earlier_kill(masks, node),
                           *revival = earlier_exec_write(masks, node, revives);
         finding(lint, RULE_KILLED_LANES_REVIVED, node,
                 revival ? revival

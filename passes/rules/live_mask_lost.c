@@ -6,7 +6,6 @@
  *          or the live mask in its register was overwritten. Also a kill that takes live lanes which are off.
  */
 #include "passes/lint/stories.h"
-#include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
 
@@ -46,38 +45,50 @@ static bool is_compared(struct masks *masks, const struct mask_value *value, boo
     return value->kind == MASK_COMPARED;
 }
 
-/* Exec may be narrowed ahead of the live mask, by the same mask, so the lanes that count were off before that
- * too. */
-static void check_kill(struct lint_context *lint, const struct block *block, const struct node *kill)
+static bool stems_from(const struct masks *masks, uint32_t value, uint32_t source, unsigned depth)
 {
-    struct masks *masks = lint->masks;
-    struct lane_space *space = &masks->space;
-    const struct mask_point *point = point_of(masks, kill);
-    if (point->logic == NONE || point->in_wwm || kill->operands[1].kind != OPERAND_REGISTER ||
-        kill->operands[2].kind != OPERAND_REGISTER)
-        return;
-    const bool is_second =
-        kill->action == DOES_AND && covers(&kill->operands[2], kill->operands[0].reg.first);
-    const struct operand *mask = &kill->operands[is_second ? 1 : 2];
+    const struct mask_value *mask = &masks->values.at[value];
+    return value == source || (depth && mask->kind == MASK_LOGIC &&
+                               (stems_from(masks, mask->a, source, depth - 1) ||
+                                (mask->b != NONE && stems_from(masks, mask->b, source, depth - 1))));
+}
+
+/* Exec may be narrowed ahead of the live mask, by the same test, so the lanes that count were off before that
+ * too. */
+static lanes waiting_lanes(struct masks *masks, const struct node *kill, uint32_t mask, uint32_t compared)
+{
+    enum { DEPTH = 3 };
+    const struct function *function = masks->function;
     lanes off = masks_in(masks, masks->entry);
-    for (const struct node *node = &lint->function->nodes[block->first]; node < kill; node++) {
+    for (const struct node *node = &function->nodes[function->blocks.at[kill->block].first]; node < kill;
+         node++) {
         const struct mask_point *at = point_of(masks, node);
         if (node->writes_exec && !saves_exec(node) &&
-            (node_reads(node, mask->reg.first) || node_writes(node, mask->reg.first)))
-            off = lanes_without(space, off, masks_in(masks, at->exec));
+            (stems_from(masks, at->next_exec, mask, 1) ||
+             (masks->values.at[compared].a == at->exec && stems_from(masks, at->next_exec, compared, DEPTH))))
+            off = lanes_without(&masks->space, off, masks_in(masks, at->exec));
         off = run_steps(masks, at->steps, off, FORWARD);
     }
-    const struct mask_value *result = &masks->values.at[point->logic];
-    const lanes leaving = lanes_without(space, masks_in(masks, is_second ? result->b : result->a),
-                                        masks_in(masks, point->logic));
-    if (!lanes_and(space, lanes_and(space, off, lanes_off(masks, kill)), leaving) ||
-        find_source(masks, is_second ? result->a : result->b, is_compared) == NONE)
-        return;
+    return lanes_and(&masks->space, off, lanes_off(masks, kill));
+}
 
+static void check_kill(struct lint_context *lint, const struct kill *found)
+{
+    struct masks *masks = lint->masks;
+    const struct node *kill = found->node;
+    const struct mask_value *after = &masks->values.at[found->after];
+    if (after->kind != MASK_LOGIC || point_of(masks, kill)->in_wwm)
+        return;
+    const uint32_t mask = after->a == found->before ? after->b : after->a;
+    const uint32_t compared = find_source(masks, mask, is_compared);
+    const lanes leaving =
+        lanes_without(&masks->space, masks_in(masks, found->before), masks_in(masks, found->after));
+    if (compared == NONE || !lanes_and(&masks->space, waiting_lanes(masks, kill, mask, compared), leaving))
+        return;
     finding(lint, RULE_LIVE_MASK_LOST, kill, kill,
             "this kill also takes live lanes that are only waiting outside the branch");
     finding_note(lint, narrowing_before(masks, kill), "they go off here");
-    finding_note(lint, walk_to_writer(&masks->walker, kill, mask_dword(masks, mask)),
+    finding_note(lint, node_or_null(lint->function, masks->values.at[mask].node),
                  "this mask is not limited to the lanes that are on");
     finding_fix(
         lint,
@@ -87,10 +98,9 @@ static void check_kill(struct lint_context *lint, const struct block *block, con
 void check_live_mask_lost(struct lint_context *lint)
 {
     struct masks *masks = lint->masks;
-    VEC_EACH (block, &lint->function->blocks) {
-        const struct node *kill = masks->has_kill ? kill_in(lint->function, block) : NULL;
-        if (kill)
-            check_kill(lint, block, kill);
+    for (uint32_t block = 0; masks->has_kill && block < lint->function->blocks.count; block++) {
+        if (kill_in(masks, block))
+            check_kill(lint, kill_in(masks, block));
     }
     if (!masks->has_wqm || lint->function->stage != STAGE_PS)
         return;

@@ -2,13 +2,13 @@
 graph_rules = passes/rules/exec_wave_size.c
 graph_rules += passes/rules/exec_hazard.c
 graph_rules += passes/rules/hazard.c
-graph_rules += passes/rules/scc_clobbered.c
 graph_rules += passes/rules/wait_missing.c
 graph_rules += passes/rules/wait_barrier.c
 graph_rules += passes/rules/wait_needless.c
 
 # The rules that need the masks. They run in this order, until one finds that exec is broken.
-mask_rules = passes/rules/exec_save_clobbered.c
+mask_rules = passes/rules/scc_clobbered.c
+mask_rules += passes/rules/exec_save_clobbered.c
 mask_rules += passes/rules/live_mask_lost.c
 mask_rules += passes/rules/exec_not_restored.c
 mask_rules += passes/rules/exec_empty.c

@@ -1,17 +1,16 @@
 /* Does a change of exec or of the live mask destroy an scc that was meant for a later instruction?
  *
- * Needs:   the control-flow graph.
+ * Needs:   the masks, to know the live mask and its kills.
  * Tracks:  from each write to both exec and scc, the paths back to what set scc and on to what reads it.
  * Reports: the write, if it parts a compare that nothing else reads from a reader, or a carry from its
  *          `s_addc` or `s_subb`. Any other reader is taken to want the mask operation's own scc.
  * Limits:  a call ends a path. */
-#include "passes/flow/walk.h"
-#include "passes/lint/rule.h"
-#include "passes/masks/idioms.h"
+#include "passes/lint/stories.h"
+#include "passes/masks/queries.h"
 
 static bool ends_scc(const struct node *node)
 {
-    return node->traits & TRAIT_CALL || node_writes(node, REG_SCC);
+    return node->traits & TRAIT_CALL || (node->traits & TRAIT_SALU && node_writes(node, REG_SCC));
 }
 
 static bool takes_carry(const struct node *node)
@@ -41,37 +40,29 @@ static enum verdict find_carry(const struct node *node, const void *unused)
 }
 
 /* Whether it takes lanes out of a pixel shader's copy of exec. */
-static bool updates_live_mask(const struct function *function, const struct node *update)
+static bool updates_live_mask(struct masks *masks, const struct node *update)
 {
-    if (function->stage != STAGE_PS || !(update->traits & TRAIT_SALU) || update->writes_exec ||
-        (update->action != DOES_AND_NOT1 && update->action != DOES_AND) ||
-        !node_reads(update, update->operands[0].reg.first))
+    const uint32_t logic = point_of(masks, update)->logic;
+    if (masks->function->stage != STAGE_PS || update->writes_exec || logic == NONE)
         return false;
-    if (kill_in(function, &function->blocks.at[update->block]) == update)
-        return true;
-    EACH_NODE (node, function, &function->blocks.at[1]) {
-        if (node_writes(node, update->operands[0].reg.first) || node->writes_exec)
-            return node < update && saves_exec(node) && node_writes(node, update->operands[0].reg.first) &&
-                   update->action == DOES_AND_NOT1;
-    }
-    return false;
+    const struct mask_value *result = &masks->values.at[logic];
+    return result->is_live || (result->logic == LOGIC_WITHOUT &&
+                               covers(&update->operands[1], result->place) && is_live_mask(masks, result->a));
 }
 
 struct search {
-    const struct function *function;
+    struct masks *masks;
     const struct node *producer;
 };
 
-/* Passes further changes of exec, so that the first of a run is blamed, and the branch of a kill. */
+/* Passes further changes of exec, so that the first of a run is blamed, and the test of a kill. */
 static enum verdict find_reader(const struct node *node, const void *context)
 {
     const struct search *search = context;
-    const struct function *function = search->function;
-    if (node_reads(node, REG_SCC) &&
-        !(node->traits & TRAIT_BRANCH && kill_in(function, &function->blocks.at[node->block])))
+    if (node_reads(node, REG_SCC) && !(node->traits & TRAIT_BRANCH && kill_in(search->masks, node->block)))
         return !gives_carry(search->producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
-    return ends_scc(node) && !node->writes_exec && !updates_live_mask(function, node) ? WALK_NO_FURTHER
-                                                                                      : WALK_ON;
+    return ends_scc(node) && !node->writes_exec && !updates_live_mask(search->masks, node) ? WALK_NO_FURTHER
+                                                                                           : WALK_ON;
 }
 
 static enum verdict find_other_reader(const struct node *node, const void *reader)
@@ -86,8 +77,7 @@ static bool check_write(struct lint_context *lint, struct walker *walker, const 
 {
     const struct node *producer = walk(walker, write, BACKWARD, find_producer, NULL);
     const struct node *reader =
-        producer ? walk(walker, write, FORWARD, find_reader, &(struct search){lint->function, producer})
-                 : NULL;
+        producer ? walk(walker, write, FORWARD, find_reader, &(struct search){lint->masks, producer}) : NULL;
     if (!reader || walk(walker, producer, FORWARD, find_other_reader, reader) || walker_is_spent(walker))
         return false;
     const char *what = gives_carry(producer) ? "carry" : "compare result";
@@ -101,12 +91,22 @@ static bool check_write(struct lint_context *lint, struct walker *walker, const 
     return true;
 }
 
+static bool fills_scc(const struct function *function)
+{
+    EACH_REACHED (node, function) {
+        if (node->traits & TRAIT_SALU && (node->traits & TRAIT_COMPARE || takes_carry(node)))
+            return true;
+    }
+    return false;
+}
+
 void check_scc_clobbered(struct lint_context *lint)
 {
-    const struct function *function = lint->function;
-    struct walker walker = {.function = function};
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        if (node->block != NONE && (node->writes_exec || updates_live_mask(function, node)) &&
+    struct walker walker = {.function = lint->function};
+    if (lint->masks->half || !fills_scc(lint->function))
+        return;
+    EACH_REACHED (node, lint->function) {
+        if (node->traits & TRAIT_SALU && (node->writes_exec || updates_live_mask(lint->masks, node)) &&
             node_writes(node, REG_SCC) && !check_write(lint, &walker, node, find_unread_compare))
             check_write(lint, &walker, node, find_carry);
     }

@@ -78,7 +78,7 @@ static void check_waterfalls(struct lint_context *lint)
 {
     const uint32_t *loops = NULL;
     EACH_REACHED (node, lint->function) {
-        if (!node_block->in_loop || node->action != DOES_READ_FIRST_LANE)
+        if (!node_block->in_loop || (node->action != DOES_READ_FIRST_LANE && node->action != DOES_READ_LANE))
             continue;
         loops = loops ? loops : find_loops(lint->function);
         const struct node *use = use_after_waterfall(lint->masks, loops, node);

@@ -4,14 +4,13 @@
  * Reports: a store or atomic in WQM; an export too, if the shader saved a live mask. One that saved none
  *          has no effects but its exports, and the hardware knows which pixels it covered. */
 #include "passes/lint/rule.h"
-#include "passes/masks/idioms.h"
 #include "passes/masks/queries.h"
 
 static bool saved_live_mask(struct masks *masks)
 {
     EACH_REACHED (node, masks->function) {
         if (saves_exec(node) && point_of(masks, node)->exec == masks->entry &&
-            !enters_wwm(masks->function, node))
+            !point_of(masks, node)->enters_wwm)
             return true;
     }
     return masks->has_kill;
@@ -19,7 +18,7 @@ static bool saved_live_mask(struct masks *masks)
 
 static bool brings_helpers(struct masks *masks, const struct node *write)
 {
-    return masks_mode(masks, write) == MODE_EXACT && !enters_wwm(masks->function, write) &&
+    return masks_mode(masks, write) == MODE_EXACT && !point_of(masks, write)->enters_wwm &&
            masks_exceed(masks, write, point_of(masks, write)->next_exec, masks->entry);
 }
 

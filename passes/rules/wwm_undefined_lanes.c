@@ -19,7 +19,7 @@ static void check_inverted(struct lint_context *lint, const struct node *node)
     struct masks *masks = lint->masks;
     const struct mask_point *point = point_of(masks, node);
     const struct mask_value *exec = &masks->values.at[point->exec];
-    if (!point->in_wwm || !crossing_operand(node) || exec->kind != MASK_LOGIC || exec->logic != LOGIC_XOR ||
+    if (!point->in_wwm || !crossing_operand(node) || exec->kind != MASK_LOGIC || !lanes_on(masks, node) ||
         lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, point->outer)))
         return;
     const struct node *start = &lint->function->nodes[exec->node];

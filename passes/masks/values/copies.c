@@ -1,5 +1,5 @@
 /* Takes copies, and joins of one value with itself, out of the mask values. */
-#include "passes/masks/steps.h"
+#include "passes/masks/values/finder.h"
 
 static void skip_copies(struct masks *masks, uint32_t *reference)
 {
@@ -14,11 +14,6 @@ static void skip_copies(struct masks *masks, uint32_t *reference)
         values[copy].a = original;
     }
     *reference = original;
-}
-
-uint32_t input_count(const struct masks *masks, const struct mask_value *value)
-{
-    return value->kind == MASK_JOIN ? masks->function->blocks.at[value->block].predecessors.count : 0;
 }
 
 /* Returns whether the join became a copy. */
@@ -74,10 +69,20 @@ void drop_copies(struct masks *masks)
         const struct block *block = &function->blocks.at[index];
         for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end;
              point++) {
-            uint32_t *references[] = {&point->exec, &point->next_exec, &point->killed, &point->outer,
-                                      &point->selector};
-            for (unsigned i = 0; i < COUNT_OF(references); i++)
-                skip_copies(masks, references[i]);
+            /* Most are as the one before. */
+            if (point > masks->points + block->first)
+                point->exec = point[-1].next_exec;
+            else
+                skip_copies(masks, &point->exec);
+            if (function->nodes[point - masks->points].writes_exec)
+                skip_copies(masks, &point->next_exec);
+            else
+                point->next_exec = point->exec;
+            if (masks->has_kill || masks->has_wwm || point->selector != NONE) {
+                skip_copies(masks, &point->killed);
+                skip_copies(masks, &point->outer);
+                skip_copies(masks, &point->selector);
+            }
             masks->values.at[point->exec].was_exec = true;
         }
         for (unsigned edge = 0; edge < block->edge_count; edge++)

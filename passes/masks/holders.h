@@ -1,6 +1,6 @@
-/* For each register and stack slot, the instructions that write it. */
-#ifndef PASSES_MASKS_WRITERS_H
-#define PASSES_MASKS_WRITERS_H
+/* Numbers for all that can hold a mask or a lane's value. */
+#ifndef PASSES_MASKS_HOLDERS_H
+#define PASSES_MASKS_HOLDERS_H
 
 #include "passes/flow/function.h"
 
@@ -39,14 +39,6 @@ static inline unsigned place_lane(uint32_t place)
 {
     return (place - FIRST_LANE_PLACE) % LANE_PLACES;
 }
-
-struct writer_list {
-    VEC(uint32_t) nodes; /* in address order */
-};
-
-struct writer_list *list_writers(const struct function *function);
-/* The last node in [first, end) of the list, or NONE. */
-uint32_t last_writer(const struct writer_list *list, uint32_t first, uint32_t end);
 
 static inline unsigned slot_holder(const struct function *function, const struct node *access, unsigned dword)
 {

@@ -1,7 +1,7 @@
 /* Values whose bit is the same in every lane: flags of 0 or -1, and scalar conditions. A branch that tests
  * one tells each lane what it was, so two branches on one flag go the same way. */
+#include "passes/masks/holders.h"
 #include "passes/masks/steps.h"
-#include "passes/masks/writers.h"
 
 static bool stays_uniform(const struct masks *masks, const struct mask_value *value)
 {
