@@ -214,6 +214,26 @@ found <<'END'
     s_endpgm
 END
 
+# A callee that only a number leads to may change a jump's address too.
+for written in s20 s22; do
+    cat >numbered.s <<END
+.include "macros.inc"
+    AIM 20, .La
+    s_getpc_b64 s[4:5]
+    s_add_u32 s4, s4, 20
+    s_addc_u32 s5, s5, 0
+    s_swappc_b64 s[30:31], s[4:5]
+    s_setpc_b64 s[20:21]
+.La: s_endpgm
+.type g,@function
+g:  s_waitcnt 0
+    s_mov_b32 $written, 0
+    s_setpc_b64 s[30:31]
+END
+    exits 0 lint -mcpu=gfx90a numbered.s
+    contains stderr "checked, $([ $written = s20 ] && echo 1 || echo 0) not checked"
+done
+
 # A callee that has no symbol, as in a stripped library.
 lints "1 finding; 2 functions checked" "[exec-hazard]" <<'END'
     AIM 4, .Lhidden
