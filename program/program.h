@@ -184,6 +184,7 @@ struct program {
     VEC(struct kernel_code *) kernel_codes; /* Mesa's headers */
     VEC(struct managed *) managed;
     VEC(struct editable) editable; /* once the passes have started */
+    struct reading *reading;       /* private to passes/flow/visit.c */
     VEC(struct assertion) assertions;
     VEC(const char *) reasons;                     /* why instructions were inserted */
     struct metadata_node *metadata, *pal_metadata; /* NULL if there is none */

@@ -77,6 +77,7 @@ bool edits_apply(struct edits *edits)
     struct arena *arena = &edits->program->job->arena;
     if (!edits->all.count)
         return true;
+    forget_reading(edits->program);
     if (!are_in_order(edits))
         qsort(edits->all.at, edits->all.count, sizeof *edits->all.at, compare_edits);
     for (const struct edit *edit = edits->all.at, *end = edit + edits->all.count; edit < end;)

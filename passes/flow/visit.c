@@ -22,90 +22,110 @@ static struct symbol *name_of(const struct section *section, uint32_t begin)
     return NULL;
 }
 
-struct visitor {
-    editable_filter *is_wanted;
-    bool needs_graph;
-    editable_visitor *visit;
-    managed_visitor *visit_managed; /* in its place */
-    void *context;
+/* What was read of the items as they stand. Most repairs find nothing to do, and the next can use it. Only
+ * the largest graph is kept, since all of them would triple a program's memory. */
+struct reading {
+    struct code_map map;
+    struct arena *spare, *scratch; /* for another function's nodes and graph; for its visitor */
+    const struct editable *kept;
+    struct function function; /* of that one, in an arena of its own */
 };
 
-static void visit_one(struct function function, struct editable *editable, const struct visitor *visitor)
+static struct reading *reading_of(struct program *program)
 {
-    struct managed *managed = editable->managed;
-    const struct item *items = function.section->items.at;
-    const struct extent extent = {.section = function.section,
+    if (!program->reading) {
+        struct arena *arena = arena_child(&program->job->arena);
+        const struct reading reading = {{program, .arena = arena},
+                                        arena_child(arena),
+                                        arena_child(arena),
+                                        .function.arena = arena_child(arena)};
+        program->reading = arena_copy(arena, &reading, sizeof reading);
+    }
+    return program->reading;
+}
+
+void forget_reading(struct program *program)
+{
+    if (program->reading)
+        arena_reset(program->reading->map.arena);
+    program->reading = NULL;
+}
+
+static struct function read_function(struct reading *reading, const struct editable *editable,
+                                     bool with_graph)
+{
+    struct program *program = reading->map.program;
+    const struct managed *managed = editable->managed;
+    struct section *section = editable->begin->section;
+    const struct item *begin = item_of_label(editable->begin);
+    const struct extent extent = {.section = section,
                                   .start = (uint32_t)editable->begin->value,
                                   .end = (uint32_t)editable->end->value,
-                                  .first_item = (uint32_t)(item_of_label(editable->begin) - items),
-                                  .end_item = (uint32_t)(item_of_label(editable->end) - items)};
-    function.symbol = name_of(function.section, extent.first_item);
-    function.kernel = editable->kernel;
-    function.local_calls = managed ? CALLS_RETURN : CALLS_JUMP;
-    if (managed) {
-        function.scratch = managed->scratch;
-        function.first_item = &items[extent.first_item];
-    }
+                                  .first_item = (uint32_t)(begin - section->items.at),
+                                  .end_item = (uint32_t)(item_of_label(editable->end) - section->items.at)};
+    struct function function = {.program = program,
+                                .arena = reading->spare,
+                                .section = section,
+                                .target = program->target,
+                                .symbol = name_of(section, extent.first_item),
+                                .kernel = editable->kernel,
+                                .first_item = managed ? begin : NULL,
+                                .scratch = managed ? managed->scratch : (struct reg){0},
+                                .local_calls = managed ? CALLS_RETURN : CALLS_JUMP,
+                                .map = &reading->map};
     read_nodes(&function, &extent);
     if (!function.node_count)
-        return;
+        return function;
     if (function.nodes[0].code)
         function.target.wave_size = function.nodes[0].code->wave_size;
     if (editable->second_entry)
         function.second_entry = node_at(&function, editable->second_entry->value);
-    if (visitor->needs_graph) {
+    if (with_graph) {
         build_graph(&function);
-        function_set_stage(&function, managed ? managed->stage
-                                              : stated_stage(&function, function.program->default_stage));
+        function_set_stage(&function,
+                           managed ? managed->stage : stated_stage(&function, program->default_stage));
     }
-    if (visitor->visit)
-        visitor->visit(&function, editable, visitor->context);
-    else
-        visitor->visit_managed(&function, managed, visitor->context);
+    return function;
 }
 
-static void visit_all(struct program *program, const struct visitor *visitor)
+static void visit_all(struct program *program, editable_filter *is_wanted, bool with_graph,
+                      editable_visitor *visit, void *context)
 {
-    struct code_map map = {.program = program, .arena = arena_child(&program->job->arena)};
-    struct arena *arena = arena_child(map.arena);
     VEC_EACH (editable, &program->editable) {
-        if (!visitor->is_wanted(program, editable))
+        if (!is_wanted(program, editable))
             continue;
-        visit_one((struct function){.program = program,
-                                    .arena = arena,
-                                    .section = editable->begin->section,
-                                    .target = program->target,
-                                    .map = &map},
-                  editable, visitor);
-        arena_reset(arena);
+        struct reading *reading = reading_of(program);
+        struct function function = with_graph && editable == reading->kept
+                                       ? reading->function
+                                       : read_function(reading, editable, with_graph);
+        if (with_graph && function.node_count > reading->function.node_count) {
+            reading->spare = reading->function.arena;
+            reading->function = function;
+            reading->kept = editable;
+        }
+        function.arena = reading->scratch;
+        if (function.node_count)
+            visit(&function, editable, context);
+        arena_reset(reading->scratch);
+        arena_reset(reading->spare);
     }
-    arena_reset(map.arena);
-}
-
-static bool is_managed(struct program *program, const struct editable *editable)
-{
-    (void)program;
-    return editable->managed;
 }
 
 void visit_editable(struct program *program, editable_filter *is_wanted, editable_visitor *visit,
                     void *context)
 {
-    visit_all(program, &(struct visitor){is_wanted, true, visit, NULL, context});
-}
-
-void visit_managed(struct program *program, managed_visitor *visit, void *context)
-{
-    visit_all(program, &(struct visitor){is_managed, true, NULL, visit, context});
+    visit_all(program, is_wanted, true, visit, context);
 }
 
 void read_editable(struct program *program, editable_filter *is_wanted, editable_visitor *visit,
                    void *context)
 {
-    visit_all(program, &(struct visitor){is_wanted, false, visit, NULL, context});
+    visit_all(program, is_wanted, false, visit, context);
+    forget_reading(program);
 }
 
-void read_managed(struct program *program, managed_visitor *visit, void *context)
+bool is_managed_function(struct program *program, const struct editable *editable)
 {
-    visit_all(program, &(struct visitor){is_managed, false, NULL, visit, context});
+    (void)program;
+    return editable->managed;
 }

@@ -8,7 +8,6 @@
 
 typedef bool editable_filter(struct program *program, const struct editable *editable);
 typedef void editable_visitor(struct function *function, struct editable *editable, void *context);
-typedef void managed_visitor(struct function *function, struct managed *managed, void *context);
 
 const struct item *item_of_label(const struct symbol *label);
 
@@ -17,14 +16,17 @@ const struct item *item_of_label(const struct symbol *label);
     for (const struct item *item = item_of_label((editable)->begin);                                         \
          item->kind != ITEM_LABEL || item->label != (editable)->end; item++)
 
-/* Visits each that `is_wanted`, with its graph and its stage. The others cost nothing. */
+editable_filter is_managed_function;
+
+/* Visits each that `is_wanted`, with its graph and its stage. The others cost nothing. The visitor must leave
+ * nodes and blocks as they are, since the next visit may get them too. */
 void visit_editable(struct program *program, editable_filter *is_wanted, editable_visitor *visit,
                     void *context);
-void visit_managed(struct program *program, managed_visitor *visit, void *context);
+/* For whoever moves items, or has made the last visit. */
+void forget_reading(struct program *program);
 
-/* These give the nodes alone, since pseudo-instructions have no edges. */
+/* Gives the nodes alone, since pseudo-instructions have no edges. The visitor may change them. */
 void read_editable(struct program *program, editable_filter *is_wanted, editable_visitor *visit,
                    void *context);
-void read_managed(struct program *program, managed_visitor *visit, void *context);
 
 #endif

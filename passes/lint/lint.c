@@ -132,8 +132,14 @@ void lint_program(struct program *program, const struct lint_options *options, s
     visit_functions_with_copies(program, lint_function, &survey);
 }
 
+static void check_editable(struct function *function, struct editable *editable, void *linter)
+{
+    check_function(function, editable->managed, linter);
+}
+
 void lint_managed(struct program *program, const struct lint_options *options, struct lint_counts *counts)
 {
     struct linter linter = {.options = options, .counts = counts, .causes.arena = &program->job->arena};
-    visit_managed(program, check_function, &linter);
+    visit_editable(program, is_managed_function, check_editable, &linter);
+    forget_reading(program);
 }

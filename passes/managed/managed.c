@@ -58,12 +58,12 @@ static struct plan new_plan(struct function *function, struct managed *managed)
                          .sites = ARENA_ARRAY(function->arena, struct site, function->node_count)};
 }
 
-static void plan_function(struct function *function, struct managed *managed, void *context)
+static void plan_function(struct function *function, struct editable *editable, void *context)
 {
     struct lowering *lowering = context;
     const struct diags *diags = &function->program->job->diags;
     const uint32_t earlier_errors = diags->errors;
-    struct plan plan = new_plan(function, managed);
+    struct plan plan = new_plan(function, editable->managed);
     for (unsigned i = 0; i < COUNT_OF(planning_passes); i++) {
         planning_passes[i].run(&plan);
         if (diags->errors != earlier_errors)
@@ -74,9 +74,9 @@ static void plan_function(struct function *function, struct managed *managed, vo
     emit_plan(&plan, &lowering->edits);
 }
 
-static void dump_function(struct function *function, struct managed *managed, void *out)
+static void dump_function(struct function *function, struct editable *editable, void *out)
 {
-    struct plan plan = new_plan(function, managed);
+    struct plan plan = new_plan(function, editable->managed);
     print_plan(&plan, out);
 }
 
@@ -90,15 +90,16 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     if (!assign_wwm_vgprs(program) || !program_layout(program) || !list_insertion(program) ||
         !decode_words(program) || !mark_second_entries(program) || !anchor_distances(program))
         return false;
-    read_managed(program, plan_function, &lowering);
+    read_editable(program, is_managed_function, plan_function, &lowering);
     if (diags->errors != earlier_errors || !edits_apply(&lowering.edits))
         return false;
     for (unsigned i = 0; i < COUNT_OF(editing_passes); i++) {
         if (!editing_passes[i].run(program))
             return false;
         if (dumps_after(&lowering, editing_passes[i].name))
-            read_managed(program, dump_function, dump);
+            read_editable(program, is_managed_function, dump_function, dump);
     }
+    forget_reading(program);
     if (program->inserts_waits)
         restore_addends(program, source_symbol_count);
     check_second_entries(program);

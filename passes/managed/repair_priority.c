@@ -15,9 +15,9 @@ static void add(struct edits *edits, const struct function *function, const stru
     edit_add(edits, function->section, export->item, place, &item);
 }
 
-static void repair_function(struct function *function, struct managed *managed, void *edits)
+static void repair_function(struct function *function, struct editable *editable, void *edits)
 {
-    (void)managed;
+    (void)editable;
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         if (!is_inserted(node) || !(node->traits & TRAIT_EXPORT))
             continue;
@@ -32,6 +32,6 @@ bool repair_priority(struct program *program)
 {
     struct edits edits = {.program = program};
     if (target_has(&program->target, FEATURE_EXPORT_PRIORITY))
-        visit_managed(program, repair_function, &edits);
+        visit_editable(program, is_managed_function, repair_function, &edits);
     return edits_apply(&edits);
 }
