@@ -22,7 +22,7 @@ static uint32_t clause_end(const struct function *function, uint32_t head)
 /* The last instruction of the first sum, as far as that stands in the block. */
 static uint32_t address_end(const struct function *function, struct reader_search *search, uint32_t head)
 {
-    if (!is_get_pc(function->nodes[head].item))
+    if (function->nodes[head].action != DOES_GET_PC || !is_get_pc(function->nodes[head].item))
         return head;
     const struct pc_sequence sequence = find_pc_sequence(search, function->nodes[head].item);
     const struct pc_sum *sum = sequence.sums.at;

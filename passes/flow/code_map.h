@@ -31,7 +31,7 @@ uint32_t node_at(const struct function *function, int64_t offset);
 /* graph.c: sets `blocks` for the nodes that `entry` leads to. */
 void build_graph(struct function *function);
 /* jumps/aim.c: aims the jumps and calls through registers, and treats local calls as the function says. */
-void find_computed_targets(struct function *function);
+void find_computed_targets(struct function *function, bool takes_address);
 /* jumps/tail_calls.c: whether the jumps that have no known target are certainly tail calls. Needs the graph.
  */
 bool jumps_lead_out(const struct function *function);

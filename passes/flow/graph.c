@@ -28,7 +28,7 @@ static struct block new_block(const struct function *function, uint32_t first, u
 static struct block cut_block(const struct function *function, const bool *is_leader, uint32_t first)
 {
     uint32_t end = first + 1;
-    while (!ends_block(&function->nodes[end - 1]) && !function->nodes[end - 1].is_last && !is_leader[end])
+    while (!is_leader[end])
         end++;
     const struct node *last = &function->nodes[end - 1];
     struct block block = new_block(function, first, EDGE_TAKEN + last->target_count);
@@ -68,11 +68,12 @@ struct search {
 static struct search start_search(struct function *function)
 {
     struct search search = {.function = function,
-                            .is_leader = ARENA_ARRAY(function->arena, bool, function->node_count),
+                            .is_leader = ARENA_ARRAY(function->arena, bool, function->node_count + 1),
                             .is_found = ARENA_ARRAY(function->arena, bool, function->node_count)};
     search.is_leader[0] = true;
     for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         node->block = NONE;
+        search.is_leader[node_index(function, node) + 1] |= ends_block(node) || node->is_last;
         if (node->traits & TRAIT_BRANCH && node->target != NONE)
             search.is_leader[node->target] = true;
         for (unsigned i = 0; node->traits & TRAIT_BRANCH && i < node->target_count; i++)

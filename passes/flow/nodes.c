@@ -11,6 +11,8 @@ enum { LOOK_BACK = 256, RECENT_NODES = 512 };
 struct node_reader {
     struct function *function;
     VEC(struct node) nodes;
+    uint64_t traits;               /* of any node */
+    bool takes_address;            /* in an instruction of the source */
     uint32_t recent[RECENT_NODES]; /* by the hash of an instruction: 1 + the last node with it, or 0 */
 };
 
@@ -41,6 +43,21 @@ static void find_operands(struct node_reader *reader, struct node *node)
     node->writes_exec = node_writes(node, REG_EXEC_LO) || node_writes(node, REG_EXEC_HI);
 }
 
+/* Its target is an offset until all nodes are read. */
+static void aim_directly(const struct function *function, struct node *node, int64_t distance)
+{
+    struct value value = {0};
+    int64_t offset = node->offset + node->code->size + distance;
+    if (node->item->kind == ITEM_INSTRUCTION && node->item->expr)
+        value = expr_evaluate(function->program, node->item->expr);
+    if (value.plus && !value.fault && !value.minus) {
+        const bool is_here = value.plus->kind == SYMBOL_LABEL && value.plus->section == function->section;
+        node->callee = value.constant ? NULL : value.plus;
+        offset = is_here ? value.plus->value + value.constant : NONE;
+    }
+    node->target = offset >= 0 && offset < NONE ? (uint32_t)offset : NONE;
+}
+
 static void add_node(struct node_reader *reader, const struct item *item, const struct instruction *code,
                      uint32_t offset)
 {
@@ -59,6 +76,11 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
     node->traits = isa_traits(code);
     node->action = (uint8_t)isa_action(code);
     find_operands(reader, node);
+    reader->traits |= node->traits;
+    reader->takes_address |= makes_address(code) && !item->reason;
+    int64_t distance;
+    if (node->traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(code, &distance))
+        aim_directly(function, node, distance);
 }
 
 /* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
@@ -85,30 +107,27 @@ static uint32_t add_data(struct node_reader *reader, const struct item *item, ui
     return at;
 }
 
+static uint32_t node_among(const struct node *nodes, uint32_t at, uint32_t end, int64_t offset)
+{
+    BISECT(at, end, i, nodes[i].offset < offset);
+    return at < end && nodes[at].offset == offset ? at : NONE;
+}
+
 uint32_t node_at(const struct function *function, int64_t offset)
 {
-    const uint32_t count = function->node_count - function->copy_count;
-    uint32_t at = 0;
-    BISECT(at, count, i, function->nodes[i].offset < offset);
-    return at < count && function->nodes[at].offset == offset ? at : NONE;
+    return node_among(function->nodes, 0, function->node_count - function->copy_count, offset);
 }
 
-static void aim_at_symbol(struct function *function, struct node *node, struct symbol *symbol, int64_t addend)
+/* Most branches lead close by, so the search widens from the branch. */
+static uint32_t node_near(const struct function *function, uint32_t from, int64_t offset)
 {
-    node->callee = addend ? NULL : symbol;
-    if (symbol->kind == SYMBOL_LABEL && symbol->section == function->section)
-        node->target = node_at(function, symbol->value + addend);
-}
-
-static void aim_directly(struct function *function, struct node *node, int64_t distance)
-{
-    struct value value = {0};
-    if (node->item->kind == ITEM_INSTRUCTION && node->item->expr)
-        value = expr_evaluate(function->program, node->item->expr);
-    if (value.plus && !value.fault && !value.minus)
-        aim_at_symbol(function, node, value.plus, value.constant);
-    else
-        node->target = node_at(function, node->offset + node->code->size + distance);
+    const struct node *nodes = function->nodes;
+    uint32_t low = from, end = from + 1;
+    for (uint32_t step = 1; low && nodes[low].offset > offset; step *= 2)
+        low -= step < low ? step : low;
+    for (uint32_t step = 1; end < function->node_count && nodes[end - 1].offset < offset; step *= 2)
+        end += step < function->node_count - end ? step : function->node_count - end;
+    return node_among(nodes, low, end, offset);
 }
 
 void read_nodes(struct function *function, const struct extent *extent)
@@ -138,11 +157,11 @@ void read_nodes(struct function *function, const struct extent *extent)
         function->second_entry = second == NONE ? 0 : second;
     }
     VEC_EACH (node, &reader.nodes) {
-        int64_t distance;
-        if (node->traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(node->code, &distance))
-            aim_directly(function, node, distance);
+        if (node->target != NONE)
+            node->target = node_near(function, node_index(function, node), node->target);
     }
-    find_computed_targets(function);
+    if (reader.traits & (TRAIT_INDIRECT | TRAIT_CALL))
+        find_computed_targets(function, reader.takes_address);
 }
 
 const struct operand *node_operand(const struct node *node, enum word field)

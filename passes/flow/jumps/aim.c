@@ -189,14 +189,13 @@ static bool only_returns(const struct function *function)
     return true;
 }
 
-static bool may_jump_inside(const struct function *function)
+static bool may_jump_inside(const struct function *function, bool takes_address)
 {
-    bool jumps = false, takes_address = false;
+    bool jumps = false;
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         if (node->traits & TRAIT_CALL && node->target != NONE && function->local_calls != CALLS_RETURN)
             return true;
         jumps |= (node->traits & TRAIT_INDIRECT) != 0;
-        takes_address |= node->code && makes_address(node->code) && !node->item->reason;
     }
     return jumps && takes_address && !only_returns(function);
 }
@@ -258,9 +257,9 @@ static void aim_merged(struct aimer *aimer)
     }
 }
 
-void find_computed_targets(struct function *function)
+void find_computed_targets(struct function *function, bool takes_address)
 {
-    if (!may_jump_inside(function)) {
+    if (!may_jump_inside(function, takes_address)) {
         if (function->program->reasons.count)
             aim_long_branches(function);
         return;
