@@ -18,13 +18,11 @@ void buffer_grow(struct buffer *buffer, size_t extra)
 /* Listings are mostly numbers, and printf would take half of their time. */
 static inline void add_digits(struct buffer *buffer, uint64_t value, unsigned base)
 {
-    char digits[20];
-    char *first = digits + sizeof digits;
-    do {
-        *--first = "0123456789abcdef"[value % base];
-        value /= base;
-    } while (value);
-    buffer_add(buffer, first, (size_t)(digits + sizeof digits - first));
+    size_t count = 1;
+    for (uint64_t rest = value; rest >= base; rest /= base)
+        count++;
+    for (char *digits = buffer_extend(buffer, count); count--; value /= base)
+        digits[count] = "0123456789abcdef"[value % base];
 }
 
 void buffer_add_decimal(struct buffer *buffer, int64_t value)

@@ -128,7 +128,11 @@ void isa_print(const struct target *target, const struct instruction *instructio
     decode_arguments(target, instruction, &decoder);
     for (unsigned i = 0; i < decoder.count; i++) {
         const struct argument *argument = &decoder.arguments[i];
-        buffer_add_string(out, argument->after_comma ? ", " : argument->after_bar ? " | " : " ");
+        if (argument->after_comma)
+            buffer_add_char(out, ',');
+        else if (argument->after_bar)
+            buffer_add_string(out, " |");
+        buffer_add_char(out, ' ');
         print_argument(&(struct printer){out, pending_text}, argument);
     }
 }

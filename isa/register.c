@@ -95,7 +95,8 @@ void register_print(struct reg reg, struct buffer *out)
         return;
     }
     int index = reg.first - files[file].first;
-    buffer_add_string(out, files[file].prefix);
+    for (const char *letter = files[file].prefix; *letter; letter++)
+        buffer_add_char(out, *letter);
     if (reg.count > 1) {
         buffer_add_char(out, '[');
         buffer_add_decimal(out, index);

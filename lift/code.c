@@ -4,7 +4,7 @@
 #include "lift/lifter.h"
 #include "program/layout.h"
 
-enum { KERNEL_ALIGNMENT = 256, SHORTEST_FILL_WORDS = 4, WAVE32 = 32, WAVE64 = 64 };
+enum { KERNEL_ALIGNMENT = 256, SHORTEST_FILL_WORDS = 4, WAVE32 = 32, WAVE64 = 64, MAX_RESERVED = 1 << 20 };
 
 /* The bytes from one function's start to the next one's. */
 struct code_range {
@@ -28,127 +28,53 @@ bool lift_starts_function(const struct lifter *lifter, const struct draft *draft
            starts_function(lifter, draft->symbols.at[at]);
 }
 
-/* Most instructions come many times, and to decode one is to encode it too. */
-static enum decoding decode_or_recall(struct lifter *lifter, const struct target *target,
-                                      const uint8_t *bytes, uint32_t size, struct instruction *out)
+static void decode_range(struct lifter *lifter, const struct code_range *function,
+                         const struct target *target, uint32_t at, uint32_t end, struct decoding_tally *tally)
 {
-    struct instruction *slots[2] = {lifter->decoded, lifter->decoded};
-    uint64_t words = 0;
-    for (uint32_t length = DWORD_SIZE; length <= size && length <= sizeof words; length += DWORD_SIZE) {
-        memcpy(&words, bytes, length);
-        struct instruction *slot = &lifter->decoded[hash_number(words) & lifter->decoded_mask];
-        if (slot->size && slot->size <= size && slot->wave_size == target->wave_size &&
-            memcmp(slot->words, bytes, slot->size) == 0) {
-            *out = *slot;
-            return DECODED_EXACTLY;
-        }
-        slots[length > DWORD_SIZE] = slot;
-    }
-    const enum decoding decoding = isa_decode(lifter->decoder, target, bytes, size, out);
-    if (decoding == DECODED_EXACTLY)
-        *slots[out->size > DWORD_SIZE] = *out;
-    return decoding;
-}
-
-/* Returns how many words could not be read exactly. */
-static uint32_t decode_range(struct lifter *lifter, const struct code_range *function,
-                             const struct target *target, uint32_t at, uint32_t end)
-{
-    struct draft *draft = function->draft;
-    uint32_t failures = 0;
-    for (at += -at % DWORD_SIZE; at + DWORD_SIZE <= end;) {
-        struct item *item = VEC_PUSH(lifter->arena, &draft->code);
-        *item =
-            (struct item){.kind = ITEM_INSTRUCTION,
-                          .offset = at,
-                          .where = function->where ? function->where + at - function->start : NO_LOCATION};
-        enum decoding decoding =
-            decode_or_recall(lifter, target, draft->section->bytes + at, end - at, &item->instruction);
-        failures += decoding != DECODED_EXACTLY;
-        if (decoding == DECODED_NOTHING || draft->claimed[at] ||
-            draft->claimed[at + item->instruction.size - 1]) {
-            draft->code.count--;
-            at += DWORD_SIZE;
-        } else {
-            item->as_data = decoding == DECODED_LOOSELY;
-            at += item->instruction.size;
-        }
-    }
-    return failures;
+    lift_decode(lifter, target, (struct byte_range){function->draft, at, end},
+                function->where ? function->where + at - function->start : NO_LOCATION, tally);
 }
 
 /* Decoding starts afresh at each symbol, and skips those that are data. */
-static uint32_t decode(struct lifter *lifter, const struct code_range *function, unsigned wave_size)
+static struct decoding_tally decode(struct lifter *lifter, const struct code_range *function,
+                                    unsigned wave_size)
 {
     struct draft *draft = function->draft;
     struct target target = lifter->program->target;
     target.wave_size = (uint8_t)wave_size;
     draft->code.count = function->first_instruction;
-    uint32_t at = function->start, failures = 0;
+    struct decoding_tally tally = {0};
+    uint32_t at = function->start;
     for (uint32_t i = function->first_symbol; i < draft->symbols.count; i++) {
         const struct symbol *symbol = draft->symbols.at[i];
         uint32_t offset = (uint32_t)symbol->value;
         if (offset >= function->end)
             break;
-        failures += decode_range(lifter, function, &target, at, offset);
+        decode_range(lifter, function, &target, at, offset, &tally);
         uint32_t data_end = offset;
         if (symbol->type == STT_OBJECT && !lifter->kernel_waves[symbol->index])
             data_end =
                 symbol->size < function->end - offset ? offset + (uint32_t)symbol->size : function->end;
         at = data_end > at ? data_end : at;
     }
-    return failures + decode_range(lifter, function, &target, at, function->end);
-}
-
-/* Positive if a scalar instruction treats masks as 64 bits, negative if as 32. Since vcc also holds plain
- * data, it counts for less than exec. */
-static int mask_evidence(const struct target *target, const struct instruction *instruction)
-{
-    enum { VCC_WEIGHT = 1, EXEC_WEIGHT = 16 };
-    struct operand operands[MAX_OPERANDS];
-    unsigned count = isa_operands(target, instruction, operands);
-    if (count && isa_traits(instruction) & TRAIT_SAVES_EXEC)
-        return operands[0].reg.count == 2 ? EXEC_WEIGHT : -EXEC_WEIGHT;
-    int evidence = 0;
-    for (const struct operand *operand = operands; operand < operands + count; operand++) {
-        if (operand->kind != OPERAND_REGISTER || operand->field == WORD_NONE)
-            continue;
-        if (operand->reg.first == REG_EXEC_HI)
-            evidence += 2 * EXEC_WEIGHT; /* outweighs the same operation on the low half */
-        else if (operand->reg.first == REG_EXEC_LO)
-            evidence += operand->reg.count == 2 ? EXEC_WEIGHT : -EXEC_WEIGHT;
-        else if (operand->reg.first == REG_VCC_LO)
-            evidence += operand->reg.count == 2 ? VCC_WEIGHT : -VCC_WEIGHT;
-    }
-    return evidence;
-}
-
-static bool may_name_a_mask(const struct instruction *instruction)
-{
-    const struct encoding *encoding = form_encoding(instruction->form);
-    return encoding->traits & TRAIT_SALU &&
-           (encoding_slot(encoding, WORD_SDST) || encoding_slot(encoding, WORD_SSRC0));
+    decode_range(lifter, function, &target, at, function->end, &tally);
+    return tally;
 }
 
 static void decode_by_evidence(struct lifter *lifter, const struct code_range *function)
 {
-    const struct draft *draft = function->draft;
     unsigned usual = lifter->usual_wave_size ? lifter->usual_wave_size : WAVE32;
     unsigned other = usual == WAVE32 ? WAVE64 : WAVE32;
-    uint32_t failures = decode(lifter, function, usual);
-    int64_t evidence = 0;
-    for (uint32_t i = function->first_instruction; i < draft->code.count; i++) {
-        const struct instruction *instruction = &draft->code.at[i].instruction;
-        if (may_name_a_mask(instruction))
-            evidence += mask_evidence(&lifter->program->target, instruction);
-    }
+    const struct decoding_tally tally = decode(lifter, function, usual);
+    const uint32_t failures = tally.failures;
+    const int64_t evidence = tally.mask_evidence;
     lifter->wave64_majority += (evidence > 0) - (evidence < 0);
     if (!evidence && !failures)
         *VEC_PUSH(lifter->arena, &lifter->undecided) =
             (struct byte_range){function->draft, function->start, function->end};
     if (evidence && (evidence > 0 ? WAVE64 : WAVE32) == other)
         decode(lifter, function, other);
-    else if (!evidence && failures && decode(lifter, function, other) >= failures)
+    else if (!evidence && failures && decode(lifter, function, other).failures >= failures)
         decode(lifter, function, usual);
 }
 
@@ -301,6 +227,10 @@ void lift_code(struct lifter *lifter, struct draft *draft)
 {
     if (!(draft->section->flags & SHF_EXECINSTR) || !draft->section->bytes)
         return;
+    /* Room that is not used costs nothing, while an array that grows loses its huge pages. */
+    VEC_RESERVE(lifter->arena, &draft->code,
+                draft->section->size / DWORD_SIZE < MAX_RESERVED ? draft->section->size / DWORD_SIZE
+                                                                 : MAX_RESERVED);
     struct code_range function = {.draft = draft};
     for (uint32_t i = 0, first_here = 0; i < draft->symbols.count; i++) {
         struct symbol *symbol = draft->symbols.at[i];

@@ -167,6 +167,24 @@ static void insert_others(struct merger *merger)
     }
 }
 
+/* Passes the instructions that stay where they are, with nothing between or in them. Nearly all do. */
+static struct item *take_plain_run(struct merger *merger, struct item *item, const struct item *end)
+{
+    struct program *program = merger->lifter->program;
+    const struct item *first = item;
+    const uint32_t limit = merger->next < merger->end ? merger->next->item.offset : UINT32_MAX;
+    uint32_t done = merger->done;
+    if (item != merger->section->items.at + merger->instructions ||
+        end - item > MAX_PROGRAM_ITEMS - program->item_count)
+        return item;
+    for (; item < end && item->offset == done && done + item->instruction.size <= limit; item++)
+        done += item->instruction.size;
+    merger->done = done;
+    merger->instructions += (uint32_t)(item - first);
+    program->item_count += (uint32_t)(item - first);
+    return item;
+}
+
 /* The section takes over the draft's array: a second one would double the memory, and cost `dis` a tenth. */
 void lift_items(struct lifter *lifter, struct draft *draft)
 {
@@ -185,6 +203,7 @@ void lift_items(struct lifter *lifter, struct draft *draft)
             continue;
         take_marks_up_to(&merger, instruction->offset);
         take(&merger, instruction);
+        instruction = take_plain_run(&merger, instruction + 1, draft->code.at + draft->code.count) - 1;
     }
     take_marks_up_to(&merger, section->size);
     append_data(&merger, section->size);

@@ -1,7 +1,6 @@
 /* The steps of lifting, in order. */
 #include <stdlib.h>
 
-#include "base/number_map.h"
 #include "lift/lifter.h"
 
 static int compare_addresses(const void *left, const void *right)
@@ -81,9 +80,7 @@ bool program_lift(struct program *program, const struct lift_options *options)
     struct lifter lifter = {.program = program, .options = options, .arena = &program->job->arena};
     lifter.scratch = arena_child(lifter.arena);
     lifter.table_at.arena = lifter.scratch;
-    lifter.decoder = decode_index_new(lifter.arena, program->target.processor);
-    lifter.decoded_mask = memo_size(code_words(program)) - 1;
-    lifter.decoded = ARENA_ARRAY(lifter.scratch, struct instruction, lifter.decoded_mask + 1);
+    lift_start_decoding(&lifter, code_words(program));
     lifter.kernel_waves = ARENA_ARRAY(lifter.arena, uint8_t, program->symbols.count);
     lifter.file_symbol_count = program->symbols.count;
     start_drafts(&lifter);

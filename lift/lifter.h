@@ -83,8 +83,7 @@ struct lifter {
     struct draft *drafts;       /* by section index */
     VEC(struct draft *) loaded; /* of a linked file, by address */
     struct decode_index *decoder;
-    struct instruction *decoded; /* recent ones, by a hash of their first words */
-    uint32_t decoded_mask;
+    struct decoding_memo *memo;
     uint8_t *kernel_waves;   /* by the index of a symbol of the file: its wave size, if it is a kernel */
     uint8_t usual_wave_size; /* that of a kernel, or 0 */
     VEC(struct byte_range) undecided; /* functions that give no sign of their wave size */
@@ -175,6 +174,16 @@ void lift_pin_size(struct lifter *lifter, struct symbol *start, uint32_t size, c
 void lift_lose_track(struct lifter *lifter, const struct draft *draft, const struct item *user);
 void lift_second_entries(struct lifter *lifter);
 void lift_pin_section(struct lifter *lifter, struct draft *draft);
+
+/* decoding.c */
+struct decoding_tally {
+    uint32_t failures;     /* words that could not be read exactly */
+    int64_t mask_evidence; /* positive for wave64, negative for wave32 */
+};
+void lift_start_decoding(struct lifter *lifter, uint64_t words);
+/* Adds to the draft's code. `first` is the location of the range's start. */
+void lift_decode(struct lifter *lifter, const struct target *target, struct byte_range range, location first,
+                 struct decoding_tally *tally);
 
 /* origins.c */
 void lift_add_jump(struct lifter *lifter, struct draft *draft, uint32_t from, uint32_t to);

@@ -1,5 +1,6 @@
 core_sources += lift/addresses.c
 core_sources += lift/code.c
+core_sources += lift/decoding.c
 core_sources += lift/dwarf/frames.c
 core_sources += lift/dwarf/lines.c
 core_sources += lift/dwarf/reader.c lift/dwarf/reader.h

@@ -154,6 +154,13 @@ static bool take_writer(struct search *search, const struct item *item, const st
     return keeps;
 }
 
+static bool take_namer(struct search *search, const struct item *item, struct query query)
+{
+    struct operand_list operands;
+    item_operands(search->lifter->program, item, &operands);
+    return !operand_writing(&operands, query.reg) || take_writer(search, item, &operands, query);
+}
+
 /* The footprint spares `dis` the operands of nearly every instruction between a function's entry and return.
  */
 static bool may_name(const struct item *item, unsigned reg)
@@ -171,18 +178,14 @@ static bool is_whole_vector(struct query query)
 }
 
 /* Returns whether the value is older than this instruction. */
-static bool passes(struct search *search, const struct item *item, struct query query)
+static inline bool passes(struct search *search, const struct item *item, struct query query)
 {
     /* A callee may return its result there. */
     if (is_whole_vector(query) && isa_traits(&item->instruction) & TRAIT_CALL) {
         search->leaves_function = true;
         return false;
     }
-    if (!may_name(item, query.reg))
-        return true;
-    struct operand_list operands;
-    item_operands(search->lifter->program, item, &operands);
-    return !operand_writing(&operands, query.reg) || take_writer(search, item, &operands, query);
+    return !may_name(item, query.reg) || take_namer(search, item, query);
 }
 
 static void take_jump(struct search *search, const struct jump *jump, struct query query)

@@ -17,13 +17,14 @@ enum role {
     ROLE_IDLE, /* a label of our own that nothing refers to */
 };
 
-/* Where the line for an instruction stands in the output. */
+/* Where the line for an instruction of up to three words stands in the output. */
 struct printed_line {
-    struct instruction instruction; /* a copy, since the item has long left the processor's cache */
-    size_t start;
-    uint32_t size;
-    uint16_t reason;
-    bool as_data;
+    struct line_key {
+        uint32_t words[3];
+        uint16_t form;
+        uint8_t size, wave_size;
+    } key;
+    uint32_t start, size;
 };
 
 struct printer {
@@ -35,7 +36,7 @@ struct printer {
     unsigned wave_size; /* that a reader of the text so far assumes */
 };
 
-enum { ADDRESS_COLUMN = 64 };
+enum { ADDRESS_COLUMN = 64, USUAL_LINE_SIZE = 56 };
 
 static const char *const binding_directives[] = {
     [STB_LOCAL] = "\t.local ", [STB_GLOBAL] = "\t.globl ", [STB_WEAK] = "\t.weak "};
@@ -94,7 +95,9 @@ static void print_type_and_size(const struct symbol *symbol, struct buffer *out)
     const struct spelling *type = spelling_of_value(symbol_type_names, symbol->type);
     if (type && symbol->type != STT_NOTYPE) {
         start_line("\t.type ", symbol, out);
-        buffer_printf(out, ",@%s\n", type->text);
+        buffer_add_string(out, ",@");
+        buffer_add_string(out, type->text);
+        buffer_add_char(out, '\n');
     }
     if (symbol->size_expr || symbol->size) {
         start_line("\t.size ", symbol, out);
@@ -230,31 +233,51 @@ static void append_address(const struct section *section, const struct item *ite
     buffer_add_char(out, '\n');
 }
 
-static bool prints_as(const struct printed_line *a, const struct item *b)
+static bool has_key(const struct item *item)
 {
-    const struct instruction *one = &a->instruction, *other = &b->instruction;
-    return one->form == other->form && one->partner == other->partner && one->size == other->size &&
-           one->wave_size == other->wave_size && one->address_dwords == other->address_dwords &&
-           memcmp(one->words, other->words, one->size) == 0 && a->as_data == b->as_data &&
-           a->reason == b->reason;
+    return item->kind == ITEM_INSTRUCTION && !item->expr && !item->as_data && !item->reason &&
+           !item->instruction.address_dwords &&
+           item->instruction.size <= sizeof(((struct line_key *)0)->words);
 }
 
-/* Most instructions come many times, and a copy of the line costs far less than the line. */
-static void print_or_repeat(struct printer *printer, const struct item *item)
+static struct printed_line *line_for(const struct printer *printer, const struct item *item)
 {
-    struct buffer *out = printer->listing.out;
     const uint32_t *words = item->instruction.words;
-    struct printed_line *line =
-        &printer->printed[hash_number((uint64_t)words[1] << 32 | words[0]) & printer->printed_mask];
-    const size_t start = out->size;
-    if (prints_as(line, item)) {
-        buffer_extend(out, line->size);
-        memcpy(out->data + start, out->data + line->start, line->size);
-    } else {
-        listing_item(&printer->listing, item);
+    return &printer->printed[hash_number((uint64_t)words[1] << 32 | words[0]) & printer->printed_mask];
+}
+
+/* Most instructions come many times, and a copy of the line costs far less than the line. Returns the end of
+ * the run of those that have keys, which may be empty. */
+static const struct item *print_or_repeat(struct printer *printer, const struct item *item,
+                                          const struct item *end)
+{
+    enum { AHEAD = 8 };
+    struct buffer *out = printer->listing.out;
+    for (; item < end && has_key(item) && item->instruction.wave_size == printer->wave_size &&
+           out->size < INT32_MAX;
+         item++) {
+        if (end - item > AHEAD)
+            __builtin_prefetch(line_for(printer, item + AHEAD));
+        const struct instruction *code = &item->instruction;
+        const struct line_key key = {
+            {code->words[0], code->words[1], code->words[2]}, code->form, code->size, code->wave_size};
+        struct printed_line *line = line_for(printer, item);
+        const uint32_t start = (uint32_t)out->size;
+        /* Two lines that share a place would else drive each other out. */
+        if (line->size && memcmp(&line->key, &key, sizeof key) != 0 &&
+            (!line[1].size || memcmp(&line[1].key, &key, sizeof key) == 0))
+            line++;
+        if (memcmp(&line->key, &key, sizeof key) != 0) {
+            listing_item(&printer->listing, item);
+            line->key = key;
+            line->size = (uint32_t)out->size - start;
+        } else {
+            char *copy = buffer_extend(out, line->size);
+            memcpy(copy, out->data + line->start, line->size);
+        }
+        line->start = start;
     }
-    *line = (struct printed_line){item->instruction, start, (uint32_t)(out->size - start), item->reason,
-                                  item->as_data};
+    return item;
 }
 
 static void print_item(struct printer *printer, const struct section *section, const struct item *item)
@@ -269,9 +292,7 @@ static void print_item(struct printer *printer, const struct section *section, c
         print_type_and_size(item->label, out);
     }
     const size_t start = out->size;
-    if (item->kind == ITEM_INSTRUCTION && !item->expr && !printer->options->addresses)
-        print_or_repeat(printer, item);
-    else if (!item->generated)
+    if (!item->generated)
         listing_item(&printer->listing, item);
     if (printer->options->addresses && item->kind == ITEM_INSTRUCTION && section->bytes)
         append_address(section, item, start, out);
@@ -288,19 +309,16 @@ static bool is_left_out_of_outline(const struct section *section, const struct i
             expr->symbol->value % 4 == 0 && (uint64_t)expr->symbol->value < section->size);
 }
 
-/* Returns the index after the run that starts at `first`, which may be empty. */
-static uint32_t print_run_as_zeros(const struct section *section, uint32_t first, uint32_t end,
-                                   struct buffer *out)
+/* One word stands for the run, which may be empty. Returns its end. */
+static const struct item *print_run_as_zeros(const struct section *section, const struct item *first,
+                                             const struct item *end, struct buffer *out)
 {
-    uint32_t size = 0;
-    for (; first < end && is_left_out_of_outline(section, &section->items.at[first]); first++)
-        size += section->items.at[first].instruction.size;
-    if (size) {
-        buffer_add_string(out, "\t.zero ");
-        buffer_add_decimal(out, size);
-        buffer_add_char(out, '\n');
-    }
-    return first;
+    const struct item *item = first;
+    while (item < end && is_left_out_of_outline(section, item))
+        item++;
+    if (item > first)
+        buffer_add_string(out, "\t.zero 4\n");
+    return item;
 }
 
 static void print_items(struct printer *printer, const struct section *section, uint32_t first, uint32_t end)
@@ -311,13 +329,16 @@ static void print_items(struct printer *printer, const struct section *section, 
         buffer_printf(printer->listing.out, "\t.ifdef .gfxas\n\t.section_address %#" PRIx64 "\n\t.endif\n",
                       section->stated_address);
     print_section_alignment(section, first, end, printer->listing.out);
-    for (uint32_t i = first; i < end; i++) {
-        if (printer->options->is_outline &&
-            (i = print_run_as_zeros(section, i, end, printer->listing.out)) == end)
+    for (const struct item *item = items + first; item < items + end; item++) {
+        if (printer->options->is_outline)
+            item = print_run_as_zeros(section, item, items + end, printer->listing.out);
+        else if (!printer->options->addresses)
+            item = print_or_repeat(printer, item, items + end);
+        if (item == items + end)
             break;
-        if (i == first || items[i - 1].kind != ITEM_LABEL)
-            state_wave_size(printer, wave_size_at(&items[i], &items[end]));
-        print_item(printer, section, &items[i]);
+        if (item == items + first || item[-1].kind != ITEM_LABEL)
+            state_wave_size(printer, wave_size_at(item, items + end));
+        print_item(printer, section, item);
     }
 }
 
@@ -400,9 +421,15 @@ static void print_program(struct printer *printer)
     buffer_add_char(out, '\n');
     VEC_EACH (kernel, &program->kernels)
         declare_after_descriptor(*kernel, out);
-    VEC_EACH (symbol, &program->symbols)
-        print_other_symbol(*symbol, printer->roles[(*symbol)->index], out);
-    print_assertions(program, out);
+    VEC_EACH (symbol, &program->symbols) {
+        /* Compilers leave ten such constants for each function. If one is needed, its absence draws an error.
+         */
+        if (!(printer->options->is_outline && (*symbol)->kind == SYMBOL_CONSTANT &&
+              (*symbol)->binding == STB_LOCAL))
+            print_other_symbol(*symbol, printer->roles[(*symbol)->index], out);
+    }
+    if (!printer->options->is_outline)
+        print_assertions(program, out);
     listing_metadata(program, out);
 }
 
@@ -449,7 +476,7 @@ void listing_source(struct program *program, const struct listing_options *optio
     const uint32_t slots = memo_size(options->is_outline || options->function ? 0 : program->item_count);
     struct printer printer = {.listing = {.program = program, .out = out, .operand.arena = arena},
                               .options = options,
-                              .printed = ARENA_ARRAY(arena, struct printed_line, slots),
+                              .printed = ARENA_ARRAY(arena, struct printed_line, slots + 1),
                               .printed_mask = slots - 1,
                               .roles = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                               .wave_size = defaults.wave_size};
@@ -457,6 +484,8 @@ void listing_source(struct program *program, const struct listing_options *optio
         if (program->editable.count && !(*symbol)->name && !(*symbol)->used)
             printer.roles[(*symbol)->index] = ROLE_IDLE;
     }
+    if (slots > 1) /* a buffer that grows loses its huge pages */
+        buffer_grow(out, (size_t)program->item_count * USUAL_LINE_SIZE);
     name_nameless_symbols(program);
     print_target(&program->target, out);
     if (options->function)

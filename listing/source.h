@@ -7,8 +7,7 @@
 struct listing_options {
     bool addresses;                /* and encodings, as comments */
     const struct symbol *function; /* a label; if set, only its code and its descriptor are printed */
-    bool is_outline; /* zeros stand for each run of decoded instructions that can draw no message by
-                        themselves */
+    bool is_outline; /* only what may draw a message by itself, and the labels; distances are not kept */
 };
 
 /* Gives numeric labels and their like names, so that they can be printed. */

@@ -43,7 +43,7 @@ static bool is_letter(char character)
 static bool reads_as_register(struct name *name)
 {
     static const char *const files[] = {"v", "s", "a", "acc", "ttmp"};
-    if (name->text[0] == '.')
+    if (name->text[0] == '.' || name->text[0] == '_')
         return false;
     for (unsigned i = 0; i < COUNT_OF(files); i++) {
         size_t length = strlen(files[i]);

@@ -30,8 +30,10 @@ static bool decode_source(struct decoder *decoder, const struct slot *slot)
              dwords = slot_dwords(slot, decoder->instruction->wave_size);
     if (slot->scalar_bit ? !get_side_bit(decoder->words, slot->scalar_bit) : code >= REG_V0)
         return decode_vector(decoder, slot, dwords);
+    if (code > REG_EXEC_HI && add_constant(decoder, slot, code))
+        return true;
     if (!add_scalar_register(decoder, code, dwords))
-        return add_constant(decoder, slot, code);
+        return false;
     decoder->arguments[decoder->count - 1].modifiers = read_modifiers(decoder, slot);
     return true;
 }
