@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE /* NOLINT: for madvise */
+#define _GNU_SOURCE /* NOLINT: for mremap */
 #include "base/arena.h"
 
 #include <ctype.h>
@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20, HUGE_PAGE = 2 << 20 };
+#include "base/round.h"
+
+enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20 };
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -26,7 +27,8 @@ enum { FIRST_CHUNK = 16 << 10, LARGEST_CHUNK = 4 << 20, HUGE_PAGE = 2 << 20 };
 
 struct arena_block {
     struct arena_block *previous, *next;
-    bool holds_arena;
+    size_t size; /* with this header */
+    bool is_mapped, holds_arena;
     _Alignas(8) char data[];
 };
 
@@ -62,25 +64,43 @@ bool arena_try(struct arena *arena, void (*body)(void *context), void *context)
     return true;
 }
 
-/* Page faults would take a fifth of a large job's time. The advice covers whole pages, since realloc can move
- * a block without copying only if all of it is alike. */
-static void ask_for_huge_pages(void *block, size_t size)
+/* Large blocks are whole huge pages, since faults on small ones would take a fifth of a large job's time. */
+static struct arena_block *map_block(struct arena_block *old, size_t size)
 {
-    const size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)block - before, before + size, MADV_HUGEPAGE);
+    if (old && old->is_mapped)
+        return size == old->size ? old : mremap(old, old->size, size, MREMAP_MAYMOVE);
+    struct arena_block *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED)
+        return block;
+    madvise(block, size, MADV_HUGEPAGE);
+    if (old)
+        memcpy(block, old, old->size);
+    free(old);
+    return block;
+}
+
+static void free_block(struct arena_block *block)
+{
+    if (block->is_mapped)
+        munmap(block, block->size);
+    else
+        free(block);
 }
 
 void *arena_resize(struct arena *arena, void *block, size_t size)
 {
     if (size > SIZE_MAX / 2)
         arena_exhausted(arena);
-    struct arena_block *moved = realloc(block ? header_of(block) : NULL, sizeof *moved + size);
-    if (!moved)
+    struct arena_block *old = block ? header_of(block) : NULL;
+    const bool is_mapped = !SEPARATE_BLOCKS && (size > HUGE_PAGE / 2 || (old && old->is_mapped));
+    size = round_up(sizeof *old + size, is_mapped ? HUGE_PAGE : 1);
+    struct arena_block *moved = is_mapped ? map_block(old, size) : realloc(old, size);
+    if (!moved || moved == MAP_FAILED)
         arena_exhausted(arena);
-    if (size >= HUGE_PAGE)
-        ask_for_huge_pages(moved, sizeof *moved + size);
     if (!block)
         *moved = (struct arena_block){.next = arena->blocks};
+    moved->size = size;
+    moved->is_mapped = is_mapped;
     relink(arena, moved, moved->next);
     relink(arena, moved->previous, moved);
     return moved->data;
@@ -92,13 +112,14 @@ void arena_release(struct arena *arena, void *block)
         return;
     struct arena_block *header = header_of(block);
     relink(arena, header->previous, header->next);
-    free(header);
+    free_block(header);
 }
 
 void *arena_alloc_slow(struct arena *arena, size_t size)
 {
-    if (arena->chunk_size < LARGEST_CHUNK)
-        arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK;
+    arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK;
+    if (arena->chunk_size >= HUGE_PAGE / 4)
+        arena->chunk_size = HUGE_PAGE - sizeof(struct arena_block);
     if (SEPARATE_BLOCKS || size > arena->chunk_size / 4)
         return arena_resize(arena, NULL, size);
     char *chunk = arena_resize(arena, NULL, arena->chunk_size);
@@ -164,7 +185,7 @@ void arena_reset(struct arena *arena)
         next = block->next;
         if (block->holds_arena)
             arena_reset((struct arena *)block->data);
-        free(block);
+        free_block(block);
     }
     *arena = (struct arena){.on_exhaustion = arena->on_exhaustion};
 }

@@ -3,6 +3,7 @@ core_sources += base/bisect.h
 core_sources += base/buffer.c base/buffer.h
 core_sources += base/comments.c base/comments.h
 core_sources += base/diag.c base/diag.h
+core_sources += base/file_contents.h
 core_sources += base/job.h
 core_sources += base/json_text.c base/json_text.h
 core_sources += base/line_markers.c base/line_markers.h

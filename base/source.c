@@ -13,7 +13,7 @@ struct marked_lines {
     location include; /* the marker that entered this file */
 };
 
-/* It grows only as far as places are asked for, since the scanner keeps a zero in the text ahead of them. */
+/* It grows only as far as places are asked for. */
 struct line_index {
     uint32_t size; /* of the text that it covers */
     VEC(uint32_t) starts;

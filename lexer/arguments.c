@@ -258,7 +258,6 @@ void lexer_continue_call(struct lexer *lexer, int64_t value, location next)
 {
     size_t start = lexer->call->texts.size;
     buffer_add_decimal(&lexer->call->texts, value);
-    scanner_cursor(lexer);
     read_from(lexer, text_at(lexer, next));
     if (end_argument(lexer, start))
         read_arguments(lexer);

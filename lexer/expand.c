@@ -136,7 +136,8 @@ static bool fill(struct lexer *lexer, struct input *input, const struct text *ar
     if (!input_charge(lexer, 1, size + input->template->count + EXPANSION_OVERHEAD, input->parent))
         return false;
 
-    char *out = input->text = input_allocate(lexer, size);
+    char *out = input_allocate(lexer, size);
+    input->text = out;
     for (const struct segment *segment = first; segment < end; segment++)
         out = append(append(out, segment->text), slot_text(input, arguments, segment->slot, digits));
     input->macro->uses++;

@@ -137,7 +137,7 @@ static size_t drop_marks(char *text, uint32_t size)
 
 /* Whether it holds nothing to drop or refuse, as nearly all files do. Block by block, to stay in the cache.
  */
-static bool is_clean(const char *data, size_t size)
+static bool is_clean(const char *data, size_t size, struct text_release *release)
 {
     static const char suspects[] = {0, '\r', '\f', CONTROL_Z, '\xef'};
     for (size_t at = 0; at < size; at += BLOCK_SIZE) {
@@ -145,6 +145,8 @@ static bool is_clean(const char *data, size_t size)
             if (memchr(data + at, suspects[i], size - at < BLOCK_SIZE ? size - at : BLOCK_SIZE))
                 return false;
         }
+        if (release)
+            release->before(release, at);
     }
     return size && data[size - 1] == '\n';
 }
@@ -154,12 +156,14 @@ bool lexer_charge_file(struct lexer *lexer, size_t size)
     return input_charge(lexer, 1, size + INCLUDE_OVERHEAD, lexer->where);
 }
 
-void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size, size_t spare)
+void lexer_push_file(struct lexer *lexer, const struct file_contents *file)
 {
+    const char *path = file->path, *data = file->data;
+    const size_t size = file->size;
     bool included = lexer->inputs.count > 0;
     if (included && !(input_has_room(lexer) && lexer_charge_file(lexer, size)))
         return;
-    const bool clean = is_clean(data, size);
+    const bool clean = is_clean(data, size, file->release);
     const char *zero = size && !clean ? memchr(data, 0, size) : NULL;
     size_t length = zero ? (size_t)(zero - data) : size;
     bool cut_short = zero && !is_padding(zero, data + size);
@@ -169,9 +173,11 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
             : why_not_source(data, size, zero);
     length = problem ? 0 : length;
 
-    char *text = length && spare > sizeof END_OF_TEXT ? (char *)data : input_allocate(lexer, length + 1);
+    char *text =
+        length && file->spare > sizeof END_OF_TEXT ? (char *)data : input_allocate(lexer, length + 1);
     const bool in_place = clean && text == data;
-    lexer->scans_in_place |= in_place && !included;
+    if (in_place && !included)
+        lexer->release = file->release;
     if (length && !in_place)
         length = drop_marks(text, (uint32_t)copy_lines(text, data, length));
     memcpy(text + length, END_OF_TEXT, sizeof END_OF_TEXT);
@@ -187,10 +193,11 @@ void lexer_push_file(struct lexer *lexer, const char *path, const char *data, si
     }
 }
 
-size_t lexer_passed_in_place(struct lexer *lexer)
+void lexer_release_passed(struct lexer *lexer)
 {
-    if (!lexer->scans_in_place || !lexer->inputs.count)
-        return 0;
+    if (!lexer->release || !lexer->inputs.count)
+        return;
     const struct input *first = lexer->inputs.at;
-    return (size_t)((lexer->inputs.count > 1 ? first->resume : scanner_cursor(lexer)) - first->text);
+    const char *cursor = lexer->inputs.count > 1 ? first->resume : scanner_cursor(lexer);
+    lexer->release->before(lexer->release, (size_t)(cursor - first->text));
 }

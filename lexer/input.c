@@ -34,7 +34,6 @@ bool lexer_error(struct lexer *lexer, location where, const char *format, ...)
 
 const char *lexer_describe(struct lexer *lexer, location where)
 {
-    scanner_cursor(lexer);
     const char *start = skip_blanks(text_at(lexer, where));
     if (strchr(";\n\r", *start) || strncmp(start, "//", 2) == 0)
         return "the end of the line";
@@ -49,7 +48,6 @@ const char *lexer_describe(struct lexer *lexer, location where)
 
 struct name *lexer_name_at(struct lexer *lexer, location where)
 {
-    scanner_cursor(lexer);
     const char *start = text_at(lexer, where);
     struct name *name = names_intern(lexer->names, start, (size_t)(skip_name(start) - start));
     lexer_note_name(lexer, name);

@@ -10,8 +10,8 @@
 #define END_OF_TEXT "\r\r"
 
 struct input {
-    char *text;
-    char *resume; /* while another input is on top of it */
+    const char *text;
+    const char *resume; /* while another input is on top of it */
     location start, first_start;
     location parent;
     const char *path; /* of this file, or of the file that is being read around this expansion */
@@ -43,7 +43,7 @@ static inline location location_of(const struct lexer *lexer, const char *at)
     return (location)((uintptr_t)at - lexer->origin);
 }
 
-static inline char *text_at(const struct lexer *lexer, location where)
+static inline const char *text_at(const struct lexer *lexer, location where)
 {
     const struct input *input = VEC_LAST(&lexer->inputs);
     return input->text + (where - input->start);
@@ -80,9 +80,13 @@ enum piece {
 };
 
 void scanner_create(struct lexer *lexer);
-/* Just after the last token. The text may be read directly until the next one. */
-char *scanner_cursor(struct lexer *lexer);
 void scanner_seek(struct lexer *lexer, const char *at, enum scan_mode mode);
+
+/* Just after the last token. */
+static inline const char *scanner_cursor(const struct lexer *lexer)
+{
+    return *lexer->cursor;
+}
 
 static inline bool is_blank(char character)
 {

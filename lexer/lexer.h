@@ -4,6 +4,7 @@
 #define LEXER_LEXER_H
 
 #include "base/buffer.h"
+#include "base/file_contents.h"
 #include "base/job.h"
 #include "lexer/token.h"
 
@@ -48,11 +49,12 @@ struct lexer {
 
     /* Private to lexer/. */
     void *scanner;
+    char *const *cursor; /* the scanner's */
     VEC(struct input) inputs;
     uintptr_t origin;          /* a byte's address less its location, in the innermost input */
     const char *plain_operand; /* where one may start */
     uint64_t expanded_bytes;
-    bool scans_in_place; /* the first file */
+    struct text_release *release; /* of the first file, if that is scanned as it came */
     uint32_t macro_calls;
     struct hash_lines hash_lines;
     struct call *call;
@@ -100,10 +102,10 @@ struct text lexer_rest_of_line(struct lexer *lexer);
 /* The same, cut at the first comma outside a string. False if there is none. */
 bool lexer_split_rest_of_line(struct lexer *lexer, struct text *first, struct text *second);
 
-/* Reads this file next. With enough `spare` bytes after it, the data itself is scanned, and is changed. */
-void lexer_push_file(struct lexer *lexer, const char *path, const char *data, size_t size, size_t spare);
-/* How much of the first file has been scanned in its own data, with no change to it. */
-size_t lexer_passed_in_place(struct lexer *lexer);
+/* Reads this file next. */
+void lexer_push_file(struct lexer *lexer, const struct file_contents *file);
+/* Lets what has been scanned of the first file leave memory. */
+void lexer_release_passed(struct lexer *lexer);
 /* Counts a file that the source reads against the limit on expansion. Past it, reports and stops. */
 bool lexer_charge_file(struct lexer *lexer, size_t size);
 const char *lexer_current_file(const struct lexer *lexer);

@@ -6,7 +6,8 @@
  *   MESSAGE     the same, with strings taken as they are written
  *   PIECES      the raw text of macro arguments, blanks included
  *
- * It never fills a buffer. Each text is whole in memory and ends in a mark of its own (see input.h).
+ * It never fills a buffer, and leaves its text as it is, so `yytext` has no terminator. Each text is whole in memory
+ * and ends in a mark of its own (see input.h).
  *
  * It never backs up either, which would cost a test at every character: whatever starts a token and then breaks
  * off has a rule that gives the excess back. `flex -b` lists any that is missing. */
@@ -26,6 +27,12 @@
 #define YY_DECL int lexer_next(struct token *value, yyscan_t yyscanner)
 #define YY_USER_ACTION *value = (struct token){.where = location_of(yyextra, yytext)};
 #define YY_INPUT(buffer, result, size) ((result) = 0)
+
+/* Flex would end each token with a zero. Without that, a large file can be scanned where the system has it. */
+#undef YY_DO_BEFORE_ACTION
+#define YY_DO_BEFORE_ACTION yyg->yytext_ptr = yy_bp, yyleng = (int)(yy_cp - yy_bp), yyg->yy_c_buf_p = yy_cp;
+#undef yyless
+#define yyless(length) do { yy_cp = yy_bp + (length); YY_DO_BEFORE_ACTION } while (0)
 
 /* Flex gives up only when it has no memory. */
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, arena_exhausted(&yyget_extra(yyscanner)->job->arena))
@@ -47,6 +54,7 @@ static int range_start(yyscan_t scanner, struct token *value);
 static void finish_line(yyscan_t scanner);
 static int stray(yyscan_t scanner);
 static size_t trimmed(const char *text, size_t length);
+static int before_comment(const char *text, int length);
 %}
 
 %x CONDITION OPERANDS WORDS MESSAGE PIECES
@@ -72,6 +80,11 @@ half            "."[lh]
 word_character  [^\x00-\x20\x7f-\xff,";/]
 
 %%
+
+%{
+/* What flex would put back in the zero's place is there already. */
+#define yy_hold_char yy_c_buf_p[0]
+%}
 
 <INITIAL>{
     {_}\n               |
@@ -117,11 +130,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 }
 
 <WORDS,MESSAGE>({word_character}|"/"{word_character})+"/"? {
-                            if (yytext[yyleng - 1] == '/')
-                                yyless(yyleng - 1);
-                            const char *comment = strstr(yytext, "/*");
-                            if (comment && comment > yytext)
-                                yyless((int)(comment - yytext));
+                            yyless(before_comment(yytext, yyleng - (yytext[yyleng - 1] == '/')));
                             return literal_word(yyextra, value, yytext, LENGTH);
                         }
 
@@ -254,6 +263,15 @@ static size_t trimmed(const char *text, size_t length)
     return length;
 }
 
+static int before_comment(const char *text, int length)
+{
+    for (int at = 0; at + 1 < length; at++) {
+        if (text[at] == '/' && text[at + 1] == '*')
+            return at ? at : length;
+    }
+    return length;
+}
+
 /* Returns the statement's start, after the indentation. */
 static inline const char *begin_statement(struct lexer *lexer, struct token *value, const char *text)
 {
@@ -314,7 +332,7 @@ static inline int registers(struct token *value, const char *text, size_t length
     while (*at > '9')
         at++;
     value->first = value->last = (uint32_t)literal_decimal(&at);
-    if (*at == ':') {
+    if (type == TOKEN_REGISTER_RANGE && *at == ':') {
         at++;
         value->last = (uint32_t)literal_decimal(&at);
     }
@@ -356,13 +374,12 @@ static int stray(yyscan_t scanner)
     return in_pieces ? (int)PIECE_TEXT : (int)TOKEN_REPORTED_ERROR;
 }
 
-/* Flex ends each token with a zero, and holds the character that belongs there. Switching buffers through its
- * public functions would cost more than a short macro's tokens do, so the functions below move its cursor themselves. */
+/* Switching buffers through flex's public functions would cost more than a short macro's tokens do, so the functions
+ * below move its cursor themselves. */
 
 static inline void move_cursor(struct yyguts_t *yyg, const char *at)
 {
     yyg->yy_c_buf_p = (char *)at;
-    yyg->yy_hold_char = *at;
 }
 
 static inline int take_separator(yyscan_t scanner, int type)
@@ -372,15 +389,12 @@ static inline int take_separator(yyscan_t scanner, int type)
     if (type == TOKEN_REPORTED_ERROR || (in_directive && type != TOKEN_INTEGER))
         return type;
     const char *next = yyg->yy_c_buf_p;
-    char separator = yyg->yy_hold_char;
-    if (is_blank(separator)) {
+    if (is_blank(*next))
         next += 1 + strspn(next + 1, " \t");
-        separator = *next;
-    }
+    const char separator = *next;
     const bool has_remark = separator == ';' || (separator == '/' && next[1] == '/');
     if (separator != '\n' && !has_remark && (separator != ',' || in_directive))
         return type;
-    *yyg->yy_c_buf_p = yyg->yy_hold_char;
     if (separator == ',') {
         move_cursor(yyg, yyextra->plain_operand = skip_blanks(next + 1));
         return TOKEN_PLAIN_OPERAND;
@@ -412,19 +426,11 @@ static void finish_line(yyscan_t scanner)
     move_cursor(scanner, strchr(scanner_cursor(yyget_extra(scanner)), '\n') + 1);
 }
 
-char *scanner_cursor(struct lexer *lexer)
-{
-    struct yyguts_t *yyg = lexer->scanner;
-    *yyg->yy_c_buf_p = yyg->yy_hold_char;
-    return yyg->yy_c_buf_p;
-}
-
 void scanner_seek(struct lexer *lexer, const char *at, enum scan_mode mode)
 {
     static const int conditions[] = {
         [SCAN_STATEMENT] = INITIAL, [SCAN_CONDITION] = CONDITION, [SCAN_OPERANDS] = OPERANDS, [SCAN_PIECES] = PIECES};
     struct yyguts_t *yyg = lexer->scanner;
-    scanner_cursor(lexer);
     move_cursor(yyg, at);
     BEGIN(conditions[mode]);
 }
@@ -438,6 +444,7 @@ location lexer_token_location(const struct lexer *lexer)
 void scanner_create(struct lexer *lexer)
 {
     yylex_init_extra(lexer, &lexer->scanner);
+    lexer->cursor = &((struct yyguts_t *)lexer->scanner)->yy_c_buf_p;
     yy_scan_string(END_OF_TEXT, lexer->scanner);
     /* Flex sets itself up in its first call, which must not undo a seek. */
     struct token nothing;

@@ -101,7 +101,6 @@ static void report_backslash(struct lexer *lexer, const char *text)
 
 void report_stray_character(struct lexer *lexer, const char *text)
 {
-    scanner_cursor(lexer);
     location where = location_of(lexer, text);
     if (*text == '"') {
         lexer_error(lexer, where, "this string has no closing quote on its line");

@@ -66,12 +66,11 @@ void parse_source(struct program *program, const struct file_contents *file,
                   .recall_range = recall_range,
                   .needs_backslash = options->llvm14_macros},
         .arena = &job->arena,
-        .release = file->release,
     };
     VEC_RESERVE(reader.arena, &reader.arguments, MAX_ARGUMENTS);
     predefine(&reader);
     lexer_start(&reader.lexer);
-    lexer_push_file(&reader.lexer, file->path, file->data, file->size, file->spare);
+    lexer_push_file(&reader.lexer, file);
     while (!grammar_read(&reader)) {
         lexer_error(&reader.lexer, reader.lexer.where, "an expression here nests too deeply");
         lexer_rest_of_line(&reader.lexer);

@@ -2,23 +2,8 @@
 #ifndef PARSER_PARSE_H
 #define PARSER_PARSE_H
 
+#include "base/file_contents.h"
 #include "program/program.h"
-
-/* Told from time to time that the data before `end` is unchanged, and will seldom be read again. */
-struct text_release {
-    void (*before)(struct text_release *release, size_t end);
-};
-
-struct file_contents {
-    const char *path;
-    const char *data; /* lives as long as the job */
-    size_t size;
-    /* If not 0, the parser may write to the data and to this many bytes after it, which saves it a copy. */
-    size_t spare;
-    struct text_release *release; /* may be NULL */
-};
-
-enum { USEFUL_SPARE = 8 };
 
 struct definition {
     const char *name;

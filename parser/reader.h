@@ -50,7 +50,6 @@ struct reader {
     struct macro definition;
     VEC(struct parameter) parameters;
 
-    struct text_release *release;
     uint32_t statement_count;
 
     struct line_cache line_cache;
@@ -129,8 +128,8 @@ static inline void end_statement(struct reader *reader)
     reader->arguments.count = 0;
     reader->free_items = reader->items_start;
     reader->free_token = reader->tokens_start;
-    if (++reader->statement_count % STATEMENTS_PER_RELEASE == 0 && reader->release)
-        reader->release->before(reader->release, lexer_passed_in_place(&reader->lexer));
+    if (++reader->statement_count % STATEMENTS_PER_RELEASE == 0)
+        lexer_release_passed(&reader->lexer);
     if (reader->lexer.lost || diags_full(reader->parser.diags))
         lexer_stop(&reader->lexer);
 }

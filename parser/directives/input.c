@@ -25,7 +25,7 @@ static void include(struct parser *parser, const struct directive *directive,
     const char *problem =
         options->find_file(options->context, name->string, lexer_current_file(lexer), &file);
     if (!problem) {
-        lexer_push_file(lexer, file.path, file.data, file.size, file.spare);
+        lexer_push_file(lexer, &file);
         return;
     }
     diag_error(parser->diags, name->where, "cannot include '%.200s': %s", name->string, problem);
