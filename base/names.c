@@ -9,24 +9,36 @@ static inline uint64_t load(const char *text, size_t size)
     return value;
 }
 
+static inline uint64_t turned(uint64_t value, unsigned bits)
+{
+    return value << bits | value >> (64 - bits);
+}
+
+/* Four words side by side, since nobody can foresee the end of a loop over fewer. They overlap in short text.
+ */
+static inline uint64_t hash_block(const char *text, size_t length)
+{
+    const size_t last = length - 8, second = last < 8 ? last : 8;
+    return load(text, 8) * 0x9e3779b97f4a7c15 + turned(load(text + second, 8) * 0xc2b2ae3d27d4eb4f, 16) +
+           turned(load(text + last - second, 8) * 0xff51afd7ed558ccd, 32) +
+           turned(load(text + last, 8) * 0xc4ceb9fe1a85ec53, 48);
+}
+
 uint32_t hash_text(const char *text, size_t length)
 {
+    enum { BLOCK = 32 };
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    uint64_t hash = length, tail;
+    uint64_t hash = length;
     if (length >= 8) {
-        for (size_t at = 0; at + 8 < length; at += 8) {
-            hash = (hash ^ load(text + at, 8)) * golden_ratio;
-            hash ^= hash >> 32;
-        }
-        tail = load(text + length - 8, 8);
+        const size_t tail = length < BLOCK ? length : BLOCK;
+        for (size_t at = 0; at + BLOCK < length; at += BLOCK)
+            hash = turned((hash ^ hash_block(text + at, BLOCK)) * golden_ratio, 32);
+        hash ^= hash_block(text + length - tail, tail);
     } else if (length >= 4) {
-        tail = load(text, 4) << 32 | load(text + length - 4, 4);
-    } else {
-        tail = length
-                   ? load(text, 1) << 24 | load(text + length / 2, 1) << 16 | load(text + length - 1, 1) << 8
-                   : 0;
+        hash = (hash ^ (load(text, 4) << 32 | load(text + length - 4, 4))) * golden_ratio;
+    } else if (length) {
+        hash |= load(text, 1) << 24 | load(text + length / 2, 1) << 16 | load(text + length - 1, 1) << 8;
     }
-    hash = (hash ^ tail) * golden_ratio;
     return (uint32_t)((hash ^ hash >> 32) * golden_ratio >> 32);
 }
 
@@ -51,12 +63,17 @@ static void grow(struct names *names)
     names->capacity = capacity;
 }
 
+static inline bool is_spelt(const struct name *name, const char *text, size_t length)
+{
+    return name->length == length && memcmp(name->text, text, length) == 0;
+}
+
 /* The slot that holds `text`, or else the empty one where it belongs. */
 static inline struct name **slot_of(const struct names *names, const char *text, size_t length, uint32_t hash)
 {
     uint32_t slot = hash & (names->capacity - 1);
     for (struct name *name; (name = names->table[slot]); slot = (slot + 1) & (names->capacity - 1)) {
-        if (names->hashes[slot] == hash && name->length == length && memcmp(name->text, text, length) == 0)
+        if (names->hashes[slot] == hash && is_spelt(name, text, length))
             break;
     }
     return &names->table[slot];
@@ -64,12 +81,15 @@ static inline struct name **slot_of(const struct names *names, const char *text,
 
 struct name *names_intern(struct names *names, const char *text, size_t length)
 {
+    const uint32_t hash = hash_text(text, length);
+    struct name **recent = &names->recent[hash % RECENT_NAMES];
+    if (*recent && (*recent)->hash == hash && is_spelt(*recent, text, length))
+        return *recent;
     if (2 * names->count >= names->capacity)
         grow(names);
-    uint32_t hash = hash_text(text, length);
     struct name **slot = slot_of(names, text, length, hash);
     if (*slot)
-        return *slot;
+        return *recent = *slot;
     struct name *name = arena_alloc(names->arena, sizeof *name + length + 1);
     *name = (struct name){.hash = hash, .length = (uint32_t)length, .number = names->count};
     memcpy(name->text, text, length);

@@ -68,6 +68,7 @@ static enum outcome convert_together(struct settings *settings)
         return write_preprocessed(settings);
 
     struct result result;
+    settings->request.drops_items = true;
     enum outcome outcome = settings->bundles ? build_bundle(settings, &result)
                                              : pipeline_run(settings->job, &settings->request, &result);
     settings->lint_counts = result.lint;

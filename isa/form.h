@@ -139,15 +139,21 @@ static inline uint32_t get_bits(const uint32_t *words, struct bits bits)
     return (uint32_t)value;
 }
 
+static inline void set_piece(uint32_t *words, unsigned low, unsigned width, uint64_t value)
+{
+    const uint32_t mask = (uint32_t)((UINT64_C(1) << width) - 1) << low % 32;
+    words[low / 32] = (words[low / 32] & ~mask) | ((uint32_t)value << low % 32 & mask);
+}
+
 /* Bits of `value` beyond the field are dropped. */
 static inline void set_bits(uint32_t *words, struct bits bits, uint64_t value)
 {
-    for (unsigned i = 0; i < 3 && bits.pieces[i].width; value >>= bits.pieces[i++].width) {
-        unsigned shift = bits.pieces[i].low % 32;
-        uint64_t mask = ((UINT64_C(1) << bits.pieces[i].width) - 1) << shift;
-        uint32_t *word = &words[bits.pieces[i].low / 32];
-        *word = (uint32_t)((*word & ~mask) | (value << shift & mask));
-    }
+    set_piece(words, bits.pieces[0].low, bits.pieces[0].width, value);
+    if (!bits.pieces[1].width)
+        return;
+    value >>= bits.pieces[0].width;
+    set_piece(words, bits.pieces[1].low, bits.pieces[1].width, value);
+    set_piece(words, bits.pieces[2].low, bits.pieces[2].width, value >> bits.pieces[1].width);
 }
 
 /* A value to the set bits of a mask, and back. */

@@ -17,7 +17,7 @@ struct call {
     VEC(struct text) arguments;
     uint32_t position; /* how many arguments were read */
     uint32_t target;   /* the parameter that this one is for */
-    bool saw_keyword;
+    bool saw_keyword, saw_expression;
     bool out_of_brackets; /* no `>` is left on the line */
 
     enum piece piece; /* the next one */
@@ -63,7 +63,7 @@ static struct call *begin(struct lexer *lexer, struct macro *macro)
     call->macro = macro;
     call->texts.size = 0;
     call->spans.count = call->position = 0;
-    call->saw_keyword = call->out_of_brackets = false;
+    call->saw_keyword = call->saw_expression = call->out_of_brackets = false;
     read_from(lexer, scanner_cursor(lexer));
     return call;
 }
@@ -258,6 +258,7 @@ void lexer_continue_call(struct lexer *lexer, int64_t value, location next)
 {
     size_t start = lexer->call->texts.size;
     buffer_add_decimal(&lexer->call->texts, value);
+    lexer->call->saw_expression = true;
     read_from(lexer, text_at(lexer, next));
     if (end_argument(lexer, start))
         read_arguments(lexer);
@@ -271,7 +272,7 @@ static void place_texts(const struct call *call, const char *bytes, struct text 
         *texts++ = (struct text){bytes + span->start, span->size};
 }
 
-void lexer_expand_call(struct lexer *lexer)
+struct expansion lexer_expand_call(struct lexer *lexer)
 {
     struct call *call = lexer->call;
     struct macro *macro = call->macro;
@@ -286,8 +287,10 @@ void lexer_expand_call(struct lexer *lexer)
             lexer_error(lexer, lexer->where, "macro '%s' needs a value for its required parameter '%s'",
                         macro->name->text, parameter->name->text);
     }
-    if (!lexer_failed(lexer))
-        expand_macro(lexer, macro, call->arguments.at);
+    if (lexer_failed(lexer))
+        return (struct expansion){0};
+    const struct expansion expansion = expand_macro(lexer, macro, call->arguments.at);
+    return call->saw_expression ? (struct expansion){0} : expansion;
 }
 
 struct text lexer_read_default(struct lexer *lexer)

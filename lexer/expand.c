@@ -16,7 +16,7 @@ struct template
 {
     const struct segment *segments;
     uint32_t count;
-    bool varies;
+    bool varies, has_counter;
 };
 
 struct splitter {
@@ -81,6 +81,7 @@ static const struct template *split(struct lexer *lexer, const struct splitter *
             continue;
         buffer_add(segments, &segment, sizeof segment);
         template.varies |= segment.slot != SLOT_NONE;
+        template.has_counter |= segment.slot < SLOT_NONE;
         plain = next;
     }
     buffer_add(segments, &(struct segment){{plain, (uint32_t)(end - plain)}, SLOT_NONE},
@@ -125,6 +126,20 @@ static char *append(char *out, struct text text)
     return text.size ? (char *)memcpy(out, text.at, text.size) + text.size : out;
 }
 
+static bool charge(struct lexer *lexer, const struct input *input, uint64_t size)
+{
+    return input_charge(lexer, 1, size + input->template->count + EXPANSION_OVERHEAD, input->parent);
+}
+
+static bool count_use(struct lexer *lexer, struct input *input)
+{
+    input->macro->uses++;
+    return input_register(lexer, input,
+                          (struct source){.kind = SOURCE_EXPANSION,
+                                          .name = input->macro->name->text,
+                                          .body = input->macro->body_where});
+}
+
 /* Gives `input` a new text. */
 static bool fill(struct lexer *lexer, struct input *input, const struct text *arguments)
 {
@@ -133,19 +148,15 @@ static bool fill(struct lexer *lexer, struct input *input, const struct text *ar
     uint64_t size = 0;
     for (const struct segment *segment = first; segment < end; segment++)
         size += (uint64_t)segment->text.size + slot_text(input, arguments, segment->slot, digits).size;
-    if (!input_charge(lexer, 1, size + input->template->count + EXPANSION_OVERHEAD, input->parent))
+    if (!charge(lexer, input, size))
         return false;
 
     char *out = input_allocate(lexer, size);
     input->text = out;
+    input->size = (uint32_t)size;
     for (const struct segment *segment = first; segment < end; segment++)
         out = append(append(out, segment->text), slot_text(input, arguments, segment->slot, digits));
-    input->macro->uses++;
-    return input_register(lexer, input,
-                          (struct source){.kind = SOURCE_EXPANSION,
-                                          .name = input->macro->name->text,
-                                          .size = (uint32_t)size,
-                                          .body = input->macro->body_where});
+    return count_use(lexer, input);
 }
 
 static struct input new_expansion(struct lexer *lexer, struct macro *macro, bool counts_calls)
@@ -156,15 +167,30 @@ static struct input new_expansion(struct lexer *lexer, struct macro *macro, bool
                           .call_number = lexer->macro_calls};
 }
 
-void expand_macro(struct lexer *lexer, struct macro *macro, const struct text *arguments)
+struct expansion expand_macro(struct lexer *lexer, struct macro *macro, const struct text *arguments)
 {
     if (macro->faulty) {
         diag_error_about(&lexer->job->diags, macro, lexer->where, "this macro's definition has an error");
-        return;
+        return (struct expansion){0};
     }
     struct input input = new_expansion(lexer, macro, true);
     lexer->macro_calls++;
-    if (input_has_room(lexer) && fill(lexer, &input, arguments))
+    if (!input_has_room(lexer) || !fill(lexer, &input, arguments))
+        return (struct expansion){0};
+    input_push(lexer, &input);
+    return (struct expansion){
+        input.template->has_counter ? NULL : macro, input.template, {input.text, input.size}};
+}
+
+void lexer_expand_again(struct lexer *lexer, const struct expansion *expansion)
+{
+    struct input input = {.text = expansion->text.at,
+                          .size = expansion->text.size,
+                          .parent = lexer->where,
+                          .macro = expansion->macro,
+                          .template = expansion->template};
+    lexer->macro_calls++;
+    if (input_has_room(lexer) && charge(lexer, &input, input.size) && count_use(lexer, &input))
         input_push(lexer, &input);
 }
 

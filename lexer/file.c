@@ -181,8 +181,8 @@ void lexer_push_file(struct lexer *lexer, const struct file_contents *file)
     if (length && !in_place)
         length = drop_marks(text, (uint32_t)copy_lines(text, data, length));
     memcpy(text + length, END_OF_TEXT, sizeof END_OF_TEXT);
-    struct input input = {.text = text, .path = path, .parent = lexer->where};
-    if (!input_register(lexer, &input, (struct source){.name = path, .size = (uint32_t)length}))
+    struct input input = {.text = text, .size = (uint32_t)length, .path = path, .parent = lexer->where};
+    if (!input_register(lexer, &input, (struct source){.name = path}))
         return;
     if (problem || cut_short) {
         diag_error(&lexer->job->diags, input.start + (location)length - (length > 0), "%s",

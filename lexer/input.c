@@ -55,23 +55,6 @@ struct name *lexer_name_at(struct lexer *lexer, location where)
     return name;
 }
 
-struct text lexer_peek_line(struct lexer *lexer, location *where)
-{
-    const char *start = skip_blanks(scanner_cursor(lexer)), *end = strchr(start, '\n');
-    *where = location_of(lexer, start);
-    return (struct text){start, end ? (uint32_t)(end - start) : 0};
-}
-
-void lexer_skip_line(struct lexer *lexer, struct text line)
-{
-    scanner_seek(lexer, line.at + line.size + 1, SCAN_STATEMENT);
-}
-
-bool lexer_was_plain(struct lexer *lexer, struct text line)
-{
-    return !lexer->named_symbol && scanner_cursor(lexer) == line.at + line.size + 1;
-}
-
 char *input_allocate(struct lexer *lexer, size_t size)
 {
     char *text = arena_alloc(&lexer->job->arena, size + sizeof END_OF_TEXT);
@@ -108,6 +91,7 @@ bool input_has_room(struct lexer *lexer)
 bool input_register(struct lexer *lexer, struct input *input, struct source source)
 {
     source.text = input->text;
+    source.size = input->size;
     source.parent = input->parent;
     input->start = sources_add(&lexer->job->sources, source);
     if (input->start != NO_LOCATION)

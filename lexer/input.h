@@ -11,6 +11,7 @@
 
 struct input {
     const char *text;
+    uint32_t size;
     const char *resume; /* while another input is on top of it */
     location start, first_start;
     location parent;
@@ -51,7 +52,7 @@ static inline const char *text_at(const struct lexer *lexer, location where)
 
 /* expand.c. Makes the text of a repetition's next round. */
 bool expand_next_round(struct lexer *lexer, struct input *input);
-void expand_macro(struct lexer *lexer, struct macro *macro, const struct text *arguments);
+struct expansion expand_macro(struct lexer *lexer, struct macro *macro, const struct text *arguments);
 void expand_for_each(struct lexer *lexer, struct macro *body, const struct text *values, uint32_t count);
 
 /* lines.c. Where the statement's comment or newline is. */
@@ -98,6 +99,14 @@ static inline const char *skip_blanks(const char *at)
     while (is_blank(*at))
         at++;
     return at;
+}
+
+/* The next line, if only a remark is left of this one. Else NULL. */
+static inline const char *after_line_end(const char *at)
+{
+    if (*at == '\n')
+        return at + 1;
+    return *at == ';' || (at[0] == '/' && at[1] == '/') ? strchr(at, '\n') + 1 : NULL;
 }
 
 static inline const char *skip_name(const char *at)

@@ -49,10 +49,12 @@ struct lexer {
 
     /* Private to lexer/. */
     void *scanner;
-    char *const *cursor; /* the scanner's */
+    char **cursor; /* the scanner's */
     VEC(struct input) inputs;
     uintptr_t origin;          /* a byte's address less its location, in the innermost input */
     const char *plain_operand; /* where one may start */
+    bool has_list;             /* so a comma may not be between operands */
+    const char *condition;     /* the `.elseif` that comes next, if skipping stopped at one */
     uint64_t expanded_bytes;
     struct text_release *release; /* of the first file, if that is scanned as it came */
     uint32_t macro_calls;
@@ -75,6 +77,16 @@ static inline void lexer_note_name(struct lexer *lexer, const struct name *name)
     lexer->recent_names[lexer->recent_name_count++ % MOST_RECENT_NAMES] = name;
 }
 
+static inline void lexer_begin_statement(struct lexer *lexer, struct name *head, location where)
+{
+    lexer->head = head;
+    lexer->where = where;
+    lexer->earlier_errors = lexer->job->diags.errors;
+    lexer->open_parentheses = 0;
+    lexer->named_symbol = lexer->has_list = false;
+    lexer->plain_operand = NULL;
+}
+
 static inline bool lexer_failed(const struct lexer *lexer)
 {
     return lexer->job->diags.errors != lexer->earlier_errors;
@@ -91,11 +103,26 @@ struct name *lexer_name_at(struct lexer *lexer, location where);
 /* Reports a character beyond ASCII that has cut the last word short. */
 void lexer_check_word_end(struct lexer *lexer);
 
-/* Between statements: the line that comes next, without its indentation. */
-struct text lexer_peek_line(struct lexer *lexer, location *where);
-void lexer_skip_line(struct lexer *lexer, struct text line);
-/* Whether the statement, now read, ended with that line and named no symbol. */
-bool lexer_was_plain(struct lexer *lexer, struct text line);
+struct line {
+    struct text text; /* without its indentation */
+    location where;
+    bool is_condition; /* an `.elseif` that is to be tested */
+};
+
+/* Between statements: moves on to the next line that may hold one. False at the end of all input. */
+bool lexer_peek_line(struct lexer *lexer, struct line *line);
+void lexer_skip_line(struct lexer *lexer, const struct line *line);
+
+/* Whether the statement, now read, was that line and no more. */
+static inline bool lexer_has_read(const struct lexer *lexer, const struct line *line)
+{
+    return lexer->where == line->where && *lexer->cursor == line->text.at + line->text.size + 1;
+}
+
+/* This statement up to a place in it. */
+struct text lexer_text_before(const struct lexer *lexer, location where);
+/* Between statements: reads the next line if it is that text, the same directive, and one number. */
+bool lexer_next_number(struct lexer *lexer, struct text *before, struct token *number);
 
 /* Moves to the next line, and returns what was left of this one without its comment and outer blanks. */
 struct text lexer_rest_of_line(struct lexer *lexer);

@@ -198,7 +198,8 @@ void lexer_skip(struct lexer *lexer, enum skip skip, location opening)
     struct boundary found = find_boundary(scanner_cursor(lexer), conditional_keywords);
     while (skip == SKIP_TO_ENDIF && found.role == ROLE_ELSE_IF)
         found = find_boundary(next_line(found.word), conditional_keywords);
-    scanner_seek(lexer, found.word, found.role == ROLE_ELSE_IF ? SCAN_CONDITION : SCAN_STATEMENT);
+    lexer->condition = found.role == ROLE_ELSE_IF ? found.word : NULL;
+    scanner_seek(lexer, found.word, lexer->condition ? SCAN_CONDITION : SCAN_STATEMENT);
     if (found.role == ROLE_NONE)
         report_open_block(lexer, found.cause, opening, "conditional", ".endif");
 }

@@ -7,24 +7,35 @@
 
 enum { NOT_A_DIGIT = 16 };
 
-static unsigned digit_value(char character)
+/* A table, since no branch could foresee which digits of a hexadecimal number are letters. */
+static inline unsigned digit_value(char character)
 {
-    if ((unsigned)(character - '0') < 10)
-        return (unsigned)(character - '0');
-    unsigned letter = (unsigned)((character | 0x20) - 'a');
-    return letter < 6 ? letter + 10 : NOT_A_DIGIT;
+    // clang-format off
+    static const uint8_t below_limit[UINT8_MAX + 1] = {
+        ['0'] = 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, ['A'] = 6, 5, 4, 3, 2, 1, ['a'] = 6, 5, 4, 3, 2, 1};
+    // clang-format on
+    return NOT_A_DIGIT - below_limit[(uint8_t)character];
 }
 
 /* The end of the digits, or NULL if they need more than 64 bits. */
-static const char *read_digits(const char *at, unsigned base, int64_t *result)
+static inline const char *read_digits(const char *at, unsigned base, int64_t *result)
 {
     uint64_t number = 0;
     for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
-        if (__builtin_mul_overflow(number, base, &number) || __builtin_add_overflow(number, digit, &number))
+        if (number > (UINT64_MAX - NOT_A_DIGIT) / NOT_A_DIGIT && number > (UINT64_MAX - digit) / base)
             return NULL;
+        number = number * base + digit;
     }
     *result = (int64_t)number;
     return at;
+}
+
+const char *literal_plain_integer(const char *text, int64_t *number)
+{
+    if (text[0] == '0' && (text[1] | 0x20) == 'x')
+        return digit_value(text[2]) == NOT_A_DIGIT ? NULL : read_digits(text + 2, 16, number);
+    const bool is_octal = text[0] == '0' && digit_value(text[1]) < 10;
+    return digit_value(text[0]) < 10 && !is_octal ? read_digits(text, 10, number) : NULL;
 }
 
 int literal_integer(struct lexer *lexer, struct token *value, const char *digits, unsigned base)

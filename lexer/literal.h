@@ -13,6 +13,10 @@ static inline int64_t literal_decimal(const char **at)
     return number;
 }
 
+/* A decimal or hexadecimal number that fits, without a suffix. Returns its end, or NULL if none starts here.
+ */
+const char *literal_plain_integer(const char *text, int64_t *number);
+
 /* Each of these returns the token's type, or reports an error. */
 int literal_integer(struct lexer *lexer, struct token *value, const char *digits, unsigned base);
 int literal_float(struct lexer *lexer, struct token *value, const char *text);

@@ -8,6 +8,7 @@ core_sources += lexer/limits.h
 core_sources += lexer/lines.c
 core_sources += lexer/literal.c lexer/literal.h
 core_sources += lexer/macro.h
+core_sources += lexer/peek.c
 core_sources += lexer/scanner.l
 core_sources += lexer/stray.c lexer/stray.h
 core_sources += lexer/token.h

@@ -37,7 +37,17 @@ void lexer_read_characters(struct lexer *lexer); /* of `.irpc` */
  * gives the value of the expression after it, and the place where that ended. */
 void lexer_begin_call(struct lexer *lexer, struct macro *macro);
 void lexer_continue_call(struct lexer *lexer, int64_t value, location next);
-void lexer_expand_call(struct lexer *lexer);
+
+/* A call's text, which another call that is spelt alike may share. */
+struct expansion {
+    struct macro *macro; /* NULL if the text depends on a counter or an expression */
+    const struct template *template;
+    struct text text;
+};
+
+struct expansion lexer_expand_call(struct lexer *lexer);
+/* For the statement that has just been begun. */
+void lexer_expand_again(struct lexer *lexer, const struct expansion *expansion);
 
 void lexer_repeat(struct lexer *lexer, struct macro *body, uint64_t count);
 /* Once for each of the values or characters last read. */

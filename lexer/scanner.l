@@ -38,6 +38,7 @@
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, arena_exhausted(&yyget_extra(yyscanner)->job->arena))
 
 #define DETAILED(type, which) (value->detail = (which), (type))
+#define OPERATOR(name) DETAILED(TOKEN_##name, DETAIL_##name)
 #define PLAIN(type) (yytext == yyextra->plain_operand ? take_separator(yyscanner, type) : (type))
 #define LENGTH ((size_t)yyleng)
 
@@ -49,6 +50,8 @@ static int defined_name(struct lexer *lexer, struct token *value, const char *te
 static inline int registers(struct token *value, const char *text, size_t length, enum token_type type);
 static int wwm_vgpr(struct lexer *lexer, struct token *value, const char *text, size_t length);
 static int open_parenthesis(struct lexer *lexer, location where);
+static inline int open_list(struct lexer *lexer, int type);
+static inline int comma(struct lexer *lexer, const char *next);
 static inline int take_separator(yyscan_t scanner, int type);
 static int range_start(yyscan_t scanner, struct token *value);
 static void finish_line(yyscan_t scanner);
@@ -108,7 +111,12 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     {blank}+{open_comment}  yyless((int)(skip_blanks(yytext) - yytext));
 }
 
-<CONDITION>{name}       { BEGIN(OPERANDS); head(yyextra, value, yytext, LENGTH); return TOKEN_VALUE_DIRECTIVE; }
+<CONDITION>{name}       {
+                            BEGIN(OPERANDS);
+                            yyextra->condition = NULL;
+                            head(yyextra, value, yytext, LENGTH);
+                            return TOKEN_VALUE_DIRECTIVE;
+                        }
 
 <INITIAL>{_}("/"|[0-9]{1,18}{_}|{open_string}|{string}{_}) |
 <INITIAL,CONDITION>[^\r] {
@@ -125,7 +133,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     {blank}+"/"         yyless(yyleng - 1);
     {_}\n               { BEGIN(INITIAL); return TOKEN_END_OF_LINE; }
     {_}{remark}         { finish_line(yyscanner); BEGIN(INITIAL); return TOKEN_END_OF_LINE; }
-    ","{_}              return TOKEN_COMMA;
+    ","{_}              return comma(yyextra, yytext + yyleng);
     {string}            return literal_string(yyextra, value, yytext, LENGTH);
 }
 
@@ -148,7 +156,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 
     {fraction}{exponent}?           |
     [0-9]+{exponent}                |
-    {hex_mantissa}[pP][-+]?[0-9]+   return literal_float(yyextra, value, yytext);
+    {hex_mantissa}[pP][-+]?[0-9]+   return PLAIN(literal_float(yyextra, value, yytext));
 
     [0-9]{1,18}[bf]     {
                             const char *digits = yytext;
@@ -162,43 +170,44 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 
     ":"                 return TOKEN_COLON;
     "::"{_}             return TOKEN_DOUBLE_COLON;
-    ":"{_}"["           return TOKEN_COLON_BRACKET;
+    ":"{_}"["           return open_list(yyextra, TOKEN_COLON_BRACKET);
     "="                 return TOKEN_EQUALS;
     "("                 return open_parenthesis(yyextra, value->where);
     ")"{_}              { yyextra->open_parentheses--; return TOKEN_CLOSE; }
-    "["                 return TOKEN_OPEN_BRACKET;
+    "["                 return open_list(yyextra, TOKEN_OPEN_BRACKET);
     "]"                 return TOKEN_CLOSE_BRACKET;
-    "{"                 return TOKEN_OPEN_BRACE;
+    "{"                 return open_list(yyextra, TOKEN_OPEN_BRACE);
     "}"                 return TOKEN_CLOSE_BRACE;
     "].l"               return DETAILED(TOKEN_CLOSE_HALF, DETAIL_LOW_HALF);
     "].h"               return DETAILED(TOKEN_CLOSE_HALF, DETAIL_HIGH_HALF);
 
-    {_}"||"{_}          return TOKEN_LOGICAL_OR;
-    {_}"&&"{_}          return TOKEN_LOGICAL_AND;
+    {_}"||"{_}          return OPERATOR(LOGICAL_OR);
+    {_}"&&"{_}          return OPERATOR(LOGICAL_AND);
     {_}"=="{_}          return DETAILED(TOKEN_COMPARISON, DETAIL_EQUAL);
     {_}("!="|"<>"){_}   return DETAILED(TOKEN_COMPARISON, DETAIL_NOT_EQUAL);
     {_}"<"{_}           return DETAILED(TOKEN_COMPARISON, DETAIL_LESS);
     {_}"<="{_}          return DETAILED(TOKEN_COMPARISON, DETAIL_LESS_EQUAL);
     {_}">"{_}           return DETAILED(TOKEN_COMPARISON, DETAIL_GREATER);
     {_}">="{_}          return DETAILED(TOKEN_COMPARISON, DETAIL_GREATER_EQUAL);
-    {_}"+"{_}           return TOKEN_PLUS;
-    "-"{_}              return TOKEN_MINUS;
-    "|"{_}              return TOKEN_BAR;
-    {_}"&"{_}           return TOKEN_AMPERSAND;
-    "^"                 return TOKEN_CARET;
-    "!"                 return TOKEN_BANG;
+    {_}"+"{_}           return OPERATOR(PLUS);
+    "-"{_}              return OPERATOR(MINUS);
+    "|"{_}              return OPERATOR(BAR);
+    {_}"&"{_}           return OPERATOR(AMPERSAND);
+    "^"                 return OPERATOR(CARET);
+    "!"                 return OPERATOR(BANG);
     {_}"*"{_}           return DETAILED(TOKEN_PRODUCT, DETAIL_MULTIPLY);
     "/"                 return DETAILED(TOKEN_PRODUCT, DETAIL_DIVIDE);
     {_}"<<"{_}          return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_LEFT);
     {_}">>"{_}          return DETAILED(TOKEN_PRODUCT, DETAIL_SHIFT_RIGHT);
-    "%"                 return TOKEN_PERCENT;
+    "%"                 return OPERATOR(PERCENT);
     "%"{name}"["?       {
                             int type = wwm_vgpr(yyextra, value, yytext, LENGTH);
-                            if (type == TOKEN_PERCENT)
-                                yyless(1);
-                            return type;
+                            if (type != TOKEN_PERCENT)
+                                return type;
+                            yyless(1);
+                            return OPERATOR(PERCENT);
                         }
-    "~"                 return TOKEN_TILDE;
+    "~"                 return OPERATOR(TILDE);
 
     /* Tokens that break off. */
     {blank}+[|=!]       yyless(yyleng - 1);
@@ -276,12 +285,8 @@ static int before_comment(const char *text, int length)
 static inline const char *begin_statement(struct lexer *lexer, struct token *value, const char *text)
 {
     text = skip_blanks(text);
-    lexer->head = NULL;
-    lexer->plain_operand = NULL;
-    lexer->where = value->where = location_of(lexer, text);
-    lexer->earlier_errors = lexer->job->diags.errors;
-    lexer->open_parentheses = 0;
-    lexer->named_symbol = false;
+    value->where = location_of(lexer, text);
+    lexer_begin_statement(lexer, NULL, value->where);
     return text;
 }
 
@@ -365,6 +370,20 @@ static int open_parenthesis(struct lexer *lexer, location where)
     return TOKEN_REPORTED_ERROR;
 }
 
+static inline int open_list(struct lexer *lexer, int type)
+{
+    lexer->has_list = true;
+    return type;
+}
+
+static inline int comma(struct lexer *lexer, const char *next)
+{
+    if (lexer->head && lexer->head->head_token == TOKEN_MNEMONIC && !lexer->head->macro && !lexer->open_parentheses &&
+        !lexer->has_list)
+        lexer->plain_operand = next;
+    return TOKEN_COMMA;
+}
+
 static int stray(yyscan_t scanner)
 {
     struct yyguts_t *yyg = scanner;
@@ -391,15 +410,13 @@ static inline int take_separator(yyscan_t scanner, int type)
     const char *next = yyg->yy_c_buf_p;
     if (is_blank(*next))
         next += 1 + strspn(next + 1, " \t");
-    const char separator = *next;
-    const bool has_remark = separator == ';' || (separator == '/' && next[1] == '/');
-    if (separator != '\n' && !has_remark && (separator != ',' || in_directive))
-        return type;
-    if (separator == ',') {
+    if (*next == ',' && !in_directive) {
         move_cursor(yyg, yyextra->plain_operand = skip_blanks(next + 1));
         return TOKEN_PLAIN_OPERAND;
     }
-    move_cursor(yyg, (has_remark ? strchr(next, '\n') : next) + 1);
+    if (!(next = after_line_end(next)))
+        return type;
+    move_cursor(yyg, next);
     BEGIN(INITIAL);
     return TOKEN_LAST_PLAIN_OPERAND;
 }

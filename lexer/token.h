@@ -40,9 +40,9 @@ enum token_type {
     TOKEN_DOT,
     TOKEN_LABEL_REFERENCE,
     TOKEN_SPECIFIER,
-    /* A register, a name or a number together with the comma or the line's end after it, while an instruction
-     * has had no other kind of operand. Most have none, and this halves the grammar's work on them. A
-     * directive's only number is one too. */
+    /* A register, a name or a number together with the comma or the line's end after it, where it is a whole
+     * operand of an instruction. This halves the grammar's work on most. A directive's only number is one
+     * too. */
     TOKEN_PLAIN_OPERAND,
     TOKEN_LAST_PLAIN_OPERAND,
     /* Punctuation. */
@@ -73,13 +73,23 @@ enum token_type {
     TOKEN_TILDE,
 };
 
-/* Tells apart the tokens of one type. */
+/* Tells apart the tokens of one type, and all operators. */
 enum token_detail {
     DETAIL_NONE,
     DETAIL_HEXADECIMAL,
     DETAIL_FORWARD, /* `1f` rather than `1b` */
     DETAIL_LOW_HALF,
     DETAIL_HIGH_HALF,
+    DETAIL_LOGICAL_OR,
+    DETAIL_LOGICAL_AND,
+    DETAIL_PLUS,
+    DETAIL_MINUS,
+    DETAIL_BAR,
+    DETAIL_AMPERSAND,
+    DETAIL_CARET,
+    DETAIL_BANG,
+    DETAIL_TILDE,
+    DETAIL_PERCENT,
     DETAIL_MULTIPLY,
     DETAIL_DIVIDE,
     DETAIL_SHIFT_LEFT,

@@ -169,6 +169,8 @@ static void write_output(struct pipeline *pipeline, struct program *const *progr
             link_and_check(pipeline, programs, out);
         break;
     case OUTPUT_RELOCATABLE:
+        if (sound && pipeline->request->drops_items)
+            program_drop_items(programs[0]);
         if (sound)
             elf_write_relocatable(programs[0], &pipeline->request->elf, out);
         break;

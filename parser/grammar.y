@@ -4,7 +4,10 @@
  * is free to tell the lexer to include, replay or skip.
  *
  * Every rule's value points to a token, which lasts until its statement ends. Actions work in place on $1.
- * Copying the tokens themselves would take half of the parser's time, waiting for their fields to be stored. */
+ * Copying the tokens themselves would take half of the parser's time, waiting for their fields to be stored.
+ *
+ * ACT(action, tokens...) calls an action in a way that can be recorded, and FINISH does so for a statement's last.
+ * A line that comes again is then not parsed again (see recording.h). */
 
 %require "3.6"
 %define api.pure full
@@ -25,6 +28,8 @@
 
 %code {
 #define grammar_lex(value, scanner) lexer_next(*(value) = new_token(reader), scanner)
+#define ACT(...) RECORDED_CALL(reader, false, __VA_ARGS__)
+#define FINISH(...) (RECORDED_CALL(reader, true, __VA_ARGS__), recall_next_lines(reader))
 #define grammar_error(reader, scanner, message) ((void)0)
 #define YYMAXDEPTH MAX_GRAMMAR_DEPTH
 #define YYMALLOC(size) arena_resize(reader->arena, NULL, size)
@@ -59,51 +64,55 @@ source
     : %empty
     | source LABEL                                      { read_label(reader, $2); }
     | source NUMERIC_LABEL                              { read_numeric_label(reader, $2); }
-    | source MNEMONIC LAST_PLAIN_OPERAND                { push_plain(reader, $3); read_instruction(reader); }
-    | source plain_start LAST_PLAIN_OPERAND             { push_plain(reader, $3); read_instruction(reader); }
-    | source VALUE_DIRECTIVE LAST_PLAIN_OPERAND         { push_value(reader, $3); read_directive(reader); }
-    | source operands END_OF_LINE                       { read_instruction(reader); }
-    | source operands "," END_OF_LINE                   { read_instruction(reader); }
-    | source plain_start END_OF_LINE                    { read_instruction(reader); }
-    | source MNEMONIC END_OF_LINE                       { read_instruction(reader); }
-    | source ASSIGNMENT expr END_OF_LINE                { read_assignment(reader, $2, $3); }
-    | source directive END_OF_LINE                      { read_directive(reader); }
-    | source TEXT_DIRECTIVE                             { read_text_directive(reader); }
-    | source macro_call END_OF_LINE                     { lexer_expand_call(&reader->lexer); end_statement(reader); }
+    | source MNEMONIC LAST_PLAIN_OPERAND                { ACT(push_plain, $3); FINISH(read_instruction); }
+    | source plain_start LAST_PLAIN_OPERAND             { ACT(push_plain, $3); FINISH(read_instruction); }
+    | source operands "," LAST_PLAIN_OPERAND            { ACT(push_plain, $4); FINISH(read_instruction); }
+    | source operands END_OF_LINE                       { FINISH(read_instruction); }
+    | source operands "," END_OF_LINE                   { FINISH(read_instruction); }
+    | source plain_start END_OF_LINE                    { FINISH(read_instruction); }
+    | source MNEMONIC END_OF_LINE                       { FINISH(read_instruction); }
+    | source ASSIGNMENT expr END_OF_LINE                { FINISH(read_assignment, $2, $3); }
+    | source VALUE_DIRECTIVE LAST_PLAIN_OPERAND         { ACT(push_value, $3); FINISH(read_directive); }
+    | source value_directive END_OF_LINE                { FINISH(read_directive); }
+    | source directive END_OF_LINE                      { read_directive(reader); recall_next_lines(reader); }
+    | source TEXT_DIRECTIVE                             { read_text_directive(reader); recall_next_lines(reader); }
+    | source macro_call END_OF_LINE                     { read_call(reader); recall_next_lines(reader); }
     | source error END_OF_LINE                          { abandon_statement(reader); yyerrok; }
+    | source error LAST_PLAIN_OPERAND                   { abandon_statement(reader); yyerrok; }
     ;
 
 /* Instructions. The value of an operand is its place on the stack of arguments. */
 
 plain_start
-    : MNEMONIC PLAIN_OPERAND                            { push_plain(reader, $2); }
-    | plain_start PLAIN_OPERAND                         { push_plain(reader, $2); }
+    : MNEMONIC PLAIN_OPERAND                            { ACT(push_plain, $2); }
+    | plain_start PLAIN_OPERAND                         { ACT(push_plain, $2); }
+    | operands "," PLAIN_OPERAND                        { ACT(push_plain, $3); }
     ;
 
 operands
     : MNEMONIC register
     | MNEMONIC operand
-    | MNEMONIC "!" register                             { apply_not(reader, $2); }
-    | MNEMONIC "~" register                             { apply_not(reader, $2); }
-    | plain_start register                              { note_comma(reader, $2); }
-    | plain_start operand                               { note_comma(reader, $2); }
+    | MNEMONIC "!" register                             { ACT(apply_not, $2); }
+    | MNEMONIC "~" register                             { ACT(apply_not, $2); }
+    | plain_start register                              { ACT(note_comma, $2); }
+    | plain_start operand                               { ACT(note_comma, $2); }
     | operands register
     | operands operand
-    | operands "," register                             { note_comma(reader, $3); }
-    | operands "," operand                              { note_comma(reader, $3); }
+    | operands "," register                             { ACT(note_comma, $3); }
+    | operands "," operand                              { ACT(note_comma, $3); }
     ;
 
 operand
-    : value                 %prec SHORTEST              { push_operand(reader, $1); }
-    | float                                             { push_operand(reader, $1); }
+    : value                 %prec SHORTEST              { ACT(push_operand, $1); }
+    | float                                             { ACT(push_operand, $1); }
     | modified
     | calls                 %prec SHORTEST
-    | key ":" expr          %prec SHORTEST              { push_value(reader, $3); apply_key(reader, $1); }
-    | key ":" call                                      { apply_key(reader, $1); }
-    | key ":[" constants "]"                            { push_list(reader, $2, $3); apply_key(reader, $1); }
-    | key ":[" "]"                                      { push_list(reader, $2, NULL); apply_key(reader, $1); }
-    | "{" fields "}"                                    { push_list(reader, $1, $2); }
-    | "::" NAME                                         { push_dual(reader, $1, $2); }
+    | key ":" expr          %prec SHORTEST              { ACT(push_value, $3); ACT(apply_key, $1); }
+    | key ":" call                                      { ACT(apply_key, $1); }
+    | key ":[" constants "]"                            { ACT(push_list, $2, $3); ACT(apply_key, $1); }
+    | key ":[" "]"                                      { ACT(push_list, $2, NULL); ACT(apply_key, $1); }
+    | "{" fields "}"                                    { ACT(push_list, $1, $2); }
+    | "::" NAME                                         { ACT(push_dual, $1, $2); }
     ;
 
 key : NAME | MODIFIER ;
@@ -111,22 +120,22 @@ key : NAME | MODIFIER ;
 fields : field | fields "," field ;
 
 field
-    : key ":" expr                                      { push_value(reader, $3); apply_key(reader, $1); }
+    : key ":" expr                                      { ACT(push_value, $3); ACT(apply_key, $1); }
     ;
 
 register
-    : REGISTER                                          { push_register(reader, $1); }
-    | REGISTER_RANGE                                    { push_register(reader, $1); }
-    | NAMED_REGISTER                                    { push_named_register(reader, $1); }
-    | RANGE_START expr "]"                              { push_range(reader, $1, $2, $2, $3); }
-    | RANGE_START expr CLOSE_HALF                       { push_range(reader, $1, $2, $2, $3); }
-    | RANGE_START expr ":" expr range_end               { push_range(reader, $1, $2, $4, $5); }
-    | WWM_VGPR                                          { push_wwm_vgpr(reader, $1); }
-    | WWM_RANGE_START expr range_end                    { push_wwm_range(reader, $1, $2, $2, $3); }
-    | WWM_RANGE_START expr ":" expr range_end           { push_wwm_range(reader, $1, $2, $4, $5); }
-    | "%" word                                          { push_undeclared(reader, $1, $2); }
-    | "%" range_like                                    { value_respell(reader, $2); push_undeclared(reader, $1, $2); }
-    | "[" registers "]"                                 { push_list(reader, $1, $2); }
+    : REGISTER                                          { ACT(push_register, $1); }
+    | REGISTER_RANGE                                    { ACT(push_register, $1); }
+    | NAMED_REGISTER                                    { ACT(push_named_register, $1); }
+    | RANGE_START expr "]"                              { ACT(push_range, $1, $2, $2, $3); }
+    | RANGE_START expr CLOSE_HALF                       { ACT(push_range, $1, $2, $2, $3); }
+    | RANGE_START expr ":" expr range_end               { ACT(push_range, $1, $2, $4, $5); }
+    | WWM_VGPR                                          { ACT(push_wwm_vgpr, $1); }
+    | WWM_RANGE_START expr range_end                    { ACT(push_wwm_range, $1, $2, $2, $3); }
+    | WWM_RANGE_START expr ":" expr range_end           { ACT(push_wwm_range, $1, $2, $4, $5); }
+    | "%" word                                          { ACT(push_undeclared, $1, $2); }
+    | "%" range_like                                    { ACT(value_respell, $2); ACT(push_undeclared, $1, $2); }
+    | "[" registers "]"                                 { ACT(push_list, $1, $2); }
     ;
 
 range_end : "]" | CLOSE_HALF ;
@@ -136,43 +145,43 @@ range_like : REGISTER_RANGE | RANGE_START ;
 registers : register | registers "," register ;
 
 modified
-    : "-" register                                      { apply_minus(reader, $1); }
-    | "-" modified                                      { apply_minus(reader, $1); }
-    | "|" magnitude "|"                                 { apply_bars(reader, $1); }
-    | MODIFIER "(" source_operand ")"                   { apply_named_modifier(reader, $1); }
+    : "-" register                                      { ACT(apply_minus, $1); }
+    | "-" modified                                      { ACT(apply_minus, $1); }
+    | "|" magnitude "|"                                 { ACT(apply_bars, $1); }
+    | MODIFIER "(" source_operand ")"                   { ACT(apply_named_modifier, $1); }
     ;
 
 source_operand
     : register
     | modified
-    | value                                             { push_operand(reader, $1); }
-    | float                                             { push_operand(reader, $1); }
+    | value                                             { ACT(push_operand, $1); }
+    | float                                             { ACT(push_operand, $1); }
     ;
 
 magnitude
     : register
     | modified
-    | unit                                              { push_operand(reader, $1); }
-    | float                                             { push_operand(reader, $1); }
+    | unit                                              { ACT(push_operand, $1); }
+    | float                                             { ACT(push_operand, $1); }
     ;
 
 float
     : FLOAT
-    | "-" FLOAT                                         { value_unary(reader, $1, EXPR_NEGATE, $2); }
+    | "-" FLOAT                                         { ACT(value_unary, $1, $2); }
     ;
 
 calls : call | calls "&" call | calls "|" call ;
 
 /* `constants` covers a lone name too, but compilers write so many of those that they have a shorter way. */
 call
-    : NAME "(" constants ")"                            { push_call(reader, $1, $3); }
-    | NAME "(" NAME ")"                                 { push_value(reader, $3); push_call(reader, $1, $3); }
-    | NAME "(" ")"                                      { push_call(reader, $1, NULL); }
+    : NAME "(" constants ")"                            { ACT(push_call, $1, $3); }
+    | NAME "(" NAME ")"                                 { ACT(push_value, $3); ACT(push_call, $1, $3); }
+    | NAME "(" ")"                                      { ACT(push_call, $1, NULL); }
     ;
 
 constants
-    : expr                                              { push_value(reader, $1); }
-    | constants "," expr                                { push_value(reader, $3); }
+    : expr                                              { ACT(push_value, $1); }
+    | constants "," expr                                { ACT(push_value, $3); }
     ;
 
 /* Expressions. In an `expr`, `v1` and `vcc` are symbols. A `value` is an expression that does not start with one
@@ -183,53 +192,53 @@ expr
     | NAME                  %prec SHORTEST
     | FLOAT
     | NAMED_REGISTER
-    | REGISTER                                          { value_respell(reader, $1); }
+    | REGISTER                                          { ACT(value_respell, $1); }
     | term
-    | "[" expr "]"                                      { value_group(reader, $1, $2); }
-    | "(" expr ")"                                      { value_group(reader, $1, $2); }
+    | "[" expr "]"                                      { ACT(value_group, $1, $2); }
+    | "(" expr ")"                                      { ACT(value_group, $1, $2); }
     | "+" expr              %prec UNARY                 { $$ = $2; }
-    | "-" expr              %prec UNARY                 { value_unary(reader, $1, EXPR_NEGATE, $2); }
-    | "~" expr              %prec UNARY                 { value_unary(reader, $1, EXPR_COMPLEMENT, $2); }
-    | "!" expr              %prec UNARY                 { value_unary(reader, $1, EXPR_LOGICAL_NOT, $2); }
-    | expr "||" expr                                    { value_binary(reader, $1, EXPR_LOGICAL_OR, $3); }
-    | expr "&&" expr                                    { value_binary(reader, $1, EXPR_LOGICAL_AND, $3); }
-    | expr COMPARISON expr                              { value_binary(reader, $1, operator_of($2), $3); }
-    | expr "+" expr                                     { value_binary(reader, $1, EXPR_ADD, $3); }
-    | expr "-" expr                                     { value_binary(reader, $1, EXPR_SUBTRACT, $3); }
-    | expr "|" expr                                     { value_binary(reader, $1, EXPR_OR, $3); }
-    | expr "&" expr                                     { value_binary(reader, $1, EXPR_AND, $3); }
-    | expr "^" expr                                     { value_binary(reader, $1, EXPR_XOR, $3); }
-    | expr "!" expr                                     { value_binary(reader, $1, EXPR_OR_NOT, $3); }
-    | expr PRODUCT expr                                 { value_binary(reader, $1, operator_of($2), $3); }
-    | expr "%" expr                                     { value_binary(reader, $1, EXPR_REMAINDER, $3); }
-    | expr SPECIFIER                                    { value_specify(reader, $1, $2); }
+    | "-" expr              %prec UNARY                 { ACT(value_unary, $1, $2); }
+    | "~" expr              %prec UNARY                 { ACT(value_unary, $1, $2); }
+    | "!" expr              %prec UNARY                 { ACT(value_unary, $1, $2); }
+    | expr "||" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | expr "&&" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | expr COMPARISON expr                              { ACT(value_binary, $1, $2, $3); }
+    | expr "+" expr                                     { ACT(value_binary, $1, $2, $3); }
+    | expr "-" expr                                     { ACT(value_binary, $1, $2, $3); }
+    | expr "|" expr                                     { ACT(value_binary, $1, $2, $3); }
+    | expr "&" expr                                     { ACT(value_binary, $1, $2, $3); }
+    | expr "^" expr                                     { ACT(value_binary, $1, $2, $3); }
+    | expr "!" expr                                     { ACT(value_binary, $1, $2, $3); }
+    | expr PRODUCT expr                                 { ACT(value_binary, $1, $2, $3); }
+    | expr "%" expr                                     { ACT(value_binary, $1, $2, $3); }
+    | expr SPECIFIER                                    { ACT(value_specify, $1, $2); }
     ;
 
 value
     : unit
-    | value "||" expr                                   { value_binary(reader, $1, EXPR_LOGICAL_OR, $3); }
-    | value "&&" expr                                   { value_binary(reader, $1, EXPR_LOGICAL_AND, $3); }
-    | value COMPARISON expr                             { value_binary(reader, $1, operator_of($2), $3); }
-    | value "+" expr                                    { value_binary(reader, $1, EXPR_ADD, $3); }
-    | value "-" expr                                    { value_binary(reader, $1, EXPR_SUBTRACT, $3); }
-    | value "|" expr                                    { value_binary(reader, $1, EXPR_OR, $3); }
-    | value "&" expr                                    { value_binary(reader, $1, EXPR_AND, $3); }
-    | value "^" expr                                    { value_binary(reader, $1, EXPR_XOR, $3); }
-    | value "!" expr                                    { value_binary(reader, $1, EXPR_OR_NOT, $3); }
-    | value PRODUCT expr                                { value_binary(reader, $1, operator_of($2), $3); }
-    | value "%" expr                                    { value_binary(reader, $1, EXPR_REMAINDER, $3); }
-    | value SPECIFIER                                   { value_specify(reader, $1, $2); }
+    | value "||" expr                                   { ACT(value_binary, $1, $2, $3); }
+    | value "&&" expr                                   { ACT(value_binary, $1, $2, $3); }
+    | value COMPARISON expr                             { ACT(value_binary, $1, $2, $3); }
+    | value "+" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | value "-" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | value "|" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | value "&" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | value "^" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | value "!" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | value PRODUCT expr                                { ACT(value_binary, $1, $2, $3); }
+    | value "%" expr                                    { ACT(value_binary, $1, $2, $3); }
+    | value SPECIFIER                                   { ACT(value_specify, $1, $2); }
     ;
 
 unit
     : INTEGER
     | NAME                  %prec SHORTEST
     | term
-    | "(" expr ")"                                      { value_group(reader, $1, $2); }
-    | "+" unit                                          { value_group(reader, $1, $2); }
-    | "-" unit                                          { value_unary(reader, $1, EXPR_NEGATE, $2); }
-    | "~" unit                                          { value_unary(reader, $1, EXPR_COMPLEMENT, $2); }
-    | "!" unit                                          { value_unary(reader, $1, EXPR_LOGICAL_NOT, $2); }
+    | "(" expr ")"                                      { ACT(value_group, $1, $2); }
+    | "+" unit                                          { ACT(value_group, $1, $2); }
+    | "-" unit                                          { ACT(value_unary, $1, $2); }
+    | "~" unit                                          { ACT(value_unary, $1, $2); }
+    | "!" unit                                          { ACT(value_unary, $1, $2); }
     ;
 
 /* The rarer leaves. */
@@ -237,25 +246,28 @@ term
     : STRING                %prec SHORTEST
     | FUNCTION              %prec SHORTEST
     | MODIFIER              %prec SHORTEST
-    | DOT                                               { value_here(reader, $1); }
-    | LABEL_REFERENCE                                   { value_numeric_label(reader, $1); }
-    | NAME SPECIFIER                                    { value_specify(reader, $1, $2); }
-    | STRING SPECIFIER                                  { value_specify(reader, $1, $2); }
-    | FUNCTION "(" exprs ")"                            { value_function(reader, $1, $3); }
+    | DOT                                               { ACT(value_here, $1); }
+    | LABEL_REFERENCE                                   { ACT(value_numeric_label, $1); }
+    | NAME SPECIFIER                                    { ACT(value_specify, $1, $2); }
+    | STRING SPECIFIER                                  { ACT(value_specify, $1, $2); }
+    | FUNCTION "(" exprs ")"                            { ACT(value_function, $1, $3); }
     ;
 
 exprs
-    : expr                                              { push_expr(reader, $1); }
-    | exprs "," expr                                    { push_expr(reader, $3); }
+    : expr                                              { ACT(push_expr, $1); }
+    | exprs "," expr                                    { ACT(push_expr, $3); }
     ;
 
 /* Directives. */
 
-directive
+value_directive
     : VALUE_DIRECTIVE
     | values
-    | values ","                                        { push_gap(reader, $2->where); }
-    | words
+    | values ","                                        { ACT(push_gap, $2); }
+    ;
+
+directive
+    : words
     | RANGE_DIRECTIVE
     | RANGE_DIRECTIVE NAMED_REGISTER                    { push_named_register(reader, $2); }
     | RANGE_DIRECTIVE REGISTER                          { push_span(reader, $2, NULL, NULL); }
@@ -267,15 +279,15 @@ directive
     ;
 
 values
-    : VALUE_DIRECTIVE expr                              { push_value(reader, $2); }
-    | VALUE_DIRECTIVE "%" word                          { admit_sign(reader, $2->where); push_word(reader, $3); }
-    | values_and_comma expr                             { push_value(reader, $2); note_comma(reader, $2); }
-    | values STRING                                     { push_value(reader, $2); }
+    : VALUE_DIRECTIVE expr                              { ACT(push_value, $2); }
+    | VALUE_DIRECTIVE "%" word                          { ACT(admit_sign, $2); ACT(push_word, $3); }
+    | values_and_comma expr                             { ACT(push_value, $2); ACT(note_comma, $2); }
+    | values STRING                                     { ACT(push_value, $2); }
     ;
 
 values_and_comma
     : values ","
-    | values_and_comma ","                              { push_gap(reader, $2->where); }
+    | values_and_comma ","                              { ACT(push_gap, $2); }
     ;
 
 words

@@ -6,6 +6,7 @@ core_sources += parser/operand.c parser/operand.h
 core_sources += parser/parse.c parser/parse.h
 core_sources += parser/range_cache.c
 core_sources += parser/reader.h
+core_sources += parser/recording.c parser/recording.h
 core_sources += parser/statement.c
 core_sources += parser/value.c parser/value.h
 

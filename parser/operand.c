@@ -17,7 +17,7 @@ static const struct modifier_name {
 static const struct modifier_name *modifier_named(const struct name *name)
 {
     for (size_t index = 0; index < COUNT_OF(modifiers); index++) {
-        if (strcmp(modifiers[index].name, name->text) == 0)
+        if (*modifiers[index].name == *name->text && strcmp(modifiers[index].name, name->text) == 0)
             return &modifiers[index];
     }
     return NULL;
@@ -122,7 +122,7 @@ static inline void require_index(struct reader *reader, struct token *index)
 }
 
 void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
-                const struct token *end)
+                struct token *end)
 {
     const bool is_folded = value_settle(first) && value_settle(last);
     require_index(reader, first);
@@ -155,14 +155,14 @@ void push_wwm_vgpr(struct reader *reader, struct token *name)
 }
 
 void push_wwm_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
-                    const struct token *end)
+                    struct token *end)
 {
     require_index(reader, first);
     require_index(reader, last);
     push_wwm_part(reader, start, first->integer, last->integer, end->detail);
 }
 
-void push_undeclared(struct reader *reader, struct token *sign, const struct token *name)
+void push_undeclared(struct reader *reader, struct token *sign, struct token *name)
 {
     lexer_error(&reader->lexer, sign->where, "%%%.60s is not declared; write '.wwm_vgpr %.60s' above, %s",
                 name->name->text, name->name->text,
@@ -251,16 +251,16 @@ void push_expr(struct reader *reader, struct token *value)
     push(reader, value, ARG_EXPRESSION)->expr = expr;
 }
 
-void push_dual(struct reader *reader, struct token *colons, const struct token *mnemonic)
+void push_dual(struct reader *reader, struct token *colons, struct token *mnemonic)
 {
     struct argument *argument = push(reader, colons, ARG_DUAL);
     argument->where = mnemonic->where;
     spell(argument, mnemonic->name);
 }
 
-void push_gap(struct reader *reader, location where)
+void push_gap(struct reader *reader, struct token *comma)
 {
-    push(reader, &(struct token){.where = where}, ARG_LIST);
+    push(reader, comma, ARG_LIST);
 }
 
 static struct argument *push_items(struct reader *reader, struct token *start, enum argument_kind kind,
@@ -284,13 +284,13 @@ static struct argument *push_items(struct reader *reader, struct token *start, e
     return argument;
 }
 
-void push_call(struct reader *reader, struct token *name, const struct token *items)
+void push_call(struct reader *reader, struct token *name, struct token *items)
 {
     struct name *spelling = name->name;
     spell(push_items(reader, name, ARG_CALL, items), spelling);
 }
 
-void push_list(struct reader *reader, struct token *bracket, const struct token *items)
+void push_list(struct reader *reader, struct token *bracket, struct token *items)
 {
     push_items(reader, bracket, ARG_LIST, items);
 }

@@ -36,8 +36,9 @@ bool recall_range(struct lexer *lexer, struct text text, location where, struct 
 {
     struct reader *reader = reader_of_lexer(lexer);
     struct range_cache *cache = &reader->range_cache;
-    /* In a managed function, a declaration can change what `x%y` means. */
-    if (reader->parser.program->item_count < LINES_BEFORE_CACHES_PAY || reader->managed || !text.size)
+    /* In a managed function, a declaration can change what `x%y` means. A recording needs the symbols. */
+    if (reader->statement_count < LINES_BEFORE_CACHES_PAY || reader->managed || reader->recorder.is_on ||
+        !text.size)
         return false;
     if (!cache->table)
         cache->table = ARENA_ARRAY(reader->arena, struct remembered_range, REMEMBERED_RANGES);

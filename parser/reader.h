@@ -4,6 +4,7 @@
 
 #include "lexer/macro.h"
 #include "parser/directive.h"
+#include "parser/recording.h"
 #include "program/managed.h"
 
 struct conditional {
@@ -22,10 +23,10 @@ enum { LINES_BEFORE_CACHES_PAY = 512, STATEMENTS_PER_RELEASE = 1024 };
 
 /* See line_cache.c. */
 struct line_cache {
-    struct remembered *table;
-    struct text line; /* the last one that was not found */
-    location where;
-    uint32_t hash, warnings;
+    struct line_table *table;
+    bool has_missed; /* the statement being read */
+    struct line line;
+    uint32_t hash, reports;
     uint32_t tries, hits, lines_to_rest;
 };
 
@@ -54,6 +55,7 @@ struct reader {
 
     struct line_cache line_cache;
     struct range_cache range_cache;
+    struct recorder recorder;
     VEC(struct conditional) conditionals;
     struct register_counter counters[FILE_SPECIAL];
 
@@ -100,10 +102,11 @@ void report_no_macro(struct reader *reader, const struct name *name, location wh
 /* After an instruction's error: if no processor has it, points to a macro that may have been meant. */
 void note_nearest_macro(struct reader *reader, struct name *mnemonic);
 
-/* line_cache.c. Between statements: adds the instructions of the known lines that come next, and passes over
- * them. */
+/* line_cache.c. Between statements: carries out the known lines that come next, and passes over them. */
 void recall_next_lines(struct reader *reader);
 void remember_instruction(struct reader *reader, const struct instruction *instruction);
+void remember_recording(struct reader *reader, struct recording recording);
+void read_call(struct reader *reader);
 
 /* range_cache.c. `where` is the place of the text between the brackets. */
 bool recall_range(struct lexer *lexer, struct text text, location where, struct token *token);
@@ -116,7 +119,7 @@ enum token_type classify_head(struct lexer *lexer, struct name *name);
 const struct directive *current_directive(const struct reader *reader);
 void read_label(struct reader *reader, const struct token *name);
 void read_numeric_label(struct reader *reader, const struct token *number);
-void read_assignment(struct reader *reader, const struct token *name, struct token *value);
+void read_assignment(struct reader *reader, struct token *name, struct token *value);
 void read_instruction(struct reader *reader);
 void read_directive(struct reader *reader);
 void read_text_directive(struct reader *reader);
@@ -126,6 +129,9 @@ void abandon_statement(struct reader *reader);
 static inline void end_statement(struct reader *reader)
 {
     reader->arguments.count = 0;
+    reader->line_cache.has_missed = false;
+    reader->range_cache.missed = NULL;
+    reader->recorder.is_on = false;
     reader->free_items = reader->items_start;
     reader->free_token = reader->tokens_start;
     if (++reader->statement_count % STATEMENTS_PER_RELEASE == 0)
@@ -158,7 +164,7 @@ bool admit_pseudo(struct reader *reader, const struct statement *statement, cons
 /* If the statement has a `%name`, keeps it until that has a place, and returns true. */
 bool defer_statement(struct reader *reader, const struct statement *statement);
 /* Only `.wwm_vgpr` may have a `%` before its first argument. Reports any other directive. */
-void admit_sign(struct reader *reader, location where);
+void admit_sign(struct reader *reader, struct token *sign);
 void report_open_managed(struct reader *reader);
 
 /* input.c */

@@ -108,7 +108,7 @@ static void move_dot(struct reader *reader, struct token *place)
     read_directive(reader);
 }
 
-void read_assignment(struct reader *reader, const struct token *name, struct token *value)
+void read_assignment(struct reader *reader, struct token *name, struct token *value)
 {
     struct program *program = reader->parser.program;
     if (lexer_failed(&reader->lexer))
@@ -128,26 +128,22 @@ void read_assignment(struct reader *reader, const struct token *name, struct tok
 static void assemble(struct reader *reader, const struct statement *statement)
 {
     struct parser *parser = &reader->parser;
-    struct item item = {.kind = ITEM_INSTRUCTION, .where = statement->where};
+    struct instruction instruction;
     const struct argument *awaited = NULL;
     if (reader->managed) {
         reader->managed->section->fragment++; /* the passes may insert code on either side */
         if (defer_statement(reader, statement))
             return;
     }
-    if (!isa_assemble(&parser->program->target, statement, &item.instruction, &awaited, parser->diags)) {
+    if (!isa_assemble(&parser->program->target, statement, &instruction, &awaited, parser->diags)) {
         note_nearest_macro(reader, statement->mnemonic);
         return;
     }
-    if (isa_traits(&item.instruction) & TRAIT_PSEUDO && !admit_pseudo(reader, statement, &item.instruction))
+    if (isa_traits(&instruction) & TRAIT_PSEUDO && !admit_pseudo(reader, statement, &instruction))
         return;
-    if (item.instruction.pending)
-        item.expr = argument_expr(parser, awaited);
-    section_append(parser->program, parser->section, &item);
-    if (reader->managed)
-        return;
-    remember_instruction(reader, &item.instruction);
-    recall_next_lines(reader);
+    section_append_instruction(parser->program, parser->section, &instruction,
+                               instruction.pending ? argument_expr(parser, awaited) : NULL, statement->where);
+    remember_instruction(reader, &instruction);
 }
 
 void read_instruction(struct reader *reader)

@@ -69,8 +69,11 @@ static void take_place_of(struct token *token, const struct token *value)
     token->where = where;
 }
 
-void value_unary(struct reader *reader, struct token *sign, enum expr_op op, const struct token *operand)
+void value_unary(struct reader *reader, struct token *sign, struct token *operand)
 {
+    const enum expr_op op = sign->detail == DETAIL_MINUS   ? EXPR_NEGATE
+                            : sign->detail == DETAIL_TILDE ? EXPR_COMPLEMENT
+                                                           : EXPR_LOGICAL_NOT;
     take_place_of(sign, operand);
     if (op == EXPR_NEGATE && sign->kind == VALUE_FLOAT)
         sign->kind = VALUE_NEGATED_FLOAT;
@@ -78,7 +81,7 @@ void value_unary(struct reader *reader, struct token *sign, enum expr_op op, con
         value_operate(reader, sign, op, NULL);
 }
 
-void value_group(struct reader *reader, struct token *bracket, const struct token *inner)
+void value_group(struct reader *reader, struct token *bracket, struct token *inner)
 {
     take_place_of(bracket, inner);
     if (inner->kind == VALUE_NEGATED_FLOAT)
@@ -87,7 +90,7 @@ void value_group(struct reader *reader, struct token *bracket, const struct toke
         become_expr(bracket, value_expr(reader, bracket));
 }
 
-void value_function(struct reader *reader, struct token *name, const struct token *arguments)
+void value_function(struct reader *reader, struct token *name, struct token *arguments)
 {
     uint32_t count = reader->arguments.count - arguments->first;
     reader->arguments.count = arguments->first;
@@ -114,7 +117,7 @@ static unsigned specify(struct reader *reader, struct expr *expr, enum specifier
     return 1;
 }
 
-void value_specify(struct reader *reader, struct token *value, const struct token *specifier)
+void value_specify(struct reader *reader, struct token *value, struct token *specifier)
 {
     struct program *program = reader->parser.program;
     enum specifier meaning = expr_specifier_named(specifier->name->text, specifier->name->length);

@@ -25,12 +25,39 @@ static inline enum token_detail detail_of_result(enum expr_op op)
     return is_bitwise ? DETAIL_HEXADECIMAL : DETAIL_NONE;
 }
 
+static inline enum expr_op operator_of(const struct token *token)
+{
+    static const uint8_t operators[] = {
+        [DETAIL_LOGICAL_OR] = EXPR_LOGICAL_OR,
+        [DETAIL_LOGICAL_AND] = EXPR_LOGICAL_AND,
+        [DETAIL_PLUS] = EXPR_ADD,
+        [DETAIL_MINUS] = EXPR_SUBTRACT,
+        [DETAIL_BAR] = EXPR_OR,
+        [DETAIL_AMPERSAND] = EXPR_AND,
+        [DETAIL_CARET] = EXPR_XOR,
+        [DETAIL_BANG] = EXPR_OR_NOT,
+        [DETAIL_PERCENT] = EXPR_REMAINDER,
+        [DETAIL_MULTIPLY] = EXPR_MULTIPLY,
+        [DETAIL_DIVIDE] = EXPR_DIVIDE,
+        [DETAIL_SHIFT_LEFT] = EXPR_SHIFT_LEFT,
+        [DETAIL_SHIFT_RIGHT] = EXPR_SHIFT_RIGHT,
+        [DETAIL_EQUAL] = EXPR_EQUAL,
+        [DETAIL_NOT_EQUAL] = EXPR_NOT_EQUAL,
+        [DETAIL_LESS] = EXPR_LESS,
+        [DETAIL_LESS_EQUAL] = EXPR_LESS_EQUAL,
+        [DETAIL_GREATER] = EXPR_GREATER,
+        [DETAIL_GREATER_EQUAL] = EXPR_GREATER_EQUAL,
+    };
+    return operators[token->detail];
+}
+
 /* `right` is NULL for a unary operator. */
 void value_operate(struct reader *reader, struct token *left, enum expr_op op, struct token *right);
 
-static inline void value_binary(struct reader *reader, struct token *left, enum expr_op op,
+static inline void value_binary(struct reader *reader, struct token *left, struct token *sign,
                                 struct token *right)
 {
+    const enum expr_op op = operator_of(sign);
     left->detail = detail_of_result(op);
     if (value_settle(left) && value_settle(right)) {
         if (op == EXPR_ADD) {
@@ -46,28 +73,11 @@ static inline void value_binary(struct reader *reader, struct token *left, enum 
     value_operate(reader, left, op, right);
 }
 
-static inline enum expr_op operator_of(const struct token *token)
-{
-    static const uint8_t operators[] = {
-        [DETAIL_MULTIPLY] = EXPR_MULTIPLY,
-        [DETAIL_DIVIDE] = EXPR_DIVIDE,
-        [DETAIL_SHIFT_LEFT] = EXPR_SHIFT_LEFT,
-        [DETAIL_SHIFT_RIGHT] = EXPR_SHIFT_RIGHT,
-        [DETAIL_EQUAL] = EXPR_EQUAL,
-        [DETAIL_NOT_EQUAL] = EXPR_NOT_EQUAL,
-        [DETAIL_LESS] = EXPR_LESS,
-        [DETAIL_LESS_EQUAL] = EXPR_LESS_EQUAL,
-        [DETAIL_GREATER] = EXPR_GREATER,
-        [DETAIL_GREATER_EQUAL] = EXPR_GREATER_EQUAL,
-    };
-    return operators[token->detail];
-}
-
 /* These leave their result in the token that comes first. */
-void value_unary(struct reader *reader, struct token *sign, enum expr_op op, const struct token *operand);
-void value_group(struct reader *reader, struct token *bracket, const struct token *inner);
-void value_function(struct reader *reader, struct token *name, const struct token *arguments);
-void value_specify(struct reader *reader, struct token *value, const struct token *specifier);
+void value_unary(struct reader *reader, struct token *sign, struct token *operand);
+void value_group(struct reader *reader, struct token *bracket, struct token *inner);
+void value_function(struct reader *reader, struct token *name, struct token *arguments);
+void value_specify(struct reader *reader, struct token *value, struct token *specifier);
 void value_here(struct reader *reader, struct token *dot);
 void value_numeric_label(struct reader *reader, struct token *reference);
 /* Where no register can stand, `v1` is a symbol. */

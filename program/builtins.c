@@ -107,7 +107,7 @@ const struct expr_function expr_functions[] = {
 unsigned expr_function_named(const char *name)
 {
     for (unsigned i = 1; i < COUNT_OF(expr_functions); i++) {
-        if (strcmp(expr_functions[i].name, name) == 0)
+        if (*expr_functions[i].name == *name && strcmp(expr_functions[i].name, name) == 0)
             return i;
     }
     return 0;

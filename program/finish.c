@@ -122,3 +122,11 @@ bool program_finish(struct program *program)
         section_emit(program, *section);
     return program->job->diags.errors == errors_before && !diags_full(&program->job->diags);
 }
+
+void program_drop_items(struct program *program)
+{
+    VEC_EACH (section, &program->sections) {
+        arena_release(&program->job->arena, (*section)->items.at);
+        memset(&(*section)->items, 0, sizeof(*section)->items);
+    }
+}

@@ -49,19 +49,27 @@ bool program_refuse_size(struct program *program, location where)
     return false;
 }
 
+/* NULL if the program has no room for it. The most frequent kinds are then filled in where they lie. */
+static inline struct item *add_item(struct program *program, struct section *section, uint64_t size,
+                                    location where)
+{
+    if (section->size + size > section_size_limit(section) || program->item_count == MAX_PROGRAM_ITEMS) {
+        program_refuse_size(program, where);
+        return NULL;
+    }
+    section->size += (uint32_t)size;
+    program->item_count++;
+    return VEC_PUSH(&program->job->arena, &section->items);
+}
+
 void section_append(struct program *program, struct section *section, const struct item *item)
 {
-    uint64_t end = section->size + item_size(item, section->size);
-    if (end > section_size_limit(section) || program->item_count == MAX_PROGRAM_ITEMS) {
-        program_refuse_size(program, item->where);
+    const uint32_t offset = section->size;
+    struct item *added = add_item(program, section, item_size(item, offset), item->where);
+    if (!added)
         return;
-    }
-    struct item *added = VEC_PUSH(&program->job->arena, &section->items);
     *added = *item;
-    added->offset = section->size;
-    section->size = (uint32_t)end;
-    program->item_count++;
-
+    added->offset = offset;
     if (item->kind == ITEM_ALIGN && item->align.boundary > section->alignment)
         section->alignment = item->align.boundary;
     /* A gap is certain for as long as everything before it is. */
@@ -69,17 +77,29 @@ void section_append(struct program *program, struct section *section, const stru
         section->fragment++;
 }
 
+void section_append_instruction(struct program *program, struct section *section,
+                                const struct instruction *instruction, struct expr *expr, location where)
+{
+    const uint32_t offset = section->size;
+    struct item *added = add_item(program, section, instruction->size, where);
+    if (!added)
+        return;
+    *added = (struct item){expr, where, offset, ITEM_INSTRUCTION, .instruction = *instruction};
+    section->fragment += item_is_flexible(program, added);
+}
+
 void section_append_bytes(struct program *program, struct section *section, const void *data, size_t size,
                           location where)
 {
+    const uint32_t offset = section->size;
     if (size > MAX_PROGRAM_BYTES) {
         program_refuse_size(program, where);
-    } else if (size) {
-        struct item item = {.kind = ITEM_BYTES, .where = where};
-        item.bytes.data = arena_copy(&program->job->arena, data, size);
-        item.bytes.size = (uint32_t)size;
-        section_append(program, section, &item);
+        return;
     }
+    struct item *added = size ? add_item(program, section, size, where) : NULL;
+    if (added)
+        *added = (struct item){NULL, where, offset, ITEM_BYTES,
+                               .bytes = {arena_copy(&program->job->arena, data, size), (uint32_t)size}};
 }
 
 const char *relocation_name(unsigned type)

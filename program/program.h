@@ -240,6 +240,9 @@ const struct item *first_item_from(const struct section *section, int64_t offset
 
 /* Appends `item`, and sets its provisional offset. */
 void section_append(struct program *program, struct section *section, const struct item *item);
+/* `expr` is what its pending field waits for. */
+void section_append_instruction(struct program *program, struct section *section,
+                                const struct instruction *instruction, struct expr *expr, location where);
 void section_append_bytes(struct program *program, struct section *section, const void *data, size_t size,
                           location where);
 
@@ -265,5 +268,7 @@ struct symbol *program_numeric_label(struct program *program, int64_t number, bo
 /* Lays out every section, resolves symbols, and fills in bytes and relocations. The metadata becomes a
  * `.note` section. Returns false after an error. */
 bool program_finish(struct program *program);
+/* Frees the larger part of a finished program, once only its bytes, symbols and relocations are needed. */
+void program_drop_items(struct program *program);
 
 #endif

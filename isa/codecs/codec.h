@@ -79,13 +79,17 @@ static inline bool is_offered(const struct target *target, const struct candidat
            (target->real_true16 || !candidate->needs_true16);
 }
 
+/* Keeps the making of messages out of the way of the code that encodes. */
+#define SELDOM __attribute__((cold))
+
 /* Encoding. A NULL argument stands for the whole statement. The first two return false. */
 
 /* The argument is of the wrong kind for this form. */
 bool mismatch(struct encoder *encoder, const struct argument *argument, const char *format, ...)
-    PRINTF_LIKE(3);
+    PRINTF_LIKE(3) SELDOM;
 /* It is of the right kind but not allowed, which makes this form the likelier meaning. */
-bool refuse(struct encoder *encoder, const struct argument *argument, const char *format, ...) PRINTF_LIKE(3);
+bool refuse(struct encoder *encoder, const struct argument *argument, const char *format, ...)
+    PRINTF_LIKE(3) SELDOM;
 /* A fault with a name. The form still fits, at any level, so that options never change the bytes. */
 void encoder_report(struct encoder *encoder, enum fault_level level, const char *rule,
                     const struct argument *argument, const char *format, ...) PRINTF_LIKE(5);

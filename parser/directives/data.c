@@ -47,15 +47,30 @@ static void move_dot_here(struct parser *parser, struct expr *expr)
     }
 }
 
-static bool check_fit(struct parser *parser, const struct directive *directive,
-                      const struct argument *argument, int64_t value)
+static bool check_fit(struct parser *parser, const struct directive *directive, location where, int64_t value)
 {
     unsigned width = (unsigned)directive->variant;
     return fits_in_bytes(value, width) ||
-           diag_error(parser->diags, argument->where,
+           diag_error(parser->diags, where,
                       "%" PRId64 " does not fit in the %u bits of %s, which take %" PRId64 " to %" PRIu64,
                       value, 8 * width, directive->name, -(INT64_C(1) << (8 * width - 1)),
                       (UINT64_C(1) << 8 * width) - 1);
+}
+
+/* Tuned kernels are frozen as one `.long` for each line. Reading only the number of each line that starts
+ * like this one saves half of their time. */
+static void take_like_lines(struct parser *parser, const struct directive *directive, location first_value)
+{
+    struct reader *reader = reader_of(parser);
+    struct text before = lexer_text_before(&reader->lexer, first_value);
+    for (struct token number; lexer_next_number(&reader->lexer, &before, &number) &&
+                              check_fit(parser, directive, number.where, number.integer);
+         end_statement(reader)) {
+        uint8_t bytes[sizeof number.integer];
+        store_little_endian(bytes, (uint64_t)number.integer, sizeof bytes);
+        section_append_bytes(parser->program, parser->section, bytes, (size_t)directive->variant,
+                             reader->lexer.where);
+    }
 }
 
 static void integers(struct parser *parser, const struct directive *directive,
@@ -76,13 +91,15 @@ static void integers(struct parser *parser, const struct directive *directive,
             append(parser,
                    &(struct item){
                        .kind = ITEM_VALUE, .where = argument->where, .expr = later, .width = (uint8_t)width});
-        } else if (check_fit(parser, directive, argument, value)) {
+        } else if (check_fit(parser, directive, argument->where, value)) {
             add_to_run(&run, (uint64_t)value, width);
         } else {
             break;
         }
     }
     end_run(&run);
+    if (statement->count == 1 && statement->arguments->kind == ARG_INTEGER)
+        take_like_lines(parser, directive, statement->arguments->where);
 }
 
 bool read_octa(const char *text, uint32_t words[4])
@@ -204,7 +221,7 @@ static void repeated_integer(struct parser *parser, const struct directive *dire
     if (!expect_arguments(parser, statement, 2, 2) ||
         !argument_constant(parser, statement->arguments, &count) ||
         !now_or_later(parser, &statement->arguments[1], &value, &item.expr) ||
-        !check_fit(parser, directive, &statement->arguments[1], value))
+        !check_fit(parser, directive, statement->arguments[1].where, value))
         return;
     if (!item.expr || count < 0)
         append_fill(parser, statement, width, (uint64_t)value & UINT64_MAX >> (64 - 8 * width));

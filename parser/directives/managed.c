@@ -194,10 +194,10 @@ static void declare_vgprs(struct parser *parser, const struct directive *directi
     }
 }
 
-void admit_sign(struct reader *reader, location where)
+void admit_sign(struct reader *reader, struct token *sign)
 {
     if (current_directive(reader)->handle != declare_vgprs)
-        report_unexpected(reader, where, "an expression");
+        report_unexpected(reader, sign->where, "an expression");
 }
 
 /* Lists nest no deeper than the grammar allows. */

@@ -1,5 +1,5 @@
 #!/bin/bash
-# What only large sources meet: remembered register ranges, and text that has left memory.
+# What only large sources meet: remembered lines and register ranges, and text that has left memory.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
 
@@ -34,6 +34,77 @@ same got expected
 printf '.rept 600\ns_nop 0\n.endr\nv_mov_b32 v[1<<64], 0\nv_mov_b32 v[1<<64], 0\n' >warns.s
 exits 0 -mcpu=gfx1100 -c warns.s
 [ "$(grep -c shift-count stderr)" = 2 ] || fail "a repeated range lost its warning"
+
+# A line is recorded when it comes again, and played back from the third time. Three rounds stay below the number of
+# statements at which that starts, so both ways must give the same listing and messages.
+cat >rounds.s <<'END'
+.macro pick value, other=7
+ .if \value == 1
+  s_mov_b32 s[i], \value
+ .elseif \value & 2
+  s_mov_b32 s1, -(\other + i) % 5
+ .else
+  v_add_f32 v[i + 1], -v[i], |s[2 * i]| mul:2
+ .endif
+.endm
+.macro counted
+ s_movk_i32 s0, \@ + \+
+.endm
+i = 0
+.rept 5
+ pick i
+ pick i, other=i
+ counted
+ .altmacro
+ pick %i, <3>
+ .noaltmacro
+ s_waitcnt vmcnt(i) & lgkmcnt(~i & 3)
+ v_pk_add_f16 v0, v1, v2 op_sel:[i & 1, !i]
+ s_mov_b32 s0, 1 << (i * 64)
+ .long i, . - 1f
+1: s_branch 1b
+ s_sleep 1
+ .if i == 2
+  .purgem pick
+  .macro pick value, other
+   s_nop \value
+  .endm
+  .macro s_sleep time
+   s_nop \time
+  .endm
+ .endif
+ i = i + 1
+.endr
+END
+printf '.rept 600\nunused = 0\n.endr\n.include "rounds.s"\n' >late.s
+printf '.rept 1\nunused = 0\n.endr\n.include "rounds.s"\n' >early.s
+for source in early late; do
+    exits 0 -mcpu=gfx1100 -S $source.s -o $source.txt
+    sed "s/$source\.s/main.s/" stderr >$source.messages
+done
+same early.txt late.txt
+same early.messages late.messages
+contains late.txt 'v_add_f32_e64 v1, -v0, |s0| mul:2'
+contains late.messages shift-count
+
+# An error in a line that is played back is reported at its place, and takes no other line with it.
+printf '.rept 600\nunused = 0\n.endr\ni = 253\n.rept 4\n v_mov_b32 v0, v[i]\n i = i + 1\n.endr\n' >beyond.s
+printf 'v_mov_b32 v0 ), v1\nv_mov_b32 v0, v256\n' >>beyond.s
+exits 1 -mcpu=gfx1100 -c beyond.s
+contains stderr 'beyond.s:6:16: error: vector registers run'
+contains stderr 'beyond.s:10:15: error: vector registers run'
+
+# Of a line that starts like the data before it, only a plain number is read so.
+printf '.data\n.byte 1\n.byte 0x1f ; a\n  .byte 010\n.byte 2\n.byte 3+4\n.byte 5\n.byte 6u\n.byte 0\n.byte 0b11\n' >like.s
+printf '.data\n.byte 1, 31, 8, 2, 7, 5, 6, 0, 3\n' >plain.s
+exits 0 -mcpu=gfx1100 -c like.s -o like.o
+exits 0 -mcpu=gfx1100 -c plain.s -o plain.o
+same like.o plain.o
+printf '.byte 1\n.byte 256\n.byte(1)\n.byte1\n.quad 1\n.quad 0x10000000000000000\n' >unlike.s
+exits 1 -mcpu=gfx1100 -c unlike.s
+contains stderr 'unlike.s:2:7: error: 256 does not fit'
+contains stderr 'unlike.s:4:1: error: unknown directive'
+contains stderr 'unlike.s:6:7: error: this number does not fit'
 
 # A macro and a message still find their text after 6 MB.
 {
