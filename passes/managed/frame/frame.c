@@ -145,14 +145,21 @@ static void list_saved_vgprs(struct frame *frame)
     }
 }
 
-static void add_frame(struct function *function, struct editable *editable, void *edits)
+struct framing {
+    struct edits edits;
+    bool has_call; /* in a function that saves */
+};
+
+static void add_frame(struct function *function, struct editable *editable, void *context)
 {
+    struct framing *framing = context;
     struct frame frame = {.function = function,
                           .managed = editable->managed,
-                          .edits = edits,
+                          .edits = &framing->edits,
                           .diags = &function->program->job->diags};
     struct register_set used = {0};
     survey(&frame, &used);
+    framing->has_call |= frame.calls;
     if (!find_exits(&frame) || !pick_carriers(&frame, &used) || !pick_transit(&frame))
         return;
     list_saved_vgprs(&frame);
@@ -162,16 +169,13 @@ static void add_frame(struct function *function, struct editable *editable, void
 
 bool save_callers_state(struct program *program)
 {
-    struct edits edits = {.program = program};
+    struct framing framing = {.edits.program = program};
     uint32_t errors = program->job->diags.errors;
-    visit_editable(program, takes_from_caller, add_frame, &edits);
-    if (program->job->diags.errors != errors || !edits_apply(&edits))
+    visit_editable(program, takes_from_caller, add_frame, &framing);
+    if (program->job->diags.errors != errors || !edits_apply(&framing.edits))
         return false;
-    bool has_saves = false;
-    VEC_EACH (managed, &program->managed)
-        has_saves |= (*managed)->added_stack_bytes;
     struct arena *arena = arena_child(&program->job->arena);
-    if (has_saves)
+    if (framing.has_call)
         check_stack_arguments(&program, 1, arena);
     arena_reset(arena);
     return program->job->diags.errors == errors;

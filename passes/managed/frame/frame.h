@@ -17,7 +17,7 @@ void check_stack_arguments(struct program *const *programs, size_t count, struct
 /* The set's SGPRs as source text, such as "s4, s[8:9]", or "none". */
 const char *list_sgprs(struct arena *arena, const struct register_set *set);
 
-/* The rest is shared by the frame_*.c files. */
+/* The rest is shared within this folder. */
 
 enum { SLOT_BYTES = 4 };
 
