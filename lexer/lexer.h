@@ -65,7 +65,7 @@ struct lexer {
 
 /* The caller has set `job`, `names` and the three functions. */
 void lexer_start(struct lexer *lexer);
-/* Drops all input. The texts are fit for diagnostics only after this. */
+/* Drops all input. */
 void lexer_stop(struct lexer *lexer);
 
 int lexer_next(struct token *value, void *scanner);
@@ -111,6 +111,8 @@ struct line {
 
 /* Between statements: moves on to the next line that may hold one. False at the end of all input. */
 bool lexer_peek_line(struct lexer *lexer, struct line *line);
+/* Empty at the end of a text. */
+struct text lexer_line_after(const struct line *line);
 void lexer_skip_line(struct lexer *lexer, const struct line *line);
 
 /* Whether the statement, now read, was that line and no more. */
@@ -131,7 +133,7 @@ bool lexer_split_rest_of_line(struct lexer *lexer, struct text *first, struct te
 
 /* Reads this file next. */
 void lexer_push_file(struct lexer *lexer, const struct file_contents *file);
-/* Lets what has been scanned of the first file leave memory. */
+/* Lets what has been scanned of the first file leave memory, but for the latest lines. */
 void lexer_release_passed(struct lexer *lexer);
 /* Counts a file that the source reads against the limit on expansion. Past it, reports and stops. */
 bool lexer_charge_file(struct lexer *lexer, size_t size);

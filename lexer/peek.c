@@ -24,6 +24,12 @@ bool lexer_peek_line(struct lexer *lexer, struct line *line)
     }
 }
 
+struct text lexer_line_after(const struct line *line)
+{
+    const char *start = skip_blanks(line->text.at + line->text.size + 1);
+    return (struct text){start, *start == '\r' ? 0 : (uint32_t)(strchr(start, '\n') - start)};
+}
+
 void lexer_skip_line(struct lexer *lexer, const struct line *line)
 {
     *lexer->cursor = (char *)line->text.at + line->text.size + 1;

@@ -12,7 +12,7 @@
  * It never backs up either, which would cost a test at every character: whatever starts a token and then breaks
  * off has a rule that gives the excess back. `flex -b` lists any that is missing. */
 
-%option reentrant full 8bit never-interactive nodefault noyywrap noinput nounput nounistd warn
+%option reentrant fast 8bit never-interactive nodefault noyywrap noinput nounput nounistd warn
 %option noyyalloc noyyrealloc noyyfree prefix="scanner_" outfile="lex.yy.c" extra-type="struct lexer *"
 
 %top{
@@ -43,10 +43,11 @@
 #define LENGTH ((size_t)yyleng)
 
 static inline const char *begin_statement(struct lexer *lexer, struct token *value, const char *text);
-static inline int head(struct lexer *lexer, struct token *value, const char *text, size_t length);
+static inline int first_word(yyscan_t scanner, struct token *value);
+static inline struct name *classified_head(struct lexer *lexer, struct name *word);
 static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length);
 static inline int named(struct lexer *lexer, struct token *value, const char *text, size_t length);
-static int defined_name(struct lexer *lexer, struct token *value, const char *text, size_t length, int type);
+static int definition(yyscan_t scanner, const struct token *name, const char *sign);
 static inline int registers(struct token *value, const char *text, size_t length, enum token_type type);
 static int wwm_vgpr(struct lexer *lexer, struct token *value, const char *text, size_t length);
 static int open_parenthesis(struct lexer *lexer, location where);
@@ -64,7 +65,8 @@ static int before_comment(const char *text, int length);
 
 blank           [ \t]
 _               [ \t]*
-name            [A-Za-z_.$][A-Za-z0-9_.$?]*
+name_start      [A-Za-z_.$]
+name            {name_start}[A-Za-z0-9_.$?]*
 string          \"([^"\\\n\r]|\\[^\n\r])*\"
 open_string     \"([^"\\\n\r]|\\[^\n\r])*\\?
 open_character  '([^\\\n\r]|\\[^\n\r]?)
@@ -100,12 +102,12 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
                             value->integer = literal_decimal(&digits);
                             return TOKEN_NUMERIC_LABEL;
                         }
-    {_}({name}|{string}){_}":"      return defined_name(yyextra, value, yytext, LENGTH, TOKEN_LABEL);
-    {_}({name}|{string}){_}"="{_}   { BEGIN(OPERANDS); return defined_name(yyextra, value, yytext, LENGTH, TOKEN_ASSIGNMENT); }
-    {_}{name}{_}        {
-                            int type = head(yyextra, value, yytext, LENGTH);
-                            BEGIN(type == TOKEN_WORD_DIRECTIVE ? WORDS : type == TOKEN_MESSAGE_DIRECTIVE ? MESSAGE : OPERANDS);
-                            return type;
+    {_}{name_start}     return first_word(yyscanner, value);
+    {_}{string}{_}[:=]  {
+                            const char *start = begin_statement(yyextra, value, yytext), *sign = yytext + yyleng - 1;
+                            int spelling = literal_string(yyextra, value, start, trimmed(start, (size_t)(sign - start)));
+                            int type = definition(yyscanner, value, sign);
+                            return spelling == TOKEN_REPORTED_ERROR ? spelling : type;
                         }
     {blank}+            ;
     {blank}+{open_comment}  yyless((int)(skip_blanks(yytext) - yytext));
@@ -114,7 +116,8 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 <CONDITION>{name}       {
                             BEGIN(OPERANDS);
                             yyextra->condition = NULL;
-                            head(yyextra, value, yytext, LENGTH);
+                            named(yyextra, value, begin_statement(yyextra, value, yytext), LENGTH);
+                            yyextra->head = classified_head(yyextra, value->name);
                             return TOKEN_VALUE_DIRECTIVE;
                         }
 
@@ -297,28 +300,11 @@ static inline int named(struct lexer *lexer, struct token *value, const char *te
     return TOKEN_NAME;
 }
 
-static inline int head(struct lexer *lexer, struct token *value, const char *text, size_t length)
+static inline struct name *classified_head(struct lexer *lexer, struct name *word)
 {
-    const char *start = begin_statement(lexer, value, text), *end = text + length;
-    named(lexer, value, start, trimmed(start, (size_t)(end - start)));
-    struct name *word = lexer->head = value->name;
-    if (word->macro && !lexer->ignores_macros)
-        return TOKEN_MACRO;
     if (!word->head_token)
         word->head_token = (uint8_t)lexer->classify_head(lexer, word);
-    if (word->head_token == TOKEN_MNEMONIC || word->head_token == TOKEN_VALUE_DIRECTIVE)
-        lexer->plain_operand = end;
-    return word->head_token;
-}
-
-/* The name before a colon or an equals sign. */
-static int defined_name(struct lexer *lexer, struct token *value, const char *text, size_t length, int type)
-{
-    const char *start = begin_statement(lexer, value, text), *sign = text + trimmed(text, length) - 1;
-    length = trimmed(start, (size_t)(sign - start));
-    int spelling = *start == '"' ? literal_string(lexer, value, start, length) : named(lexer, value, start, length);
-    lexer->assigned = type == TOKEN_ASSIGNMENT ? value->name : NULL;
-    return spelling == TOKEN_REPORTED_ERROR ? spelling : type;
+    return word;
 }
 
 static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length)
@@ -399,6 +385,42 @@ static int stray(yyscan_t scanner)
 static inline void move_cursor(struct yyguts_t *yyg, const char *at)
 {
     yyg->yy_c_buf_p = (char *)at;
+}
+
+/* A name before a colon or an equals sign. */
+static int definition(yyscan_t scanner, const struct token *name, const char *sign)
+{
+    struct yyguts_t *yyg = scanner;
+    const bool is_label = *sign == ':';
+    yyextra->assigned = is_label ? NULL : name->name;
+    move_cursor(yyg, is_label ? sign + 1 : skip_blanks(sign + 1));
+    BEGIN(is_label ? INITIAL : OPERANDS);
+    return is_label ? TOKEN_LABEL : TOKEN_ASSIGNMENT;
+}
+
+/* Each step through flex's tables waits for the one before. Passing over the rest of this word without them takes a
+ * twentieth off most runs. */
+static inline int first_word(yyscan_t scanner, struct token *value)
+{
+    static const bool continues_name[UINT8_MAX + 1] = {
+        ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['0' ... '9'] = true, ['_'] = true, ['.'] = true, ['$'] = true, ['?'] = true};
+    struct yyguts_t *yyg = scanner;
+    struct lexer *lexer = yyextra;
+    const char *start = yyg->yy_c_buf_p - 1, *end = start + 1;
+    while (continues_name[(uint8_t)*end])
+        end++;
+    const char *next = skip_blanks(end);
+    named(lexer, value, begin_statement(lexer, value, start), (size_t)(end - start));
+    if (*next == ':' || *next == '=')
+        return definition(scanner, value, next);
+
+    lexer->head = value->name;
+    const int type = lexer->head->macro && !lexer->ignores_macros ? TOKEN_MACRO : classified_head(lexer, lexer->head)->head_token;
+    if (type == TOKEN_MNEMONIC || type == TOKEN_VALUE_DIRECTIVE)
+        lexer->plain_operand = next;
+    move_cursor(yyg, next);
+    BEGIN(type == TOKEN_WORD_DIRECTIVE ? WORDS : type == TOKEN_MESSAGE_DIRECTIVE ? MESSAGE : OPERANDS);
+    return type;
 }
 
 static inline int take_separator(yyscan_t scanner, int type)

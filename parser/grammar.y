@@ -62,7 +62,7 @@
 
 source
     : %empty
-    | source LABEL                                      { read_label(reader, $2); }
+    | source LABEL                                      { read_label(reader, $2); recall_next_lines(reader); }
     | source NUMERIC_LABEL                              { read_numeric_label(reader, $2); }
     | source MNEMONIC LAST_PLAIN_OPERAND                { ACT(push_plain, $3); FINISH(read_instruction); }
     | source plain_start LAST_PLAIN_OPERAND             { ACT(push_plain, $3); FINISH(read_instruction); }

@@ -8,12 +8,7 @@
 #include "parser/reader.h"
 
 /* With a quarter as many lines, a quarter more of a compiler's would be parsed. */
-enum {
-    REMEMBERED_LINES = 16 << 10,
-    TEXT_ROOM = 800 << 10,
-    LONGEST_LINE = 1 << 10,
-    MOST_RECORDED_STEPS = 64 << 10
-};
+enum { REMEMBERED_LINES = 15 << 10, LONGEST_COPY = 72, MOST_RECORDED_STEPS = 64 << 10 };
 
 /* A miss costs a tenth of what a line does, so the cache rests after a trial in which it seldom hit. */
 enum { TRIAL_LINES = 1024, FEWEST_HITS = TRIAL_LINES / 10, RESTING_LINES = 16 * TRIAL_LINES };
@@ -34,6 +29,7 @@ struct remembered {
             struct name *assigned;
         };
     };
+    char copy[LONGEST_COPY]; /* of a short line, since a large source leaves memory */
 };
 
 struct line_table {
@@ -43,8 +39,6 @@ struct line_table {
         uint16_t missed; /* the last that was looked for here in vain */
     } tags[REMEMBERED_LINES];
     struct remembered entries[REMEMBERED_LINES];
-    uint32_t text_size;
-    char text[TEXT_ROOM]; /* copies, since a large source leaves memory */
 };
 
 static uint16_t tag_of(uint32_t hash)
@@ -81,7 +75,8 @@ static bool still_holds(const struct reader *reader, const struct remembered *en
 static bool is_line(const struct remembered *entry, const struct line *line)
 {
     return entry->size == line->text.size && entry->is_condition == line->is_condition &&
-           memcmp(entry->text, line->text.at, line->text.size) == 0;
+           memcmp(entry->size <= LONGEST_COPY ? entry->copy : entry->text, line->text.at, line->text.size) ==
+               0;
 }
 
 static void repeat(struct reader *reader, const struct remembered *entry, location where)
@@ -106,14 +101,13 @@ static void forget_lines(struct reader *reader)
 {
     struct line_table *table = reader->line_cache.table;
     memset(table->tags, 0, sizeof table->tags);
-    table->text_size = reader->recorder.steps.count = reader->recorder.tokens.count = 0;
+    reader->recorder.steps.count = reader->recorder.tokens.count = 0;
 }
 
 static void note_miss(struct reader *reader, uint32_t hash)
 {
     struct line_cache *cache = &reader->line_cache;
-    if (cache->table->text_size > TEXT_ROOM - 2 * LONGEST_LINE ||
-        reader->recorder.steps.count > MOST_RECORDED_STEPS)
+    if (reader->recorder.steps.count > MOST_RECORDED_STEPS)
         forget_lines(reader);
     cache->has_missed = true;
     cache->hash = hash;
@@ -124,14 +118,29 @@ static void note_miss(struct reader *reader, uint32_t hash)
     *missed = tag_of(hash);
 }
 
+/* The next line's entry is fetched while this line is read, which saves a twentieth. */
+static void look_ahead(struct line_cache *cache)
+{
+    const struct text next = lexer_line_after(&cache->line);
+    cache->ahead = next.at;
+    cache->ahead_hash = hash_text(next.at, next.size);
+    const uint32_t slot = cache->ahead_hash % REMEMBERED_LINES;
+    __builtin_prefetch(&cache->table->tags[slot]);
+    __builtin_prefetch(&cache->table->entries[slot]);
+    __builtin_prefetch(cache->table->entries[slot].copy + LONGEST_COPY / 2);
+}
+
 static bool recall_line(struct reader *reader)
 {
-    const struct line_table *table = reader->line_cache.table;
-    struct line *line = &reader->line_cache.line;
-    if (!lexer_peek_line(&reader->lexer, line) || line->text.size > LONGEST_LINE)
+    struct line_cache *cache = &reader->line_cache;
+    const struct line_table *table = cache->table;
+    struct line *line = &cache->line;
+    if (!lexer_peek_line(&reader->lexer, line))
         return false;
-    const uint32_t hash = hash_text(line->text.at, line->text.size), slot = hash % REMEMBERED_LINES;
+    const uint32_t hash = line->text.at == cache->ahead ? cache->ahead_hash : hash_text(line->text.at, line->text.size);
+    const uint32_t slot = hash % REMEMBERED_LINES;
     const struct remembered *entry = &table->entries[slot];
+    look_ahead(cache);
     if (table->tags[slot].held != tag_of(hash) || !is_line(entry, line) || !still_holds(reader, entry)) {
         note_miss(reader, hash);
         return false;
@@ -151,7 +160,7 @@ void recall_next_lines(struct reader *reader)
     if (reader->statement_count < LINES_BEFORE_CACHES_PAY)
         return;
     if (!cache->table) {
-        cache->table = arena_alloc(reader->arena, sizeof *cache->table);
+        cache->table = arena_resize(reader->arena, NULL, sizeof *cache->table);
         forget_lines(reader);
     }
     /* In a managed function, a declaration can change what `x%y` means. */
@@ -174,9 +183,10 @@ static struct remembered *new_entry(struct reader *reader, enum memory memory)
     const uint32_t slot = cache->hash % REMEMBERED_LINES;
     struct remembered *entry = &table->entries[slot];
     table->tags[slot].held = tag_of(cache->hash);
-    entry->text = memcpy(table->text + table->text_size, cache->line.text.at, cache->line.text.size);
+    entry->text = cache->line.text.at;
     entry->size = cache->line.text.size;
-    table->text_size += entry->size;
+    if (entry->size <= LONGEST_COPY)
+        memcpy(entry->copy, entry->text, entry->size);
     entry->memory = (uint8_t)memory;
     entry->is_condition = cache->line.is_condition;
     entry->head = reader->lexer.head;

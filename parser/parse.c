@@ -83,6 +83,7 @@ void parse_source(struct program *program, const struct file_contents *file,
         report_open_managed(&reader);
     }
     lexer_stop(&reader.lexer);
+    arena_release(reader.arena, reader.line_cache.table);
     join_subsections(&reader.parser);
     resolve_aliases(&reader.parser);
 }

@@ -27,6 +27,8 @@ struct line_cache {
     bool has_missed; /* the statement being read */
     struct line line;
     uint32_t hash, reports;
+    const char *ahead; /* the line after it */
+    uint32_t ahead_hash;
     uint32_t tries, hits, lines_to_rest;
 };
 
