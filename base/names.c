@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { FIRST_CAPACITY = 64, RECENT_NAMES = 512 };
+
 static inline uint64_t load(const char *text, size_t size)
 {
     uint64_t value = 0;
@@ -42,10 +44,16 @@ uint32_t hash_text(const char *text, size_t length)
     return (uint32_t)((hash ^ hash >> 32) * golden_ratio >> 32);
 }
 
+static inline uint32_t recent_count(uint32_t capacity)
+{
+    return capacity < RECENT_NAMES ? capacity : RECENT_NAMES;
+}
+
 static void grow(struct names *names)
 {
-    uint32_t capacity = names->capacity ? 2 * names->capacity : 1024;
-    size_t size = capacity * (sizeof(struct name *) + sizeof(uint32_t));
+    uint32_t capacity = names->capacity ? 2 * names->capacity : FIRST_CAPACITY;
+    size_t size = capacity * (sizeof(struct name *) + sizeof(uint32_t)) +
+                  recent_count(capacity) * sizeof(struct name *);
     struct name **table = memset(arena_resize(names->arena, NULL, size), 0, size);
     uint32_t *hashes = (uint32_t *)(table + capacity);
     for (uint32_t old = 0; old < names->capacity; old++) {
@@ -60,6 +68,7 @@ static void grow(struct names *names)
     arena_release(names->arena, names->table);
     names->table = table;
     names->hashes = hashes;
+    names->recent = (struct name **)(hashes + capacity);
     names->capacity = capacity;
 }
 
@@ -81,12 +90,12 @@ static inline struct name **slot_of(const struct names *names, const char *text,
 
 struct name *names_intern(struct names *names, const char *text, size_t length)
 {
-    const uint32_t hash = hash_text(text, length);
-    struct name **recent = &names->recent[hash % RECENT_NAMES];
-    if (*recent && (*recent)->hash == hash && is_spelt(*recent, text, length))
-        return *recent;
     if (2 * names->count >= names->capacity)
         grow(names);
+    const uint32_t hash = hash_text(text, length);
+    struct name **recent = &names->recent[hash & (recent_count(names->capacity) - 1)];
+    if (*recent && (*recent)->hash == hash && is_spelt(*recent, text, length))
+        return *recent;
     struct name **slot = slot_of(names, text, length, hash);
     if (*slot)
         return *recent = *slot;

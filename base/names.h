@@ -22,15 +22,13 @@ struct name {
     char text[];                       /* terminated */
 };
 
-enum { RECENT_NAMES = 512 };
-
 /* Start one as `{.arena = arena}`. */
 struct names {
     struct arena *arena;
     struct name **table;
     uint32_t *hashes; /* beside the table, so that a probe need not visit the name */
     uint32_t count, capacity;
-    struct name *recent[RECENT_NAMES]; /* by hash: those in frequent use, which a large table would scatter */
+    struct name **recent; /* by hash: those in frequent use, which a large table would scatter */
 };
 
 uint32_t hash_text(const char *text, size_t length);
