@@ -27,6 +27,19 @@ AC_SUBST([PACKAGES_NEEDED], ["libelf jansson yaml-0.1 $msgpack zlib libzstd libm
 PKG_CHECK_MODULES([DEPENDENCIES], [$PACKAGES_NEEDED])
 PKG_INSTALLDIR
 LIBS="-lm $LIBS"
+
+# Loading four more shared libraries would add a quarter to the time of a small kernel.
+AC_ARG_ENABLE([built-in-libraries],
+    [AS_HELP_STRING([--disable-built-in-libraries],
+        [link the program to the shared Jansson, libyaml, zstd and libmd, even where their archives are installed])])
+built_in="-Wl,-Bstatic $($PKG_CONFIG --libs jansson yaml-0.1 libzstd libmd) -Wl,-Bdynamic -Wl,--as-needed"
+AS_IF([test "$enable_built_in_libraries" != no], [
+    AC_MSG_CHECKING([for archives to build into the program])
+    other_libs=$LIBS LIBS="$built_in $LIBS"
+    AC_LINK_IFELSE([AC_LANG_CALL([], [json_object])],
+        [AC_MSG_RESULT([yes]); AC_SUBST([BUILT_IN_LIBS], [$built_in])], [AC_MSG_RESULT([no])])
+    LIBS=$other_libs])
+
 AC_SEARCH_LIBS([pthread_create], [pthread])
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check was not found; only 'make check' needs it])])
 

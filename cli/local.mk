@@ -1,6 +1,6 @@
 bin_PROGRAMS = gfxas
 gfxas_SOURCES = cli/main.c
-gfxas_LDADD = libcli.a libcore.a $(DEPENDENCIES_LIBS)
+gfxas_LDADD = libcli.a libcore.a $(BUILT_IN_LIBS) $(DEPENDENCIES_LIBS)
 
 # Apart from main, so that the test harness reads options and files as the program does.
 noinst_LIBRARIES += libcli.a
