@@ -10,6 +10,7 @@ from typing import Callable
 import divergent
 import editor
 import gemm
+import generated
 import inputs
 import kernels
 import managed
@@ -54,7 +55,10 @@ def disassemble(gfxas: Path, source: Path) -> Race:
 ROWS: dict[str, Callable[[Path, Path], Race]] = {
     "compiler output": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 12)),
     "ten times the input": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 120)),
+    "a generated GEMM": lambda gfxas, scratch: assemble(gfxas, generated.named_gemm(scratch)),
     "macro-heavy source": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch)),
+    "instructions as words": lambda gfxas, scratch: assemble(gfxas, generated.words(scratch, gfxas)),
+    "no line repeated": lambda gfxas, scratch: assemble(gfxas, generated.distinct_lines(scratch), "-w", "-fpermissive"),
     "one small kernel, linked": lambda gfxas, scratch: assemble_and_link(gfxas, inputs.small_kernel(scratch)),
     "dis of compiler output": lambda gfxas, scratch: disassemble(gfxas, inputs.compiler_output(scratch, 12)),
     "compiler output, --lint": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 12), "--lint"),
