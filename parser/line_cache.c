@@ -137,7 +137,8 @@ static bool recall_line(struct reader *reader)
     struct line *line = &cache->line;
     if (!lexer_peek_line(&reader->lexer, line))
         return false;
-    const uint32_t hash = line->text.at == cache->ahead ? cache->ahead_hash : hash_text(line->text.at, line->text.size);
+    const uint32_t hash =
+        line->text.at == cache->ahead ? cache->ahead_hash : hash_text(line->text.at, line->text.size);
     const uint32_t slot = hash % REMEMBERED_LINES;
     const struct remembered *entry = &table->entries[slot];
     look_ahead(cache);
