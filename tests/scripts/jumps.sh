@@ -234,6 +234,23 @@ END
     contains stderr "checked, $([ $written = s20 ] && echo 1 || echo 0) not checked"
 done
 
+# An instruction that is written as data gets its wait behind a jump with several targets too.
+cat >words.s <<'END'
+.include "macros.inc"
+    s_getpc_b64 s[20:21]
+.Lpc:
+    s_mov_b32 s22, .La - .Lpc
+    s_cbranch_vccz 1f
+    s_mov_b32 s22, .Lb - .Lpc
+1:  ADD_AND_GO s22
+.La: s_endpgm
+.Lb: ds_read_b32 v1, v0
+    .long 0x7e040301 // v_mov_b32 v2, v1
+    s_endpgm
+END
+exits 0 -mcpu=gfx90a --insert-waits -S words.s
+contains stdout "wait for the LDS access of v1"
+
 # A callee that has no symbol, as in a stripped library.
 lints "1 finding; 2 functions checked" "[exec-hazard]" <<'END'
     AIM 4, .Lhidden
