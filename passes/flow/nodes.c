@@ -115,7 +115,8 @@ static uint32_t node_among(const struct node *nodes, uint32_t at, uint32_t end, 
 
 uint32_t node_at(const struct function *function, int64_t offset)
 {
-    return node_among(function->nodes, 0, function->node_count - function->copy_count, offset);
+    const uint32_t count = function->node_count - function->copy_count;
+    return function->nodes ? node_among(function->nodes, 0, count, offset) : NONE;
 }
 
 /* Most branches lead close by, so the search widens from the branch. */
