@@ -19,7 +19,8 @@ struct register_counter {
     int64_t used; /* outside HSA, where assigning to the symbol does not reset it */
 };
 
-enum { LINES_BEFORE_CACHES_PAY = 512, STATEMENTS_PER_RELEASE = 1024 };
+/* For a source of a thousand lines, their memory would add a fifth to the time. */
+enum { LINES_BEFORE_CACHES_PAY = 4096, STATEMENTS_PER_RELEASE = 1024 };
 
 /* See line_cache.c. */
 struct line_cache {

@@ -23,7 +23,7 @@ twice s_load_b32 s[a], s[a:a+1] ; with, a remark
 twice v_cvt_f16_f32_e32 v[a].h, v[a]
 .endr
 END
-printf '.rept 600\ns_nop 0\n.endr\n.include "body.s"\n' >long.s
+printf '.rept 4200\ns_nop 0\n.endr\n.include "body.s"\n' >long.s
 exits 0 -mcpu=gfx1100 -mattr=+real-true16 -show-encoding body.s
 mv stdout expected
 contains expected 'v_mov_b32_e32 v9, v10'
@@ -31,7 +31,7 @@ exits 0 -mcpu=gfx1100 -mattr=+real-true16 -show-encoding long.s
 grep -v s_nop stdout >got
 same got expected
 
-printf '.rept 600\ns_nop 0\n.endr\nv_mov_b32 v[1<<64], 0\nv_mov_b32 v[1<<64], 0\n' >warns.s
+printf '.rept 4200\ns_nop 0\n.endr\nv_mov_b32 v[1<<64], 0\nv_mov_b32 v[1<<64], 0\n' >warns.s
 exits 0 -mcpu=gfx1100 -c warns.s
 [ "$(grep -c shift-count stderr)" = 2 ] || fail "a repeated range lost its warning"
 
@@ -76,7 +76,7 @@ i = 0
  i = i + 1
 .endr
 END
-printf '.rept 600\nunused = 0\n.endr\n.include "rounds.s"\n' >late.s
+printf '.rept 4200\nunused = 0\n.endr\n.include "rounds.s"\n' >late.s
 printf '.rept 1\nunused = 0\n.endr\n.include "rounds.s"\n' >early.s
 for source in early late; do
     exits 0 -mcpu=gfx1100 -S $source.s -o $source.txt
@@ -88,7 +88,7 @@ contains late.txt 'v_add_f32_e64 v1, -v0, |s0| mul:2'
 contains late.messages shift-count
 
 # An error in a line that is played back is reported at its place, and takes no other line with it.
-printf '.rept 600\nunused = 0\n.endr\ni = 253\n.rept 4\n v_mov_b32 v0, v[i]\n i = i + 1\n.endr\n' >beyond.s
+printf '.rept 4200\nunused = 0\n.endr\ni = 253\n.rept 4\n v_mov_b32 v0, v[i]\n i = i + 1\n.endr\n' >beyond.s
 printf 'v_mov_b32 v0 ), v1\nv_mov_b32 v0, v256\n' >>beyond.s
 exits 1 -mcpu=gfx1100 -c beyond.s
 contains stderr 'beyond.s:6:16: error: vector registers run'
