@@ -14,6 +14,19 @@ static void add_notes(struct program *program)
         VEC_LAST(&program_find_section(program, ".note")->items)->generated = true;
 }
 
+/* ld.lld stops at a library that it cannot find, and prints the library's name. */
+static void stop_other_linkers(struct program *program)
+{
+    if (!program->needs_own_linker || program_find_section(program, ".deplibs"))
+        return;
+    struct section *section = program_add_section(program, names_intern_string(&program->names, ".deplibs"),
+                                                  SHT_LLVM_DEPENDENT_LIBRARIES, SHF_MERGE | SHF_STRINGS);
+    section->entry_size = 1;
+    const char *name =
+        arena_format(&program->job->arena, "%s and pass --no-dependent-libraries", program->needs_own_linker);
+    section_append_bytes(program, section, name, strlen(name) + 1, NO_LOCATION);
+}
+
 /* A section's name stands for its start, unless a symbol has that name. */
 static void define_section_symbols(struct program *program)
 {
@@ -113,6 +126,7 @@ static bool resolve_symbols(struct program *program)
 bool program_finish(struct program *program)
 {
     uint32_t errors_before = program->job->diags.errors;
+    stop_other_linkers(program);
     add_notes(program);
     define_section_symbols(program);
     if (program->too_large || !program_layout(program) || !add_debug_tables(program) ||

@@ -198,6 +198,7 @@ struct program {
     uint8_t default_stage;    /* enum stage: of such a function that states none */
     location insert_waits_where;
     const struct register_set *held_at_calls; /* by all that it is linked with; NULL if that is not known */
+    const char *needs_own_linker; /* why another would make a wrong program of its object, or NULL */
     bool laid_out, too_large;
     bool lost_dwarf;     /* lifting left out more DWARF than it can make again */
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */

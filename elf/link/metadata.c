@@ -71,6 +71,22 @@ static const struct name *format_id(struct names *ids, const char *format)
     return names_intern(ids, format, strcspn(format, ":"));
 }
 
+/* The runtime converts COUNT and each SIZE without a check, and aborts on one that is no number. */
+static bool has_its_numbers(const char *format)
+{
+    const char *field = strchr(format, ':');
+    for (long index = 0, count = 0; field && index <= count; index++) {
+        char *end;
+        const long number = strtol(field + 1, &end, 10);
+        const char *next = strchr(field + 1, ':');
+        if ((next || !index) && (end == field + 1 || number < 0 || number > INT32_MAX))
+            return false;
+        count = index ? count : number;
+        field = next;
+    }
+    return true;
+}
+
 static struct metadata_node join_formats(struct link *link, const struct description *lists, uint32_t count)
 {
     node_list formats = {0};
@@ -78,7 +94,13 @@ static struct metadata_node join_formats(struct link *link, const struct descrip
     description_list owners = {0}; /* by the number of an ID */
     for (uint32_t i = 0; i < count; i++) {
         METADATA_EACH (format, lists[i].node) {
-            const struct name *id = format_id(&ids, format->kind == METADATA_STRING ? format->text : "");
+            const char *text = format->kind == METADATA_STRING ? format->text : "";
+            const struct name *id = format_id(&ids, text);
+            if (!has_its_numbers(text))
+                diag_harm(&link->job->diags, WARNING_METADATA_VALUE, place_of(&lists[i]),
+                          "HIP aborts when it loads the printf format '%.60s' of '%s'; write "
+                          "ID:COUNT:SIZE:...:TEXT, with COUNT sizes",
+                          text, lists[i].input->program->path);
             if (id->number >= owners.count)
                 *VEC_PUSH(link->arena, &owners) = (struct description){format, lists[i].input};
             const struct description *owner = &owners.at[id->number];

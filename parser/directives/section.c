@@ -344,6 +344,8 @@ static void state_address(struct parser *parser, const struct directive *directi
         diag_error(parser->diags, statement->where, "'%s' has another address already", whole->name->text);
     else
         whole->stated_address = (uint64_t)address;
+    parser->program->needs_own_linker =
+        "only gfxas keeps .section_address; link with gfxas, or place the sections with a script";
 }
 
 /* .ident "TEXT": one more string in `.comment`, which starts with an empty one. */

@@ -37,22 +37,17 @@ static void expose_address(void *context, const struct item *item, struct symbol
         exposure->is_exposed[index] = true;
 }
 
-/* By routine: whether other objects may call it, and no entry point here does. */
-static const bool *find_left_to_others(struct program *program, struct call_graph *graph)
+/* By routine: whether other objects may call it. */
+static const bool *find_exposed(struct program *program, struct call_graph *graph)
 {
-    bool *is_entered = ARENA_ARRAY(graph->arena, bool, graph->routines.count);
     struct exposure exposure = {graph, ARENA_ARRAY(graph->arena, bool, graph->routines.count)};
-    for (uint32_t index = 0; index < graph->anywhere; index++)
-        is_entered[index] = is_entry_point(&graph->routines.at[index]);
     VEC_EACH (symbol, &program->symbols) {
-        if ((*symbol)->binding != STB_LOCAL)
+        const uint32_t index = routine_of(graph, *symbol);
+        if ((*symbol)->binding != STB_LOCAL && index != NONE && !is_entry_point(&graph->routines.at[index]))
             expose_address(&exposure, NULL, *symbol);
     }
     each_taken_address(program, expose_address, &exposure);
-    call_graph_mark_callees(graph, is_entered);
     call_graph_mark_callees(graph, exposure.is_exposed);
-    for (uint32_t index = 0; index < graph->anywhere; index++)
-        exposure.is_exposed[index] &= !is_entered[index];
     return exposure.is_exposed;
 }
 
@@ -64,23 +59,9 @@ static bool exceeds_source(const struct routine *routine, const struct usage *us
             usage->sgprs.count > REG_STACK_POINTER - REG_S0 && usage->sgprs.item->reason);
 }
 
-/* ld.lld would raise no caller. It stops at a library that it cannot find, and prints the library's name. */
-static void stop_other_linkers(struct program *program, const char *name, location where)
-{
-    struct section *section = program_add_section(program, names_intern_string(&program->names, ".deplibs"),
-                                                  SHT_LLVM_DEPENDENT_LIBRARIES, SHF_MERGE | SHF_STRINGS);
-    section->entry_size = 1;
-    const char *text = arena_format(&program->job->arena,
-                                    "only gfxas gives the callers of '%s' room for it; link with gfxas, or "
-                                    "raise their sizes and pass --no-dependent-libraries",
-                                    name);
-    section_append_bytes(program, section, text, strlen(text) + 1, where);
-}
-
 void record_demands(struct program *program, const struct demands *demands)
 {
-    const bool *is_left = NULL;
-    bool stops = false;
+    const bool *is_exposed = NULL;
     VEC_EACH (routine, &demands->graph->routines) {
         const struct managed *managed = routine->managed;
         if (!managed || managed->stage != STAGE_FUNC)
@@ -92,11 +73,13 @@ void record_demands(struct program *program, const struct demands *demands)
         if (managed->wwm_vgprs.count)
             program_assign_constant(program, joined_name(program, name, NAMED_VGPRS_SUFFIX),
                                     named_vgprs(demands->graph, routine), managed->where);
-        if (stops || !exceeds_source(routine, &demands->usages[index]))
+        if (program->needs_own_linker || !exceeds_source(routine, &demands->usages[index]))
             continue;
-        is_left = is_left ? is_left : find_left_to_others(program, demands->graph);
-        stops = is_left[index];
-        if (stops)
-            stop_other_linkers(program, name, managed->where);
+        is_exposed = is_exposed ? is_exposed : find_exposed(program, demands->graph);
+        if (is_exposed[index])
+            program->needs_own_linker = arena_format(&program->job->arena,
+                                                     "only gfxas gives the callers of '%s' room for it; link "
+                                                     "with gfxas, make it local, or raise their sizes",
+                                                     name);
     }
 }

@@ -180,8 +180,13 @@ if command -v ld.lld-22 >/dev/null; then
     ! ld.lld-22 -shared k.o f.o -o a.co 2>stderr || fail "ld.lld links a callee for which there is no room"
     contains stderr "only gfxas gives the callers of 'f' room"
     ld.lld-22 -shared --no-dependent-libraries k.o f.o -o a.co
-    # One that its own kernel calls, that no other object can call, or that takes nothing.
+    # Its own kernel is not its only possible caller.
     echo 'whole_wave f, v50' >>k.s
+    exits 0 "${target[@]}" -c k.s
+    contains k.o "the callers of 'f'"
+    # One that no other object can call, or that takes nothing.
+    sed '/^.globl \\name/d' macros.s >local.s
+    sed -i 's/macros.s/local.s/' k.s
     write f.s g: '.exec_begin func' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' 's_setpc_b64 s[30:31]' .exec_end \
         'function h' '.exec_begin func' 'p_if vcc' 'v_mov_b32 v0, 0' p_endif \
         's_setpc_b64 s[30:31]' .exec_end

@@ -22,6 +22,10 @@ contains stderr "'a.s' gives the number 1 to different printf formats"
 exits 0 -mcpu=gfx900 -fpermissive a.s -o one.co
 exits 0 dis one.co -o one.s
 exits 0 -Werror one.s -o one.co
+for format in '1:rows %d' '1:1:rows: %d' '1:-1:x'; do
+    joins 1 "amdhsa.printf: ['$format']" "amdhsa.printf: ['2:2:4:8:a:b']"
+    contains stderr "HIP aborts when it loads the printf format '$format' of 'a.s'"
+done
 joins 0 "amdhsa.printf: ['1:0:one', '0:0:ab,x']" "amdhsa.printf: ['1:0:one', '11:0:two', '0:0:cd,y']"
 contains notes 'amdhsa.printf: - 1:0:one - 0:0:ab,x - 11:0:two - 0:0:cd,y amdhsa.version'
 

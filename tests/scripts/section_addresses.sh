@@ -48,6 +48,8 @@ llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj listing.s -o llv
 # The addresses pass through an object, its listing, and -S.
 exits 0 -c listing.s -o listing.o
 keeps listing.o
+! ld.lld-22 -shared listing.o -o moved 2>stderr || fail "ld.lld moves the sections"
+contains stderr 'only gfxas keeps .section_address'
 exits 0 dis listing.o -o again.s
 keeps again.s
 exits 0 -S listing.s -o again.s
