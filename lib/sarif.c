@@ -23,7 +23,7 @@ static json_t *artifact_of(const struct sarif *sarif, const char *path)
     return json_pack("{s:s}", "uri", uri_of_path(&sarif->job->arena, path));
 }
 
-/* Code is named FILE:FUNCTION, or FILE[INDEX]:FUNCTION. */
+/* Code is named FILE:FUNCTION, or FILE[INDEX]:FUNCTION. Empty if the name starts with no input's. */
 static const char *file_of_code(const struct sarif *sarif, const char *name)
 {
     const char *longest = "";
@@ -71,17 +71,23 @@ static json_t *with_diagnostic(const struct sarif *sarif, json_t *object, const 
 {
     static const char *const levels[] = {
         [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
-    const char *message = diagnostic->message;
+    const char *message = diagnostic->message, *file = "";
     for (const struct diagnostic *note = diagnostic + 1; diag_is_attached_note(&sarif->job->diags, note);
          note++) {
         if (note->where == NO_LOCATION)
             message = arena_format(&sarif->job->arena, "%s; %s", message, note->message);
+        /* A binary's descriptor and metadata have no place, but a note says which file they are in. */
+        if (note->where == NO_LOCATION && strncmp(note->message, "in ", 3) == 0)
+            file = file_of_code(sarif, note->message + 3);
     }
     json_put(&object, "level", json_string(levels[diagnostic->severity]));
     json_put(&object, "message", message_of(message));
     if (diagnostic->where != NO_LOCATION)
         json_put(&object, "locations",
                  json_pack("[{s:o}]", "physicalLocation", place_of(sarif, diagnostic->where)));
+    else if (*file)
+        json_put(&object, "locations",
+                 json_pack("[{s:{s:o}}]", "physicalLocation", "artifactLocation", artifact_of(sarif, file)));
     return object;
 }
 
