@@ -1,5 +1,6 @@
 /* Runs the steps until each instruction has all its lane states, and then marks where WWM is in force. */
 #include "passes/masks/steps.h"
+#include "passes/masks/sweeps.h"
 
 /* In operations on sets. Compiler output needs a small fraction of this. */
 enum { BASE_WORK = 1 << 20, WORK_PER_NODE = 1 << 9 };
@@ -50,8 +51,8 @@ static void find_states(struct masks *masks)
     const struct function *function = masks->function;
     lanes *at_start = masks->steps->at_start;
     at_start[0] = implies(masks, VALUE_ENTRY, VALUE_QUADS);
-    struct worklist list = worklist_new(function, FORWARD);
-    for (uint32_t index; spend(masks, 1) && worklist_take(&list, &index);) {
+    struct sweeps list = sweeps_new(function, FORWARD);
+    for (uint32_t index; spend(masks, 1) && sweeps_take(&list, &index);) {
         const struct block *block = &function->blocks.at[index];
         lanes states = at_start[index];
         for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end;
@@ -71,7 +72,7 @@ static void find_states(struct masks *masks)
             lanes joined =
                 lanes_or(&masks->space, at_start[next], run_steps(masks, facts->steps, states, FORWARD));
             if (joined != at_start[next])
-                worklist_add(&list, next);
+                sweeps_add(&list, next);
             at_start[next] = joined;
         }
     }

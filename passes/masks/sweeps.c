@@ -2,7 +2,7 @@
 
 struct search {
     const struct block *blocks;
-    uint32_t *order, unplaced;
+    uint32_t *order, placed;
     uint32_t *path;
     uint32_t *tried; /* by block: 0 until it is seen, and then 1 + the predecessors that are done */
 };
@@ -16,7 +16,7 @@ static void search_from(struct search *search, uint32_t root)
         const uint32_t index = search->path[depth - 1];
         const struct block *block = &search->blocks[index];
         if (search->tried[index] > block->predecessors.count) {
-            search->order[--search->unplaced] = search->path[--depth];
+            search->order[search->placed++] = search->path[--depth];
             continue;
         }
         const uint32_t before = block->predecessors.at[search->tried[index]++ - 1];
@@ -25,25 +25,44 @@ static void search_from(struct search *search, uint32_t root)
     }
 }
 
-struct sweeps sweeps_new(const struct function *function, enum direction direction)
+static uint32_t *find_postorder(const struct function *function)
 {
     const uint32_t count = function->blocks.count;
-    struct sweeps sweeps = {worklist_new(function, FORWARD), ARENA_ARRAY(function->arena, uint32_t, count),
-                            ARENA_ARRAY(function->arena, uint32_t, count)};
-    if (direction == BACKWARD) {
-        struct search search = {function->blocks.at, sweeps.order, count, sweeps.places,
-                                ARENA_ARRAY(function->arena, uint32_t, count)};
-        for (uint32_t block = 0; block < count; block++) {
-            if (function->blocks.at[block].exit != EXIT_NONE)
-                search_from(&search, block);
-        }
-        /* What is left leads into a loop with no way out. */
-        for (uint32_t block = count; search.unplaced && block-- > 0;)
+    struct search search = {.blocks = function->blocks.at,
+                            .order = ARENA_ARRAY(function->arena, uint32_t, count),
+                            .path = ARENA_ARRAY(function->arena, uint32_t, count),
+                            .tried = ARENA_ARRAY(function->arena, uint32_t, count)};
+    for (uint32_t block = 0; block < count; block++) {
+        if (function->blocks.at[block].exit != EXIT_NONE)
             search_from(&search, block);
     }
-    for (uint32_t place = 0; place < count; place++) {
-        sweeps.order[place] = direction == BACKWARD ? sweeps.order[place] : place;
-        sweeps.places[sweeps.order[place]] = place;
-    }
-    return sweeps;
+    /* What is left leads into a loop with no way out. */
+    for (uint32_t block = count; search.placed < count && block-- > 0;)
+        search_from(&search, block);
+    return search.order;
+}
+
+struct sweeps sweeps_new(const struct function *function, enum direction direction)
+{
+    return (struct sweeps){function, direction, ARENA_ARRAY(function->arena, bool, function->blocks.count),
+                           .waiting = function->blocks.count};
+}
+
+bool sweeps_take(struct sweeps *sweeps, uint32_t *block)
+{
+    const uint32_t count = sweeps->function->blocks.count;
+    if (!sweeps->waiting)
+        return false;
+    do {
+        if (sweeps->position == count) {
+            sweeps->position = 0;
+            if (!sweeps->sweep++)
+                sweeps->postorder = find_postorder(sweeps->function);
+        }
+        const uint32_t place = sweeps->direction == FORWARD ? sweeps->position++ : count - ++sweeps->position;
+        *block = sweeps->sweep % 2 ? sweeps->postorder[place] : place;
+    } while (sweeps->is_done[*block]);
+    sweeps->is_done[*block] = true;
+    sweeps->waiting--;
+    return true;
 }
