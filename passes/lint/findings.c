@@ -47,7 +47,7 @@ static bool is_in_inserted_code(enum rule rule, const struct node *node, const s
            (cause && cause->item->reason && (rule == RULE_EXEC_HAZARD || rule == RULE_SCC_CLOBBERED));
 }
 
-void finding(struct lint_context *lint, enum rule rule, const struct node *node, const struct node *cause,
+bool finding(struct lint_context *lint, enum rule rule, const struct node *node, const struct node *cause,
              const char *format, ...)
 {
     struct linter *linter = lint->linter;
@@ -63,13 +63,14 @@ void finding(struct lint_context *lint, enum rule rule, const struct node *node,
     bool founded = !lint->masks || lint->masks->space.work_left;
     linter->kept_last = wanted && founded && is_new_cause(lint, rule, cause ? cause : node);
     if (!linter->kept_last)
-        return;
+        return false;
     va_list arguments;
     va_start(arguments, format);
     struct finding found = {rule, node, linter->findings.count, is_ours,
                             .message = arena_vformat(arena, format, arguments)};
     va_end(arguments);
     *VEC_PUSH(arena, &linter->findings) = found;
+    return true;
 }
 
 static void add_note(struct lint_context *lint, location where, const char *format, va_list arguments)

@@ -18,8 +18,9 @@ struct lint_context {
 };
 
 /* Starts a finding at `node`. `cause` is the instruction to blame, which may be the same one: a rule reports
- * each cause once, however many instructions or macro expansions show it. */
-void finding(struct lint_context *lint, enum rule rule, const struct node *node, const struct node *cause,
+ * each cause once, however many instructions or macro expansions show it. Returns whether it was kept, and so
+ * needs its notes. */
+bool finding(struct lint_context *lint, enum rule rule, const struct node *node, const struct node *cause,
              const char *format, ...) PRINTF_LIKE(5);
 /* Adds to the last finding, if that was kept. Does nothing for a NULL node. */
 void finding_note(struct lint_context *lint, const struct node *node, const char *format, ...) PRINTF_LIKE(3);

@@ -13,5 +13,15 @@ const char *holder_name(struct lint_context *lint, unsigned holder);
 const char *lanes_off_name(struct lint_context *lint, const struct node *node, const char *otherwise);
 /* "the s_or_b64 at line 12", or at its offset in a binary. */
 const char *node_name(struct lint_context *lint, const struct node *node);
+/* Whether the anchor is close above the node, with nothing between that makes one of its sources. */
+bool can_move_up(const struct node *node, const struct node *anchor);
+/* "move the v_mov_b32 at line 9 up, above the s_and_b64 at line 7": to the other side of `anchor`. */
+const char *move_across(struct lint_context *lint, const struct node *node, const struct node *anchor);
+/* The same across the nearest edge of WWM, or else where to make one. */
+const char *move_out_of_wwm(struct lint_context *lint, const struct node *node);
+const char *move_into_wwm(struct lint_context *lint, const struct node *node);
+
+/* Notes where the lanes that are off at the node went off, if that is in this function. */
+void note_lanes_off(struct lint_context *lint, const struct node *node);
 
 #endif

@@ -2,8 +2,8 @@
  *
  * Needs:   the masks and the lane flow.
  * Tracks:  for each VGPR, stack slot and compare result, the lanes whose value was computed, at some step,
- * while their helpers were off; and the VGPRs that hold a parameter as it was loaded. Inputs are valid in
- *          helper lanes.
+ *          while their helpers were off; and the VGPRs that hold a parameter as it was loaded. Inputs are
+ *          valid in helper lanes.
  * Limits:  code that has helpers on along some path counts as having them. */
 #ifndef PASSES_MASKS_HELPERS_H
 #define PASSES_MASKS_HELPERS_H

@@ -153,7 +153,7 @@ static inline bool turns_lanes_off(struct masks *masks, const struct node *node)
 enum exec_mode { MODE_EXACT, MODE_WQM, MODE_WWM };
 
 /* The mode in which `node` runs. Outside WWM, any lane that was off at entry counts as a helper once the
- * function has an `s_wqm` on exec. */
+ * function has an `s_wqm` that may reach exec. */
 enum exec_mode masks_mode(struct masks *masks, const struct node *node);
 
 #endif

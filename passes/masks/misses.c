@@ -40,7 +40,8 @@ static void forget_holders(struct lane_flow *flow, const struct node *node)
     }
 }
 
-/* Unwritten lanes. A holder has its lanes in the set until its first write. */
+/* Unwritten lanes. A holder has its lanes in the set until its first write. A copy of such lanes, as a spill
+ * of a whole tuple makes, is no write. */
 
 static unsigned first_unset_vgpr(const struct function *function)
 {
@@ -66,8 +67,12 @@ static void step_unwritten(struct lane_flow *flow, const struct node *node)
         if (fact && fact->set && obeys_exec(node))
             add_miss(flow, MISS_UNWRITTEN, node, *holder,
                      fact_without(masks, *fact, masks_in(masks, point_of(masks, node)->exec)));
+        const uint32_t copied = fact ? copied_holder(masks->function, node, *holder) : NONE;
+        const lanes passed =
+            copied != NONE && flow_fact(flow, copied) ? flow_fact(flow, copied)->set : NO_LANES;
         if (fact)
-            *fact = nothing;
+            *fact = (struct lane_fact){
+                lanes_and(&masks->space, passed, masks_in(masks, point_of(masks, node)->exec)), NONE};
     }
 }
 

@@ -2,10 +2,10 @@
  *
  * Needs:   the masks and the lane flow.
  * Tracks:  for each VGPR, AGPR and stack slot, the lanes that nothing has written, those that hold what some
- *          earlier work left, and those whose value is kept whatever exec is. Missing a write is a fault only
- * in these; in any other lane it is a merge. Whether it matters is for passes/masks/needs.h to say. Joins:
- * the union, so loops settle. Limits:  a call, an indexed write or a stack store at an unknown place counts
- * as writing everything. */
+ *          earlier work left, and those whose value is kept whatever exec is. Missing a write is a fault
+ *          only in these; in any other lane it is a merge. Whether it matters is for needs.h to say.
+ * Joins:   the union, so loops settle.
+ * Limits:  a call, an indexed write or a stack store at an unknown place counts as writing everything. */
 #ifndef PASSES_MASKS_MISSES_H
 #define PASSES_MASKS_MISSES_H
 

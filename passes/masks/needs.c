@@ -371,6 +371,13 @@ struct lane_fact need_after(struct masks *masks, const struct node *node, unsign
     return (struct lane_fact){NO_LANES, NONE};
 }
 
+const struct node *first_use(struct masks *masks, const struct node *node)
+{
+    const struct step_range range = needs_of(masks, node);
+    return node_or_null(masks->function,
+                        range.first < range.end ? masks->needs->all.at[range.first].fact.cause : NONE);
+}
+
 bool node_matters(struct masks *masks, const struct node *node)
 {
     const struct step_range range = needs_of(masks, node);

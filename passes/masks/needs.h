@@ -25,6 +25,8 @@ enum { ANY_NEED = (1 << NEED_KINDS) - 1 };
  * has a bit for each kind that counts. The first question runs the analysis. */
 struct lane_fact need_after(struct masks *masks, const struct node *node, unsigned holder, unsigned kinds,
                             lanes among);
+/* A use of one of the node's vector results, or NULL. */
+const struct node *first_use(struct masks *masks, const struct node *node);
 /* Whether any lane needs any of the node's vector results, or it is a use itself. */
 bool node_matters(struct masks *masks, const struct node *node);
 

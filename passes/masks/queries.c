@@ -53,11 +53,15 @@ const struct operand *mask_source(const struct node *node)
 }
 
 /* `s_xor S, exec, S` keeps a save up to date, and after `s_andn2 exec, exec, B` the break mask is one. */
-static bool records_lanes(const struct node *node, unsigned reg)
+static bool records_lanes(const struct function *function, const struct node *node, unsigned reg)
 {
     if (!node_writes(node, reg))
         return node->writes_exec && node->action == DOES_AND_NOT1 && covers(&node->operands[2], reg) &&
                reg < REG_VCC_LO && covers(&node->operands[1], node->operands[0].reg.first);
+    /* A copy of a save that has just been made takes its place. */
+    if (is_scalar_move(node) && node > function->nodes && saves_exec(node - 1) &&
+        covers(&node->operands[1], node[-1].operands[0].reg.first))
+        return true;
     return saves_exec(node) || (node->traits & TRAIT_SALU && node->action == DOES_XOR &&
                                 node_reads(node, reg) && node_reads(node, REG_EXEC_LO));
 }
@@ -81,7 +85,7 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
         bool goes_on = spend(masks, 1 + (end - block->first) / 4);
         for (uint32_t at = end; goes_on && at-- > block->first;) {
             const struct node *node = &function->nodes[at];
-            const bool saves = node != writer && records_lanes(node, reg);
+            const bool saves = node != writer && records_lanes(function, node, reg);
             save = saves ? node : NULL;
             goes_on = !saves && (!passes_mask_on(node, reg) || node == writer);
         }
@@ -97,9 +101,32 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
     return save;
 }
 
+bool starts_wqm(struct masks *masks, const struct node *write)
+{
+    return masks->values.at[point_of(masks, write)->next_exec].kind == MASK_WQM &&
+           masks_mode(masks, write) == MODE_EXACT;
+}
+
 bool starts_wwm(struct masks *masks, const struct node *write)
 {
     return !point_of(masks, write)->in_wwm && point_of(masks, write)->enters_wwm;
+}
+
+bool ends_wwm(struct masks *masks, const struct node *write)
+{
+    const struct mask_point *point = point_of(masks, write);
+    return write->writes_exec && point->in_wwm && !masks_exceed(masks, write, point->next_exec, point->outer);
+}
+
+const struct node *later_node(struct masks *masks, const struct node *node,
+                              bool (*matches)(struct masks *, const struct node *))
+{
+    enum { REACH = 256 };
+    for (unsigned left = REACH; left-- && node_goes_on(node) && !node->is_last && node[1].block != NONE;) {
+        if (matches(masks, ++node))
+            return node;
+    }
+    return NULL;
 }
 
 const struct node *earlier_exec_write(struct masks *masks, const struct node *node,

@@ -16,8 +16,13 @@ const struct node *overwritten_save(struct masks *masks, const struct node *writ
 /* The last write of exec before `node`, in the order of the blocks, that `matches`; or NULL. */
 const struct node *earlier_exec_write(struct masks *masks, const struct node *node,
                                       bool (*matches)(struct masks *masks, const struct node *write));
-/* Whether this write of exec enters WWM from outside it. */
+/* The first node that `matches` of those that follow close by, with no branch taken; or NULL. */
+const struct node *later_node(struct masks *masks, const struct node *node,
+                              bool (*matches)(struct masks *masks, const struct node *later));
+/* Whether the node changes the mode in that way. */
+bool starts_wqm(struct masks *masks, const struct node *write);
 bool starts_wwm(struct masks *masks, const struct node *write);
+bool ends_wwm(struct masks *masks, const struct node *write);
 
 /* The write of exec that switched off lanes which are off at `work`; or NULL. */
 const struct node *narrowing_before(struct masks *masks, const struct node *work);
@@ -59,12 +64,6 @@ static inline unsigned mask_dword(const struct masks *masks, const struct operan
 static inline const struct node *node_or_null(const struct function *function, uint32_t index)
 {
     return index == NONE ? NULL : &function->nodes[index];
-}
-
-/* The edge that a conditional branch follows when its condition is zero. */
-static inline enum edge edge_if_zero(const struct node *branch)
-{
-    return branch->traits & TRAIT_ON_ZERO ? EDGE_TAKEN : EDGE_NEXT;
 }
 
 #endif

@@ -37,6 +37,12 @@ static const struct node *blind_read(const struct emptiness *emptiness, const st
     return NULL;
 }
 
+static bool tests_or_changes_exec(struct masks *masks, const struct node *node)
+{
+    (void)masks;
+    return node->writes_exec || node->traits & TRAIT_ON_EXEC;
+}
+
 static void check_node(struct lint_context *lint, const struct emptiness *emptiness, const struct node *node)
 {
     const struct node *narrowing = emptiness->at_node[node_index(lint->function, node)];
@@ -44,11 +50,17 @@ static void check_node(struct lint_context *lint, const struct emptiness *emptin
     const struct node *read = loads ? blind_read(emptiness, node, ADDRESS_DEPTH) : NULL;
     if (!narrowing || (!read && !has_effect(lint->function, node)))
         return;
-    finding(lint, RULE_EXEC_EMPTY, node, narrowing, "%s ignores exec, and runs here even if no lane is on",
-            isa_name(node->code));
+    if (!finding(lint, RULE_EXEC_EMPTY, node, narrowing,
+                 "%s ignores exec, and runs here even if no lane is on", isa_name(node->code)))
+        return;
     finding_note(lint, narrowing, "this may leave no lane on");
     finding_note(lint, read, "its address is then whatever lane 0 holds here");
-    finding_fix(lint, "branch round it with s_cbranch_execz");
+    const struct node *next = later_node(lint->masks, node, tests_or_changes_exec);
+    if (next && next->traits & TRAIT_ON_EXEC && next->traits & TRAIT_ON_ZERO)
+        finding_fix(lint, "%s", move_across(lint, node, next));
+    else
+        finding_fix(lint, "branch round %s with s_cbranch_execz, below %s", node_name(lint, node),
+                    node_name(lint, narrowing));
 }
 
 static void check_loops(struct lint_context *lint, const struct emptiness *emptiness)

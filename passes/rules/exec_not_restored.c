@@ -2,9 +2,9 @@
  *
  * Needs:   the masks, whether exec is empty, and the lanes in which each value is needed.
  * Reports: a function that returns with another exec than it was given; vector work at the target of an
- *          `s_cbranch_execz`, before the restore, whose result the skipped lanes need; and work that matters
- * where no lane is ever on. Limits:  gives up on a return whose exec came out of memory by a way that is not
- * followed. */
+ *          `s_cbranch_execz`, before the restore, whose result the skipped lanes need; and work that
+ *          matters where no lane is ever on.
+ * Limits:  gives up on a return whose exec came out of memory by a way that is not followed. */
 #include "passes/lint/stories.h"
 #include "passes/masks/emptiness.h"
 #include "passes/masks/needs.h"
@@ -58,7 +58,13 @@ static void check_return(struct lint_context *lint, const struct node *exit)
             function_name(lint->function),
             fewer ? "some of its caller's lanes still off" : "lanes on that its caller had off");
     finding_note(lint, cause, "they are switched %s here", fewer ? "off" : "on");
-    finding_fix(lint, "restore exec on every path before the return");
+    if (cause && cause->traits & TRAIT_SAVES_EXEC)
+        finding_fix(lint, "on every path, restore the mask that %s saves in %s, above %s",
+                    node_name(lint, cause), register_name(lint, cause->operands[0].reg),
+                    node_name(lint, exit));
+    else
+        finding_fix(lint, "on every path, put the exec of the function's entry back above %s",
+                    node_name(lint, exit));
 }
 
 /* Whether exec is set aside, for WWM or a constant. */
@@ -91,12 +97,15 @@ static void check_early_work(struct lint_context *lint, const struct node *branc
             continue;
         is_first_to_blame(lint, &lint->function->nodes[need.cause]);
         const char *name = holder_name(lint, *holder);
-        finding(lint, RULE_EXEC_NOT_RESTORED, work, restore,
-                "%s is written before exec is restored, so the lanes that skipped the branch miss it", name);
+        if (!finding(lint, RULE_EXEC_NOT_RESTORED, work, restore,
+                     "%s is written before exec is restored, so the lanes that skipped the branch miss it",
+                     name))
+            continue;
+        note_lanes_off(lint, work);
         finding_note(lint, branch, "this branch leads to the join");
         finding_note(lint, restore, "their lanes come back on here");
         finding_note(lint, node_or_null(lint->function, need.cause), "and what they missed is used here");
-        finding_fix(lint, "move %s down, below %s", node_name(lint, work), node_name(lint, restore));
+        finding_fix(lint, "%s", move_across(lint, work, restore));
     }
 }
 
@@ -117,6 +126,24 @@ static void check_join(struct lint_context *lint, const struct node *branch, con
     }
 }
 
+/* Where a branch leads if exec is empty, beyond any plain jumps; NULL if it tests something else. */
+static const struct node *skip_target(struct masks *masks, const struct node *branch)
+{
+    enum { MOST_JUMPS = 4 };
+    const struct function *function = masks->function;
+    const struct edge_facts *next = &masks->steps->edges[branch->block][EDGE_NEXT];
+    if (next->tested != point_of(masks, branch)->exec)
+        return NULL;
+    uint32_t index = function->blocks.at[branch->block].successors[next->is_zero ? EDGE_NEXT : EDGE_TAKEN];
+    for (unsigned i = 0; index != NONE && i < MOST_JUMPS; i++) {
+        const struct node *first = &function->nodes[function->blocks.at[index].first];
+        if (!(first->traits & TRAIT_BRANCH) || node_goes_on(first))
+            return first;
+        index = function->blocks.at[index].successors[EDGE_TAKEN];
+    }
+    return NULL;
+}
+
 /* A constant that switches every lane off is meant to. */
 static void check_idle_work(struct lint_context *lint, const struct node *work)
 {
@@ -130,9 +157,10 @@ static void check_idle_work(struct lint_context *lint, const struct node *work)
     finding(lint, RULE_EXEC_NOT_RESTORED, work, cause, "%s does nothing, since no lane is ever on here",
             isa_name(work->code));
     finding_note(lint, cause, "the last lanes go off here");
+    finding_note(lint, first_use(masks, work), "what they missed is used here");
     if (restore && turns_lanes_on(masks, restore))
-        finding_fix(lint, "move %s down, below %s, or mend the mask if it is meant to have lanes",
-                    node_name(lint, work), node_name(lint, restore));
+        finding_fix(lint, "%s, or mend the mask if it is meant to have lanes",
+                    move_across(lint, work, restore));
     else
         finding_fix(lint, "restore exec above %s", node_name(lint, work));
 }
@@ -155,10 +183,9 @@ void check_exec_not_restored(struct lint_context *lint)
             busy = lanes_on(lint->masks, node) ? exec : NONE;
         if (exec != busy)
             check_idle_work(lint, node);
-        const uint32_t join =
-            node->traits & TRAIT_ON_EXEC ? node_block->successors[edge_if_zero(node)] : NONE;
-        if (join != NONE)
-            check_join(lint, node, &function->nodes[function->blocks.at[join].first]);
+        const struct node *join = node->traits & TRAIT_CONDITIONAL ? skip_target(lint->masks, node) : NULL;
+        if (join)
+            check_join(lint, node, join);
     }
 }
 

@@ -48,6 +48,18 @@ static bool replaced_a_save(struct masks *masks, const struct mask_value *value,
            overwritten_save(masks, node, value->place);
 }
 
+static bool depends_on_exec(struct masks *masks, const struct node *node)
+{
+    (void)masks;
+    return obeys_exec(node) || node->traits & (TRAIT_CALL | TRAIT_INDIRECT);
+}
+
+static void note_victim(struct lint_context *lint, const struct node *restore)
+{
+    finding_note(lint, later_node(lint->masks, restore, depends_on_exec),
+                 "from here on, lanes that went off may stay off, and others may be on");
+}
+
 static void report_overwrite(struct lint_context *lint, const struct node *restore, const struct node *writer,
                              unsigned reg)
 {
@@ -55,11 +67,30 @@ static void report_overwrite(struct lint_context *lint, const struct node *resto
     bool is_call = writer->traits & TRAIT_CALL;
     finding(lint, RULE_EXEC_SAVE_CLOBBERED, restore, writer, "exec is restored from %s, whose saved mask %s",
             name, is_call ? "a call may have overwritten" : "was overwritten");
-    finding_note(lint, overwritten_save(lint->masks, writer, reg), "the mask is saved here");
+    const struct node *save = overwritten_save(lint->masks, writer, reg);
+    finding_note(lint, save,
+                 save && save->writes_exec ? "lanes go off, and the mask is saved here"
+                                           : "the mask is saved here");
+    if (!save || !save->writes_exec)
+        note_lanes_off(lint, writer);
     finding_note(lint, writer, is_call ? "the callee is free to change %s" : "%s is overwritten here", name);
-    finding_fix(lint, is_call ? "keep the mask in a callee-saved SGPR, such as s34"
-                              : "keep the mask in a register that nothing writes until the restore");
+    note_victim(lint, restore);
+    if (is_call)
+        finding_fix(lint, "keep the mask in a callee-saved SGPR, such as s34, across %s",
+                    node_name(lint, writer));
+    else if (save && node_writes(save, reg))
+        finding_fix(lint, "give %s a register that nothing writes until %s", node_name(lint, save),
+                    node_name(lint, restore));
+    else
+        finding_fix(lint, "give %s another register than %s, which must keep the mask until %s",
+                    node_name(lint, writer), name, node_name(lint, restore));
     lint->exec_is_broken = true;
+}
+
+static enum verdict find_fork(const struct node *node, const void *unused)
+{
+    (void)unused;
+    return node->traits & TRAIT_CONDITIONAL ? WALK_FOUND : WALK_ON;
 }
 
 static void report_unset(struct lint_context *lint, const struct node *restore, const struct operand *source)
@@ -67,10 +98,21 @@ static void report_unset(struct lint_context *lint, const struct node *restore, 
     const char *name = register_name(lint, source->reg);
     finding(lint, RULE_EXEC_SAVE_CLOBBERED, restore, restore,
             "exec is restored from %s, which on some path was never set", name);
-    finding_note(lint, previous_writer(lint->function, restore, source->reg.first),
-                 "a path goes round this write of it");
-    finding_fix(lint,
-                "save exec before the paths part, or let the path that skips the save skip the restore too");
+    const struct node *save = walk_to_writer(&lint->masks->walker, restore, source->reg.first);
+    const struct node *fork = save ? walk(&lint->masks->walker, save, BACKWARD, find_fork, NULL) : NULL;
+    finding_note(lint, fork, "the paths part here");
+    finding_note(lint, save, "a path goes round this write of it");
+    note_victim(lint, restore);
+    if (fork && !save->writes_exec)
+        finding_fix(lint, "%s, or let the path that skips it skip the restore too",
+                    move_across(lint, save, fork));
+    else if (fork)
+        finding_fix(lint,
+                    "save exec in %s above %s, or let the path that skips the save skip the restore too",
+                    name, node_name(lint, fork));
+    else
+        finding_fix(lint, "save exec in %s before any lane goes off, above %s", name,
+                    node_name(lint, restore));
     lint->exec_is_broken = true;
 }
 
@@ -211,7 +253,9 @@ static void check_spill_lane(struct lint_context *lint, const struct node *resto
             "exec is restored from lane %u of %s, whose saved mask was overwritten", search.lane,
             holder_name(lint, search.reg));
     finding_note(lint, spill, "the mask is put in that lane here");
+    note_lanes_off(lint, writer);
     finding_note(lint, writer, "the lane is overwritten here");
+    note_victim(lint, restore);
     finding_fix(lint, "keep the mask in a lane that nothing writes until %s", node_name(lint, fetch));
     lint->exec_is_broken = true;
 }
@@ -237,7 +281,16 @@ static void check_callers_sgpr(struct lint_context *lint, const struct returned_
     finding(lint, RULE_EXEC_SAVE_CLOBBERED, returned->user, returned->user,
             "this keeps a mask in %s, which belongs to the caller", name);
     finding_note(lint, returned->exit, "the function returns here without having restored %s", name);
-    finding_fix(lint, "keep the mask in a caller-saved SGPR, such as s4, or save %s in a lane first", name);
+    finding_fix(lint, "keep the mask in a caller-saved SGPR, such as s4, or save %s in a lane above %s", name,
+                node_name(lint, returned->user));
+}
+
+/* Whether every lane of its mask comes on. */
+static bool is_restore(const struct node *write)
+{
+    return write->action == DOES_OR || write->action == DOES_MOVE ||
+           (write->action == DOES_AND && covers(&write->operands[1], mask_source(write)->reg.first) &&
+            covers(&write->operands[2], mask_source(write)->reg.first));
 }
 
 void check_exec_save_clobbered(struct lint_context *lint)
@@ -257,11 +310,9 @@ void check_exec_save_clobbered(struct lint_context *lint)
         if (lanes_and(&masks->space, point->states,
                       lanes_without(&masks->space, masks_in(masks, point->next_exec), before)))
             check_stray_lanes(lint, node, source);
-        else if ((node->action == DOES_OR || node->action == DOES_MOVE) && !turns_lanes_on(masks, node) &&
-                 !turns_lanes_off(masks, node))
+        else if (is_restore(node) && !turns_lanes_on(masks, node) && !turns_lanes_off(masks, node))
             check_idle_restore(lint, node, source);
-        const bool may_lose_lanes =
-            (node->action == DOES_OR || node->action == DOES_MOVE) && has_unrecorded_lanes(masks, node);
+        const bool may_lose_lanes = is_restore(node) && has_unrecorded_lanes(masks, node);
         for (unsigned i = 0; may_lose_lanes && i < COUNT_OF(losses) && !lint->exec_is_broken; i++)
             losses[i](lint, node, source);
         if (lint->exec_is_broken)

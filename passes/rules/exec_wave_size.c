@@ -8,7 +8,7 @@
  *          Masks make no sense after either, so the later rules are skipped.
  * Limits:  values are followed through a few scalar instructions, and not through spills. */
 #include "passes/flow/walk.h"
-#include "passes/lint/rule.h"
+#include "passes/lint/stories.h"
 
 enum { MAX_DEPTH = 3 };
 enum halves { LOW = 1, HIGH = 2, BOTH = LOW | HIGH };
@@ -147,7 +147,8 @@ static void check_half_write(struct widths *widths, const struct node *node, uns
     finding_note(lint, walk_to_writer(walker, node, exec_register(other)), "%s stays as it was set here",
                  missed);
     finding_note(lint, use, "here lanes %s still follow the old mask", other == LOW ? "0 to 31" : "32 to 63");
-    finding_fix(lint, "use the _b64 form on exec and a register pair, or do the same for %s", missed);
+    finding_fix(lint, "use the _b64 form on exec and a register pair, or do the same for %s below %s", missed,
+                node_name(lint, node));
     lint->exec_is_broken = true;
 }
 
@@ -251,7 +252,8 @@ static void check_wide_operation(struct widths *widths, const struct node *node)
         finding_note(lint, mask, "only %s gets a mask here; %s is no part of it", name_of(widths, low),
                      name_of(widths, low + 1));
         finding_note(lint, victim, "this reads a result that depends on the unused upper half");
-        finding_fix(lint, "use the _b32 form, with exec_lo, vcc_lo and single registers");
+        finding_fix(lint, "use the _b32 form of %s, with exec_lo, vcc_lo and single registers",
+                    node_name(lint, node));
         lint->exec_is_broken = true;
         return;
     }

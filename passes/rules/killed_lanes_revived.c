@@ -2,7 +2,7 @@
  *
  * Needs:   the masks, with the lanes that each kill took from the live mask.
  * Reports: a store or export in Exact with such a lane on. In WQM that is wqm-side-effect. */
-#include "passes/lint/rule.h"
+#include "passes/lint/stories.h"
 #include "passes/masks/queries.h"
 
 static bool has_killed_lanes(struct masks *masks, const struct node *node, uint32_t mask)
@@ -17,6 +17,12 @@ static bool revives(struct masks *masks, const struct node *write)
     const struct mask_point *point = point_of(masks, write);
     return !point->in_wwm && !point->enters_wwm && has_killed_lanes(masks, write, point->next_exec) &&
            (!has_killed_lanes(masks, write, point->exec) || masks_mode(masks, write) == MODE_WQM);
+}
+
+static bool drops_killed_lanes(struct masks *masks, const struct node *node)
+{
+    const uint32_t exec = point_of(masks, node)->next_exec;
+    return node->writes_exec && masks_in(masks, exec) && !has_killed_lanes(masks, node, exec);
 }
 
 static const struct node *earlier_kill(const struct masks *masks, const struct node *node)
@@ -46,8 +52,16 @@ void check_killed_lanes_revived(struct lint_context *lint)
                 "%s runs with lanes on that were killed", isa_name(node->code));
         finding_note(lint, kill, "they leave the live mask here");
         finding_note(lint, revival, "this mask still has them");
-        finding_fix(
-            lint, "take the killed lanes out of every saved mask, or and exec with the live mask afterwards");
+        const struct node *drop = later_node(masks, node, drops_killed_lanes);
+        if (drop)
+            finding_fix(lint, "%s", move_across(lint, node, drop));
+        else if (revival)
+            finding_fix(
+                lint,
+                "and exec with the live mask below %s, or take the killed lanes out of every saved mask",
+                node_name(lint, revival));
+        else
+            finding_fix(lint, "and exec with the live mask above %s", node_name(lint, node));
     }
 }
 

@@ -9,34 +9,51 @@
 #include "passes/masks/queries.h"
 #include "passes/masks/steps.h"
 
-static const struct node *last_write_of(struct masks *masks, const struct node *leave)
+/* How the mask for a write of exec came to have helper lanes. */
+struct loss {
+    const struct operand *mask;
+    const struct node *writer; /* of its register; NULL if nothing was lost */
+    const struct node *save; /* of the live mask, which `writer` replaced; NULL if `writer` saves too late */
+};
+
+/* The SGPR that a move copies, or that an `and` limits exec to; or NULL. */
+static const struct operand *passed_mask(const struct node *node)
 {
-    const struct operand *source = mask_source(leave);
-    return walk_to_writer(&masks->walker, leave,
-                          source->reg.first + (source->reg.count > 1 ? masks->half : 0));
+    if (!(node->traits & TRAIT_SALU) ||
+        (node->action != DOES_MOVE && (node->action != DOES_AND || !node_reads(node, REG_EXEC_LO))))
+        return NULL;
+    EACH_OPERAND (operand, node) {
+        if (operand->reads && operand->kind == OPERAND_REGISTER && operand->reg.first < REG_M0)
+            return operand;
+    }
+    return NULL;
 }
 
-/* The save of the live mask that the last write of the register replaced, or NULL. */
-static const struct node *replaced_live_mask(struct masks *masks, const struct node *leave)
+static struct loss find_loss(struct masks *masks, const struct node *leave)
 {
-    const struct node *writer = last_write_of(masks, leave);
-    const struct operand *source = mask_source(leave);
-    unsigned reg = source->reg.first + (source->reg.count > 1 ? masks->half : 0);
-    const struct node *save =
-        writer && !node_reads(writer, reg) ? overwritten_save(masks, writer, reg) : NULL;
-    return save && masks_mode(masks, save) == MODE_EXACT ? save : NULL;
+    enum { MOST_COPIES = 4 };
+    const bool is_idle = !turns_lanes_on(masks, leave) && !turns_lanes_off(masks, leave);
+    const struct node *reader = leave;
+    for (unsigned i = 0; i < MOST_COPIES && reader && passed_mask(reader); i++) {
+        const struct operand *mask = passed_mask(reader);
+        const unsigned reg = mask_dword(masks, mask);
+        const struct node *writer = walk_to_writer(&masks->walker, reader, reg);
+        const struct node *save =
+            writer && !node_reads(writer, reg) ? overwritten_save(masks, writer, reg) : NULL;
+        if (save && masks_mode(masks, save) == MODE_EXACT)
+            return (struct loss){mask, writer, save};
+        if (writer && saves_exec(writer))
+            return (struct loss){mask, is_idle ? writer : NULL, NULL};
+        reader = writer;
+    }
+    return (struct loss){0};
 }
 
 static bool fails_to_leave(struct masks *masks, const struct node *write)
 {
-    const struct mask_point *point = point_of(masks, write);
-    if ((write->action != DOES_AND && write->action != DOES_MOVE) || !mask_source(write) ||
-        masks_mode(masks, write) != MODE_WQM || !masks_exceed(masks, write, point->next_exec, masks->entry))
-        return false;
-    if (replaced_live_mask(masks, write))
-        return true;
-    const struct node *writer = last_write_of(masks, write);
-    return writer && saves_exec(writer) && !turns_lanes_on(masks, write) && !turns_lanes_off(masks, write);
+    return masks_mode(masks, write) == MODE_WQM &&
+           masks_exceed(masks, write, point_of(masks, write)->next_exec, masks->entry) &&
+           find_loss(masks, write).writer;
 }
 
 static bool is_compared(struct masks *masks, const struct mask_value *value, bool joined)
@@ -90,9 +107,10 @@ static void check_kill(struct lint_context *lint, const struct kill *found)
     finding_note(lint, narrowing_before(masks, kill), "they go off here");
     finding_note(lint, node_or_null(lint->function, masks->values.at[mask].node),
                  "this mask is not limited to the lanes that are on");
-    finding_fix(
-        lint,
-        "make a mask of the lanes to kill, and it with exec, and take that from the live mask with s_andn2");
+    finding_fix(lint,
+                "above %s, make a mask of the lanes to kill and limit it to exec; take that from the live "
+                "mask with s_andn2",
+                node_name(lint, kill));
 }
 
 void check_live_mask_lost(struct lint_context *lint)
@@ -111,16 +129,27 @@ void check_live_mask_lost(struct lint_context *lint)
         const struct node *leave = earlier_exec_write(masks, node, fails_to_leave);
         if (!leave)
             return;
-        const struct node *save = replaced_live_mask(masks, leave), *writer = last_write_of(masks, leave);
-        const char *name = register_name(lint, mask_source(leave)->reg);
+        const struct loss loss = find_loss(masks, leave);
+        const struct node *save = loss.save, *writer = loss.writer;
+        if (!writer)
+            return; /* the budget ran out */
+        const char *name = register_name(lint, loss.mask->reg);
         finding(lint, RULE_LIVE_MASK_LOST, leave, writer,
                 "this should leave WQM, but %s is not the live mask", name);
+        const struct node *enter = earlier_exec_write(masks, save ? leave : writer, starts_wqm);
         finding_note(lint, save, "the live mask is saved here");
+        finding_note(lint, enter, "the helper lanes come on here");
         finding_note(lint, writer,
-                     save ? "and overwritten here"
+                     save ? "the live mask is overwritten here"
                           : "this saves exec after s_wqm, with the helper lanes in it");
         finding_note(lint, node, "so this runs with helper lanes on");
-        finding_fix(lint, "save exec before s_wqm, in a register that nothing else writes");
+        if (save)
+            finding_fix(lint, "give %s another register than %s, which must keep the live mask until %s",
+                        node_name(lint, writer), name, node_name(lint, leave));
+        else if (enter && !writer->writes_exec)
+            finding_fix(lint, "%s", move_across(lint, writer, enter));
+        else
+            finding_fix(lint, "save exec before s_wqm, and give that copy to %s", node_name(lint, leave));
         lint->exec_is_broken = true;
         return;
     }

@@ -50,6 +50,13 @@ static bool updates_live_mask(struct masks *masks, const struct node *update)
                                covers(&update->operands[1], result->place) && is_live_mask(masks, result->a));
 }
 
+/* Whether it writes exec, or makes the mask for such a write. */
+static bool changes_exec(const struct masks *masks, const struct node *node)
+{
+    const uint32_t logic = point_of(masks, node)->logic;
+    return node->writes_exec || (logic != NONE && masks->values.at[logic].was_exec);
+}
+
 struct search {
     struct masks *masks;
     const struct node *producer;
@@ -61,8 +68,9 @@ static enum verdict find_reader(const struct node *node, const void *context)
     const struct search *search = context;
     if (node_reads(node, REG_SCC) && !(node->traits & TRAIT_BRANCH && kill_in(search->masks, node->block)))
         return !gives_carry(search->producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
-    return ends_scc(node) && !node->writes_exec && !updates_live_mask(search->masks, node) ? WALK_NO_FURTHER
-                                                                                           : WALK_ON;
+    return ends_scc(node) && !changes_exec(search->masks, node) && !updates_live_mask(search->masks, node)
+               ? WALK_NO_FURTHER
+               : WALK_ON;
 }
 
 static enum verdict find_other_reader(const struct node *node, const void *reader)
@@ -83,11 +91,15 @@ static bool check_write(struct lint_context *lint, struct walker *walker, const 
     const char *what = gives_carry(producer) ? "carry" : "compare result";
     finding(lint, RULE_SCC_CLOBBERED, write, write,
             "this change of %s overwrites the %s in scc before it is read",
-            write->writes_exec ? "exec" : "the live mask", what);
+            updates_live_mask(lint->masks, write) ? "the live mask" : "exec", what);
     finding_note(lint, producer, "the %s is put in scc here", what);
     finding_note(lint, reader, "this reads scc, which by now tells whether exec has any lane");
-    finding_fix(lint, "move the %s above the %s or below the %s, or change exec with s_mov, which keeps scc",
-                isa_name(write->code), isa_name(producer->code), isa_name(reader->code));
+    if (can_move_up(write, producer))
+        finding_fix(lint, "%s, or change exec with s_mov, which keeps scc",
+                    move_across(lint, write, producer));
+    else
+        finding_fix(lint, "move %s down, just above %s, or change exec with s_mov, which keeps scc",
+                    node_name(lint, producer), node_name(lint, reader));
     return true;
 }
 
@@ -106,7 +118,8 @@ void check_scc_clobbered(struct lint_context *lint)
     if (lint->masks->half || !fills_scc(lint->function))
         return;
     EACH_REACHED (node, lint->function) {
-        if (node->traits & TRAIT_SALU && (node->writes_exec || updates_live_mask(lint->masks, node)) &&
+        if (node->traits & TRAIT_SALU &&
+            (changes_exec(lint->masks, node) || updates_live_mask(lint->masks, node)) &&
             node_writes(node, REG_SCC) && !check_write(lint, &walker, node, find_unread_compare))
             check_write(lint, &walker, node, find_carry);
     }

@@ -3,8 +3,8 @@
  * Needs:   what the lanes hold that a write leaves out, and which of them are needed.
  * Reports: the first write of a register or stack slot, if lanes that are off there go on to use it; a copy,
  *          spill or reload that leaves out the lane of an SGPR; and a waterfall loop's value after the loop.
- * Limits:  which lanes pass a compare is not known, so a read from another lane counts only under a constant
- * mask. */
+ * Limits:  which lanes pass a compare is not known, so a read from another lane counts only under a
+ *          constant mask. */
 #include "passes/lint/stories.h"
 #include "passes/masks/guards.h"
 #include "passes/masks/loops.h"
@@ -49,14 +49,14 @@ static void check_unwritten(struct lint_context *lint, struct guards *guards, co
     finding_note(lint, narrowing, "they go off here");
     finding_note(lint, use, "what they never got is used here");
     if (narrowing)
-        finding_fix(lint, "move %s up, above %s, or give those lanes a value there", node_name(lint, write),
-                    node_name(lint, narrowing));
+        finding_fix(lint, "%s, or give those lanes a value there", move_across(lint, write, narrowing));
+    else
+        finding_fix(lint, "give those lanes a value before %s", node_name(lint, use));
 }
 
 static void check_spilt_sgpr(struct lint_context *lint, const struct miss *miss)
 {
     struct masks *masks = lint->masks;
-
     const struct lane_fact need =
         need_after(masks, miss->write, miss->holder, 1U << NEED_PICKED, without_sure_lanes(masks, miss->set));
     if (!need.set || !is_first_to_blame(lint, miss->write) || !is_first_to_blame(lint, miss->origin))
@@ -70,8 +70,14 @@ static void check_spilt_sgpr(struct lint_context *lint, const struct miss *miss)
     finding_note(lint, miss->origin, "an SGPR is put in a lane here");
     finding_note(lint, narrowing_before(masks, miss->write), "the lane may go off here");
     finding_note(lint, reader, "it is fetched here");
-    finding_fix(lint, "move %s into WWM: below an s_or_saveexec with -1, and above its restore",
-                node_name(lint, miss->write));
+    finding_fix(lint, "run it in WWM: %s", move_into_wwm(lint, miss->write));
+}
+
+/* Whether every lane that is on makes way for others. */
+static bool retires_lanes(struct masks *masks, const struct node *node)
+{
+    return node->writes_exec && !lanes_and(&masks->space, lanes_on(masks, node),
+                                           masks_in(masks, point_of(masks, node)->next_exec));
 }
 
 static void check_waterfalls(struct lint_context *lint)
@@ -88,8 +94,13 @@ static void check_waterfalls(struct lint_context *lint)
                 "%s runs after a waterfall loop, so the lanes of earlier trips get the last trip's value",
                 isa_name(use->code));
         finding_note(lint, node, "each trip reads its own value here");
-        finding_fix(lint, "move %s up into the loop, where only the lanes that match are on",
-                    node_name(lint, use));
+        const struct node *retire = later_node(lint->masks, node, retires_lanes);
+        finding_note(lint, retire, "its lanes leave the loop here");
+        if (retire)
+            finding_fix(lint, "%s, where only the lanes that match are on", move_across(lint, use, retire));
+        else
+            finding_fix(lint, "move %s up into the loop, where only the lanes that match are on",
+                        node_name(lint, use));
     }
 }
 

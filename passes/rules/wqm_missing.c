@@ -18,20 +18,14 @@ static const struct node *mode_switch_of(struct lint_context *lint, const struct
     return &lint->function->nodes[maker == NONE ? 0 : maker];
 }
 
-static bool enters_wqm(struct masks *masks, const struct node *write)
-{
-    return write->action == DOES_WQM && masks_mode(masks, write) == MODE_EXACT;
-}
-
 static void advise(struct lint_context *lint, const struct node *work, const struct node *use)
 {
     const struct node *leave = mode_switch_of(lint, work),
-                      *enter = earlier_exec_write(lint->masks, use, enters_wqm);
+                      *enter = earlier_exec_write(lint->masks, use, starts_wqm);
     if (enter && enter > work)
-        finding_fix(lint, "move %s down, below %s", node_name(lint, work), node_name(lint, enter));
+        finding_fix(lint, "%s", move_across(lint, work, enter));
     else if (enter && leave->writes_exec)
-        finding_fix(lint, "keep WQM on until this value is computed: move %s up, above %s",
-                    node_name(lint, work), node_name(lint, leave));
+        finding_fix(lint, "keep WQM on until this value is computed: %s", move_across(lint, work, leave));
     else
         finding_fix(lint, "save exec, and enter WQM with s_wqm above %s", node_name(lint, work));
 }
@@ -68,6 +62,9 @@ static void check_quad_operation(struct lint_context *lint, struct lane_flow *fl
         finding(lint, RULE_WQM_MISSING, node, mode_switch_of(lint, node),
                 "%s reads %s from the other lanes of its quad, but helper lanes are off",
                 isa_name(node->code), holder_name(lint, reg));
+        if (mode_switch_of(lint, node)->writes_exec)
+            finding_note(lint, mode_switch_of(lint, node), "the mask without them is made here");
+        finding_note(lint, first_use(masks, node), "the result is used here");
         advise(lint, node, node);
     } else if (facts && facts[IS_PARAMETER].set && !has_whole_quads(masks, node)) {
         finding(lint, RULE_WQM_MISSING, node, mode_switch_of(lint, node),
@@ -76,6 +73,7 @@ static void check_quad_operation(struct lint_context *lint, struct lane_flow *fl
         finding_note(lint, &lint->function->nodes[facts[IS_PARAMETER].cause],
                      "this puts one vertex's value in each lane of the quad");
         finding_note(lint, narrowing_before(masks, node), "that lane may go off here");
+        finding_note(lint, first_use(masks, node), "the result is used here");
         finding_fix(lint, "add fi:1, or run %s in whole quads, with s_wqm above it", node_name(lint, node));
     }
 }

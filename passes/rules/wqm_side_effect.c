@@ -3,7 +3,7 @@
  * Needs:   the masks.
  * Reports: a store or atomic in WQM; an export too, if the shader saved a live mask. One that saved none
  *          has no effects but its exports, and the hardware knows which pixels it covered. */
-#include "passes/lint/rule.h"
+#include "passes/lint/stories.h"
 #include "passes/masks/queries.h"
 
 static bool saved_live_mask(struct masks *masks)
@@ -22,6 +22,11 @@ static bool brings_helpers(struct masks *masks, const struct node *write)
            masks_exceed(masks, write, point_of(masks, write)->next_exec, masks->entry);
 }
 
+static bool leaves_wqm(struct masks *masks, const struct node *node)
+{
+    return node->writes_exec && !masks_exceed(masks, node, point_of(masks, node)->next_exec, masks->entry);
+}
+
 void check_wqm_side_effect(struct lint_context *lint)
 {
     struct masks *masks = lint->masks;
@@ -38,7 +43,13 @@ void check_wqm_side_effect(struct lint_context *lint)
                         : "%s runs with helper lanes on, so they write to memory too",
                 isa_name(node->code));
         finding_note(lint, cause, "the helper lanes come on here");
-        finding_fix(lint, "and exec with the live mask first");
+        const struct node *leave = later_node(masks, node, leaves_wqm);
+        if (cause && starts_wqm(masks, cause) && can_move_up(node, cause))
+            finding_fix(lint, "%s", move_across(lint, node, cause));
+        else if (leave)
+            finding_fix(lint, "%s", move_across(lint, node, leave));
+        else
+            finding_fix(lint, "and exec with the live mask above %s", node_name(lint, node));
     }
 }
 

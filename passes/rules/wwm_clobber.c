@@ -92,8 +92,14 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
     const struct node *write = &lint->function->nodes[fact[DESTROYED].cause];
     const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
     is_first_to_blame(lint, write);
-    finding(lint, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
-            returns ? "those belong to the caller" : "their value is read later");
+    if (!finding(lint, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
+                 returns ? "those belong to the caller" : "their value is read later"))
+        return;
+    const bool in_wwm = point_of(lint->masks, write)->in_wwm;
+    const struct node *start = in_wwm ? earlier_exec_write(lint->masks, write, starts_wwm) : NULL;
+    if (!returns)
+        note_lanes_off(lint, start ? start : write);
+    finding_note(lint, start, "WWM starts here");
     finding_note(lint, victim,
                  returns ? "the function returns here without having restored them"
                          : "they are on again, and read it, here");
@@ -102,12 +108,19 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
             lint, write,
             "%s ignores exec; move it out of the p_if or p_loop, or decide on scc if all lanes agree",
             isa_name(write->code));
-    finding_fix(
-        lint,
-        returns ? "save and reload %s under s_xor_saveexec with -1, or s_or_saveexec if it is callee-saved"
-                : "do the whole-wave work in a register of its own, and copy the result to %s under the "
-                  "normal exec",
-        name);
+    if (returns)
+        finding_fix(lint,
+                    "save %s above %s, and reload it above %s, under s_xor_saveexec with -1, or "
+                    "s_or_saveexec if it is callee-saved",
+                    name, node_name(lint, start ? start : write), node_name(lint, victim));
+    else if (in_wwm)
+        finding_fix(lint,
+                    "do the whole-wave work in a register of its own, and copy the result to %s under the "
+                    "normal exec; if this is no such work, %s",
+                    name, move_out_of_wwm(lint, write));
+    else
+        finding_fix(lint, "give %s a register of its own, and copy the result to %s under the normal exec",
+                    node_name(lint, write), name);
 }
 
 /* Which VGPRs carry arguments and results is not known, so a product may spoil none that can. */

@@ -2,7 +2,7 @@
  *
  * Needs:   the masks.
  * Reports: a store or atomic in WWM that is no spill. */
-#include "passes/lint/rule.h"
+#include "passes/lint/stories.h"
 #include "passes/masks/queries.h"
 
 void check_wwm_side_effect(struct lint_context *lint)
@@ -16,10 +16,13 @@ void check_wwm_side_effect(struct lint_context *lint)
             node->is_stack_access || !masks_exceed(masks, node, point->exec, point->outer))
             continue;
         const struct node *start = earlier_exec_write(masks, node, starts_wwm);
-        finding(lint, RULE_WWM_SIDE_EFFECT, node, start ? start : node,
-                "%s runs in WWM, so lanes that were off write to memory too", isa_name(node->code));
+        if (!finding(lint, RULE_WWM_SIDE_EFFECT, node, start ? start : node,
+                     "%s runs in WWM, so lanes that were off write to memory too", isa_name(node->code)))
+            continue;
+        if (start)
+            note_lanes_off(lint, start);
         finding_note(lint, start, "WWM starts here");
-        finding_fix(lint, "restore exec before it");
+        finding_fix(lint, "%s", move_out_of_wwm(lint, node));
     }
 }
 

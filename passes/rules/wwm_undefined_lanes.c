@@ -9,23 +9,21 @@
 #include "passes/masks/queries.h"
 #include "passes/masks/transfers.h"
 
-static bool ends_wwm(struct masks *masks, const struct node *write)
-{
-    return point_of(masks, write)->in_wwm;
-}
-
 static void check_inverted(struct lint_context *lint, const struct node *node)
 {
     struct masks *masks = lint->masks;
     const struct mask_point *point = point_of(masks, node);
     const struct mask_value *exec = &masks->values.at[point->exec];
-    if (!point->in_wwm || !crossing_operand(node) || exec->kind != MASK_LOGIC || !lanes_on(masks, node) ||
-        lanes_and(&masks->space, lanes_on(masks, node), masks_in(masks, point->outer)))
+    if (!point->in_wwm || !crossing_operand(node) || exec->kind != MASK_LOGIC)
+        return;
+    const lanes own = lanes_and(&masks->space, point->states, masks_in(masks, point->outer));
+    if (!own || lanes_and(&masks->space, own, masks_in(masks, point->exec)))
         return;
     const struct node *start = &lint->function->nodes[exec->node];
     finding(lint, RULE_WWM_UNDEFINED_LANES, node, start,
             "%s runs with exec inverted, so the lanes that have the values are off", isa_name(node->code));
     finding_note(lint, start, "they go off here");
+    finding_note(lint, first_use(masks, node), "the result is used here");
     finding_fix(lint, "enter WWM with s_or_saveexec in place of %s", node_name(lint, start));
     lint->exec_is_broken = true;
 }
@@ -38,20 +36,26 @@ static void check_stale(struct lint_context *lint, const struct miss *miss)
         return;
     const struct node *reader = &lint->function->nodes[need.cause],
                       *start = earlier_exec_write(lint->masks, reader, starts_wwm);
-    finding(lint, RULE_WWM_UNDEFINED_LANES, reader, reader,
-            "%s reads %s across the whole wave, but some of its lanes were never written",
-            isa_name(reader->code), register_name(lint, crossing_operand(reader)->reg));
+    if (!finding(lint, RULE_WWM_UNDEFINED_LANES, reader, reader,
+                 "%s reads %s across the whole wave, but some of its lanes were never written",
+                 isa_name(reader->code), register_name(lint, crossing_operand(reader)->reg)))
+        return;
+    note_lanes_off(lint, miss->write);
     finding_note(lint, miss->write, "this writes only the lanes that are on");
     finding_note(lint, start, "the others come on here");
-    finding_fix(
-        lint,
-        "give the other lanes a neutral value first, with v_cndmask on the saved exec, or move %s into WWM",
-        node_name(lint, miss->write));
+    /* Other work would be no better for running on lanes whose inputs are stale too. */
+    const struct node *write = miss->write;
+    if (write->action == DOES_SELECT ||
+        (write->action == DOES_MOVE && !is_vector_register(&write->operands[1])))
+        finding_fix(lint, "if it is meant to give the other lanes a neutral value, %s",
+                    move_into_wwm(lint, write));
+    else
+        finding_fix(lint, "give the other lanes a neutral value, with v_cndmask on the saved exec, above %s",
+                    node_name(lint, reader));
 }
 
 static void check_left_behind(struct lint_context *lint, const struct miss *miss)
 {
-
     const struct lane_fact need = need_after(lint->masks, miss->write, miss->holder, 1U << NEED_PICKED,
                                              without_sure_lanes(lint->masks, miss->set));
     if (!need.set)
@@ -71,7 +75,8 @@ static void check_left_behind(struct lint_context *lint, const struct miss *miss
             isa_name(reader->code), lane);
     finding_note(lint, end, "WWM ends, and the lane may go off, here");
     finding_note(lint, miss->write, "and then misses this write of %s", holder_name(lint, miss->holder));
-    finding_fix(lint, "move %s up into WWM, or read the lane from its source", node_name(lint, miss->write));
+    finding_fix(lint, "%s, or read the lane from its source",
+                end ? move_across(lint, miss->write, end) : move_into_wwm(lint, miss->write));
 }
 
 static void check_unread(struct lint_context *lint, const struct miss *miss)
@@ -84,7 +89,8 @@ static void check_unread(struct lint_context *lint, const struct miss *miss)
             holder_name(lint, miss->holder));
     finding_note(lint, miss->origin, "the value is made for every lane here");
     finding_note(lint, end, "WWM ends here");
-    finding_fix(lint, "move %s up, above %s", node_name(lint, reader), node_name(lint, end));
+    finding_note(lint, first_use(lint->masks, reader), "the result is used here");
+    finding_fix(lint, "%s", move_across(lint, reader, end));
 }
 
 void check_wwm_undefined_lanes(struct lint_context *lint)

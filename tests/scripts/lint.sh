@@ -56,6 +56,29 @@ exits 0 lint -mcpu=gfx900 unsure.s
 contains stderr '[not-checked]'
 contains stderr '0 functions checked, 1 not checked'
 
+# A deep nest stays within the budget, whichever end of its loops has the test, and a fault in it is found.
+for test_first in 0 1; do
+    awk -v test_first="$test_first" 'BEGIN {
+        test = "v_cmp_lt_f32 vcc_lo, v0, v2\ns_or_b32 s4, vcc_lo, s4\ns_andn2_b32 exec_lo, exec_lo, s4\n"
+        for (level = 0; level < 500; level++) {
+            printf "s_mov_b32 s4, 0\n.Lhead%d:\n", level
+            if (test_first) printf "%ss_cbranch_execz .Lout%d\n", test, level
+            printf "v_writelane_b32 v%d, s4, %d\n", 32 + level / 32, level % 32
+        }
+        print "v_add_f32 v2, v2, v0\ns_or_saveexec_b32 s5, -1\nv_add_f32_dpp v8, v2, v2 row_shr:1"
+        print "s_mov_b32 exec_lo, s5\nglobal_store_dword v1, v8, s[0:1]"
+        while (level-- > 0) {
+            printf "v_readlane_b32 s4, v%d, %d\n", 32 + level / 32, level % 32
+            printf "%s .Lhead%d\n", test_first ? "s_branch" : test "s_cbranch_execnz", level
+            printf ".Lout%d:\ns_or_b32 exec_lo, exec_lo, s4\n", level
+        }
+        print "s_endpgm"
+    }' >nest.s
+    exits 1 lint -mcpu=gfx1030 nest.s
+    contains stderr '[wwm-undefined-lanes]'
+    contains stderr '1 finding; 1 function checked, 0 not checked'
+done
+
 cp bad.s 'a "b" 100%.s'
 exits 2 lint -mcpu=gfx900 --format=sarif 'a "b" 100%.s' bad.o unsure.s broken.s
 need python3
@@ -73,6 +96,39 @@ assert place["artifactLocation"]["uri"] == "bad.o" and place["address"]["name"] 
 invocation = run["invocations"][0]
 assert not invocation["executionSuccessful"]
 assert [each["level"] for each in invocation["toolExecutionNotifications"]] == ["note", "error"]
+END
+
+# The log of a binary has the faults of its descriptor and of its metadata too.
+cat >kernel.s <<'END'
+.amdgcn_target "amdgcn-amd-amdhsa--gfx900"
+.globl k
+.p2align 8
+.type k, @function
+k:
+  v_mov_b32 v9, 0
+  s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel k
+  .amdhsa_next_free_vgpr 4
+  .amdhsa_next_free_sgpr 8
+.end_amdhsa_kernel
+.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - {.name: k, .symbol: k.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 4, .group_segment_fixed_size: 64,
+     .private_segment_fixed_size: 0, .wavefront_size: 64, .sgpr_count: 16, .vgpr_count: 10,
+     .max_flat_workgroup_size: 256}
+.end_amdgpu_metadata
+END
+exits 0 -fpermissive -w kernel.s
+exits 1 lint --format=sarif kernel.hsaco
+python3 - <<'END' || fail "the log is wrong: $(cat stdout)"
+import json
+run = json.load(open("stdout"))["runs"][0]
+assert {result["ruleId"] for result in run["results"]} == {"kernel-registers", "metadata-mismatch"}
+for result in run["results"]:
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "kernel.hsaco"
 END
 
 # A URI has no empty, . or .. segment but at the start of a relative one.

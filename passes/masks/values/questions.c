@@ -34,10 +34,8 @@ static void ask_about_block(struct finder *finder, uint32_t index)
     for (uint32_t at = block->first; at < block->end; at++) {
         const struct node *node = &function->nodes[at];
         point.exec = point.next_exec;
-        if (node->writes_exec) {
+        if (node->writes_exec)
             point.next_exec = value_held(finder, exec, index, at + 1);
-            masks->has_wqm |= node->action == DOES_WQM;
-        }
         masks->points[at] = point;
     }
     bool on_zero = false;
@@ -104,6 +102,8 @@ void find_mask_values(struct masks *masks)
 {
     struct finder finder;
     trace_exec(&finder, masks);
+    VEC_EACH (value, &masks->values)
+        masks->has_wqm |= value->kind == MASK_WQM && (value->was_exec || masks->function->stage == STAGE_PS);
     if (masks->space.work_left && masks->function->stage == STAGE_PS)
         find_kills(&finder);
     if (masks->space.work_left && masks->changes_exec)

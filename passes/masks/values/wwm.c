@@ -93,7 +93,7 @@ static bool enters(struct survey *survey, const struct node *write, bool is_just
         return false;
     if ((!survey->has_bare_fill || !mask_source(write)) && keeps_mask(survey, write, is_just_saved))
         return fills_other_half(survey, write);
-    survey->has_bare_fill = true;
+    survey->has_bare_fill |= is_full(masks, point->next_exec);
     return false;
 }
 

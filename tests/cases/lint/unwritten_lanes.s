@@ -284,3 +284,19 @@ value_outlives_its_waterfall:
     global_store_dword v0, v2, s[0:1]
     s_endpgm
     describe value_outlives_its_waterfall
+
+// The branch spills and reloads v3 while it holds nothing, as compilers do with the whole of a tuple.
+.globl spill_of_nothing
+.p2align 8
+.type spill_of_nothing,@function
+spill_of_nothing:
+    v_cmp_gt_u32 vcc, 7, v0
+    s_and_saveexec_b64 s[4:5], vcc
+    scratch_store_dword off, v3, off
+    scratch_load_dword v3, off, off
+    s_andn2_b64 exec, s[4:5], exec
+    v_mov_b32 v3, 1 // warning: unwritten-lanes
+    s_mov_b64 exec, s[4:5]
+    global_store_dword v0, v3, s[0:1] // note: is used here
+    s_endpgm
+    describe spill_of_nothing
