@@ -91,6 +91,36 @@ static void put_narrow(struct sweep *sweep, unsigned row, uint64_t lane, uint32_
     mark_unwritten(sweep->wave, row, lane, unwritten, is_padded);
 }
 
+/* The usual load, made quick: all lanes, within one region or LDS, and nothing unwritten. False for any other. */
+ALWAYS_INLINE bool gather_dwords(struct sweep *sweep, const struct portion *portion, enum memory_space space)
+{
+    const struct machine *machine = sweep->machine;
+    const struct region region = space == SPACE_LDS ? (struct region){0, sweep->lds_limit, .bytes = machine->lds}
+                                                    : *region_near(&machine->regions, sweep->addresses[0]);
+    const uint64_t shift = portion->offset - region.address, last = region.size - portion->size;
+    const uint64_t *addresses = sweep->addresses;
+    uint64_t signs = last;
+    for (size_t first = 0; first < machine->lanes; first += 32) {
+        for (size_t lane = 0; lane < 32; lane++)
+            signs |= (addresses[first + lane] + shift) | (last - shift - addresses[first + lane]);
+    }
+    if (signs >> 63)
+        return false;
+    const size_t lanes = machine->lanes, to_unwritten = machine->lds_size;
+    uint32_t unwritten = 0;
+    for (unsigned at = 0, row = portion->result_row; at < portion->size; at += 4, row++) {
+        uint32_t *values = sweep->wave->vectors[row];
+        mark_written(sweep->wave, row, portion->lanes);
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < lanes; lane++) {
+            const uint8_t *bytes = region.bytes + (addresses[lane] + (shift + at));
+            unwritten |= space == SPACE_LDS ? load_dword(bytes + to_unwritten) : 0;
+            values[lane] = load_dword(bytes);
+        }
+    }
+    return !unwritten;
+}
+
 /* `size` is that of each dword's part: 4 unless there is only one. */
 ALWAYS_INLINE void load_lanes(struct sweep *sweep, const struct portion *portion, enum memory_space space,
                               unsigned size)
@@ -101,6 +131,8 @@ ALWAYS_INLINE void load_lanes(struct sweep *sweep, const struct portion *portion
     const bool may_race = space == SPACE_LDS && sweep->checks_races &&
                           !race_check_lone_loads(&sweep->races, sweep->addresses, portion->lanes,
                                                  portion->offset, portion->size);
+    if (size == 4 && space != SPACE_SCRATCH && !may_race && portion->lanes == wave->all_lanes && gather_dwords(sweep, portion, space))
+        return;
     for (unsigned at = 0, row = portion->result_row; at < portion->size; at += size, row++) {
         const uint32_t offset = portion->offset + at;
         if (size == 4)

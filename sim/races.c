@@ -108,23 +108,17 @@ bool race_check_lone_loads(struct race_check *check, const uint64_t *addresses, 
     struct toucher *const last = check->races->last[TOUCH_LOAD];
     const struct toucher toucher = check->toucher;
     const uint32_t mark = check->mark, limit = check->races->size;
-    uint32_t low = check->own->low, high = check->own->high, before = UINT32_MAX;
-    EACH_LANE (lane, lanes) {
-        const uint32_t start = (uint32_t)addresses[lane] + offset;
-        if (start == before || (uint64_t)start + size > limit)
-            continue;
-        before = start;
-        low = start < low ? start : low;
-        high = start + size > high ? start + size : high;
-        for (uint32_t at = start; at < start + size; at += 4) {
-            uint32_t waves;
-            memcpy(&waves, marks + at, sizeof waves);
-            waves |= mark;
-            memcpy(marks + at, &waves, sizeof waves);
+    struct phase *own = check->own;
+    for (uint32_t dword = offset; dword != offset + size; dword += 4) {
+        EACH_LANE (lane, lanes) {
+            const uint32_t at = (uint32_t)addresses[lane] + dword;
+            if ((uint64_t)at + 4 > limit || !(mark & ~load_dword(marks + at)))
+                continue;
+            store_dword(marks + at, load_dword(marks + at) | mark);
             last[at / 4] = toucher;
+            own->low = at < own->low ? at : own->low;
+            own->high = at + 4 > own->high ? at + 4 : own->high;
         }
     }
-    check->own->low = low;
-    check->own->high = high;
     return true;
 }
