@@ -91,12 +91,14 @@ static void put_narrow(struct sweep *sweep, unsigned row, uint64_t lane, uint32_
     mark_unwritten(sweep->wave, row, lane, unwritten, is_padded);
 }
 
-/* The usual load, made quick: all lanes, within one region or LDS, and nothing unwritten. False for any other. */
+/* The usual load, made quick: all lanes, within one region or LDS, and nothing unwritten. False for any
+ * other. */
 ALWAYS_INLINE bool gather_dwords(struct sweep *sweep, const struct portion *portion, enum memory_space space)
 {
     const struct machine *machine = sweep->machine;
-    const struct region region = space == SPACE_LDS ? (struct region){0, sweep->lds_limit, .bytes = machine->lds}
-                                                    : *region_near(&machine->regions, sweep->addresses[0]);
+    const struct region region = space == SPACE_LDS
+                                     ? (struct region){0, sweep->lds_limit, .bytes = machine->lds}
+                                     : *region_near(&machine->regions, sweep->addresses[0]);
     const uint64_t shift = portion->offset - region.address, last = region.size - portion->size;
     const uint64_t *addresses = sweep->addresses;
     uint64_t signs = last;
@@ -131,7 +133,8 @@ ALWAYS_INLINE void load_lanes(struct sweep *sweep, const struct portion *portion
     const bool may_race = space == SPACE_LDS && sweep->checks_races &&
                           !race_check_lone_loads(&sweep->races, sweep->addresses, portion->lanes,
                                                  portion->offset, portion->size);
-    if (size == 4 && space != SPACE_SCRATCH && !may_race && portion->lanes == wave->all_lanes && gather_dwords(sweep, portion, space))
+    if (size == 4 && space != SPACE_SCRATCH && !may_race && portion->lanes == wave->all_lanes &&
+        gather_dwords(sweep, portion, space))
         return;
     for (unsigned at = 0, row = portion->result_row; at < portion->size; at += size, row++) {
         const uint32_t offset = portion->offset + at;
@@ -280,7 +283,8 @@ void move_data(struct sweep *sweep, struct portion portion)
     struct machine *machine = sweep->machine;
     if (!portion.lanes)
         return;
-    if (portion.space == SPACE_LDS && machine->races.size && !sweep->checks_races) {
+    if (portion.space == SPACE_LDS && machine->races.size && !sweep->checks_races &&
+        !machine->step->loads_a_guess) {
         race_check_start(&sweep->races, &machine->races, sweep->wave, machine->step,
                          touches[sweep->transfer->kind]);
         sweep->checks_races = true;

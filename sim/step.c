@@ -67,19 +67,53 @@ static struct step *step_after(struct machine *machine, struct step *step)
     return next;
 }
 
+static bool decode_at(const struct machine *machine, uint64_t address, struct instruction *out)
+{
+    const struct region *region = region_near(&machine->regions, address);
+    const uint64_t offset = address - region->address;
+    return region->code && offset < region->size &&
+           isa_decode(machine->decoder, &machine->target, region->code + offset, region->size - offset,
+                      out) != DECODED_NOTHING;
+}
+
+/* Compilers make the atomics that LDS lacks of plain loads, and then a loop whose compare-and-swap tests what
+ * they guess. */
+static bool loads_a_guess(const struct machine *machine, const struct step *step)
+{
+    enum { REACH = 100 };
+    const uint64_t memory = step->traits & (TRAIT_LDS | TRAIT_FLAT);
+    struct instruction next = step->instruction;
+    uint64_t address = step->address;
+    unsigned loaded = 0;
+    for (unsigned count = 0; memory && count < REACH; count++) {
+        struct transfer transfer;
+        const enum action action = isa_action(&next);
+        if (isa_traits(&next) & memory && transfer_bind(&machine->target, &next, &transfer)) {
+            if (transfer.kind != TRANSFER_LOAD)
+                return action == DOES_ATOMIC_CMPSWAP && loaded && loaded <= transfer.size;
+            loaded += transfer.size * transfer.pieces;
+        }
+        address += next.size;
+        if (action == DOES_BARRIER || action == DOES_SIGNAL_BARRIER ||
+            isa_traits(&next) & (TRAIT_ENDS_PROGRAM | TRAIT_INDIRECT) || loaded > sizeof(uint64_t) ||
+            !decode_at(machine, address, &next))
+            break;
+    }
+    return false;
+}
+
 static void decode_and_run(struct machine *machine, struct wave *wave, struct step *step)
 {
-    const struct region *region = region_near(&machine->regions, step->address);
-    const uint64_t offset = step->address - region->address;
     if (++machine->step_count > MAX_STEPS) {
         refuse_step(machine, "the kernel reaches more than the limit of %d different instructions",
                     MAX_STEPS);
         return;
     }
-    if (isa_decode(machine->decoder, &machine->target, region->code + offset, region->size - offset,
-                   &step->instruction) == DECODED_NOTHING) {
+    if (!decode_at(machine, step->address, &step->instruction)) {
+        const struct region *region = region_near(&machine->regions, step->address);
         refuse_step(machine, "a wave reaches the dword %#010x, which is no instruction of %s in wave%u",
-                    load_dword(region->code + offset), machine->target.processor->name, machine->lanes);
+                    load_dword(region->code + (step->address - region->address)),
+                    machine->target.processor->name, machine->lanes);
         return;
     }
     struct operand operands[MAX_OPERANDS];
@@ -97,6 +131,7 @@ static void decode_and_run(struct machine *machine, struct wave *wave, struct st
         refuse_step(machine, "%s is not simulated on shared VGPRs", isa_name(&step->instruction));
         return;
     }
+    step->loads_a_guess = machine->races.size && loads_a_guess(machine, step);
     wave->step = step->next = step_after(machine, step);
     run_step(machine, wave, step);
 }

@@ -27,7 +27,8 @@ struct step {
     bool is_watched;
     struct shortcut *shortcuts; /* once it has run; see shortcuts.c */
     bool narrows_exec;
-    int64_t distance; /* of a branch */
+    bool loads_a_guess; /* and so races with nothing */
+    int64_t distance;   /* of a branch */
     union {
         struct operation operations[2];
         struct {

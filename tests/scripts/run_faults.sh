@@ -150,6 +150,24 @@ gives 0 --block 256 u8x1:-
 sed -i 's/offset:4//' k.s
 faults 11 'wave 1, lanes 0 [run-race]' --block 65 u8x1
 
+# The first load of a compare-and-swap loop is only a guess.
+kernel gfx900 <<'END'
+v_mov_b32 v2, 0
+ds_write_b32 v2, v2
+s_barrier
+ds_read_b32 v3, v2
+again: s_waitcnt 0
+v_add_u32 v4, 1, v3
+ds_cmpst_rtn_b32 v4, v2, v3, v4
+s_waitcnt 0
+v_cmpx_ne_u32 vcc, v3, v4
+v_mov_b32 v3, v4
+s_cbranch_execnz again
+END
+gives 0 --block 128 u8x1:-
+sed -i 's/ds_cmpst_rtn_b32 v4, v2, v3,/ds_max_rtn_u32 v4, v2,/' k.s
+faults 13 'wave 1, lanes 0-63 [run-race]' --block 128 u8x1
+
 kernel gfx1100 <<'END'
 v_cmp_gt_u32 vcc_lo, 32, v0
 s_cbranch_vccnz done
