@@ -112,6 +112,10 @@ static void run_read_lane(struct machine *machine, struct wave *wave, struct ste
     const uint64_t lane = chosen.value % machine->lanes;
     check_use(machine, wave, source->reg, lane_bit(lane));
     check_use(machine, wave, result->reg, exec);
+    if (source->reg.first == REG_LDS_DIRECT) {
+        write_scalar(machine, wave, result->reg, read_scalar(wave, source->reg));
+        return;
+    }
     const uint32_t unwritten =
         chosen.unwritten % machine->lanes ? UINT32_MAX : unwritten_bits(wave, row_of(source), lane);
     write_scalar(machine, wave, result->reg, (struct scalar){wave->vectors[row_of(source)][lane], unwritten});
@@ -267,7 +271,10 @@ executor *bind_lanes(const struct target *target, struct step *step)
         return reads_vector ? run_permute : NULL;
     case DOES_READ_LANE:
     case DOES_READ_FIRST_LANE:
-        return reads_vector ? run_read_lane : NULL;
+        return reads_vector || (step->operands[1].kind == OPERAND_REGISTER &&
+                                step->operands[1].reg.first == REG_LDS_DIRECT)
+                   ? run_read_lane
+                   : NULL;
     case DOES_WRITE_LANE:
         return reads_vector ? NULL : run_write_lane;
     case DOES_SWAP:

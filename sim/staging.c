@@ -39,6 +39,47 @@ static void run_store_from_lds(struct machine *machine, struct wave *wave, struc
     start_accesses(machine, wave, step, exec, 0);
 }
 
+/* One value for all lanes, at the address and of the type that m0 gives. */
+static struct scalar read_lds_directly(struct machine *machine, struct wave *wave)
+{
+    enum { SIZE_SHIFT = 16, IS_SIGNED = 1 << 18, LEAST_RESERVED = 6 };
+    const uint64_t exec = wave_exec(wave);
+    if (!exec)
+        return (struct scalar){0, machine->tracks_unwritten ? UINT32_MAX : 0};
+    const uint64_t control = use_scalar(machine, wave, m0, AS_ADDRESS), type = control >> SIZE_SHIFT & 7;
+    const struct transfer load = {SPACE_LDS, TRANSFER_LOAD, .size = 1 << type % 4,
+                                  .is_signed = control & IS_SIGNED, .result = staged(0, 4)};
+    if (load.size > 4 || type >= LEAST_RESERVED || control % 4)
+        refuse_step(machine,
+                    "a direct read of LDS with m0 = %#" PRIx64
+                    " is not simulated, as the manuals do not define it",
+                    control);
+    else
+        sweep_lds_from(machine, wave, &load, control & UINT16_MAX, 0);
+    const unsigned lane = (unsigned)__builtin_ctzll(exec);
+    return (struct scalar){wave->vectors[STAGING_ROW][lane], unwritten_bits(wave, STAGING_ROW, lane)};
+}
+
+void run_with_lds_direct(struct machine *machine, struct wave *wave, struct step *step)
+{
+    write_scalar(machine, wave, (struct reg){REG_LDS_DIRECT, 1, HALF_NONE}, read_lds_directly(machine, wave));
+    step->then_run(machine, wave, step);
+}
+
+/* It fills each quad that has a lane on. */
+static void run_direct_load(struct machine *machine, struct wave *wave, struct step *step)
+{
+    const struct scalar loaded = read_lds_directly(machine, wave);
+    const uint64_t exec = wave_exec(wave), pairs = exec | exec >> 1,
+                   quads = ((pairs | pairs >> 2) & UINT64_MAX / 0xf) * 0xf;
+    const struct reg result = step->transfer.result;
+    EACH_LANE (lane, quads) {
+        wave->vectors[result.first - REG_V0][lane] = (uint32_t)loaded.value;
+        mark_unwritten(wave, result.first - REG_V0, lane, (uint32_t)loaded.unwritten, false);
+    }
+    start_accesses(machine, wave, step, quads, 0);
+}
+
 /* ds_*_src2_*: an atomic whose operand is in LDS too. */
 static void run_atomic_within_lds(struct machine *machine, struct wave *wave, struct step *step)
 {
@@ -124,6 +165,8 @@ executor *staged_executor(const struct transfer *transfer)
 {
     if (transfer->action == DOES_TRANSFER_BLOCK)
         return run_block;
+    if (transfer->action == DOES_LOAD_DIRECTLY)
+        return run_direct_load;
     if (transfer->action == DOES_TRANSPOSE)
         return run_transposing_load;
     if (transfer->kind == TRANSFER_LOAD)

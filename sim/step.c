@@ -9,7 +9,7 @@ static bool is_simulated_register(const struct operand *operand)
 {
     const unsigned first = operand->reg.first;
     return operand->kind != OPERAND_REGISTER ||
-           (first != REG_LDS_DIRECT && first != REG_POPS_EXITING_WAVE_ID && first != REG_ELSEWHERE &&
+           (first != REG_POPS_EXITING_WAVE_ID && first != REG_ELSEWHERE &&
             !(operand->writes && first >= REG_SHARED_BASE && first < REG_V0 && operand->field != WORD_NONE));
 }
 
@@ -28,6 +28,12 @@ static executor *bind(const struct target *target, struct step *step, const stru
         step->operand_count = (uint8_t)(count < MAX_STEP_OPERANDS ? count : MAX_STEP_OPERANDS);
         memcpy(step->operands, operands, step->operand_count * sizeof *operands);
         run = binders[i](target, step);
+    }
+    for (unsigned i = 0; run && i < count; i++) {
+        if (operands[i].kind == OPERAND_REGISTER && operands[i].reg.first == REG_LDS_DIRECT) {
+            step->then_run = run;
+            return run_with_lds_direct;
+        }
     }
     return run;
 }

@@ -28,6 +28,7 @@ struct step {
     struct shortcut *shortcuts; /* once it has run; see shortcuts.c */
     bool narrows_exec;
     bool loads_a_guess; /* and so races with nothing */
+    executor *then_run; /* once lds_direct is read */
     int64_t distance;   /* of a branch */
     union {
         struct operation operations[2];
@@ -62,6 +63,6 @@ executor *bind_jump(const struct target *target, struct step *step);
 executor *bind_lanes(const struct target *target, struct step *step);
 executor *bind_memory(const struct target *target, struct step *step);
 
-executor run_nothing, run_scalar_memory;
+executor run_nothing, run_scalar_memory, run_with_lds_direct;
 
 #endif

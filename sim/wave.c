@@ -26,7 +26,8 @@ struct scalar read_special(const struct wave *wave, struct reg reg)
     case REG_EXECZ:
         return is_zero(wave, REG_EXEC_LO);
     case REG_SCC:
-        return (struct scalar){wave->scalars[REG_SCC], wave->unwritten_scalars[REG_SCC]};
+    case REG_LDS_DIRECT:
+        return (struct scalar){wave->scalars[reg.first], wave->unwritten_scalars[reg.first]};
     default:
         return (struct scalar){0, 0};
     }

@@ -110,8 +110,8 @@ bool transfer_bind(const struct target *target, const struct instruction *instru
         .scalar_offset.kind = OPERAND_CONSTANT,
         .offsets = {(int32_t)isa_memory_offset(instruction)},
     };
-    if (!(traits & (TRAIT_LOAD | TRAIT_STORE | TRAIT_ATOMIC)) || traits & (TRAIT_IMAGE | TRAIT_GDS) ||
-        !out->action || isa_field(instruction, WORD_TFE))
+    if (!(traits & (TRAIT_LOAD | TRAIT_STORE | TRAIT_ATOMIC) || out->action == DOES_LOAD_DIRECTLY) ||
+        traits & (TRAIT_IMAGE | TRAIT_GDS) || !out->action || isa_field(instruction, WORD_TFE))
         return false;
     struct operand operands[MAX_OPERANDS];
     const unsigned count = isa_operands(target, instruction, operands);

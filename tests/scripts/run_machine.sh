@@ -170,6 +170,28 @@ buffer_store_lds_dword s[20:23], 0 offset:4 lds
 END
 gives '9 0 1 2' --block 3 u32x4=9:-
 
+# A direct read takes its address and type from m0.
+for case in '0x00008 254 255 256 257' '0x50008 -2 -1 0 1' '0x20008 196606 196607 196608 196609'; do
+    read -r m0 values <<<"$case"
+    v2_is gfx900 "$values" <<END
+v_lshl_add_u32 v2, v0, 16, -2
+v_add_u32 v2, 0x10000, v2
+ds_write_b32 v1, v2
+s_mov_b32 m0, $m0
+v_add_u32 v2, lds_direct, v0
+END
+done
+sed -i 's/m0, 0x20008/m0, 0x20100/' k.s
+faults 14 'wave 0, lanes 0-3 [run-bounds]' --block 4 u32x4
+v2_is gfx1030 '8 8 8 8' <<<$'ds_write_b32 v1, v1\ns_mov_b32 m0, 0x20008\nv_readfirstlane_b32 s24, lds_direct\nv_mov_b32 v2, s24'
+v2_is gfx1100 '12 12 12 12' <<'END'
+ds_store_b32 v1, v1
+s_mov_b32 m0, 0x2000c
+s_mov_b32 exec_lo, 2
+lds_direct_load v2
+s_mov_b32 exec_lo, 15
+END
+
 # The scalar unit sees the scratch of all lanes side by side.
 v2_is gfx900 '77 4 8 77' 'private_segment_fixed_size 8' 'user_sgpr_flat_scratch_init 1' \
     'system_sgpr_private_segment_wavefront_offset 1' <<'END'

@@ -36,6 +36,15 @@ static bool decodes_before_nops(const struct decode_index *index, const struct t
     return isa_decode(index, target, bytes, sizeof out->words, out) != DECODED_NOTHING;
 }
 
+static bool reads_lds_directly(const struct target *target, const struct instruction *instruction)
+{
+    struct operand operands[MAX_OPERANDS];
+    bool reads = isa_action(instruction) == DOES_LOAD_DIRECTLY;
+    for (unsigned i = isa_operands(target, instruction, operands); i--;)
+        reads |= operands[i].kind == OPERAND_REGISTER && operands[i].reg.first == REG_LDS_DIRECT;
+    return reads;
+}
+
 /* Later tries have fewer bits set, and so are likelier to be valid. */
 static bool random_instruction(const struct decode_index *index, const struct target *target, unsigned form,
                                unsigned *seed, struct instruction *out)
@@ -74,6 +83,8 @@ static struct file_contents random_kernel(struct arena *arena, struct target tar
             continue;
         if (isa_action(&instruction) == DOES_TRANSPOSE)
             buffer_printf(&source, "s_mov_b64 exec, -1\n");
+        if (reads_lds_directly(&target, &instruction))
+            buffer_printf(&source, "s_mov_b32 m0, 0x20000\n");
         for (unsigned i = 0; i < instruction.size / 4U; i++)
             buffer_printf(&source, ".long %u\n", instruction.words[i]);
         buffer_printf(&source, ".rept 4\ns_nop 0\n.endr\ns_mov_b32 exec_lo, %u\n",
