@@ -10,7 +10,6 @@ enum { HALF_BITS = 32 };
 struct sequence {
     struct draft *draft;
     struct pc_sequence found;
-    struct symbol *pc_label;
 };
 
 static void lift_branch(struct lifter *lifter, struct draft *draft, struct item *item)
@@ -26,7 +25,8 @@ static void lift_branch(struct lifter *lifter, struct draft *draft, struct item 
         lift_add_jump(lifter, draft, item->offset, (uint32_t)target.offset);
         item->as_data = item->as_data || isa_branch_needs_padding(machine, &item->instruction, distance);
         if (item->as_data)
-            lift_pin_distance(lifter, draft, item, item->offset, (uint32_t)target.offset);
+            lift_pin_distance(lifter, draft, item, lift_pin_instruction(lifter, draft, item),
+                              (uint32_t)target.offset);
     } else {
         target = lift_locate(lifter, draft->section->address + (uint64_t)target.offset);
         if (!target.draft || !(target.draft->section->flags & SHF_EXECINSTR) ||
@@ -57,12 +57,14 @@ static void set_amount(struct lifter *lifter, const struct sequence *sequence, c
     lift_set_literal(holder_of(sequence, half), lift_sum(lifter, amount, -half->bias));
 }
 
+static struct symbol *pc_label(struct lifter *lifter, const struct sequence *sequence)
+{
+    return lift_pc_label(lifter, sequence->draft, sequence->found.pc);
+}
+
 static struct expr *from_pc(struct lifter *lifter, struct sequence *sequence, struct expr *target)
 {
-    if (!sequence->pc_label)
-        sequence->pc_label = lift_new_label(lifter, sequence->draft, sequence->found.pc, RANK_END_LABEL,
-                                            arena_format(lifter->arena, ".Lpc%u", lifter->pc_count++));
-    return lift_distance(lifter, target, sequence->pc_label);
+    return lift_distance(lifter, target, pc_label(lifter, sequence));
 }
 
 static const struct relocation *relocation_of(const struct sequence *sequence, const struct pc_half *half)
@@ -89,7 +91,9 @@ static struct spot express_relocation(struct lifter *lifter, struct sequence *se
                    from_pc(lifter, sequence, lift_relocation_expr(lifter, relocation, bias)));
         lift_set_expressed(sequence->draft, relocation);
     } else {
-        lift_pin_distance(lifter, sequence->draft, half->holder, sequence->found.pc, half->holder->offset);
+        lift_pin_instruction(lifter, sequence->draft, half->holder);
+        lift_pin_distance(lifter, sequence->draft, half->holder, pc_label(lifter, sequence),
+                          half->holder->offset);
     }
     return relocation->type == RELOC_REL32_LO || relocation->type == RELOC_REL32 ? target : (struct spot){0};
 }
@@ -115,7 +119,7 @@ static void express_within(struct lifter *lifter, struct sequence *sequence, con
                            uint32_t target)
 {
     if (!takes_expr(lifter, &sum->low)) {
-        lift_pin_distance(lifter, sequence->draft, sum->low.holder, sequence->found.pc, target);
+        lift_pin_distance(lifter, sequence->draft, sum->low.holder, pc_label(lifter, sequence), target);
         return;
     }
     struct symbol *label = lift_label_at(lifter, sequence->draft, target, NAMING_LOCAL);
@@ -128,7 +132,7 @@ static void express_within(struct lifter *lifter, struct sequence *sequence, con
     if (is_direct && takes_expr(lifter, &sum->high))
         set_amount(lifter, sequence, &sum->high, operate(lifter, EXPR_SHIFT_RIGHT, distance, HALF_BITS));
     else if (!goes_both_ways(sequence, sum))
-        lift_pin_order(lifter, sequence->draft, sum->low.addition, sequence->pc_label, target);
+        lift_pin_order(lifter, sequence->draft, sum->low.addition, pc_label(lifter, sequence), target);
 }
 
 /* Only a global symbol has a GOT slot. One that is hidden turns local again when it is linked. */
@@ -184,7 +188,7 @@ static void express_linked(struct lifter *lifter, struct sequence *sequence, con
     set_amount(lifter, sequence, &sum->low, from_pc(lifter, sequence, low));
     if (!takes_expr(lifter, &sum->high)) {
         if (target.draft == sequence->draft && (uint64_t)target.offset <= target.draft->section->size)
-            lift_pin_order(lifter, target.draft, sum->low.addition, sequence->pc_label,
+            lift_pin_order(lifter, target.draft, sum->low.addition, pc_label(lifter, sequence),
                            (uint32_t)target.offset);
         else if (symbol) /* the new GOT may lie on the other side */
             lift_lose_track(lifter, sequence->draft, sum->low.addition);

@@ -79,7 +79,7 @@ bool program_lift(struct program *program, const struct lift_options *options)
 {
     struct lifter lifter = {.program = program, .options = options, .arena = &program->job->arena};
     lifter.scratch = arena_child(lifter.arena);
-    lifter.table_at.arena = lifter.scratch;
+    lifter.table_at.arena = lifter.pc_labels.arena = lifter.scratch;
     lift_start_decoding(&lifter, code_words(program));
     lifter.kernel_waves = ARENA_ARRAY(lifter.arena, uint8_t, program->symbols.count);
     lifter.file_symbol_count = program->symbols.count;

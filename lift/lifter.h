@@ -71,6 +71,7 @@ struct table {
     const struct code_pointer *pointer;
     const struct item *user;
     struct spot base;
+    bool counts_from_pc;
     int64_t end;
     unsigned width;
     bool has_entries, leads_to_code, is_ambiguous;
@@ -92,8 +93,8 @@ struct lifter {
     VEC(struct symbol *) preloading;  /* the entries of kernels with preloaded arguments */
     VEC(struct code_pointer) pointers;
     VEC(struct table) tables;
-    struct number_map table_at;
-    struct draft *got;    /* if the linker is to make it again, or NULL */
+    struct number_map table_at, pc_labels; /* by lift_key: into `tables`, and into the symbols */
+    struct draft *got;                     /* if the linker is to make it again, or NULL */
     bool keeps_addresses; /* instructions may be data, or hold the sign of a distance between sections */
     const char *lost_at;  /* the first place that uses an address in a way that has no label, or NULL */
     uint32_t end_count, pc_count, pin_count, renamed_count;
@@ -108,6 +109,11 @@ static inline int64_t wrapping_difference(int64_t a, int64_t b)
 static inline struct draft *draft_of(const struct lifter *lifter, const struct section *section)
 {
     return &lifter->drafts[section->index];
+}
+
+static inline uint64_t lift_key(const struct draft *draft, uint64_t offset)
+{
+    return (uint64_t)draft->section->index << 32 | offset;
 }
 
 static inline bool is_code(const struct draft *draft)
@@ -160,12 +166,13 @@ struct spot lift_relocation_target(const struct lifter *lifter, const struct rel
 void lift_relocations(struct lifter *lifter, struct draft *draft);
 
 /* pins.c */
-/* Asserts the distance between two places, on which `user` relies. */
-void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
-                       uint32_t to);
-/* The same, from a place that has a label. `draft` is the user's. */
-void lift_pin_offset(struct lifter *lifter, const struct draft *draft, const struct item *user,
-                     struct spot from, uint32_t to);
+/* The label for what the instruction that ends at `pc` gives. Nothing may come between the two. */
+struct symbol *lift_pc_label(struct lifter *lifter, struct draft *draft, uint32_t pc);
+/* The label at the start of an instruction that something counts from, or reaches into. Likewise. */
+struct symbol *lift_pin_instruction(struct lifter *lifter, struct draft *draft, const struct item *item);
+/* Asserts the distance from a label to an offset in its section, on which `user` in `draft` relies. */
+void lift_pin_distance(struct lifter *lifter, const struct draft *draft, const struct item *user,
+                       struct symbol *from, uint32_t to);
 void lift_pin_addend(struct lifter *lifter, struct symbol *symbol, int64_t addend);
 void lift_pin_order(struct lifter *lifter, const struct draft *draft, const struct item *user,
                     struct symbol *pc, uint32_t target);
@@ -194,9 +201,9 @@ void lift_check_origins(struct lifter *lifter, struct draft *draft);
 /* tables.c */
 void lift_sort_pointers(struct lifter *lifter);
 bool lift_may_be_table(const struct lifter *lifter, struct spot table);
-/* Returns whether the words at the pointer are a table. */
-bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide, struct spot base,
-                const struct item *user);
+/* Returns whether the words at the pointer are a table. `base` may be NULL. */
+bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide,
+                const struct code_pointer *base, const struct item *user);
 void lift_check_tables(struct lifter *lifter);
 
 /* layout.c */

@@ -37,25 +37,35 @@ static void pin(struct lifter *lifter, struct symbol *from, uint32_t to, const c
                   lift_label_at(lifter, draft_of(lifter, from->section), to, NAMING_LOCAL), why);
 }
 
-static const char *holds_number(struct lifter *lifter, const struct draft *draft, const struct item *user)
+struct symbol *lift_pc_label(struct lifter *lifter, struct draft *draft, uint32_t pc)
 {
-    return arena_format(lifter->arena, "%s holds this distance as a number; correct both, or edit elsewhere",
-                        place_of(lifter, draft, user));
+    static const char prefix[] = ".Lpc";
+    uint32_t *known = number_map_at(&lifter->pc_labels, lift_key(draft, pc));
+    if (!lifter->pc_count)
+        *VEC_PUSH(lifter->arena, &lifter->program->assertions) =
+            (struct assertion){.why = prefix, .kind = ASSERT_PC_LABELS};
+    if (*known == NUMBER_ABSENT)
+        *known = lift_new_label(lifter, draft, pc, RANK_END_LABEL,
+                                arena_format(lifter->arena, "%s%u", prefix, lifter->pc_count++))
+                     ->index;
+    return lifter->program->symbols.at[*known];
 }
 
-void lift_pin_distance(struct lifter *lifter, struct draft *draft, const struct item *user, uint32_t from,
-                       uint32_t to)
+struct symbol *lift_pin_instruction(struct lifter *lifter, struct draft *draft, const struct item *item)
 {
-    /* The program counter is the end of an instruction, and all other places are the start of one. */
-    struct symbol *start = new_pin(lifter, draft, from, from == user->offset ? RANK_LABEL : RANK_END_LABEL);
-    pin(lifter, start, to, holds_number(lifter, draft, user));
+    struct symbol *start = lift_label_at(lifter, draft, item->offset, NAMING_LOCAL);
+    lift_pin_size(
+        lifter, start, item->instruction.size,
+        arena_format(lifter->arena, "%s must stay alone between its labels", place_of(lifter, draft, item)));
+    return start;
 }
 
-void lift_pin_offset(struct lifter *lifter, const struct draft *draft, const struct item *user,
-                     struct spot from, uint32_t to)
+void lift_pin_distance(struct lifter *lifter, const struct draft *draft, const struct item *user,
+                       struct symbol *from, uint32_t to)
 {
-    pin(lifter, lift_label_at(lifter, from.draft, (uint32_t)from.offset, NAMING_LOCAL), to,
-        holds_number(lifter, draft, user));
+    pin(lifter, from, to,
+        arena_format(lifter->arena, "%s holds this distance as a number; correct both, or edit elsewhere",
+                     place_of(lifter, draft, user)));
 }
 
 void lift_pin_addend(struct lifter *lifter, struct symbol *symbol, int64_t addend)

@@ -37,6 +37,14 @@ void lift_set_expressed(struct draft *draft, const struct relocation *relocation
     draft->expressed[relocation - draft->section->relocations.at] = true;
 }
 
+static bool is_one_dword(const struct instruction *instruction, const struct operand *operand)
+{
+    const unsigned form = operand->in_second_half ? instruction->partner : instruction->form;
+    const struct slot *slot = encoding_slot(form_encoding(form), operand->field);
+    return slot_dwords(slot, instruction->wave_size) == 1 &&
+           (operand->is_mask || isa_types[slot->type].element_bits == 8 * DWORD_SIZE);
+}
+
 bool lift_takes_expr(const struct lifter *lifter, const struct item *item)
 {
     /* The present value must not matter, so the instruction is judged with one that is no inline constant. */
@@ -61,7 +69,7 @@ bool lift_takes_expr(const struct lifter *lifter, const struct item *item)
     for (unsigned i = isa_operands(&target, &probe, operands); i--;) {
         if (operands[i].kind == OPERAND_PENDING) {
             uses++;
-            plain = operands[i].is_plain;
+            plain = operands[i].is_plain && is_one_dword(&probe, &operands[i]);
         }
     }
     return uses == 1 && plain;
@@ -177,6 +185,9 @@ static bool express_as_value(struct lifter *lifter, struct draft *draft, const s
 
 static void spell_out(struct lifter *lifter, struct draft *draft, const struct relocation *relocation)
 {
+    const struct item *item = lift_instruction_at(draft, relocation->offset);
+    if (item && !draft->claimed[item->offset])
+        lift_pin_instruction(lifter, draft, item);
     struct symbol *place = lift_label_at(lifter, draft, relocation->offset, NAMING_LOCAL);
     lift_mark(
         lifter, draft, RANK_RELOCATION,

@@ -73,17 +73,19 @@ static struct spot entry_target(const struct lifter *lifter, struct spot entry, 
     return (struct spot){base.draft, (int64_t)offset};
 }
 
-static void lift_entry(struct lifter *lifter, struct spot entry, unsigned width, struct spot base,
+static void lift_entry(struct lifter *lifter, const struct table *table, struct spot entry, struct spot base,
                        struct spot target)
 {
     const struct relocation *relocation = lift_relocation_at(entry.draft, (uint32_t)entry.offset);
     struct expr *to = relocation ? lift_relocation_expr(lifter, relocation, entry.offset - base.offset)
                                  : lift_spot_expr(lifter, target, SPECIFIER_NONE);
-    struct symbol *from = lift_label_at(lifter, base.draft, (uint32_t)base.offset, NAMING_LOCAL);
+    struct symbol *from = table->counts_from_pc
+                              ? lift_pc_label(lifter, base.draft, (uint32_t)base.offset)
+                              : lift_label_at(lifter, base.draft, (uint32_t)base.offset, NAMING_LOCAL);
     lift_mark(lifter, entry.draft, RANK_CONTENTS,
               &(struct item){.kind = ITEM_VALUE,
                              .offset = (uint32_t)entry.offset,
-                             .width = (uint8_t)width,
+                             .width = (uint8_t)table->width,
                              .expr = lift_distance(lifter, to, from)});
     if (relocation)
         lift_set_expressed(entry.draft, relocation);
@@ -114,7 +116,7 @@ static int64_t lift_entries(struct lifter *lifter, struct table *table, int64_t 
             break;
         if (holds_something(target) && (is_code(target.draft) || target.draft != from.draft ||
                                         (!is_vector && from.draft == entry.draft))) {
-            lift_entry(lifter, entry, table->width, from, target);
+            lift_entry(lifter, table, entry, from, target);
             table->has_entries = true;
             table->leads_to_code |= is_code(target.draft);
             if (is_code(target.draft))
@@ -126,18 +128,18 @@ static int64_t lift_entries(struct lifter *lifter, struct table *table, int64_t 
     return entry.offset;
 }
 
-bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide, struct spot base,
-                const struct item *user)
+bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide,
+                const struct code_pointer *from, const struct item *user)
 {
-    const struct spot start = pointer->target;
+    const struct spot start = pointer->target, base = from ? from->target : (struct spot){0};
     if (!start.draft->claimed || (uint64_t)start.offset >= start.draft->section->size ||
         (base.draft && (uint64_t)base.offset > base.draft->section->size))
         return false;
     const int64_t end = table_end(lifter, start);
-    struct table table = {pointer, user, base, .width = entry_width(start, end, is_wide)};
+    struct table table = {pointer, user, base, from && from->is_pc,
+                          .width = entry_width(start, end, is_wide)};
     table.is_ambiguous = pointer->is_ambiguous || (is_wide && table.width == DWORD_SIZE);
-    uint32_t *known = number_map_at(&lifter->table_at,
-                                    (uint64_t)start.draft->section->index << 32 | (uint64_t)start.offset);
+    uint32_t *known = number_map_at(&lifter->table_at, lift_key(start.draft, (uint64_t)start.offset));
     if (*known != NUMBER_ABSENT) {
         struct table *first = &lifter->tables.at[*known];
         first->is_ambiguous |=

@@ -47,7 +47,7 @@ struct tracer {
 
 static uint64_t key_of(const struct tracer *tracer, const struct item *item)
 {
-    return (uint64_t)tracer->pointer->draft->section->index << 32 | item->offset;
+    return lift_key(tracer->pointer->draft, item->offset);
 }
 
 static void hold(struct tracer *tracer, const struct item *writer, unsigned reg, enum state state)
@@ -65,8 +65,7 @@ static bool adds_entry(struct tracer *tracer, const struct item *item, enum stat
     if (index == NUMBER_ABSENT || (state != EXACT && tracer->uses.at[index].table != tracer->pointer))
         return false;
     const struct entry_use use = tracer->uses.at[index];
-    return lift_table(tracer->lifter, use.table, use.is_wide,
-                      state == EXACT ? tracer->pointer->target : (struct spot){0}, item);
+    return lift_table(tracer->lifter, use.table, use.is_wide, state == EXACT ? tracer->pointer : NULL, item);
 }
 
 static void note_entry_use(struct tracer *tracer, const struct item *item, enum state state)
@@ -89,7 +88,9 @@ static void pin_number(struct tracer *tracer, const struct item *user, int64_t n
     if ((uint64_t)from.offset > from.draft->section->size || to > from.draft->section->size)
         lift_lose_track(tracer->lifter, tracer->pointer->draft, user);
     else
-        lift_pin_offset(tracer->lifter, tracer->pointer->draft, user, from, (uint32_t)to);
+        lift_pin_distance(tracer->lifter, tracer->pointer->draft, user,
+                          lift_label_at(tracer->lifter, from.draft, (uint32_t)from.offset, NAMING_LOCAL),
+                          (uint32_t)to);
 }
 
 static int64_t number_in(const struct operand_list *operands)
@@ -167,6 +168,13 @@ static void take_jump(struct tracer *tracer, const struct item *jump)
         *VEC_PUSH(tracer->lifter->scratch, &draft->known_jumps) = known;
 }
 
+/* Compilers move the halves of an address with these, which add no distance to it. */
+static bool moves_halves(const struct item *item)
+{
+    const enum action action = isa_action(&item->instruction);
+    return action == DOES_PACK || action == DOES_SHIFT_RIGHT;
+}
+
 static void take_reader(struct tracer *tracer, struct holding held, const struct item *item)
 {
     const uint64_t traits = isa_traits(&item->instruction);
@@ -177,7 +185,7 @@ static void take_reader(struct tracer *tracer, struct holding held, const struct
     if (traits & TRAIT_INDIRECT) {
         if (held.state == EXACT)
             take_jump(tracer, item);
-    } else if (!result || isa_action(&item->instruction) == DOES_PACK || may_be_stale(tracer, held, item)) {
+    } else if (!result || (held.state == EXACT && moves_halves(item)) || may_be_stale(tracer, held, item)) {
         return;
     } else if (copies_register(item, &operands, held.reg, &copy)) {
         hold(tracer, item, copy, held.state);

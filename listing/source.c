@@ -378,21 +378,25 @@ static void print_target(const struct target *target, struct buffer *out)
 /* LLVM has no such directive. */
 static void print_assertions(const struct program *program, struct buffer *out)
 {
-    static const char *const kinds[] = {
-        [ASSERT_DISTANCE] = "distance", [ASSERT_ORDER] = "order", [ASSERT_OFFSETS] = "offsets"};
+    static const char *const kinds[] = {[ASSERT_DISTANCE] = "distance",
+                                        [ASSERT_ORDER] = "order",
+                                        [ASSERT_OFFSETS] = "offsets",
+                                        [ASSERT_PC_LABELS] = "pc_labels"};
     if (!program->assertions.count)
         return;
     buffer_add_string(out, "\t.ifdef .gfxas\n");
     VEC_EACH (assertion, &program->assertions) {
         buffer_printf(out, "\t.assert_%s ", kinds[assertion->kind]);
-        expr_print(assertion->from, out);
-        if (assertion->kind != ASSERT_OFFSETS) {
+        if (assertion->from) {
+            expr_print(assertion->from, out);
             buffer_add_string(out, ", ");
+        }
+        if (assertion->to && assertion->kind != ASSERT_OFFSETS) {
             expr_print(assertion->to, out);
+            buffer_add_string(out, ", ");
         }
         if (assertion->kind == ASSERT_DISTANCE)
-            buffer_printf(out, ", %" PRId64, assertion->distance);
-        buffer_add_string(out, ", ");
+            buffer_printf(out, "%" PRId64 ", ", assertion->distance);
         print_quoted(assertion->why, strlen(assertion->why), out);
         buffer_add_char(out, '\n');
     }

@@ -28,6 +28,7 @@ static const char *const forms[] = {
     ".assert_distance FROM, TO, BYTES[, \"WHY\"]",
     ".assert_order FROM, TO[, \"WHY\"]",
     ".assert_offsets BASE[, \"WHY\"]",
+    ".assert_pc_labels \"PREFIX\"",
     ".fill COUNT[, WIDTH[, PATTERN]]",
     ".space SIZE[, BYTE]",
     ".skip SIZE[, BYTE]",

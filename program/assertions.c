@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/number_map.h"
+#include "program/pc_sequence.h"
 
 static bool measure(struct program *program, struct expr *from, struct expr *to, location where,
                     int64_t *distance)
@@ -60,11 +61,47 @@ static bool check_offsets(struct program *program, struct number_map *bases)
     return true;
 }
 
+static bool is_numbered(const struct symbol *label, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    if (!label->name || strncmp(label->name->text, prefix, length) != 0)
+        return false;
+    const char *number = label->name->text + length;
+    return *number && !number[strspn(number, "0123456789")];
+}
+
+static bool check_pc_labels(struct program *program, const struct section *section, const char *prefix)
+{
+    const struct item *last = NULL;
+    VEC_EACH (item, &section->items) {
+        if (item->kind != ITEM_LABEL)
+            last = item;
+        else if (last && last->kind == ITEM_INSTRUCTION && is_numbered(item->label, prefix) &&
+                 !is_get_pc(last) && !(isa_traits(&last->instruction) & TRAIT_CALL))
+            return diag_error(
+                &program->job->diags, item->where,
+                "'%s' stands for the result of s_getpc_b64, so it must follow that directly; move it up",
+                item->label->name->text);
+    }
+    return true;
+}
+
+static bool check_one(struct program *program, const struct assertion *assertion)
+{
+    if (assertion->kind != ASSERT_PC_LABELS)
+        return check(program, assertion);
+    VEC_EACH (section, &program->sections) {
+        if (!check_pc_labels(program, *section, assertion->why))
+            return false;
+    }
+    return true;
+}
+
 bool check_assertions(struct program *program)
 {
     struct number_map bases = {.arena = &program->job->arena};
     VEC_EACH (assertion, &program->assertions) {
-        if (!check(program, assertion))
+        if (!check_one(program, assertion))
             return false;
         if (assertion->kind == ASSERT_OFFSETS)
             *number_map_at(&bases, assertion->from->symbol->index) =

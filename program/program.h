@@ -155,8 +155,9 @@ struct section {
     VEC(struct relocation) relocations;
 };
 
-/* `.assert_distance`, `.assert_order`, and `.assert_offsets`, whose `from` and `to` are one symbol. */
-enum assertion_kind { ASSERT_DISTANCE, ASSERT_ORDER, ASSERT_OFFSETS };
+/* `.assert_distance`, `.assert_order`, and `.assert_offsets`, whose `from` and `to` are one symbol.
+ * `.assert_pc_labels` has only its prefix, in `why`. */
+enum assertion_kind { ASSERT_DISTANCE, ASSERT_ORDER, ASSERT_OFFSETS, ASSERT_PC_LABELS };
 
 struct assertion {
     struct expr *from, *to;

@@ -237,6 +237,20 @@ static void assertion(struct parser *parser, const struct directive *directive,
         *VEC_PUSH(arena, &parser->program->assertions) = made;
 }
 
+static void assert_pc_labels(struct parser *parser, const struct directive *directive,
+                             const struct statement *statement)
+{
+    (void)directive;
+    struct arena *arena = &parser->program->job->arena;
+    struct text prefix;
+    if (expect_arguments(parser, statement, 1, 1) &&
+        argument_quoted_text(parser, &statement->arguments[0], &prefix))
+        *VEC_PUSH(arena, &parser->program->assertions) =
+            (struct assertion){.why = arena_string(arena, prefix.at, prefix.size),
+                               .where = statement->where,
+                               .kind = ASSERT_PC_LABELS};
+}
+
 void ignore_directive(struct parser *parser, const struct directive *directive,
                       const struct statement *statement)
 {
@@ -266,6 +280,7 @@ const struct directive symbol_directives[] = {
     {".assert_distance", assertion, .syntax = SYNTAX_VALUES, .variant = ASSERT_DISTANCE},
     {".assert_order",    assertion, .syntax = SYNTAX_VALUES, .variant = ASSERT_ORDER},
     {".assert_offsets",  assertion, .syntax = SYNTAX_VALUES, .variant = ASSERT_OFFSETS},
+    {".assert_pc_labels", assert_pc_labels, .syntax = SYNTAX_VALUES},
     {".extern",      ignore_directive, .syntax = SYNTAX_IGNORED},
     {".cg_profile",  ignore_directive, .syntax = SYNTAX_IGNORED},
     {".addrsig",     ignore_directive, .syntax = SYNTAX_IGNORED},

@@ -26,7 +26,7 @@ same_as() {
 
 # Lists the lines as an object and as a code object with ld.lld's layout.
 list() {
-    printf '%s\n' '.amdgcn_target "amdgcn-amd-amdhsa--gfx90a"' .globl\ k .protected\ k .p2align\ 8 k: "$@" >a.s
+    printf '%s\n' ".amdgcn_target \"amdgcn-amd-amdhsa--${processor:-gfx90a}\"" .globl\ k .protected\ k .p2align\ 8 k: "$@" >a.s
     exits 0 -w -c a.s -o a.o
     ld.lld-22 -shared a.o -o a.hsaco
     grow a.s >grown.s
@@ -152,6 +152,26 @@ edited 0 's/s_sleep 2/s_branch more\nback:/; s/s_endpgm/&\nmore: s_sleep 2\n s_s
 exits 0 -S edited.s -o again.s
 contains again.s .assert_offsets
 llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj a.hsaco.s -o llvm.o || fail "LLVM refuses the listing"
+
+# Nothing may come between s_getpc_b64 and the label for its result, nor between a .reloc and its instruction.
+for form in "$(add 0 .Lthree-.Lpc)" "$(add 0 20)" "$(printf '%s\n' "${from_pc[@]:2}" "${dispatch[@]:1:2}")"; do
+    list "${pc[@]}" "$form" "$jump" "${cases[@]}" .rodata 'table: .long .Ltwo-.Lpc'
+    edited 0 '/^\ts_getpc/i s_nop 0'
+    edited 1 '/^\ts_getpc/a s_nop 0'
+    contains stderr 'must follow that directly'
+done
+list 'v_mov_b32 v0, 1000' '.reloc k+4, R_AMDGPU_REL32_HI, k' s_endpgm
+sed '/^\tv_mov/i s_nop 0' a.o.s >edited.s
+exits 1 -c edited.s -o rebuilt
+contains stderr 'must stay alone between its labels'
+
+# Short distances stay literals, since the size of what is pinned must not change.
+refuses "$lost" "${cases[@]}" "${pc[@]}" "$(add 2 'lit(-8)' 'lit(-1)')" 's_setpc_b64 s[2:3]' "$(add 0 s8)" "$jump"
+# The high half of a function's address, as -O0 takes it.
+follows "${pc[@]}" "$(add 0 .Ltwo-.Lpc)" 's_lshr_b64 s[2:3], s[0:1], 32' 'v_mov_b32 v1, s2' "${cases[@]}"
+# A 64-bit operand cannot wait for a label.
+processor=gfx1200 refuses 'holds this distance' "${pc[@]}" 's_add_nc_u64 s[0:1], s[0:1], lit(20)' "$jump" "${cases[@]}"
+processor=gfx803 refuses "$lost" 's_add_u32 s2, s2, 8' 's_cbranch_g_fork s[0:1], s[2:3]' "${cases[@]}"
 
 # A constant high half cannot follow a target to the other side, and a literal one does.
 move_up='/^far:/d; s/^k:/&\nfar: s_sleep 1/'
