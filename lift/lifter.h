@@ -179,6 +179,7 @@ void lift_pin_order(struct lifter *lifter, const struct draft *draft, const stru
 void lift_pin_size(struct lifter *lifter, struct symbol *start, uint32_t size, const char *why);
 /* Notes that `user` may rely on any distance in the code. */
 void lift_lose_track(struct lifter *lifter, const struct draft *draft, const struct item *user);
+void lift_lose_track_at(struct lifter *lifter, const char *place);
 void lift_second_entries(struct lifter *lifter);
 void lift_pin_section(struct lifter *lifter, struct draft *draft);
 

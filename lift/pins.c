@@ -102,6 +102,11 @@ void lift_lose_track(struct lifter *lifter, const struct draft *draft, const str
         lifter->lost_at = place_of(lifter, draft, user);
 }
 
+void lift_lose_track_at(struct lifter *lifter, const char *place)
+{
+    lifter->lost_at = lifter->lost_at ? lifter->lost_at : place;
+}
+
 static bool is_padding(const struct mark *mark)
 {
     return mark->item.kind == ITEM_ALIGN || mark->item.kind == ITEM_FILL;

@@ -72,12 +72,13 @@ static void lift_frame(struct lifter *lifter, struct draft *draft, struct dwarf_
     for (uint64_t at = 0; has_more(record);) {
         const uint64_t steps = read_instruction(record);
         at += steps * step;
-        if (!step || record->broken || (steps && at <= size))
+        if (steps && at <= size)
             lift_pin_size(
-                lifter, start, (uint32_t)(!step || record->broken ? size : at),
+                lifter, start, (uint32_t)at,
                 "the unwind table counts the bytes of this code; delete the section .eh_frame and this line");
-        record->broken |= !step;
     }
+    if (!step || record->broken)
+        lift_lose_track_at(lifter, "a record of .eh_frame");
 }
 
 /* A record has its length, then 0 for a CIE, or else the distance back to one. */

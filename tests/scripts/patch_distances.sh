@@ -185,6 +185,7 @@ contains stdout 's_add_u32 s0, s0, (far-.Lpc0)&'
 follows "${cases[@]}" "${pc[@]}" "$(add 0 '(.Lone-.Lpc)&0xffffffff' '(.Lone-.Lpc)>>32')" "$jump"
 
 refuses 'the unwind table' .cfi_startproc "${cases[@]}" '.cfi_undefined 32' s_endpgm .cfi_endproc
+refuses 'a record of .eh_frame' .cfi_startproc '.cfi_escape 0x3f' "${cases[@]}" .cfi_endproc
 follows .cfi_startproc 's_nop 1' '.cfi_escape 0x0f, 2, 0x41, 0x41' '.cfi_offset 32, 260' "${cases[@]}" .cfi_endproc
 start=$(llvm-readelf-22 -s rebuilt | awk '$NF == "k" { sub(/^0*/, "", $2); print $2; exit }')
 llvm-readelf-22 -u rebuilt >frames
