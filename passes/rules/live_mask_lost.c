@@ -96,10 +96,13 @@ static void check_kill(struct lint_context *lint, const struct kill *found)
     const struct mask_value *after = &masks->values.at[found->after];
     if (after->kind != MASK_LOGIC || point_of(masks, kill)->in_wwm)
         return;
-    const uint32_t mask = after->a == found->before ? after->b : after->a;
-    const uint32_t compared = find_source(masks, mask, is_compared);
     const lanes leaving =
         lanes_without(&masks->space, masks_in(masks, found->before), masks_in(masks, found->after));
+    /* Asked first, since the search for a mask that is limited to exec goes through every earlier exec. */
+    if (!lanes_and(&masks->space, lanes_off(masks, kill), leaving))
+        return;
+    const uint32_t mask = after->a == found->before ? after->b : after->a;
+    const uint32_t compared = find_source(masks, mask, is_compared);
     if (compared == NONE || !lanes_and(&masks->space, waiting_lanes(masks, kill, mask, compared), leaving))
         return;
     finding(lint, RULE_LIVE_MASK_LOST, kill, kill,

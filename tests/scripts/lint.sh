@@ -79,6 +79,13 @@ for test_first in 0 1; do
     contains stderr '1 finding; 1 function checked, 0 not checked'
 done
 
+# So does a long row of kills, each in a branch.
+printf '%s\n' main: '.exec_begin ps' '.rept 4000' 'v_cmp_lt_f32 vcc_lo, v0, v2' 'p_if vcc_lo' \
+    'v_cmp_lt_f32 vcc_lo, v1, v2' 'p_demote vcc_lo' p_endif .endr 'exp mrt0 v2, v3, v2, v3 done' s_endpgm \
+    .exec_end >kills.s
+exits 0 lint -mcpu=gfx1100 kills.s
+contains stderr '1 function checked, 0 not checked'
+
 cp bad.s 'a "b" 100%.s'
 exits 2 lint -mcpu=gfx900 --format=sarif 'a "b" 100%.s' bad.o unsure.s broken.s
 need python3
