@@ -51,13 +51,22 @@ static bool tighten(const struct function *function, const struct violation *vio
     return field != WORD_NONE;
 }
 
-static void cure_function(struct function *function, struct editable *editable, void *edits)
+struct round {
+    struct edits edits;
+    struct callees *callees; /* NULL in the first, since a callee's own cures count for its callers */
+    bool needs_another;
+};
+
+static void cure_function(struct function *function, struct editable *editable, void *context)
 {
+    struct round *round = context;
     if (editable->inserts_waits)
         refuse_blind_spots(function);
-    const struct violations found = find_hazards(
-        function, editable->inserts_waits ? CURE_ALL_HAZARDS : CURE_OUR_HAZARDS, sequence_heads(function));
-    editable->has_new_code = false;
+    const struct violations found =
+        find_hazards(function, editable->inserts_waits ? CURE_ALL_HAZARDS : CURE_OUR_HAZARDS,
+                     sequence_heads(function), round->callees);
+    editable->has_new_code = !round->callees && has_known_callee(function);
+    round->needs_another |= editable->has_new_code;
     if (!found.all.count)
         return;
     qsort(found.all.at, found.all.count, sizeof *found.all.at, compare_violations);
@@ -74,9 +83,10 @@ static void cure_function(struct function *function, struct editable *editable, 
         for (unsigned i = 0; i < remedy.length && node->item->kind == ITEM_INSTRUCTION; i++) {
             const struct item item = inserted_item(function->program, &remedy.code[i], node_where(node),
                                                    remedy.first->hazard->danger);
-            edit_add(edits, function->section, node->item, EDIT_BEFORE, &item);
+            edit_add(&round->edits, function->section, node->item, EDIT_BEFORE, &item);
             /* A cure that does real work has hazards of its own. */
             editable->has_new_code |= start->hazard->cure == CURE_VECTOR_MOVE;
+            round->needs_another |= editable->has_new_code;
         }
     }
 }
@@ -85,11 +95,15 @@ bool repair_hazards(struct program *program)
 {
     const struct diags *diags = &program->job->diags;
     const uint32_t earlier_errors = diags->errors;
-    for (struct edits edits = {.program = program};;) {
-        visit_editable(program, has_new_code, cure_function, &edits);
-        if (diags->errors != earlier_errors || !edits.all.count)
-            return diags->errors == earlier_errors;
-        if (!edits_apply(&edits))
+    struct callees callees = {.arena = arena_child(&program->job->arena)};
+    for (struct round round = {.edits.program = program};; round.callees = &callees) {
+        round.needs_another = false;
+        visit_editable(program, has_new_code, cure_function, &round);
+        arena_reset(callees.arena);
+        callees = (struct callees){.arena = callees.arena};
+        if (diags->errors != earlier_errors || !edits_apply(&round.edits))
             return false;
+        if (!round.needs_another)
+            return true;
     }
 }

@@ -108,6 +108,12 @@ void visit_functions(struct program *program, void (*visit)(struct function *fun
 void visit_functions_with_copies(struct program *program,
                                  void (*visit)(struct function *function, void *context), void *context);
 
+/* The code that a label leads to, with its graph, as `caller` would run it. */
+struct function read_callee(const struct function *caller, struct symbol *label, struct arena *arena);
+
+/* For blocks that have only their successors. */
+void list_predecessors(struct function *function);
+
 /* Sets the stage, to `stated` unless that is STAGE_UNKNOWN, and finds the stack accesses, which depend
  * on it. */
 void function_set_stage(struct function *function, enum stage stated);

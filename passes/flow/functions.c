@@ -169,6 +169,33 @@ void visit_functions_with_copies(struct program *program,
     visit_all(program, (struct visitor){.local_calls = CALLS_COPY, .visit = visit, .context = context});
 }
 
+/* Code without `.type` is taken to end at a return. A branch past that reads as a tail call. */
+struct function read_callee(const struct function *caller, struct symbol *label, struct arena *arena)
+{
+    struct section *section = label->section;
+    const struct item *items = section->items.at, *first = first_item_from(section, label->value),
+                      *end = first;
+    for (bool has_returned = false; end < items + section->items.count && !has_returned; end++) {
+        if (end->kind == ITEM_LABEL && end->label->type == STT_FUNC && end->offset > label->value)
+            break;
+        has_returned = label->type != STT_FUNC && !item_runs_on(end) &&
+                       isa_traits(&end->instruction) & (TRAIT_INDIRECT | TRAIT_ENDS_PROGRAM);
+    }
+    struct function callee = {.program = caller->program,
+                              .arena = arena,
+                              .section = section,
+                              .target = caller->target,
+                              .symbol = label,
+                              .local_calls = CALLS_JUMP,
+                              .map = caller->map};
+    read_nodes(&callee, &(struct extent){section, label, .start = (uint32_t)label->value,
+                                         .end = section->size, .first_item = (uint32_t)(first - items),
+                                         .end_item = (uint32_t)(end - items)});
+    if (callee.node_count)
+        build_graph(&callee);
+    return callee;
+}
+
 static bool is_pixel_work(const struct function *function, const struct node *node)
 {
     if (node->traits & TRAIT_EXPORT)

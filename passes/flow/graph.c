@@ -127,7 +127,6 @@ static void link_blocks(struct function *function)
             if (*next == NONE)
                 continue;
             *next = function->nodes[*next].block;
-            blocks[*next].predecessors.count++;
             loops_opened[*next] += *next <= index;
             loops_opened[index + 1] -= *next <= index;
         }
@@ -137,10 +136,15 @@ static void link_blocks(struct function *function)
         blocks[index].in_loop = (open += loops_opened[index]) > 0;
 }
 
-/* `link_blocks` has counted them. */
-static void list_predecessors(struct function *function)
+void list_predecessors(struct function *function)
 {
     struct block *blocks = function->blocks.at;
+    VEC_EACH (block, &function->blocks) {
+        for (uint32_t edge = 0; edge < block->edge_count; edge++) {
+            if (block->successors[edge] != NONE)
+                blocks[block->successors[edge]].predecessors.count++;
+        }
+    }
     VEC_EACH (block, &function->blocks) {
         block->predecessors.at = arena_alloc(function->arena, block->predecessors.count * sizeof(uint32_t));
         block->predecessors.count = 0;

@@ -202,8 +202,7 @@ static unsigned cures_inside(const struct lasting *lasting, uint32_t head, const
     if (is_cured_before)
         end(lasting, state);
     unsigned count = 0;
-    for (uint32_t index = head; index < survey->function->node_count && survey->heads[index] == head;
-         index++) {
+    for (uint32_t index = head; head_of(survey, index) == head; index++) {
         pass_padding(lasting, index, state);
         if (risk_at(lasting, index, state)) {
             end(lasting, state);
@@ -216,7 +215,7 @@ static unsigned cures_inside(const struct lasting *lasting, uint32_t head, const
 
 static bool heads_sequence(const struct survey *survey, uint32_t index)
 {
-    return survey->heads && index + 1 < survey->function->node_count && survey->heads[index + 1] == index;
+    return head_of(survey, index + 1) == index;
 }
 
 /* Whether the node can neither start the hazard, nor meet it, nor change what is known of it. */
@@ -277,7 +276,7 @@ void find_lasting_hazards(struct survey *survey, unsigned row)
                                       .place = index,
                                       .missing = lasting.hazard->cure == CURE_NOPS};
         if (survey->goal != REPORT_HAZARDS || find_blame(survey, row, lasting.at_risk[index], &violation))
-            add_violation(survey, &violation);
+            add_violation(survey, violation);
     }
     arena_reset(arena);
 }

@@ -34,8 +34,8 @@ static void branch_out(struct survey *survey, const struct path *path)
     VEC_EACH (before, &function->blocks.at[path->block].predecessors) {
         const struct block *from = &function->blocks.at[*before];
         struct gap gap = path->gap;
-        gap.has_ours |=
-            *before && from->successors[EDGE_TAKEN] == path->block && is_ours(survey, from->end - 1);
+        gap.has_ours |= from->end > from->first && from->successors[EDGE_TAKEN] == path->block &&
+                        is_ours(survey, from->end - 1);
         struct block_visit *visit = &survey->visits[*before];
         if (visit->walk == survey->walk_count && shows_all_of(&visit->gap, &gap))
             continue;

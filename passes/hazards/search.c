@@ -85,18 +85,24 @@ static struct actor actor_of(const struct survey *survey, const struct node *nod
     return actor;
 }
 
-/* Returns the rows that have someone for each of their parts. */
-static row_set find_actors(struct survey *survey)
+void cast_function(struct survey *survey)
 {
     const struct function *function = survey->function;
-    struct parts present = {0};
     survey->actors = ARENA_ARRAY(function->arena, struct actor, function->node_count);
     for (uint32_t index = 0; index < function->node_count; index++) {
-        if (!function->nodes[index].code || function->nodes[index].block == NONE)
-            continue;
-        survey->actors[index] = actor_of(survey, &function->nodes[index]);
-        add_parts(&present, &survey->actors[index].parts);
+        if (function->nodes[index].code && function->nodes[index].block != NONE)
+            survey->actors[index] = actor_of(survey, &function->nodes[index]);
     }
+    if (survey->callees && has_known_callee(function))
+        splice_callees(survey);
+}
+
+/* The rows that have someone for each of their parts. */
+static row_set rows_in_play(const struct survey *survey)
+{
+    struct parts present = {0};
+    for (uint32_t index = 0; index < survey->function->node_count; index++)
+        add_parts(&present, &survey->actors[index].parts);
     for (unsigned row = 0; row < survey->row_count; row++) {
         if (!survey->rows[row]->between.roles[0])
             present.between |= ROW(row);
@@ -123,7 +129,8 @@ bool share_register(const struct hazard *hazard, const struct node *first, const
 
 enum word violation_field(const struct violation *violation, unsigned *value)
 {
-    const enum word field = hazard_cure_field(violation->hazard, violation->then->code);
+    const enum word field =
+        violation->is_in_callee ? WORD_NONE : hazard_cure_field(violation->hazard, violation->then->code);
     if (field != WORD_NONE)
         *value = violation->missing ? isa_field(violation->then->code, field) - violation->missing : 0;
     return field;
@@ -137,26 +144,32 @@ static struct actor actor_of_cure(const struct survey *survey, const struct inst
                     &(struct node){.code = cure, .operands = operands, .operand_count = (uint8_t)count});
 }
 
-void add_violation(struct survey *survey, const struct violation *violation)
+void add_violation(struct survey *survey, struct violation violation)
 {
     const struct function *function = survey->function;
-    const struct hazard *hazard = violation->hazard;
-    struct instruction cure[MAX_CURE_LENGTH] = {*violation->then->code};
-    *VEC_PUSH(function->arena, &survey->found.all) = *violation;
+    const struct hazard *hazard = violation.hazard;
+    struct instruction cure[MAX_CURE_LENGTH] = {*violation.then->code};
+    violation.is_in_callee = violation.place >= survey->own_count;
+    const struct node *other = violation.is_in_callee ? violation.then : violation.first;
+    if (other && node_index(function, other) >= survey->own_count)
+        violation.call = &function->nodes[survey->actors[node_index(function, other)].call];
+    if (violation.is_in_callee)
+        violation.place = node_index(function, violation.call);
+    *VEC_PUSH(function->arena, &survey->found.all) = violation;
 
     unsigned value;
-    const enum word field = violation_field(violation, &value);
+    const enum word field = violation_field(&violation, &value);
     if (field != WORD_NONE) {
         isa_set_field(cure, field, value);
-        survey->actors[node_index(function, violation->then)].parts.ends |=
+        survey->actors[node_index(function, violation.then)].parts.ends |=
             actor_of_cure(survey, cure).parts.ends;
         return;
     }
     if (!survey->padding)
         survey->padding = ARENA_ARRAY(function->arena, struct padding, function->node_count);
-    struct padding *padding = &survey->padding[violation->place];
+    struct padding *padding = &survey->padding[violation.place];
     const unsigned length =
-        hazard_cure(hazard, &function->target, violation->then->code, violation->missing, cure);
+        hazard_cure(hazard, &function->target, violation.then->code, violation.missing, cure);
     /* Cures of one kind become one, unless they are wait states. */
     const bool takes_time = hazard->cure == CURE_NOPS || !(padding->cures >> hazard->cure & 1);
     padding->cures |= 1U << hazard->cure;
@@ -168,14 +181,22 @@ void add_violation(struct survey *survey, const struct violation *violation)
     }
 }
 
-struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads)
+struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads,
+                               struct callees *callees)
 {
     struct casting casting = {0};
-    struct survey survey = {.function = function, .goal = goal, .heads = heads, .casting = &casting};
+    struct survey survey = {.function = function,
+                            .goal = goal,
+                            .heads = heads,
+                            .own_count = function->node_count,
+                            .callees = callees,
+                            .link = REG_RETURN_ADDRESS,
+                            .casting = &casting};
     choose_rows(&survey, &casting);
+    cast_function(&survey);
     row_set windows = 0;
     /* Every cure is a wait state, so those that count wait states come last. */
-    EACH_ROW (row, find_actors(&survey)) {
+    EACH_ROW (row, rows_in_play(&survey)) {
         if (survey.rows[row]->valus || hazard_wait_states(survey.rows[row], NULL))
             windows |= ROW(row);
         else

@@ -3,11 +3,13 @@
  * Needs:   the control-flow graph, and the table in isa/effects/hazards.c.
  * Tracks:  every path, back edges included. windows.c has the hazards that so many instructions end, and
  *          lasting.c those that only a certain instruction does. Each cure counts for what follows it.
- * Limits:  another function's instructions are not seen. Across a call, lint assumes the best and insertion
- *          the worst, and so they do where a graph is too tangled to search in linear time. */
+ *          A pair with a call or a return between its two is the caller's: see calls.c.
+ * Limits:  of a callee that is not known, lint assumes that it ends every hazard and insertion that it ends
+ *          none. So they do where a graph is too tangled to search in linear time. */
 #ifndef PASSES_HAZARDS_SEARCH_H
 #define PASSES_HAZARDS_SEARCH_H
 
+#include "base/number_map.h"
 #include "isa/effects/hazards.h"
 #include "passes/flow/function.h"
 
@@ -21,6 +23,8 @@ struct violation {
     const struct hazard *hazard;
     const struct node *then;
     const struct node *first, *between; /* for a report, as far as they were found */
+    const struct node *call;            /* that leads to one of the two, if that is a callee's */
+    bool is_in_callee;                  /* the second is, so the cure precedes the call */
     struct reg reg;                     /* that the two share; its count is 0 if there is none */
     uint32_t place;                     /* the node that the cure precedes */
     unsigned missing;                   /* wait states, or by how much a field is too loose */
@@ -30,8 +34,19 @@ struct violations {
     VEC(struct violation) all;
 };
 
-/* In no order. If there are `heads`, a cure goes before a node's head unless the hazard starts after that. */
-struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads);
+/* What searches have read of a program's callees, while it does not change. Start one as `{.arena = arena}`.
+ */
+struct callees {
+    struct arena *arena;
+    struct number_map indices;
+    VEC(struct callee *) all;
+};
+
+/* In no order. If there are `heads`, a cure goes before a node's head unless the hazard starts after that.
+ * Calls are followed if there are `callees`. */
+struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads,
+                               struct callees *callees);
+bool has_known_callee(const struct function *function);
 
 /* The field of `then` to tighten, with its new value, or WORD_NONE if the cure is an instruction. */
 enum word violation_field(const struct violation *violation, unsigned *value);

@@ -18,6 +18,7 @@ struct parts {
 
 struct actor {
     struct parts parts;
+    uint32_t call; /* for a callee's node, the function's own that leads to it */
     uint8_t wait_states;
     bool is_valu, is_transcendental, leaves, writes_memory, may_write_sgprs;
 };
@@ -33,6 +34,11 @@ struct survey {
     const struct function *function;
     enum hazard_goal goal;
     const uint32_t *heads; /* or NULL */
+    uint32_t own_count;    /* of the nodes; the others are excerpts of callees */
+
+    /* calls.c */
+    struct callees *callees; /* or NULL */
+    unsigned link, depth;    /* where the return address is, and how many callers wait for this survey */
 
     const struct hazard *rows[MAX_TARGET_HAZARDS];
     unsigned row_count;
@@ -69,8 +75,13 @@ typedef bool path_step(void *context, uint32_t node, struct gap *gap);
 bool walk_paths(struct survey *survey, const struct node *then, struct gap start, path_step *step,
                 void *context);
 
-/* search.c: later searches take it that the cure is there. */
-void add_violation(struct survey *survey, const struct violation *violation);
+/* calls.c: puts a function with excerpts of its callees in the place of the survey's. */
+void splice_callees(struct survey *survey);
+
+/* search.c: finds the actors, with those of the callees. */
+void cast_function(struct survey *survey);
+/* Later searches take it that the cure is there. */
+void add_violation(struct survey *survey, struct violation violation);
 /* Whether operands that the row picks overlap; if so, sets `reg` to the second's. */
 bool share_register(const struct hazard *hazard, const struct node *first, const struct node *then,
                     struct reg *reg);
@@ -85,6 +96,11 @@ void find_window_hazards(struct survey *survey, row_set rows);
 static inline bool is_ours(const struct survey *survey, uint32_t node)
 {
     return survey->only_ours && survey->function->nodes[node].item->reason;
+}
+
+static inline uint32_t head_of(const struct survey *survey, uint32_t node)
+{
+    return survey->heads && node < survey->own_count ? survey->heads[node] : node;
 }
 
 static inline struct reg aligned_pairs(struct reg reg)

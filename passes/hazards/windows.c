@@ -165,7 +165,8 @@ static bool step_forwarding(void *context, uint32_t index, struct gap *gap)
     } else if (actor->is_valu) {
         const uint32_t written = sources_of(survey->rows[row], windows->then, &nodes[index]) & gap->unseen;
         gap->has_ours |= written && is_ours(survey, index);
-        if (written && gap->parted && (gap->has_ours || !(survey->only_ours & gap->alive))) {
+        if (written && gap->parted & actor->parts.first &&
+            (gap->has_ours || !(survey->only_ours & gap->alive))) {
             record(windows, row, (struct violation){.first = &nodes[index], .between = &nodes[gap->between]});
             return false;
         }
@@ -209,14 +210,14 @@ static void cure_node(struct windows *windows, uint32_t index, row_set rows)
     struct survey *survey = windows->survey;
     const struct node *nodes = survey->function->nodes;
     windows->then = &nodes[index];
-    for (uint32_t head = survey->heads ? survey->heads[index] : index; find_worst(windows, rows);) {
+    for (uint32_t head = head_of(survey, index); find_worst(windows, rows);) {
         struct violation *worst = &windows->worst;
         const bool starts_inside =
             !worst->first || (worst->first >= &nodes[head] && worst->first < windows->then);
         if (starts_inside || worst->hazard->shape == HAZARD_COUNTED)
             head = index;
         worst->place = head;
-        add_violation(survey, worst);
+        add_violation(survey, *worst);
         /* A cure further up may leave a lesser case of the same row. */
         if (head == index)
             rows &= ~ROW(windows->worst_row);

@@ -113,8 +113,8 @@ const char *register_name(struct lint_context *lint, struct reg reg)
 static int compare_findings(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
-    if (a->node != b->node)
-        return a->node < b->node ? -1 : 1;
+    if (a->node->offset != b->node->offset)
+        return a->node->offset < b->node->offset ? -1 : 1;
     return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
@@ -142,5 +142,8 @@ void report_findings(struct lint_context *lint)
         VEC_EACH (note, &found->notes)
             diag_note(diags, note->where, "%s", note->text);
     }
-    *linter = (struct linter){.options = linter->options, .counts = linter->counts, .causes = linter->causes};
+    *linter = (struct linter){.options = linter->options,
+                              .counts = linter->counts,
+                              .causes = linter->causes,
+                              .callees = linter->callees};
 }

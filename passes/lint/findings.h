@@ -9,6 +9,7 @@ struct linter {
     const struct lint_options *options;
     struct lint_counts *counts;
     struct number_map causes; /* that have a finding, in the whole program */
+    struct callees *callees;  /* private to hazards.c */
 
     /* Of the function in hand. */
     VEC(struct finding) findings;

@@ -1,6 +1,7 @@
 #include "passes/lint/hazards.h"
 
 #include "passes/hazards/search.h"
+#include "passes/lint/findings.h"
 
 static void note_first(struct lint_context *lint, const struct violation *violation)
 {
@@ -43,7 +44,8 @@ static void name_cure(struct lint_context *lint, const struct violation *violati
         buffer_add_string(&text, i ? "' and '" : "");
         isa_print(target, &cure[i], NULL, &text);
     }
-    finding_fix(lint, "insert '%s' before the %s", buffer_string(&text), isa_name(then));
+    finding_fix(lint, "insert '%s' before the %s", buffer_string(&text),
+                violation->is_in_callee ? "call" : isa_name(then));
 }
 
 static void report(struct lint_context *lint, enum rule rule, const struct violation *violation)
@@ -51,24 +53,33 @@ static void report(struct lint_context *lint, enum rule rule, const struct viola
     const struct hazard *hazard = violation->hazard;
     const char *processor = lint->function->target.processor->name;
     /* One cure serves all that follow the same earlier instruction. */
-    const struct node *cause = violation->between ? violation->between : violation->first;
+    const struct node *cause = violation->between ? violation->between : violation->first,
+                      *then = violation->then;
+    /* Across a call, the caller answers for inserted code too. */
+    if (violation->call && (then->item->reason || (cause && cause->item->reason)))
+        cause = then = violation->call;
     if (hazard->cure == CURE_NOPS) {
         const unsigned needed = hazard_wait_states(hazard, violation->first->code);
-        finding(lint, rule, violation->then, cause, "%s: %s needs %u wait state%s here, and gets %u",
-                hazard->danger, processor, needed, needed == 1 ? "" : "s", needed - violation->missing);
+        finding(lint, rule, then, cause, "%s: %s needs %u wait state%s here, and gets %u", hazard->danger,
+                processor, needed, needed == 1 ? "" : "s", needed - violation->missing);
     } else {
-        finding(lint, rule, violation->then, cause, "on %s, %s", processor, hazard->danger);
+        finding(lint, rule, then, cause, "on %s, %s", processor, hazard->danger);
     }
     note_first(lint, violation);
     note_between(lint, violation);
+    finding_note(lint, violation->call, "the call between the two is here");
     name_cure(lint, violation);
 }
 
 void report_hazards(struct lint_context *lint, enum rule rule)
 {
+    struct linter *linter = lint->linter;
+    struct arena *arena = &lint->function->program->job->arena;
+    if (!linter->callees)
+        linter->callees = arena_copy(arena, &(struct callees){.arena = arena}, sizeof *linter->callees);
     if (!lint->hazards) {
         lint->hazards = ARENA_NEW(lint->function->arena, struct violations);
-        *lint->hazards = find_hazards(lint->function, REPORT_HAZARDS, NULL);
+        *lint->hazards = find_hazards(lint->function, REPORT_HAZARDS, NULL, linter->callees);
     }
     VEC_EACH (violation, &lint->hazards->all) {
         if (violation->hazard->is_about_exec == (rule == RULE_EXEC_HAZARD))

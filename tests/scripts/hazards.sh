@@ -5,13 +5,20 @@
 
 # In hazards.txt, a line that starts with `-m` gives the options for those below it. Every other line is a
 # function, with `|` between its instructions. `+` marks a cure that lint asks for too, and `?` one that only
-# insertion adds. `OLD => NEW` is a word that insertion changes.
+# insertion adds. `OLD => NEW` is a word that insertion changes. `F:` and `G:` start further functions, with
+# the wait at their entry.
 awk '
 /^#|^$/ { next }
 /^-m/ { group++; print >(group ".flags"); next }
 {
     printf ".type line%d,@function\nline%d:\n", NR, NR >(group ".bare.s")
     printf ".type line%d,@function\nline%d:\n", NR, NR >(group ".cured.s")
+    gsub(/[FG]:/, ".type &,@function | & | s_waitcnt 0")
+    gsub(/:,@/, ",@")
+    gsub(/RETURN/, "s_setpc_b64 s[30:31]")
+    gsub(/CALL/, "s_call_b64 s[30:31],")
+    gsub(/ F/, " line" NR "f")
+    gsub(/ G/, " line" NR "g")
     count = split($0 " | s_endpgm", parts, / \| /)
     for (i = 1; i <= count; i++) {
         bare = cured = parts[i]
