@@ -98,10 +98,10 @@ static unsigned build_nops(const struct target *target, unsigned missing, struct
     return length;
 }
 
-static unsigned build_export_wait(const struct target *target, struct instruction *out)
+static unsigned build_wait(const struct target *target, unsigned counters, struct instruction *out)
 {
     struct instruction waits[COUNTER_COUNT];
-    const unsigned count = isa_build_waits(target, isa_zero_counts(target, 1U << COUNTER_EXP), waits);
+    const unsigned count = isa_build_waits(target, isa_zero_counts(target, counters), waits);
     *out = waits[0];
     return count;
 }
@@ -129,9 +129,14 @@ unsigned hazard_cure(const struct hazard *hazard, const struct target *target, c
 {
     const struct argument zero = integer_argument(0), bits = dependencies(hazard, target);
     const struct argument null_and_zero[] = {register_argument(REG_NULL, 1), zero};
+    const struct argument vcc = register_argument(REG_VCC_LO, 2);
     switch (hazard->cure) {
+    case CURE_COUNTERS:
+        return build_wait(target, 1U << COUNTER_LOAD | 1U << COUNTER_DS | 1U << COUNTER_EXP, out);
     case CURE_EXPORTS:
-        return build_export_wait(target, out);
+        return build_wait(target, 1U << COUNTER_EXP, out);
+    case CURE_VCC_MOVE:
+        return isa_build(target, OP_S_MOV_B64, (struct argument[]){vcc, vcc}, 2, out);
     case CURE_DEPENDENCIES:
         return isa_build(target, OP_S_WAITCNT_DEPCTR, &bits, 1, out);
     case CURE_STORES:

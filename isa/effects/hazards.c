@@ -41,6 +41,7 @@ static const char exec_under_export[] = "exec changes while an export may still 
                   sgpr_under_access[] = "an SGPR changes while a memory access may not have read it yet",
                   stale_dpp[] = "DPP may read a VGPR's old value",
                   stale_sgpr[] = "a vector instruction may read an SGPR's old value",
+                  stale_alias[] = "the last two SGPRs of the kernel are vcc, and the other name may still give the old value",
                   stale_m0[] = "m0 may still have its old value",
                   stale_part[] = "a vector instruction may see a VGPR before part of it is written",
                   wide_store[] = "a VGPR changes while a wide store may not have read it yet",
@@ -63,6 +64,11 @@ const struct hazard isa_hazards[] = {
     {.scope = FOR_OUR_CODE, .first = ANY(ROLE_EXPORT, ROLE_GDS), .then = ANY(ROLE_WRITES_EXEC),
      .ended_by = {ROLE_AWAITS_EXPCNT}, .cure = CURE_EXPORTS, .danger = exec_under_export},
 
+    /* Global wave sync */
+    {.first = ANY(ROLE_GWS), .then = {{ROLE_ANY}, .unless = ROLE_AWAITS_ALL}, .ended_by = {ROLE_AWAITS_ALL},
+     .cure = CURE_COUNTERS, .danger = "a wait for every counter must come directly after global wave sync",
+     .first_does = "this is the global wave sync"},
+
     /* GCN and CDNA: the scalar unit */
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SETS_REGISTER), .then = ANY(ROLE_GETS_REGISTER, ROLE_SETS_REGISTER),
      .relation = IF_SAME_HARDWARE_REGISTER, .wait_states = 2,
@@ -76,8 +82,14 @@ const struct hazard isa_hazards[] = {
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SALU_WRITES_M0), .then = ANY(ROLE_SENDS_M0, ROLE_GDS),
      .wait_states = 1, .danger = stale_m0, .first_does = salu_writes_m0},
     {ON(M0_INDEX_HAZARD), .first = ANY(ROLE_SALU_WRITES_M0),
-     .then = ANY(ROLE_INDEXES_BY_M0, ROLE_INTERPOLATES, ROLE_READS_LDS_DIRECT, ROLE_LOADS_TO_LDS),
+     .then = ANY(ROLE_INDEXES_BY_M0, ROLE_INTERPOLATES, ROLE_READS_LDS_DIRECT, ROLE_COPIES_LDS),
      .wait_states = 1, .danger = stale_m0, .first_does = salu_writes_m0},
+    /* The manuals and ACO leave this one out, and Tensile's kernels break it. */
+    {ON(M0_INDEX_HAZARD), .scope = FOR_INSERTION, .first = ANY(ROLE_SALU_WRITES_M0), .then = ANY(ROLE_BUFFER_TO_LDS),
+     .wait_states = 1, .danger = stale_m0},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_WRITES_HALF_OF_VCC), .then = ANY(ROLE_TESTS_VCCZ),
+     .ended_by = {ROLE_WRITES_ALL_OF_VCC}, .cure = CURE_VCC_MOVE,
+     .danger = "this branch may test the old vcc", .first_does = "half of vcc is written here, which leaves vccz as it was"},
 
     /* GCN and CDNA: what the vector ALU writes */
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_DPP), .wait_states = 5,
@@ -95,6 +107,10 @@ const struct hazard isa_hazards[] = {
      .danger = "vccz may still have its old value", .first_does = "a vector instruction writes vcc here"},
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_READS_EXECZ), .wait_states = 5,
      .danger = "execz may still have its old value", .first_does = valu_writes_exec},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_VCC), .then = ANY(ROLE_READS_VCC_ALIAS), .wait_states = 1,
+     .danger = stale_alias, .first_does = "vcc is written here"},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_WRITES_VCC_ALIAS), .then = ANY(ROLE_VALU_READS_VCC), .wait_states = 1,
+     .danger = stale_alias, .first_does = "vcc is written here, by its SGPR number"},
     {ON(MANUAL_WAIT_STATES), .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_VALU),
      .then = READS_AS(SRC0, VGPR, ROLE_DPP), .wait_states = 2, .danger = stale_dpp},
     {ON(MANUAL_WAIT_STATES), .scope = FOR_INSERTION, .first = WRITES(VGPR, VECTOR_WORK), .then = USES(VGPR, ROLE_DPP),
@@ -136,14 +152,21 @@ const struct hazard isa_hazards[] = {
      .by_passes = {1, 0, 7, 15}, .danger = early_write},
     {ON_CDNA1, .first = READS_AS(ADDEND, AGPR, ROLE_MFMA), .then = WRITES(AGPR, ROLE_AGPR_WRITE),
      .by_passes = {0, 0, 5, 13}, .danger = addend_lost},
-    /* Only LLVM knows this one, and MIOpen's kernels break it for the later dwords of a store. */
-    {ON_CDNA1, .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_AGPR_READ), .then = READS(VGPR, VECTOR_MEMORY),
+    {ON_CDNA1, .first = WRITES(VGPR, ROLE_AGPR_READ), .then = READS(VGPR, ROLE_VMEM), .wait_states = 2,
+     .danger = early_store},
+    /* MIOpen's kernels break this one for the later dwords of a write to LDS. */
+    {ON_CDNA1, .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_AGPR_READ), .then = READS(VGPR, ROLE_DS),
      .relation = IF_SAME_START, .wait_states = 2, .danger = early_store},
     {ON_CDNA1, .scope = FOR_INSERTION, .first = WRITES(VGPR, ROLE_AGPR_READ),
-     .then = READS(VGPR, VECTOR_MEMORY), .wait_states = 2, .danger = early_store},
+     .then = READS(VGPR, ROLE_DS), .wait_states = 2, .danger = early_store},
     {ON_CDNA1, .scope = FOR_INSERTION, .first = WRITES(VGPR, ROLE_VALU),
      .between = ANY(ROLE_AGPR_READ, ROLE_AGPR_WRITE), .then = READS(VGPR, VECTOR_MEMORY), .wait_states = 2,
      .danger = "after an AGPR move, a memory access may read a VGPR's old value"},
+
+    /* CDNA 2 */
+    {ON_CDNA2, .scope = FOR_LINT, .shape = HAZARD_ALONE, .then = ANY(ROLE_SHIFTS_BY_LAST_VGPR),
+     .danger = "a 64-bit shift goes wrong if its count is in the last VGPR that the kernel is given",
+     .advice = "keep the count in another VGPR, or give the kernel more VGPRs"},
 
     /* CDNA 2 on: what comes before a product, and dot products */
     {ON(UNIFIED_VGPRS), .first = {{ROLE_PLAIN_VALU}, PICK_WRITTEN | VECTOR, .unless = ROLE_DOT},

@@ -7,6 +7,7 @@
 
 struct casting {
     const struct target *target;
+    struct allocation allocation;
     const struct instruction *instruction;
     const struct operand *operands, *end;
     uint64_t traits;
@@ -31,6 +32,12 @@ static bool is_exec(unsigned reg)
 static bool is_vcc(unsigned reg)
 {
     return reg == REG_VCC_LO || reg == REG_VCC_HI;
+}
+
+static void give_vcc_write(struct casting *casting, const struct operand *operand)
+{
+    if (operand->writes && is_vcc(operand->reg.first))
+        give(casting, operand->reg.count == 1 ? ROLE_WRITES_HALF_OF_VCC : ROLE_WRITES_ALL_OF_VCC, true);
 }
 
 static void give_counter_waits(struct casting *casting)
@@ -92,6 +99,7 @@ static void give_scalar_operand_roles(struct casting *casting)
         give(casting, is_vcc(reg) ? ROLE_SALU_READS_VCC : ROLE_SALU_READS_SGPR,
              operand->reads && reg < REG_M0);
         give(casting, ROLE_SALU_WRITES_M0, operand->writes && reg == REG_M0);
+        give_vcc_write(casting, operand);
         if (!is_exec(reg))
             continue;
         give(casting, ROLE_NON_VALU_READS_EXEC, operand->reads);
@@ -106,6 +114,7 @@ static void give_scalar_roles(struct casting *casting)
     give(casting, ROLE_SALU, true);
     give(casting, ROLE_NOP, action == DOES_NOP);
     give(casting, ROLE_BRANCH, casting->traits & TRAIT_BRANCH);
+    give(casting, ROLE_TESTS_VCCZ, casting->traits & TRAIT_ON_VCC);
     give(casting, ROLE_LEAVES, casting->traits & (TRAIT_CALL | TRAIT_INDIRECT));
     give(casting, ROLE_FREES_VGPRS,
          casting->traits & TRAIT_MESSAGE && isa_frees_vgprs(casting->target, casting->instruction));
@@ -151,10 +160,27 @@ static void give_vector_operand_roles(struct casting *casting)
         give(casting, ROLE_VALU_WRITES_SCALAR, operand->writes);
         give(casting, ROLE_VALU_WRITES_VCC, operand->writes && is_vcc(reg));
         give(casting, ROLE_VALU_WRITES_EXEC, operand->writes && is_exec(reg));
+        give_vcc_write(casting, operand);
+        const bool reads_number = operand->reads && !operand->is_mask;
+        give(casting, ROLE_VALU_READS_VCC, reads_number && is_vcc(reg));
+        const unsigned sgprs = casting->allocation.sgprs;
+        if (reg < sgprs && reg + operand->reg.count + 2 > sgprs && sgprs <= casting->target->processor->sgprs) {
+            give(casting, ROLE_WRITES_VCC_ALIAS, operand->writes);
+            give(casting, ROLE_READS_VCC_ALIAS, reads_number);
+        }
         give(casting, ROLE_READS_VCCZ, reg == REG_VCCZ);
         give(casting, ROLE_READS_EXECZ, reg == REG_EXECZ);
         give(casting, ROLE_READS_LDS_DIRECT, reg == REG_LDS_DIRECT);
     }
+}
+
+/* For a 64-bit shift by a VGPR, one more than the number of that VGPR; else 0. */
+static unsigned long_shift_reach(const struct instruction *instruction, const struct operand *operands)
+{
+    const enum action action = isa_action(instruction);
+    const bool shifts = action == DOES_SHIFT_LEFT || action == DOES_SHIFT_RIGHT || action == DOES_SHIFT_RIGHT_SIGNED;
+    return shifts && operands[0].reg.count == 2 && operands[1].kind == OPERAND_REGISTER && operands[1].reg.first >= REG_V0
+               ? operands[1].reg.first - REG_V0 + 1U : 0;
 }
 
 static void give_vector_roles(struct casting *casting)
@@ -174,6 +200,8 @@ static void give_vector_roles(struct casting *casting)
     }
     if (!is_mfma && target_has(casting->target, FEATURE_CDNA3))
         give(casting, ROLE_SHIFTS_RESULT, shifts_result(casting));
+    if (casting->allocation.vgprs)
+        give(casting, ROLE_SHIFTS_BY_LAST_VGPR, long_shift_reach(instruction, casting->operands) == casting->allocation.vgprs);
     give_vector_operand_roles(casting);
     give(casting, ROLE_WRITES_EXEC, has(casting, ROLE_VALU_WRITES_EXEC));
     give(casting, ROLE_CMPX, has(casting, ROLE_VALU_WRITES_EXEC) && casting->traits & TRAIT_COMPARE);
@@ -184,11 +212,12 @@ static void give_vector_memory_roles(struct casting *casting)
     enum { LONG_IMAGE_SIZE = 16, UNALIGNED_BITS = 6 };
     const struct instruction *instruction = casting->instruction;
     const uint64_t traits = casting->traits;
-    bool has_result = false, has_wide_data = false, has_scalar_offset = false;
+    bool has_result = false, has_wide_data = false, has_scalar_offset = false, reads_m0 = false;
     for (const struct operand *operand = casting->operands; operand < casting->end; operand++) {
         if (operand->kind != OPERAND_REGISTER)
             continue;
         has_result |= operand->writes;
+        reads_m0 |= operand->reg.first == REG_M0 && operand->field == WORD_NONE;
         has_wide_data |= operand->field == WORD_VDATA && operand->reg.count > 2;
         has_scalar_offset |= operand->field == WORD_SOFFSET;
     }
@@ -200,7 +229,8 @@ static void give_vector_memory_roles(struct casting *casting)
                                                                           : ROLE_CACHE_CONTROL,
          !(traits & TRAIT_FLAT));
     give(casting, ROLE_VMEM_BY_DESCRIPTOR, traits & (TRAIT_BUFFER | TRAIT_IMAGE));
-    give(casting, ROLE_LOADS_TO_LDS, traits & TRAIT_TO_LDS);
+    give(casting, traits & TRAIT_TO_LDS && traits & TRAIT_BUFFER ? ROLE_BUFFER_TO_LDS : ROLE_COPIES_LDS,
+         traits & TRAIT_TO_LDS || (traits & TRAIT_BUFFER && reads_m0));
     give(casting, ROLE_WIDE_STORE,
          traits & (TRAIT_STORE | TRAIT_ATOMIC) && !(traits & TRAIT_IMAGE) && has_wide_data &&
              !has_scalar_offset);
@@ -219,17 +249,21 @@ static void give_memory_roles(struct casting *casting)
     give(casting, ROLE_SMEM, traits & TRAIT_SMEM);
     give(casting, ROLE_DS, traits & TRAIT_LDS);
     give(casting, ROLE_GDS, traits & TRAIT_GDS);
+    give(casting, ROLE_GWS, traits & TRAIT_GDS && traits & TRAIT_IGNORES_EXEC);
     give(casting, ROLE_EXPORT, traits & TRAIT_EXPORT);
     give(casting, ROLE_WRITES_MEMORY, traits & (TRAIT_STORE | TRAIT_ATOMIC | TRAIT_TO_LDS));
-    for (const struct operand *operand = casting->operands; operand < casting->end; operand++)
-        give(casting, ROLE_NON_VALU_READS_EXEC,
-             operand->kind == OPERAND_REGISTER && operand->reads && is_exec(operand->reg.first));
+    for (const struct operand *operand = casting->operands; operand < casting->end; operand++) {
+        if (operand->kind != OPERAND_REGISTER)
+            continue;
+        give(casting, ROLE_NON_VALU_READS_EXEC, operand->reads && is_exec(operand->reg.first));
+        give_vcc_write(casting, operand);
+    }
 }
 
-struct roles isa_roles(const struct target *target, const struct instruction *instruction,
+struct roles isa_roles(const struct target *target, struct allocation allocation, const struct instruction *instruction,
                        const struct operand *operands, unsigned count)
 {
-    struct casting casting = {target,
+    struct casting casting = {target, allocation,
                               instruction,
                               operands,
                               operands + count,

@@ -22,6 +22,9 @@ enum role {
     ROLE_SETS_TRAP_STATUS,
     ROLE_SETS_VSKIP_IN_MODE,
     ROLE_FREES_VGPRS,
+    ROLE_TESTS_VCCZ,
+    ROLE_WRITES_HALF_OF_VCC,
+    ROLE_WRITES_ALL_OF_VCC,
 
     ROLE_VALU,
     ROLE_WORKING_VALU, /* any but v_nop, which the hardware may drop */
@@ -33,6 +36,10 @@ enum role {
     ROLE_VALU_READS_SCALAR, /* an SGPR or a literal */
     ROLE_VALU_WRITES_SCALAR,
     ROLE_VALU_WRITES_VCC,
+    ROLE_VALU_READS_VCC, /* not as a mask */
+    ROLE_WRITES_VCC_ALIAS, /* these two name it by its SGPR number */
+    ROLE_READS_VCC_ALIAS,
+    ROLE_SHIFTS_BY_LAST_VGPR, /* 64 bits */
     ROLE_READS_VCCZ,
     ROLE_READS_EXECZ,
     ROLE_INTERPOLATES,
@@ -48,10 +55,12 @@ enum role {
     ROLE_DS,
     ROLE_FLAT,
     ROLE_GDS,
+    ROLE_GWS,
     ROLE_EXPORT,
     ROLE_WRITES_MEMORY,
     ROLE_WIDE_STORE, /* it reads more than 64 bits of data, and late */
-    ROLE_LOADS_TO_LDS,
+    ROLE_BUFFER_TO_LDS,
+    ROLE_COPIES_LDS, /* to or from memory, in any other way */
     ROLE_LONG_IMAGE,       /* with six or more separate addresses */
     ROLE_UNALIGNED_BUFFER, /* bit 1 or 2 of its offset is set */
 
@@ -85,7 +94,12 @@ static inline bool has_role(const struct roles *roles, unsigned role)
     return roles->words[role / 64] >> role % 64 & 1;
 }
 
-struct roles isa_roles(const struct target *target, const struct instruction *instruction,
+/* How many registers the wave is given; 0 where that is not known. vcc is the last two SGPRs. */
+struct allocation {
+    uint16_t sgprs, vgprs;
+};
+
+struct roles isa_roles(const struct target *target, struct allocation allocation, const struct instruction *instruction,
                        const struct operand *operands, unsigned count);
 
 /* The field in which a parameter load waits for that counter of `s_waitcnt_depctr`, or WORD_NONE. */

@@ -8,13 +8,18 @@
 #include "passes/edit/repair.h"
 #include "passes/hazards/search.h"
 
+static int rank_of(const struct violation *violation)
+{
+    return violation->hazard->cure == CURE_COUNTERS ? -1 : violation->hazard->cure;
+}
+
 static int compare_violations(const void *left, const void *right)
 {
     const struct violation *a = left, *b = right;
     if (a->place != b->place)
         return a->place < b->place ? -1 : 1;
     if (a->hazard->cure != b->hazard->cure)
-        return a->hazard->cure < b->hazard->cure ? -1 : 1;
+        return rank_of(a) < rank_of(b) ? -1 : 1;
     if (a->missing != b->missing)
         return a->missing > b->missing ? -1 : 1;
     return (a->hazard > b->hazard) - (a->hazard < b->hazard);

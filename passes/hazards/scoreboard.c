@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "base/bisect.h"
 #include "passes/flow/dataflow.h"
 
 /* Between these, `lds_age` is one more than the most accesses behind the first load to LDS. */
 enum { LDS_EMPTY = 0, LDS_FILLED = UINT8_MAX };
 
-/* A scoreboard at the start of a block. Flights are sorted by their key. */
+/* A scoreboard at the start of a block. Flights are sorted by their key, and then by `behind`. */
 struct snapshot {
     const struct flight *flights;
     outcomes possible;
@@ -54,17 +55,18 @@ static void keep_first(struct scoreboard *board, uint32_t count)
     find_held(board);
 }
 
-/* Takes the place of an older flight with the same key, which it outlasts. */
+/* Takes the place of older flights with the same key, which it outlasts. */
 static void add_flight(struct scoreboard *board, struct flight flight)
 {
+    const uint32_t count = board->flights.count;
     uint32_t at = 0;
-    while (at < board->flights.count && key_of(&board->flights.at[at]) < key_of(&flight))
-        at++;
-    if (at == board->flights.count || key_of(&board->flights.at[at]) != key_of(&flight)) {
-        VEC_PUSH(board->arena, &board->flights);
-        memmove(&board->flights.at[at + 1], &board->flights.at[at],
-                (board->flights.count - 1 - at) * sizeof flight);
-    }
+    BISECT(at, count, i, key_of(&board->flights.at[i]) < key_of(&flight));
+    uint32_t end = at;
+    while (end < count && key_of(&board->flights.at[end]) == key_of(&flight))
+        end++;
+    VEC_PUSH(board->arena, &board->flights);
+    memmove(&board->flights.at[at + 1], &board->flights.at[end], (count - end) * sizeof flight);
+    board->flights.count -= end - at;
     flight.possible = board->possible;
     board->flights.at[at] = flight;
     hold(board, &flight);
@@ -266,17 +268,28 @@ static outcomes on_edge(const struct follower *follower, const struct snapshot *
                                 : possible;
 }
 
-/* Returns whether the result says more than `old`. One that is possible on no path is not there. */
-static bool join_flight(struct flight *old, struct flight new)
+/* They come in order. Returns whether the flight says more than those before it, which have fewer behind. */
+static bool join_flight(struct follower *follower, struct flight flight)
 {
-    const struct flight before = *old;
-    if (!new.possible)
+    if (!flight.possible)
         return false;
-    if (!old->possible || new.behind < old->behind)
-        *old = new;
-    old->possible = before.possible | new.possible;
-    old->marks = before.marks | new.marks;
-    return old->possible != before.possible || old->behind != before.behind || old->marks != before.marks;
+    for (uint32_t i = follower->joined.count; i-- && key_of(&follower->joined.at[i]) == key_of(&flight);) {
+        struct flight *other = &follower->joined.at[i];
+        const bool has_more_outcomes = flight.possible & ~other->possible;
+        if (has_more_outcomes && flight.behind != other->behind)
+            continue;
+        const bool says_more = has_more_outcomes || flight.marks & ~other->marks;
+        other->possible |= flight.possible;
+        other->marks |= flight.marks;
+        return says_more;
+    }
+    *VEC_PUSH(follower->board.arena, &follower->joined) = flight;
+    return true;
+}
+
+static bool comes_before(const struct flight *a, const struct flight *b)
+{
+    return key_of(a) != key_of(b) ? key_of(a) < key_of(b) : a->behind < b->behind;
 }
 
 /* Returns whether `joined` says more than `into`. */
@@ -285,16 +298,13 @@ static bool join_flights(struct follower *follower, const struct snapshot *into,
     bool grew = false;
     follower->joined.count = 0;
     for (uint32_t i = 0, j = 0; i < into->count || j < from->count;) {
-        const uint64_t old_key = i < into->count ? key_of(&into->flights[i]) : UINT64_MAX;
-        const uint64_t new_key = j < from->count ? key_of(&from->flights[j]) : UINT64_MAX;
-        struct flight flight = old_key <= new_key ? into->flights[i++] : (struct flight){0};
-        if (new_key <= old_key) {
-            struct flight new = from->flights[j++];
-            new.possible = on_edge(follower, into, new.possible);
-            grew |= join_flight(&flight, new);
+        if (j == from->count || (i < into->count && !comes_before(&from->flights[j], &into->flights[i]))) {
+            join_flight(follower, into->flights[i++]);
+            continue;
         }
-        if (flight.possible)
-            *VEC_PUSH(follower->board.arena, &follower->joined) = flight;
+        struct flight new = from->flights[j++];
+        new.possible = on_edge(follower, into, new.possible);
+        grew |= join_flight(follower, new);
     }
     return grew;
 }

@@ -1,5 +1,7 @@
 /* Chooses the rows, finds each node's parts in them, and keeps the cures so far. */
+#include "base/round.h"
 #include "passes/hazards/survey.h"
+#include "program/kernel/kernel.h"
 
 /* For each role, the rows that it gives a part in, and those that it rules out. */
 struct casting {
@@ -68,7 +70,7 @@ static struct parts parts_of(const struct casting *casting, const struct roles *
 static struct actor actor_of(const struct survey *survey, const struct node *node)
 {
     const struct roles roles =
-        isa_roles(&survey->function->target, node->code, node->operands, node->operand_count);
+        isa_roles(&survey->function->target, survey->allocation, node->code, node->operands, node->operand_count);
     struct actor actor = {.parts = parts_of(survey->casting, &roles),
                           .wait_states =
                               has_role(&roles, ROLE_NOP) ? (uint8_t)isa_wait_states(node->code) : 1,
@@ -85,9 +87,22 @@ static struct actor actor_of(const struct survey *survey, const struct node *nod
     return actor;
 }
 
+/* The hardware hands out SGPRs in twice the descriptor's granule. */
+static struct allocation allocation_of(const struct function *function, enum hazard_goal goal)
+{
+    const struct kernel *kernel = function->kernel;
+    /* A block's sizes are worked out after insertion. */
+    if (!kernel || (kernel->block && goal != REPORT_HAZARDS))
+        return (struct allocation){0};
+    const uint64_t sgprs = (uint64_t)kernel_allotted_sgprs(function->program, kernel);
+    return (struct allocation){kernel_allocates_sgprs(kernel) ? (uint16_t)round_up(sgprs, 2 * SGPR_GRANULE) : 0,
+                               (uint16_t)kernel_allotted_vgprs(function->program, kernel)};
+}
+
 void cast_function(struct survey *survey)
 {
     const struct function *function = survey->function;
+    survey->allocation = allocation_of(function, survey->goal);
     survey->actors = ARENA_ARRAY(function->arena, struct actor, function->node_count);
     for (uint32_t index = 0; index < function->node_count; index++) {
         if (function->nodes[index].code && function->nodes[index].block != NONE)
@@ -107,7 +122,7 @@ static row_set rows_in_play(const struct survey *survey)
         if (!survey->rows[row]->between.roles[0])
             present.between |= ROW(row);
         /* Any caller may have read the registers. */
-        if (survey->rows[row]->watches_pairs)
+        if (survey->rows[row]->watches_pairs || survey->rows[row]->shape == HAZARD_ALONE)
             present.first |= ROW(row);
     }
     return present.first & present.between & present.then;
@@ -181,6 +196,16 @@ void add_violation(struct survey *survey, struct violation violation)
     }
 }
 
+static void find_lone_hazards(struct survey *survey, unsigned row)
+{
+    const struct function *function = survey->function;
+    for (uint32_t index = 0; index < survey->own_count; index++) {
+        if (survey->actors[index].parts.then & ROW(row))
+            *VEC_PUSH(function->arena, &survey->found.all) =
+                (struct violation){survey->rows[row], &function->nodes[index], .place = index};
+    }
+}
+
 struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads,
                                struct callees *callees)
 {
@@ -199,6 +224,8 @@ struct violations find_hazards(const struct function *function, enum hazard_goal
     EACH_ROW (row, rows_in_play(&survey)) {
         if (survey.rows[row]->valus || hazard_wait_states(survey.rows[row], NULL))
             windows |= ROW(row);
+        else if (survey.rows[row]->shape == HAZARD_ALONE)
+            find_lone_hazards(&survey, (unsigned)row);
         else
             find_lasting_hazards(&survey, (unsigned)row);
     }

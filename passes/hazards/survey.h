@@ -27,7 +27,7 @@ struct actor {
 struct padding {
     row_set ends;
     uint8_t wait_states, valus;
-    uint8_t cures; /* a bit for each enum cure */
+    uint16_t cures; /* a bit for each enum cure */
 };
 
 struct survey {
@@ -43,6 +43,7 @@ struct survey {
     const struct hazard *rows[MAX_TARGET_HAZARDS];
     unsigned row_count;
     const struct casting *casting;
+    struct allocation allocation;
     row_set rewritten; /* those of that shape */
     row_set only_ours; /* those that need an inserted instruction to count */
 

@@ -58,7 +58,7 @@ static void report(struct lint_context *lint, enum rule rule, const struct viola
     /* Across a call, the caller answers for inserted code too. */
     if (violation->call && (then->item->reason || (cause && cause->item->reason)))
         cause = then = violation->call;
-    if (hazard->cure == CURE_NOPS) {
+    if (hazard_wait_states(hazard, NULL)) {
         const unsigned needed = hazard_wait_states(hazard, violation->first->code);
         finding(lint, rule, then, cause, "%s: %s needs %u wait state%s here, and gets %u", hazard->danger,
                 processor, needed, needed == 1 ? "" : "s", needed - violation->missing);
@@ -68,7 +68,10 @@ static void report(struct lint_context *lint, enum rule rule, const struct viola
     note_first(lint, violation);
     note_between(lint, violation);
     finding_note(lint, violation->call, "the call between the two is here");
-    name_cure(lint, violation);
+    if (hazard->advice)
+        finding_fix(lint, "%s", hazard->advice);
+    else
+        name_cure(lint, violation);
 }
 
 void report_hazards(struct lint_context *lint, enum rule rule)

@@ -56,3 +56,29 @@ function wrong_flag
     s_waitcnt vmcnt(0)
 2:  v_mov_b32 v1, 0                             // warning: wait-missing
     s_endpgm
+
+// Each way has its own count, which the same flag picks.
+.macro count_by_flag name, count
+function \name
+    global_load_b32 v1, v0, s[0:1]
+    s_mov_b32 s4, 1
+    s_cbranch_vccz 1f
+    global_load_b32 v2, v0, s[0:1]
+    s_mov_b32 s4, 2
+1:  s_cmp_eq_u32 s4, 1
+    s_cbranch_scc1 2f
+    s_cmp_eq_u32 s4, 2
+    s_cbranch_scc0 3f
+    s_waitcnt vmcnt(\count)
+    s_branch 3f
+2:  s_waitcnt vmcnt(0)
+3:
+.endm
+
+count_by_flag right_count, 1
+    v_mov_b32 v1, 0
+    s_endpgm
+
+count_by_flag wrong_count, 2
+    v_mov_b32 v1, 0                             // warning: wait-missing
+    s_endpgm

@@ -32,7 +32,7 @@ START_TEST(row_is_whole)
     ck_assert_ptr_nonnull(hazard->danger);
     ck_assert_uint_le(wait_states, MAX_WAIT_STATES);
     ck_assert_uint_le(hazard->valus, MAX_VALUS);
-    if (hazard->shape == HAZARD_REPLAYED)
+    if (hazard->shape == HAZARD_REPLAYED || hazard->shape == HAZARD_ALONE)
         return;
     ck_assert_int_eq(!hazard->first.pick, !hazard->then.pick);
     ck_assert_int_eq(hazard->cure == CURE_NOPS, wait_states > 0);
@@ -50,7 +50,7 @@ START_TEST(each_product_has_its_passes)
         if (!target_in(&target, isa_forms[form].instruction_sets) ||
             !(isa_traits(&instruction) & TRAIT_MATRIX) || !encoding_slot(form_encoding(form), WORD_VDST))
             continue;
-        const struct roles roles = isa_roles(&target, &instruction, NULL, 0);
+        const struct roles roles = isa_roles(&target, (struct allocation){0}, &instruction, NULL, 0);
         ck_assert_msg(has_role(&roles, ROLE_MFMA) && __builtin_popcount(isa_passes(&instruction)) == 1, "%s",
                       isa_name(&instruction));
     }
