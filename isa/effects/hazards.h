@@ -53,7 +53,7 @@ enum relation {
 
 enum hazard_shape {
     HAZARD_PAIR,
-    HAZARD_ALONE, /* there is no first, and no cure but to change the second */
+    HAZARD_ALONE,      /* there is no first, and no cure but to change the second */
     HAZARD_COUNTED,    /* the second has a field for how many VALUs may be unfinished */
     HAZARD_FORWARDING, /* the second also reads a VGPR that was written after the instruction between */
     HAZARD_REWRITTEN,  /* the first reads a register, one between writes it, and the second reads it again */
@@ -71,11 +71,11 @@ enum hazard_scope {
 /* In the order in which they stand before an instruction, but that CURE_COUNTERS comes first. */
 enum cure {
     CURE_NOPS,
-    CURE_COUNTERS, /* s_waitcnt 0 */
+    CURE_COUNTERS,     /* s_waitcnt 0 */
     CURE_EXPORTS,      /* a wait for expcnt to be 0 */
     CURE_STORES,       /* s_waitcnt_vscnt null, 0 */
     CURE_SCALAR_MOVE,  /* s_mov_b32 null, 0 */
-    CURE_VCC_MOVE, /* s_mov_b64 vcc, vcc */
+    CURE_VCC_MOVE,     /* s_mov_b64 vcc, vcc */
     CURE_DEPENDENCIES, /* s_waitcnt_depctr `dependencies`, or the second instruction's own field for that */
     CURE_VECTOR_NOP,
     CURE_VECTOR_MOVE, /* the second instruction's source to itself */
@@ -110,7 +110,7 @@ struct hazard {
     uint16_t dependencies;
     const char *danger;
     const char *first_does; /* for a row that picks no operands */
-    const char *advice; /* for HAZARD_ALONE */
+    const char *advice;     /* for HAZARD_ALONE */
 };
 
 /* For HAZARD_FORWARDING: the most VALU instructions between the two writes, and from there to the read. */

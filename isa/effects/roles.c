@@ -164,7 +164,8 @@ static void give_vector_operand_roles(struct casting *casting)
         const bool reads_number = operand->reads && !operand->is_mask;
         give(casting, ROLE_VALU_READS_VCC, reads_number && is_vcc(reg));
         const unsigned sgprs = casting->allocation.sgprs;
-        if (reg < sgprs && reg + operand->reg.count + 2 > sgprs && sgprs <= casting->target->processor->sgprs) {
+        if (reg < sgprs && reg + operand->reg.count + 2 > sgprs &&
+            sgprs <= casting->target->processor->sgprs) {
             give(casting, ROLE_WRITES_VCC_ALIAS, operand->writes);
             give(casting, ROLE_READS_VCC_ALIAS, reads_number);
         }
@@ -178,9 +179,12 @@ static void give_vector_operand_roles(struct casting *casting)
 static unsigned long_shift_reach(const struct instruction *instruction, const struct operand *operands)
 {
     const enum action action = isa_action(instruction);
-    const bool shifts = action == DOES_SHIFT_LEFT || action == DOES_SHIFT_RIGHT || action == DOES_SHIFT_RIGHT_SIGNED;
-    return shifts && operands[0].reg.count == 2 && operands[1].kind == OPERAND_REGISTER && operands[1].reg.first >= REG_V0
-               ? operands[1].reg.first - REG_V0 + 1U : 0;
+    const bool shifts =
+        action == DOES_SHIFT_LEFT || action == DOES_SHIFT_RIGHT || action == DOES_SHIFT_RIGHT_SIGNED;
+    return shifts && operands[0].reg.count == 2 && operands[1].kind == OPERAND_REGISTER &&
+                   operands[1].reg.first >= REG_V0
+               ? operands[1].reg.first - REG_V0 + 1U
+               : 0;
 }
 
 static void give_vector_roles(struct casting *casting)
@@ -201,7 +205,8 @@ static void give_vector_roles(struct casting *casting)
     if (!is_mfma && target_has(casting->target, FEATURE_CDNA3))
         give(casting, ROLE_SHIFTS_RESULT, shifts_result(casting));
     if (casting->allocation.vgprs)
-        give(casting, ROLE_SHIFTS_BY_LAST_VGPR, long_shift_reach(instruction, casting->operands) == casting->allocation.vgprs);
+        give(casting, ROLE_SHIFTS_BY_LAST_VGPR,
+             long_shift_reach(instruction, casting->operands) == casting->allocation.vgprs);
     give_vector_operand_roles(casting);
     give(casting, ROLE_WRITES_EXEC, has(casting, ROLE_VALU_WRITES_EXEC));
     give(casting, ROLE_CMPX, has(casting, ROLE_VALU_WRITES_EXEC) && casting->traits & TRAIT_COMPARE);
@@ -260,10 +265,11 @@ static void give_memory_roles(struct casting *casting)
     }
 }
 
-struct roles isa_roles(const struct target *target, struct allocation allocation, const struct instruction *instruction,
-                       const struct operand *operands, unsigned count)
+struct roles isa_roles(const struct target *target, struct allocation allocation,
+                       const struct instruction *instruction, const struct operand *operands, unsigned count)
 {
-    struct casting casting = {target, allocation,
+    struct casting casting = {target,
+                              allocation,
                               instruction,
                               operands,
                               operands + count,

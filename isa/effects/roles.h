@@ -36,7 +36,7 @@ enum role {
     ROLE_VALU_READS_SCALAR, /* an SGPR or a literal */
     ROLE_VALU_WRITES_SCALAR,
     ROLE_VALU_WRITES_VCC,
-    ROLE_VALU_READS_VCC, /* not as a mask */
+    ROLE_VALU_READS_VCC,   /* not as a mask */
     ROLE_WRITES_VCC_ALIAS, /* these two name it by its SGPR number */
     ROLE_READS_VCC_ALIAS,
     ROLE_SHIFTS_BY_LAST_VGPR, /* 64 bits */
@@ -60,7 +60,7 @@ enum role {
     ROLE_WRITES_MEMORY,
     ROLE_WIDE_STORE, /* it reads more than 64 bits of data, and late */
     ROLE_BUFFER_TO_LDS,
-    ROLE_COPIES_LDS, /* to or from memory, in any other way */
+    ROLE_COPIES_LDS,       /* to or from memory, in any other way */
     ROLE_LONG_IMAGE,       /* with six or more separate addresses */
     ROLE_UNALIGNED_BUFFER, /* bit 1 or 2 of its offset is set */
 
@@ -99,8 +99,8 @@ struct allocation {
     uint16_t sgprs, vgprs;
 };
 
-struct roles isa_roles(const struct target *target, struct allocation allocation, const struct instruction *instruction,
-                       const struct operand *operands, unsigned count);
+struct roles isa_roles(const struct target *target, struct allocation allocation,
+                       const struct instruction *instruction, const struct operand *operands, unsigned count);
 
 /* The field in which a parameter load waits for that counter of `s_waitcnt_depctr`, or WORD_NONE. */
 enum word isa_dependency_field(const struct instruction *instruction, enum word counter);

@@ -50,8 +50,8 @@ struct cutter {
     enum direction direction;
     row_set by_valus;
     row_set by_roles; /* any first and any second make these, so the nearest will do */
-    bool *is_kept;   /* by node */
-    bool *is_passed; /* by block: something reaches through it */
+    bool *is_kept;    /* by node */
+    bool *is_passed;  /* by block: something reaches through it */
 };
 
 static bool reaches(const struct horizon *horizon)
@@ -67,12 +67,13 @@ static void step(void *context, const struct node *node, void *state)
     const struct actor *actor = &cutter->survey->actors[index];
     const struct parts *parts = &actor->parts;
     const row_set own = cutter->direction == FORWARD ? parts->then : parts->first;
- const row_set played = own | parts->between | parts->ends | (actor->is_valu ? cutter->by_valus : 0);
+    const row_set played = own | parts->between | parts->ends | (actor->is_valu ? cutter->by_valus : 0);
     cutter->is_kept[index] = horizon->wait_states || horizon->open & played;
     horizon->wait_states -=
         horizon->wait_states < actor->wait_states ? horizon->wait_states : actor->wait_states;
     horizon->valus -= horizon->valus && actor->is_valu;
-    horizon->open &= ~parts->ends & ~(own & cutter->by_roles) & (horizon->valus ? ~(row_set)0 : ~cutter->by_valus);
+    horizon->open &=
+        ~parts->ends & ~(own & cutter->by_roles) & (horizon->valus ? ~(row_set)0 : ~cutter->by_valus);
     cutter->is_passed[node->block] = reaches(horizon);
 }
 
@@ -94,7 +95,8 @@ static struct horizon full_horizon(struct cutter *cutter)
         const struct hazard *hazard = cutter->survey->rows[row];
         const unsigned states =
             hazard->shape == HAZARD_REWRITTEN ? REPORTED_READ_GAP + 1 : hazard_wait_states(hazard, NULL);
-        horizon.open |= states || hazard->shape == HAZARD_ALONE || hazard->shape == HAZARD_REPLAYED ? 0 : ROW(row);
+        horizon.open |=
+            states || hazard->shape == HAZARD_ALONE || hazard->shape == HAZARD_REPLAYED ? 0 : ROW(row);
         horizon.wait_states = (uint8_t)(states > horizon.wait_states ? states : horizon.wait_states);
         horizon.valus = hazard->valus > horizon.valus ? hazard->valus : horizon.valus;
         cutter->by_roles |= hazard->then.pick || hazard->between.roles[0] ? 0 : ROW(row);
@@ -127,7 +129,8 @@ static struct excerpt cut(const struct survey *survey, enum direction direction)
     const struct function *function = survey->function;
     const struct block *blocks = function->blocks.at;
     const uint32_t count = function->blocks.count;
-    struct cutter cutter = {survey, direction, .is_kept = ARENA_ARRAY(function->arena, bool, function->node_count),
+    struct cutter cutter = {survey, direction,
+                            .is_kept = ARENA_ARRAY(function->arena, bool, function->node_count),
                             ARENA_ARRAY(function->arena, bool, count)};
     struct horizon *horizons = ARENA_ARRAY(function->arena, struct horizon, count),
                    full = full_horizon(&cutter);

@@ -4,6 +4,7 @@
 
 #include "passes/flow/dataflow.h"
 #include "passes/flow/dominators.h"
+#include "passes/hazards/pipelines.h"
 
 enum { MEETS_INSERTED_CODE = 1, MISSES_WAIT = 2, CHANGES_LANES = 4 }; /* a flight's marks */
 enum { MAX_ROUNDS = 3 };
@@ -25,6 +26,7 @@ struct search {
     const uint32_t *dominators;        /* NULL until a jump asks */
     const struct node *node;           /* at hand */
     const struct node **lds_reads;     /* by node; NULL until a barrier asks */
+    struct pipelines pipelines;
 };
 
 static void step_back_to_barrier(void *context, const struct node *node, void *state)
@@ -159,7 +161,11 @@ static struct clash clash_that_counts(struct search *search, const struct scoreb
     if ((is_over_lds && flight->access.kind == ACCESS_LOAD_TO_LDS && !lds_is_empty(search, board, at)) ||
         (clash.kind == CLASH_BARRIER && !lds_read_after(search, user)))
         return (struct clash){.kind = CLASH_NONE};
-    return clash;
+    const bool is_excused =
+        clash.kind && search->scope == WAITS_FOR_LINT &&
+        (clash.kind == CLASH_BARRIER ? is_beside_pipeline(&search->pipelines, flight, user)
+                                     : more_trips_would_end(&search->pipelines, flight));
+    return is_excused ? (struct clash){.kind = CLASH_NONE} : clash;
 }
 
 static bool has_lds_read(const struct scoreboard *board)
@@ -316,7 +322,10 @@ static bool add_waits(const struct function *function, struct missing_wait **wai
 struct missing_wait *const *find_missing_waits(const struct function *function, enum wait_scope scope,
                                                const uint32_t *heads)
 {
-    struct search search = {function, scope, heads,
+    struct search search = {function,
+                            scope,
+                            heads,
+                            .pipelines.function = function,
                             .first_visits = ARENA_ARRAY(function->arena, uint8_t, function->node_count),
                             .skipped = scope == WAITS_FOR_LINT ? NULL : find_skipped(function)};
     struct missing_wait **waits = search_with(&search, NULL);

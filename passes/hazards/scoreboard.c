@@ -273,10 +273,14 @@ static bool join_flight(struct follower *follower, struct flight flight)
 {
     if (!flight.possible)
         return false;
-    for (uint32_t i = follower->joined.count; i-- && key_of(&follower->joined.at[i]) == key_of(&flight);) {
+    enum { MOST_KEPT_APART = 4 };
+    const uint32_t count = follower->joined.count;
+    const bool is_crowded =
+        count >= MOST_KEPT_APART && key_of(&follower->joined.at[count - MOST_KEPT_APART]) == key_of(&flight);
+    for (uint32_t i = count; i-- && key_of(&follower->joined.at[i]) == key_of(&flight);) {
         struct flight *other = &follower->joined.at[i];
         const bool has_more_outcomes = flight.possible & ~other->possible;
-        if (has_more_outcomes && flight.behind != other->behind)
+        if (has_more_outcomes && (flight.behind != other->behind || !is_crowded))
             continue;
         const bool says_more = has_more_outcomes || flight.marks & ~other->marks;
         other->possible |= flight.possible;

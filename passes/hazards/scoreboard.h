@@ -3,11 +3,11 @@
  * Needs:   the control-flow graph, and isa/effects/accesses.c.
  * Tracks:  for each range of registers, the last access of each kind that holds it, and the fewest accesses
  *          that follow in order with that one. A wait for so many, or for fewer, ends it.
- * Joins:   all that is in flight on any path, with the lowest count. A higher count is kept too if its paths
- *          allow other outcomes of a compare, since a branch may yet rule out the lower one. The ranges and
- *          outcomes are few and the counts only fall, so loops settle, and no scoreboard grows with the function.
- * Limits:  addresses are not compared. A `func` starts with everything in flight, and a call ends all of it
- *          but the stores. */
+ * Joins:   all that is in flight on any path, with the lowest count. A flight is kept apart if its paths
+ *          allow other outcomes of a compare, since a branch may yet rule out the others. The ranges and
+ *          outcomes are few and the counts only fall, so loops settle, and no scoreboard grows with the
+ * function. Limits:  addresses are not compared. A `func` starts with everything in flight, and a call ends
+ * all of it but the stores. */
 #ifndef PASSES_HAZARDS_SCOREBOARD_H
 #define PASSES_HAZARDS_SCOREBOARD_H
 

@@ -69,8 +69,8 @@ static struct parts parts_of(const struct casting *casting, const struct roles *
 
 static struct actor actor_of(const struct survey *survey, const struct node *node)
 {
-    const struct roles roles =
-        isa_roles(&survey->function->target, survey->allocation, node->code, node->operands, node->operand_count);
+    const struct roles roles = isa_roles(&survey->function->target, survey->allocation, node->code,
+                                         node->operands, node->operand_count);
     struct actor actor = {.parts = parts_of(survey->casting, &roles),
                           .wait_states =
                               has_role(&roles, ROLE_NOP) ? (uint8_t)isa_wait_states(node->code) : 1,
@@ -95,7 +95,8 @@ static struct allocation allocation_of(const struct function *function, enum haz
     if (!kernel || (kernel->block && goal != REPORT_HAZARDS))
         return (struct allocation){0};
     const uint64_t sgprs = (uint64_t)kernel_allotted_sgprs(function->program, kernel);
-    return (struct allocation){kernel_allocates_sgprs(kernel) ? (uint16_t)round_up(sgprs, 2 * SGPR_GRANULE) : 0,
+    return (struct allocation){kernel_allocates_sgprs(kernel) ? (uint16_t)round_up(sgprs, 2 * SGPR_GRANULE)
+                                                              : 0,
                                (uint16_t)kernel_allotted_vgprs(function->program, kernel)};
 }
 
