@@ -100,10 +100,13 @@ bool may_clash(const struct scoreboard *board, const struct node *node)
 {
     if (!node->code || !board->flights.count)
         return false;
+    if (clashes_widely(node) || is_lds_read(node))
+        return true;
+    if (!board->holds_any)
+        return false;
     EACH_OPERAND (operand, node) {
         if (is_storage(operand) && registers_have_any(&board->held, operand->reg))
             return true;
     }
-    return node->traits & TRAIT_INDEXES_REGISTERS || is_barrier(node) || is_lds_read(node) ||
-           is_return(board->function, node);
+    return false;
 }

@@ -22,6 +22,12 @@ struct clash {
  * the write to exec after an export, which lint knows as a hazard. */
 struct clash find_clash(const struct function *function, const struct node *node, const struct flight *flight,
                         bool is_wary);
+/* Whether it can clash with a flight whose registers it does not name. */
+static inline bool clashes_widely(const struct node *node)
+{
+    return node->traits & (TRAIT_INDEXES_REGISTERS | TRAIT_INDIRECT) || is_barrier(node);
+}
+
 /* False if there is certainly none, which is quick to tell. */
 bool may_clash(const struct scoreboard *board, const struct node *node);
 

@@ -181,7 +181,15 @@ static bool has_lds_read(const struct scoreboard *board)
 static void add_needs(struct search *search, const struct scoreboard *board, uint32_t at,
                       const struct node *user, struct counts waited, struct missing_wait *wait)
 {
+    struct register_set named = {0};
+    EACH_OPERAND (operand, user) {
+        if (operand->kind == OPERAND_REGISTER)
+            registers_put_range(&named, operand->reg, true);
+    }
+    const bool is_wide = clashes_widely(user);
     VEC_EACH (flight, &board->flights) {
+        if (!is_wide && flight_is_load(flight) && !registers_have_any(&named, flight_registers(flight)))
+            continue;
         if (flight_ends_at(flight, waited) || !is_in_scope(search, user, flight))
             continue;
         const struct clash clash = clash_that_counts(search, board, at, user, flight);
@@ -249,6 +257,23 @@ static void drop_doubtful(struct search *search, const struct node *node, struct
     scoreboard_drop(board, is_doubtful, search);
 }
 
+/* Goes on as if the wait that is missing before the node stood there, and returns it, or NULL. */
+static struct missing_wait *assume_needs(struct search *search, struct scoreboard *board, uint32_t at)
+{
+    const struct function *function = search->function;
+    const struct missing_wait wait = find_needs(search, board, at);
+    if (!wait.user)
+        return NULL;
+    /* Whoever forgot one wait would have had it serve the uses that follow too. */
+    scoreboard_assume(board, search->scope == WAITS_FOR_LINT
+                                 ? isa_zero_counts(&function->target, awaited_counters(wait.counts))
+                                 : wait.counts);
+    struct missing_wait *kept =
+        search->found[at] ? search->found[at] : ARENA_NEW(function->arena, struct missing_wait);
+    *kept = wait;
+    return kept;
+}
+
 static void visit(void *context, const struct node *node, struct scoreboard *board)
 {
     struct search *search = context;
@@ -259,18 +284,7 @@ static void visit(void *context, const struct node *node, struct scoreboard *boa
     if (search->skipped && function->blocks.at[node->block].first == at)
         mark_skipped(board, search->skipped[node->block]);
 
-    const struct missing_wait wait = find_needs(search, board, at);
-    if (wait.user && !search->found[at])
-        search->found[at] = ARENA_NEW(function->arena, struct missing_wait);
-    if (wait.user) {
-        *search->found[at] = wait;
-        /* Whoever forgot one wait would have had it serve the uses that follow too. */
-        scoreboard_assume(board, search->scope == WAITS_FOR_LINT
-                                     ? isa_zero_counts(&function->target, awaited_counters(wait.counts))
-                                     : wait.counts);
-    } else {
-        search->found[at] = NULL;
-    }
+    search->found[at] = search->heads || may_clash(board, node) ? assume_needs(search, board, at) : NULL;
     if (search->given && search->given[at])
         scoreboard_assume(board, search->given[at]->counts);
 

@@ -10,7 +10,7 @@ struct trace {
     struct clock until;
 };
 
-enum { ACCESS_COUNT = 4, SHORT_REACH = 2, MIDDLE_REACH = 5 };
+enum { ACCESS_COUNT = 4, SHORT_REACH = 2, MIDDLE_REACH = 5, FEW_VALUS = 6 };
 
 struct recent {
     const struct survey *survey;
@@ -19,7 +19,8 @@ struct recent {
     row_set as_first[ACCESS_COUNT][2],
         as_then[ACCESS_COUNT][2]; /* by access, and by whether it is a vector */
     struct clock now, at_join;
-    struct trace of_roles, of_registers[REG_COUNT];
+    row_set ended, *ended_after; /* on every path, with no first instruction since; the second by block */
+    struct trace of_all, of_roles, of_registers[REG_COUNT];
 };
 
 static void sort_side(row_set rows[ACCESS_COUNT][2], const struct hazard_side *side, row_set row)
@@ -37,6 +38,8 @@ struct recent *recent_new(const struct survey *survey, row_set rows, const struc
     recent->survey = survey;
     recent->reach = reach;
     recent->rows = rows;
+    recent->ended_after = ARENA_ARRAY(survey->function->arena, row_set, survey->function->blocks.count);
+    recent->ended_after[0] = rows;
     EACH_ROW (row, rows) {
         const struct hazard *hazard = survey->rows[row];
         recent->by_valus |= hazard->valus ? ROW(row) : 0;
@@ -62,8 +65,10 @@ static struct clock end_of(const struct recent *recent, row_set rows)
     const unsigned states = by_states & after_states[MIDDLE_REACH]  ? MAX_WAIT_STATES
                             : by_states & after_states[SHORT_REACH] ? MIDDLE_REACH
                                                                     : SHORT_REACH;
+    const row_set by_valus = rows & recent->by_valus;
+    const unsigned valus = by_valus & recent->reach->after_valus[FEW_VALUS] ? MAX_VALUS : FEW_VALUS;
     return (struct clock){by_states ? recent->now.wait_states + states : 0,
-                          rows & recent->by_valus ? recent->now.valus + MAX_VALUS : 0};
+                          by_valus ? recent->now.valus + valus : 0};
 }
 
 static void leave_trace(struct trace *trace, row_set rows, struct clock now, struct clock until)
@@ -86,8 +91,10 @@ static row_set rows_for(row_set rows[ACCESS_COUNT][2], const struct operand *ope
 static bool is_join(const struct function *function, uint32_t index)
 {
     const struct block *block = &function->blocks.at[function->nodes[index].block];
-    return index == block->first &&
-           (block->predecessors.count != 1 || function->blocks.at[block->predecessors.at[0]].end != index);
+    if (index != block->first || block->predecessors.count != 1)
+        return index == block->first;
+    const struct block *before = &function->blocks.at[block->predecessors.at[0]];
+    return before->end != index || before->first == index;
 }
 
 /* What comes by other paths is not known. */
@@ -129,16 +136,27 @@ row_set recent_rows(struct recent *recent, uint32_t index)
     const struct actor *actor = &recent->survey->actors[index];
     if (node->block == NONE)
         return 0;
-    if (is_join(function, index))
+    if (is_join(function, index)) {
         recent->at_join = recent->now;
-    const row_set then = actor->parts.then & recent->rows, first = actor->parts.first & recent->rows;
+        recent->ended = recent->rows;
+        VEC_EACH (before, &function->blocks.at[node->block].predecessors)
+            recent->ended &= recent->ended_after[*before];
+    }
+    const row_set then = actor->parts.then & recent->rows & ~recent->ended,
+                  first = actor->parts.first & recent->rows;
     const row_set rows = then ? rows_at(recent, node, then) : 0;
+    recent->ended = (recent->ended | actor->parts.ends) & ~first;
     recent->now.wait_states += actor->wait_states;
     recent->now.valus += actor->is_valu;
     const row_set by_role = (first & recent->need_no_register) | (actor->parts.between & recent->forwarding);
     if (by_role)
         leave_trace(&recent->of_roles, by_role, recent->now, end_of(recent, by_role));
-    if (first)
+    if (first) {
+        leave_trace(&recent->of_all, first, recent->now, end_of(recent, first));
         leave_traces(recent, node, first);
+    }
+    if (index + 1 == function->blocks.at[node->block].end)
+        recent->ended_after[node->block] = recent->ended |=
+            ~(open_rows(&recent->of_all, recent->now) | rows_from_join(recent));
     return rows;
 }

@@ -36,13 +36,17 @@ static uint64_t key_of(const struct flight *flight)
 
 static void hold(struct scoreboard *board, const struct flight *flight)
 {
-    for (unsigned reg = flight->first; reg < flight->end; reg++)
-        registers_put(&board->held, reg, true);
+    if (flight->end == REG_COUNT && !flight->first)
+        memset(&board->held, 0xff, sizeof board->held);
+    else
+        registers_put_range(&board->held, flight_registers(flight), true);
+    board->holds_any |= flight->end != 0;
 }
 
 static void find_held(struct scoreboard *board)
 {
     board->held = (struct register_set){0};
+    board->holds_any = false;
     VEC_EACH (flight, &board->flights)
         hold(board, flight);
 }

@@ -30,6 +30,7 @@ struct scoreboard {
     struct arena *arena; /* lasts while it is followed */
     VEC(struct flight) flights;
     struct register_set held; /* by any of them */
+    bool holds_any;
     outcomes possible;
     uint8_t largest[COUNTER_COUNT];
     uint8_t lds_age;      /* see `lds_may_hold_data` */

@@ -7,6 +7,7 @@
 struct casting {
     struct parts parts[ROLE_COUNT];
     row_set not_first[ROLE_COUNT], not_then[ROLE_COUNT];
+    struct roles listed; /* by any row */
 };
 
 static bool is_heeded(const struct hazard *hazard, enum hazard_goal goal)
@@ -39,6 +40,12 @@ static void choose_rows(struct survey *survey, struct casting *casting)
         cast_row(casting, hazard, ROW(survey->row_count), survey->goal);
         survey->rows[survey->row_count++] = hazard;
     }
+    for (unsigned role = 0; role < ROLE_COUNT; role++) {
+        const struct parts *parts = &casting->parts[role];
+        const bool is_listed = parts->first | parts->between | parts->then | parts->ends | parts->forgets |
+                               casting->not_first[role] | casting->not_then[role];
+        casting->listed.words[role / 64] |= (uint64_t)is_listed << role % 64;
+    }
 }
 
 static void add_parts(struct parts *parts, const struct parts *more)
@@ -55,7 +62,7 @@ static struct parts parts_of(const struct casting *casting, const struct roles *
     struct parts parts = {0};
     row_set not_first = 0, not_then = 0;
     for (unsigned word = 0; word < COUNT_OF(roles->words); word++) {
-        for (uint64_t rest = roles->words[word]; rest; rest &= rest - 1) {
+        for (uint64_t rest = roles->words[word] & casting->listed.words[word]; rest; rest &= rest - 1) {
             const unsigned role = word * 64 + (unsigned)__builtin_ctzll(rest);
             add_parts(&parts, &casting->parts[role]);
             not_first |= casting->not_first[role];
