@@ -164,7 +164,7 @@ const struct hazard isa_hazards[] = {
      .danger = "after an AGPR move, a memory access may read a VGPR's old value"},
 
     /* CDNA 2 */
-    {ON_CDNA2, .scope = FOR_LINT, .shape = HAZARD_ALONE, .then = ANY(ROLE_SHIFTS_BY_LAST_VGPR),
+    {.scope = FOR_LINT, .shape = HAZARD_ALONE, .then = ANY(ROLE_SHIFTS_BY_LAST_VGPR),
      .danger = "a 64-bit shift goes wrong if its count is in the last VGPR that the kernel is given",
      .advice = "keep the count in another VGPR, or give the kernel more VGPRs"},
 

@@ -175,15 +175,18 @@ static void give_vector_operand_roles(struct casting *casting)
     }
 }
 
-/* For a 64-bit shift by a VGPR, one more than the number of that VGPR; else 0. */
-static unsigned long_shift_reach(const struct instruction *instruction, const struct operand *operands)
+unsigned isa_vgprs_for_shift(const struct target *target, const struct instruction *instruction)
 {
+    if (!target_has(target, FEATURE_UNIFIED_VGPRS) || target_has(target, FEATURE_CDNA3))
+        return 0;
     const enum action action = isa_action(instruction);
-    const bool shifts =
-        action == DOES_SHIFT_LEFT || action == DOES_SHIFT_RIGHT || action == DOES_SHIFT_RIGHT_SIGNED;
-    return shifts && operands[0].reg.count == 2 && operands[1].kind == OPERAND_REGISTER &&
-                   operands[1].reg.first >= REG_V0
-               ? operands[1].reg.first - REG_V0 + 1U
+    if (action != DOES_SHIFT_LEFT && action != DOES_SHIFT_RIGHT && action != DOES_SHIFT_RIGHT_SIGNED)
+        return 0;
+    struct operand operands[MAX_OPERANDS];
+    isa_operands(target, instruction, operands);
+    const struct operand *result = &operands[0], *count = &operands[1];
+    return result->reg.count == 2 && count->kind == OPERAND_REGISTER && count->reg.first >= REG_V0
+               ? count->reg.first - REG_V0 + 2U
                : 0;
 }
 
@@ -206,7 +209,7 @@ static void give_vector_roles(struct casting *casting)
         give(casting, ROLE_SHIFTS_RESULT, shifts_result(casting));
     if (casting->allocation.vgprs)
         give(casting, ROLE_SHIFTS_BY_LAST_VGPR,
-             long_shift_reach(instruction, casting->operands) == casting->allocation.vgprs);
+             isa_vgprs_for_shift(casting->target, instruction) == casting->allocation.vgprs + 1U);
     give_vector_operand_roles(casting);
     give(casting, ROLE_WRITES_EXEC, has(casting, ROLE_VALU_WRITES_EXEC));
     give(casting, ROLE_CMPX, has(casting, ROLE_VALU_WRITES_EXEC) && casting->traits & TRAIT_COMPARE);

@@ -102,6 +102,10 @@ struct allocation {
 struct roles isa_roles(const struct target *target, struct allocation allocation,
                        const struct instruction *instruction, const struct operand *operands, unsigned count);
 
+/* On gfx90a a 64-bit shift needs the VGPR after its count to exist. Returns how many VGPRs that makes, or 0.
+ */
+unsigned isa_vgprs_for_shift(const struct target *target, const struct instruction *instruction);
+
 /* The field in which a parameter load waits for that counter of `s_waitcnt_depctr`, or WORD_NONE. */
 enum word isa_dependency_field(const struct instruction *instruction, enum word counter);
 

@@ -77,8 +77,8 @@ static bool check_countable(const struct kernel_info *info, const struct usage *
 
 static void count_registers(const struct kernel_info *info, const struct usage *usage)
 {
-    int64_t vgprs = usage->vgprs.count;
-    raise_unstated(info, KD_ACCUM_OFFSET, (int64_t)round_up(usage->vgprs.count, ACCUM_GRANULE));
+    int64_t vgprs = vgprs_to_allot(usage);
+    raise_unstated(info, KD_ACCUM_OFFSET, (int64_t)round_up(vgprs_to_allot(usage), ACCUM_GRANULE));
     /* Where the AGPRs have a file of their own, the offset is 0. */
     if (usage->agprs.count && kernel_field(info, KD_ACCUM_OFFSET) + usage->agprs.count > vgprs)
         vgprs = kernel_field(info, KD_ACCUM_OFFSET) + usage->agprs.count;

@@ -71,7 +71,7 @@ static void note_managed(const struct survey *survey, uint32_t index)
     const struct routine *routine = &demands->graph->routines.at[index];
     const struct usage *usage = &demands->usages[index];
     struct demand *demand = &demands->all[index];
-    *demand = (struct demand){.vgprs = usage->vgprs.count,
+    *demand = (struct demand){.vgprs = vgprs_to_allot(usage),
                               .agprs = usage->agprs.count,
                               .sgprs = usage->sgprs.count,
                               .vcc = usage->vcc,

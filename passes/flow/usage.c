@@ -1,5 +1,6 @@
 #include "passes/flow/usage.h"
 
+#include "isa/effects/roles.h"
 #include "passes/flow/data.h"
 #include "program/layout.h"
 
@@ -49,6 +50,7 @@ bool usage_join(struct usage *usage, const struct usage *more)
     bool grew = raise_peak(&usage->sgprs, more->sgprs.count, more->sgprs.item);
     grew |= raise_peak(&usage->vgprs, more->vgprs.count, more->vgprs.item);
     grew |= raise_peak(&usage->agprs, more->agprs.count, more->agprs.item);
+    grew |= raise_peak(&usage->shift_vgprs, more->shift_vgprs.count, more->shift_vgprs.item);
     grew |= note_first(&usage->vcc, more->vcc);
     grew |= note_first(&usage->flat_scratch, more->flat_scratch);
     grew |= note_first(&usage->lds, more->lds);
@@ -120,6 +122,7 @@ static void add_routine(struct survey *survey, struct usage *usage, const struct
         if (item->kind == ITEM_INSTRUCTION) {
             target.wave_size = item->instruction.wave_size;
             add_instruction(usage, &item->instruction, find_footprint(&target, &item->instruction), item);
+            raise_peak(&usage->shift_vgprs, isa_vgprs_for_shift(&target, &item->instruction), item);
             is_code = item_runs_on(item);
         } else if (item->kind == ITEM_LABEL) {
             is_code |= routine->managed && item->label->used;

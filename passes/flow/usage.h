@@ -11,6 +11,7 @@ struct peak {
 
 struct usage {
     struct peak sgprs, vgprs, agprs;
+    struct peak shift_vgprs; /* that must exist, though they are not used */
     const struct item *vcc, *flat_scratch, *lds, *scratch, *indexing; /* the first use of each, or NULL */
     bool jumps_anywhere; /* so the rest of its function may run too */
     uint8_t wave_sizes;  /* 32, 64 or both, as bits */
@@ -20,6 +21,13 @@ struct usage {
 void usage_add(struct usage *usage, const struct item *instruction);
 /* Returns whether `usage` grew. Its wave sizes stay as they are. */
 bool usage_join(struct usage *usage, const struct usage *more);
+
+/* How many VGPRs to give it, where gfxas chooses. */
+static inline uint32_t vgprs_to_allot(const struct usage *usage)
+{
+    const uint32_t for_shifts = usage->shift_vgprs.count;
+    return for_shifts > usage->vgprs.count && for_shifts <= REG_A0 - REG_V0 ? for_shifts : usage->vgprs.count;
+}
 
 enum callees { KNOWN_CALLEES, POSSIBLE_CALLEES };
 

@@ -24,9 +24,9 @@ struct callee {
 static struct block *add_block(struct arena *arena, struct excerpt *to, const struct block *like)
 {
     struct block *block = VEC_PUSH(arena, &to->blocks);
-    *block =
-        (struct block){to->nodes.count, to->nodes.count, ARENA_ARRAY(arena, uint32_t, like->edge_count + 1),
-                       like->edge_count + 1, .exit = like->exit};
+    const uint32_t edge_count = like->edge_count + 1;
+    *block = (struct block){to->nodes.count, to->nodes.count, ARENA_ARRAY(arena, uint32_t, edge_count),
+                            edge_count, .exit = like->exit};
     memset(block->successors, 0xff, block->edge_count * sizeof *block->successors);
     return block;
 }
@@ -41,7 +41,8 @@ static void add_node(struct arena *arena, struct excerpt *to, struct node node, 
 
 /* How far a hazard from the other side of the call may still reach. */
 struct horizon {
-    row_set open; /* rows that no number of wait states ends */
+    row_set open;     /* rows that no number of wait states ends */
+    row_set unparted; /* of those, the ones to which an instruction between would be news */
     uint8_t wait_states, valus;
 };
 
@@ -67,13 +68,15 @@ static void step(void *context, const struct node *node, void *state)
     const struct actor *actor = &cutter->survey->actors[index];
     const struct parts *parts = &actor->parts;
     const row_set own = cutter->direction == FORWARD ? parts->then : parts->first;
-    const row_set played = own | parts->between | parts->ends | (actor->is_valu ? cutter->by_valus : 0);
+    const row_set played =
+        own | (parts->between & horizon->unparted) | parts->ends | (actor->is_valu ? cutter->by_valus : 0);
     cutter->is_kept[index] = horizon->wait_states || horizon->open & played;
     horizon->wait_states -=
         horizon->wait_states < actor->wait_states ? horizon->wait_states : actor->wait_states;
     horizon->valus -= horizon->valus && actor->is_valu;
     horizon->open &=
         ~parts->ends & ~(own & cutter->by_roles) & (horizon->valus ? ~(row_set)0 : ~cutter->by_valus);
+    horizon->unparted &= ~parts->between | cutter->by_valus;
     cutter->is_passed[node->block] = reaches(horizon);
 }
 
@@ -83,9 +86,11 @@ static bool join(void *context, void *into_state, const void *from_state)
     struct horizon *into = into_state;
     const struct horizon *from = from_state, old = *into;
     into->open |= from->open;
+    into->unparted |= from->unparted;
     into->wait_states = from->wait_states > old.wait_states ? from->wait_states : old.wait_states;
     into->valus = from->valus > old.valus ? from->valus : old.valus;
-    return into->open != old.open || into->wait_states != old.wait_states || into->valus != old.valus;
+    return into->open != old.open || into->unparted != old.unparted || into->wait_states != old.wait_states ||
+           into->valus != old.valus;
 }
 
 static struct horizon full_horizon(struct cutter *cutter)
@@ -102,6 +107,7 @@ static struct horizon full_horizon(struct cutter *cutter)
         cutter->by_roles |= hazard->then.pick || hazard->between.roles[0] ? 0 : ROW(row);
         cutter->by_valus |= hazard->valus ? ROW(row) : 0;
     }
+    horizon.unparted = horizon.open;
     return horizon;
 }
 
@@ -123,6 +129,68 @@ static void keep_node(const struct survey *survey, struct excerpt *to, uint32_t 
     add_node(arena, to, node, actor);
 }
 
+static uint32_t kept_edge(const struct cutter *cutter, uint32_t from, uint32_t edge)
+{
+    const uint32_t to = cutter->survey->function->blocks.at[from].successors[edge];
+    return to != NONE && cutter->is_passed[cutter->direction == FORWARD ? from : to] ? to : NONE;
+}
+
+static bool returns(const struct cutter *cutter, uint32_t block)
+{
+    return cutter->survey->function->blocks.at[block].exit == EXIT_RETURN &&
+           (cutter->direction == BACKWARD || cutter->is_passed[block]);
+}
+
+/* The block that stands for it in the excerpt: itself, or where it only leads on, a later one or NONE. */
+static uint32_t stand_in(const struct cutter *cutter, const uint32_t *stand_ins, uint32_t index)
+{
+    const struct block *block = &cutter->survey->function->blocks.at[index];
+    if (!index || returns(cutter, index) ||
+        memchr(cutter->is_kept + block->first, true, block->end - block->first))
+        return index;
+    uint32_t only = NONE;
+    for (uint32_t edge = 0; edge < block->edge_count; edge++) {
+        const uint32_t to = kept_edge(cutter, index, edge), next = to == NONE ? NONE : stand_ins[to];
+        if (to <= index || (next != NONE && only != NONE && next != only))
+            return index;
+        only = next == NONE ? only : next;
+    }
+    return only;
+}
+
+static struct excerpt copy_kept(const struct cutter *cutter, const struct horizon *horizons)
+{
+    const struct function *function = cutter->survey->function;
+    const uint32_t count = function->blocks.count;
+    uint32_t *stand_ins = ARENA_ARRAY(function->arena, uint32_t, count),
+             *numbers = ARENA_ARRAY(function->arena, uint32_t, count);
+    for (uint32_t i = count; i--;)
+        stand_ins[i] = reaches(&horizons[i]) ? stand_in(cutter, stand_ins, i) : NONE;
+    for (uint32_t i = 0, next = 0; i < count; i++)
+        numbers[i] = stand_ins[i] == i ? next++ : NONE;
+    struct excerpt excerpt = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (numbers[i] == NONE)
+            continue;
+        const struct block *whole = &function->blocks.at[i];
+        struct block *block = add_block(cutter->survey->callees->arena, &excerpt, whole);
+        block->exit = returns(cutter, i) ? EXIT_RETURN : EXIT_NONE;
+        block->edge_count = FEWEST_EDGES;
+        for (uint32_t edge = 0; edge < whole->edge_count; edge++) {
+            const uint32_t to = kept_edge(cutter, i, edge);
+            if (to == NONE || stand_ins[to] == NONE)
+                continue;
+            block->successors[edge] = numbers[stand_ins[to]];
+            block->edge_count = edge < FEWEST_EDGES ? FEWEST_EDGES : edge + 1;
+        }
+        for (uint32_t index = whole->first; index < whole->end; index++) {
+            if (cutter->is_kept[index])
+                keep_node(cutter->survey, &excerpt, index, cutter->direction);
+        }
+    }
+    return excerpt;
+}
+
 /* The head going forward, and the tail going backward. */
 static struct excerpt cut(const struct survey *survey, enum direction direction)
 {
@@ -141,27 +209,7 @@ static struct excerpt cut(const struct survey *survey, enum direction direction)
     }
     dataflow_solve(function, &(struct dataflow){direction, sizeof *horizons, step, join, &cutter}, horizons);
 
-    uint32_t *numbers = ARENA_ARRAY(function->arena, uint32_t, count);
-    for (uint32_t i = 0, next = 0; i < count; i++)
-        numbers[i] = reaches(&horizons[i]) ? next++ : NONE;
-    struct excerpt excerpt = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        if (numbers[i] == NONE)
-            continue;
-        struct block *block = add_block(survey->callees->arena, &excerpt, &blocks[i]);
-        if (direction == FORWARD && !cutter.is_passed[i])
-            block->exit = EXIT_NONE;
-        for (uint32_t edge = 0; edge < blocks[i].edge_count; edge++) {
-            const uint32_t next = blocks[i].successors[edge];
-            if (next != NONE && cutter.is_passed[direction == FORWARD ? i : next])
-                block->successors[edge] = numbers[next];
-        }
-        for (uint32_t index = blocks[i].first; index < blocks[i].end; index++) {
-            if (cutter.is_kept[index])
-                keep_node(survey, &excerpt, index, direction);
-        }
-    }
-    return excerpt;
+    return copy_kept(&cutter, horizons);
 }
 
 static bool leads_out(const struct node *node)

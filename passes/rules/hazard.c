@@ -19,7 +19,8 @@ void check_hazard(struct lint_context *lint)
  * stand between the two. Any instruction is a wait state, and `s_nop N` is N + 1 of them. The finding names
  * the earlier instruction and the cure for the processor; `--insert-waits` writes the cure for you.
  *
- * Every path counts, the way round a loop too. Hazards that involve exec belong to `exec-hazard`.
+ * Every path counts, the way round a loop and through a function that the file defines too.
+ * Hazards that involve exec belong to `exec-hazard`.
  *
  * Faulty, with `-mcpu=gfx942`:
  *

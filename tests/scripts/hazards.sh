@@ -82,3 +82,10 @@ printf '%s\n' 's_cbranch_scc0 3' 'v_mov_b32 v1, 0' 'v_mov_b32_dpp v2, v1 row_shr
 exits 0 -mcpu=gfx900 --insert-waits -c numeric.s
 exits 0 dis numeric.o
 grep -A1 '^[.L].*:' stdout | grep -q s_endpgm || fail "the branch no longer leads to s_endpgm: $(cat stdout)"
+
+# Where gfxas counts the VGPRs, gfx90a's long shifts find one after their count.
+printf '%s\n' '.kernel k' 'v_mov_b32 v7, 1' 'v_lshlrev_b64 v[2:3], v7, 1' s_endpgm .end_kernel >shift.s
+exits 0 -mcpu=gfx90a --lint -Werror -S shift.s
+contains stdout '.amdhsa_next_free_vgpr 9'
+exits 0 -mcpu=gfx942 --lint -Werror -S shift.s
+contains stdout '.amdhsa_next_free_vgpr 8'
