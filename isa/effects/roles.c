@@ -240,8 +240,8 @@ static void give_vector_memory_roles(struct casting *casting)
     give(casting, traits & TRAIT_TO_LDS && traits & TRAIT_BUFFER ? ROLE_BUFFER_TO_LDS : ROLE_COPIES_LDS,
          traits & TRAIT_TO_LDS || (traits & TRAIT_BUFFER && reads_m0));
     give(casting, ROLE_WIDE_STORE,
-         traits & (TRAIT_STORE | TRAIT_ATOMIC) && !(traits & TRAIT_IMAGE) && has_wide_data &&
-             !has_scalar_offset);
+         traits & (TRAIT_STORE | TRAIT_ATOMIC) && has_wide_data &&
+             (!(traits & TRAIT_IMAGE) || isa_field(instruction, WORD_R128)) && !has_scalar_offset);
     if (!target_has(casting->target, FEATURE_LONG_IMAGE_HAZARD))
         return;
     give(casting, ROLE_LONG_IMAGE, traits & TRAIT_IMAGE && instruction->size >= LONG_IMAGE_SIZE);

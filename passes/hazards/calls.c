@@ -98,10 +98,9 @@ static struct horizon full_horizon(struct cutter *cutter)
     struct horizon horizon = {0};
     for (unsigned row = 0; row < cutter->survey->row_count; row++) {
         const struct hazard *hazard = cutter->survey->rows[row];
-        const unsigned states =
-            hazard->shape == HAZARD_REWRITTEN ? REPORTED_READ_GAP + 1 : hazard_wait_states(hazard, NULL);
-        horizon.open |=
-            states || hazard->shape == HAZARD_ALONE || hazard->shape == HAZARD_REPLAYED ? 0 : ROW(row);
+        const unsigned states = hazard_wait_states(hazard, NULL);
+        if (!states && (hazard->shape == HAZARD_PAIR || hazard->valus))
+            horizon.open |= ROW(row);
         horizon.wait_states = (uint8_t)(states > horizon.wait_states ? states : horizon.wait_states);
         horizon.valus = hazard->valus > horizon.valus ? hazard->valus : horizon.valus;
         cutter->by_roles |= hazard->then.pick || hazard->between.roles[0] ? 0 : ROW(row);
@@ -111,7 +110,7 @@ static struct horizon full_horizon(struct cutter *cutter)
     return horizon;
 }
 
-/* A write that stands in the callee cannot be waited for before the call. */
+/* Rewritten SGPRs are left out: the convention is to wait for them before each call and return. */
 static void keep_node(const struct survey *survey, struct excerpt *to, uint32_t index,
                       enum direction direction)
 {
@@ -120,12 +119,9 @@ static void keep_node(const struct survey *survey, struct excerpt *to, uint32_t 
     struct actor actor = survey->actors[index];
     node.operands = arena_copy(arena, node.operands, node.operand_count * sizeof *node.operands);
     node.code = node.code ? arena_copy(arena, node.code, sizeof *node.code) : NULL;
-    if (direction == FORWARD) {
-        actor.parts.first = 0;
-        actor.parts.between &= ~survey->rewritten;
-    } else {
-        actor.parts.then = 0;
-    }
+    actor.parts.first &= direction == BACKWARD ? ~survey->rewritten : 0;
+    actor.parts.between &= ~survey->rewritten;
+    actor.parts.then &= direction == FORWARD ? ~survey->rewritten : 0;
     add_node(arena, to, node, actor);
 }
 
@@ -314,7 +310,7 @@ static uint32_t splice_block(const struct survey *survey, struct excerpt *to, co
         to->blocks.at[piece].exit = EXIT_NONE;
         /* Insertion relies on nothing in the callee, whose place another definition may take. */
         if (survey->goal == REPORT_HAZARDS)
-            to->actors.at[index].parts.ends = to->actors.at[index].parts.forgets = 0;
+            to->actors.at[index].parts.ends = to->actors.at[index].parts.forgets = survey->rewritten;
         else
             to->blocks.at[piece].successors[EDGE_NEXT] = after;
         piece = after;

@@ -288,6 +288,8 @@ static void visit(void *context, const struct node *node, struct scoreboard *boa
     if (search->given && search->given[at])
         scoreboard_assume(board, search->given[at]->counts);
 
+    if (search->scope == WAITS_FOR_LINT && has_computed_count(node))
+        scoreboard_assume(board, isa_awaited_counts(&function->target, node->code));
     if (search->scope == WAITS_FOR_LINT)
         drop_doubtful(search, node, board);
     if (node->writes_exec && node->item->reason && search->scope != WAITS_FOR_LINT &&

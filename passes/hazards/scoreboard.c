@@ -112,7 +112,8 @@ bool lds_may_hold_data(const struct scoreboard *board)
 
 struct counts node_counts(const struct function *function, const struct node *node)
 {
-    return may_wait(node) ? isa_awaited_counts(&function->target, node->code) : no_counts();
+    return may_wait(node) && !has_computed_count(node) ? isa_awaited_counts(&function->target, node->code)
+                                                       : no_counts();
 }
 
 static void pass_wait(struct scoreboard *board, const struct node *node)

@@ -62,6 +62,13 @@ static inline bool may_wait(const struct node *node)
            node->traits & TRAIT_INTERPOLATION;
 }
 
+/* Whether it is a wait that adds an SGPR to its count. */
+static inline bool has_computed_count(const struct node *node)
+{
+    return node->traits & TRAIT_SALU && may_wait(node) && node->operand_count &&
+           node->operands[0].kind == OPERAND_REGISTER && node->operands[0].reg.first != REG_NULL;
+}
+
 /* Whether it tells the other waves that this one has arrived. */
 static inline bool is_barrier(const struct node *node)
 {
@@ -75,7 +82,7 @@ static inline unsigned node_accesses(const struct function *function, const stru
                       : 0;
 }
 
-/* What the instruction waits for before it starts. */
+/* What the instruction surely waits for before it starts. */
 struct counts node_counts(const struct function *function, const struct node *node);
 
 static inline bool flight_ends_at(const struct flight *flight, struct counts counts)

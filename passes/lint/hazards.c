@@ -58,7 +58,7 @@ static void report(struct lint_context *lint, enum rule rule, const struct viola
     /* Across a call, the caller answers for inserted code too. */
     if (violation->call && (then->item->reason || (cause && cause->item->reason)))
         cause = then = violation->call;
-    if (hazard_wait_states(hazard, NULL)) {
+    if (violation->first && hazard->cure == CURE_NOPS) {
         const unsigned needed = hazard_wait_states(hazard, violation->first->code);
         finding(lint, rule, then, cause, "%s: %s needs %u wait state%s here, and gets %u", hazard->danger,
                 processor, needed, needed == 1 ? "" : "s", needed - violation->missing);
