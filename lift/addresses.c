@@ -232,9 +232,9 @@ static void lift_sum_of_pc(struct lifter *lifter, struct sequence *sequence, con
     if (!sum->low.holder)
         return;
     draft->is_followed[sum->low.addition - draft->code.at] = true;
-    if (first != sum && first->subtracts == sum->subtracts) {
+    if (first != sum && first->subtracts == sum->subtracts)
         return;
-    } else if (sum->low.holder->expr || sum->low.is_doubtful) {
+    if (sum->low.holder->expr || sum->low.is_doubtful) {
         lift_lose_track(lifter, draft, sum->low.addition);
     } else if (relocation_of(sequence, &sum->low) || relocation_of(sequence, &sum->high)) {
         pointer.target = express_relocation(lifter, sequence, &sum->low);

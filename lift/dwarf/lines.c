@@ -93,7 +93,7 @@ static bool read_header(struct line_lifter *lines, struct dwarf_reader *unit, co
     table->code_step = read_number(&header, 1);
     read_part(&header, table->version >= 4); /* operations in an instruction */
     table->starts_as_statement = read_number(&header, 1);
-    table->line_base = (int8_t)read_number(&header, 1);
+    table->line_base = ((int64_t)read_number(&header, 1) ^ -INT8_MIN) + INT8_MIN; /* a signed byte */
     table->line_range = read_number(&header, 1);
     table->first_special = read_number(&header, 1);
     table->operand_counts = unit->draft->section->bytes + read_part(&header, table->first_special - 1).at;
