@@ -148,10 +148,9 @@ static void assign_variables(struct survey *survey)
     give_variable(masks, VALUE_ENTRY, ENTRY_VARIABLE);
     give_variable(masks, VALUE_QUADS, QUADS_VARIABLE);
     uint32_t now = 0, node = NONE;
-    for (uint32_t at = 0; at < survey->all.touches.count; at++) {
-        const struct touch *touch = &survey->all.touches.at[at];
+    VEC_EACH (touch, &survey->all.touches) {
         /* A join keeps clear of what the edges before it read, which spares a copy. */
-        now = touch->node != node ? at : now;
+        now = touch->node != node ? (uint32_t)(touch - survey->all.touches.at) : now;
         node = touch->node;
         if (!touch->is_made)
             continue;
@@ -166,7 +165,7 @@ static void find_live_seats(struct masks *masks, struct lifetimes *all, uint64_t
     const struct function *function = masks->function;
     const size_t words = all->words;
     struct sweeps list = sweeps_new(function, BACKWARD);
-    for (uint32_t index; spend(masks, 1 + words / 8) && sweeps_take(&list, &index);) {
+    for (uint32_t index; all->touches.at && spend(masks, 1 + words / 8) && sweeps_take(&list, &index);) {
         memcpy(live, &all->live_out[index * words], words * sizeof *live);
         for (uint32_t at = all->first_touch[index + 1]; at-- > all->first_touch[index];) {
             struct touch *touch = &all->touches.at[at];

@@ -46,7 +46,7 @@ void describe_values(struct finder *finder);
 struct values *scalars_of(struct finder *finder);
 
 /* conditions.c: the value on which the block's branch decides, or NONE. `on_zero` tells when it is taken. */
-uint32_t tested_value(struct finder *finder, uint32_t block, bool *on_zero);
+uint32_t tested_value(struct finder *finder, uint32_t index, bool *on_zero);
 void describe_condition(struct finder *finder, struct mask_value *value, const struct node *node);
 
 /* copies.c */
