@@ -11,9 +11,9 @@ struct code_map {
     struct program *program;
     struct arena *arena;
     struct extents extents;
-    struct register_set *clobbers; /* by extent, once calls.c has been asked */
     struct decode_index *decoder;  /* for instructions that were written as data */
     struct call_results *results;  /* once results.c has been asked */
+    struct call_results *clobbers; /* the same over the full call graph */
     struct addresses *taken;       /* once tail_calls.c has been asked */
     struct run_graph *callees;     /* once callees.c has been asked */
     bool has_plain_returns;        /* callees.c has found that it needs no such graph for them */

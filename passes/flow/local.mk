@@ -4,7 +4,6 @@ include passes/flow/scalars/local.mk
 core_sources += passes/flow/call_graph.c passes/flow/call_graph.h
 core_sources += passes/flow/call_sites.c
 core_sources += passes/flow/callees.c passes/flow/callees.h
-core_sources += passes/flow/calls.c
 core_sources += passes/flow/code_map.h
 core_sources += passes/flow/conditions.c passes/flow/conditions.h
 core_sources += passes/flow/data.c passes/flow/data.h

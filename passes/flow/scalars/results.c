@@ -1,29 +1,30 @@
-/* In which SGPRs may a call leave something new?
+/* In which registers may a call leave something new?
  *
  * Needs:   a program that is laid out. The scalar values need this answer, and the call graph needs them, so
- *          here a routine counts as calling all code whose address it names.
- * Tracks:  the SGPRs that are written, and those that are copied away and back.
+ *          for them a routine counts as calling all code whose address it names.
+ * Tracks:  the registers that are written, and those that are copied away and back.
  * Joins:   the union.
- * Limits:  code that is not at hand follows a calling convention. What a callee reaches through a pointer is
- *          not seen. */
+ * Limits:  code that is not at hand follows a calling convention. The scalar values do not see what a callee
+ *          reaches through a pointer. */
 #include "passes/flow/call_graph.h"
 #include "passes/flow/data.h"
 #include "passes/flow/scalars/step.h"
 #include "program/layout.h"
 #include "program/readers.h"
 
-struct sgpr_uses {
+struct register_uses {
     struct register_set written, saved, restored;
 };
 
 struct call_results {
     struct call_graph *graph;
-    struct sgpr_uses *uses; /* by routine */
-    bool *is_read;          /* likewise; so is all that it leads to */
+    struct register_uses *uses; /* by routine */
+    bool *is_read;              /* likewise; so is all that it leads to */
     struct register_set callee_saved, unsaved;
 };
 
-static void add_instruction(struct sgpr_uses *uses, const struct program *program, const struct item *item)
+static void add_instruction(struct register_uses *uses, const struct program *program,
+                            const struct item *item)
 {
     struct operand_list operands;
     item_operands(program, item, &operands);
@@ -41,7 +42,7 @@ static void add_instruction(struct sgpr_uses *uses, const struct program *progra
 }
 
 /* Data may be instructions. */
-static void add_routine(struct sgpr_uses *uses, const struct routine *routine)
+static void add_routine(struct register_uses *uses, const struct routine *routine)
 {
     const struct item *items = routine->section->items.at;
     struct item decoded = {.kind = ITEM_INSTRUCTION};
@@ -62,7 +63,7 @@ static void add_routine(struct sgpr_uses *uses, const struct routine *routine)
 
 static bool pass_up(void *context, const struct call *call)
 {
-    struct sgpr_uses *uses = context, *caller = &uses[call->caller], *callee = &uses[call->callee];
+    struct register_uses *uses = context, *caller = &uses[call->caller], *callee = &uses[call->callee];
     bool grew = registers_join(&caller->written, &callee->written);
     grew |= registers_join(&caller->saved, &callee->saved);
     grew |= registers_join(&caller->restored, &callee->restored);
@@ -104,24 +105,50 @@ static void read_callees(struct call_results *results, bool reads_all)
     call_graph_settle(graph, pass_up, results->uses);
 }
 
-static struct call_results *find_results(struct program *program, struct arena *arena)
+static struct call_results *find_results(struct call_graph *graph, const struct target *target)
 {
-    struct call_results *results = ARENA_NEW(arena, struct call_results);
-    const struct call_graph *graph = results->graph = call_graph_of_names(program, arena);
-    results->uses = ARENA_ARRAY(arena, struct sgpr_uses, graph->routines.count);
+    struct call_results *results = ARENA_NEW(graph->arena, struct call_results);
+    results->graph = graph;
+    results->uses = ARENA_ARRAY(graph->arena, struct register_uses, graph->routines.count);
+    results->is_read = ARENA_ARRAY(graph->arena, bool, graph->routines.count);
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
-        registers_put(may_be_callee_saved(&program->target, reg) ? &results->callee_saved : &results->unsaved,
-                      reg, true);
-    results->is_read = ARENA_ARRAY(arena, bool, graph->routines.count);
-    read_callees(results, false);
+        registers_put(may_be_callee_saved(target, reg) ? &results->callee_saved : &results->unsaved, reg,
+                      true);
     return results;
+}
+
+static const struct register_uses *uses_of(struct call_results *results, uint32_t routine)
+{
+    if (!results->is_read[routine])
+        read_callees(results, false);
+    if (!results->is_read[routine])
+        read_callees(results, true);
+    return &results->uses[routine];
+}
+
+bool call_clobbers(const struct function *function, const struct node *call, unsigned reg)
+{
+    if (may_be_callee_saved(&function->target, reg))
+        return false;
+    if (call->target != NONE && call->target != 0)
+        return false; /* a subroutine follows no convention, and its writes are the function's own */
+    struct code_map *map = function->map;
+    const struct extent *callee = extent_at(&map->extents, call->callee);
+    if (!callee)
+        return true;
+    if (!map->clobbers) {
+        map->clobbers = find_results(call_graph_new(&map->program, 1, map->arena), &map->program->target);
+        map->clobbers->uses[map->clobbers->graph->anywhere].written = map->clobbers->unsaved;
+    }
+    const uint32_t index = routine_at(map->clobbers->graph, callee->section, callee->start);
+    return index == NONE || registers_have(&uses_of(map->clobbers, index)->written, reg);
 }
 
 void add_call_results(const struct function *function, const struct scalar *callee, struct register_set *set)
 {
     struct code_map *map = function->map;
     if (!map->results)
-        map->results = find_results(map->program, map->arena);
+        map->results = find_results(call_graph_of_names(map->program, map->arena), &map->program->target);
     struct call_results *results = map->results;
     int64_t offset;
     const struct section *section = scalar_place(function, callee, &offset);
@@ -131,9 +158,7 @@ void add_call_results(const struct function *function, const struct scalar *call
         registers_join(set, &results->unsaved);
         return;
     }
-    if (!results->is_read[index])
-        read_callees(results, true);
-    const struct sgpr_uses *uses = &results->uses[index];
+    const struct register_uses *uses = uses_of(results, index);
     for (unsigned i = 0; i < COUNT_OF(set->words); i++)
         set->words[i] |= uses->written.words[i] &
                          ~(results->callee_saved.words[i] & uses->saved.words[i] & uses->restored.words[i]);
