@@ -57,6 +57,8 @@ bool has_managed_code(struct program *program);
 
 /* The routine that holds a place, or NONE. */
 uint32_t routine_at(struct call_graph *graph, const struct section *section, int64_t offset);
+/* The routine after the last of the function that `first` starts. One that starts none stands alone. */
+const struct routine *end_of_function(const struct call_graph *graph, const struct routine *first);
 /* The definition that a use of the symbol is linked to, or else the symbol itself. */
 const struct symbol *linked_symbol(const struct call_graph *graph, const struct symbol *symbol);
 /* The routine that the symbol leads to. NONE if it is NULL, or no label of code. */

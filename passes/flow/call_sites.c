@@ -218,14 +218,14 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
 {
     struct arena *arena = arena_child(graph->arena);
     const struct routine *routines = graph->routines.at;
-    for (uint32_t first = 0, end = 0; first < graph->anywhere; first = end) {
+    for (const struct routine *first = routines, *end; first < &routines[graph->anywhere]; first = end) {
         struct exits exits = {0};
-        do
-            add_direct_calls(graph, end++, &exits);
-        while (end < graph->anywhere && !routines[end].starts_function);
-        if (add_plain_calls(graph, routines[first].section, &exits, arena))
+        end = end_of_function(graph, first);
+        for (const struct routine *routine = first; routine < end; routine++)
+            add_direct_calls(graph, (uint32_t)(routine - routines), &exits);
+        if (add_plain_calls(graph, first->section, &exits, arena))
             continue;
-        const struct function function = read_routines(&routines[first], &routines[end], arena);
+        const struct function function = read_routines(first, end, arena);
         add_indirect_calls(graph, &function);
         arena_reset(arena);
     }

@@ -136,3 +136,11 @@ void find_routines(struct call_graph *graph, struct program *program)
             cut_section(&cutter);
     }
 }
+
+const struct routine *end_of_function(const struct call_graph *graph, const struct routine *first)
+{
+    const struct routine *end = first + 1;
+    while (first->starts_function && end < &graph->routines.at[graph->anywhere] && !end->starts_function)
+        end++;
+    return end;
+}

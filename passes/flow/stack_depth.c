@@ -89,15 +89,6 @@ static void measure(struct walk *walk, const struct routine *first, const struct
     }
 }
 
-/* One that starts no function stands alone. */
-static const struct routine *end_of_function(const struct call_graph *graph, const struct routine *first)
-{
-    const struct routine *end = first + 1;
-    while (first->starts_function && end < &graph->routines.at[graph->anywhere] && !end->starts_function)
-        end++;
-    return end;
-}
-
 static bool is_entry(const struct routine *routine)
 {
     VEC_EACH (call, &routine->callers) {

@@ -109,10 +109,8 @@ static void follow_call(const struct survey *survey, const struct frame *frame, 
 
 static void survey_function(const struct survey *survey, uint32_t index)
 {
-    const struct routine *first = &survey->graph->routines.at[index], *end = first + 1;
-    while (first->starts_function && !first->managed && end->section == first->section &&
-           !end->starts_function)
-        end++;
+    const struct routine *first = &survey->graph->routines.at[index];
+    const struct routine *end = first->managed ? first + 1 : end_of_function(survey->graph, first);
     struct function function = read_routines(first, end, survey->arena);
     if (!function.node_count || !function.nodes[0].code)
         return;
