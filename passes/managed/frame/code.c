@@ -45,22 +45,21 @@ static void add_built(const struct sequence *sequence, const char *why, const st
 static void add(const struct sequence *sequence, const char *why, enum opcode opcode,
                 const struct argument *arguments, unsigned count)
 {
-    struct instruction code;
-    isa_build(&sequence->frame->function->target, opcode, arguments, count, &code);
-    add_built(sequence, why, &code);
+    const struct function *function = sequence->frame->function;
+    add_item(sequence, built_item(function->program, &function->target, sequence->where, why, opcode,
+                                  arguments, count));
 }
 
 struct item stack_step(const struct frame *frame, unsigned source, int64_t amount, location where,
                        const char *why)
 {
-    const struct target *target = &frame->function->target;
-    struct argument pointer = dword(REG_STACK_POINTER);
-    struct instruction code;
+    const struct function *function = frame->function;
+    const struct argument pointer = dword(REG_STACK_POINTER), step = integer_argument(amount);
     if (source == REG_STACK_POINTER && amount >= INT16_MIN && amount <= INT16_MAX)
-        isa_build(target, OP_S_ADDK_I32, ARGUMENTS(pointer, integer_argument(amount)), &code);
-    else
-        isa_build(target, OP_S_ADD_I32, ARGUMENTS(pointer, dword(source), integer_argument(amount)), &code);
-    return inserted_item(frame->function->program, &code, where, why);
+        return built_item(function->program, &function->target, where, why, OP_S_ADDK_I32,
+                          ARGUMENTS(pointer, step));
+    return built_item(function->program, &function->target, where, why, OP_S_ADD_I32,
+                      ARGUMENTS(pointer, dword(source), step));
 }
 
 static void add_wait(const struct sequence *sequence, const char *why, unsigned counters)
