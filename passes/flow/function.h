@@ -198,9 +198,6 @@ static inline bool item_runs_on(const struct item *item)
 const struct operand *node_operand(const struct node *node, enum word field);
 bool node_reads(const struct node *node, unsigned reg);
 bool node_writes(const struct node *node, unsigned reg);
-/* The nearest node before `node` that writes the register, looking back through blocks with one predecessor
- * and then in address order. It may not be on any path to `node`, so it is only fit for a note's place. */
-const struct node *previous_writer(const struct function *function, const struct node *node, unsigned reg);
 /* The write whose value `node` finds in the register, if that is close by in the same block; else NULL. */
 const struct node *writer_in_block(const struct function *function, const struct node *node, unsigned reg);
 

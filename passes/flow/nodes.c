@@ -192,29 +192,12 @@ bool node_writes(const struct node *node, unsigned reg)
     return false;
 }
 
-static const struct node *node_before(const struct function *function, const struct node *node)
+const struct node *writer_in_block(const struct function *function, const struct node *node, unsigned reg)
 {
-    if (node->block != NONE && node->block < function->blocks.count) {
-        const struct block *block = &function->blocks.at[node->block];
-        if (node_index(function, node) == block->first && block->predecessors.count == 1) {
-            const struct block *before = &function->blocks.at[block->predecessors.at[0]];
-            return before->first < before->end ? &function->nodes[before->end - 1] : NULL;
-        }
-    }
-    return node > function->nodes ? node - 1 : NULL;
-}
-
-const struct node *previous_writer(const struct function *function, const struct node *node, unsigned reg)
-{
-    for (unsigned steps = 0; steps < LOOK_BACK && (node = node_before(function, node)); steps++) {
-        if (node_writes(node, reg))
+    for (unsigned steps = 0; steps < LOOK_BACK && node > function->nodes && node[-1].block == node->block;
+         steps++) {
+        if (node_writes(--node, reg))
             return node;
     }
     return NULL;
-}
-
-const struct node *writer_in_block(const struct function *function, const struct node *node, unsigned reg)
-{
-    const struct node *writer = previous_writer(function, node, reg);
-    return writer && writer->block == node->block && writer < node ? writer : NULL;
 }
