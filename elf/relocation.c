@@ -1,5 +1,7 @@
 #include "elf/relocation.h"
 
+#include "base/little_endian.h"
+
 enum { BRANCH_SIZE = 4 };
 
 static const struct relocation_kind kinds[] = {
@@ -25,9 +27,7 @@ const struct relocation_kind *relocation_kind(uint64_t type)
 
 void relocation_store(const struct relocation_kind *kind, uint8_t *field, int64_t value)
 {
-    uint64_t bits = kind->branch ? (uint64_t)(value / BRANCH_SIZE - 1) : (uint64_t)value;
-    for (unsigned i = 0; i < kind->width; i++)
-        field[i] = (uint8_t)(bits >> 8 * i);
+    store_little_endian(field, (uint64_t)(kind->branch ? value / BRANCH_SIZE - 1 : value), kind->width);
 }
 
 int64_t relocation_load(const struct relocation_kind *kind, const uint8_t *field)

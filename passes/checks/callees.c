@@ -92,7 +92,7 @@ static bool needs_graph(const struct program *program, const struct checked_kern
         if (may_exceed(checked))
             return true;
         for (const struct item *item = checked->first; item < checked->end; item++) {
-            if (item->kind == ITEM_BYTES || item->kind == ITEM_VALUE)
+            if (item_is_data(item))
                 return true;
             uncounted -= item->kind == ITEM_INSTRUCTION;
         }

@@ -22,7 +22,7 @@ static struct habits habits_of(const struct checked_kernel *checked)
 {
     struct habits habits = {.keeps_buffer = kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER)};
     for (const struct item *item = checked->first; item < checked->end; item++) {
-        habits.keeps_buffer &= item->kind != ITEM_BYTES && item->kind != ITEM_VALUE;
+        habits.keeps_buffer &= !item_is_data(item);
         if (item->kind != ITEM_INSTRUCTION)
             continue;
         habits.keeps_buffer &= !(isa_traits(&item->instruction) & TRAIT_INDEXES_REGISTERS);

@@ -10,15 +10,10 @@ struct decoded {
     struct number_map index_at; /* by code_address */
 };
 
-static bool is_data(const struct item *item)
-{
-    return item->kind == ITEM_BYTES || item->kind == ITEM_VALUE;
-}
-
 static bool has_data_in_code(const struct section *section)
 {
     for (uint32_t i = 0; section->flags & SHF_EXECINSTR && section->bytes && i < section->items.count; i++) {
-        if (is_data(&section->items.at[i]))
+        if (item_is_data(&section->items.at[i]))
             return true;
     }
     return false;
@@ -28,7 +23,7 @@ static void collect(struct function *function, void *context)
 {
     struct decoded *decoded = context;
     for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        if (node->block == NONE || !node->code || !is_data(node->item))
+        if (node->block == NONE || !node->code || !item_is_data(node->item))
             continue;
         *number_map_at(&decoded->index_at, code_address(function->section, node->offset)) =
             decoded->instructions.count;
@@ -56,10 +51,10 @@ static void replace_words(struct decoded *decoded, struct section *section)
         const uint32_t end = item->offset + (uint32_t)item_size(item, item->offset);
         at = at > item->offset ? at : item->offset;
         for (const struct item *found;
-             is_data(item) && at < end && (found = instruction_at(decoded, section, at));
+             item_is_data(item) && at < end && (found = instruction_at(decoded, section, at));
              at += found->instruction.size)
             *VEC_PUSH(decoded->arena, &section->items) = *found;
-        if (!is_data(item) || at == item->offset)
+        if (!item_is_data(item) || at == item->offset)
             *VEC_PUSH(decoded->arena, &section->items) = *item;
         else if (at < end)
             *VEC_PUSH(decoded->arena, &section->items) =

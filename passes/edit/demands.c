@@ -80,9 +80,7 @@ static void note_managed(const struct survey *survey, uint32_t index)
                               .is_managed = true};
     raise_count(&demand->vgprs, named_vgprs(demands->graph, routine));
 
-    uint64_t bytes = demands->added_stack_bytes[index] =
-        routine->managed ? routine->managed->added_stack_bytes
-                         : routine_figure(demands->graph, routine, ADDED_STACK_SUFFIX);
+    uint64_t bytes = demands->added_stack_bytes[index] = added_stack(demands->graph, routine);
     if (bytes && calls_itself(demands->graph, routine)) {
         const uint32_t depth = routine_figure(demands->graph, routine, RECURSION_DEPTH_SUFFIX);
         demand->recursive = depth ? NULL : routine;

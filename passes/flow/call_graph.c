@@ -51,6 +51,12 @@ uint32_t routine_figure(const struct call_graph *graph, const struct routine *ro
     return value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
 }
 
+uint32_t added_stack(const struct call_graph *graph, const struct routine *routine)
+{
+    return routine->managed ? routine->managed->added_stack_bytes
+                            : routine_figure(graph, routine, ADDED_STACK_SUFFIX);
+}
+
 void add_call(struct call_graph *graph, struct call call)
 {
     if (call.callee == NONE || (call.callee == call.caller && !call.returns))

@@ -65,6 +65,8 @@ const struct symbol *linked_symbol(const struct call_graph *graph, const struct 
 uint32_t routine_of(struct call_graph *graph, const struct symbol *symbol);
 /* The constant that has the routine's name and that suffix, or 0. */
 uint32_t routine_figure(const struct call_graph *graph, const struct routine *routine, const char *suffix);
+/* The stack that gfxas added to it, for each lane. */
+uint32_t added_stack(const struct call_graph *graph, const struct routine *routine);
 
 /* The code from `first` up to `end` as nodes, without blocks. They live in `arena`. */
 struct function read_routines(const struct routine *first, const struct routine *end, struct arena *arena);

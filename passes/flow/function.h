@@ -139,6 +139,15 @@ static inline const struct node *last_node(const struct function *function)
     return &function->nodes[function->node_count - function->copy_count - 1];
 }
 
+/* The last by address that control reaches. */
+static inline const struct node *last_reached(const struct function *function)
+{
+    const struct node *node = last_node(function);
+    while (node > function->nodes && node->block == NONE)
+        node--;
+    return node;
+}
+
 /* A section and an offset in it, which sort as one number. */
 static inline uint64_t code_address(const struct section *section, int64_t offset)
 {
@@ -192,6 +201,12 @@ static inline bool node_goes_on(const struct node *node)
 static inline bool item_runs_on(const struct item *item)
 {
     return item->kind != ITEM_INSTRUCTION || traits_run_on(isa_traits(&item->instruction));
+}
+
+/* Numbers, which may spell instructions. */
+static inline bool item_is_data(const struct item *item)
+{
+    return item->kind == ITEM_BYTES || item->kind == ITEM_VALUE;
 }
 
 /* The operand of that name, or NULL. */

@@ -35,14 +35,6 @@ struct visitor {
     bool has_strays;              /* code that starts no extent, and that is called or pointed to */
 };
 
-static uint32_t end_of_reached(const struct function *function)
-{
-    const struct node *node = last_node(function);
-    while (node > function->nodes && node->block == NONE)
-        node--;
-    return node->offset + (node->code ? node->code->size : 1);
-}
-
 /* Code without a name ends where control does, since other nameless functions may follow it. */
 static void visit_extent(struct visitor *visitor, struct extent *extent)
 {
@@ -60,8 +52,9 @@ static void visit_extent(struct visitor *visitor, struct extent *extent)
     if (function.node_count) {
         function.target.wave_size = wave_size_of(&function);
         build_graph(&function);
+        const struct node *last = last_reached(&function);
         if (!extent->symbol && !function.gave_up)
-            extent->end = end_of_reached(&function);
+            extent->end = last->offset + (last->code ? last->code->size : 1);
         for (const struct node *node = function.nodes; node < function.nodes + function.node_count; node++)
             visitor->has_strays |= node->callee && node->target == NONE &&
                                    node->callee->kind == SYMBOL_LABEL &&

@@ -116,7 +116,7 @@ static bool may_use_stack(const struct routine *first, const struct routine *end
     const struct item *items = first->section->items.at;
     for (const struct item *item = items + first->first_item; item < items + end[-1].end_item; item++) {
         if (item->kind == ITEM_INSTRUCTION ? isa_traits(&item->instruction) & (TRAIT_BUFFER | TRAIT_SCRATCH)
-                                           : item->kind == ITEM_BYTES || item->kind == ITEM_VALUE)
+                                           : item_is_data(item))
             return true;
     }
     return false;
@@ -140,7 +140,7 @@ static uint32_t end_of_prologue(const struct routine *first, const struct routin
     uint32_t found = 0;
     bool is_straight = true;
     for (uint32_t at = first->first_item; at < end[-1].end_item; at++) {
-        if (items[at].kind == ITEM_BYTES || items[at].kind == ITEM_VALUE)
+        if (item_is_data(&items[at]))
             return 0;
         if (items[at].kind != ITEM_INSTRUCTION) {
             is_straight &= items[at].offset == first->start;

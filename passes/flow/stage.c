@@ -59,18 +59,10 @@ static const char *body_end(const struct sources *sources, const struct source *
     return at;
 }
 
-static location last_instruction(const struct function *function)
-{
-    const struct node *node = last_node(function);
-    while (node > function->nodes && node->block == NONE)
-        node--;
-    return node_where(node);
-}
-
 enum stage stated_stage(struct function *function, enum stage otherwise)
 {
     const struct sources *sources = &function->program->job->sources;
-    const location last = last_instruction(function);
+    const location last = node_where(last_reached(function));
     location first = function_where(function);
     for (const struct source *source; (source = sources_find(sources, first)) && source->text;
          first = source->parent) {

@@ -83,8 +83,7 @@ struct survey {
 
 static bool is_word(const struct item *item)
 {
-    return item->kind == ITEM_BYTES || item->kind == ITEM_VALUE ||
-           (item->kind == ITEM_FILL && item->fill.pattern);
+    return item_is_data(item) || (item->kind == ITEM_FILL && item->fill.pattern);
 }
 
 /* Reads the data from `item` on as instructions, for as long as they run on. Returns the item after it. */

@@ -50,7 +50,7 @@ static void add_routine(struct register_uses *uses, const struct routine *routin
     for (const struct item *item = items + routine->first_item; item < items + routine->end_item; item++) {
         if (item->kind == ITEM_INSTRUCTION)
             add_instruction(uses, routine->program, item);
-        if (item->kind != ITEM_BYTES && item->kind != ITEM_VALUE)
+        if (!item_is_data(item))
             continue;
         at = at > item->offset ? at : item->offset;
         for (; at < item->offset + item_size(item, item->offset) &&

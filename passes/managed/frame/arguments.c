@@ -68,12 +68,6 @@ static int64_t level_at(const struct frame *frame, const struct call *call)
     return call->returns ? -1 : 0;
 }
 
-static uint32_t added_stack(const struct call_graph *graph, const struct routine *routine)
-{
-    return routine->managed ? routine->managed->added_stack_bytes
-                            : routine_figure(graph, routine, ADDED_STACK_SUFFIX);
-}
-
 static uint64_t seen_from_entry(uint64_t dwords, int64_t level)
 {
     if (!level)
