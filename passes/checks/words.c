@@ -22,7 +22,7 @@ static bool has_data_in_code(const struct section *section)
 static void collect(struct function *function, void *context)
 {
     struct decoded *decoded = context;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (node->block == NONE || !node->code || !item_is_data(node->item))
             continue;
         *number_map_at(&decoded->index_at, code_address(function->section, node->offset)) =

@@ -174,7 +174,7 @@ void refuse_blind_spots(const struct function *function)
                    "waits cannot be inserted in '%s': %s", function_name(function), function->gave_up);
         return;
     }
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (node->block != NONE && node->target == NONE && is_stray(function->program, node->callee)) {
             diag_error(
                 diags, node_where(node),

@@ -40,7 +40,7 @@ struct lengthener {
 static void find_branches(struct lengthener *lengthener)
 {
     const struct function *function = lengthener->function;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (node->item->kind != ITEM_INSTRUCTION || node->code->pending != PENDING_BRANCH)
             continue;
         const bool is_plain = !(node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL));

@@ -170,7 +170,7 @@ static struct register_set find_return_addresses(const struct function *function
 {
     struct register_set links = {0};
     registers_put(&links, REG_RETURN_ADDRESS, true);
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         const struct operand *link = node_operand(node, WORD_SDST);
         if (node->traits & TRAIT_CALL && node->target != NONE && link && link->kind == OPERAND_REGISTER)
             registers_put(&links, link->reg.first, true);
@@ -181,7 +181,7 @@ static struct register_set find_return_addresses(const struct function *function
 static void add_indirect_calls(struct call_graph *graph, const struct function *function)
 {
     const struct register_set links = find_return_addresses(function);
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (!(node->traits & TRAIT_INDIRECT))
             continue;
         const struct operand *address = node_operand(node, WORD_SSRC0);

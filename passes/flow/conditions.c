@@ -96,7 +96,7 @@ static struct number_map choose(struct conditions *conditions, const struct node
     const struct function *function = conditions->function;
     struct number_map numbers = {.arena = function->arena}, seen = {.arena = function->arena};
     struct register_set flags = {0};
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (sets_constant(node))
             registers_put(&flags, node->operands[0].reg.first, true);
     }

@@ -100,6 +100,11 @@ struct function {
     for (struct node *node = (function)->nodes + (block)->first; node < (function)->nodes + (block)->end;    \
          node++)
 
+/* In address order, reached or not. */
+#define EACH_NODE_OF(node, function)                                                                         \
+    for (const struct node *node = (function)->nodes; node < (function)->nodes + (function)->node_count;     \
+         node++)
+
 /* Calls `visit` for each function of a program that is laid out, in address order. */
 void visit_functions(struct program *program, void (*visit)(struct function *function, void *context),
                      void *context);

@@ -161,7 +161,7 @@ void list_predecessors(struct function *function)
 
 static bool has_unreached_code(const struct function *function)
 {
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (node->block == NONE && node->item->kind == ITEM_INSTRUCTION && node->action != DOES_NOP &&
             !(node->traits & (TRAIT_ENDS_PROGRAM | TRAIT_PSEUDO)))
             return true;

@@ -97,7 +97,7 @@ static void write_early_exit(struct plan *plan, struct term ordered, struct term
     uint32_t last = function->node_count - 1;
     lines *list = &plan->sites[last].instead;
     bool falls_off = function->nodes[last].block != NONE, has_colour = false, has_depth = false;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         enum export_kind kind =
             node->traits & TRAIT_EXPORT ? isa_export_kind(&function->target, node->code) : EXPORT_GEOMETRY;
         has_depth |= kind == EXPORT_DEPTH;

@@ -18,7 +18,7 @@ static void add(struct edits *edits, const struct function *function, const stru
 static void repair_function(struct function *function, struct editable *editable, void *edits)
 {
     (void)editable;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (!is_inserted(node) || !(node->traits & TRAIT_EXPORT))
             continue;
         add(edits, function, node, EDIT_BEFORE, OP_S_SETPRIO, EXPORT_PRIORITY);

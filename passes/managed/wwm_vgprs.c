@@ -119,7 +119,7 @@ static unsigned end_of_reach(const struct allocator *allocator)
 static void find_taken(struct allocator *allocator, const struct function *function)
 {
     const struct managed *managed = allocator->managed;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         note_instruction(allocator, node);
         if (hands_over(node))
             note_callee(allocator, function, node);

@@ -181,7 +181,7 @@ static void aim_long_branches(struct function *function)
 /* Whether each jump through a register takes the return address that it was given. */
 static bool only_returns(const struct function *function)
 {
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if ((node->traits & TRAIT_INDIRECT && !node_reads(node, REG_RETURN_ADDRESS)) ||
             node_writes(node, REG_RETURN_ADDRESS))
             return false;
@@ -192,7 +192,7 @@ static bool only_returns(const struct function *function)
 static bool may_jump_inside(const struct function *function, bool takes_address)
 {
     bool jumps = false;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (node->traits & TRAIT_CALL && node->target != NONE && function->local_calls != CALLS_RETURN)
             return true;
         jumps |= (node->traits & TRAIT_INDIRECT) != 0;

@@ -24,7 +24,7 @@ static bool takes_from_caller(struct program *program, const struct editable *ed
 static void survey(struct frame *frame, struct register_set *used)
 {
     const struct function *function = frame->function;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         frame->calls |= node->traits & TRAIT_CALL && !is_subroutine_call(node);
         if (hands_over(node))
             registers_join(&frame->named, &callee_use(function, node)->named);

@@ -121,7 +121,7 @@ static bool check_subroutines(const struct tracker *tracker)
     const struct function *function = tracker->frame->function;
     const struct node *user = NULL;
     bool has_subroutine = false;
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         has_subroutine |= is_subroutine_call(node);
         if (node->block != NONE || user)
             continue;
@@ -140,7 +140,7 @@ static bool check_subroutines(const struct tracker *tracker)
 /* Code for older targets may opt for flat scratch, and then s32 counts the bytes of one lane. */
 static bool has_flat_stack(const struct function *function)
 {
-    for (const struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+    EACH_NODE_OF (node, function) {
         if (node->traits & TRAIT_SCRATCH && node->traits & TRAIT_VMEM)
             return true;
     }
