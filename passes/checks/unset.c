@@ -2,11 +2,11 @@
  *
  * Needs:   the whole control-flow graph.
  * Tracks:  forwards, the registers that may have been written; adding to an unset one leaves it unset.
- * Backwards, those whose value reaches a store, an export, an address, exec or a branch. Joins:   the union,
- * so a register counts as unset only if it is so on every path. Reports: the first used read of an unset
- * SGPR, and of an unset vector register or work-item id. Limits:  a call or an indexed write may change any
- * register. Compilers move, select and pack undefined vector registers, so only arithmetic, addresses and
- * stores of them count. */
+ *          Backwards, those whose value reaches a store, an export, an address, exec or a branch.
+ * Joins:   the union, so a register counts as unset only if it is so on every path.
+ * Reports: the first used read of an unset SGPR, and of an unset vector register or work-item id.
+ * Limits:  a call or an indexed write may change any register. Compilers move, select and pack undefined
+ *          vector registers, so only arithmetic, addresses and stores of them count. */
 #include "isa/effects/partial_writes.h"
 #include "passes/checks/checked.h"
 #include "passes/flow/dataflow.h"

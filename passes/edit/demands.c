@@ -2,8 +2,8 @@
  *
  * Needs:   the call graph, and for an object the constants that were recorded when it was made.
  * Joins:   register counts by their maximum; stack along the deepest chain of calls. A cycle counts once,
- * with each of its frames as often as the source says that it can be open. Limits:  a call to an unknown
- * place may lead to any managed `func`. */
+ *          with each of its frames as often as the source says that it can be open.
+ * Limits:  a call to an unknown place may lead to any managed `func`. */
 #include "passes/edit/demands.h"
 
 struct survey {

@@ -2,8 +2,9 @@
  *
  * Needs:   the layout.
  * Does:    sends it to an `s_branch` on the way, and so on. These stand in islands, which the code around
- * them jumps over, and which branches to one label share. An island may push another branch out of reach; the
- * next round takes that one. Reports: a branch that finds no place for an island, as across a large table.
+ *          them jumps over, and which branches to one label share. An island may push another branch out of
+ *          reach; the next round takes that one.
+ * Reports: a branch that finds no place for an island, as across a large table.
  * Limits:  a jump that is computed from a stride is taken to land soon after it. */
 #include "passes/edit/islands.h"
 

@@ -4,8 +4,8 @@
  * Tracks:  all code that control reaches from the call, whatever function it stands in, up to its returns.
  * Joins:   the union. Sets only grow, so recursion settles.
  * Limits:  code in other files follows a calling convention, and so do the registers that gfxas has yet to
- * pick for a managed callee. A call to an unknown place may also lead to any label whose address is taken. A
- * register that a callee saves and puts back counts as used. */
+ *          pick for a managed callee. A call to an unknown place may also lead to any label whose address is
+ *          taken. A register that a callee saves and puts back counts as used. */
 #ifndef PASSES_FLOW_CALLEES_H
 #define PASSES_FLOW_CALLEES_H
 

@@ -5,8 +5,8 @@
  *          since it keeps the lanes that are off.
  * Joins:   the union. Sets only grow, so loops settle.
  * Limits:  a call reads what flow/callees.h says, and a return all that a calling convention keeps. An
- *          instruction that indexes registers, and whatever follows the function's end, may read everything.
- */
+ *          instruction that indexes registers, and whatever follows the function's end, may read
+ *          everything. */
 #ifndef PASSES_FLOW_LIVENESS_H
 #define PASSES_FLOW_LIVENESS_H
 

@@ -3,7 +3,8 @@
  * Needs:   the control-flow graph.
  * Tracks:  each scalar dword, through moves, selects, arithmetic and loads from the GOT.
  * Joins:   addresses make a choice of them; any other disagreement yields "unknown". A value only ever
- * widens, so loops settle. Limits:  a call leaves unknown what results.c says, and s32 as it was. */
+ *          widens, so loops settle.
+ * Limits:  a call leaves unknown what results.c says, and s32 as it was. */
 #ifndef PASSES_FLOW_VALUES_H
 #define PASSES_FLOW_VALUES_H
 

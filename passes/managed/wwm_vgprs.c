@@ -1,8 +1,9 @@
 /* Which VGPRs do the `.wwm_vgpr` names stand for?
  *
  * Avoids:  every VGPR that the function or a callee names, and those that may carry something without being
- * named. Picks:   the lowest that are left, such that every statement encodes. The encoder is the judge of
- * alignment and banks. Both repeat every four registers, so a name has at most four places worth a try.
+ *          named.
+ * Picks:   the lowest that are left, such that every statement encodes. The encoder is the judge of alignment
+ *          and banks. Both repeat every four registers, so a name has at most four places worth a try.
  * Limits:  the search backs up only so often. After that each name takes the place that breaks the fewest
  *          statements, and those are reported. */
 #include "passes/managed/wwm_vgprs.h"

@@ -2,10 +2,11 @@
  *
  * Needs:   the nodes, with the targets of direct branches.
  * Tracks:  the scalar values, along the edges that they themselves reveal. A branch on a test of known
- * numbers takes each number its own way. With contexts, a subroutine is followed apart for each call of it.
+ *          numbers takes each number its own way. With contexts, a subroutine is followed apart for each call
+ *          of it.
  * Joins:   as values.h says.
  * Limits:  a jump has targets only if all are known. Registers are followed one by one, so a sum of two
- * choices has every pairing. */
+ *          choices has every pairing. */
 #ifndef PASSES_FLOW_JUMPS_TRACE_H
 #define PASSES_FLOW_JUMPS_TRACE_H
 
