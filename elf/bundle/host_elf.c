@@ -3,7 +3,6 @@
 
 #include "base/prefix.h"
 #include "elf/bundle/bundle.h"
-#include "elf/file.h"
 
 struct host_section {
     const char *name;

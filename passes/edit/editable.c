@@ -3,7 +3,6 @@
 #include "passes/edit/edit.h"
 #include "passes/flow/extents.h"
 #include "program/evaluate.h"
-#include "program/layout.h"
 
 struct lister {
     struct edits edits;

@@ -4,7 +4,6 @@
 #include "passes/flow/data.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
-#include "program/layout.h"
 
 static uint8_t wave_size_of(const struct function *function)
 {

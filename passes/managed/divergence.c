@@ -1,5 +1,4 @@
 /* Warns of constructs that are well formed, but that hang a wave or its workgroup. */
-#include "base/warnings.h"
 #include "passes/flow/callees.h"
 #include "passes/managed/plan.h"
 

@@ -1,6 +1,5 @@
 #include "passes/flow/jumps/trace.h"
 
-#include "passes/flow/code_map.h"
 #include "passes/flow/scalars/step.h"
 
 enum {
