@@ -79,7 +79,10 @@ static void take_lds_offsets(const struct instruction *instruction, struct trans
     out->offsets[0] = (int32_t)(out->pieces == 1 ? isa_field(instruction, WORD_OFFSET)
                                                  : isa_field(instruction, WORD_OFFSET0) * unit);
     out->offsets[1] = (int32_t)(isa_field(instruction, WORD_OFFSET1) * unit);
-    if (!out->address.count)
+    /* An append counter lies at the offset alone: m0 has a base only for GDS. */
+    if (!out->address.count && out->kind == TRANSFER_ATOMIC)
+        out->offsets[0] &= -4;
+    else if (!out->address.count)
         out->base = (struct reg){REG_M0, 1, HALF_NONE};
 }
 

@@ -109,11 +109,11 @@ v_mov_b32 v4, $operand
 global_atomic_$name v2, v3, v4, s[20:21] glc
 END
 done
-v2_is gfx1030 '4 4 4 4' <<'END'
-s_mov_b32 m0, 0
+v2_is gfx1030 '12 12 12 12' <<'END'
+s_mov_b32 m0, 0x2ffc0
 ds_write_b32 v1, v1
-ds_append v3
-ds_consume v2
+ds_append v3 offset:8
+ds_consume v2 offset:8
 END
 v2_is gfx900 '15 15 15 15' <<'END'
 s_mov_b32 s24, 5
