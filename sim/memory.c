@@ -85,10 +85,12 @@ static void put_narrow(struct sweep *sweep, unsigned row, uint64_t lane, uint32_
     const uint32_t kept = transfer->clears_other_half ? 0 : ~filled;
     uint32_t *dword = &sweep->wave->vectors[row][lane];
     const bool is_padded = !unwritten || is_padding(unwritten, transfer->size);
+    const uint32_t doubted = unwritten_bits(sweep->wave, row, lane);
+    const bool is_uncertain = transfer->may_keep_other_half && sweep->machine->tracks_unwritten;
+    unwritten = (is_uncertain ? (*dword | doubted) & ~filled : doubted & kept) |
+                (extended(transfer, unwritten) << shift & filled);
     *dword = (*dword & kept) | (extended(transfer, value) << shift & filled);
-    unwritten =
-        (unwritten_bits(sweep->wave, row, lane) & kept) | (extended(transfer, unwritten) << shift & filled);
-    mark_unwritten(sweep->wave, row, lane, unwritten, is_padded);
+    mark_unwritten(sweep->wave, row, lane, unwritten, is_padded && !is_uncertain);
 }
 
 /* The usual load, made quick: all lanes, within one region or LDS, and nothing unwritten. False for any

@@ -132,6 +132,8 @@ bool transfer_bind(const struct target *target, const struct instruction *instru
                 : traits & TRAIT_PARTIAL_WRITE ? HALF_LOW
                                                : HALF_NONE;
     out->clears_other_half = target_has(target, FEATURE_SRAMECC) && target->sramecc != SETTING_OFF;
+    out->may_keep_other_half =
+        out->half && target_has(target, FEATURE_OPTIONAL_ECC) && target->sramecc == SETTING_ANY;
     if (out->space == SPACE_LDS)
         take_lds_offsets(instruction, out);
     return true;

@@ -19,6 +19,7 @@ struct transfer {
     uint8_t half;         /* enum register_half: of the register that holds less than a dword */
     bool is_signed, is_scalar;
     bool clears_other_half;     /* as a load does where registers have ECC */
+    bool may_keep_other_half;   /* on those of the target's boards that have it off */
     bool to_lds;                /* the result goes to LDS at m0 */
     bool has_index, has_offset; /* in a buffer instruction's `address` */
 

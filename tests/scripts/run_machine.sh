@@ -129,6 +129,9 @@ for case in 'gfx900 655367' 'gfx90a:sramecc- 655367' 'gfx90a 655360' 'gfx942:sra
     v2_is "$cpu" "$value $value $value $value" <<<$'v_mov_b32 v2, 7\nv_mov_b32 v3, 0\nglobal_load_short_d16_hi v2, v3, s[20:21]'
 done
 
+sed -i 's/gfx942:sramecc+/gfx906/' k.s
+faults 14 'wave 0, lanes 0-3 [run-unwritten]' --block 4 u32x4
+
 # The buffer holds denormals. LDS heeds the mode, and what global memory does depends on the processor.
 for case in 'gfx90a 3 0' 'gfx942 0 11' 'gfx1200 0 11'; do
     read -r cpu mode value <<<"$case"
