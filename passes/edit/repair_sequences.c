@@ -24,6 +24,11 @@ static uint32_t address_end(const struct function *function, struct reader_searc
 {
     if (function->nodes[head].action != DOES_GET_PC || !is_get_pc(function->nodes[head].item))
         return head;
+    if (is_inserted(&function->nodes[head])) { /* a long branch, which needs no search */
+        while (function->nodes[head].action != DOES_ADD_WITH_CARRY)
+            head++;
+        return head;
+    }
     const struct pc_sequence sequence = find_pc_sequence(search, function->nodes[head].item);
     const struct pc_sum *sum = sequence.sums.at;
     uint32_t end = head;

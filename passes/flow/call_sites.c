@@ -29,11 +29,12 @@ static void add_call_by_name(struct call_graph *graph, struct call call, const s
         add_call(graph, call);
 }
 
-static void add_direct_call(struct call_graph *graph, uint32_t caller, const struct item *item)
+static void add_direct_call(struct call_graph *graph, uint32_t caller, const struct item *item,
+                            const struct expr *target)
 {
     const struct routine *routine = &graph->routines.at[caller];
     const struct call call = {caller, NONE, item, isa_traits(&item->instruction) & TRAIT_CALL};
-    const struct value value = item->expr ? expr_evaluate(routine->program, item->expr) : (struct value){0};
+    const struct value value = target ? expr_evaluate(routine->program, target) : (struct value){0};
     int64_t distance = 0;
     if (value.plus && !value.fault && !value.minus)
         add_call_by_name(graph, call, value.plus, value.constant);
@@ -73,6 +74,7 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
 {
     const struct routine *routine = &graph->routines.at[index];
     const struct item *items = routine->section->items.at, *last = NULL;
+    const struct expr *far_target = NULL; /* of a long branch of ours, which counts as the short one did */
     bool runs_on = true;
     for (const struct item *item = items + routine->first_item; item < items + routine->end_item; item++) {
         if (item->kind != ITEM_INSTRUCTION)
@@ -80,13 +82,17 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
         last = item;
         runs_on = item_runs_on(item);
         const uint64_t traits = isa_traits(&item->instruction);
-        exits->addresses_made += isa_action(&item->instruction) == DOES_GET_PC;
-        if (traits & TRAIT_INDIRECT && is_usual_return(routine->program, item))
+        exits->addresses_made += isa_action(&item->instruction) == DOES_GET_PC && !item->reason;
+        if (item->reason && item->expr && item->expr->op == EXPR_SUBTRACT)
+            far_target = item->expr->left;
+        if (traits & TRAIT_INDIRECT && item->reason && far_target)
+            add_direct_call(graph, index, item, far_target);
+        else if (traits & TRAIT_INDIRECT && is_usual_return(routine->program, item))
             exits->by_return = true;
         else if (traits & TRAIT_INDIRECT)
             *VEC_PUSH(graph->arena, &exits->by_register) = item;
         else if (traits & (TRAIT_BRANCH | TRAIT_CALL))
-            add_direct_call(graph, index, item);
+            add_direct_call(graph, index, item, item->expr);
         exits->by_number |= traits & TRAIT_BRANCH && !(traits & TRAIT_INDIRECT) && !item->expr;
     }
     if (runs_on && runs_into_next(routine, last))
