@@ -237,8 +237,10 @@ static void step(struct lane_flow *flow, const struct node *node)
             continue;
         lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign);
         flow_write(flow, &fact[DESTROYED], own, nothing);
-        flow_write(flow, &fact[ORDINARY], lanes_on(masks, node),
-                   point_of(masks, node)->in_wwm ? nothing : (struct lane_fact){own, index});
+        /* An ordinary value that is updated in WWM stays one in its own lanes. */
+        if (point_of(masks, node)->in_wwm)
+            own = node_reads(node, reg) ? lanes_and(&masks->space, own, fact[ORDINARY].set) : NO_LANES;
+        flow_write(flow, &fact[ORDINARY], lanes_on(masks, node), own ? (struct lane_fact){own, index} : nothing);
     }
 }
 
