@@ -68,6 +68,20 @@ static bool may_empty(struct masks *masks, const struct node *node)
            !turns_lanes_on(masks, node) && lanes_and(space, lanes_off(masks, node), live);
 }
 
+/* A mask that a loop has gathered holds the lanes that entered it. */
+static const struct node *of_saved(const struct emptiness *emptiness, uint32_t saved,
+                                   const struct node *restore)
+{
+    const struct masks *masks = emptiness->masks;
+    const struct node *narrowing = emptiness->of_value[saved];
+    uint32_t head = masks->values.at[saved].was_exec ? 0 : masks->values.at[saved].block;
+    if (head && !is_loop_head(masks->function, head))
+        head = emptiness->loops[head];
+    for (; head && !is_in_loop(emptiness->loops, restore->block, head); head = emptiness->loops[head])
+        narrowing = emptiness->on_entry[head];
+    return narrowing;
+}
+
 static const struct node *after_write(const struct emptiness *emptiness, const struct node *node,
                                       const struct node *narrowing)
 {
@@ -92,7 +106,8 @@ static const struct node *after_write(const struct emptiness *emptiness, const s
         return narrowing;
     const uint32_t saved = result->a == point->exec ? result->b : result->a;
     /* The end of an else adds only the other arm's lanes, which tell nothing of the whole. */
-    return saved == NONE || masks_exceed(masks, node, point->exec, saved) ? NULL : emptiness->of_value[saved];
+    return saved == NONE || masks_exceed(masks, node, point->exec, saved) ? NULL
+                                                                          : of_saved(emptiness, saved, node);
 }
 
 /* Whether the edge is taken only with a lane on, or by the lanes that a kill has left. */
@@ -108,7 +123,7 @@ static bool shows_a_lane(struct masks *masks, const struct block *block, const s
 struct emptiness find_emptiness(struct masks *masks)
 {
     const struct function *function = masks->function;
-    struct emptiness emptiness = {masks,
+    struct emptiness emptiness = {masks, find_loops(function),
                                   ARENA_ARRAY(function->arena, const struct node *, function->node_count),
                                   ARENA_ARRAY(function->arena, const struct node *, function->blocks.count),
                                   ARENA_ARRAY(function->arena, const struct node *, masks->values.count)};
@@ -156,8 +171,9 @@ static lanes cross_with_all(struct masks *masks, const struct edge_facts *edge, 
 }
 
 /* Runs the loop again, from the states in which exec is off. */
-const struct node *exit_needing_lanes(struct masks *masks, const uint32_t *loops, uint32_t head)
+const struct node *exit_needing_lanes(const struct emptiness *emptiness, uint32_t head)
 {
+    struct masks *masks = emptiness->masks;
     const struct function *function = masks->function;
     if (!spend(masks, function->blocks.count / 16))
         return NULL;
@@ -180,7 +196,7 @@ const struct node *exit_needing_lanes(struct masks *masks, const uint32_t *loops
             const uint32_t next = block->successors[edge];
             const lanes crossing =
                 next == NONE ? NO_LANES : cross_with_all(masks, &masks->steps->edges[index][edge], states);
-            if (next != NONE && !is_in_loop(loops, next, head)) {
+            if (next != NONE && !is_in_loop(emptiness->loops, next, head)) {
                 leaves |= crossing != NO_LANES;
                 exit = masks->steps->at_start[next] ? &function->nodes[block->end - 1] : exit;
             } else if (crossing && lanes_without(&masks->space, crossing, at_start[next])) {

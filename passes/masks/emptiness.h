@@ -12,6 +12,7 @@
 
 struct emptiness {
     struct masks *masks;
+    const uint32_t *loops;
     const struct node **at_node;  /* the narrowing, or NULL where exec has a lane */
     const struct node **on_entry; /* by block: the same, on the edges that are no loop's way round */
     const struct node **of_value;
@@ -21,6 +22,6 @@ struct emptiness find_emptiness(struct masks *masks);
 /* Whether the node can be reached, and only ever with no lane on. */
 bool is_surely_empty(struct masks *masks, const struct node *node);
 /* If a wave that enters the loop with no lane on can never leave it, a branch by which other waves do. */
-const struct node *exit_needing_lanes(struct masks *masks, const uint32_t *loops, uint32_t head);
+const struct node *exit_needing_lanes(const struct emptiness *emptiness, uint32_t head);
 
 #endif

@@ -66,11 +66,9 @@ static void check_node(struct lint_context *lint, const struct emptiness *emptin
 static void check_loops(struct lint_context *lint, const struct emptiness *emptiness)
 {
     const struct function *function = lint->function;
-    const uint32_t *loops = NULL;
     for (uint32_t head = 1; head < function->blocks.count; head++) {
         const struct node *narrowing = is_loop_head(function, head) ? emptiness->on_entry[head] : NULL;
-        loops = narrowing && !loops ? find_loops(function) : loops;
-        const struct node *exit = narrowing ? exit_needing_lanes(lint->masks, loops, head) : NULL;
+        const struct node *exit = narrowing ? exit_needing_lanes(emptiness, head) : NULL;
         if (!exit)
             continue;
         finding(lint, RULE_EXEC_EMPTY, exit, narrowing,

@@ -90,7 +90,7 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
     if (!fact || is_for_whole_wave(lint, reg) || !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
         return;
     const struct node *write = &lint->function->nodes[fact[DESTROYED].cause];
-    const char *name = register_name(lint, (struct reg){(uint16_t)reg, 1, HALF_NONE});
+    const char *name = holder_name(lint, reg);
     is_first_to_blame(lint, write);
     if (!finding(lint, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,
                  returns ? "those belong to the caller" : "their value is read later"))
@@ -113,6 +113,8 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
                     "save %s above %s, and reload it above %s, under s_xor_saveexec with -1, or "
                     "s_or_saveexec if it is callee-saved",
                     name, node_name(lint, start ? start : write), node_name(lint, victim));
+    else if (reg >= FIRST_SLOT_HOLDER)
+        finding_fix(lint, "%s", move_out_of_wwm(lint, write));
     else if (in_wwm)
         finding_fix(lint,
                     "do the whole-wave work in a register of its own, and copy the result to %s under the "
@@ -134,6 +136,24 @@ static void check_hand_over(struct lane_flow *flow, const struct node *node)
     }
 }
 
+static bool is_spill(const struct node *node)
+{
+    return node->is_stack_access && node->slot != NONE && node->traits & TRAIT_STORE;
+}
+
+/* Lanes that a whole-wave save has only carried through the slot are reported where they are used. */
+static void check_reload(struct lane_flow *flow, const struct node *node)
+{
+    const struct function *function = flow->masks->function;
+    const struct operand *data = node->slot == NONE ? NULL : node_operand(node, WORD_VDATA);
+    for (unsigned dword = 0; data && data->writes && dword < data->reg.count; dword++) {
+        const uint32_t slot = slot_holder(function, node, dword);
+        const struct lane_fact *fact = flow_fact(flow, slot);
+        if (fact && fact[DESTROYED].set && is_spill(&function->nodes[fact[DESTROYED].cause]))
+            report(flow, node, slot, own_lanes(flow, node), false);
+    }
+}
+
 static void check_node(struct lane_flow *flow, const struct node *node)
 {
     struct masks *masks = flow->masks;
@@ -152,8 +172,12 @@ static void check_node(struct lane_flow *flow, const struct node *node)
     if (node->traits & TRAIT_CALL || (node_index(function, node) + 1 == block->end &&
                                       block->exit != EXIT_NONE && block->exit != EXIT_END_PROGRAM))
         check_hand_over(flow, node);
-    if (!acts_on_lanes(flow->context, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
+    if (!acts_on_lanes(flow->context, node) || point_of(masks, node)->in_wwm)
         return;
+    if (node->is_stack_access) {
+        check_reload(flow, node);
+        return;
+    }
     /* Whole-quad work may read back what it wrote in lanes that are not its own. */
     lanes own = own_lanes(flow, node);
     EACH_OPERAND (operand, node) {
@@ -174,6 +198,13 @@ static bool is_amid_work(struct masks *masks, const struct node *reload)
             return true;
     }
     return false;
+}
+
+/* Whether the slot holds what a spill outside WWM has left. A spill in WWM then destroys the lanes that are
+ * off. */
+static bool holds_ordinary_spill(struct masks *masks, const struct lane_fact *slot)
+{
+    return slot[ORDINARY].set && slot[ORDINARY].cause != NONE && !masks->points[slot[ORDINARY].cause].in_wwm;
 }
 
 /* A save, or the reload of one: to the stack, or between VGPRs and AGPRs. */
@@ -202,10 +233,11 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
         if (!to)
             continue;
         /* A reload destroys the lanes that were never saved. */
-        const lanes unsaved =
-            node->slot != NONE && reg->writes && from && !is_amid_work(masks, node)
-                ? lanes_without(&masks->space, foreign_lanes(lint, node), from[ORDINARY].set)
-                : NO_LANES;
+        lanes unsaved = NO_LANES;
+        if (node->slot != NONE && reg->writes && from && !is_amid_work(masks, node))
+            unsaved = lanes_without(&masks->space, foreign_lanes(lint, node), from[ORDINARY].set);
+        else if (is_spill(node) && point_of(masks, node)->in_wwm && holds_ordinary_spill(masks, to))
+            unsaved = foreign_lanes(lint, node);
         const struct lane_fact lost = flow_join(
             flow,
             (struct lane_fact){lanes_and(&masks->space, unsaved, to[DESTROYED].set), to[DESTROYED].cause},
@@ -213,6 +245,10 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
         for (unsigned i = 0; i < FACTS_PER_HOLDER; i++)
             flow_write(flow, &to[i], lanes_on(masks, node), from ? from[i] : unfollowed[i]);
         to[DESTROYED] = flow_join(flow, to[DESTROYED], lost);
+        if (is_spill(node)) {
+            to[ORDINARY].cause = index;
+            to[DESTROYED].cause = lost.set ? index : to[DESTROYED].cause;
+        }
     }
     return true;
 }
@@ -240,7 +276,8 @@ static void step(struct lane_flow *flow, const struct node *node)
         /* An ordinary value that is updated in WWM stays one in its own lanes. */
         if (point_of(masks, node)->in_wwm)
             own = node_reads(node, reg) ? lanes_and(&masks->space, own, fact[ORDINARY].set) : NO_LANES;
-        flow_write(flow, &fact[ORDINARY], lanes_on(masks, node), own ? (struct lane_fact){own, index} : nothing);
+        flow_write(flow, &fact[ORDINARY], lanes_on(masks, node),
+                   own ? (struct lane_fact){own, index} : nothing);
     }
 }
 
@@ -294,7 +331,9 @@ void check_wwm_clobber(struct lint_context *lint)
             node->action == DOES_WRITE_LANE || is_managed_product(lint, node) || writes_whole_quads(node);
         if (!passes_exec && (!obeys_exec(node) || (point->exec == checked && !point->in_wwm)))
             continue;
-        if (foreign_lanes(lint, node))
+        if (foreign_lanes(lint, node) && is_spill(node))
+            flow_follow(&flow, slot_holder(lint->function, node, 0));
+        else if (foreign_lanes(lint, node))
             flow_follow_writes(&flow, node);
         else if (!passes_exec && point->exec != VALUE_ONES && !masks->values.at[point->exec].is_constant)
             checked = point->exec;

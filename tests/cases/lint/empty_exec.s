@@ -112,3 +112,17 @@ restore_of_an_untested_mask:
     s_or_b32 exec_lo, exec_lo, s4
     s_sendmsg sendmsg(MSG_INTERRUPT) // warning: exec-empty
     s_endpgm
+
+.type restore_after_a_loop,@function
+restore_after_a_loop:
+    v_cmpx_gt_u32 9, v0
+    s_mov_b32 s4, 0
+.Lgather:
+    v_add_nc_u32 v2, -1, v2
+    v_cmp_eq_u32 vcc_lo, 0, v2
+    s_or_b32 s4, s4, vcc_lo
+    s_andn2_b32 exec_lo, exec_lo, s4
+    s_cbranch_execnz .Lgather
+    s_or_b32 exec_lo, exec_lo, s4
+    s_sendmsg sendmsg(MSG_INTERRUPT) // warning: exec-empty
+    s_endpgm

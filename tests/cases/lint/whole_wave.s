@@ -138,3 +138,33 @@ entered_twice:
     s_mov_b32 exec_lo, s5
     global_store_dword v0, v2, s[0:1] // warning: wwm-side-effect
     s_endpgm
+
+.type sum_strays_into_wwm,@function
+sum_strays_into_wwm:
+    v_mov_b32 v5, v0
+    s_mov_b32 s2, 0
+.Lsum:
+    s_or_saveexec_b32 s4, -1
+    v_add_nc_u32 v5, 3, v5 // warning: wwm-clobber
+    s_mov_b32 exec_lo, s4
+    v_cmp_lt_u32 vcc_lo, 40, v5
+    s_or_b32 s2, s2, vcc_lo
+    s_andn2_b32 exec_lo, exec_lo, s2
+    s_cbranch_execnz .Lsum
+    s_or_b32 exec_lo, exec_lo, s2
+    global_store_dword v0, v5, s[0:1]
+    s_endpgm
+
+.type spill_strays_into_wwm,@function
+spill_strays_into_wwm:
+    buffer_store_dword v0, off, s[0:3], s32 offset:4
+    v_cmp_gt_u32 vcc_lo, 9, v0
+    s_and_saveexec_b32 s6, vcc_lo
+    v_mov_b32 v5, 1
+    s_or_saveexec_b32 s4, -1
+    buffer_store_dword v5, off, s[0:3], s32 offset:4 // warning: wwm-clobber
+    s_mov_b32 exec_lo, s4
+    s_or_b32 exec_lo, exec_lo, s6
+    buffer_load_dword v5, off, s[0:3], s32 offset:4
+    global_store_dword v0, v5, s[8:9]
+    s_setpc_b64 s[30:31]
