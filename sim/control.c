@@ -21,6 +21,16 @@ static void run_wait(struct machine *machine, struct wave *wave, struct step *st
         await_counts(wave, step->counts);
 }
 
+/* gfx10's waits for one counter add an SGPR to their number, and drop the carry. */
+static void run_computed_wait(struct machine *machine, struct wave *wave, struct step *step)
+{
+    struct counts counts = isa_awaited_counts(&machine->target, &step->instruction);
+    const enum counter counter = (enum counter)__builtin_ctz(awaited_counters(counts));
+    counts.of[counter] += (uint8_t)read_operand(wave, step->operands).value;
+    counts.of[counter] &= isa_largest_count(&machine->target, counter);
+    await_counts(wave, counts);
+}
+
 /* ---- Barriers ---- */
 
 static void run_barrier_signal(struct machine *machine, struct wave *wave, struct step *step)
@@ -221,6 +231,9 @@ static executor *bind_hint(const struct target *target, struct step *step)
     struct access accesses[MAX_ACCESSES];
     const struct counts counts = isa_awaited_counts(target, &step->instruction);
     if (awaited_counters(counts)) {
+        if (step->operand_count && step->operands[0].field == WORD_SDST &&
+            step->operands[0].reg.first != REG_NULL)
+            return run_computed_wait;
         step->counts = counts;
         return run_wait;
     }

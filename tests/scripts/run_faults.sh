@@ -99,6 +99,20 @@ load_then_store gfx1030
 faults 13 'wave 0, lanes 0-1 [run-in-flight]' --block 2 u32x2
 contains stderr "k.s:10:1: note: this is the load; 's_waitcnt vmcnt(0)'"
 
+# A wait may add an SGPR to its count.
+wait_with() {
+    kernel gfx1030 <<END
+s_mov_b32 s24, $1
+global_load_dword v2, v1, s[20:21]
+s_waitcnt_vmcnt s24, 1
+global_store_dword v1, v2, s[20:21]
+END
+}
+wait_with 0
+faults 13 'wave 0, lanes 0 [run-in-flight]' --block 1 u32x1
+wait_with 63
+gives 7 --block 1 u32x1=7:-
+
 kernel gfx1200 <<'END'
 s_load_b32 s24, s[20:21], 0
 s_load_b32 s25, s[20:21], 0
