@@ -2,18 +2,38 @@
 
 #include "passes/flow/register_set.h"
 #include "passes/masks/queries.h"
+#include "passes/masks/slot_seats.h"
 #include "passes/masks/steps.h"
 #include "passes/masks/sweeps.h"
+
+static unsigned facts_each(const struct lane_flow *flow)
+{
+    return flow->facts_per_holder ? flow->facts_per_holder : 1;
+}
+
+static uint32_t give_facts(struct lane_flow *flow, uint32_t *first)
+{
+    if (!*first) {
+        *first = 1 + flow->fact_count;
+        flow->fact_count += facts_each(flow);
+    }
+    return *first;
+}
 
 void flow_follow(struct lane_flow *flow, unsigned holder)
 {
     const struct function *function = flow->masks->function;
     if (!flow->first_fact)
         flow->first_fact = ARENA_ARRAY(function->arena, uint32_t, FIRST_SLOT_HOLDER + function->slot_count);
-    if (!flow->first_fact[holder]) {
-        flow->first_fact[holder] = 1 + flow->fact_count;
-        flow->fact_count += flow->facts_per_holder ? flow->facts_per_holder : 1;
+    if (holder < FIRST_SLOT_HOLDER) {
+        give_facts(flow, &flow->first_fact[holder]);
+        return;
     }
+    const struct slot_seats *seats = slot_seats(flow->masks);
+    if (!flow->seat_fact)
+        flow->seat_fact = ARENA_ARRAY(function->arena, uint32_t, seats->count);
+    give_facts(flow, &flow->seat_fact[UNTOUCHED_SEAT]);
+    flow->first_fact[holder] = give_facts(flow, &flow->seat_fact[seats->of_slot[holder - FIRST_SLOT_HOLDER]]);
 }
 
 void flow_follow_writes(struct lane_flow *flow, const struct node *node)
@@ -50,6 +70,14 @@ void flow_follow_slots(struct lane_flow *flow)
 {
     for (uint32_t slot = 0; flow->fact_count && slot < flow->masks->function->slot_count; slot++)
         flow_follow(flow, FIRST_SLOT_HOLDER + slot);
+}
+
+void flow_forget_slots(struct lane_flow *flow)
+{
+    for (uint32_t seat = 0; flow->seat_fact && seat < flow->masks->slot_seats->count; seat++) {
+        for (unsigned i = 0; flow->seat_fact[seat] && i < facts_each(flow); i++)
+            flow->facts[flow->seat_fact[seat] - 1 + i] = (struct lane_fact){NO_LANES, NONE};
+    }
 }
 
 struct lane_fact flow_join(struct lane_flow *flow, struct lane_fact fact, struct lane_fact more)
@@ -115,11 +143,26 @@ struct solver {
     struct lane_fact *moved;
 };
 
+/* A seat that changes hands between the two blocks starts anew. */
+static void reseat(const struct lane_flow *flow, struct lane_fact *facts, size_t from, size_t to)
+{
+    const struct slot_seats *seats = flow->masks->slot_seats;
+    const uint32_t *before = &seats->tenants[from * seats->count],
+                   *after = &seats->tenants[to * seats->count];
+    for (uint32_t seat = 0; seat < seats->count; seat++) {
+        if (before[seat] != after[seat] && flow->seat_fact[seat])
+            memcpy(&facts[flow->seat_fact[seat] - 1], &facts[flow->seat_fact[UNTOUCHED_SEAT] - 1],
+                   facts_each(flow) * sizeof *facts);
+    }
+}
+
 static void cross_edge(struct solver *solver, uint32_t source, enum edge edge, uint32_t into)
 {
     struct lane_flow *flow = solver->flow;
     struct lane_fact *facts = &solver->incoming[(size_t)into * flow->fact_count];
     move_facts(flow, flow->masks->steps->edges[source][edge].steps, flow->facts, solver->moved);
+    if (flow->seat_fact)
+        reseat(flow, solver->moved, source, flow->masks->function->blocks.at[source].successors[edge]);
     for (uint32_t i = 0; i < flow->fact_count; i++) {
         struct lane_fact joined = flow_join(flow, facts[i], solver->moved[i]);
         if (joined.set != facts[i].set || joined.cause != facts[i].cause)

@@ -31,6 +31,7 @@ struct lane_flow {
     bool settled; /* in the last visit of each node, when findings are due */
 
     uint32_t *first_fact; /* private: by holder, 1 + its place in `facts` */
+    uint32_t *seat_fact;  /* the same by seat (passes/masks/slot_seats.h) */
     uint32_t fact_count;
     struct lane_fact *facts;
 };
@@ -56,6 +57,8 @@ static inline struct lane_fact *flow_fact(const struct lane_flow *flow, unsigned
     return flow_follows(flow, holder) ? &flow->facts[flow->first_fact[holder] - 1] : NULL;
 }
 
+/* Empties the facts of every stack slot. */
+void flow_forget_slots(struct lane_flow *flow);
 /* `fact` and `more` together. The first cause stays. */
 struct lane_fact flow_join(struct lane_flow *flow, struct lane_fact fact, struct lane_fact more);
 /* All dwords of an operand together. */

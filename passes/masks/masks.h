@@ -85,11 +85,13 @@ struct masks {
     VEC(struct returned_mask) returned;
     struct walker walker;
 
-    /* Private to the analyses. The last three are made when they are first asked for. */
+    /* Private to the analyses. All but the first are made when they are first asked for. */
     struct mask_steps *steps;
     struct masks *other_half;
     struct needs *needs;
     struct misses *misses;
+    struct slot_seats *slot_seats;
+    struct spill_lanes *spill_lanes;
 };
 
 /* Every node that control reaches, in the order of the blocks. */

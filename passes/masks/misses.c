@@ -32,8 +32,9 @@ static void forget_holders(struct lane_flow *flow, const struct node *node)
 {
     const bool hits_stack = node->is_stack_access && node->slot == NONE && node->traits & TRAIT_STORE;
     const bool hits_all = node->traits & (TRAIT_CALL | TRAIT_INDEXES_REGISTERS);
-    const uint32_t end = hits_stack || hits_all ? FIRST_SLOT_HOLDER + flow->masks->function->slot_count : 0;
-    for (uint32_t holder = hits_all ? REG_V0 : FIRST_SLOT_HOLDER; holder < end; holder++) {
+    if (hits_stack || hits_all)
+        flow_forget_slots(flow);
+    for (uint32_t holder = REG_V0; hits_all && holder < REG_COUNT; holder++) {
         struct lane_fact *facts = flow_fact(flow, holder);
         for (unsigned i = 0; facts && i < flow->facts_per_holder; i++)
             facts[i] = nothing;
@@ -249,32 +250,87 @@ static void write_whole(struct lane_flow *flow, const struct node *node, unsigne
 
 static void step_kept(struct lane_flow *flow, const struct node *node)
 {
+    const bool *follows_sgprs = flow->context;
     read_kept(flow, node);
     if (node->traits & TRAIT_INDEXES_REGISTERS)
         forget_holders(flow, node);
     EACH_WRITTEN_HOLDER (holder, flow->masks->function, node) {
         if (!flow_fact(flow, *holder))
             continue;
-        write_kept(flow, node, *holder);
+        if (*follows_sgprs)
+            write_kept(flow, node, *holder);
         if (flow->masks->has_wwm && obeys_exec(node))
             write_whole(flow, node, *holder);
     }
 }
 
+/* Marks the holders that `node` can give an SGPR. Returns whether one is new. */
+static bool mark_keepers(const struct function *function, const struct node *node, bool *keeps)
+{
+    bool grows = false;
+    EACH_WRITTEN_HOLDER (holder, function, node) {
+        const uint32_t copied = copied_holder(function, node, *holder);
+        if (!keeps[*holder] && (node->action == DOES_WRITE_LANE || (copied != NONE && keeps[copied])))
+            grows = keeps[*holder] = true;
+    }
+    return grows;
+}
+
+static bool endangers_sgprs(struct masks *masks, const struct node *node, const bool *keeps)
+{
+    EACH_WRITTEN_HOLDER (holder, masks->function, node) {
+        if (!keeps[*holder] || node->action == DOES_WRITE_LANE)
+            continue;
+        const uint32_t copied = copied_holder(masks->function, node, *holder);
+        if (!node->is_stack_access ||
+            (copied != NONE && keeps[copied] &&
+             lanes_without(&masks->space, point_of(masks, node)->states, lanes_written(masks, node))))
+            return true;
+    }
+    return false;
+}
+
+/* Following each SGPR is dear, and compilers lose none: they set VGPRs aside for them, and spill those whole.
+ * A prologue does otherwise, but before the first SGPR is there. */
+static bool may_lose_sgprs(struct masks *masks)
+{
+    enum { ROUNDS = 4 };
+    const struct function *function = masks->function;
+    bool *keeps = ARENA_ARRAY(function->arena, bool, FIRST_SLOT_HOLDER + function->slot_count), grows = true;
+    for (unsigned round = 0; grows && round < ROUNDS; round++) {
+        bool in_prologue = true;
+        grows = false;
+        EACH_REACHED (node, function) {
+            in_prologue &= !function->blocks.at[node->block].in_loop && node->action != DOES_WRITE_LANE;
+            if (in_prologue)
+                continue;
+            grows |= mark_keepers(function, node, keeps);
+            if (endangers_sgprs(masks, node, keeps))
+                return true;
+        }
+    }
+    return grows;
+}
+
 static void find_kept(struct masks *masks)
 {
-    struct lane_flow flow = {.masks = masks, .facts_per_holder = KEPT_FACTS, .step = step_kept};
-    bool keeps = false, reads = false;
+    bool reads = false, follows_sgprs = false, makes_whole = false;
+    struct lane_flow flow = {
+        .masks = masks, .facts_per_holder = KEPT_FACTS, .step = step_kept, .context = &follows_sgprs};
     EACH_REACHED (node, masks->function)
         reads |= node->action == DOES_READ_LANE ||
                  (masks->has_wwm && !point_of(masks, node)->in_wwm && crossing_operand(node));
     if (!reads)
         return;
     flow_follow_vectors(&flow);
-    EACH_REACHED (node, masks->function)
-        keeps |= node->action == DOES_WRITE_LANE ? flow_follows(&flow, node->operands[0].reg.first)
-                                                 : point_of(masks, node)->in_wwm && node->traits & TRAIT_VALU;
-    if (keeps)
+    EACH_REACHED (node, masks->function) {
+        if (node->action == DOES_WRITE_LANE)
+            follows_sgprs |= flow_follows(&flow, node->operands[0].reg.first);
+        else
+            makes_whole |= point_of(masks, node)->in_wwm && node->traits & TRAIT_VALU;
+    }
+    follows_sgprs = follows_sgprs && may_lose_sgprs(masks);
+    if (follows_sgprs || makes_whole)
         flow_run(&flow);
 }
 

@@ -7,6 +7,7 @@
  * Limits:  a computed mask is trusted, unless it replaced the only record of lanes that are off. */
 #include "passes/lint/stories.h"
 #include "passes/masks/queries.h"
+#include "passes/masks/spill_lanes.h"
 #include "passes/masks/steps.h"
 #include "passes/masks/transfers.h"
 #include "program/kernel/kernel.h"
@@ -213,45 +214,25 @@ static void check_break_mask(struct lint_context *lint, const struct node *resto
         report_overwrite(lint, restore, writer, reg);
 }
 
-struct lane_search {
-    const struct function *function;
-    unsigned reg, lane;
-};
-
-static enum verdict find_lane_write(const struct node *node, const void *context)
-{
-    const struct lane_search *search = context;
-    unsigned lane;
-    if ((node->action == DOES_WRITE_LANE || node->action == DOES_READ_LANE) &&
-        names_lane(search->function, node, &lane) && lane != search->lane)
-        return WALK_ON;
-    if (node_writes(node, search->reg))
-        return node->is_stack_access ? WALK_NO_FURTHER : WALK_FOUND;
-    return node->action == DOES_READ_LANE && node_reads(node, search->reg) ? WALK_NO_FURTHER : WALK_ON;
-}
-
 /* The mask comes out of a lane, where a save that was never fetched has been overwritten. */
 static void check_spill_lane(struct lint_context *lint, const struct node *restore,
                              const struct operand *source)
 {
     struct masks *masks = lint->masks;
     const struct node *fetch = walk_to_writer(&masks->walker, restore, mask_dword(masks, source));
-    struct lane_search search = {.function = lint->function};
-    if (!fetch || fetch->action != DOES_READ_LANE || !names_lane(lint->function, fetch, &search.lane))
+    unsigned lane;
+    if (!fetch || fetch->action != DOES_READ_LANE || !names_lane(lint->function, fetch, &lane))
         return;
-    search.reg = fetch->operands[1].reg.first;
-    const struct node *writer = walk(&masks->walker, fetch, BACKWARD, find_lane_write, &search);
-    const struct node *spill =
-        writer ? walk(&masks->walker, writer, BACKWARD, find_lane_write, &search) : NULL;
-    if (!spill || spill == writer || spill->action != DOES_WRITE_LANE ||
-        spill->operands[1].kind != OPERAND_REGISTER || !has_unrecorded_lanes(masks, writer))
+    const struct lost_spill lost = find_lost_spill(masks, fetch, lane);
+    const struct node *spill = lost.spill, *writer = lost.writer;
+    if (!spill || spill->operands[1].kind != OPERAND_REGISTER || !has_unrecorded_lanes(masks, writer))
         return;
     const unsigned saved = spill->operands[1].reg.first;
     if (saved != REG_EXEC_LO + masks->half && !overwritten_save(masks, spill, saved))
         return;
     finding(lint, RULE_EXEC_SAVE_CLOBBERED, restore, writer,
-            "exec is restored from lane %u of %s, whose saved mask was overwritten", search.lane,
-            holder_name(lint, search.reg));
+            "exec is restored from lane %u of %s, whose saved mask was overwritten", lane,
+            holder_name(lint, fetch->operands[1].reg.first));
     finding_note(lint, spill, "the mask is put in that lane here");
     note_lanes_off(lint, writer);
     finding_note(lint, writer, "the lane is overwritten here");

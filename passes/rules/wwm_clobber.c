@@ -19,6 +19,16 @@ enum { DESTROYED, ORDINARY, FACTS_PER_HOLDER };
 
 static const struct lane_fact nothing = {NO_LANES, NONE};
 
+struct clobbers {
+    struct lint_context *lint;
+    lanes at_stake; /* the lanes whose loss could be noticed */
+};
+
+static struct lint_context *lint_of(const struct lane_flow *flow)
+{
+    return ((const struct clobbers *)flow->context)->lint;
+}
+
 /* Hand-written code may know that a mask is uniform. In a managed function, p_if promises its meaning. */
 static bool is_managed_product(const struct lint_context *lint, const struct node *node)
 {
@@ -70,7 +80,12 @@ static lanes foreign_lanes(const struct lint_context *lint, const struct node *n
 static lanes own_lanes(struct lane_flow *flow, const struct node *node)
 {
     return lanes_without(&flow->masks->space, lanes_on(flow->masks, node),
-                         foreign_lanes(flow->context, node));
+                         foreign_lanes(lint_of(flow), node));
+}
+
+static lanes if_at_stake(const struct lane_flow *flow, lanes set)
+{
+    return lanes_and(&flow->masks->space, set, ((const struct clobbers *)flow->context)->at_stake);
 }
 
 static bool is_for_whole_wave(const struct lint_context *lint, unsigned reg)
@@ -85,7 +100,7 @@ static bool is_for_whole_wave(const struct lint_context *lint, unsigned reg)
 static void report(struct lane_flow *flow, const struct node *victim, unsigned reg, lanes needed,
                    bool returns)
 {
-    struct lint_context *lint = flow->context;
+    struct lint_context *lint = lint_of(flow);
     const struct lane_fact *fact = flow_fact(flow, reg);
     if (!fact || is_for_whole_wave(lint, reg) || !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
         return;
@@ -131,7 +146,7 @@ static void check_hand_over(struct lane_flow *flow, const struct node *node)
     const struct node *nodes = flow->masks->function->nodes;
     for (unsigned reg = REG_V0; reg < REG_AFTER_ARGUMENTS; reg++) {
         const struct lane_fact *fact = flow_fact(flow, reg);
-        if (fact && fact[DESTROYED].set && is_managed_product(flow->context, &nodes[fact[DESTROYED].cause]))
+        if (fact && fact[DESTROYED].set && is_managed_product(lint_of(flow), &nodes[fact[DESTROYED].cause]))
             report(flow, node, reg, own_lanes(flow, node), false);
     }
 }
@@ -172,7 +187,7 @@ static void check_node(struct lane_flow *flow, const struct node *node)
     if (node->traits & TRAIT_CALL || (node_index(function, node) + 1 == block->end &&
                                       block->exit != EXIT_NONE && block->exit != EXIT_END_PROGRAM))
         check_hand_over(flow, node);
-    if (!acts_on_lanes(flow->context, node) || point_of(masks, node)->in_wwm)
+    if (!acts_on_lanes(lint_of(flow), node) || point_of(masks, node)->in_wwm)
         return;
     if (node->is_stack_access) {
         check_reload(flow, node);
@@ -219,7 +234,7 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
         return false;
     const struct operand *reg = data ? data : &node->operands[0];
     struct lane_fact unfollowed[FACTS_PER_HOLDER] = {nothing, nothing};
-    const struct lint_context *lint = flow->context;
+    const struct lint_context *lint = lint_of(flow);
     const uint32_t index = node_index(masks->function, node);
     if (node->slot != NONE || (lint->managed && !point_of(masks, node)->in_wwm))
         unfollowed[ORDINARY] = (struct lane_fact){lanes_on(masks, node), index};
@@ -238,6 +253,7 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
             unsaved = lanes_without(&masks->space, foreign_lanes(lint, node), from[ORDINARY].set);
         else if (is_spill(node) && point_of(masks, node)->in_wwm && holds_ordinary_spill(masks, to))
             unsaved = foreign_lanes(lint, node);
+        unsaved = if_at_stake(flow, unsaved);
         const struct lane_fact lost = flow_join(
             flow,
             (struct lane_fact){lanes_and(&masks->space, unsaved, to[DESTROYED].set), to[DESTROYED].cause},
@@ -265,11 +281,12 @@ static void step(struct lane_flow *flow, const struct node *node)
         struct lane_fact *fact = flow_fact(flow, reg);
         if (!fact)
             continue;
-        lanes foreign = foreign_lanes(flow->context, node);
+        lanes foreign = foreign_lanes(lint_of(flow), node);
         fact[DESTROYED] =
             flow_join(flow, fact[DESTROYED],
-                      (struct lane_fact){lanes_and(&masks->space, fact[ORDINARY].set, foreign), index});
-        if (!acts_on_lanes(flow->context, node))
+                      (struct lane_fact){
+                          lanes_and(&masks->space, fact[ORDINARY].set, if_at_stake(flow, foreign)), index});
+        if (!acts_on_lanes(lint_of(flow), node))
             continue;
         lanes own = lanes_without(&masks->space, lanes_on(masks, node), foreign);
         flow_write(flow, &fact[DESTROYED], own, nothing);
@@ -315,11 +332,52 @@ static void check_spilt_sgpr(struct lint_context *lint, const struct miss *miss)
                 node_name(lint, miss->write));
 }
 
+/* Whether some slot is written both in WWM and outside it. */
+static bool mixes_spills(struct masks *masks)
+{
+    const struct function *function = masks->function;
+    const struct node **latest = ARENA_ARRAY(function->arena, const struct node *, function->slot_count + 1);
+    EACH_REACHED (node, function) {
+        if (!is_spill(node))
+            continue;
+        for (unsigned dword = 0; dword < node_operand(node, WORD_VDATA)->reg.count; dword++) {
+            const struct node **other = &latest[slot_holder(function, node, dword) - FIRST_SLOT_HOLDER];
+            if (*other && point_of(masks, *other)->in_wwm != point_of(masks, node)->in_wwm)
+                return true;
+            *other = node;
+        }
+    }
+    return false;
+}
+
+/* Where the followed VGPRs serve only spills and whole-wave work, no one but a caller can miss a lane. */
+static lanes lanes_at_stake(const struct lint_context *lint, const struct lane_flow *flow)
+{
+    struct masks *masks = lint->masks;
+    if (lint->managed || mixes_spills(masks))
+        return ALL_LANES;
+    EACH_REACHED (node, lint->function) {
+        if (!acts_on_lanes(lint, node) || node->is_stack_access || point_of(masks, node)->in_wwm)
+            continue;
+        EACH_OPERAND (operand, node) {
+            for (unsigned reg = operand->reg.first;
+                 operand->reads && is_vector_register(operand) && covers(operand, reg); reg++) {
+                if (flow_follows(flow, reg))
+                    return ALL_LANES;
+            }
+        }
+    }
+    return lint->function->stage == STAGE_FUNC
+               ? lanes_without(&masks->space, ALL_LANES, masks_in(masks, masks->entry))
+               : NO_LANES;
+}
+
 void check_wwm_clobber(struct lint_context *lint)
 {
     struct masks *masks = lint->masks;
+    struct clobbers clobbers = {.lint = lint};
     struct lane_flow flow = {.masks = masks,
-                             .context = lint,
+                             .context = &clobbers,
                              .direction = FORWARD,
                              .facts_per_holder = FACTS_PER_HOLDER,
                              .step = step,
@@ -338,8 +396,11 @@ void check_wwm_clobber(struct lint_context *lint)
         else if (!passes_exec && point->exec != VALUE_ONES && !masks->values.at[point->exec].is_constant)
             checked = point->exec;
     }
-    flow_follow_slots(&flow);
-    flow_run(&flow);
+    clobbers.at_stake = flow.fact_count ? lanes_at_stake(lint, &flow) : NO_LANES;
+    if (clobbers.at_stake) {
+        flow_follow_slots(&flow);
+        flow_run(&flow);
+    }
     VEC_EACH (miss, &find_misses(masks, MISS_OVERWRITTEN)->all)
         check_spilt_sgpr(lint, miss);
 }

@@ -79,6 +79,59 @@ for test_first in 0 1; do
     contains stderr '1 finding; 1 function checked, 0 not checked'
 done
 
+# So does one that keeps exec itself in the lanes, and a lane that two levels share is found.
+for shared in -1 150; do
+    awk -v shared="$shared" 'function home(level, before) {
+        level -= level == shared
+        return sprintf("v%d, %s%d", 32 + level / 32, before, level % 32)
+    }
+    BEGIN {
+        for (level = 0; level < 300; level++)
+            printf "s_mov_b32 s4, exec_lo\nv_writelane_b32 %s\n.Lhead%d:\n", home(level, "s4, "), level
+        print "global_store_dword v1, v2, s[0:1]"
+        while (level-- > 0) {
+            printf "v_cmp_lt_f32 vcc_lo, v0, v2\ns_and_b32 exec_lo, exec_lo, vcc_lo\ns_cbranch_execnz .Lhead%d\n", level
+            printf "v_readlane_b32 s4, %s\ns_mov_b32 exec_lo, s4\n", home(level, "")
+        }
+        print "global_store_dword v1, v2, s[0:1]\ns_endpgm"
+    }' >saves.s
+    exits $((shared > 0)) lint -mcpu=gfx1030 saves.s
+    contains stderr '1 function checked, 0 not checked'
+done
+contains stderr 'exec is restored from lane 21 of v36, whose saved mask was overwritten'
+
+# So does unoptimised code, with a new stack slot in each branch. The last slot is first written in its branch,
+# and must not pass for written because earlier ones were.
+cat >slots.s <<'END'
+.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"
+.macro branch slot, is_set
+  s_movk_i32 s6, 4 * \slot
+  .if \is_set
+    scratch_store_b32 off, v0, s6
+  .endif
+  v_cmp_lt_u32 vcc_lo, 7, v0
+  s_and_saveexec_b32 s4, vcc_lo
+  s_cbranch_execz 1f
+  scratch_store_b32 off, v0, s6
+1:
+  s_or_b32 exec_lo, exec_lo, s4
+  scratch_load_b32 v1, off, s6
+  s_waitcnt vmcnt(0)
+  global_store_b32 v0, v1, s[0:1]
+.endm
+main:
+.set slot, 0
+.rept 4000
+  branch slot, 1
+  .set slot, slot + 1
+.endr
+  branch slot, 0
+  s_endpgm
+END
+exits 1 lint slots.s
+contains stderr '[unwritten-lanes]'
+contains stderr '1 finding; 1 function checked, 0 not checked'
+
 # So does a long row of kills, each in a branch.
 printf '%s\n' main: '.exec_begin ps' '.rept 4000' 'v_cmp_lt_f32 vcc_lo, v0, v2' 'p_if vcc_lo' \
     'v_cmp_lt_f32 vcc_lo, v1, v2' 'p_demote vcc_lo' p_endif .endr 'exp mrt0 v2, v3, v2, v3 done' s_endpgm \
