@@ -49,8 +49,7 @@ static void sort_jumps(struct draft *draft)
 
 static bool falls_through(const struct item *item)
 {
-    const uint64_t traits = isa_traits(&item->instruction);
-    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
+    return traits_run_on(isa_traits(&item->instruction));
 }
 
 bool lift_is_executed(struct lifter *lifter, struct spot spot)

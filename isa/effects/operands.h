@@ -39,6 +39,11 @@ static inline uint64_t isa_traits(const struct instruction *instruction)
     return form_encoding(instruction->form)->traits;
 }
 
+static inline bool traits_run_on(uint64_t traits)
+{
+    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
+}
+
 static inline enum action isa_action(const struct instruction *instruction)
 {
     return isa_forms[instruction->form].action;

@@ -192,11 +192,6 @@ static inline bool is_dual_source(const struct function *function, const struct 
            isa_export_kind(&function->target, node->code) == EXPORT_DUAL_SOURCE;
 }
 
-static inline bool traits_run_on(uint64_t traits)
-{
-    return !(traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM)) || traits & TRAIT_CONDITIONAL;
-}
-
 /* Whether control may pass from it to the next. */
 static inline bool node_goes_on(const struct node *node)
 {
