@@ -329,6 +329,8 @@ static void print_items(struct printer *printer, const struct section *section, 
         buffer_printf(printer->listing.out, "\t.ifdef .gfxas\n\t.section_address %#" PRIx64 "\n\t.endif\n",
                       section->stated_address);
     print_section_alignment(section, first, end, printer->listing.out);
+    if (first == end)
+        return;
     for (const struct item *item = items + first; item < items + end; item++) {
         if (printer->options->is_outline)
             item = print_run_as_zeros(section, item, items + end, printer->listing.out);

@@ -18,7 +18,7 @@ unsigned iteration_sources(const struct first_iteration *iteration, uint32_t val
 {
     const struct mask_value *mask = &iteration->masks->values.at[value];
     sources[0] = mask->a;
-    sources[1] = mask->b;
+    sources[1] = mask->b == NONE ? mask->a : mask->b; /* s_not has one */
     switch (mask->kind) {
     case MASK_JOIN:
         sources[0] = mask->inputs[iteration_way_in(iteration->masks->function, mask->block)];

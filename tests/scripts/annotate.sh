@@ -42,6 +42,16 @@ annotates <<'EOF'
 EOF
 has_row '0xc Exact 1 live & compare at 0x0 '
 
+# Logic with one source.
+annotates <<'EOF'
+    v_cmp_lt_u32 vcc, 1, v0
+    s_not_b64 s[2:3], vcc
+    s_and_saveexec_b64 s[4:5], s[2:3]
+    v_mov_b32 v1, 0                     //= Exact 1 live & not compare at line 1
+    s_or_b64 exec, exec, s[4:5]
+    s_endpgm                            //= Exact 0 live
+EOF
+
 # Restores that assign, and a mask that travels through VGPR lanes.
 annotates <<'EOF'
     s_mov_b64 s[4:5], exec
