@@ -37,7 +37,8 @@ def words(directory: Path, gfxas: Path) -> Path:
     """The compiler's machine code, frozen as one `.long` for each line."""
     command = [str(gfxas), f"-mcpu={inputs.PROCESSOR}", "-show-encoding", str(inputs.compiler_output(directory, 12))]
     listing = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    code = bytes.fromhex("".join(re.findall(r"encoding: \[([0-9a-fx,]*)\]", listing)).replace("0x", "").replace(",", ""))
+    encodings = re.findall(r"encoding: \[([0-9a-fx,]*)\]", listing)
+    code = bytes(int(byte, 16) for encoding in encodings for byte in encoding.split(","))
     lines = (f".long 0x{int.from_bytes(code[at:at + 4], 'little'):08x}\n" for at in range(0, len(code), 4))
     return inputs.write(directory / "words.s", "".join(lines))
 
