@@ -3,6 +3,7 @@
 #include "lib/sarif.h"
 
 #include "base/json_text.h"
+#include "base/prefix.h"
 #include "base/render.h"
 #include "base/uri.h"
 #include "config.h"
@@ -77,7 +78,7 @@ static json_t *with_diagnostic(const struct sarif *sarif, json_t *object, const 
         if (note->where == NO_LOCATION)
             message = arena_format(&sarif->job->arena, "%s; %s", message, note->message);
         /* A binary's descriptor and metadata have no place, but a note says which file they are in. */
-        if (note->where == NO_LOCATION && strncmp(note->message, "in ", 3) == 0)
+        if (note->where == NO_LOCATION && starts_with(note->message, "in "))
             file = file_of_code(sarif, note->message + 3);
     }
     json_put(&object, "level", json_string(levels[diagnostic->severity]));

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/number_map.h"
+#include "base/prefix.h"
 #include "program/pc_sequence.h"
 
 static bool measure(struct program *program, struct expr *from, struct expr *to, location where,
@@ -63,10 +64,9 @@ static bool check_offsets(struct program *program, struct number_map *bases)
 
 static bool is_numbered(const struct symbol *label, const char *prefix)
 {
-    const size_t length = strlen(prefix);
-    if (!label->name || strncmp(label->name->text, prefix, length) != 0)
+    if (!label->name || !starts_with(label->name->text, prefix))
         return false;
-    const char *number = label->name->text + length;
+    const char *number = label->name->text + strlen(prefix);
     return *number && !number[strspn(number, "0123456789")];
 }
 

@@ -1,5 +1,6 @@
 /* DWARF holds addresses and lengths as plain numbers, which any change of layout would make false. So its
  * sections are left out, and only the line table comes back, as directives. */
+#include "base/prefix.h"
 #include "base/warnings.h"
 #include "lift/dwarf/reader.h"
 
@@ -7,8 +8,7 @@ static const char prefix[] = ".debug_";
 
 static bool is_dwarf(const struct section *section)
 {
-    return section && !(section->flags & SHF_ALLOC) &&
-           strncmp(section->name->text, prefix, strlen(prefix)) == 0;
+    return section && !(section->flags & SHF_ALLOC) && starts_with(section->name->text, prefix);
 }
 
 void lift_drop_dwarf(struct lifter *lifter)
