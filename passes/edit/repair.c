@@ -15,12 +15,6 @@ bool has_code_inserted_among(const struct editable *editable, enum action action
     return false;
 }
 
-bool has_new_code(struct program *program, const struct editable *editable)
-{
-    (void)program;
-    return editable->has_new_code;
-}
-
 /* A long branch has hazards of its own, and their cures lengthen other branches. */
 static bool settle_branches(struct program *program)
 {

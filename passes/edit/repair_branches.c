@@ -8,6 +8,8 @@
  * Limits:  only branches to a label within the function, and none on a debugging condition. */
 #include "passes/edit/repair.h"
 #include "passes/flow/liveness.h"
+#include "passes/hazards/clashes.h"
+#include "passes/hazards/search.h"
 #include "program/fixup.h"
 #include "program/kernel/kernel.h"
 
@@ -23,7 +25,8 @@ struct repair {
 };
 
 struct branch {
-    const struct node *node;
+    struct instruction code;
+    uint32_t at, target; /* nodes; the function's end counts as one */
     int64_t distance;
     bool is_long;
 };
@@ -35,6 +38,10 @@ struct lengthener {
     VEC(struct branch) branches;
     struct liveness liveness;
     const struct node *node; /* the branch at hand */
+    VEC(struct instruction) added;
+    struct register_set taken;
+    bool *is_lengthened; /* by node */
+    bool meets_flight;
 };
 
 static void find_branches(struct lengthener *lengthener)
@@ -50,13 +57,15 @@ static void find_branches(struct lengthener *lengthener)
             value_offset_in(&value, function->section, &target) &&
             (node->target != NONE || target == lengthener->editable->end->value))
             *VEC_PUSH(function->arena, &lengthener->branches) =
-                (struct branch){node, target - node->offset - node->code->size, true};
+                (struct branch){*node->code, node_index(function, node),
+                                node->target == NONE ? function->node_count : node->target,
+                                target - node->offset - node->code->size, true};
     }
 }
 
 static bool reaches(const struct branch *branch, int64_t growth)
 {
-    struct instruction trial = *branch->node->code;
+    struct instruction trial = branch->code;
     return isa_set_branch(&trial, branch->distance + (branch->distance < 0 ? -growth : growth));
 }
 
@@ -75,12 +84,11 @@ static void spare_short_branches(struct lengthener *lengthener, uint32_t *long_b
     const struct function *function = lengthener->function;
     memset(long_before, 0, (function->node_count + 1) * sizeof *long_before);
     VEC_EACH (branch, &lengthener->branches)
-        long_before[node_index(function, branch->node) + 1] = branch->is_long;
+        long_before[branch->at + 1] = branch->is_long;
     for (uint32_t at = 0; at < function->node_count; at++)
         long_before[at + 1] += long_before[at];
     VEC_EACH (branch, &lengthener->branches) {
-        uint32_t at = node_index(function, branch->node);
-        uint32_t target = branch->node->target == NONE ? function->node_count : branch->node->target;
+        const uint32_t at = branch->at, target = branch->target;
         int64_t crossed =
             target > at ? long_before[target] - long_before[at + 1] : long_before[at] - long_before[target];
         branch->is_long = !reaches(branch, crossed * MAX_GROWTH);
@@ -120,8 +128,10 @@ static struct argument awaiting(struct expr *expr)
     return (struct argument){.kind = ARG_EXPRESSION, .expr = expr};
 }
 
-static void add_item(const struct lengthener *lengthener, struct item item)
+static void add_item(struct lengthener *lengthener, struct item item)
 {
+    if (item.kind == ITEM_INSTRUCTION)
+        *VEC_PUSH(lengthener->function->arena, &lengthener->added) = item.instruction;
     edit_add(&lengthener->repair->edits, lengthener->function->section, lengthener->node->item, EDIT_INSTEAD,
              &item);
 }
@@ -130,7 +140,7 @@ static void add_item(const struct lengthener *lengthener, struct item item)
     add_item(lengthener, built_item((lengthener)->function->program, &(lengthener)->function->target,        \
                                     node_where((lengthener)->node), why, opcode, ARGUMENTS(__VA_ARGS__)))
 
-static void add_jump(const struct lengthener *lengthener, struct reg pair, struct reg scc, bool backwards)
+static void add_jump(struct lengthener *lengthener, struct reg pair, struct reg scc, bool backwards)
 {
     static const char why[] = "long branch";
     struct program *program = lengthener->function->program;
@@ -168,19 +178,22 @@ static bool report_no_room(const struct lengthener *lengthener, bool keeps_scc)
 static bool lengthen(struct lengthener *lengthener, const struct branch *branch)
 {
     const struct function *function = lengthener->function;
-    lengthener->node = branch->node;
+    lengthener->node = &function->nodes[branch->at];
     struct register_set live = live_at_target(lengthener);
     bool keeps_scc = registers_have(&live, REG_SCC);
     struct reg pair = take_dead(function, &live, 2),
                scc = keeps_scc ? take_dead(function, &live, 1) : (struct reg){0};
     if (!pair.count || scc.count != keeps_scc)
         return report_no_room(lengthener, keeps_scc);
-    enum opcode opposite = isa_opposite_branch(branch->node->code);
+    registers_put_range(&lengthener->taken, pair, true);
+    registers_put_range(&lengthener->taken, scc, true);
+    lengthener->is_lengthened[branch->at] = true;
+    enum opcode opposite = isa_opposite_branch(&branch->code);
     if (opposite == OP_NONE) {
         add_jump(lengthener, pair, scc, branch->distance < 0);
         return true;
     }
-    location where = node_where(branch->node);
+    location where = node_where(lengthener->node);
     struct symbol *past = new_label(function->program, function->section, where);
     ADD(lengthener, "long branch: not taken", opposite,
         awaiting(expr_symbol(function->program, past, SPECIFIER_NONE, where)));
@@ -189,13 +202,31 @@ static bool lengthen(struct lengthener *lengthener, const struct branch *branch)
     return true;
 }
 
+static void look_for_flight(void *context, const struct node *node, struct scoreboard *board)
+{
+    struct lengthener *lengthener = context;
+    if (lengthener->is_lengthened[node_index(lengthener->function, node)])
+        lengthener->meets_flight |=
+            registers_meet(&board->held, &lengthener->taken) || may_clash(board, node);
+}
+
+/* Long branches seldom need a wait or a cure. Asking the graph at hand saves reading a new one and searching
+ * all of it again, which took a tenth of the time of a large shader. */
+static void ask_for_repairs(struct lengthener *lengthener, struct editable *editable)
+{
+    const struct function *function = lengthener->function;
+    follow_scoreboard(function, look_for_flight, lengthener);
+    editable->has_its_waits = !lengthener->meets_flight;
+    editable->has_new_code = could_bring_hazard(function, lengthener->added.at, lengthener->added.count);
+}
+
 static void repair_function(struct function *function, struct editable *editable, void *context)
 {
     struct lengthener lengthener = {.function = function, .editable = editable, .repair = context};
     find_branches(&lengthener);
     if (all_reach(&lengthener))
         return;
-    editable->has_new_code = true;
+    lengthener.is_lengthened = ARENA_ARRAY(function->arena, bool, function->node_count);
     uint32_t *long_before = ARENA_ARRAY(function->arena, uint32_t, function->node_count + 1);
     for (unsigned round = 0; round < REFINEMENTS; round++)
         spare_short_branches(&lengthener, long_before);
@@ -206,6 +237,7 @@ static void repair_function(struct function *function, struct editable *editable
             return;
         }
     }
+    ask_for_repairs(&lengthener, editable);
 }
 
 static bool has_far_branch(struct program *program, const struct editable *editable)

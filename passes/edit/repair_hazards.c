@@ -96,6 +96,12 @@ static void cure_function(struct function *function, struct editable *editable, 
     }
 }
 
+static bool has_new_code(struct program *program, const struct editable *editable)
+{
+    (void)program;
+    return editable->has_new_code;
+}
+
 bool repair_hazards(struct program *program)
 {
     const struct diags *diags = &program->job->diags;

@@ -64,15 +64,22 @@ static void repair_function(struct function *function, struct editable *editable
     struct missing_wait *const *waits =
         find_missing_waits(function, editable->inserts_waits ? WAITS_FOR_ALL_CODE : WAITS_FOR_INSERTED_CODE,
                            sequence_heads(function));
+    editable->has_its_waits = true;
     for (uint32_t at = 0; at < function->node_count; at++) {
         if (waits[at] && function->nodes[at].item->kind == ITEM_INSTRUCTION)
             insert(inserter, function, &function->nodes[at], waits[at]);
     }
 }
 
+static bool may_lack_waits(struct program *program, const struct editable *editable)
+{
+    (void)program;
+    return !editable->has_its_waits;
+}
+
 bool repair_waits(struct program *program)
 {
     struct inserter inserter = {{.program = program}, .reason_indices.arena = &program->job->arena};
-    visit_editable(program, has_new_code, repair_function, &inserter);
+    visit_editable(program, may_lack_waits, repair_function, &inserter);
     return edits_apply(&inserter.edits);
 }

@@ -167,6 +167,21 @@ static struct actor actor_of_cure(const struct survey *survey, const struct inst
                     &(struct node){.code = cure, .operands = operands, .operand_count = (uint8_t)count});
 }
 
+bool could_bring_hazard(const struct function *function, const struct instruction *code, uint32_t count)
+{
+    struct casting casting = {0};
+    struct survey survey = {.function = function, .goal = CURE_ALL_HAZARDS, .casting = &casting};
+    choose_rows(&survey, &casting);
+    survey.allocation = allocation_of(function, survey.goal);
+    struct parts parts = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const struct actor actor = actor_of_cure(&survey, &code[i]);
+        add_parts(&parts, &actor.parts);
+    }
+    const struct parts *old = &casting.parts[ROLE_ANY];
+    return (parts.first & ~old->first) | parts.between | (parts.then & ~old->then);
+}
+
 void add_violation(struct survey *survey, struct violation violation)
 {
     const struct function *function = survey->function;

@@ -46,6 +46,8 @@ struct callees {
  * Calls are followed if there are `callees`. */
 struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads,
                                struct callees *callees);
+/* Whether this code, in the place of an instruction of the function, could give it a new hazard. */
+bool could_bring_hazard(const struct function *function, const struct instruction *code, uint32_t count);
 bool has_known_callee(const struct function *function);
 
 /* The field of `then` to tighten, with its new value, or WORD_NONE if the cure is an instruction. */

@@ -86,3 +86,7 @@ shows 's_getpc_b64 s[4:5]'
 lower kernel 's_cbranch_vccz .Lnear' 's_cbranch_vccnz .Lfar' '.rept 32766' "$make" .endr .Lnear: \
     "${filler[@]}" .Lfar: s_endpgm
 [ "$(grep -c s_setpc_b64 listed.s)" = 2 ] || fail "both branches should be long"
+# A store may still be reading the dead pair.
+target gfx1010 32
+lower kernel 'global_store_dword v0, v1, s[0:1]' 's_cbranch_vccz .Lfar' "${filler[@]}" .Lfar: s_endpgm
+shows 's_waitcnt_depctr*; s_getpc_b64 s[0:1]'

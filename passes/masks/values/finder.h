@@ -19,9 +19,10 @@ struct finder {
     struct function *function;
     struct writer_list *writers; /* by holder */
     struct way_back *ways_back;  /* by block */
-    struct number_map known;
-    uint32_t described;     /* the values below it are complete */
-    struct values *scalars; /* once a mask is computed */
+    struct seats *seats;         /* by node, and then by block: the values of the first places asked for */
+    struct number_map unseated;  /* those of the others */
+    uint32_t described;          /* the values below it are complete */
+    struct values *scalars;      /* once a mask is computed */
     struct condition conditions[MAX_CONDITIONS];
     unsigned condition_count;
 };

@@ -33,6 +33,14 @@ struct gap {
     uint32_t first, end;
 };
 
+/* Most points are asked about few places. A hash map for them all missed the cache so often that it took a
+ * fifteenth of the time of a large shader. */
+enum { SEAT_COUNT = 3 };
+
+struct seats {
+    uint32_t places[SEAT_COUNT], values[SEAT_COUNT]; /* a free seat has the value 0, which is a fixed one */
+};
+
 static struct leap joined(struct leap a, struct leap b)
 {
     return (struct leap){a.from < b.from ? a.from : b.from, a.last > b.last ? a.last : b.last};
@@ -84,6 +92,7 @@ void index_writers(struct finder *finder)
     const struct function *function = finder->function;
     finder->ways_back = find_ways_back(function, finder->masks->steps->loops);
     finder->writers = ARENA_ARRAY(function->arena, struct writer_list, HOLDER_CALLS + 1);
+    finder->seats = ARENA_ARRAY(function->arena, struct seats, function->node_count + function->blocks.count);
     bool reads_lanes = false; /* no VGPR can hand back a mask without it */
     EACH_REACHED (node, function) {
         EACH_OPERAND (operand, node) {
@@ -160,11 +169,24 @@ uint32_t add_value(struct finder *finder, struct mask_value value)
     return finder->masks->values.count - 1;
 }
 
+static uint32_t *known_value(struct finder *finder, uint32_t place, uint32_t point)
+{
+    struct seats *seats = &finder->seats[point];
+    for (unsigned i = 0; i < SEAT_COUNT; i++) {
+        if (!seats->values[i]) {
+            seats->places[i] = place;
+            seats->values[i] = NUMBER_ABSENT;
+        }
+        if (seats->places[i] == place)
+            return &seats->values[i];
+    }
+    return number_map_at(&finder->unseated, (uint64_t)place << 32 | point);
+}
+
 /* With NONE for the node, what the place holds at the block's start. */
 uint32_t value_of(struct finder *finder, uint32_t place, uint32_t block, uint32_t node)
 {
-    uint32_t *known =
-        number_map_at(&finder->known, (uint64_t)place << 32 | (node == NONE ? ~block - 1 : node));
+    uint32_t *known = known_value(finder, place, node == NONE ? finder->function->node_count + block : node);
     if (*known == NUMBER_ABSENT)
         *known = add_value(
             finder,

@@ -80,7 +80,7 @@ void trace_exec(struct finder *finder, struct masks *masks)
 {
     struct function *function = masks->function;
     *finder = (struct finder){
-        .masks = masks, .function = function, .known.arena = function->arena, .described = FIXED_VALUES};
+        .masks = masks, .function = function, .unseated.arena = function->arena, .described = FIXED_VALUES};
     static const uint8_t fixed_kinds[FIXED_VALUES] = {MASK_ZERO, MASK_ONES, MASK_ENTRY, MASK_QUADS};
     for (unsigned i = 0; i < FIXED_VALUES; i++)
         add_value(finder, (struct mask_value){.kind = fixed_kinds[i],
