@@ -110,6 +110,7 @@ static void add(struct diags *diags, struct diagnostic diagnostic, const char *f
         count_repeat(diags, original);
         return;
     }
+    diagnostic.binary = diags->binary;
     diagnostic.is_finding = diagnostic.rule && diags->harm_is_finding;
     diagnostic.message = arena_string(diags->arena, diags->draft.data, diags->draft.size);
     *VEC_PUSH(diags->arena, &diags->all) = diagnostic;

@@ -22,6 +22,8 @@ enum fault_level {
 struct diagnostic {
     enum severity severity;
     location where;
+    const char
+        *binary;      /* the input that was being checked, since its descriptors and metadata have no place */
     const char *rule; /* the name for -Wno-RULE, or NULL */
     const char *message;
     bool is_finding;  /* it was given while `harm_is_finding` was set */
@@ -45,6 +47,7 @@ struct diags {
     bool silence_warnings, warnings_are_errors, shows_untidy, permissive;
     bool harm_is_finding; /* a fault with a name counts among `warnings`, so that work goes on */
     bool shows_only_harm;
+    const char *binary; /* for each new diagnostic, or NULL */
     VEC(struct rule_severity)
     severities;           /* exceptions to `warnings_are_errors`; the last for a rule counts */
     uint32_t error_limit; /* 0 for none */

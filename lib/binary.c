@@ -233,6 +233,7 @@ bool visit_binary(struct job *job, const struct request *request, const struct f
     choices chosen = {0};
     struct expansion expansion = {.arena = arena_child(&job->arena)};
     bool is_sound = choose(job, request, input, LOAD_ALL, &expansion, &chosen);
+    job->diags.binary = input->path;
     for (uint32_t i = 0; i < chosen.count && !diags_full(&job->diags); i++) {
         struct code_object object = *chosen.at[i].object;
         const struct choice choice = {&object, chosen.at[i].name, chosen.at[i].index};
@@ -240,6 +241,7 @@ bool visit_binary(struct job *job, const struct request *request, const struct f
         struct inner_job inner = {.request = request, .choice = &choice, .visit = visit, .context = context};
         is_sound &= object.data && visit_apart(job, &inner);
     }
+    job->diags.binary = NULL;
     arena_reset(expansion.arena);
     return is_sound;
 }

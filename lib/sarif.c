@@ -3,7 +3,6 @@
 #include "lib/sarif.h"
 
 #include "base/json_text.h"
-#include "base/prefix.h"
 #include "base/render.h"
 #include "base/uri.h"
 #include "config.h"
@@ -72,23 +71,21 @@ static json_t *with_diagnostic(const struct sarif *sarif, json_t *object, const 
 {
     static const char *const levels[] = {
         [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
-    const char *message = diagnostic->message, *file = "";
+    const char *message = diagnostic->message;
     for (const struct diagnostic *note = diagnostic + 1; diag_is_attached_note(&sarif->job->diags, note);
          note++) {
         if (note->where == NO_LOCATION)
             message = arena_format(&sarif->job->arena, "%s; %s", message, note->message);
-        /* A binary's descriptor and metadata have no place, but a note says which file they are in. */
-        if (note->where == NO_LOCATION && starts_with(note->message, "in "))
-            file = file_of_code(sarif, note->message + 3);
     }
     json_put(&object, "level", json_string(levels[diagnostic->severity]));
     json_put(&object, "message", message_of(message));
     if (diagnostic->where != NO_LOCATION)
         json_put(&object, "locations",
                  json_pack("[{s:o}]", "physicalLocation", place_of(sarif, diagnostic->where)));
-    else if (*file)
+    else if (diagnostic->binary)
         json_put(&object, "locations",
-                 json_pack("[{s:{s:o}}]", "physicalLocation", "artifactLocation", artifact_of(sarif, file)));
+                 json_pack("[{s:{s:o}}]", "physicalLocation", "artifactLocation",
+                           artifact_of(sarif, diagnostic->binary)));
     return object;
 }
 
