@@ -1,5 +1,6 @@
 /* The commands. A new one is a row here, and a bit on its groups in the tables of options. */
 #include "cli/convert.h"
+#include "cli/objects.h"
 #include "cli/run.h"
 #include "lsp/server.h"
 
@@ -30,7 +31,7 @@ const struct command commands[] = {
      .operands = "FILE NEW -o OUT",
      .purpose = "Copy a bundle, program or library, with a new code object for one target.",
      .example = "gfxas replace libkernels.so patched.hsaco -o libpatched.so", .statuses = USUAL_STATUSES},
-    {NULL, FOR_ASSEMBLE, OUTPUT_CODE_OBJECT, convert_files, .failure_status = 1, .operands = "FILE...",
+    {NULL, FOR_ASSEMBLE, OUTPUT_CODE_OBJECT, assemble_files, .failure_status = 1, .operands = "FILE...",
      .purpose = "Assemble and link AMD GPU sources and objects into a loadable code object.",
      .example = "gfxas -mcpu=gfx1100 kernel.s -o kernel.hsaco", .statuses = USUAL_STATUSES},
 };

@@ -10,9 +10,12 @@
 #include "lib/explain.h"
 #include "lib/target.h"
 
-/* The output and its dependencies, both or neither. */
-static bool write_products(const struct settings *settings, const struct buffer *output)
+bool write_products(const struct settings *settings, const struct buffer *output)
 {
+    if (settings->held_output) {
+        *settings->held_output = *output;
+        return true;
+    }
     struct job *job = settings->job;
     struct buffer rule = {.arena = &job->arena};
     struct output outputs[2];
@@ -58,7 +61,7 @@ static enum outcome write_preprocessed(const struct settings *settings)
     return write_products(settings, &text) ? OUTCOME_SUCCESS : OUTCOME_BAD_INPUT;
 }
 
-static enum outcome convert_together(struct settings *settings)
+enum outcome convert_files(struct settings *settings)
 {
     if (!choose_paths(settings))
         return OUTCOME_BAD_REQUEST;
@@ -79,8 +82,7 @@ static enum outcome convert_together(struct settings *settings)
     return deliver(settings, &result, outcome == OUTCOME_SUCCESS) ? outcome : OUTCOME_BAD_INPUT;
 }
 
-/* What is wrong with the target would be wrong for every input. */
-static bool check_target(struct settings *settings)
+bool check_target(struct settings *settings)
 {
     struct target target;
     struct diags unheard = {.arena = &settings->job->arena};
@@ -88,13 +90,22 @@ static bool check_target(struct settings *settings)
            target_from_request(&target, &settings->request.target, &settings->job->diags);
 }
 
-enum outcome convert_files(struct settings *settings)
+static enum outcome lint_one(struct settings *settings, struct buffer *handover)
 {
-    if (settings->request.output != OUTPUT_RELOCATABLE || settings->inputs.count < 2)
-        return convert_together(settings);
-    return check_target(settings) && check_separate_paths(settings)
-               ? run_for_each_input(settings, convert_together)
-               : OUTCOME_BAD_REQUEST;
+    const enum outcome outcome = convert_files(settings);
+    buffer_add(handover, &settings->lint_counts, sizeof settings->lint_counts);
+    return outcome;
+}
+
+static void add_counts(void *context, const struct input_path *input, enum outcome outcome,
+                       const struct buffer *handover)
+{
+    (void)input, (void)outcome;
+    struct lint_counts *sum = context, counts;
+    memcpy(&counts, handover->data, sizeof counts);
+    sum->checked += counts.checked;
+    sum->not_checked += counts.not_checked;
+    sum->findings += counts.findings;
 }
 
 /* A log or a listing is one whole, so it is made by one process. */
@@ -105,19 +116,20 @@ static enum outcome lint_in_parallel(struct settings *settings)
         reads_stream |= is_standard_stream(input->path);
     if (settings->inputs.count < 2 || settings->workers < 2 || settings->request.format != FORMAT_TEXT ||
         reads_stream)
-        return convert_together(settings);
+        return convert_files(settings);
     if (!check_target(settings))
         return OUTCOME_BAD_REQUEST;
     settings->request.lint.omits_summary = true;
-    const enum outcome outcome = run_for_each_input(settings, convert_together);
-    report_lint_counts(&settings->job->diags, &settings->lint_counts, outcome <= OUTCOME_FINDINGS);
+    struct lint_counts counts = {0};
+    const enum outcome outcome = run_for_each_input(settings, lint_one, add_counts, &counts);
+    report_lint_counts(&settings->job->diags, &counts, outcome <= OUTCOME_FINDINGS);
     return outcome;
 }
 
 enum outcome replace_in_file(struct settings *settings)
 {
     if (settings->output_path || !settings->inputs.count)
-        return convert_together(settings);
+        return convert_files(settings);
     diag_error(&settings->job->diags, NO_LOCATION, "the input is left as it is; name the new file with -o");
     return OUTCOME_BAD_REQUEST;
 }

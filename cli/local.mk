@@ -11,6 +11,7 @@ libcli_a_SOURCES += cli/dependencies.c cli/dependencies.h
 libcli_a_SOURCES += cli/input.c cli/input.h
 libcli_a_SOURCES += cli/kernel_arguments.c cli/kernel_arguments.h
 libcli_a_SOURCES += cli/large_input.c cli/large_input.h
+libcli_a_SOURCES += cli/objects.c cli/objects.h
 libcli_a_SOURCES += cli/output.c cli/output.h
 libcli_a_SOURCES += cli/paths.c cli/paths.h
 libcli_a_SOURCES += cli/preprocess.c cli/preprocess.h

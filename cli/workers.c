@@ -9,45 +9,48 @@
 #include "cli/input.h"
 #include "cli/output.h"
 
-/* A worker writes to files without a name: its standard output and error, and its counts. */
-enum stream { STREAM_OUTPUT, STREAM_ERRORS, STREAM_COUNTS, STREAM_COUNT };
+/* A worker writes to files without a name: its standard output and error, and its handover. */
+enum stream { STREAM_OUTPUT, STREAM_ERRORS, STREAM_HANDOVER, STREAM_COUNT };
+
+enum { STATUS_NO_HANDOVER = 100 };
 
 struct task {
     struct settings *settings;
-    enum outcome (*work)(struct settings *);
+    const struct input_path *input;
+    worker_job *work;
     pid_t worker;
     FILE *streams[STREAM_COUNT];
     struct buffer written[STREAM_COUNT];
-    bool is_done;
+    bool is_done, has_failed;
     enum outcome outcome;
 };
 
 static enum outcome work_and_report(void *context)
 {
-    const struct task *task = context;
-    const enum outcome outcome = task->work(task->settings);
+    struct task *task = context;
+    task->written[STREAM_HANDOVER].arena = &task->settings->job->arena;
+    const enum outcome outcome = task->work(task->settings, &task->written[STREAM_HANDOVER]);
     if (outcome != OUTCOME_OUT_OF_MEMORY)
         print_diagnostics(task->settings->job, task->settings->colour);
     return outcome;
 }
 
-static _Noreturn void be_worker(struct task *task, uint32_t index)
+static _Noreturn void be_worker(struct task *task)
 {
     struct settings *settings = task->settings;
     dup2(fileno(task->streams[STREAM_OUTPUT]), STDOUT_FILENO);
     dup2(fileno(task->streams[STREAM_ERRORS]), STDERR_FILENO);
-    settings->inputs.at += index;
-    settings->inputs.count = 1;
+    narrow_to_input(settings, task->input);
     const enum outcome outcome = run_guarded(settings->job, work_and_report, task);
-    const struct buffer counts = {.data = (char *)&settings->lint_counts,
-                                  .size = sizeof settings->lint_counts};
-    _exit(write_all(fileno(task->streams[STREAM_COUNTS]), &counts) ? OUTCOME_BAD_INPUT : (int)outcome);
+    const int error = write_all(fileno(task->streams[STREAM_HANDOVER]), &task->written[STREAM_HANDOVER]);
+    _exit(error ? STATUS_NO_HANDOVER : (int)outcome);
 }
 
-static void fail(struct task *task, uint32_t index, const char *problem)
+static void fail(struct task *task, const char *problem)
 {
-    diag_error(&task->settings->job->diags, NO_LOCATION, "the work on %s failed: %s",
-               task->settings->inputs.at[index].path, problem);
+    diag_error(&task->settings->job->diags, NO_LOCATION, "the work on %s failed: %s", task->input->path,
+               problem);
+    task->has_failed = true;
     task->outcome = OUTCOME_BAD_INPUT;
 }
 
@@ -58,26 +61,30 @@ static void close_streams(struct task *task)
     task->is_done = true;
 }
 
-static bool start(struct task *task, uint32_t index)
+static bool start(struct task *task)
 {
     unsigned opened = 0;
     while (opened < STREAM_COUNT && (task->streams[opened] = tmpfile()))
         opened++;
     task->worker = opened == STREAM_COUNT ? fork() : -1;
     if (!task->worker)
-        be_worker(task, index);
+        be_worker(task);
     if (task->worker < 0) {
-        fail(task, index, strerror(errno));
+        fail(task, strerror(errno));
         close_streams(task);
     }
     return !task->is_done;
 }
 
-static void finish(struct task *task, uint32_t index, int status)
+static void finish(struct task *task, int status)
 {
     task->outcome = (enum outcome)WEXITSTATUS(status);
-    if (WIFSIGNALED(status) || task->outcome == OUTCOME_OUT_OF_MEMORY)
-        fail(task, index, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "out of memory");
+    if (WIFSIGNALED(status))
+        fail(task, strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) == OUTCOME_OUT_OF_MEMORY)
+        fail(task, "out of memory");
+    else if (WEXITSTATUS(status) > OUTCOME_OUT_OF_MEMORY)
+        fail(task, "its result could not be put in a temporary file");
     for (unsigned i = 0; i < STREAM_COUNT; i++) {
         struct file_contents text = {0};
         const int descriptor = fileno(task->streams[i]);
@@ -85,7 +92,7 @@ static void finish(struct task *task, uint32_t index, int status)
                               ? errno
                               : read_to_end(&task->settings->job->arena, descriptor, &text);
         if (error)
-            fail(task, index, strerror(error));
+            fail(task, strerror(error));
         task->written[i] = (struct buffer){.data = (char *)text.data, .size = text.size};
     }
     close_streams(task);
@@ -98,26 +105,25 @@ static bool await_one(struct task *tasks, uint32_t first, uint32_t end)
     const pid_t worker = wait(&status);
     for (uint32_t index = first; index < end; index++) {
         if (!tasks[index].is_done && tasks[index].worker == worker) {
-            finish(&tasks[index], index, status);
+            finish(&tasks[index], status);
             return true;
         }
     }
     return false;
 }
 
-static enum outcome pass_on(const struct task *task)
+static enum outcome pass_on(const struct task *task, worker_receiver *receive, void *context)
 {
     struct settings *settings = task->settings;
-    struct lint_counts counts = {0};
-    if (task->written[STREAM_COUNTS].size == sizeof counts)
-        memcpy(&counts, task->written[STREAM_COUNTS].data, sizeof counts);
-    settings->lint_counts.checked += counts.checked;
-    settings->lint_counts.not_checked += counts.not_checked;
-    settings->lint_counts.findings += counts.findings;
     const bool delivered =
         !task->written[STREAM_OUTPUT].size || write_output(settings->job, "-", &task->written[STREAM_OUTPUT]);
     write_all(STDERR_FILENO, &task->written[STREAM_ERRORS]);
-    return delivered ? task->outcome : OUTCOME_BAD_INPUT;
+    const enum outcome outcome = delivered ? task->outcome : OUTCOME_BAD_INPUT;
+    if (!task->has_failed)
+        receive(context, task->input, outcome, &task->written[STREAM_HANDOVER]);
+    for (unsigned i = 0; i < STREAM_COUNT; i++)
+        arena_release(&settings->job->arena, task->written[i].data);
+    return outcome;
 }
 
 /* So that no worker says it again. */
@@ -129,7 +135,8 @@ static void print_so_far(struct settings *settings)
     diags->firsts = (struct number_map){.arena = diags->arena};
 }
 
-enum outcome run_for_each_input(struct settings *settings, enum outcome (*work)(struct settings *))
+enum outcome run_for_each_input(struct settings *settings, worker_job *work, worker_receiver *receive,
+                                void *context)
 {
     const uint32_t count = settings->inputs.count, workers = settings->workers ? settings->workers : 1;
     struct task *tasks = ARENA_ARRAY(&settings->job->arena, struct task, count);
@@ -139,12 +146,11 @@ enum outcome run_for_each_input(struct settings *settings, enum outcome (*work)(
     for (uint32_t started = 0, running = 0, passed = 0; passed < count;) {
         print_so_far(settings);
         if (passed < started && tasks[passed].is_done) {
-            const enum outcome outcome = pass_on(&tasks[passed++]);
+            const enum outcome outcome = pass_on(&tasks[passed++], receive, context);
             worst = outcome > worst ? outcome : worst;
         } else if (started < count && running < workers) {
-            tasks[started] = (struct task){settings, .work = work};
-            running += start(&tasks[started], started);
-            started++;
+            tasks[started] = (struct task){settings, &settings->inputs.at[started], .work = work};
+            running += start(&tasks[started++]);
         } else {
             running -= await_one(tasks, passed, started);
         }

@@ -69,6 +69,7 @@ struct settings {
     VEC(const char *) prefix_maps; /* each OLD=NEW */
     VEC(struct option_warning) option_warnings;
     const char *output_path;
+    struct buffer *held_output; /* if set, it takes the output, and no file is written */
     struct dependencies dependencies;
     const char *explained_rule;
     bool acts_as_filter; /* llvm-mc's spellings bring its defaults: standard input and output */

@@ -24,6 +24,26 @@ done
 exits 0 -mcpu=gfx1100 -c k5.s -o alone.o
 same k5.o alone.o
 
+# No output replaces what another source reads, be that one earlier or later, sound or not.
+printf '.data\n.incbin "k3.o"\n' >blob.s
+printf '.include "k5.d"\ns_fault\n' >broken.s
+for arguments in 'k3.s blob.s' 'blob.s k3.s' '-j2 k3.s blob.s'; do
+    read -ra arguments <<<"$arguments"
+    rm -f blob.o
+    echo precious >k3.o
+    exits 2 -mcpu=gfx1100 -c "${arguments[@]}"
+    contains stderr 'k3.o would replace a file that is read for blob.s'
+    [ "$(cat k3.o)" = precious ] || fail "k3.o is lost"
+    contains blob.o precious
+done
+echo s_nop 7 >k5.d
+exits 2 -mcpu=gfx1100 -c -MD k5.s broken.s
+contains k5.d 's_nop 7'
+ln -sf k1.s k3.o
+exits 2 -mcpu=gfx1100 -c k3.s k1.s
+contains k1.s shared.inc
+rm k3.o
+
 cp k1.s sub
 exits 2 -mcpu=gfx1100 -c k1.s sub/k1.s
 contains stderr 'would both go to k1.o'
