@@ -2,7 +2,7 @@
  *
  * The latter are written from a label after the `s_getpc_b64`, as in `f@rel32@lo-.Lpc0`. That makes the same
  * relocation as the compilers' `f@rel32@lo+4`, but stays right if the sequence itself is pulled apart. */
-#include "lift/lifter.h"
+#include "lift/operands.h"
 #include "program/fixup.h"
 
 enum { HALF_BITS = 32 };
@@ -15,7 +15,10 @@ struct sequence {
 static void lift_branch(struct lifter *lifter, struct draft *draft, struct item *item)
 {
     int64_t distance;
-    if (!isa_branch_distance(&item->instruction, &distance) || lift_relocation_at(draft, item->offset))
+    const struct relocation *relocation = lift_relocation_at(draft, item->offset);
+    if (relocation)
+        lift_add_landing(lifter, draft, item, lift_relocation_target(lifter, relocation, 0));
+    if (relocation || !isa_branch_distance(&item->instruction, &distance))
         return;
     struct spot target = {draft, item->offset + item->instruction.size + distance};
     const struct target *machine = &lifter->program->target;
@@ -38,6 +41,8 @@ static void lift_branch(struct lifter *lifter, struct draft *draft, struct item 
         item->expr = lift_spot_expr(lifter, target, SPECIFIER_NONE);
     }
     item->instruction.pending = PENDING_BRANCH;
+    if (target.draft != draft || isa_traits(&item->instruction) & TRAIT_CALL)
+        lift_add_landing(lifter, draft, item, target);
 }
 
 static struct item *holder_of(const struct sequence *sequence, const struct pc_half *half)
@@ -72,6 +77,19 @@ static const struct relocation *relocation_of(const struct sequence *sequence, c
     return half->holder ? lift_relocation_at(sequence->draft, literal_offset(half->holder)) : NULL;
 }
 
+/* What is loaded from a GOT slot is an address like any sum. */
+static void add_loaded_pointers(struct lifter *lifter, struct draft *draft, const struct item *addition,
+                                struct spot target)
+{
+    const struct readers readers = find_readers(&draft->search, addition, result_register(lifter, addition));
+    VEC_EACH (reader, &readers.all) {
+        if (target.draft && isa_traits(&(*reader)->instruction) & TRAIT_LOAD)
+            *VEC_PUSH(lifter->arena, &lifter->pointers) =
+                (struct code_pointer){draft, *reader, .target = target};
+    }
+    arena_release(lifter->scratch, readers.all.at);
+}
+
 /* Returns the place that the sum leads to. */
 static struct spot express_relocation(struct lifter *lifter, struct sequence *sequence,
                                       const struct pc_half *half)
@@ -95,6 +113,8 @@ static struct spot express_relocation(struct lifter *lifter, struct sequence *se
         lift_pin_distance(lifter, sequence->draft, half->holder, pc_label(lifter, sequence),
                           half->holder->offset);
     }
+    if (relocation->type == RELOC_GOTPCREL32_LO || relocation->type == RELOC_GOTPCREL)
+        add_loaded_pointers(lifter, sequence->draft, half->addition, target);
     return relocation->type == RELOC_REL32_LO || relocation->type == RELOC_REL32 ? target : (struct spot){0};
 }
 
@@ -182,6 +202,10 @@ static void express_linked(struct lifter *lifter, struct sequence *sequence, con
     if (symbol) {
         lifter->got = target.draft;
         lifter->got->dropped = true;
+        const struct relocation *slot = lift_relocation_at(target.draft, (uint32_t)target.offset);
+        if (slot)
+            add_loaded_pointers(lifter, sequence->draft, sum->low.addition,
+                                lift_relocation_target(lifter, slot, 0));
     }
     struct expr *low = symbol ? lift_symbol_expr(lifter, symbol, SPECIFIER_GOTPCREL32_LO, 0)
                               : lift_spot_expr(lifter, target, SPECIFIER_REL32_LO);
@@ -264,6 +288,8 @@ void lift_addresses(struct lifter *lifter, struct draft *draft)
                                         lifter->scratch);
     VEC_EACH (item, &draft->code) {
         const uint64_t traits = isa_traits(&item->instruction);
+        if (traits & TRAIT_CALL)
+            *VEC_PUSH(lifter->scratch, &draft->calls) = item;
         if (traits & TRAIT_INDIRECT)
             *VEC_PUSH(lifter->scratch, &draft->indirect_jumps) = item;
         else if (traits & (TRAIT_BRANCH | TRAIT_CALL))

@@ -28,6 +28,13 @@ bool lift_starts_function(const struct lifter *lifter, const struct draft *draft
            starts_function(lifter, draft->symbols.at[at]);
 }
 
+uint32_t lift_function_start(const struct draft *draft, uint32_t offset)
+{
+    uint32_t next = 0;
+    BISECT(next, draft->function_starts.count, i, draft->function_starts.at[i] <= offset);
+    return next ? draft->function_starts.at[next - 1] : 0;
+}
+
 static void decode_range(struct lifter *lifter, const struct code_range *function,
                          const struct target *target, uint32_t at, uint32_t end, struct decoding_tally *tally)
 {
@@ -184,6 +191,7 @@ static void lift_function(struct lifter *lifter, struct code_range *function, ui
         &lifter->program->job->sources,
         (struct source){.name = name, .size = function->end - function->start, .kind = SOURCE_CODE});
     function->first_instruction = draft->code.count;
+    *VEC_PUSH(lifter->scratch, &function->draft->function_starts) = function->start;
     lift_add_jump(lifter, function->draft, function->symbol ? FROM_CALLER : FROM_ANYWHERE, function->start);
     unsigned wave_size = stated_wave_size(lifter, function->symbol);
     if (wave_size)

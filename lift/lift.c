@@ -93,8 +93,10 @@ bool program_lift(struct program *program, const struct lift_options *options)
     for_each_draft(&lifter, lift_function_sizes);
     for_each_draft(&lifter, lift_addresses);
     lift_uses(&lifter);
-    if (options->is_for_editing)
+    if (options->is_for_editing) {
         for_each_draft(&lifter, lift_check_origins);
+        lift_check_escapes(&lifter);
+    }
     for_each_draft(&lifter, lift_unwind_table);
     lift_second_entries(&lifter);
     lift_keep_got(&lifter);

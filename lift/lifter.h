@@ -34,16 +34,18 @@ struct mark {
 struct draft {
     struct section *section;
     VEC(struct symbol *) symbols; /* those of the file, by offset */
-    VEC(struct item) code;        /* the instructions, by offset */
-    VEC(struct mark) marks;       /* all other items */
-    bool *claimed;                /* for each byte, whether a mark holds it */
-    bool *expressed;              /* for each relocation, whether an item stands for it */
-    bool dropped;                 /* the assembler makes this section again, or it cannot be kept true */
-    bool *is_followed;            /* for each instruction, whether it is an addition whose result is known */
-    bool *is_executed;            /* likewise; see lift_is_executed */
-    struct reader_search search;  /* in `code` */
+    VEC(uint32_t) function_starts;
+    VEC(struct item) code;       /* the instructions, by offset */
+    VEC(struct mark) marks;      /* all other items */
+    bool *claimed;               /* for each byte, whether a mark holds it */
+    bool *expressed;             /* for each relocation, whether an item stands for it */
+    bool dropped;                /* the assembler makes this section again, or it cannot be kept true */
+    bool *is_followed;           /* for each instruction, whether it is an addition whose result is known */
+    bool *is_executed;           /* likewise; see lift_is_executed */
+    struct reader_search search; /* in `code` */
     VEC(struct jump) jumps, known_jumps;     /* all, and those through registers */
     VEC(const struct item *) indirect_jumps; /* and calls */
+    VEC(const struct item *) calls;
 };
 
 struct byte_range {
@@ -57,12 +59,25 @@ struct spot {
     int64_t offset;
 };
 
+static inline int compare_spots(struct spot a, struct spot b)
+{
+    if (a.draft != b.draft)
+        return a.draft < b.draft ? -1 : 1;
+    return (a.offset > b.offset) - (a.offset < b.offset);
+}
+
+/* Where a call leads, or a jump that goes through a register or leaves its section. */
+struct landing {
+    struct spot from, to;
+};
+
 /* An address that an instruction of `draft` makes from the program counter. */
 struct code_pointer {
     struct draft *draft;
     const struct item *writer;
     struct spot target;
     bool is_pc;        /* the program counter itself, or a return address */
+    bool is_read;      /* something is loaded through it */
     bool is_ambiguous; /* what is loaded through it is not just entries of one table */
 };
 
@@ -93,6 +108,7 @@ struct lifter {
     VEC(struct symbol *) preloading;  /* the entries of kernels with preloaded arguments */
     VEC(struct code_pointer) pointers;
     VEC(struct table) tables;
+    VEC(struct landing) landings;
     struct number_map table_at, pc_labels; /* by lift_key: into `tables`, and into the symbols */
     struct draft *got;                     /* if the linker is to make it again, or NULL */
     bool keeps_addresses; /* instructions may be data, or hold the sign of a distance between sections */
@@ -195,17 +211,24 @@ void lift_decode(struct lifter *lifter, const struct target *target, struct byte
 
 /* origins.c */
 void lift_add_jump(struct lifter *lifter, struct draft *draft, uint32_t from, uint32_t to);
+void lift_add_landing(struct lifter *lifter, struct draft *draft, const struct item *jump,
+                      struct spot target);
 /* Whether a known path leads to an instruction there. Data amid the code often decodes too. */
 bool lift_is_executed(struct lifter *lifter, struct spot spot);
 void lift_check_origins(struct lifter *lifter, struct draft *draft);
 
 /* tables.c */
 void lift_sort_pointers(struct lifter *lifter);
+/* Data ends with its symbol, or else at the next place that has a name or a pointer. */
+int64_t lift_datum_end(const struct lifter *lifter, struct spot table);
 bool lift_may_be_table(const struct lifter *lifter, struct spot table);
 /* Returns whether the words at the pointer are a table. `base` may be NULL. */
 bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide,
                 const struct code_pointer *base, const struct item *user);
 void lift_check_tables(struct lifter *lifter);
+
+/* escapes/ */
+void lift_check_escapes(struct lifter *lifter);
 
 /* layout.c */
 /* Whether an address that no label follows may lead into the section, in a linked file. */
@@ -220,6 +243,8 @@ void lift_unwind_table(struct lifter *lifter, struct draft *draft);
 
 /* code.c, addresses.c, uses.c, kernels.c, notes.c */
 bool lift_starts_function(const struct lifter *lifter, const struct draft *draft, uint32_t offset);
+/* That of the function that holds the offset, or 0. */
+uint32_t lift_function_start(const struct draft *draft, uint32_t offset);
 void lift_code(struct lifter *lifter, struct draft *draft);
 /* Undecided functions follow the rest of the file. */
 void lift_settle_wave_sizes(struct lifter *lifter);

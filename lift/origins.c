@@ -7,9 +7,9 @@
 
 #include "base/bisect.h"
 #include "base/number_map.h"
-#include "lift/lifter.h"
+#include "lift/operands.h"
 
-enum { ALL_LANES = 64, STEPS_PER_INSTRUCTION = 256, LEAST_STEPS = 1 << 16 };
+enum { STEPS_PER_INSTRUCTION = 256, LEAST_STEPS = 1 << 16 };
 
 /* What `reg` holds before the instruction `at`. */
 struct query {
@@ -33,6 +33,11 @@ struct search {
 void lift_add_jump(struct lifter *lifter, struct draft *draft, uint32_t from, uint32_t to)
 {
     *VEC_PUSH(lifter->scratch, &draft->jumps) = (struct jump){from, to};
+}
+
+void lift_add_landing(struct lifter *lifter, struct draft *draft, const struct item *jump, struct spot target)
+{
+    *VEC_PUSH(lifter->scratch, &lifter->landings) = (struct landing){{draft, jump->offset}, target};
 }
 
 static int compare_landings(const void *left, const void *right)
@@ -87,18 +92,6 @@ static void ask(struct search *search, const struct item *reader, unsigned reg, 
     const struct query query = {(uint32_t)(reader - search->draft->code.at), (uint16_t)reg, (uint16_t)lane};
     if (is_new(search, 0, query))
         *VEC_PUSH(search->lifter->scratch, &search->pending) = query;
-}
-
-static bool is_source(const struct operand *operand)
-{
-    return operand->kind == OPERAND_REGISTER && operand->reads && operand->field != WORD_NONE &&
-           !operand->is_mask;
-}
-
-static unsigned lane_of(const struct operand_list *operands)
-{
-    const struct operand *lane = &operands->at[2];
-    return lane->kind == OPERAND_CONSTANT ? (uint64_t)lane->constant % ALL_LANES : ALL_LANES;
 }
 
 static bool is_copy(const struct item *item, const struct operand *result,
@@ -158,17 +151,6 @@ static bool take_namer(struct search *search, const struct item *item, struct qu
     struct operand_list operands;
     item_operands(search->lifter->program, item, &operands);
     return !operand_writing(&operands, query.reg) || take_writer(search, item, &operands, query);
-}
-
-/* The footprint spares `dis` the operands of nearly every instruction between a function's entry and return.
- */
-static bool may_name(const struct item *item, unsigned reg)
-{
-    const struct footprint footprint = item->instruction.footprint;
-    return item->as_data || (reg < REG_VCC_LO ? reg < footprint.sgprs
-                             : reg < REG_V0   ? true
-                             : reg < REG_A0   ? reg - REG_V0 < footprint.vgprs
-                                              : reg - REG_A0 < footprint.agprs);
 }
 
 static bool is_whole_vector(struct query query)
@@ -253,13 +235,8 @@ static void check_jump(struct search *search, const struct item *jump)
 {
     struct operand_list operands;
     item_operands(search->lifter->program, jump, &operands);
-    /* A fork has a mask before its address. */
-    const struct operand *address = operands.at + operands.count;
-    do {
-        if (address-- == operands.at)
-            return;
-    } while (!is_source(address) || address->reg.count != 2);
-    if (!find_origins(search, jump, address->reg.first) || search->arithmetic)
+    const struct operand *address = jump_address(&operands);
+    if (address && (!find_origins(search, jump, address->reg.first) || search->arithmetic))
         lift_lose_track(search->lifter, search->draft, search->arithmetic ? search->arithmetic : jump);
 }
 

@@ -6,13 +6,6 @@
 
 enum { SAMPLED_WORDS = 8 };
 
-static int compare_spots(struct spot a, struct spot b)
-{
-    if (a.draft != b.draft)
-        return a.draft < b.draft ? -1 : 1;
-    return (a.offset > b.offset) - (a.offset < b.offset);
-}
-
 static int compare_pointers(const void *left, const void *right)
 {
     const struct code_pointer *a = left, *b = right;
@@ -28,8 +21,7 @@ void lift_sort_pointers(struct lifter *lifter)
         qsort(lifter->pointers.at, lifter->pointers.count, sizeof *lifter->pointers.at, compare_pointers);
 }
 
-/* A table ends with its symbol, or else at the next place that has a name or a pointer. */
-static int64_t table_end(const struct lifter *lifter, struct spot table)
+int64_t lift_datum_end(const struct lifter *lifter, struct spot table)
 {
     const struct draft *draft = table.draft;
     uint32_t symbol = 0, pointer = 0;
@@ -135,7 +127,7 @@ bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool 
     if (!start.draft->claimed || (uint64_t)start.offset >= start.draft->section->size ||
         (base.draft && (uint64_t)base.offset > base.draft->section->size))
         return false;
-    const int64_t end = table_end(lifter, start);
+    const int64_t end = lift_datum_end(lifter, start);
     struct table table = {pointer, user, base, from && from->is_pc,
                           .width = entry_width(start, end, is_wide)};
     table.is_ambiguous = pointer->is_ambiguous || (is_wide && table.width == DWORD_SIZE);

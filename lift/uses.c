@@ -7,7 +7,7 @@
 
 #include "base/number_map.h"
 #include "isa/effects/immediates.h"
-#include "lift/lifter.h"
+#include "lift/operands.h"
 
 /* An address takes few vector instructions on its way to a load. */
 enum { MAX_VECTOR_STEPS = 16 };
@@ -93,15 +93,6 @@ static void pin_number(struct tracer *tracer, const struct item *user, int64_t n
                           (uint32_t)to);
 }
 
-static int64_t number_in(const struct operand_list *operands)
-{
-    for (const struct operand *each = operands->at; each < operands->at + operands->count; each++) {
-        if (each->kind == OPERAND_CONSTANT)
-            return (int32_t)each->constant;
-    }
-    return 0;
-}
-
 static void take_arithmetic(struct tracer *tracer, const struct item *item,
                             const struct operand_list *operands, unsigned result, enum state state)
 {
@@ -159,6 +150,8 @@ static void take_jump(struct tracer *tracer, const struct item *jump)
 {
     struct draft *draft = tracer->pointer->draft;
     const struct spot target = tracer->pointer->target;
+    if (!tracer->seeks_entries && !(isa_traits(&tracer->pointer->writer->instruction) & TRAIT_CALL))
+        lift_add_landing(tracer->lifter, draft, jump, target);
     if (target.draft != draft || (uint64_t)target.offset >= draft->section->size ||
         points_to_function(tracer))
         return;
@@ -166,13 +159,6 @@ static void take_jump(struct tracer *tracer, const struct item *jump)
     lift_add_jump(tracer->lifter, draft, known.from, known.to);
     if (tracer->seeks_entries)
         *VEC_PUSH(tracer->lifter->scratch, &draft->known_jumps) = known;
-}
-
-/* Compilers move the halves of an address with these, which add no distance to it. */
-static bool moves_halves(const struct item *item)
-{
-    const enum action action = isa_action(&item->instruction);
-    return action == DOES_PACK || action == DOES_SHIFT_RIGHT;
 }
 
 static void take_reader(struct tracer *tracer, struct holding held, const struct item *item)
@@ -185,7 +171,8 @@ static void take_reader(struct tracer *tracer, struct holding held, const struct
     if (traits & TRAIT_INDIRECT) {
         if (held.state == EXACT)
             take_jump(tracer, item);
-    } else if (!result || (held.state == EXACT && moves_halves(item)) || may_be_stale(tracer, held, item)) {
+    } else if (!result || (held.state == EXACT && adds_no_distance(item, &operands)) ||
+               may_be_stale(tracer, held, item)) {
         return;
     } else if (copies_register(item, &operands, held.reg, &copy)) {
         hold(tracer, item, copy, held.state);
@@ -195,13 +182,6 @@ static void take_reader(struct tracer *tracer, struct holding held, const struct
     } else if (traits & (TRAIT_SALU | TRAIT_VALU) && !(traits & (TRAIT_COMPARE | TRAIT_IGNORES_EXEC))) {
         take_arithmetic(tracer, item, &operands, result->reg.first, held.state);
     }
-}
-
-static unsigned result_register(const struct lifter *lifter, const struct item *writer)
-{
-    struct operand_list operands;
-    item_operands(lifter->program, writer, &operands);
-    return operands.at[0].reg.first;
 }
 
 /* Returns false if the search gave up. */
@@ -231,6 +211,7 @@ static bool trace(struct tracer *tracer, struct code_pointer *pointer)
 static void judge(struct tracer *tracer, struct code_pointer *pointer)
 {
     const bool is_whole = trace(tracer, pointer);
+    pointer->is_read = tracer->loads;
     if (is_code(pointer->target.draft) &&
         (tracer->loads ? pointer->is_pc || lift_is_executed(tracer->lifter, pointer->target)
                        : tracer->arithmetic || !is_whole))
@@ -256,9 +237,9 @@ static void use_known_jumps(struct draft *draft)
 static void judge_return_addresses(struct tracer *tracer, struct draft *draft)
 {
     unsigned searched = REG_SCC;
-    VEC_EACH (each, &draft->indirect_jumps) {
+    VEC_EACH (each, &draft->calls) {
         const struct item *call = *each;
-        if (!(isa_traits(&call->instruction) & TRAIT_CALL))
+        if (!(isa_traits(&call->instruction) & TRAIT_INDIRECT))
             continue;
         const unsigned reg = result_register(tracer->lifter, call);
         const struct readers readers =

@@ -136,6 +136,69 @@ refuses "$lost" "${from_pc[@]}" 's_waitcnt 0' "$(add 10 s2)" 's_getpc_b64 s[0:1]
     .rodata 'table: .long .Lone-.Lpc'
 refuses 'an address is written as f+4' '.globl f' f: "${cases[@]}" .data '.quad f+4'
 
+# An address that is offset in another function, or after a stay in a lane or in memory.
+label=("${pc[@]}" "$(add 0 .Lone-.Lpc)")
+start=("${pc[@]}" "$(add 0 f@rel32@lo+4 f@rel32@hi+12)")
+f=('.type f,@function' f: 's_sleep 7' "$return")
+to_vgprs=('v_mov_b32 v0, s0' 'v_mov_b32 v1, s1')
+to_sgprs=('v_readfirstlane_b32 s0, v4' 'v_readfirstlane_b32 s1, v5')
+read='s_load_dword s2, s[0:1], 8'
+onwards=("$(add 0 8)" 's_store_dwordx2 s[0:1], s[10:11], 0')
+call=('s_getpc_b64 s[4:5]' 's_add_u32 s4, s4, g@rel32@lo+4' 's_addc_u32 s5, s5, g@rel32@hi+12' 's_swappc_b64 s[30:31], s[4:5]')
+g=('.type g,@function' g:)
+
+# stays ROUTE...: the route from s[0:1] back to s[0:1] is harmless until an offset follows it.
+stays() {
+    for source in label start; do
+        local -n address=$source
+        follows "${address[@]}" "$@" "$jump" "${cases[@]}" "${f[@]}" "${g[@]}" "${helper[@]}" "$return"
+        refuses "$lost" "${address[@]}" "$@" "$read" "${cases[@]}" "${f[@]}" "${g[@]}" "${helper[@]}" "$return"
+        refuses "$lost" "${address[@]}" "$@" "${onwards[@]}" "${cases[@]}" "${f[@]}" "${g[@]}" "${helper[@]}" "$return"
+    done
+}
+spoil='s_mov_b64 s[0:1], 0'
+helper=('s_nop 0')
+stays 'v_writelane_b32 v9, s0, 3' 'v_writelane_b32 v9, s1, 4' "$spoil" 'v_readlane_b32 s0, v9, 3' 'v_readlane_b32 s1, v9, 4'
+stays 'v_pk_mov_b32 v[4:5], s[0:1], s[0:1] op_sel:[0,1]' "${to_sgprs[@]}"
+stays "${to_vgprs[@]}" 'ds_write_b64 v2, v[0:1] offset:16' 'ds_read_b128 v[2:5], v3 offset:8' "${to_sgprs[@]}"
+stays "${to_vgprs[@]}" 'global_store_dwordx2 v2, v[0:1], s[8:9] offset:8' 's_load_dwordx2 s[0:1], s[8:9], 8'
+stays "${to_vgprs[@]}" 'scratch_store_dwordx2 off, v[0:1], s32' 's_add_u32 s32, s32, 16' 's_mov_b32 s33, s32' \
+    'scratch_load_dwordx2 v[4:5], off, s33 offset:-16' "${to_sgprs[@]}"
+helper=('v_mov_b32 v4, v0' 'v_mov_b32 v5, v1')
+stays "${to_vgprs[@]}" "${call[@]}" "${to_sgprs[@]}"
+# A callee's arguments, its own address and its return address, and what it returns.
+refuses "$lost" "${label[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "$return"
+refuses "$lost" "${pc[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "$return"
+refuses "$lost" "${start[@]}" "${call[@]}" "$jump" "${f[@]}" "${g[@]}" "$(add 0 8)" "$return"
+refuses "$lost" "${label[@]}" 's_swappc_b64 s[30:31], s[4:5]' "${cases[@]}" "${g[@]}" "$read" "$return" .data '.quad g'
+refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[4:5], 12' "$return"
+refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[30:31], 12' "$return"
+refuses "$lost" "${call[@]}" "$read" "${cases[@]}" "${g[@]}" "${start[@]}" "$return" "${f[@]}"
+follows "${far[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "${onwards[@]}" "$return" .rodata 'table: .long 1, 2, 3'
+# Addresses in the file's data and in the GOT, beside other numbers.
+fetch=("${far[@]}" 's_load_dwordx2 s[0:1], s[0:1], 8')
+for target in f .Lone; do
+    follows "${fetch[@]}" "$jump" "${cases[@]}" "${f[@]}" .data "table: .quad 0, $target"
+    refuses "$lost" "${fetch[@]}" "${onwards[@]}" "${cases[@]}" "${f[@]}" .data "table: .quad 0, $target"
+    refuses "$lost" "${fetch[@]}" 's_load_dwordx2 s[0:1], s[0:1], s8' "$read" "${cases[@]}" "${f[@]}" .data \
+        'table: .quad 0, inner' "inner: .quad $target, $target"
+done
+follows "${fetch[@]}" "${onwards[@]}" "${cases[@]}" "${f[@]}" .data 'table: .quad f, 0'
+list '.globl f' "${pc[@]}" "$(add 0 f@gotpcrel32@lo+4 f@gotpcrel32@hi+12)" 's_load_dwordx2 s[0:1], s[0:1], 0' \
+    "${onwards[@]}" "${cases[@]}" "${f[@]}"
+contains a.o.s "$lost"
+contains a.hsaco.s "$lost"
+# The address of a jump is still there at its target.
+refuses "$lost" "${label[@]}" "$jump" .Lone: "$read" "${cases[@]:1}"
+refuses "$lost" "${fetch[@]}" "$jump" .Lone: "$read" "${cases[@]:1}" .data 'table: .quad 0, .Lone'
+# A variable that is stored through one address of it and loaded through another.
+refuses "$lost" "${start[@]}" 's_getpc_b64 s[4:5]' 's_add_u32 s4, s4, table@rel32@lo+12' 's_addc_u32 s5, s5, table@rel32@hi+20' \
+    's_store_dwordx2 s[0:1], s[4:5], 0' s_endpgm "${f[@]}" 's_getpc_b64 s[0:1]' "${fetch[@]:2}" "$read" .data 'table: .quad 0, 0'
+# Any load may find a label that was stored; a function that is stored leaves other pointers free.
+elsewhere=('s_store_dwordx2 s[0:1], s[8:9], 0' 's_load_dwordx2 s[0:1], s[12:13], 0' "${onwards[@]}" "${cases[@]}" "${f[@]}")
+refuses "$lost" "${label[@]}" "${elsewhere[@]}"
+follows "${start[@]}" "${elsewhere[@]}"
+
 # edited STATUS SCRIPT
 edited() {
     sed "$2" a.hsaco.s >edited.s
