@@ -15,6 +15,7 @@ struct editable {
     struct symbol *second_entry;            /* a label at the end of that header */
     bool has_its_waits;                     /* nothing that was inserted since the last search can need one */
     bool has_new_code;                      /* whose hazards are still to be cured */
+    uint64_t settled_hazards;               /* the rows in which that code has no part */
 };
 
 #endif

@@ -217,7 +217,8 @@ static void ask_for_repairs(struct lengthener *lengthener, struct editable *edit
     const struct function *function = lengthener->function;
     follow_scoreboard(function, look_for_flight, lengthener);
     editable->has_its_waits = !lengthener->meets_flight;
-    editable->has_new_code = could_bring_hazard(function, lengthener->added.at, lengthener->added.count);
+    editable->settled_hazards = hazards_unmoved_by(function, lengthener->added.at, lengthener->added.count);
+    editable->has_new_code = ~editable->settled_hazards;
 }
 
 static void repair_function(struct function *function, struct editable *editable, void *context)

@@ -69,7 +69,7 @@ static void cure_function(struct function *function, struct editable *editable, 
         refuse_blind_spots(function);
     const struct violations found =
         find_hazards(function, editable->inserts_waits ? CURE_ALL_HAZARDS : CURE_OUR_HAZARDS,
-                     sequence_heads(function), round->callees);
+                     sequence_heads(function), round->callees, editable->settled_hazards);
     editable->has_new_code = !round->callees && has_known_callee(function);
     round->needs_another |= editable->has_new_code;
     if (!found.all.count)
@@ -90,8 +90,10 @@ static void cure_function(struct function *function, struct editable *editable, 
                                                    remedy.first->hazard->danger);
             edit_add(&round->edits, function->section, node->item, EDIT_BEFORE, &item);
             /* A cure that does real work has hazards of its own. */
-            editable->has_new_code |= start->hazard->cure == CURE_VECTOR_MOVE;
-            round->needs_another |= editable->has_new_code;
+            if (start->hazard->cure == CURE_VECTOR_MOVE) {
+                editable->has_new_code = round->needs_another = true;
+                editable->settled_hazards = 0;
+            }
         }
     }
 }

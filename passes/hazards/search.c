@@ -167,7 +167,7 @@ static struct actor actor_of_cure(const struct survey *survey, const struct inst
                     &(struct node){.code = cure, .operands = operands, .operand_count = (uint8_t)count});
 }
 
-bool could_bring_hazard(const struct function *function, const struct instruction *code, uint32_t count)
+row_set hazards_unmoved_by(const struct function *function, const struct instruction *code, uint32_t count)
 {
     struct casting casting = {0};
     struct survey survey = {.function = function, .goal = CURE_ALL_HAZARDS, .casting = &casting};
@@ -179,7 +179,7 @@ bool could_bring_hazard(const struct function *function, const struct instructio
         add_parts(&parts, &actor.parts);
     }
     const struct parts *old = &casting.parts[ROLE_ANY];
-    return (parts.first & ~old->first) | parts.between | (parts.then & ~old->then);
+    return ~((parts.first & ~old->first) | parts.between | (parts.then & ~old->then));
 }
 
 void add_violation(struct survey *survey, struct violation violation)
@@ -230,7 +230,7 @@ static void find_lone_hazards(struct survey *survey, unsigned row)
 }
 
 struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads,
-                               struct callees *callees)
+                               struct callees *callees, row_set settled)
 {
     struct casting casting = {0};
     struct survey survey = {.function = function,
@@ -244,7 +244,7 @@ struct violations find_hazards(const struct function *function, enum hazard_goal
     cast_function(&survey);
     row_set windows = 0;
     /* Every cure is a wait state, so those that count wait states come last. */
-    EACH_ROW (row, rows_in_play(&survey)) {
+    EACH_ROW (row, rows_in_play(&survey) & ~settled) {
         if (survey.rows[row]->valus || hazard_wait_states(survey.rows[row], NULL))
             windows |= ROW(row);
         else if (survey.rows[row]->shape == HAZARD_ALONE)

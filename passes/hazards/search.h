@@ -13,6 +13,8 @@
 #include "isa/effects/hazards.h"
 #include "passes/flow/function.h"
 
+typedef uint64_t row_set; /* a bit for each row that applies to a function and a goal */
+
 enum hazard_goal {
     REPORT_HAZARDS,
     CURE_OUR_HAZARDS, /* those in which inserted code takes part, if only as a branch between the two */
@@ -43,11 +45,11 @@ struct callees {
 };
 
 /* In no order. If there are `heads`, a cure goes before a node's head unless the hazard starts after that.
- * Calls are followed if there are `callees`. */
+ * Calls are followed if there are `callees`. The `settled` rows are left out. */
 struct violations find_hazards(const struct function *function, enum hazard_goal goal, const uint32_t *heads,
-                               struct callees *callees);
-/* Whether this code, in the place of an instruction of the function, could give it a new hazard. */
-bool could_bring_hazard(const struct function *function, const struct instruction *code, uint32_t count);
+                               struct callees *callees, row_set settled);
+/* The hazards that this code cannot bring about in the place of an instruction of the function. */
+row_set hazards_unmoved_by(const struct function *function, const struct instruction *code, uint32_t count);
 bool has_known_callee(const struct function *function);
 
 /* The field of `then` to tighten, with its new value, or WORD_NONE if the cure is an instruction. */

@@ -4,8 +4,6 @@
 
 #include "passes/hazards/search.h"
 
-typedef uint64_t row_set; /* a bit for each of a survey's rows */
-
 #define ROW(number) (UINT64_C(1) << (number))
 #define EACH_ROW(row, set)                                                                                   \
     for (row_set rest_##row = (set), row; rest_##row && (row = (row_set)__builtin_ctzll(rest_##row), true);  \

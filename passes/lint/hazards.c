@@ -82,7 +82,7 @@ void report_hazards(struct lint_context *lint, enum rule rule)
         linter->callees = arena_copy(arena, &(struct callees){.arena = arena}, sizeof *linter->callees);
     if (!lint->hazards) {
         lint->hazards = ARENA_NEW(lint->function->arena, struct violations);
-        *lint->hazards = find_hazards(lint->function, REPORT_HAZARDS, NULL, linter->callees);
+        *lint->hazards = find_hazards(lint->function, REPORT_HAZARDS, NULL, linter->callees, 0);
     }
     VEC_EACH (violation, &lint->hazards->all) {
         if (violation->hazard->is_about_exec == (rule == RULE_EXEC_HAZARD))
