@@ -172,6 +172,55 @@ write f.s 'whole_wave f, v50, call g' 'function g' 'scratch_store_b32 off, v0, s
 exits 1 "${target[@]}" -c f.s
 contains stderr 'reaches below s32'
 
+# One candidate that reads it is enough, until the caller has moved s32.
+moved=('s_addk_i32 s32, 16' call_from_table 's_addk_i32 s32, -16')
+# forwards LINE...: f.s, in which f saves a register and has these lines.
+forwards() {
+    write f.s 'function f' '.exec_begin func' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' 's_mov_b64 s[96:97], s[30:31]' \
+        "$@" 's_mov_b64 s[30:31], s[96:97]' "${load[2]}" .exec_end '.set f.recursion_depth, 1' 'function h' "${load[2]}" "${reader[@]}"
+}
+reader+=('.quad h')
+forwards call_from_table
+exits 1 "${target[@]}" -c f.s
+contains stderr 'a function that this pointer may lead to reads a stack argument at offset 4'
+forwards "${moved[@]}"
+exits 0 "${target[@]}" -c f.s
+# What f is given may be meant for a callee that cannot be read: behind a pointer, in another file, or indexing.
+reader=('function indexes' 'scratch_load_b32 v0, v1, s32' "${load[@]:1}" .data 'table: .quad h' .text)
+for call in call_from_table 'call elsewhere' 'call indexes'; do
+    for giver in 's_mov_b32 s32, 8;scratch_store_b32 off, v1, off offset:12;call f' \
+        's_mov_b32 s32, 8;s_add_i32 s4, s32, 4;scratch_store_b32 off, v1, s4;call middle'; do
+        IFS=';' read -ra lines <<<"$giver"
+        kernel "${lines[@]}"
+        printf '%s\n' .text 'function middle' 's_branch f' '.include "body.s"' >>k.s
+        forwards "$call"
+        sed 1d f.s >body.s
+        exits 1 "${target[@]}" -c k.s
+        contains stderr 'move s32 past the incoming arguments (8 bytes for each lane)'
+        forwards "${moved[0]}" "$call" "${moved[2]}"
+        sed 1d f.s >body.s
+        exits 0 "${target[@]}" -c k.s
+    done
+    # The kernel's own frame holds no argument.
+    forwards "$call"
+    sed 1d f.s >body.s
+    sed -i 's/s_add_i32 s4, s32, 4/s_add_i32 s4, s32, -4/' k.s
+    exits 0 "${target[@]}" -c k.s
+done
+
+# Unwind rules cannot know of the steps of s32 and the callee-saved registers that gfxas adds.
+# unwinds STATUS RULE LINE...
+unwinds() {
+    write f.s 'function f' .cfi_startproc "$2" '.exec_begin func' "${@:3}" "${load[2]}" .exec_end .cfi_endproc
+    exits "$1" "${target[@]}" -c f.s
+}
+unwinds 0 '.cfi_def_cfa s32, 0' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50'
+unwinds 0 '' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' 'call g'
+unwinds 1 '.cfi_def_cfa s32, 0' 'p_set_inactive v50, v0, 0' 'p_wwm v0, v50' 'call g'
+contains stderr 'because gfxas moves s32'
+unwinds 1 '' '.wwm_vgpr t, 9' 'p_set_inactive %t[8], v0, 0' '.cfi_undefined v0' 'p_wwm v0, %t[8]'
+contains stderr 'because gfxas takes callee-saved registers'
+
 # ld.lld raises no caller, so it refuses an object that leaves that to the link.
 if command -v ld.lld-22 >/dev/null; then
     kernel "$stack" 'call f'

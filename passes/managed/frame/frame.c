@@ -6,6 +6,8 @@
  * Limits:  every way out of the function must be known. */
 #include "passes/managed/frame/frame.h"
 
+#include "program/dwarf/debug.h"
+
 static bool takes_from_caller(struct program *program, const struct editable *editable)
 {
     const struct managed *managed = editable->managed;
@@ -145,6 +147,41 @@ static void list_saved_vgprs(struct frame *frame)
     }
 }
 
+/* -1 for anything but a `.cfi_*`. */
+static int frame_action_at(const struct item *item)
+{
+    const struct debug_mark *mark = item->kind == ITEM_LABEL ? item->mark : NULL;
+    return mark && mark->kind == MARK_FRAME ? (int)mark->step.directive->action : -1;
+}
+
+/* The function's first `.cfi_*` that is a rule for the unwinder, or NULL. Some may stand above `.exec_begin`.
+ */
+static const struct item *first_unwind_rule(const struct frame *frame)
+{
+    const struct item *item = frame->function->first_item;
+    while (item > frame->function->section->items.at && item[-1].kind != ITEM_INSTRUCTION &&
+           frame_action_at(item - 1) != FRAME_END)
+        item--;
+    for (; item->kind != ITEM_LABEL || item->label != frame->managed->end; item++) {
+        if (frame_action_at(item) >= FRAME_PLAIN)
+            return item;
+    }
+    return NULL;
+}
+
+/* Rules stay true while s32 and the callee-saved registers hold what the source put there. */
+static bool check_unwind_rules(const struct frame *frame)
+{
+    const bool takes_registers = frame->whole.count || frame->managed->borrowed_sgprs.count;
+    const struct item *rule = frame->calls || takes_registers ? first_unwind_rule(frame) : NULL;
+    return !rule ||
+           diag_error(frame->diags, rule->where,
+                      "this rule would mislead an unwinder, because gfxas %s in this func; keep only "
+                      ".cfi_startproc and .cfi_endproc, or add the rules to the output of -S",
+                      frame->calls ? "moves s32 over the caller's saved registers"
+                                   : "takes callee-saved registers");
+}
+
 struct framing {
     struct edits edits;
     bool has_call; /* in a function that saves */
@@ -163,7 +200,7 @@ static void add_frame(struct function *function, struct editable *editable, void
     if (!find_exits(&frame) || !pick_carriers(&frame, &used) || !pick_transit(&frame))
         return;
     list_saved_vgprs(&frame);
-    if (find_stack_uses(&frame) && place_slots(&frame))
+    if (check_unwind_rules(&frame) && find_stack_uses(&frame) && place_slots(&frame))
         write_saves_and_restores(&frame);
 }
 

@@ -3,6 +3,7 @@
 #define PASSES_MANAGED_FRAME_FRAME_H
 
 #include "passes/edit/edit.h"
+#include "passes/flow/call_graph.h"
 #include "passes/flow/callees.h"
 #include "passes/flow/liveness.h"
 #include "passes/hazards/scoreboard.h"
@@ -67,6 +68,23 @@ struct frame {
 bool find_stack_uses(struct frame *frame);
 bool place_slots(struct frame *frame);
 bool write_saves_and_restores(struct frame *frame);
+
+/* uses.c: a frame's `scale`. */
+int64_t stack_scale(const struct function *function);
+
+/* arguments.c */
+bool saves_and_calls(const struct call_graph *graph, const struct routine *routine);
+/* The routine after those that share a frame with `first`. */
+const struct routine *end_of_code(const struct call_graph *graph, const struct routine *first);
+/* Returns false if they start with no instruction. */
+bool read_with_graph(const struct routine *first, const struct routine *end, struct arena *arena,
+                     struct function *function);
+/* NULL if no path leads to the call. */
+const struct node *reached_node(const struct function *function, const struct call *call);
+
+/* incoming.c: for each routine that saves and calls, the bytes of stack arguments that its callers may give
+ * it. */
+const int64_t *find_incoming_bytes(const struct call_graph *graph, struct arena *arena);
 
 /* code.c: `s32 = source + amount`, which changes SCC. */
 struct item stack_step(const struct frame *frame, unsigned source, int64_t amount, location where,

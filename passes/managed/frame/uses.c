@@ -147,10 +147,15 @@ static bool has_flat_stack(const struct function *function)
     return target_has(&function->target, FEATURE_ARCHITECTED_SCRATCH);
 }
 
+int64_t stack_scale(const struct function *function)
+{
+    return has_flat_stack(function) ? 1 : function->target.wave_size;
+}
+
 bool find_stack_uses(struct frame *frame)
 {
-    frame->is_flat = has_flat_stack(frame->function);
-    frame->scale = frame->is_flat ? 1 : frame->function->target.wave_size;
+    frame->scale = stack_scale(frame->function);
+    frame->is_flat = frame->scale == 1;
     struct tracker tracker = {.frame = frame, .values = values_analyse(frame->function, VALUES_PLAIN)};
     registers_put(&tracker.pointers, REG_STACK_POINTER, true);
     for (uint32_t index = 1; index < frame->function->blocks.count; index++) {
