@@ -56,6 +56,8 @@ static struct program *parse(struct pipeline *pipeline, const struct file_conten
     struct program *program = program_new(pipeline->job, input->path, &pipeline->target);
     program->debug_options =
         (struct debug_options){request->line_table, request->dwarf_version, request->directory};
+    program->joins_data = request->drops_items &&
+                          (request->output == OUTPUT_RELOCATABLE || request->output == OUTPUT_CODE_OBJECT);
     program->inserts_waits = request->inserts_waits;
     program->default_stage = request->lint.stage;
     parse_source(program, input, &options);

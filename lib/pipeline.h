@@ -53,7 +53,7 @@ struct request {
     bool lints;            /* each source, while it is assembled */
     struct lint_options lint;
     bool skips_kernel_checks;
-    bool drops_items;       /* the caller will not look at the code of the result's programs */
+    bool drops_items;       /* the caller will not look at the items of the result's programs */
     const char *dump_after; /* a pass, after which managed functions are listed in `printed` */
     struct elf_options elf;
     VEC(struct archive_mode) archive_modes;

@@ -88,18 +88,38 @@ void section_append_instruction(struct program *program, struct section *section
     section->fragment += item_is_flexible(program, added);
 }
 
+/* Messages name a line of data only in code, and in a section that can hold none. */
+static struct item *joinable_bytes(const struct program *program, const struct section *section)
+{
+    if (!program->joins_data || section->flags & SHF_EXECINSTR || section->type == SHT_NOBITS ||
+        !section->items.count)
+        return NULL;
+    return VEC_LAST(&section->items)->kind == ITEM_BYTES ? VEC_LAST(&section->items) : NULL;
+}
+
 void section_append_bytes(struct program *program, struct section *section, const void *data, size_t size,
                           location where)
 {
+    enum { MOST_ROOM = 4096 };
     const uint32_t offset = section->size;
-    if (size > MAX_PROGRAM_BYTES) {
+    if (size > MAX_PROGRAM_BYTES || offset + size > section_size_limit(section)) {
         program_refuse_size(program, where);
         return;
     }
+    struct item *last = joinable_bytes(program, section);
+    if (last && size && size <= last->bytes.room) {
+        memcpy((uint8_t *)last->bytes.data + last->bytes.size, data, size);
+        last->bytes.size += (uint32_t)size;
+        last->bytes.room -= (uint32_t)size;
+        section->size += (uint32_t)size;
+        return;
+    }
+    const uint32_t room = !last ? 0 : last->bytes.size < MOST_ROOM / 2 ? 2 * last->bytes.size : MOST_ROOM;
     struct item *added = size ? add_item(program, section, size, where) : NULL;
     if (added)
         *added = (struct item){NULL, where, offset, ITEM_BYTES,
-                               .bytes = {arena_copy(&program->job->arena, data, size), (uint32_t)size}};
+                               .bytes = {memcpy(arena_alloc(&program->job->arena, size + room), data, size),
+                                         (uint32_t)size, room}};
 }
 
 const char *relocation_name(unsigned type)

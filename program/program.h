@@ -101,6 +101,7 @@ struct item {
         struct {
             const uint8_t *data;
             uint32_t size;
+            uint32_t room; /* after them, for the data of further lines */
         } bytes;
         uint8_t width;
         struct {
@@ -200,6 +201,7 @@ struct program {
     location insert_waits_where;
     const struct register_set *held_at_calls; /* by all that it is linked with; NULL if that is not known */
     const char *needs_own_linker; /* why another would make a wrong program of its object, or NULL */
+    bool joins_data; /* no listing is made, so outside code an item may hold the numbers of many lines */
     bool laid_out, too_large;
     bool lost_dwarf;     /* lifting left out more DWARF than it can make again */
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */

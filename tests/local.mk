@@ -58,6 +58,7 @@ test_scripts += tests/scripts/compiled_kernels.sh
 test_scripts += tests/scripts/completion.sh
 test_scripts += tests/scripts/constants.sh
 test_scripts += tests/scripts/containers.sh
+test_scripts += tests/scripts/data_lines.sh
 test_scripts += tests/scripts/debug_directives.sh
 test_scripts += tests/scripts/debug_options.sh
 test_scripts += tests/scripts/debug_source.sh
