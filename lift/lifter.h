@@ -221,6 +221,8 @@ void lift_check_origins(struct lifter *lifter, struct draft *draft);
 void lift_sort_pointers(struct lifter *lifter);
 /* Data ends with its symbol, or else at the next place that has a name or a pointer. */
 int64_t lift_datum_end(const struct lifter *lifter, struct spot table);
+/* Whether its first words all lead to code, as distances. */
+bool lift_holds_distances(const struct lifter *lifter, struct spot table);
 bool lift_may_be_table(const struct lifter *lifter, struct spot table);
 /* Returns whether the words at the pointer are a table. `base` may be NULL. */
 bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool is_wide,

@@ -187,3 +187,29 @@ bool lift_may_be_table(const struct lifter *lifter, struct spot table)
     }
     return false;
 }
+
+static bool is_instruction(struct spot spot)
+{
+    return holds_something(spot) && is_code(spot.draft);
+}
+
+/* Words that are only a sign are high halves, or holes. */
+bool lift_holds_distances(const struct lifter *lifter, struct spot table)
+{
+    const int64_t end = table.draft->section->bytes ? lift_datum_end(lifter, table) : 0;
+    bool leads_to_code = false;
+    for (struct spot entry = table; entry.offset + DWORD_SIZE <= end &&
+                                    entry.offset - table.offset < (int64_t)SAMPLED_WORDS * DWORD_SIZE;
+         entry.offset += DWORD_SIZE) {
+        const struct relocation *relocation = lift_relocation_at(entry.draft, (uint32_t)entry.offset);
+        const unsigned width = relocation && relocation->type == RELOC_REL64 ? ADDRESS_SIZE : DWORD_SIZE;
+        const int32_t word =
+            (int32_t)load_little_endian(entry.draft->section->bytes + entry.offset, DWORD_SIZE);
+        if (entry.offset + width <= end && (is_instruction(entry_target(lifter, entry, width, table)) ||
+                                            is_instruction(entry_target(lifter, entry, width, entry))))
+            leads_to_code = true;
+        else if (word != 0 && word != -1)
+            return false;
+    }
+    return leads_to_code;
+}

@@ -47,7 +47,8 @@ static void hold_contents(struct escapes *escapes, struct site site, struct hold
     if (holder.depth < MAX_DEPTH && spot.draft->section->relocations.count &&
         !lift_is_executed(escapes->lifter, spot))
         hold_words(escapes, site, holder, spot, is_certain);
-    if (!is_code(spot.draft))
+    /* An address of code can be made from that of a table of distances. */
+    if (!is_code(spot.draft) && !lift_holds_distances(escapes->lifter, spot))
         return;
     holder.is_inner = !lift_starts_function(escapes->lifter, spot.draft, (uint32_t)spot.offset);
     if (holder.is_inner && holder.depth)

@@ -175,6 +175,9 @@ refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[4:5], 1
 refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[30:31], 12' "$return"
 refuses "$lost" "${call[@]}" "$read" "${cases[@]}" "${g[@]}" "${start[@]}" "$return" "${f[@]}"
 follows "${far[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "${onwards[@]}" "$return" .rodata 'table: .long 1, 2, 3'
+for entries in '.long .Lone-table, .Ltwo-table' '.quad .Ltwo-table'; do
+    refuses "$lost" "${far[@]}" "${call[@]}" "$jump" "${cases[@]}" "${g[@]}" "${dispatch[@]:0:3}" "$return" .rodata "table: $entries"
+done
 # Addresses in the file's data and in the GOT, beside other numbers.
 fetch=("${far[@]}" 's_load_dwordx2 s[0:1], s[0:1], 8')
 for target in f .Lone; do
