@@ -5,6 +5,7 @@ core_sources += passes/managed/discards.c
 core_sources += passes/managed/divergence.c
 core_sources += passes/managed/dump.c
 core_sources += passes/managed/emit.c
+core_sources += passes/managed/indexing.c
 core_sources += passes/managed/lines.c
 core_sources += passes/managed/managed.c passes/managed/managed.h
 core_sources += passes/managed/marking.c

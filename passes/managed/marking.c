@@ -35,11 +35,17 @@ static void want(struct register_set *wanted, const struct operand *operand)
         registers_put_range(wanted, operand->reg, true);
 }
 
-static void want_sources(struct register_set *wanted, const struct node *node, bool second_half)
+static void want_sources(const struct plan *plan, struct register_set *wanted, const struct node *node,
+                         bool second_half)
 {
     EACH_OPERAND (operand, node) {
-        if (operand->reads && operand->in_second_half == second_half)
-            want(wanted, operand);
+        if (!operand->reads || operand->in_second_half != second_half)
+            continue;
+        want(wanted, operand);
+        if (is_indexed(plan, node, operand)) {
+            const struct register_set reached = indexed_vgprs(plan, operand);
+            registers_join(wanted, &reached);
+        }
     }
     if (node->is_stack_access && node->traits & TRAIT_LOAD)
         registers_put(wanted, THE_STACK, true);
@@ -103,7 +109,7 @@ static void want_for_helpers(const struct marker *marker, uint32_t at, struct re
     bool in_quads = computes_in_quads(marker, at);
     plan->sites[at].needs_helpers_on |= in_quads;
     if (steers || in_quads || is_dual_source(plan->function, node))
-        want_sources(wanted, node, false);
+        want_sources(plan, wanted, node, false);
     if (node->traits & TRAIT_CALL)
         want_for_callee(plan, at, wanted);
 }
@@ -146,8 +152,12 @@ static void step_back(void *context, const struct node *node, void *state)
         if (!operand->writes || !is_followed(operand))
             continue;
         feeds[operand->in_second_half] |= registers_have_any(wanted, operand->reg);
-        if (!is_partial || !is_vector_register(operand))
+        if (is_indexed(marker->plan, node, operand)) {
+            const struct register_set reached = indexed_vgprs(marker->plan, operand);
+            feeds[0] |= registers_meet(wanted, &reached);
+        } else if (!is_partial || !is_vector_register(operand)) {
             registers_put_range(wanted, operand->reg, false);
+        }
     }
     if (node->traits & TRAIT_CALL && marker->demand <= DEMAND_QUADS) {
         const struct callee_use *use = callee_use(marker->plan->function, node);
@@ -163,7 +173,7 @@ static void step_back(void *context, const struct node *node, void *state)
     for (unsigned half = 0; half < 2 && !stops; half++) {
         if (feeds[half]) {
             mark(marker, at, half);
-            want_sources(wanted, node, half);
+            want_sources(marker->plan, wanted, node, half);
         }
     }
     if (for_helpers)
@@ -210,6 +220,8 @@ static void settle_reach(struct plan *plan, uint32_t at)
     if ((depends_on_exec(plan, at) || reads_exec) && !(reach == REACH_QUADS && is_effect(node)))
         site->reach = reach;
     site->is_barrier &= !site->reach;
+    if (site->reach)
+        check_wide_indexing(plan, at);
 }
 
 /* Helpers stay on to the end of any construct or branch that the last instruction to need them is in. */
@@ -272,6 +284,7 @@ void mark_needs(struct plan *plan)
             node->writes_exec && marker.first_own_mask == NONE ? at : marker.first_own_mask;
         marker.last_own_mask = node->writes_exec ? at : marker.last_own_mask;
     }
+    find_indexing_modes(plan);
     if (has_wwm)
         follow(&marker, DEMAND_WAVE);
     if (has_strict_wqm)

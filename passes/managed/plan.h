@@ -71,6 +71,7 @@ struct site {
     enum need need;
     enum reach reach, half_reach[2]; /* the halves are those of a dual instruction */
     bool needs_helpers_on; /* it is fed to a derivative; `need` may not say so if it reaches further */
+    bool is_in_indexing_mode;
 
     /* modes.c */
     struct term outer; /* while it reaches further, the lanes that are on */
@@ -109,6 +110,15 @@ void assign_registers(struct plan *plan);
 const bool *find_ordered_discards(struct plan *plan);
 void leave_ordered_section(struct plan *plan, lines *list);
 void note_wide_writes(struct plan *plan);
+
+/* indexing.c */
+void find_indexing_modes(struct plan *plan);
+bool is_indexed(const struct plan *plan, const struct node *node, const struct operand *operand);
+struct register_set indexed_vgprs(const struct plan *plan, const struct operand *operand);
+/* For an instruction that runs in more lanes than are on. */
+void check_wide_indexing(struct plan *plan, uint32_t at);
+/* The VGPRs of the `.wwm_vgpr` name that it is part of, or NULL. */
+const struct reg *name_holding(const struct managed *managed, struct reg reg);
 void emit_plan(struct plan *plan, struct edits *edits);
 void print_plan(const struct plan *plan, struct buffer *out);
 

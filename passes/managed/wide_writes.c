@@ -28,15 +28,6 @@ static const bool *find_divergent_arms(const struct plan *plan)
     return diverges;
 }
 
-static bool is_named(const struct managed *managed, struct reg reg)
-{
-    VEC_EACH (own, &managed->wwm_vgprs) {
-        if (registers_overlap(reg, *own))
-            return true;
-    }
-    return false;
-}
-
 static void note_for_saving(struct plan *plan, struct reg written, struct register_set *noted)
 {
     for (unsigned reg = written.first; reg < written.first + written.count; reg++) {
@@ -75,11 +66,12 @@ void note_wide_writes(struct plan *plan)
         EACH_OPERAND (operand, node) {
             if (!operand->writes || !is_vector_register(operand))
                 continue;
-            const bool named = is_named(plan->managed, operand->reg);
+            const struct reg *named = name_holding(plan->managed, operand->reg);
             const bool is_wide = site->half_reach[operand->in_second_half] != REACH_NONE ||
                                  isa_writes_whole_quads(node->code) || node->traits & TRAIT_MATRIX;
             if (is_wide || (writes_lane && named))
-                note_for_saving(plan, operand->reg, &noted);
+                note_for_saving(plan, named && is_indexed(plan, node, operand) ? *named : operand->reg,
+                                &noted);
             if ((is_wide || writes_lane || in_own_wwm) && !named && lanes_wait && !node->is_stack_access)
                 *VEC_PUSH(&function->program->job->arena, &plan->managed->wide_writes) =
                     (struct wide_write){node_where(node), operand->reg};

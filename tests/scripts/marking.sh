@@ -6,7 +6,7 @@
 # marks NAME STAGE [CPU]: each line of the function ends in `; needs MODE` just if it does.
 marks() {
     cat >body.s
-    printf 'f:\n.exec_begin %s\n.include "body.s"\ns_endpgm\n.exec_end\n' "$2" >f.s
+    printf 'f:\n.exec_begin %s\n.exec_scratch s[40:59]\n.include "body.s"\ns_endpgm\n.exec_end\n' "$2" >f.s
     exits 0 -S -w -mcpu="${3:-gfx1030}" -o f.out --dump-after=marking f.s
     diff <(sed 's/^[^;]*//' body.s) <(sed '1d; $d; s/^[^;]*//' stdout) || fail "$1: $(cat stdout)"
 }
@@ -170,3 +170,33 @@ v_mov_b32 v4, v2 ; needs strict WQM
 v_interp_p10_f32 v5, v3, v0, v4
 v_interp_p2_f32 v5, v3, v1, v5
 END
+
+marks "an index may reach any VGPR from its base up" ps <<END
+v_mov_b32 v19, 7
+v_mov_b32 v21, 7 ; needs WQM
+v_movreld_b32 v20, v2 ; needs WQM
+v_movrels_b32 v0, v20 ; needs WQM
+v_movreld_b32 v30, v2
+$sample
+END
+
+marks "so may an indexing mode" ps gfx900 <<END
+v_mov_b32 v21, 7 ; needs WQM
+s_set_gpr_idx_on s12, gpr_idx(SRC0)
+v_mov_b32 v0, v20 ; needs WQM
+s_set_gpr_idx_off
+v_mov_b32 v30, 7
+${sample% *}
+END
+
+# indexes STATUS BASE ELEMENT: a func takes an element of an array whole-wave.
+indexes() {
+    printf '%s\n' f: '.exec_begin func' '.exec_scratch s[40:47]' '.wwm_vgpr array, 3' '.wwm_vgpr t' 's_waitcnt 0' \
+        "v_mov_b32 $3, 7" "v_movreld_b32 $2, 1" "v_movrels_b32 %t, $2" 'p_wwm v0, %t' 's_setpc_b64 s[30:31]' .exec_end >f.s
+    exits "$1" -S -mcpu=gfx1030 f.s
+}
+indexes 0 '%array[0]' '%array[1]'
+grep -A1 'enter WWM' stdout | grep -q 'v_mov_b32_e32 v33, 7' || fail "an element is not set whole-wave: $(cat stdout)"
+contains stdout 'buffer_store_dword v34'
+indexes 1 v250 v251
+contains stderr 'its index may reach any VGPR from v250 up'
