@@ -4,19 +4,24 @@
  * It may send it without having chosen one (Mesa's "Primitive Ordered Pixel Shading").
  *
  * Tracks:  whether on some path the section is open, and whether on some path the message is sent.
- * Reports: a discard where both hold. */
+ * Reports: a discard where both hold, or where the shader's last export may be made. */
 #include "isa/effects/accesses.h"
 #include "passes/flow/dataflow.h"
 #include "passes/managed/plan.h"
 #include "passes/masks/queries.h"
 
-enum { MAY_BE_OPEN = 1, MAY_BE_LEFT = 2 };
+enum { MAY_BE_OPEN = 1, MAY_BE_LEFT = 2, MAY_BE_EXPORTED = 4 };
 
 struct ordered_section {
     const struct function *function;
     bool calls_may_leave;
     uint8_t *states; /* by node */
 };
+
+static bool is_last_export(const struct node *node)
+{
+    return node->traits & TRAIT_EXPORT && isa_field(node->code, WORD_DONE);
+}
 
 static void step(void *context, const struct node *node, void *state)
 {
@@ -26,9 +31,11 @@ static void step(void *context, const struct node *node, void *state)
     if (isa_enters_ordered_section(target, node->code))
         *facts |= MAY_BE_OPEN;
     else if (isa_leaves_ordered_section(target, node->code))
-        *facts = MAY_BE_LEFT;
+        *facts = (*facts & MAY_BE_EXPORTED) | MAY_BE_LEFT;
     else if (node->traits & TRAIT_CALL && section->calls_may_leave && *facts & MAY_BE_OPEN)
         *facts |= MAY_BE_LEFT;
+    if (is_last_export(node))
+        *facts |= MAY_BE_EXPORTED;
     section->states[node_index(section->function, node)] = *facts;
 }
 
@@ -46,8 +53,8 @@ static const uint8_t *find_states(const struct function *function)
         leaves |= isa_leaves_ordered_section(&function->target, node->code);
     }
     section.calls_may_leave = !leaves;
-    at_start[0] = enters ? 0 : MAY_BE_OPEN;
-    if (enters || waits || leaves)
+    at_start[0] = !enters && (waits || leaves) ? MAY_BE_OPEN : 0;
+    if (function->stage == STAGE_PS || enters || waits || leaves)
         dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, step, .context = &section},
                        at_start);
     return section.states;
@@ -64,7 +71,11 @@ const bool *find_ordered_discards(struct plan *plan)
         if (action_at(plan, at) != DOES_P_KILL && action_at(plan, at) != DOES_P_DEMOTE)
             continue;
         is_ordered[at] = states[at] & MAY_BE_OPEN;
-        if (is_ordered[at] && states[at] & MAY_BE_LEFT && has_message)
+        if (states[at] & MAY_BE_EXPORTED)
+            PLAN_ERROR(plan, at,
+                       "the wave may end here with a null export, but it may have made its last export "
+                       "already; discard before the export that has 'done'");
+        else if (is_ordered[at] && states[at] & MAY_BE_LEFT && has_message)
             PLAN_ERROR(
                 plan, at,
                 "the wave may end here, and must send MSG_ORDERED_PS_DONE exactly once, but it may or may "

@@ -102,9 +102,12 @@ static void report(struct lane_flow *flow, const struct node *victim, unsigned r
 {
     struct lint_context *lint = lint_of(flow);
     const struct lane_fact *fact = flow_fact(flow, reg);
-    if (!fact || is_for_whole_wave(lint, reg) || !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
+    if (!fact || !lanes_and(&flow->masks->space, fact[DESTROYED].set, needed))
         return;
     const struct node *write = &lint->function->nodes[fact[DESTROYED].cause];
+    /* A name is there for whole-wave work, but nothing in a product's line says that it is such work. */
+    if (is_for_whole_wave(lint, reg) && (returns || !is_managed_product(lint, write)))
+        return;
     const char *name = holder_name(lint, reg);
     is_first_to_blame(lint, write);
     if (!finding(lint, RULE_WWM_CLOBBER, write, write, "this writes %s in lanes that are off, and %s", name,

@@ -407,3 +407,25 @@ EOF
     grep -E '^(buffer|scratch)_|saveexec.*-1|exec.*, -1' code | grep -oE 's_x?or|s_mov|store|load|v[0-9]+' | xargs >got
     [ "$(cat got)" = 's_xor store v9 s_mov store v40 s_or s_xor load v9 s_mov load v40' ] || fail "$flags: $(cat out.s)"
 done
+
+# refuses TEXT LINE...: the lines stand in a func that saves v9, and after it.
+refuses() {
+    printf '%s\n' f: '.exec_begin func' 's_waitcnt 0' 'p_set_inactive v9, v0, 0' 'p_wwm v0, v9' "${@:2}" >in.s
+    exits 1 -c -mcpu=gfx900 in.s
+    contains stderr "$1"
+}
+leave=('s_setpc_b64 s[30:31]' .exec_end)
+# No way in may miss the saves.
+refuses "'g' lies past the saves" '.globl g' g: "${leave[@]}"
+refuses "'.Lin' lies past the saves" .Lin: "${leave[@]}" 's_branch .Lin'
+refuses "'g' lies past the saves" g: "${leave[@]}" 's_getpc_b64 s[4:5]' 's_add_u32 s4, s4, g@rel32@lo+4' \
+    's_addc_u32 s5, s5, g@rel32@hi+12' 's_swappc_b64 s[30:31], s[4:5]'
+# The restores need the stack's descriptor.
+refuses 'may have changed s2' 's_mov_b32 s2, 0' "${leave[@]}"
+compile -mcpu=gfx900 <<'EOF'
+    WORK v9
+    s_mov_b32 s8, s2
+    s_mov_b32 s2, 0
+    s_mov_b32 s2, s8
+    s_setpc_b64 s[30:31]
+EOF

@@ -209,9 +209,12 @@ bool save_callers_state(struct program *program)
     struct framing framing = {.edits.program = program};
     uint32_t errors = program->job->diags.errors;
     visit_editable(program, takes_from_caller, add_frame, &framing);
+    const bool saves = framing.edits.all.count;
     if (program->job->diags.errors != errors || !edits_apply(&framing.edits))
         return false;
     struct arena *arena = arena_child(&program->job->arena);
+    if (saves)
+        check_entries(program, arena);
     if (framing.has_call)
         check_stack_arguments(&program, 1, arena);
     arena_reset(arena);

@@ -82,6 +82,9 @@ bool read_with_graph(const struct routine *first, const struct routine *end, str
 /* NULL if no path leads to the call. */
 const struct node *reached_node(const struct function *function, const struct call *call);
 
+/* entries.c: once the saves are in place. */
+void check_entries(struct program *program, struct arena *arena);
+
 /* incoming.c: for each routine that saves and calls, the bytes of stack arguments that its callers may give
  * it. */
 const int64_t *find_incoming_bytes(const struct call_graph *graph, struct arena *arena);

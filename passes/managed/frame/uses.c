@@ -12,6 +12,7 @@ struct tracker {
     struct frame *frame;
     struct values *values;
     struct register_set pointers; /* that hold an address on the stack at some point */
+    struct register_set written;
 };
 
 static struct stack_use *add_use(struct frame *frame, enum stack_use_kind kind, const struct node *node,
@@ -83,11 +84,32 @@ static const struct operand *offset_source(const struct tracker *tracker, const 
     return source;
 }
 
+/* The restores reach the stack through s[0:3], unless that is flat. */
+static bool check_descriptor(const struct tracker *tracker, const struct node *exit)
+{
+    for (unsigned reg = REG_STACK_DESCRIPTOR; reg < REG_STACK_DESCRIPTOR + 4 && !tracker->frame->is_flat;
+         reg++) {
+        const struct scalar value = value_before(tracker->values, exit, reg);
+        if (registers_have(&tracker->written, reg) &&
+            (value.kind != SCALAR_ENTRY || value.reg != reg || value.offset))
+            return diag_error(
+                tracker->frame->diags, node_where(exit),
+                "the caller's registers are restored here through the stack's descriptor in s[0:3], "
+                "but this func may have changed s%u; use another SGPR",
+                reg - REG_S0);
+    }
+    return true;
+}
+
 static bool add_uses_of_block(struct tracker *tracker, const struct block *block)
 {
     struct frame *frame = tracker->frame;
     struct scalar pointer = {0};
     EACH_NODE (node, frame->function, block) {
+        EACH_OPERAND (operand, node) {
+            if (operand->writes)
+                registers_put_range(&tracker->written, operand->reg, true);
+        }
         const struct operand *source = offset_source(tracker, node);
         const struct scalar from = value_before(tracker->values, node, source ? source->reg.first : REG_NULL);
         if (source)
@@ -160,6 +182,10 @@ bool find_stack_uses(struct frame *frame)
     registers_put(&tracker.pointers, REG_STACK_POINTER, true);
     for (uint32_t index = 1; index < frame->function->blocks.count; index++) {
         if (!add_uses_of_block(&tracker, &frame->function->blocks.at[index]))
+            return false;
+    }
+    VEC_EACH (exit, &frame->exits) {
+        if (!check_descriptor(&tracker, *exit))
             return false;
     }
     return check_subroutines(&tracker);
