@@ -99,6 +99,9 @@ bool isa_overwrites_in_order(const struct target *target, struct access earlier,
         return false;
     if (earlier.queue != QUEUE_MEMORY)
         return !access_holds_sources(earlier);
+    /* The hardware may turn a sample into a plain load. */
+    if (is_wary && later.kind == ACCESS_SAMPLE && target_has(target, FEATURE_POINT_SAMPLES))
+        return false;
     if (earlier.kind == later.kind)
         return !target_has(target, FEATURE_LOADS_OVERTAKE);
     return !is_wary && !target_has(target, FEATURE_LOAD_KINDS_OVERTAKE);

@@ -86,11 +86,12 @@ unsigned hazard_wait_states(const struct hazard *hazard, const struct instructio
     return most;
 }
 
-static unsigned build_nops(const struct target *target, unsigned missing, struct instruction *out)
+static unsigned build_nops(const struct target *target, unsigned missing, unsigned longest,
+                           struct instruction *out)
 {
     unsigned length = 0;
     while (missing) {
-        const unsigned now = missing < LONGEST_NOP ? missing : LONGEST_NOP;
+        const unsigned now = missing < longest || length + 1 == MAX_CURE_LENGTH ? missing : longest;
         const struct argument extra = integer_argument(now - 1);
         length += isa_build(target, OP_S_NOP, &extra, 1, &out[length]);
         missing -= now;
@@ -147,8 +148,10 @@ unsigned hazard_cure(const struct hazard *hazard, const struct target *target, c
         return isa_build(target, OP_V_NOP, NULL, 0, out);
     case CURE_VECTOR_MOVE:
         return build_self_move(target, then, out);
+    case CURE_NONE:
+        return 0;
     default:
-        return build_nops(target, wait_states, out);
+        return build_nops(target, wait_states, hazard->needs_separate_nops ? 1 : LONGEST_NOP, out);
     }
 }
 

@@ -12,6 +12,8 @@
 #define WRITES(files, ...)  {.roles = {__VA_ARGS__}, .pick = PICK_WRITTEN | (files)}
 #define USES(files, ...)    {.roles = {__VA_ARGS__}, .pick = PICK_READ | PICK_WRITTEN | (files)}
 #define READS_AS(how, files, ...) {.roles = {__VA_ARGS__}, .pick = PICK_READ | (files), .use = AS_##how}
+#define ADVISE(text)        .cure = CURE_NONE, .advice = (text)
+#define ALONE(role)         .shape = HAZARD_ALONE, .then = ANY(role)
 #define DEPCTR(bits)        .cure = CURE_DEPENDENCIES, .dependencies = (bits)
 
 #define ON_CDNA1      ON(AGPRS), NOT_ON(UNIFIED_VGPRS)
@@ -32,13 +34,16 @@ enum {
 static const char valu_writes_exec[] = "a vector instruction writes exec here",
                   export_reads_exec[] = "this export reads exec some time after it is issued",
                   access_reads_exec[] = "this access reads exec some time after it is issued",
+                  is_the_export[] = "this is the export",
                   sets_register[] = "the register is set here",
                   sets_vskip[] = "VSKIP is set here",
+                  writes_alias[] = "vcc is written here, by its SGPR number",
                   salu_writes_m0[] = "m0 is written here";
 
 static const char exec_under_export[] = "exec changes while an export may still be reading it",
                   exec_under_access[] = "exec changes while a memory access may not have read it yet",
                   sgpr_under_access[] = "an SGPR changes while a memory access may not have read it yet",
+                  hasty_drop[] = "the drop in priority after an export needs time to take effect",
                   stale_dpp[] = "DPP may read a VGPR's old value",
                   stale_sgpr[] = "a vector instruction may read an SGPR's old value",
                   stale_alias[] = "the last two SGPRs of the kernel are vcc, and the other name may still give the old value",
@@ -64,8 +69,41 @@ const struct hazard isa_hazards[] = {
     {.scope = FOR_OUR_CODE, .first = ANY(ROLE_EXPORT, ROLE_GDS), .then = ANY(ROLE_WRITES_EXEC),
      .ended_by = {ROLE_AWAITS_EXPCNT}, .cure = CURE_EXPORTS, .danger = exec_under_export},
 
+    /* RDNA 3.5 exports at a raised priority, which another part of the shader may have set. */
+    {ON(EXPORT_PRIORITY), .first = ANY(ROLE_LOWERS_PRIORITY), .then = ANY(ROLE_EXPORT),
+     .ended_by = {ROLE_RAISES_PRIORITY}, .danger = "an export needs a raised priority",
+     .first_does = "the priority is lowered here", ADVISE("write 's_setprio 2' before the exports")},
+    {ON(EXPORT_PRIORITY), .first = ANY(ROLE_EXPORT), .then = {{ROLE_ANY}, .unless = {ROLE_EXPORT, ROLE_DROPS_PRIORITY}},
+     .ended_by = {ROLE_DROPS_PRIORITY}, .danger = "the priority must drop directly after a run of exports",
+     .first_does = is_the_export, ADVISE("write 's_setprio 2' before the exports, and 's_setprio 0' after them")},
+#define AFTER_DROP(role)                                                                                             \
+    ON(EXPORT_PRIORITY), .first = ANY(ROLE_EXPORT), .between = ANY(ROLE_DROPS_PRIORITY), .then = ANY(role),          \
+    .first_does = is_the_export
+    {AFTER_DROP(ROLE_RAISES_PRIORITY), .ended_by = {ROLE_AWAITS_EXPCNT}, .cure = CURE_EXPORTS,
+     .danger = "the priority rises again while an export may still be in flight"},
+    {AFTER_DROP(ROLE_RAISES_PRIORITY), .wait_states = 4, .needs_separate_nops = true, .danger = hasty_drop},
+    {AFTER_DROP(ROLE_ENDS_PROGRAM), .wait_states = 3, .needs_separate_nops = true, .danger = hasty_drop},
+
+    /* Instructions that go wrong by themselves */
+    {ON_CDNA2, ALONE(ROLE_SHIFTS_BY_LAST_VGPR),
+     .danger = "a 64-bit shift goes wrong if its count is in the last VGPR that the kernel is given",
+     ADVISE("keep the count in another VGPR, or give the kernel more VGPRs")},
+    {ON(SHORT_FP8_BUG), ALONE(ROLE_WIDENS_BYTE_IN_VOP1), .danger = "this conversion is unreliable in its short encoding",
+     ADVISE("add src0_sel:BYTE_0")},
+    {ON(SCRATCH_BASE_BUG), ALONE(ROLE_SCRATCH_BELOW_SGPR),
+     .danger = "a scratch access with a negative offset from an SGPR takes a page fault",
+     ADVISE("add the offset to the address first")},
+    {ON(SCRATCH_ADDRESS_BUG), ALONE(ROLE_SCRATCH_BELOW_VGPR),
+     .danger = "a scratch access goes astray if its offset from a VGPR is negative and no multiple of 4",
+     ADVISE("add the offset to the address first")},
+    {ON(PREFETCH_BUG), ALONE(ROLE_SETS_PREFETCH), .danger = "a change of the prefetch distance may hang the wave",
+     ADVISE("leave it out")},
+    {ON(IMAGE_CLAUSE_BUG), .shape = HAZARD_CLAUSED, .then = ANY(ROLE_SCATTERED_IMAGE),
+     .danger = "an image instruction with a list of addresses has unpredictable results in a clause",
+     .first_does = "the clause starts here", ADVISE("keep it out of the clause, or give it one range of VGPRs")},
+
     /* Global wave sync */
-    {.first = ANY(ROLE_GWS), .then = {{ROLE_ANY}, .unless = ROLE_AWAITS_ALL}, .ended_by = {ROLE_AWAITS_ALL},
+    {.first = ANY(ROLE_GWS), .then = {{ROLE_ANY}, .unless = {ROLE_AWAITS_ALL}}, .ended_by = {ROLE_AWAITS_ALL},
      .cure = CURE_COUNTERS, .danger = "a wait for every counter must come directly after global wave sync",
      .first_does = "this is the global wave sync"},
 
@@ -90,6 +128,8 @@ const struct hazard isa_hazards[] = {
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_WRITES_HALF_OF_VCC), .then = ANY(ROLE_TESTS_VCCZ),
      .ended_by = {ROLE_WRITES_ALL_OF_VCC}, .cure = CURE_VCC_MOVE,
      .danger = "this branch may test the old vcc", .first_does = "half of vcc is written here, which leaves vccz as it was"},
+    {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_SALU_WRITES_VCC_ALIAS), .then = ANY(ROLE_TESTS_VCCZ), .wait_states = 1,
+     .danger = stale_alias, .first_does = writes_alias},
 
     /* GCN and CDNA: what the vector ALU writes */
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_EXEC), .then = ANY(ROLE_DPP), .wait_states = 5,
@@ -110,17 +150,20 @@ const struct hazard isa_hazards[] = {
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_VALU_WRITES_VCC), .then = ANY(ROLE_READS_VCC_ALIAS), .wait_states = 1,
      .danger = stale_alias, .first_does = "vcc is written here"},
     {ON(MANUAL_WAIT_STATES), .first = ANY(ROLE_WRITES_VCC_ALIAS), .then = ANY(ROLE_VALU_READS_VCC), .wait_states = 1,
-     .danger = stale_alias, .first_does = "vcc is written here, by its SGPR number"},
+     .danger = stale_alias, .first_does = writes_alias},
     {ON(MANUAL_WAIT_STATES), .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_VALU),
      .then = READS_AS(SRC0, VGPR, ROLE_DPP), .wait_states = 2, .danger = stale_dpp},
     {ON(MANUAL_WAIT_STATES), .scope = FOR_INSERTION, .first = WRITES(VGPR, VECTOR_WORK), .then = USES(VGPR, ROLE_DPP),
      .wait_states = 2, .danger = stale_dpp},
 
-    /* GCN and CDNA: memory */
+    /* GCN and CDNA: memory. The manuals let nothing overwrite a wide store's data, but both compilers let a load. */
     {ON(MANUAL_WAIT_STATES), NOT_ON(CDNA3), .first = READS_AS(DATA, VECTOR, ROLE_WIDE_STORE),
      .then = WRITES(VECTOR, ROLE_VALU), .wait_states = 1, .danger = wide_store},
     {ON(CDNA3), .first = READS_AS(DATA, VECTOR, ROLE_WIDE_STORE), .then = WRITES(VECTOR, ROLE_VALU),
      .wait_states = 2, .danger = wide_store},
+    /* The manuals and LLVM 22 exempt this one, which later versions pad. */
+    {ON(CDNA3), .scope = FOR_INSERTION, .first = READS_AS(DATA, VECTOR, ROLE_WIDE_OFFSET_STORE),
+     .then = WRITES(VECTOR, ROLE_VALU), .wait_states = 1, .danger = wide_store},
     {ON(XNACK), .needs_xnack = true, .scope = FOR_INSERTION, .shape = HAZARD_REPLAYED,
      .first = USES(SCALAR, ROLE_SMEM), .then = ANY(ROLE_SMEM),
      .danger = "a page fault could not replay this run of scalar accesses"},
@@ -163,13 +206,8 @@ const struct hazard isa_hazards[] = {
      .between = ANY(ROLE_AGPR_READ, ROLE_AGPR_WRITE), .then = READS(VGPR, VECTOR_MEMORY), .wait_states = 2,
      .danger = "after an AGPR move, a memory access may read a VGPR's old value"},
 
-    /* CDNA 2 */
-    {.scope = FOR_LINT, .shape = HAZARD_ALONE, .then = ANY(ROLE_SHIFTS_BY_LAST_VGPR),
-     .danger = "a 64-bit shift goes wrong if its count is in the last VGPR that the kernel is given",
-     .advice = "keep the count in another VGPR, or give the kernel more VGPRs"},
-
     /* CDNA 2 on: what comes before a product, and dot products */
-    {ON(UNIFIED_VGPRS), .first = {{ROLE_PLAIN_VALU}, PICK_WRITTEN | VECTOR, .unless = ROLE_DOT},
+    {ON(UNIFIED_VGPRS), .first = {{ROLE_PLAIN_VALU}, PICK_WRITTEN | VECTOR, .unless = {ROLE_DOT}},
      .then = READS(VECTOR, ROLE_MFMA), .wait_states = 2, .danger = early_input},
     {ON(UNIFIED_VGPRS), .first = WRITES(VGPR, ROLE_DOT), .then = USES(VGPR, BESIDE_MFMA), .relation = IF_OTHER_OPCODE,
      .wait_states = 3, .danger = early_dot},
@@ -203,6 +241,8 @@ const struct hazard isa_hazards[] = {
     /* CDNA 3 on: products of singles */
     RESULT_ROWS(ROLE_SGEMM, ON(CDNA3), 4, 6, 10, 18),
     {ON(CDNA3), ADDEND_ROW(ROLE_SGEMM, IF_OTHER_RANGE, ROLE_SGEMM, ROLE_DGEMM), .by_passes = {2, 4, 8, 16}},
+    /* Only CDNA 3's manual has this one. */
+    {ON_CDNA3, .scope = FOR_INSERTION, ADDEND_ROW(ROLE_SGEMM, IF_OTHER_RANGE, ROLE_XDL), .by_passes = {2, 4, 8, 16}},
 
     /* CDNA 2 on: products of doubles */
     {ON_CDNA2,           ADDEND_ROW(ROLE_DGEMM, IF_OTHER_RANGE, ROLE_DGEMM),             .by_passes = {0, 4, 9, 0}},
@@ -236,7 +276,7 @@ const struct hazard isa_hazards[] = {
     {ON(CDNA3), .first = WRITES(VGPR, ROLE_VALU), .then = READS(VGPR, ROLE_READS_LANE), .wait_states = 1,
      .danger = "a lane move may read a VGPR's old value"},
     {ON(CDNA3), .first = WRITES(VGPR, ROLE_TRANSCENDENTAL),
-     .then = {{ROLE_VALU}, PICK_READ | VGPR, .unless = ROLE_TRANSCENDENTAL}, .wait_states = 1,
+     .then = {{ROLE_VALU}, PICK_READ | VGPR, .unless = {ROLE_TRANSCENDENTAL}}, .wait_states = 1,
      .danger = "a transcendental result is read before it is complete"},
     {ON(CDNA3), .scope = FOR_LINT, .first = WRITES(VGPR, ROLE_SHIFTS_RESULT), .then = READS(VGPR, ROLE_VALU),
      .wait_states = 1, .danger = stale_part},
@@ -252,9 +292,9 @@ const struct hazard isa_hazards[] = {
     ON(LATE_SGPR_READ_HAZARD), .scope = FOR_LINT, .then = ANY(ROLE_NAMES_EXEC_AS_RESULT), DEPCTR(VM_VSRC),           \
     .is_about_exec = true, .danger = exec_under_access, .first_does = access_reads_exec
     {EXEC_UNDER_ACCESS, .first = ANY(ROLE_DS), .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_LGKMCNT}},
-    {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_LOAD}, .unless = ROLE_FLAT},
+    {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_LOAD}, .unless = {ROLE_FLAT}},
      .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_VMCNT}},
-    {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_STORE}, .unless = ROLE_FLAT},
+    {EXEC_UNDER_ACCESS, .first = {{ROLE_VMEM_STORE}, .unless = {ROLE_FLAT}},
      .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_VSCNT}},
     {EXEC_UNDER_ACCESS, .first = ANY(ROLE_FLAT), .ended_by = {ROLE_VALU, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_MEMORY}},
     {ON(LATE_SGPR_READ_HAZARD), .scope = FOR_LINT, .first = READS(SCALAR, VECTOR_MEMORY),
@@ -308,10 +348,10 @@ const struct hazard isa_hazards[] = {
      DEPCTR(VA_VDST),
      .danger = "a parameter load may overwrite a VGPR that a vector instruction still uses"},
     {ON(PARAMETER_LOAD_HAZARD), .first = USES(VGPR, VECTOR_MEMORY),
-     .then = {{ROLE_PARAMETER_LOAD}, PICK_WRITTEN | VGPR, .unless = ROLE_AWAITS_VM_VSRC},
+     .then = {{ROLE_PARAMETER_LOAD}, PICK_WRITTEN | VGPR, .unless = {ROLE_AWAITS_VM_VSRC}},
      .ended_by = {ROLE_VALU, ROLE_EXPORT, ROLE_AWAITS_VM_VSRC, ROLE_AWAITS_ALL}, .excused_by = {ROLE_AWAITS_MEMORY},
      DEPCTR(VM_VSRC), .danger = "a parameter load may overwrite a VGPR that a memory access still uses"},
-    {ON(DEALLOC_HAZARD), .scope = FOR_INSERTION, .first = {{ROLE_ANY}, .unless = ROLE_NOP},
+    {ON(DEALLOC_HAZARD), .scope = FOR_INSERTION, .first = {{ROLE_ANY}, .unless = {ROLE_NOP}},
      .then = ANY(ROLE_FREES_VGPRS), .wait_states = 1, .danger = "a wait state must precede the release of the VGPRs"},
 
     /* RDNA 3: a lane mask is written again */

@@ -31,14 +31,14 @@ enum operand_use {
     AS_ADDEND,
 };
 
-enum { MAX_LISTED_ROLES = 8 };
+enum { MAX_LISTED_ROLES = 8, MAX_EXCEPTED_ROLES = 2 };
 typedef uint8_t role_list[MAX_LISTED_ROLES]; /* any of them */
 
 struct hazard_side {
     role_list roles;
     uint16_t pick; /* with none, the roles alone make the hazard */
     uint8_t use;
-    uint8_t unless; /* a role */
+    uint8_t unless[MAX_EXCEPTED_ROLES];
 };
 
 /* What else must hold between the two instructions, whose picked operands overlap. */
@@ -53,7 +53,8 @@ enum relation {
 
 enum hazard_shape {
     HAZARD_PAIR,
-    HAZARD_ALONE,      /* there is no first, and no cure but to change the second */
+    HAZARD_ALONE,      /* there is no first */
+    HAZARD_CLAUSED,    /* the first is the `s_clause` that holds the second */
     HAZARD_COUNTED,    /* the second has a field for how many VALUs may be unfinished */
     HAZARD_FORWARDING, /* the second also reads a VGPR that was written after the instruction between */
     HAZARD_REWRITTEN,  /* the first reads a register, one between writes it, and the second reads it again */
@@ -68,7 +69,7 @@ enum hazard_scope {
     FOR_OUR_CODE,  /* only where an instruction of ours takes part */
 };
 
-/* In the order in which they stand before an instruction, but that CURE_COUNTERS comes first. */
+/* In the order in which they stand before an instruction, but that the second and third come first. */
 enum cure {
     CURE_NOPS,
     CURE_COUNTERS,     /* s_waitcnt 0 */
@@ -79,6 +80,7 @@ enum cure {
     CURE_DEPENDENCIES, /* s_waitcnt_depctr `dependencies`, or the second instruction's own field for that */
     CURE_VECTOR_NOP,
     CURE_VECTOR_MOVE, /* the second instruction's source to itself */
+    CURE_NONE,        /* that insertion may make; the row has `advice` */
 };
 
 /* Operands of s_waitcnt_depctr, each named after what it waits for. */
@@ -107,10 +109,11 @@ struct hazard {
     role_list forgotten_after; /* these end it at any point */
 
     uint8_t cure;
+    bool needs_separate_nops;
     uint16_t dependencies;
     const char *danger;
     const char *first_does; /* for a row that picks no operands */
-    const char *advice;     /* for HAZARD_ALONE */
+    const char *advice;
 };
 
 /* For HAZARD_FORWARDING: the most VALU instructions between the two writes, and from there to the read. */

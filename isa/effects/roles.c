@@ -40,6 +40,13 @@ static void give_vcc_write(struct casting *casting, const struct operand *operan
         give(casting, operand->reg.count == 1 ? ROLE_WRITES_HALF_OF_VCC : ROLE_WRITES_ALL_OF_VCC, true);
 }
 
+static bool is_vcc_alias(const struct casting *casting, struct reg reg)
+{
+    const unsigned sgprs = casting->allocation.sgprs;
+    return reg.first < sgprs && reg.first + reg.count + 2U > sgprs &&
+           sgprs <= casting->target->processor->sgprs;
+}
+
 static void give_counter_waits(struct casting *casting)
 {
     static const struct {
@@ -88,6 +95,14 @@ static void give_hardware_register_roles(struct casting *casting, bool sets)
          sets && field.name == WORD_HW_REG_MODE && field.offset == VSKIP_BIT);
 }
 
+static void give_priority_roles(struct casting *casting)
+{
+    enum { PRIORITIES = 4 };
+    const unsigned priority = isa_field(casting->instruction, WORD_SIMM16) % PRIORITIES;
+    give(casting, priority < EXPORT_PRIORITY ? ROLE_LOWERS_PRIORITY : ROLE_RAISES_PRIORITY, true);
+    give(casting, ROLE_DROPS_PRIORITY, !priority);
+}
+
 static void give_scalar_operand_roles(struct casting *casting)
 {
     for (const struct operand *operand = casting->operands; operand < casting->end; operand++) {
@@ -99,6 +114,7 @@ static void give_scalar_operand_roles(struct casting *casting)
         give(casting, is_vcc(reg) ? ROLE_SALU_READS_VCC : ROLE_SALU_READS_SGPR,
              operand->reads && reg < REG_M0);
         give(casting, ROLE_SALU_WRITES_M0, operand->writes && reg == REG_M0);
+        give(casting, ROLE_SALU_WRITES_VCC_ALIAS, operand->writes && is_vcc_alias(casting, operand->reg));
         give_vcc_write(casting, operand);
         if (!is_exec(reg))
             continue;
@@ -116,6 +132,9 @@ static void give_scalar_roles(struct casting *casting)
     give(casting, ROLE_BRANCH, casting->traits & TRAIT_BRANCH);
     give(casting, ROLE_TESTS_VCCZ, casting->traits & TRAIT_ON_VCC);
     give(casting, ROLE_LEAVES, casting->traits & (TRAIT_CALL | TRAIT_INDIRECT));
+    give(casting, ROLE_ENDS_PROGRAM, casting->traits & TRAIT_ENDS_PROGRAM);
+    if (has(casting, ROLE_SETS_PRIORITY))
+        give_priority_roles(casting);
     give(casting, ROLE_FREES_VGPRS,
          casting->traits & TRAIT_MESSAGE && isa_frees_vgprs(casting->target, casting->instruction));
     if (action == DOES_WAIT_DEPENDENCIES || action == DOES_WAIT_IDLE)
@@ -163,9 +182,7 @@ static void give_vector_operand_roles(struct casting *casting)
         give_vcc_write(casting, operand);
         const bool reads_number = operand->reads && !operand->is_mask;
         give(casting, ROLE_VALU_READS_VCC, reads_number && is_vcc(reg));
-        const unsigned sgprs = casting->allocation.sgprs;
-        if (reg < sgprs && reg + operand->reg.count + 2 > sgprs &&
-            sgprs <= casting->target->processor->sgprs) {
+        if (is_vcc_alias(casting, operand->reg)) {
             give(casting, ROLE_WRITES_VCC_ALIAS, operand->writes);
             give(casting, ROLE_READS_VCC_ALIAS, reads_number);
         }
@@ -201,6 +218,9 @@ static void give_vector_roles(struct casting *casting)
     give(casting, ROLE_DPP, casting->traits & TRAIT_DPP);
     give(casting, ROLE_TRANSCENDENTAL, casting->traits & TRAIT_TRANSCENDENTAL);
     give(casting, ROLE_VALU_READS_SCALAR, instruction->size > form_encoding(instruction->form)->size);
+    if (has(casting, ROLE_WIDENS_BYTE))
+        give(casting, ROLE_WIDENS_BYTE_IN_VOP1,
+             form_encoding(instruction->form)->size == sizeof *instruction->words);
     if (casting->traits & TRAIT_INTERPOLATION) {
         give(casting, ROLE_INTERPOLATES, true);
         give_counter_waits(casting);
@@ -215,9 +235,20 @@ static void give_vector_roles(struct casting *casting)
     give(casting, ROLE_CMPX, has(casting, ROLE_VALU_WRITES_EXEC) && casting->traits & TRAIT_COMPARE);
 }
 
+static void give_scratch_roles(struct casting *casting)
+{
+    const int64_t offset = isa_memory_offset(casting->instruction);
+    for (const struct operand *operand = casting->operands; offset < 0 && operand < casting->end; operand++) {
+        if (operand->kind != OPERAND_REGISTER)
+            continue;
+        give(casting, ROLE_SCRATCH_BELOW_SGPR, operand->field == WORD_SADDR);
+        give(casting, ROLE_SCRATCH_BELOW_VGPR, operand->field == WORD_VADDR && offset % 4);
+    }
+}
+
 static void give_vector_memory_roles(struct casting *casting)
 {
-    enum { LONG_IMAGE_SIZE = 16, UNALIGNED_BITS = 6 };
+    enum { PLAIN_IMAGE_SIZE = 8, LONG_IMAGE_SIZE = 16, UNALIGNED_BITS = 6 };
     const struct instruction *instruction = casting->instruction;
     const uint64_t traits = casting->traits;
     bool has_result = false, has_wide_data = false, has_scalar_offset = false, reads_m0 = false;
@@ -239,12 +270,15 @@ static void give_vector_memory_roles(struct casting *casting)
     give(casting, ROLE_VMEM_BY_DESCRIPTOR, traits & (TRAIT_BUFFER | TRAIT_IMAGE));
     give(casting, traits & TRAIT_TO_LDS && traits & TRAIT_BUFFER ? ROLE_BUFFER_TO_LDS : ROLE_COPIES_LDS,
          traits & TRAIT_TO_LDS || (traits & TRAIT_BUFFER && reads_m0));
-    give(casting, ROLE_WIDE_STORE,
+    give(casting, has_scalar_offset ? ROLE_WIDE_OFFSET_STORE : ROLE_WIDE_STORE,
          traits & (TRAIT_STORE | TRAIT_ATOMIC) && has_wide_data &&
-             (!(traits & TRAIT_IMAGE) || isa_field(instruction, WORD_R128)) && !has_scalar_offset);
+             (!(traits & TRAIT_IMAGE) || isa_field(instruction, WORD_R128)));
+    if (traits & TRAIT_SCRATCH)
+        give_scratch_roles(casting);
     if (!target_has(casting->target, FEATURE_LONG_IMAGE_HAZARD))
         return;
     give(casting, ROLE_LONG_IMAGE, traits & TRAIT_IMAGE && instruction->size >= LONG_IMAGE_SIZE);
+    give(casting, ROLE_SCATTERED_IMAGE, traits & TRAIT_IMAGE && instruction->size > PLAIN_IMAGE_SIZE);
     give(casting, ROLE_UNALIGNED_BUFFER,
          traits & TRAIT_BUFFER && isa_memory_offset(instruction) & UNALIGNED_BITS);
 }

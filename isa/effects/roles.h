@@ -9,6 +9,7 @@ enum role {
     ROLE_ANY = ROW_ROLE_COUNT,
     ROLE_BRANCH,
     ROLE_LEAVES, /* a call, or a jump through a register */
+    ROLE_ENDS_PROGRAM,
 
     ROLE_SALU,
     ROLE_NOP,
@@ -22,9 +23,13 @@ enum role {
     ROLE_SETS_TRAP_STATUS,
     ROLE_SETS_VSKIP_IN_MODE,
     ROLE_FREES_VGPRS,
+    ROLE_RAISES_PRIORITY, /* to EXPORT_PRIORITY or more */
+    ROLE_LOWERS_PRIORITY, /* to less */
+    ROLE_DROPS_PRIORITY,  /* to 0 */
     ROLE_TESTS_VCCZ,
     ROLE_WRITES_HALF_OF_VCC,
     ROLE_WRITES_ALL_OF_VCC,
+    ROLE_SALU_WRITES_VCC_ALIAS,
 
     ROLE_VALU,
     ROLE_WORKING_VALU, /* any but v_nop, which the hardware may drop */
@@ -37,9 +42,10 @@ enum role {
     ROLE_VALU_WRITES_SCALAR,
     ROLE_VALU_WRITES_VCC,
     ROLE_VALU_READS_VCC,   /* not as a mask */
-    ROLE_WRITES_VCC_ALIAS, /* these two name it by its SGPR number */
+    ROLE_WRITES_VCC_ALIAS, /* an alias is its SGPR number */
     ROLE_READS_VCC_ALIAS,
     ROLE_SHIFTS_BY_LAST_VGPR, /* 64 bits */
+    ROLE_WIDENS_BYTE_IN_VOP1,
     ROLE_READS_VCCZ,
     ROLE_READS_EXECZ,
     ROLE_INTERPOLATES,
@@ -58,11 +64,15 @@ enum role {
     ROLE_GWS,
     ROLE_EXPORT,
     ROLE_WRITES_MEMORY,
-    ROLE_WIDE_STORE, /* it reads more than 64 bits of data, and late */
+    ROLE_WIDE_STORE,        /* it reads more than 64 bits of data, and late */
+    ROLE_WIDE_OFFSET_STORE, /* the same to a buffer with an SGPR offset, which is not so late */
     ROLE_BUFFER_TO_LDS,
-    ROLE_COPIES_LDS,       /* to or from memory, in any other way */
-    ROLE_LONG_IMAGE,       /* with six or more separate addresses */
-    ROLE_UNALIGNED_BUFFER, /* bit 1 or 2 of its offset is set */
+    ROLE_COPIES_LDS,         /* to or from memory, in any other way */
+    ROLE_LONG_IMAGE,         /* with six or more separate addresses */
+    ROLE_SCATTERED_IMAGE,    /* with any: NSA */
+    ROLE_UNALIGNED_BUFFER,   /* bit 1 or 2 of its offset is set */
+    ROLE_SCRATCH_BELOW_SGPR, /* its offset is negative */
+    ROLE_SCRATCH_BELOW_VGPR, /* and no multiple of 4 */
 
     ROLE_WRITES_EXEC,
     ROLE_VALU_WRITES_EXEC,
@@ -84,6 +94,9 @@ enum role {
     ROLE_AWAITS_SA_SDST,
     ROLE_COUNT
 };
+
+/* What FEATURE_EXPORT_PRIORITY wants of `s_setprio` before an export. */
+enum { EXPORT_PRIORITY = 2 };
 
 struct roles {
     uint64_t words[(ROLE_COUNT + 63) / 64];

@@ -1,7 +1,9 @@
 #include "passes/edit/editable.h"
 
+#include "base/comments.h"
 #include "passes/edit/edit.h"
 #include "passes/flow/extents.h"
+#include "passes/hazards/search.h"
 #include "program/evaluate.h"
 
 struct lister {
@@ -181,5 +183,17 @@ void refuse_blind_spots(const struct function *function)
                 "that label a '.type NAME,@function'");
             return;
         }
+    }
+}
+
+void refuse_incurable(const struct function *function, const struct violations *found)
+{
+    struct job *job = function->program->job;
+    VEC_EACH (violation, &found->all) {
+        const struct hazard *hazard = violation->hazard;
+        const location where = node_where(violation->then);
+        if (hazard->cure == CURE_NONE && !comment_allows(&job->sources, where, "hazard"))
+            diag_error(&job->diags, where, "on %s, %s, and no wait cures that; %s",
+                       function->target.processor->name, hazard->danger, hazard->advice);
     }
 }

@@ -5,6 +5,8 @@
 #include "passes/flow/function.h"
 #include "program/editable.h"
 
+struct violations;
+
 /* These fill `program->editable`, in this order. The second needs a layout, and gives each plain function a
  * label at both ends; it returns false after an error. */
 void list_managed(struct program *program);
@@ -12,5 +14,7 @@ bool list_insertion(struct program *program);
 
 /* For a function that has its waits inserted: reports an error if it leads to code that would get none. */
 void refuse_blind_spots(const struct function *function);
+/* Reports an error for each hazard that has no cure, unless a comment allows it. */
+void refuse_incurable(const struct function *function, const struct violations *found);
 
 #endif

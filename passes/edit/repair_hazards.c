@@ -10,7 +10,8 @@
 
 static int rank_of(const struct violation *violation)
 {
-    return violation->hazard->cure == CURE_COUNTERS ? -1 : violation->hazard->cure;
+    const int cure = violation->hazard->cure;
+    return cure == CURE_COUNTERS || cure == CURE_EXPORTS ? cure - CURE_NONE : cure;
 }
 
 static int compare_violations(const void *left, const void *right)
@@ -65,11 +66,12 @@ struct round {
 static void cure_function(struct function *function, struct editable *editable, void *context)
 {
     struct round *round = context;
-    if (editable->inserts_waits)
-        refuse_blind_spots(function);
     const struct violations found =
         find_hazards(function, editable->inserts_waits ? CURE_ALL_HAZARDS : CURE_OUR_HAZARDS,
                      sequence_heads(function), round->callees, editable->settled_hazards);
+    if (editable->inserts_waits)
+        refuse_blind_spots(function);
+    refuse_incurable(function, &found);
     editable->has_new_code = !round->callees && has_known_callee(function);
     round->needs_another |= editable->has_new_code;
     if (!found.all.count)

@@ -42,6 +42,15 @@ static uint32_t address_end(const struct function *function, struct reader_searc
     return end;
 }
 
+/* Nothing may stand between exports whose priority has to drop after the last. */
+static uint32_t exports_end(const struct function *function, uint32_t at)
+{
+    while (target_has(&function->target, FEATURE_EXPORT_PRIORITY) && continues_block(function, at + 1) &&
+           function->nodes[at + 1].traits & TRAIT_EXPORT)
+        at++;
+    return at;
+}
+
 uint32_t *sequence_heads(const struct function *function)
 {
     uint32_t *heads = ARENA_ARRAY(function->arena, uint32_t, function->node_count);
@@ -50,8 +59,9 @@ uint32_t *sequence_heads(const struct function *function)
     struct reader_search search = reader_search_start(function->program, function->section, first,
                                                       (uint32_t)(last + 1 - first), function->arena);
     for (uint32_t head = 0, at = 0; head < function->node_count; head = at) {
-        uint32_t end = function->nodes[head].action == DOES_CLAUSE ? clause_end(function, head)
-                                                                   : address_end(function, &search, head);
+        uint32_t end = function->nodes[head].action == DOES_CLAUSE   ? clause_end(function, head)
+                       : function->nodes[head].traits & TRAIT_EXPORT ? exports_end(function, head)
+                                                                     : address_end(function, &search, head);
         while (at <= end)
             heads[at++] = head;
     }

@@ -12,6 +12,8 @@ struct casting {
 
 static bool is_heeded(const struct hazard *hazard, enum hazard_goal goal)
 {
+    if (hazard->cure == CURE_NONE && goal == CURE_OUR_HAZARDS)
+        return false;
     return hazard->scope == FOR_ALL || (hazard->scope == FOR_LINT) == (goal == REPORT_HAZARDS);
 }
 
@@ -25,8 +27,10 @@ static void cast_row(struct casting *casting, const struct hazard *hazard, row_s
         casting->parts[hazard->excused_by[i]].ends |= goal == REPORT_HAZARDS ? row : 0;
         casting->parts[hazard->forgotten_after[i]].forgets |= row;
     }
-    casting->not_first[hazard->first.unless] |= row;
-    casting->not_then[hazard->then.unless] |= row;
+    for (unsigned i = 0; i < MAX_EXCEPTED_ROLES; i++) {
+        casting->not_first[hazard->first.unless[i]] |= row;
+        casting->not_then[hazard->then.unless[i]] |= row;
+    }
 }
 
 static void choose_rows(struct survey *survey, struct casting *casting)
@@ -130,7 +134,7 @@ static row_set rows_in_play(const struct survey *survey)
         if (!survey->rows[row]->between.roles[0])
             present.between |= ROW(row);
         /* Any caller may have read the registers. */
-        if (survey->rows[row]->watches_pairs || survey->rows[row]->shape == HAZARD_ALONE)
+        if (survey->rows[row]->watches_pairs || !survey->rows[row]->first.roles[0])
             present.first |= ROW(row);
     }
     return present.first & present.between & present.then;
@@ -203,6 +207,8 @@ void add_violation(struct survey *survey, struct violation violation)
             actor_of_cure(survey, cure).parts.ends;
         return;
     }
+    if (hazard->cure == CURE_NONE)
+        return;
     if (!survey->padding)
         survey->padding = ARENA_ARRAY(function->arena, struct padding, function->node_count);
     struct padding *padding = &survey->padding[violation.place];
@@ -222,10 +228,16 @@ void add_violation(struct survey *survey, struct violation violation)
 static void find_lone_hazards(struct survey *survey, unsigned row)
 {
     const struct function *function = survey->function;
+    const struct hazard *hazard = survey->rows[row];
+    const struct node *clause = NULL;
     for (uint32_t index = 0; index < survey->own_count; index++) {
-        if (survey->actors[index].parts.then & ROW(row))
-            *VEC_PUSH(function->arena, &survey->found.all) =
-                (struct violation){survey->rows[row], &function->nodes[index], .place = index};
+        const struct node *node = &function->nodes[index];
+        if (clause && node - clause > isa_clause_length(clause->code))
+            clause = NULL;
+        if (survey->actors[index].parts.then & ROW(row) && (clause || hazard->shape == HAZARD_ALONE))
+            add_violation(survey, (struct violation){hazard, node, clause, .place = index});
+        if (node->action == DOES_CLAUSE && hazard->shape == HAZARD_CLAUSED)
+            clause = node;
     }
 }
 
@@ -247,7 +259,7 @@ struct violations find_hazards(const struct function *function, enum hazard_goal
     EACH_ROW (row, rows_in_play(&survey) & ~settled) {
         if (survey.rows[row]->valus || hazard_wait_states(survey.rows[row], NULL))
             windows |= ROW(row);
-        else if (survey.rows[row]->shape == HAZARD_ALONE)
+        else if (!survey.rows[row]->first.roles[0])
             find_lone_hazards(&survey, (unsigned)row);
         else
             find_lasting_hazards(&survey, (unsigned)row);

@@ -1,9 +1,8 @@
-/* gfx11.5, and so gfx11-generic, wants an export to be made at a raised priority, which drops right after it.
- * The source answers for its own exports; this does it for the null export. */
+/* Gives the null export the changes of priority that isa/effects/hazards.c asks of every export, and which
+ * are no cures. The source answers for its own exports. */
+#include "isa/effects/roles.h"
 #include "passes/edit/repair.h"
 #include "passes/managed/plan.h"
-
-enum { EXPORT_PRIORITY = 2 };
 
 static void add(struct edits *edits, const struct function *function, const struct node *export,
                 enum edit_place place, enum opcode opcode, int64_t value)
@@ -23,8 +22,6 @@ static void repair_function(struct function *function, struct editable *editable
             continue;
         add(edits, function, node, EDIT_BEFORE, OP_S_SETPRIO, EXPORT_PRIORITY);
         add(edits, function, node, EDIT_AFTER, OP_S_SETPRIO, 0);
-        add(edits, function, node, EDIT_AFTER, OP_S_NOP, 0);
-        add(edits, function, node, EDIT_AFTER, OP_S_NOP, 0);
     }
 }
 

@@ -56,6 +56,32 @@ for file in *.flags; do
     diff "$group.expected" found || fail "${flags[*]}: lint reports other functions"
 done
 
+# incurable PROCESSOR FAULTY CORRECTED: lint reports the line with `!`, and insertion refuses it unless it is allowed.
+incurable() {
+    tr '|' '\n' <<<"$2 | s_endpgm" >marked.s
+    local line
+    line=$(grep -n '!' marked.s | cut -d: -f1)
+    tr -d '!' <marked.s >faulty.s
+    exits 1 lint "-mcpu=$1" faulty.s
+    grep -q "^faulty.s:$line:.*\[hazard\]" stderr || fail "lint misses line $line of $2: $(cat stderr)"
+    exits 1 "-mcpu=$1" -w --insert-waits -c faulty.s
+    grep -q "^faulty.s:$line:.*no wait cures that" stderr || fail "insertion misses line $line of $2: $(cat stderr)"
+    sed 's,!,// gfxas: allow(hazard),' marked.s >allowed.s
+    exits 0 "-mcpu=$1" --insert-waits -c allowed.s
+    tr '|' '\n' <<<"$3 | s_endpgm" >corrected.s
+    exits 0 lint "-mcpu=$1" corrected.s
+    exits 0 "-mcpu=$1" --insert-waits -c corrected.s
+}
+export='exp mrt0 v0, v0, v0, v0 done' drop='s_setprio 0 | s_nop 0 | s_nop 0'
+incurable gfx1150 "s_setprio 2 | $export | s_mov_b32 s0, 0 !" "s_setprio 2 | $export | $drop"
+incurable gfx11-generic "s_setprio 1 | $export ! | $drop" "s_setprio 1 | s_setprio 3 | $export | $drop"
+load='image_load v4, v[0:1], s[0:7] dmask:1 dim:2D' scattered='image_load v5, [v0, v2], s[0:7] dmask:1 dim:2D'
+incurable gfx1010 "s_clause 1 | $load | $scattered !" "s_clause 1 | $load | ${load/v4/v6} | $scattered"
+incurable gfx1010 's_inst_prefetch 1 !' 's_setprio 1'
+incurable gfx1010 'scratch_load_ubyte v1, v0, off offset:-3 !' 'scratch_load_ubyte v1, v0, off offset:-4'
+incurable gfx900 'scratch_load_dword v1, off, s2 offset:-4 !' 'scratch_load_dword v1, v0, off offset:-4'
+incurable gfx942 'v_cvt_f32_bf8 v0, v1 !' 'v_cvt_f32_bf8 v0, v1 src0_sel:BYTE_0'
+
 # Code that would get no waits is refused.
 printf '%s\n' s_endpgm helper: 's_setpc_b64 s[30:31]' .type\ k,@function k: 's_call_b64 s[30:31], helper' s_endpgm >stray.s
 exits 1 -mcpu=gfx900 --insert-waits -c stray.s

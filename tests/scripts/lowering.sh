@@ -284,6 +284,8 @@ p_kill vcc_lo
 + s_cbranch_scc0
 + s_and_not1_b32 exec_lo, exec_lo, s1
 exp mrt0 v0, v0, v0, v0 done
+s_setprio 0
+s_nop 1
 s_endpgm
 + s_waitcnt vmcnt(0) lgkmcnt(0)
 + s_waitcnt_vscnt null, 0x0

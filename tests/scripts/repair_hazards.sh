@@ -155,11 +155,10 @@ lower ps 'global_load_b32 v1, v0, s[4:5]' 'exp mrt0 v0, v0, v0, v0' 's_waitcnt v
 lacks listed.s 's_waitcnt expcnt(0)'
 lacks listed.s 'gfxas: wait'
 
-killing=('p_kill s6' 'exp mrt0 v0, v0, v0, v0 done' s_endpgm)
-lower ps "${killing[@]}"
+lower ps 'p_kill s6' 'exp mrt0 v0, v0, v0, v0 done' s_endpgm
 lacks code s_setprio
 target gfx1150 32
-lower ps "${killing[@]}"
+lower ps 'p_kill s6' 'exp mrt0 v0, v0, v0, v0 done' 's_setprio 0' 's_nop 1' s_endpgm
 shows 's_setprio 2; exp mrt0 off, off, off, off done; s_setprio 0; 2 x s_nop 0; s_endpgm'
 lower kernel 'v_rcp_f32 v2, v0' "$copy" s_endpgm
 lacks code s_wait

@@ -26,6 +26,11 @@ tight:
     v_mov_b32 v1, vcc_hi // warning: needs 1 wait state here
     v_cmp_eq_u32 s[14:15], v0, v7
     v_cndmask_b32 v1, v0, v7, vcc
+    s_mov_b64 s[14:15], 0
+    s_cbranch_vccz 1f // warning: the last two SGPRs of the kernel are vcc
+1:  s_mov_b64 s[12:13], 0
+    s_cbranch_vccz 1f
+1:
     s_endpgm
 descriptor tight, 8, 16
 

@@ -32,7 +32,8 @@ START_TEST(row_is_whole)
     ck_assert_ptr_nonnull(hazard->danger);
     ck_assert_uint_le(wait_states, MAX_WAIT_STATES);
     ck_assert_uint_le(hazard->valus, MAX_VALUS);
-    if (hazard->shape == HAZARD_REPLAYED || hazard->shape == HAZARD_ALONE)
+    ck_assert_int_eq(hazard->cure == CURE_NONE, hazard->advice != NULL);
+    if (hazard->shape == HAZARD_REPLAYED || !hazard->first.roles[0])
         return;
     ck_assert_int_eq(!hazard->first.pick, !hazard->then.pick);
     ck_assert_int_eq(hazard->cure == CURE_NOPS, wait_states > 0);
