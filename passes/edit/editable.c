@@ -189,6 +189,9 @@ void refuse_blind_spots(const struct function *function)
 void refuse_incurable(const struct function *function, const struct violations *found)
 {
     struct job *job = function->program->job;
+    if (found->gave_up)
+        diag_error(&job->diags, found->gave_up_where, "wait states cannot be inserted in '%s': %s",
+                   function_name(function), found->gave_up);
     VEC_EACH (violation, &found->all) {
         const struct hazard *hazard = violation->hazard;
         const location where = node_where(violation->then);

@@ -14,7 +14,7 @@ bool list_insertion(struct program *program);
 
 /* For a function that has its waits inserted: reports an error if it leads to code that would get none. */
 void refuse_blind_spots(const struct function *function);
-/* Reports an error for each hazard that has no cure, unless a comment allows it. */
+/* Reports an error if the search gave up, and for each hazard that has no cure unless a comment allows it. */
 void refuse_incurable(const struct function *function, const struct violations *found);
 
 #endif

@@ -2,6 +2,7 @@ core_sources += passes/hazards/blame.c
 core_sources += passes/hazards/callers.c passes/hazards/callers.h
 core_sources += passes/hazards/calls.c
 core_sources += passes/hazards/clashes.c passes/hazards/clashes.h
+core_sources += passes/hazards/excerpts.c passes/hazards/excerpts.h
 core_sources += passes/hazards/lasting.c
 core_sources += passes/hazards/missing_waits.c passes/hazards/missing_waits.h
 core_sources += passes/hazards/paths.c

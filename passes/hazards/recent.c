@@ -147,7 +147,7 @@ row_set recent_rows(struct recent *recent, uint32_t index)
     const row_set rows = then ? rows_at(recent, node, then) : 0;
     recent->ended = (recent->ended | actor->parts.ends) & ~first;
     recent->now.wait_states += actor->wait_states;
-    recent->now.valus += actor->is_valu;
+    recent->now.valus += actor->valus;
     const row_set by_role = (first & recent->need_no_register) | (actor->parts.between & recent->forwarding);
     if (by_role)
         leave_trace(&recent->of_roles, by_role, recent->now, end_of(recent, by_role));

@@ -85,7 +85,7 @@ static struct actor actor_of(const struct survey *survey, const struct node *nod
     struct actor actor = {.parts = parts_of(survey->casting, &roles),
                           .wait_states =
                               has_role(&roles, ROLE_NOP) ? (uint8_t)isa_wait_states(node->code) : 1,
-                          .is_valu = has_role(&roles, ROLE_VALU),
+                          .valus = has_role(&roles, ROLE_VALU),
                           .is_transcendental = has_role(&roles, ROLE_TRANSCENDENTAL),
                           .may_write_sgprs = has_role(&roles, ROLE_VALU_WRITES_SCALAR) ||
                                              node->traits & (TRAIT_SALU | TRAIT_SMEM),
@@ -221,7 +221,7 @@ void add_violation(struct survey *survey, struct violation violation)
         const struct actor actor = actor_of_cure(survey, &cure[i]);
         padding->ends |= actor.parts.ends;
         padding->wait_states += takes_time ? actor.wait_states : 0;
-        padding->valus += takes_time && actor.is_valu;
+        padding->valus += takes_time ? actor.valus : 0;
     }
 }
 
@@ -250,7 +250,6 @@ struct violations find_hazards(const struct function *function, enum hazard_goal
                             .heads = heads,
                             .own_count = function->node_count,
                             .callees = callees,
-                            .link = REG_RETURN_ADDRESS,
                             .casting = &casting};
     choose_rows(&survey, &casting);
     cast_function(&survey);

@@ -5,7 +5,8 @@
  *          lasting.c those that only a certain instruction does. Each cure counts for what follows it.
  *          A pair with a call or a return between its two is the caller's: see calls.c.
  * Limits:  of a callee that is not known, lint assumes that it ends every hazard and insertion that it ends
- *          none. So they do where a graph is too tangled to search in linear time. */
+ *          none. Where a graph is too tangled to search in linear time, lint gives up and insertion takes
+ *          the worst case. Both give up on calls that are too deep or too large. */
 #ifndef PASSES_HAZARDS_SEARCH_H
 #define PASSES_HAZARDS_SEARCH_H
 
@@ -34,6 +35,8 @@ struct violation {
 
 struct violations {
     VEC(struct violation) all;
+    const char *gave_up; /* why there may be more, or NULL */
+    location gave_up_where;
 };
 
 /* What searches have read of a program's callees, while it does not change. Start one as `{.arena = arena}`.
@@ -41,7 +44,8 @@ struct violations {
 struct callees {
     struct arena *arena;
     struct number_map indices;
-    VEC(struct callee *) all;
+    VEC(struct callee *) all, unsettled;
+    uint64_t spent;
 };
 
 /* In no order. If there are `heads`, a cure goes before a node's head unless the hazard starts after that.

@@ -17,8 +17,9 @@ struct parts {
 struct actor {
     struct parts parts;
     uint32_t call; /* for a callee's node, the function's own that leads to it */
-    uint8_t wait_states;
-    bool is_valu, is_transcendental, leaves, writes_memory, may_write_sgprs;
+    uint8_t wait_states, valus;
+    bool is_transcendental, leaves, writes_memory, may_write_sgprs;
+    bool is_summary; /* of paths in a callee, with no instruction of its own */
 };
 
 /* The cures that stand before a node. */
@@ -36,7 +37,8 @@ struct survey {
 
     /* calls.c */
     struct callees *callees; /* or NULL */
-    unsigned link, depth;    /* where the return address is, and how many callers wait for this survey */
+    struct callee *callee;   /* that this survey reads, or NULL */
+    unsigned depth;          /* how many callers wait for it */
 
     const struct hazard *rows[MAX_TARGET_HAZARDS];
     unsigned row_count;
@@ -91,6 +93,14 @@ bool find_blame(struct survey *survey, unsigned row, uint32_t operands, struct v
 
 void find_lasting_hazards(struct survey *survey, unsigned row);
 void find_window_hazards(struct survey *survey, row_set rows);
+
+static inline void give_up(struct survey *survey, const struct node *node, const char *why)
+{
+    if (survey->found.gave_up)
+        return;
+    survey->found.gave_up = why;
+    survey->found.gave_up_where = node_where(node);
+}
 
 static inline bool is_ours(const struct survey *survey, uint32_t node)
 {

@@ -130,7 +130,7 @@ static bool step_pair(void *context, uint32_t index, struct gap *gap)
     gap->alive &= ~actor->parts.ends;
     gap->parted |= actor->parts.between & gap->alive;
     gap->wait_states = at_most(gap->wait_states + actor->wait_states, MAX_WAIT_STATES);
-    gap->valus = at_most(gap->valus + actor->is_valu, MAX_VALUS);
+    gap->valus = at_most(gap->valus + actor->valus, MAX_VALUS);
     gap->transcendentals = at_most(gap->transcendentals + actor->is_transcendental, MOST_TRANSCENDENTALS);
     return pass_padding(windows, index, gap);
 }
@@ -158,11 +158,17 @@ static bool step_forwarding(void *context, uint32_t index, struct gap *gap)
     const struct actor *actor = &survey->actors[index];
     const struct node *nodes = survey->function->nodes;
     const unsigned row = (unsigned)__builtin_ctzll(gap->alive);
+    /* The second write may be any on the paths that a summary stands for. */
+    const bool may_write = actor->is_summary && survey->goal != REPORT_HAZARDS;
+    if (may_write) {
+        gap->has_second_write = true;
+        gap->valus = 0;
+    }
     if (actor->parts.between & gap->alive && gap->has_second_write) {
         gap->parted = gap->alive;
         gap->between = index;
         gap->has_ours |= is_ours(survey, index);
-    } else if (actor->is_valu) {
+    } else if (actor->valus && !may_write) {
         const uint32_t written = sources_of(survey->rows[row], windows->then, &nodes[index]) & gap->unseen;
         gap->has_ours |= written && is_ours(survey, index);
         if (written && gap->parted & actor->parts.first &&
@@ -170,7 +176,7 @@ static bool step_forwarding(void *context, uint32_t index, struct gap *gap)
             record(windows, row, (struct violation){.first = &nodes[index], .between = &nodes[gap->between]});
             return false;
         }
-        gap->valus = written && !gap->has_second_write ? 0 : gap->valus + 1;
+        gap->valus = written && !gap->has_second_write ? 0 : at_most(gap->valus + actor->valus, MAX_VALUS);
         gap->has_second_write |= written != 0;
         gap->unseen &= ~written;
     }
@@ -184,9 +190,12 @@ static void walk_rows(struct windows *windows, row_set rows, uint32_t unseen, pa
     struct survey *survey = windows->survey;
     const uint32_t index = node_index(survey->function, windows->then);
     struct gap gap = {.alive = rows, .between = NONE, .unseen = unseen, .has_ours = is_ours(survey, index)};
-    if (!pass_padding(windows, index, &gap) || walk_paths(survey, windows->then, gap, step, windows) ||
-        survey->goal == REPORT_HAZARDS)
+    if (!pass_padding(windows, index, &gap) || walk_paths(survey, windows->then, gap, step, windows))
         return;
+    if (survey->goal == REPORT_HAZARDS) {
+        give_up(survey, windows->then, "too many paths lead here to search them all for hazards");
+        return;
+    }
     EACH_ROW (row, gap.alive) {
         const unsigned needed = hazard_wait_states(survey->rows[row], NULL);
         record(windows, (unsigned)row, (struct violation){.missing = needed ? needed - gap.wait_states : 0});

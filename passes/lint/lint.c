@@ -4,6 +4,7 @@
 #include "base/comments.h"
 #include "passes/flow/stage.h"
 #include "passes/flow/visit.h"
+#include "passes/hazards/search.h"
 #include "passes/lint/findings.h"
 
 const struct lint_rule lint_rules[RULE_COUNT] = {
@@ -95,6 +96,9 @@ static void check_function(struct function *function, struct managed *managed, v
     if (options->list)
         options->list(function, function->gave_up ? NULL : masks, options->listing);
 
+    /* Only now, since it does not hinder the other rules. */
+    if (lint.hazards && lint.hazards->gave_up)
+        function_give_up(function, lint.hazards->gave_up_where, lint.hazards->gave_up);
     if (!function->gave_up) {
         linter->counts->checked++;
         return;

@@ -90,6 +90,28 @@ printf '%s\n' 's_setpc_b64 s[4:5]' 'v_mov_b32 v0, 0' s_endpgm >lost.s
 exits 1 -mcpu=gfx900 --insert-waits -c lost.s
 contains stderr 'waits cannot be inserted'
 
+# calls COUNT CALLEE...: a kernel with a hazard across each of so many calls.
+calls() {
+    printf '%s\n' '.type k,@function' k: ".rept $1" 's_mov_b32 s4, exec_lo' 's_call_b64 s[30:31], f' .endr s_endpgm \
+        '.type f,@function' f: 's_waitcnt 0' "${@:2}" 'v_cmpx_eq_u32 v0, v1' 's_setpc_b64 s[30:31]' >calls.s
+}
+# A large callee is followed, and where the search gives up it says so.
+calls 200 '.rept 3000' '1: s_cbranch_scc0 1b' .endr
+exits 1 lint -mcpu=gfx1010 calls.s
+contains stderr '[exec-hazard]'
+exits 0 -mcpu=gfx1010 --insert-waits -S calls.s
+[ "$(grep -c 'may overtake' stdout)" = 200 ] || fail "not all calls are cured"
+gives_up() {
+    "$GFXAS" lint -mcpu=gfx1010 calls.s 2>stderr || true
+    grep -q "'k' is not checked in full: .*too deep or too large.*\[not-checked\]" stderr || fail "lint is silent: $(cat stderr)"
+    exits 1 -mcpu=gfx1010 --insert-waits -c calls.s
+    contains stderr 'too deep or too large'
+}
+calls 200 '.rept 3000' 's_cbranch_scc0 1f' 'v_cmpx_eq_u32 v0, v1' s_endpgm 1: .endr
+gives_up
+calls 1 "$(for i in {1..300}; do printf '%s\n' "s_branch f$i" ".type f$i,@function" "f$i:"; done)"
+gives_up
+
 # Counts of instructions and bytes still mean what they meant.
 listed() {
     printf '%s\n' "${@:2}" s_endpgm >counts.s
