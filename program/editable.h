@@ -10,6 +10,8 @@ struct editable {
     struct managed *managed;     /* or NULL */
     const struct kernel *kernel; /* of a plain function, or NULL */
     bool inserts_waits;
+    const struct leaps
+        *leaps; /* where its jumps through registers led as written; NULL until that is noted */
 
     const struct kernel *preloading_kernel; /* whose header for older firmware lies in it, or NULL */
     struct symbol *second_entry;            /* a label at the end of that header */

@@ -185,6 +185,7 @@ static void follow(struct finder *finder, struct copy copy)
         struct operand_list operands;
         unsigned to;
         item_operands(finder->search->program, *reader, &operands);
+        sequence->is_jumped_to |= has_trait(*reader, TRAIT_INDIRECT);
         if (sequence->sums.count == MAX_SUMS)
             sequence->is_lost = true;
         else if (copies_register(*reader, &operands, copy.reg, &to))

@@ -27,7 +27,8 @@ struct pc_sequence {
     uint32_t pc; /* the offset that it gives */
     VEC(struct pc_sum) sums;
     VEC(const struct item *) other_uses; /* of the low half; neither copies nor jumps to it */
-    bool is_lost;                        /* there may be more uses than these */
+    bool is_jumped_to;
+    bool is_lost; /* there may be more uses than these */
 };
 
 static inline bool is_get_pc(const struct item *item)

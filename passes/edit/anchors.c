@@ -16,14 +16,15 @@ struct anchorer {
     struct program *program;
     struct arena *arena;
     struct edits edits;
-    uint32_t source_symbol_count; /* later symbols are ours */
-    uint8_t *boundaries;          /* by symbol */
-    uint32_t *label_offsets;      /* by symbol, as written */
+    uint8_t *boundaries;     /* by symbol */
+    uint32_t *label_offsets; /* by symbol, as written */
 
     struct section *section;
     struct reader_search search;
     uint32_t *offsets;      /* by item, as written, and then the section's size */
     int64_t first_editable; /* nothing before this offset moves */
+    struct expr *
+        *amounts; /* by item: its literal's new value, or NULL. They are set when all have been read. */
 };
 
 /* A place that numbers count from. It gets its label when one of them needs it. */
@@ -31,6 +32,7 @@ struct origin {
     const struct item *get_pc;
     int64_t offset;
     struct symbol *label;
+    int64_t bias; /* from the label */
 };
 
 static enum boundary boundary_at(const struct anchorer *anchorer, const struct item *item)
@@ -109,7 +111,9 @@ static struct expr *pc_of(struct anchorer *anchorer, struct origin *origin)
     if (!origin->label)
         origin->label =
             add_label(anchorer, (uint32_t)(get_pc + 1 - anchorer->section->items.at), get_pc->where)->symbol;
-    return expr_symbol(anchorer->program, origin->label, SPECIFIER_NONE, get_pc->where);
+    return add_number(anchorer->program,
+                      expr_symbol(anchorer->program, origin->label, SPECIFIER_NONE, get_pc->where),
+                      origin->bias);
 }
 
 /* No size changes, so the item can be changed where it stands. */
@@ -119,6 +123,24 @@ static void set_pending(struct anchorer *anchorer, const struct item *item, enum
     struct item *own = &anchorer->section->items.at[item - anchorer->section->items.at];
     own->instruction.pending = (uint8_t)field;
     own->expr = expr;
+}
+
+/* One number may be added to the results of several `s_getpc_b64`, as long as it suits them all. */
+static void set_amount(struct anchorer *anchorer, const struct item *holder, struct expr *amount)
+{
+    struct expr **own = &anchorer->amounts[holder - anchorer->section->items.at];
+    if (!*own) {
+        *own = amount;
+        return;
+    }
+    *VEC_PUSH(&anchorer->program->job->arena, &anchorer->program->assertions) = (struct assertion){
+        *own,
+        amount,
+        0,
+        "this number is added to the results of several s_getpc_b64, and inserted code has made the ways to "
+        "their targets differ; give each an addition of its own",
+        holder->where,
+        ASSERT_DISTANCE};
 }
 
 static void anchor_branch(struct anchorer *anchorer, const struct item *item)
@@ -203,6 +225,11 @@ static void assert_later_numbers(struct anchorer *anchorer, struct origin *origi
     }
 }
 
+static bool has_room(const struct pc_sum *sum)
+{
+    return !sum->low.is_doubtful && literal_offset(sum->low.holder) != sum->low.holder->offset;
+}
+
 static void anchor_number(struct anchorer *anchorer, struct origin *origin, const struct pc_sum *sum,
                           int64_t target)
 {
@@ -215,13 +242,13 @@ static void anchor_number(struct anchorer *anchorer, struct origin *origin, cons
             &program->job->diags, holder->where,
             "this number leads from s_getpc_b64 out of its section, whose size managed code changes; add "
             "NAME@rel32@lo+4 and NAME@rel32@hi+12 instead");
-    } else if (sum->low.is_doubtful || literal_offset(holder) == holder->offset) {
+    } else if (!has_room(sum)) {
         assert_distance(anchorer, origin, origin->offset, target, holder);
     } else {
         struct expr *pc = pc_of(anchorer, origin), *place = place_at(anchorer, target, holder->where);
         struct expr *amount = expr_operator(program, EXPR_SUBTRACT, sum->subtracts ? pc : place,
                                             sum->subtracts ? place : pc, holder->where);
-        set_pending(anchorer, holder, PENDING_LITERAL, add_number(program, amount, -sum->low.bias));
+        set_amount(anchorer, holder, add_number(program, amount, -sum->low.bias));
     }
 }
 
@@ -241,18 +268,39 @@ static void anchor_addend(struct anchorer *anchorer, struct origin *origin, cons
         expr_fold(EXPR_ADD, addend, target->right->constant, &addend);
         target = target->left;
     }
-    set_pending(anchorer, holder, PENDING_LITERAL,
-                expr_operator(program, EXPR_SUBTRACT, add_number(program, target, addend),
-                              pc_of(anchorer, origin), holder->expr->where));
+    set_amount(anchorer, holder,
+               expr_operator(program, EXPR_SUBTRACT, add_number(program, target, addend),
+                             pc_of(anchorer, origin), holder->expr->where));
 }
 
-static bool is_anchored(const struct item *holder, uint32_t source_symbol_count)
+/* A sum in code that only has further numbers added to it need not keep its place, as long as they keep
+ * theirs. */
+static bool anchor_past(struct anchorer *anchorer, struct origin *origin, const struct pc_sum *sum,
+                        int64_t distance)
 {
-    const struct expr *expr = holder ? holder->expr : NULL;
-    if (expr && expr->op == EXPR_ADD)
-        expr = expr->left;
-    return expr && expr->op == EXPR_SUBTRACT && expr->right->op == EXPR_SYMBOL &&
-           expr->right->symbol->index >= source_symbol_count;
+    const struct section *section = anchorer->section;
+    const int64_t offset = origin->offset + distance;
+    uint32_t index = 0;
+    BISECT(index, section->items.count, i, anchorer->offsets[i + 1] <= offset);
+    if (has_room(sum) || offset < anchorer->first_editable || index == section->items.count ||
+        section->items.at[index].kind != ITEM_INSTRUCTION)
+        return false;
+    const struct pc_sequence later = find_pc_sequence(&anchorer->search, sum->low.addition);
+    bool is_passing = later.sums.count && !later.other_uses.count && !later.is_lost && !later.is_jumped_to;
+    int64_t further;
+    VEC_EACH (next, &later.sums)
+        is_passing &=
+            read_distance(anchorer->program, next, &further) && next->low.addition != sum->low.addition;
+    if (!is_passing)
+        return false;
+    struct origin moved = {origin->get_pc, offset, pc_of(anchorer, origin)->symbol, distance};
+    VEC_EACH (next, &later.sums) {
+        read_distance(anchorer->program, next, &further);
+        anchor_number(anchorer, &moved, next, offset + further);
+        if (is_in_section(anchorer, offset + further))
+            assert_later_numbers(anchorer, &moved, next, offset + further);
+    }
+    return true;
 }
 
 static void anchor_sequence(struct anchorer *anchorer, const struct item *get_pc)
@@ -262,17 +310,16 @@ static void anchor_sequence(struct anchorer *anchorer, const struct item *get_pc
     assert_other_uses(anchorer, &origin, &sequence, origin.offset);
     VEC_EACH (sum, &sequence.sums) {
         int64_t distance;
-        if (is_anchored(sum->low.holder, anchorer->source_symbol_count)) {
-            if (first_sum_with_holder(&sequence, sum) == sum)
-                diag_error(
-                    &anchorer->program->job->diags, sum->low.holder->where,
-                    "this number is added to the results of two s_getpc_b64, which managed code may move "
-                    "apart; give each an addition of its own");
-        } else if (read_distance(anchorer->program, sum, &distance)) {
-            anchor_number(anchorer, &origin, sum, origin.offset + distance);
+        const struct pc_sum *first = first_sum_with_holder(&sequence, sum);
+        const bool is_repeated = first != sum && first->subtracts == sum->subtracts;
+        if (read_distance(anchorer->program, sum, &distance)) {
+            if (anchor_past(anchorer, &origin, sum, distance))
+                continue;
+            if (!is_repeated)
+                anchor_number(anchorer, &origin, sum, origin.offset + distance);
             if (is_in_section(anchorer, origin.offset + distance))
                 assert_later_numbers(anchorer, &origin, sum, origin.offset + distance);
-        } else {
+        } else if (!is_repeated) {
             anchor_addend(anchorer, &origin, sum->low.holder);
             anchor_addend(anchorer, &origin, sum->high.holder);
         }
@@ -287,6 +334,7 @@ static void anchor_section(struct anchorer *anchorer)
         return;
     anchorer->search = reader_search_start(anchorer->program, section, section->items.at,
                                            section->items.count, anchorer->arena);
+    anchorer->amounts = ARENA_ARRAY(anchorer->arena, struct expr *, section->items.count);
     /* The searches follow branches, whose new labels have no offsets yet. */
     VEC_EACH (item, &section->items) {
         if (is_get_pc(item))
@@ -294,7 +342,10 @@ static void anchor_section(struct anchorer *anchorer)
     }
     bool is_managed = false;
     VEC_EACH (item, &section->items) {
-        if (boundary_at(anchorer, item))
+        struct expr *amount = anchorer->amounts[item - section->items.at];
+        if (amount)
+            set_pending(anchorer, item, PENDING_LITERAL, amount);
+        else if (boundary_at(anchorer, item))
             is_managed = boundary_at(anchorer, item) == BOUNDARY_BEGIN_MANAGED;
         else if (item->kind == ITEM_INSTRUCTION &&
                  isa_traits(&item->instruction) & (is_managed ? TRAIT_CALL : TRAIT_CALL | TRAIT_BRANCH))
@@ -309,7 +360,6 @@ bool anchor_distances_around(struct program *program, const struct editable *edi
     struct anchorer anchorer = {.program = program,
                                 .arena = arena,
                                 .edits.program = program,
-                                .source_symbol_count = program->symbols.count,
                                 .boundaries = ARENA_ARRAY(arena, uint8_t, program->symbols.count),
                                 .label_offsets = ARENA_ARRAY(arena, uint32_t, program->symbols.count)};
     for (const struct editable *editable = editables; editable < editables + count; editable++) {
@@ -328,6 +378,15 @@ bool anchor_distances_around(struct program *program, const struct editable *edi
 bool anchor_distances(struct program *program)
 {
     return anchor_distances_around(program, program->editable.at, program->editable.count);
+}
+
+static bool is_anchored(const struct item *holder, uint32_t source_symbol_count)
+{
+    const struct expr *expr = holder ? holder->expr : NULL;
+    if (expr && expr->op == EXPR_ADD)
+        expr = expr->left;
+    return expr && expr->op == EXPR_SUBTRACT && expr->right->op == EXPR_SYMBOL &&
+           expr->right->symbol->index >= source_symbol_count;
 }
 
 static void restore_addend(struct program *program, struct item *holder, uint32_t source_symbol_count)

@@ -1,5 +1,6 @@
 core_sources += passes/edit/anchors.c passes/edit/anchors.h
 core_sources += passes/edit/blocks.c passes/edit/blocks.h
+core_sources += passes/edit/computed_jumps.c passes/edit/computed_jumps.h
 core_sources += passes/edit/demands.c passes/edit/demands.h
 core_sources += passes/edit/demands_record.c
 core_sources += passes/edit/edit.c passes/edit/edit.h

@@ -4,6 +4,7 @@
  * its author. */
 #include <stdlib.h>
 
+#include "passes/edit/computed_jumps.h"
 #include "passes/edit/editable.h"
 #include "passes/edit/repair.h"
 #include "passes/hazards/search.h"
@@ -69,7 +70,7 @@ static void cure_function(struct function *function, struct editable *editable, 
     const struct violations found =
         find_hazards(function, editable->inserts_waits ? CURE_ALL_HAZARDS : CURE_OUR_HAZARDS,
                      sequence_heads(function), round->callees, editable->settled_hazards);
-    if (editable->inserts_waits)
+    if (editable->inserts_waits && (editable->managed || keep_jump_targets(function, editable)))
         refuse_blind_spots(function);
     refuse_incurable(function, &found);
     editable->has_new_code = !round->callees && has_known_callee(function);

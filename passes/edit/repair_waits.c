@@ -2,6 +2,7 @@
  * inserted code has made necessary. Each stands as late as it can, but before a clause or an `s_getpc_b64`
  * sequence, unless it is for one of the sequence's own loads. */
 #include "base/number_map.h"
+#include "passes/edit/computed_jumps.h"
 #include "passes/edit/repair.h"
 #include "passes/flow/visit.h"
 #include "passes/hazards/missing_waits.h"
@@ -65,6 +66,8 @@ static void repair_function(struct function *function, struct editable *editable
         find_missing_waits(function, editable->inserts_waits ? WAITS_FOR_ALL_CODE : WAITS_FOR_INSERTED_CODE,
                            sequence_heads(function));
     editable->has_its_waits = true;
+    if (!editable->managed && !editable->leaps)
+        keep_jump_targets(function, editable);
     for (uint32_t at = 0; at < function->node_count; at++) {
         if (waits[at] && function->nodes[at].item->kind == ITEM_INSTRUCTION)
             insert(inserter, function, &function->nodes[at], waits[at]);

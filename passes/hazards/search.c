@@ -12,8 +12,6 @@ struct casting {
 
 static bool is_heeded(const struct hazard *hazard, enum hazard_goal goal)
 {
-    if (hazard->cure == CURE_NONE && goal == CURE_OUR_HAZARDS)
-        return false;
     return hazard->scope == FOR_ALL || (hazard->scope == FOR_LINT) == (goal == REPORT_HAZARDS);
 }
 
@@ -136,6 +134,8 @@ static row_set rows_in_play(const struct survey *survey)
         /* Any caller may have read the registers. */
         if (survey->rows[row]->watches_pairs || !survey->rows[row]->first.roles[0])
             present.first |= ROW(row);
+        if (survey->rows[row]->cure == CURE_NONE && survey->goal == CURE_OUR_HAZARDS)
+            present.then &= ~ROW(row);
     }
     return present.first & present.between & present.then;
 }

@@ -3,6 +3,7 @@
 #include "passes/managed/managed.h"
 
 #include "passes/edit/anchors.h"
+#include "passes/edit/computed_jumps.h"
 #include "passes/edit/editable.h"
 #include "passes/edit/preload.h"
 #include "passes/edit/repair.h"
@@ -24,7 +25,7 @@ static const struct {
 
 static bool repair_managed(struct program *program)
 {
-    return repair_priority(program) && repair_code(program);
+    return repair_priority(program) && repair_code(program) && check_jump_targets(program);
 }
 
 static const struct {

@@ -44,5 +44,31 @@ refused 'out of its section' "${pc[@]}" "${sum[@]/X/4096}" "${short[@]}"
 printf '%s\n' "${short[@]}" "${pc[@]}" "${sum[@]/X/12}" s_endpgm '.long 1' >a.s
 exits 0 -mcpu=gfx90a -w -c a.s -o a.o
 
+# One number serves two s_getpc_b64 while both distances grow alike.
+stage() {
+    printf '%s\n' 's_getpc_b64 s[4:5]' "$1:" 's_cbranch_scc1 .Lshared' '.rept 20' 's_nop 0' .endr 'v_mov_b32 v1, 0' "$2" "$1_end:"
+}
+shared=(s_endpgm .Lshared: "${sum[@]}" 's_setpc_b64 s[4:5]')
+dpp='v_mov_b32_dpp v2, v1 row_shr:1'
+mended 96 .La_end-.La .insert_waits f: "$(stage .La "$dpp")" "$(stage .Lb "$dpp")" "${shared[@]}"
+contains listed.s 'gfxas: DPP'
+refused 'inserted code has m' .insert_waits f: "$(stage .La "$dpp")" "$(stage .Lb "${dpp/v1/v3}")" "${shared[@]/X/96}"
+
+# An inline constant on the way to a target stays as it is, though code is inserted where it leads.
+detour=(f: 'v_mov_b32 v1, 0' NOP "$dpp" "${pc[@]}" 's_sub_u32 s4, s4, 16' 's_subb_u32 s5, s5, 0' "${sum[@]}"
+    's_setpc_b64 s[4:5]' '.rept 18' 's_nop 0' .endr s_endpgm)
+printf '%s\n' "${detour[@]}" | sed 's/NOP//; s/X/112/' >a.s
+exits 0 -mcpu=gfx90a --insert-waits -c a.s -o 1.o
+printf '%s\n' "${detour[@]}" | sed 's/NOP/s_nop 1/; s/X/112/' >a.s
+exits 0 -mcpu=gfx90a -c a.s -o 2.o
+same 1.o 2.o
+
+# The size of a table's entries is no distance that can be mended.
+table=(.insert_waits f: 's_cselect_b32 s6, 0, 1' 's_lshl_b32 s6, s6, 4' "${pc[@]}" "${sum[@]/X/.Ltable-.Lpc}" "${sum[@]/X/s6}"
+    's_setpc_b64 s[4:5]' .Ltable: '.rept 2' 'v_mov_b32 v1, 0' X s_endpgm .endr)
+refused 'moved a target of this jump' "${table[@]/#X/$dpp}"
+printf '%s\n' "${table[@]/#X/${dpp/v1/v3}}" >a.s
+exits 0 -mcpu=gfx90a -c a.s -o a.o
+
 refused 'a distance of 8 bytes has become 4: keep it' 'a: s_nop 0' 'b: .assert_distance a, b, 8, "keep it"'
 refused 'not defined' 'a: .assert_distance a, b, 8'
