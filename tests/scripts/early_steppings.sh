@@ -14,7 +14,7 @@ k:  v_mov_b64 v[0:1], 0
     v_mov_b64 v[2:3], 0
     s_nop 1
     v_mfma_f32_16x16x8_xf32 a[0:3], v[0:1], v[2:3], a[0:3]
-    v_cvt_f32_fp8 v0, v1
+    v_cvt_f32_fp8 v0, v1 src0_sel:BYTE_0
     global_store_dword v[0:1], v2, off sc0 sc1
     s_endpgm
 .rodata
