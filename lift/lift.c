@@ -95,6 +95,7 @@ bool program_lift(struct program *program, const struct lift_options *options)
     lift_uses(&lifter);
     if (options->is_for_editing) {
         for_each_draft(&lifter, lift_check_origins);
+        lift_check_lookalikes(&lifter);
         lift_check_escapes(&lifter);
     }
     for_each_draft(&lifter, lift_unwind_table);

@@ -77,7 +77,7 @@ struct code_pointer {
     const struct item *writer;
     struct spot target;
     bool is_pc;        /* the program counter itself, or a return address */
-    bool is_read;      /* something is loaded through it */
+    bool is_read;      /* memory is reached through it */
     bool is_ambiguous; /* what is loaded through it is not just entries of one table */
 };
 
@@ -213,6 +213,7 @@ void lift_decode(struct lifter *lifter, const struct target *target, struct byte
 void lift_add_jump(struct lifter *lifter, struct draft *draft, uint32_t from, uint32_t to);
 void lift_add_landing(struct lifter *lifter, struct draft *draft, const struct item *jump,
                       struct spot target);
+void lift_sort_jumps(struct draft *draft); /* by their targets */
 /* Whether a known path leads to an instruction there. Data amid the code often decodes too. */
 bool lift_is_executed(struct lifter *lifter, struct spot spot);
 void lift_check_origins(struct lifter *lifter, struct draft *draft);
@@ -231,6 +232,11 @@ void lift_check_tables(struct lifter *lifter);
 
 /* escapes/ */
 void lift_check_escapes(struct lifter *lifter);
+
+/* lookalikes.c */
+void lift_check_lookalikes(struct lifter *lifter);
+/* Whether a word of code there is no instruction's first. */
+bool lift_is_swallowed(struct spot spot);
 
 /* layout.c */
 /* Whether an address that no label follows may lead into the section, in a linked file. */

@@ -15,6 +15,7 @@ core_sources += lift/kernels.c
 core_sources += lift/lift.c lift/lift.h
 core_sources += lift/lifter.h
 core_sources += lift/layout.c
+core_sources += lift/lookalikes.c
 core_sources += lift/notes.c
 core_sources += lift/operands.h
 core_sources += lift/origins.c

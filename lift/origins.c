@@ -46,7 +46,7 @@ static int compare_landings(const void *left, const void *right)
     return a->to != b->to ? (a->to < b->to ? -1 : 1) : (a->from > b->from) - (a->from < b->from);
 }
 
-static void sort_jumps(struct draft *draft)
+void lift_sort_jumps(struct draft *draft)
 {
     if (draft->jumps.count)
         qsort(draft->jumps.at, draft->jumps.count, sizeof *draft->jumps.at, compare_landings);
@@ -65,7 +65,7 @@ bool lift_is_executed(struct lifter *lifter, struct spot spot)
                                   : NULL;
     if (item && !draft->is_executed) {
         draft->is_executed = ARENA_ARRAY(lifter->scratch, bool, draft->code.count);
-        sort_jumps(draft);
+        lift_sort_jumps(draft);
         bool runs = false;
         for (uint32_t i = 0, next = 0; i < draft->code.count; i++) {
             const struct item *each = &draft->code.at[i];
@@ -246,7 +246,7 @@ void lift_check_origins(struct lifter *lifter, struct draft *draft)
                             .draft = draft,
                             .seen.arena = lifter->scratch,
                             .steps_left = LEAST_STEPS + (uint64_t)draft->code.count * STEPS_PER_INSTRUCTION};
-    sort_jumps(draft);
+    lift_sort_jumps(draft);
     /* All jumps share a round, since what one has passed is sound for the next. */
     VEC_EACH (jump, &draft->indirect_jumps)
         check_jump(&search, *jump);

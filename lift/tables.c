@@ -115,6 +115,8 @@ static int64_t lift_entries(struct lifter *lifter, struct table *table, int64_t 
                 lift_add_jump(lifter, target.draft, FROM_ANYWHERE, (uint32_t)target.offset);
         } else if (is_code(entry.draft)) {
             break;
+        } else if (lift_is_swallowed(target)) {
+            table->is_ambiguous = true;
         }
     }
     return entry.offset;

@@ -113,15 +113,21 @@ static void take_arithmetic(struct tracer *tracer, const struct item *item,
     }
 }
 
-static void take_load(struct tracer *tracer, const struct item *item, const struct operand_list *operands,
-                      const struct operand *result)
+static bool is_address(const struct operand *operand)
 {
+    return operand->field == WORD_SBASE || operand->field == WORD_SADDR || operand->field == WORD_VADDR ||
+           operand->field == WORD_SRSRC;
+}
+
+/* A store has no result. */
+static void take_access(struct tracer *tracer, const struct item *item, const struct operand_list *operands,
+                        const struct operand *result)
+{
+    const int64_t number = isa_traits(&item->instruction) & TRAIT_SMEM ? number_in(operands) : 0;
     tracer->loads++;
     tracer->lifter->keeps_addresses |= is_code(tracer->pointer->target.draft);
-    pin_number(tracer, item,
-               isa_traits(&item->instruction) & TRAIT_SMEM ? number_in(operands)
-                                                           : isa_memory_offset(&item->instruction));
-    if (!tracer->seeks_entries)
+    pin_number(tracer, item, number ? number : isa_memory_offset(&item->instruction));
+    if (!tracer->seeks_entries || !result)
         return;
     tracer->pointer->is_ambiguous |= result->reg.count > 2 || isa_forms[item->instruction.form].data;
     hold(tracer, item, result->reg.first, result->reg.count == 2 ? WIDE_ENTRY : ENTRY);
@@ -166,11 +172,15 @@ static void take_reader(struct tracer *tracer, struct holding held, const struct
     const uint64_t traits = isa_traits(&item->instruction);
     struct operand_list operands;
     item_operands(tracer->lifter->program, item, &operands);
-    const struct operand *result = result_of(&operands, operand_reading(&operands, held.reg));
+    const struct operand *source = operand_reading(&operands, held.reg),
+                         *result = result_of(&operands, source);
     unsigned copy;
     if (traits & TRAIT_INDIRECT) {
         if (held.state == EXACT)
             take_jump(tracer, item);
+    } else if (traits & (TRAIT_STORE | TRAIT_ATOMIC)) {
+        if (held.state < ENTRY && is_address(source) && !may_be_stale(tracer, held, item))
+            take_access(tracer, item, &operands, NULL);
     } else if (!result || (held.state == EXACT && adds_no_distance(item, &operands)) ||
                may_be_stale(tracer, held, item)) {
         return;
@@ -178,7 +188,7 @@ static void take_reader(struct tracer *tracer, struct holding held, const struct
         hold(tracer, item, copy, held.state);
     } else if (traits & TRAIT_LOAD) {
         if (held.state < ENTRY)
-            take_load(tracer, item, &operands, result);
+            take_access(tracer, item, &operands, result);
     } else if (traits & (TRAIT_SALU | TRAIT_VALU) && !(traits & (TRAIT_COMPARE | TRAIT_IGNORES_EXEC))) {
         take_arithmetic(tracer, item, &operands, result->reg.first, held.state);
     }

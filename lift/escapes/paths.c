@@ -303,6 +303,8 @@ static void take_address(struct escapes *escapes, struct spot spot)
     const struct site site = site_at(spot, 0);
     if (site.item)
         *VEC_PUSH(escapes->lifter->scratch, &escapes->taken) = site;
+    else if (lift_is_swallowed(spot))
+        lift_lose_track(escapes->lifter, spot.draft, lift_instruction_at(spot.draft, (uint32_t)spot.offset));
 }
 
 static void survey(struct escapes *escapes, struct draft *draft)

@@ -126,6 +126,16 @@ refuses "$lost" "${pc[@]}" "$(add 2 .Lon-.Lpc)" 's_setpc_b64 s[2:3]' '.rept 300'
 refuses "$lost" "${pc[@]}" "$(add 0 .Lone-.Lpc)" 's_load_dword s2, s[0:1], s8' "${cases[@]}" '.long 5'
 refuses 'holds this distance' "${near[@]}" 's_load_dword s2, s[0:1], 16' 's_branch .Lone' 'table: .long 4' "${cases[@]}" '.long 5'
 follows "${near[@]}" 's_load_dword s2, s[0:1], s8' "${cases[@]}" 'table: .long 4, 5'
+refuses 'holds this distance' "${near[@]}" 's_load_dword s2, s[0:1], s8 offset:16' 's_branch .Lone' 'table: .long 4' "${cases[@]}" '.long 5'
+refuses 'holds this distance' "${near[@]}" 's_store_dword s2, s[0:1], 16' 's_branch .Lone' 'table: .long 4' "${cases[@]}" '.long 5'
+# Data that looks like a branch, and data that hides one.
+refuses 'the s_branch at' "${near[@]}" 's_load_dword s2, s[0:1], s8' 's_branch .Lone' 'table: .long 1, 0xbf820002' "${cases[@]}"
+refuses 'the s_branch at' "${near[@]}" 's_load_dword s2, s[0:1], s8' "${cases[@]}" 'table: .long 0xbf82fffc'
+follows "${near[@]}" 's_load_dword s2, s[0:1], s8' 's_branch .Lon' 'table: .long 1, 0xbf820000' .Lon: 's_cbranch_scc0 .Ltwo' "${cases[@]}"
+hidden=('.long 0x7e0002ff' .Lon: 's_cbranch_scc0 .Ltwo' "${cases[@]}")
+refuses "$lost" 's_branch .Lon' "${hidden[@]}"
+refuses "$lost" s_endpgm "${hidden[@]}" .data '.quad .Lon'
+refuses "$lost" "${far[@]}" "${dispatch[@]}" "${hidden[@]}" .rodata 'table: .long .Lone-table, .Lon-table'
 # Tables that are divided by a label, hold other numbers too, have narrow entries, or serve two bases.
 from_pc=("${pc[@]}" "$(add 4 table@rel32@lo+4 table@rel32@hi+12)" 's_load_dword s2, s[4:5], s8')
 refuses "$lost" "${from_pc[@]}" "${dispatch[@]:1}" "${cases[@]}" .rodata 'table: .long .Lone-.Lpc' 'rest: .long .Ltwo-.Lpc'
