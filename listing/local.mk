@@ -8,3 +8,4 @@ core_sources += listing/item.c listing/item.h
 core_sources += listing/kernel.c listing/kernel.h
 core_sources += listing/source.c listing/source.h
 core_sources += listing/summary.c listing/summary.h
+core_sources += listing/symbol.c listing/symbol.h

@@ -7,15 +7,8 @@
 #include "listing/debug.h"
 #include "listing/item.h"
 #include "listing/kernel.h"
+#include "listing/symbol.h"
 #include "program/spelling.h"
-
-/* A kernel's two symbols depend on what is declared before the descriptor, so they are declared apart. */
-enum role {
-    ROLE_PLAIN,
-    ROLE_ENTRY,
-    ROLE_DESCRIPTOR,
-    ROLE_IDLE, /* a label of our own that nothing refers to */
-};
 
 /* Where the line for an instruction of up to three words stands in the output. */
 struct printed_line {
@@ -38,11 +31,6 @@ struct printer {
 
 enum { ADDRESS_COLUMN = 64, USUAL_LINE_SIZE = 56 };
 
-static const char *const binding_directives[] = {
-    [STB_LOCAL] = "\t.local ", [STB_GLOBAL] = "\t.globl ", [STB_WEAK] = "\t.weak "};
-static const char *const visibility_directives[] = {
-    [STV_INTERNAL] = "\t.internal ", [STV_HIDDEN] = "\t.hidden ", [STV_PROTECTED] = "\t.protected "};
-
 void name_nameless_symbols(struct program *program)
 {
     unsigned next = 0;
@@ -57,94 +45,6 @@ void name_nameless_symbols(struct program *program)
             }
         }
     }
-}
-
-static void start_line(const char *directive, const struct symbol *symbol, struct buffer *out)
-{
-    buffer_add_string(out, directive);
-    symbol_print(symbol, out);
-}
-
-static void print_line(const char *directive, const struct symbol *symbol, struct buffer *out)
-{
-    start_line(directive, symbol, out);
-    buffer_add_char(out, '\n');
-}
-
-static void print_binding(const struct symbol *symbol, struct buffer *out)
-{
-    if (symbol->binding < COUNT_OF(binding_directives) && !symbol_is_temporary(symbol))
-        print_line(binding_directives[symbol->binding], symbol, out);
-}
-
-static void print_visibility(const struct symbol *symbol, struct buffer *out)
-{
-    if (symbol->visibility != STV_DEFAULT)
-        print_line(visibility_directives[symbol->visibility], symbol, out);
-}
-
-static void print_linkage(const struct symbol *symbol, struct buffer *out)
-{
-    if (symbol->binding != STB_LOCAL || symbol->kind == SYMBOL_UNDEFINED)
-        print_binding(symbol, out);
-    print_visibility(symbol, out);
-}
-
-static void print_type_and_size(const struct symbol *symbol, struct buffer *out)
-{
-    const struct spelling *type = spelling_of_value(symbol_type_names, symbol->type);
-    if (type && symbol->type != STT_NOTYPE) {
-        start_line("\t.type ", symbol, out);
-        buffer_add_string(out, ",@");
-        buffer_add_string(out, type->text);
-        buffer_add_char(out, '\n');
-    }
-    if (symbol->size_expr || symbol->size) {
-        start_line("\t.size ", symbol, out);
-        buffer_add_string(out, ", ");
-        expr_print(symbol->size_expr ? symbol->size_expr : &(struct expr){.constant = (int64_t)symbol->size},
-                   out);
-        buffer_add_char(out, '\n');
-    }
-}
-
-static void print_assignment(const struct symbol *symbol, struct buffer *out)
-{
-    start_line("\t.set ", symbol, out);
-    buffer_add_string(out, ", ");
-    if (symbol->kind == SYMBOL_CONSTANT)
-        buffer_add_decimal(out, symbol->value);
-    else
-        expr_print(symbol->expr, out);
-    buffer_add_char(out, '\n');
-}
-
-static void print_storage(const struct symbol *symbol, struct buffer *out)
-{
-    bool lds = symbol->kind == SYMBOL_LDS;
-    int64_t exponent = symbol->value ? __builtin_ctzll((uint64_t)symbol->value) : 0;
-    start_line(lds ? "\t.amdgpu_lds " : "\t.comm ", symbol, out);
-    buffer_printf(out, ", %" PRIu64 ", %" PRId64 "\n", symbol->size, lds ? symbol->value : exponent);
-}
-
-/* All that no item defines. Expressions print a constant's value, so few constants need their names. */
-static void print_other_symbol(const struct symbol *symbol, enum role role, struct buffer *out)
-{
-    bool assigned = symbol->kind == SYMBOL_CONSTANT || symbol->expr;
-    if (symbol->kind == SYMBOL_LABEL && !assigned)
-        return;
-    if (!symbol->exported && !(symbol->expr && symbol->kind != SYMBOL_CONSTANT) &&
-        !(assigned && symbol->used && symbol_is_temporary(symbol)))
-        return;
-    if (role == ROLE_PLAIN)
-        print_linkage(symbol, out);
-    if (symbol->kind == SYMBOL_COMMON || symbol->kind == SYMBOL_LDS) {
-        print_storage(symbol, out);
-        return;
-    }
-    print_type_and_size(symbol, out);
-    if (assigned)
-        print_assignment(symbol, out);
 }
 
 static void print_section_header(const struct section *section, struct buffer *out)
@@ -164,11 +64,11 @@ static void print_section_header(const struct section *section, struct buffer *o
     if (section->flags & SHF_MERGE)
         buffer_printf(out, ",%u", section->entry_size);
     if (section->linked_to)
-        start_line(",", section->linked_to, out);
+        print_symbol_after(",", section->linked_to, out);
     else if (section->flags & SHF_LINK_ORDER)
         buffer_add_string(out, ",0");
     if (section->group) {
-        start_line(",", section->group, out);
+        print_symbol_after(",", section->group, out);
         buffer_add_string(out, section->comdat ? ",comdat" : "");
     }
     if (section->unique)
@@ -284,12 +184,10 @@ static void print_item(struct printer *printer, const struct section *section, c
 {
     struct buffer *out = printer->listing.out;
     if (item->kind == ITEM_LABEL) {
-        enum role role = printer->roles[item->label->index];
+        const enum symbol_role role = printer->roles[item->label->index];
         if (role == ROLE_DESCRIPTOR || (role == ROLE_IDLE && !item->mark))
             return;
-        if (role == ROLE_PLAIN)
-            print_linkage(item->label, out);
-        print_type_and_size(item->label, out);
+        declare_label(item->label, role, out);
     }
     const size_t start = out->size;
     if (!item->generated)
@@ -341,26 +239,6 @@ static void print_items(struct printer *printer, const struct section *section, 
         if (item == items + first || item[-1].kind != ITEM_LABEL)
             state_wave_size(printer, wave_size_at(item, items + end));
         print_item(printer, section, item);
-    }
-}
-
-/* What the descriptor's symbol is to take over from the entry's. */
-static void declare_before_descriptor(const struct kernel *kernel, struct buffer *out)
-{
-    if (kernel->entry->binding == kernel->descriptor->binding)
-        print_binding(kernel->entry, out);
-    if (kernel->entry->visibility == kernel->descriptor->visibility)
-        print_visibility(kernel->entry, out);
-}
-
-static void declare_after_descriptor(const struct kernel *kernel, struct buffer *out)
-{
-    const struct symbol *pair[] = {kernel->entry, kernel->descriptor};
-    for (unsigned i = 0; i < COUNT_OF(pair); i++) {
-        if (pair[i]->binding != pair[!i]->binding && pair[i]->binding != STB_LOCAL)
-            print_binding(pair[i], out);
-        if (pair[i]->visibility != pair[!i]->visibility)
-            print_visibility(pair[i], out);
     }
 }
 
@@ -432,7 +310,7 @@ static void print_program(struct printer *printer)
          */
         if (!(printer->options->is_outline && (*symbol)->kind == SYMBOL_CONSTANT &&
               (*symbol)->binding == STB_LOCAL))
-            print_other_symbol(*symbol, printer->roles[(*symbol)->index], out);
+            declare_other_symbol(*symbol, printer->roles[(*symbol)->index], out);
     }
     if (!printer->options->is_outline)
         print_assertions(program, out);
