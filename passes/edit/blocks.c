@@ -63,15 +63,59 @@ static void raise_unstated(const struct kernel_info *info, enum descriptor_field
         raise_field(info, field, least);
 }
 
-static bool check_countable(const struct kernel_info *info, const struct usage *usage)
+static bool pass_up_call(void *context, const struct call *call)
+{
+    const struct call **blind_calls = context;
+    const struct call *own = blind_calls[call->caller], *below = blind_calls[call->callee];
+    if (!below || (own && (own->returns || !below->returns)))
+        return false;
+    blind_calls[call->caller] = below;
+    return true;
+}
+
+/* For each routine, a call to an unknown place that it leads to, or else such a jump, or NULL. */
+static const struct call **find_blind_calls(const struct call_graph *graph)
+{
+    const struct call **blind_calls = ARENA_ARRAY(graph->arena, const struct call *, graph->routines.count);
+    VEC_EACH (call, &graph->routines.at[graph->anywhere].callers) {
+        if (call->returns || !blind_calls[call->caller])
+            blind_calls[call->caller] = call;
+    }
+    call_graph_settle(graph, pass_up_call, blind_calls);
+    return blind_calls;
+}
+
+/* All code but the kernels' own, since an unknown place may be any label there. Returns whether there is any.
+ */
+static bool join_functions(const struct call_graph *graph, const struct usage *usages, struct usage *all)
+{
+    bool has_any = false;
+    for (const struct routine *routine = graph->routines.at;
+         routine < graph->routines.at + graph->anywhere;) {
+        if (!routine->is_kernel)
+            has_any |= usage_join(all, &usages[routine - graph->routines.at]);
+        routine = routine->is_kernel ? end_of_function(graph, routine) : routine + 1;
+    }
+    return has_any;
+}
+
+static struct usage with_all_code(const struct call_graph *graph, const struct usage *usages, uint32_t kernel,
+                                  struct usage functions)
+{
+    const struct routine *end = end_of_function(graph, &graph->routines.at[kernel]);
+    for (uint32_t i = kernel; &graph->routines.at[i] < end; i++)
+        usage_join(&functions, &usages[i]);
+    return functions;
+}
+
+static bool check_countable(const struct kernel_info *info, const struct item *obstacle, const char *what)
 {
     const bool *states = info->kernel->block->states;
     const enum descriptor_field missing = !states[KD_NEXT_FREE_VGPR] ? KD_NEXT_FREE_VGPR : KD_NEXT_FREE_SGPR;
-    return !usage->indexing || states[missing] ||
+    return !obstacle || states[missing] ||
            (missing == KD_NEXT_FREE_SGPR && !kernel_allocates_sgprs(info->kernel)) ||
-           diag_error(&info->program->job->diags, usage->indexing->where,
-                      "this reaches registers by an index, so those of '%s' cannot be counted; write %s in "
-                      "its block",
+           diag_error(&info->program->job->diags, obstacle->where,
+                      "this %s, so the registers of '%s' cannot be counted; write %s in its block", what,
                       info->name, descriptor_rows[missing].directive);
 }
 
@@ -104,6 +148,10 @@ bool finish_kernel_blocks(struct program *program)
     struct arena *arena = arena_child(&program->job->arena);
     struct call_graph *graph = call_graph_new(&program, 1, arena);
     const struct usage *usages = find_usages(graph, POSSIBLE_CALLEES);
+    const struct call **blind_calls = find_blind_calls(graph);
+    struct usage functions = {0};
+    const bool has_functions =
+        join_functions(graph, usages, &functions) || graph->routines.at[graph->anywhere].calls.count;
     const struct kernel_info *infos = find_kernel_infos(program, arena);
     uint32_t *agprs = ARENA_ARRAY(arena, uint32_t, program->kernels.count);
     bool sound = true;
@@ -111,9 +159,14 @@ bool finish_kernel_blocks(struct program *program)
         const uint32_t routine = routine_of(graph, infos[i].kernel->entry);
         if (!infos[i].kernel->block || routine == NONE)
             continue;
-        count_registers(&infos[i], &usages[routine]);
-        agprs[i] = usages[routine].agprs.count;
-        sound &= check_countable(&infos[i], &usages[routine]) && kernel_check(program, infos[i].kernel);
+        const struct call *blind = blind_calls[routine];
+        const struct usage usage = blind ? with_all_code(graph, usages, routine, functions) : usages[routine];
+        count_registers(&infos[i], &usage);
+        agprs[i] = usage.agprs.count;
+        sound &= check_countable(&infos[i], usage.indexing, "reaches registers by an index") &&
+                 check_countable(&infos[i], blind && blind->returns && !has_functions ? blind->item : NULL,
+                                 "calls code outside the source") &&
+                 kernel_check(program, infos[i].kernel);
     }
     describe_blocks(program, agprs);
     arena_reset(arena);

@@ -83,6 +83,21 @@ sed -i '2s/^/.amdhsa_next_free_vgpr 16/' indexed.s
 exits 0 -mcpu=gfx1030 -S indexed.s
 shows '.vgpr_count: 16'
 
+printf '%s\n' '.kernel k' '' 's_swappc_b64 s[30:31], s[20:21]' s_endpgm .end_kernel >blind.s
+exits 1 -mcpu=gfx1030 blind.s
+contains stderr 'blind.s:3:1: error: this calls code outside the source'
+sed -i '2s/^/.amdhsa_next_free_vgpr 64/' blind.s
+exits 0 -mcpu=gfx1030 blind.s
+
+# A pointer may lead to any label outside the other kernels, whether or not the source shows how.
+printf '%s\n' '.kernel k' 's_swappc_b64 s[30:31], s[20:21]' s_endpgm .end_kernel '.type f,@function' 'f: s_endpgm' \
+    '.Linner: v_mov_b32 v77, 0' 's_setpc_b64 s[30:31]' '.kernel other' 'v_mov_b32 v99, 0' s_endpgm .end_kernel >blind.s
+exits 0 -mcpu=gfx1030 -S blind.s
+shows '.vgpr_count: 78' '.vgpr_count: 100'
+sed -i '3a v_mov_b32 v88, 0' blind.s
+exits 0 -w -mcpu=gfx1030 -S blind.s
+shows '.vgpr_count: 89'
+
 # Inserted code counts too, and a block may share a file with a kernel written the long way.
 cat >managed.s <<END
 .include "$SRCDIR/examples/vector_add_gfx1100.s"
