@@ -44,8 +44,12 @@ static void keep_for_skips(struct plan *plan, const struct liveness *liveness, u
     if (!plan->has_discard || !skips || arm == NONE)
         return;
     const struct register_set *live = &liveness->in[plan->function->nodes[plan->sites[arm].partner].block];
-    for (uint32_t inside = at; inside > arm && !plan->sites[inside].keeps_for_skip; inside--) {
-        plan->sites[inside].keeps_for_skip = plan->sites[inside].arm == arm;
+    for (uint32_t inside = at; inside > arm; inside--) {
+        if (plan->sites[inside].arm == arm) {
+            if (plan->sites[inside].keeps_for_skip)
+                break;
+            plan->sites[inside].keeps_for_skip = true;
+        }
         add_busy(&plan->sites[inside], live);
         plan->sites[inside].scc_before |= registers_have(live, REG_SCC);
         plan->sites[inside].scc_after |= registers_have(live, REG_SCC);

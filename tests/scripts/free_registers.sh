@@ -115,3 +115,9 @@ write func "$saves; AIM other; s_setpc_b64 s[16:17]; p_if vcc" ''
 refused 'this tail call may pass stack arguments on'
 write func "$saves; s_branch helper; p_if vcc" "helper: $back"
 exits 0 -mcpu=gfx90a -S in.s
+
+# A wave whose lanes in the arm are all killed skips the write of s[0:1], so the old value must outlast both loops.
+loops='p_loop; p_kill vcc; p_loop; p_break s[4:5]; p_endloop; p_break s[6:7]; p_endloop'
+write ps "$loops; s_mov_b64 s[0:1], s[8:9]; p_endif; global_store_dword v0, v1, s[0:1]; p_if vcc" ''
+exits 0 -mcpu=gfx90a -S in.s
+! sed '/global_store/q' stdout | grep 's\[0:1\].*gfxas:' || fail "s[0:1] is not free"
