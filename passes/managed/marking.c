@@ -269,6 +269,28 @@ static void settle_need(struct plan *plan, uint32_t at, bool may_follow_discard)
         site->need = has_helpers ? NEED_HELPERS : NEED_ANY;
 }
 
+/* A helper lane must not load from an address that it has not computed: no descriptor bounds that. */
+static void guard_addresses(struct plan *plan)
+{
+    const struct node *nodes = plan->function->nodes;
+    struct register_set unsure = {0};
+    for (uint32_t at = 0; at < plan->wqm_end; at++) {
+        EACH_OPERAND (operand, &nodes[at]) {
+            if (operand->writes && is_vector_register(operand) && !plan->sites[at].needs_helpers_on)
+                registers_put_range(&unsure, operand->reg, true);
+        }
+        if (nodes[at].traits & (TRAIT_CALL | TRAIT_INDEXES_REGISTERS))
+            memset(&unsure, 0xff, sizeof unsure);
+    }
+    for (uint32_t at = 0; at < plan->wqm_end; at++) {
+        const bool is_unbounded =
+            nodes[at].traits & TRAIT_VMEM && !(nodes[at].traits & (TRAIT_BUFFER | TRAIT_IMAGE));
+        const struct operand *address = is_unbounded ? node_operand(&nodes[at], WORD_VADDR) : NULL;
+        if (address && plan->sites[at].need == NEED_ANY && registers_have_any(&unsure, address->reg))
+            plan->sites[at].need = NEED_EXACT;
+    }
+}
+
 void mark_needs(struct plan *plan)
 {
     const struct function *function = plan->function;
@@ -310,4 +332,5 @@ void mark_needs(struct plan *plan)
     const uint32_t undiscarded_end = find_undiscarded_end(plan);
     for (uint32_t at = 0; at < function->node_count; at++)
         settle_need(plan, at, at >= undiscarded_end);
+    guard_addresses(plan);
 }

@@ -200,3 +200,15 @@ grep -A1 'enter WWM' stdout | grep -q 'v_mov_b32_e32 v33, 7' || fail "an element
 contains stdout 'buffer_store_dword v34'
 indexes 1 v250 v251
 contains stderr 'its index may reach any VGPR from v250 up'
+
+marks "helpers load from no address that they may not have computed" ps <<END
+v_and_b32 v20, 0xfc, v6
+v_mov_b32 v0, v2 ; needs WQM
+global_load_dword v21, v20, s[12:13] ; needs Exact
+global_load_dword v22, v0, s[12:13]
+global_load_dword v23, v7, s[12:13]
+buffer_load_dword v24, v20, s[12:15], 0 offen
+v_mov_b32 v1, v3 ; needs WQM
+$sample
+global_load_dword v25, v20, s[12:13]
+END
