@@ -40,9 +40,12 @@ static bool is_new_cause(struct lint_context *lint, enum rule rule, const struct
     return is_new;
 }
 
-/* Inserted code answers for its wait states and for SCC towards the source's instructions too. */
+/* Inserted code answers for its wait states and for SCC towards the source's instructions too. But it is the
+ * source that puts a copy, such as p_wwm's, where lanes are off. */
 static bool is_in_inserted_code(enum rule rule, const struct node *node, const struct node *cause)
 {
+    if (rule == RULE_EXEC_NOT_RESTORED && node->traits & TRAIT_VALU)
+        return false;
     return node->item->reason ||
            (cause && cause->item->reason && (rule == RULE_EXEC_HAZARD || rule == RULE_SCC_CLOBBERED));
 }

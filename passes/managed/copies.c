@@ -62,11 +62,13 @@ static void lower_set_inactive(struct plan *plan, uint32_t at)
         add_line(plan, &site->instead, select_line(plan, at, dword));
     if (can_select)
         return;
-    /* The two copies write different lanes, so neither can spoil the other's source. */
-    if (!covers(&operands[1], operands[0].reg.first) || overlaps_askew(&operands[0], &operands[1])) {
+    /* The first copy may fill every lane, unless that spoils the source of the second. */
+    const bool is_in_place =
+        covers(&operands[1], operands[0].reg.first) && !overlaps_askew(&operands[0], &operands[1]);
+    if (!is_in_place && operands[2].kind == OPERAND_REGISTER &&
+        registers_overlap(operands[0].reg, operands[2].reg))
         set_exec(plan, at, REACH_NONE);
-        add_moves(plan, at, &operands[1], "p_set_inactive");
-    }
+    add_moves(plan, at, &operands[1], "p_set_inactive");
     ADD_LINE(plan, &site->instead, "only the lanes that were off", MASK_OP(plan, NOT), exec_term(plan),
              site->outer);
     add_moves(plan, at, &operands[2], "p_set_inactive");

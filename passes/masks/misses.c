@@ -159,8 +159,8 @@ static void find_stale(struct masks *masks)
 }
 
 /* Kept lanes. KEPT has those with an SGPR; its cause is the latest `v_writelane`, and so names the contents.
- * WHOLE has all lanes of a result of WWM, and of what is made from one outside it, those that were left
- * behind. */
+ * WHOLE has all lanes of a result of WWM, and of what is computed from one outside it, those that were
+ * left behind. */
 
 enum { KEPT, UNFETCHED, WHOLE, KEPT_FACTS };
 
@@ -232,8 +232,8 @@ static void write_whole(struct lane_flow *flow, const struct node *node, unsigne
                               node_index(masks->function, node)};
     EACH_OPERAND (operand, node) {
         for (unsigned reg = operand->reg.first;
-             copied == NONE && is_vector_register(operand) && is_source(node, operand) &&
-             covers(operand, reg) && reg < REG_COUNT;
+             copied == NONE && !(node->traits & TRAIT_LOAD) && is_vector_register(operand) &&
+             is_source(node, operand) && covers(operand, reg) && reg < REG_COUNT;
              reg++)
             whole.set = flow_fact(flow, reg)
                             ? lanes_or(&masks->space, whole.set, flow_fact(flow, reg)[WHOLE].set)

@@ -193,6 +193,18 @@ static void need_source(struct lane_flow *flow, const struct node *node, const s
     }
 }
 
+/* A select, or a copy whose other lanes are filled before any is `picked`. */
+static bool brings_own_lanes(struct masks *masks, const struct node *node, lanes picked)
+{
+    const struct mask_point *point = point_of(masks, node);
+    if (!picked || !point->in_wwm)
+        return false;
+    return node->action == DOES_SELECT ||
+           (node->action == DOES_MOVE &&
+            !lanes_without(&masks->space, lanes_and(&masks->space, picked, point->states),
+                           masks_in(masks, point->outer)));
+}
+
 static void step_vector(struct lane_flow *flow, const struct node *node)
 {
     struct masks *masks = flow->masks;
@@ -212,8 +224,8 @@ static void step_vector(struct lane_flow *flow, const struct node *node)
     if (node->action == DOES_WRITE_LANE)
         return;
     /* Where a lane's own value enters WWM, it is one like any other. */
-    if (node->action == DOES_SELECT && point_of(masks, node)->in_wwm) {
-        struct lane_fact *kinds = results[0].rest.of;
+    struct lane_fact *kinds = results[0].rest.of;
+    if (brings_own_lanes(masks, node, kinds[NEED_PICKED].set)) {
         const lanes own =
             lanes_and(&masks->space, kinds[NEED_PICKED].set, masks_in(masks, point_of(masks, node)->outer));
         kinds[NEED_OWN] = flow_join(flow, kinds[NEED_OWN], (struct lane_fact){own, kinds[NEED_PICKED].cause});

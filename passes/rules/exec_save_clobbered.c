@@ -194,6 +194,20 @@ static enum verdict find_fresh_write(const struct node *node, const void *reg)
                                                                                                   : WALK_ON;
 }
 
+struct leave {
+    const struct node *node;
+    unsigned reg;
+};
+
+/* Above a fresh write, the register served another purpose. */
+static enum verdict find_leave(const struct node *node, const void *context)
+{
+    const struct leave *leave = context;
+    if (node == leave->node)
+        return WALK_FOUND;
+    return find_fresh_write(node, &leave->reg) == WALK_FOUND ? WALK_NO_FURTHER : WALK_ON;
+}
+
 /* A loop collects the lanes that leave it in a mask, and starts that mask anew in some trip. */
 static void check_break_mask(struct lint_context *lint, const struct node *restore,
                              const struct operand *source)
@@ -204,7 +218,8 @@ static void check_break_mask(struct lint_context *lint, const struct node *resto
     if (!collects || collects->action != DOES_OR)
         return;
     const struct node *leave = overwritten_save(masks, restore, reg);
-    if (!leave || node_writes(leave, reg) || !lint->function->blocks.at[leave->block].in_loop)
+    if (!leave || node_writes(leave, reg) || !lint->function->blocks.at[leave->block].in_loop ||
+        !walk(&masks->walker, restore, BACKWARD, find_leave, &(struct leave){leave, reg}))
         return;
     const struct node *writer = walk(&masks->walker, leave, BACKWARD, find_fresh_write, &reg);
     const bool copies = writer && (writer->action == DOES_READ_LANE ||

@@ -59,15 +59,18 @@ static bool changes_exec(const struct masks *masks, const struct node *node)
 
 struct search {
     struct masks *masks;
-    const struct node *producer;
+    const struct node *producer, *write;
 };
 
-/* Passes further changes of exec, so that the first of a run is blamed, and the test of a kill. */
+/* Passes further changes of exec, so that the first of a run is blamed, and the test of a kill. What the
+ * source overwrites anyway is no loss by inserted code. */
 static enum verdict find_reader(const struct node *node, const void *context)
 {
     const struct search *search = context;
     if (node_reads(node, REG_SCC) && !(node->traits & TRAIT_BRANCH && kill_in(search->masks, node->block)))
         return !gives_carry(search->producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
+    if (ends_scc(node) && search->write->item->reason && !node->item->reason)
+        return WALK_NO_FURTHER;
     return ends_scc(node) && !changes_exec(search->masks, node) && !updates_live_mask(search->masks, node)
                ? WALK_NO_FURTHER
                : WALK_ON;
@@ -84,8 +87,11 @@ static bool check_write(struct lint_context *lint, struct walker *walker, const 
                         judge *find_producer)
 {
     const struct node *producer = walk(walker, write, BACKWARD, find_producer, NULL);
+    /* An inserted compare puts back an scc that may be needed on another path, or on none. */
+    if (!producer || (producer->item->reason && !write->item->reason))
+        return false;
     const struct node *reader =
-        producer ? walk(walker, write, FORWARD, find_reader, &(struct search){lint->masks, producer}) : NULL;
+        walk(walker, write, FORWARD, find_reader, &(struct search){lint->masks, producer, write});
     if (!reader || walk(walker, producer, FORWARD, find_other_reader, reader) || walker_is_spent(walker))
         return false;
     const char *what = gives_carry(producer) ? "carry" : "compare result";

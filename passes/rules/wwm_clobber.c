@@ -319,6 +319,8 @@ static void start(struct lane_flow *flow, lanes everywhere)
 
 static void check_spilt_sgpr(struct lint_context *lint, const struct miss *miss)
 {
+    if (is_for_whole_wave(lint, miss->holder))
+        return;
     const struct lane_fact need =
         need_after(lint->masks, miss->write, miss->holder, 1U << NEED_PICKED, miss->set);
     if (!need.set || !is_first_to_blame(lint, miss->write) || !is_first_to_blame(lint, miss->origin))

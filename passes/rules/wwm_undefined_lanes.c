@@ -60,11 +60,15 @@ static void check_left_behind(struct lint_context *lint, const struct miss *miss
                                              without_sure_lanes(lint->masks, miss->set));
     if (!need.set)
         return;
-    /* Once the lanes are back on, what they hold has merged with the result. */
+    /* Once the lanes are back on, what they hold has merged with the result. A loop's next trip has the same
+     * mask by name only. */
     const struct node *reader = &lint->function->nodes[need.cause];
     const struct mask_point *point = point_of(lint->masks, reader);
-    const bool is_direct = node_reads(reader, miss->holder) || (point->in_wwm ? point->outer : point->exec) ==
-                                                                   point_of(lint->masks, miss->write)->exec;
+    const bool is_later =
+        reader->block == miss->write->block ? reader > miss->write : reader->block > miss->write->block;
+    const uint32_t own = point->in_wwm ? point->outer : point->exec;
+    const bool is_direct =
+        node_reads(reader, miss->holder) || (is_later && own == point_of(lint->masks, miss->write)->exec);
     if (!is_direct || !is_first_to_blame(lint, miss->write))
         return;
     const struct node *end = earlier_exec_write(lint->masks, miss->write, ends_wwm);

@@ -318,3 +318,25 @@ done
 
 exits 2 -S -mcpu=gfx900 --dump-after=nothing f.s
 contains stderr 'structure, occupancy, marking'
+
+lowers "two scalar sources are too many for a select" gfx900 kernel <<'END'
++ s_or_saveexec_b64 s[0:1], -1
+p_set_inactive v2, s8, s9
++ v_mov_b32_e32 v2, s8
++ s_not_b64 exec, s[0:1]
++ v_mov_b32_e32 v2, s9
++ s_mov_b64 exec, -1
++ s_mov_b64 exec, s[0:1]
+global_store_dword v0, v1, s[4:5]
+s_endpgm
+END
+
+lowers "the first copy keeps out of the lanes that the second reads" gfx900 kernel <<'END'
++ s_or_saveexec_b64 s[0:1], -1
+p_set_inactive v4, s8, v4
++ s_mov_b64 exec, s[0:1]
++ v_mov_b32_e32 v4, s8
++ s_not_b64 exec, s[0:1]
++ s_mov_b64 exec, -1
+s_endpgm
+END
