@@ -44,6 +44,16 @@ void describe_condition(struct finder *finder, struct mask_value *value, const s
     }
 }
 
+static bool holds_zero(struct finder *finder, const struct node *reader, unsigned first, unsigned count)
+{
+    for (unsigned reg = first; reg < first + count; reg++) {
+        const struct scalar value = value_before(scalars_of(finder), reader, reg);
+        if (value.kind != SCALAR_CONSTANT || value.offset)
+            return false;
+    }
+    return true;
+}
+
 /* Whether the registers that `compare` reads are a mask. One of wave32 may have a dword of zeros above it. */
 static bool holds_mask(struct finder *finder, const struct node *compare, struct reg reg)
 {
@@ -58,10 +68,7 @@ static bool holds_mask(struct finder *finder, const struct node *compare, struct
                                                : is_scalar_move(writer) && (covers(operand, REG_EXEC_LO) ||
                                                                             covers(operand, REG_VCC_LO));
     }
-    if (!is_mask || reg.count == 1)
-        return is_mask;
-    const struct scalar high = value_before(scalars_of(finder), compare, reg.first + 1U);
-    return high.kind == SCALAR_CONSTANT && !high.offset;
+    return is_mask && holds_zero(finder, compare, reg.first + 1U, reg.count - 1U);
 }
 
 /* The mask whose lanes the node counts, or NONE. */
@@ -75,6 +82,16 @@ static uint32_t counted_mask(struct finder *finder, const struct node *node)
                       node_index(finder->function, node));
 }
 
+/* Unoptimised code first puts the 0 in a register, close by. */
+static bool is_zero(struct finder *finder, const struct node *compare, const struct operand *number)
+{
+    if (number->kind != OPERAND_REGISTER)
+        return number->kind == OPERAND_CONSTANT && !number->constant;
+    const struct node *writer = writer_in_block(finder->function, compare, number->reg.first);
+    return writer && is_scalar_move(writer) && number->reg.first < REG_M0 &&
+           holds_zero(finder, compare, number->reg.first, number->reg.count);
+}
+
 /* What a scalar compare tests: a mask against zero, or a condition. Flips `on_zero` if scc is set where that
  * value is zero. */
 static uint32_t compared_value(struct finder *finder, const struct node *compare, bool *on_zero)
@@ -83,10 +100,10 @@ static uint32_t compared_value(struct finder *finder, const struct node *compare
     const bool is_equality = compare->action == DOES_COMPARE_EQUAL || compare->action == DOES_COMPARE_UNEQUAL;
     const bool is_swapped = is_equality && compare->operands[0].kind == OPERAND_CONSTANT;
     const struct operand *reg = &compare->operands[is_swapped], *number = &compare->operands[!is_swapped];
-    if (reg->kind != OPERAND_REGISTER || reg->reg.first > REG_EXEC_HI || number->kind != OPERAND_CONSTANT)
+    if (reg->kind != OPERAND_REGISTER || reg->reg.first > REG_EXEC_HI)
         return NONE;
     const uint32_t at = node_index(function, compare);
-    if (is_equality && !number->constant) {
+    if (is_equality && is_zero(finder, compare, number)) {
         const uint32_t mask =
             holds_mask(finder, compare, reg->reg)
                 ? value_held(finder, reg->reg.first + finder->masks->half, compare->block, at)
@@ -95,6 +112,8 @@ static uint32_t compared_value(struct finder *finder, const struct node *compare
         if (mask != NONE)
             return mask;
     }
+    if (number->kind != OPERAND_CONSTANT)
+        return NONE;
     const struct condition condition = {reg->reg.first, (uint32_t)number->constant,
                                         is_equality ? 0 : compare->code->form};
     const uint32_t place = reg->reg.count == 1 ? condition_place(finder, condition) : NONE;

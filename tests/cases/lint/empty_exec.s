@@ -126,3 +126,15 @@ restore_after_a_loop:
     s_or_b32 exec_lo, exec_lo, s4
     s_sendmsg sendmsg(MSG_INTERRUPT) // warning: exec-empty
     s_endpgm
+
+.type ballot_against_a_zero_in_registers,@function
+ballot_against_a_zero_in_registers:
+    v_cmpx_gt_u32 9, v0
+.Lballot:
+    v_add_nc_u32 v2, -1, v2
+    v_cmp_eq_u32 s4, 0, v2
+    s_mov_b32 s5, 0
+    s_mov_b64 s[6:7], 0
+    s_cmp_eq_u64 s[4:5], s[6:7]
+    s_cbranch_scc1 .Lballot // warning: this loop never ends
+    s_endpgm
