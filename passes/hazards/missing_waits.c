@@ -163,8 +163,9 @@ static struct clash clash_that_counts(struct search *search, const struct scoreb
         return (struct clash){.kind = CLASH_NONE};
     const bool is_excused =
         clash.kind && search->scope == WAITS_FOR_LINT &&
-        (clash.kind == CLASH_BARRIER ? is_beside_pipeline(&search->pipelines, flight, user)
-                                     : more_trips_would_end(&search->pipelines, flight));
+        (clash.kind == CLASH_BARRIER
+             ? is_beside_pipeline(&search->pipelines, flight, user, lds_read_after(search, user))
+             : whole_trip_would_end(&search->pipelines, flight));
     return is_excused ? (struct clash){.kind = CLASH_NONE} : clash;
 }
 

@@ -13,12 +13,15 @@ struct pipelines {
     uint32_t walks;
 };
 
-/* Whether the load has come through a loop that leaves its registers alone, and whose counted wait would end
- * it after more trips. */
-bool more_trips_would_end(struct pipelines *pipelines, const struct flight *load);
+/* Whether the load has left a loop of several stages, each with its counted wait, that leaves its registers
+ * alone and would end it in any whole trip. */
+bool whole_trip_would_end(struct pipelines *pipelines, const struct flight *load);
 
 /* Whether, within an outer loop, just one of the two belongs to a loop that writes LDS, counts its accesses
- * and never waits for all of them. That loop keeps its own buffers, and sees to them itself. */
-bool is_beside_pipeline(struct pipelines *pipelines, const struct flight *write, const struct node *barrier);
+ * and never waits for all of them. That loop keeps its own buffers, and sees to them itself. So the read
+ * after the barrier must be the loop's, and a write from outside must not go by an address VGPR of its
+ * writes. */
+bool is_beside_pipeline(struct pipelines *pipelines, const struct flight *write, const struct node *barrier,
+                        const struct node *read);
 
 #endif

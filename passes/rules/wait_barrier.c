@@ -36,7 +36,8 @@ void check_wait_barrier(struct lint_context *lint)
     }
     for (const struct node *node = function->nodes; node < end; node++) {
         const struct missing_wait *wait = missing_at_barrier(lint, node);
-        if (!wait || (has_ring && function->blocks.at[node->block].in_loop))
+        if (!wait ||
+            (has_ring && function->blocks.at[node->block].in_loop && wait->flight.loose_wait != NONE))
             continue;
         finding(lint, RULE_WAIT_BARRIER, node, flight_node(lint, &wait->flight),
                 "a %s may still be in flight at this barrier, so other waves may read the old data",
