@@ -3,8 +3,6 @@
 #include "base/number_map.h"
 #include "passes/flow/register_set.h"
 
-enum { MAX_CONDITIONS = 32 };
-
 struct conditions {
     const struct function *function;
     const struct node *compares[MAX_CONDITIONS];

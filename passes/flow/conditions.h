@@ -4,7 +4,7 @@
  *
  * Needs:   the control-flow graph.
  * Tracks:  for the caller, the outcomes that each scalar compare can still have, until a source changes.
- * Limits:  32 compares, each tested from its own block: those that several branches test, and tests of
+ * Limits:  31 compares, each tested from its own block: those that several branches test, and tests of
  *          equality on a register that is set to a constant somewhere. */
 #ifndef PASSES_FLOW_CONDITIONS_H
 #define PASSES_FLOW_CONDITIONS_H
@@ -13,6 +13,7 @@
 
 typedef uint64_t outcomes; /* two bits for each compare: it may be false, and it may be true */
 #define ALL_OUTCOMES UINT64_MAX
+enum { MAX_CONDITIONS = 31 }; /* which leaves two bits to the caller */
 
 struct outcome_change {
     outcomes changed, possible; /* the second is part of the first */

@@ -5,6 +5,7 @@ core_sources += passes/hazards/clashes.c passes/hazards/clashes.h
 core_sources += passes/hazards/excerpts.c passes/hazards/excerpts.h
 core_sources += passes/hazards/lasting.c
 core_sources += passes/hazards/missing_waits.c passes/hazards/missing_waits.h
+core_sources += passes/hazards/parity.c passes/hazards/parity.h
 core_sources += passes/hazards/paths.c
 core_sources += passes/hazards/pipelines.c passes/hazards/pipelines.h
 core_sources += passes/hazards/recent.c passes/hazards/recent.h

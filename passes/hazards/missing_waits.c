@@ -306,8 +306,7 @@ static struct missing_wait **search_with(struct search *search, struct missing_w
     search->given = given;
     search->found = ARENA_ARRAY(function->arena, struct missing_wait *, function->node_count);
     memset(search->first_visits, NOT_VISITED, function->node_count);
-    follow_scoreboard_under(function, search->scope == WAITS_FOR_LINT ? find_conditions(function) : NULL,
-                            visit, search);
+    follow_scoreboard_under(function, search->scope == WAITS_FOR_LINT, visit, search);
     return search->found;
 }
 

@@ -3,7 +3,7 @@
  * Needs:   the scoreboard.
  * Tracks:  each wait that it finds missing as if it stood there, so one that is missing is found once.
  * Limits:  addresses in LDS are not compared, so only the first load to LDS is known to be needed. Lint
- *          leaves out the paths that flow/conditions.h rules out, excuses what pipelines.h does, and takes
+ *          leaves out the paths that branches rule out, excuses what pipelines.h does, and takes
  *          through a jump with several targets only what was started on every path to it. Insertion does not.
  */
 #ifndef PASSES_HAZARDS_MISSING_WAITS_H

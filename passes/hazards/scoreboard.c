@@ -4,6 +4,7 @@
 
 #include "base/bisect.h"
 #include "passes/flow/dataflow.h"
+#include "passes/hazards/parity.h"
 
 /* Between these, `lds_age` is one more than the most accesses behind the first load to LDS. */
 enum { LDS_EMPTY = 0, LDS_FILLED = UINT8_MAX };
@@ -20,6 +21,7 @@ struct snapshot {
 struct follower {
     struct scoreboard board;
     const struct conditions *conditions;
+    const struct parity *parity;
     struct snapshot *at_start; /* by block */
     uint32_t block;            /* that `board` is in */
     VEC(struct flight) joined;
@@ -262,6 +264,8 @@ static void step(void *context, const struct node *node, void *state)
     pass_node(board, node);
     if (follower->conditions)
         change_outcomes(board, outcome_change_at(follower->conditions, node));
+    if (follower->parity)
+        change_outcomes(board, parity_change_at(follower->parity, node));
     follower->block = node->block;
     *(struct snapshot *)state = snapshot_of(board);
 }
@@ -269,6 +273,8 @@ static void step(void *context, const struct node *node, void *state)
 static outcomes on_edge(const struct follower *follower, const struct snapshot *into, outcomes possible)
 {
     const uint32_t to = (uint32_t)(into - follower->at_start);
+    if (follower->parity)
+        possible = parity_on_edge(follower->parity, follower->block, to, possible);
     return follower->conditions ? outcomes_on_edge(follower->conditions, follower->block, to, possible)
                                 : possible;
 }
@@ -337,13 +343,14 @@ static bool join(void *context, void *into_state, const void *from_state)
     return true;
 }
 
-void follow_scoreboard_under(const struct function *function, const struct conditions *conditions,
-                             scoreboard_visit *visit, void *context)
+void follow_scoreboard_under(const struct function *function, bool heeds_branches, scoreboard_visit *visit,
+                             void *context)
 {
     struct arena *arena = arena_child(function->arena);
     struct snapshot *at_start = ARENA_ARRAY(arena, struct snapshot, function->blocks.count);
     struct follower follower = {{function, arena, .possible = ALL_OUTCOMES},
-                                conditions,
+                                heeds_branches ? find_conditions(function) : NULL,
+                                heeds_branches ? find_parity(function) : NULL,
                                 at_start,
                                 .visit = visit,
                                 .context = context};
@@ -359,5 +366,5 @@ void follow_scoreboard_under(const struct function *function, const struct condi
 
 void follow_scoreboard(const struct function *function, scoreboard_visit *visit, void *context)
 {
-    follow_scoreboard_under(function, NULL, visit, context);
+    follow_scoreboard_under(function, false, visit, context);
 }

@@ -41,9 +41,9 @@ struct scoreboard {
  * more paths are known, so only the last call for a node counts. It may end flights, and set their marks. */
 typedef void scoreboard_visit(void *context, const struct node *node, struct scoreboard *board);
 void follow_scoreboard(const struct function *function, scoreboard_visit *visit, void *context);
-/* The same, without the paths that `conditions` rule out, if there are any. */
-void follow_scoreboard_under(const struct function *function, const struct conditions *conditions,
-                             scoreboard_visit *visit, void *context);
+/* The same, and if it `heeds_branches` without the paths that conditions.h and parity.h rule out. */
+void follow_scoreboard_under(const struct function *function, bool heeds_branches, scoreboard_visit *visit,
+                             void *context);
 
 /* Goes on as if this wait stood here. */
 void scoreboard_assume(struct scoreboard *board, struct counts counts);
