@@ -237,7 +237,8 @@ static struct excerpt summarise(struct cutter *cutter, const struct horizon *at_
 {
     enum { ADDRESS_BITS = 48 };
     const struct function *function = cutter->survey->function;
-    VEC(struct landmark) landmarks = {0};
+    struct landmark *landmarks = ARENA_ARRAY(function->arena, struct landmark, function->node_count + 1);
+    uint32_t count = 0;
     struct number_map indices = {.arena = function->arena};
     for (uint32_t index = 0; index < function->node_count; index++) {
         const struct node *node = &function->nodes[index];
@@ -248,21 +249,21 @@ static struct excerpt summarise(struct cutter *cutter, const struct horizon *at_
         uint32_t *at = number_map_at(&indices, (uint64_t)(node->offset - node->item->offset) << ADDRESS_BITS ^
                                                    (uintptr_t)node->item);
         if (*at == NUMBER_ABSENT) {
-            *at = landmarks.count;
-            *VEC_PUSH(function->arena, &landmarks) = (struct landmark){.node = index};
+            *at = count++;
+            landmarks[*at].node = index;
         }
-        join(NULL, &landmarks.at[*at].horizon, horizon);
+        join(NULL, &landmarks[*at].horizon, horizon);
     }
     const struct horizon through =
         cutter->direction == FORWARD ? at_returns(cutter, at_blocks) : (struct horizon){0};
     if (reaches(&through))
-        *VEC_PUSH(function->arena, &landmarks) = (struct landmark){NONE, through};
+        landmarks[count++] = (struct landmark){NONE, through};
     struct excerpt excerpt = {0};
     add_block(cutter->survey->callees->arena, &excerpt,
-              &(struct block){.edge_count = FEWEST_EDGES + 2 * landmarks.count})
+              &(struct block){.edge_count = FEWEST_EDGES + 2 * count})
         ->edge_count = FEWEST_EDGES;
-    VEC_EACH (landmark, &landmarks)
-        add_landmark(cutter, &excerpt, landmark);
+    for (uint32_t i = 0; i < count; i++)
+        add_landmark(cutter, &excerpt, &landmarks[i]);
     return excerpt;
 }
 

@@ -54,7 +54,7 @@ void check_wait_barrier(struct lint_context *lint)
  * with its writes, but another wave can pass the barrier and read before the write has landed. Reads in
  * flight and global stores are not reported. Nor are the barriers of a ring of buffers: a loop in several
  * stages, each of which comes to a barrier after a counted wait that leaves both writes and reads in flight.
- * Nor is a write that stands beside a pipelined loop and its barriers, within an outer loop.
+ * Nor is a write by another address VGPR beside a pipelined loop and its barriers, within an outer loop.
  *
  * Faulty, with `-mcpu=gfx942`:
  *
