@@ -35,6 +35,7 @@ bool demand_join(struct demand *demand, const struct demand *more)
     bool grew = more->recursive && !demand->recursive;
     demand->recursive = grew ? more->recursive : demand->recursive;
     grew |= raise_count(&demand->vgprs, more->vgprs);
+    grew |= raise_count(&demand->named_vgprs, more->named_vgprs);
     grew |= raise_count(&demand->agprs, more->agprs);
     grew |= raise_count(&demand->sgprs, more->sgprs);
     grew |= raise_count(&demand->stack_bytes, more->stack_bytes);
@@ -78,7 +79,8 @@ static void note_managed(const struct survey *survey, uint32_t index)
                               .flat_scratch = usage->flat_scratch,
                               .has_wave64 = usage->wave_sizes & 64,
                               .is_managed = true};
-    raise_count(&demand->vgprs, named_vgprs(demands->graph, routine));
+    demand->named_vgprs = named_vgprs(demands->graph, routine);
+    raise_count(&demand->vgprs, demand->named_vgprs);
 
     uint64_t bytes = demands->added_stack_bytes[index] = added_stack(demands->graph, routine);
     if (bytes && calls_itself(demands->graph, routine)) {

@@ -6,6 +6,7 @@
 
 struct demand {
     uint32_t vgprs, agprs, sgprs; /* one more than the highest number */
+    uint32_t named_vgprs;         /* the same, of those that gfxas picked */
     uint32_t stack_bytes;         /* for each lane, on top of what the source allows for */
     bool vcc, flat_scratch;
     bool has_wave64;

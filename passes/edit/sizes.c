@@ -41,6 +41,21 @@ static void raise_vgprs(const struct kernel_info *info, const struct demand *dem
         raise_field(info, KD_NEXT_FREE_VGPR, first_agpr + demand->agprs);
 }
 
+/* Shared VGPRs are numbered on from the wave's own, so a higher count would make them private. */
+static void keep_shared_vgprs(const struct kernel_info *info, struct demand *demand)
+{
+    const int64_t allotted = kernel_allotted_vgprs(info->program, info->kernel);
+    if (!kernel_field(info, KD_SHARED_VGPR_COUNT) || demand->vgprs <= allotted)
+        return;
+    demand->vgprs = (uint32_t)allotted;
+    if (demand->named_vgprs > allotted)
+        diag_error(
+            &info->program->job->diags, kernel_where(info->kernel, KD_SHARED_VGPR_COUNT),
+            "gfxas needs v%u for '%s', but more VGPRs would renumber its shared ones; raise %s, and number "
+            "those from there",
+            demand->named_vgprs - 1, info->name, descriptor_rows[KD_NEXT_FREE_VGPR].directive);
+}
+
 /* Without the hardware's help, scratch memory arrives in SGPRs, and asking for it would move the others. */
 static bool check_has_stack(const struct kernel_info *info)
 {
@@ -86,8 +101,10 @@ static void raise_stack(const struct kernel_info *info, uint32_t added)
  * managed code and is sound. */
 static bool raise_descriptor(struct raiser *raiser, const struct kernel_info *info, uint32_t given)
 {
-    const struct demand demand =
+    struct demand demand =
         demand_of(raiser->demands, routine_of(raiser->demands->graph, info->kernel->entry));
+    if (demand.is_managed && !info->kernel->faulty)
+        keep_shared_vgprs(info, &demand);
     const uint32_t added = demand.stack_bytes > given ? demand.stack_bytes - given : 0;
     *number_map_at(&raiser->described, (uintptr_t)info->kernel->descriptor) = raiser->kernels.count;
     *VEC_PUSH(raiser->arena, &raiser->kernels) = (struct raised_kernel){info, demand, added};

@@ -60,6 +60,9 @@ void liveness_step_back(const struct function *function, const struct node *node
     liveness_step_over_operands(function, node, live);
     if (!node->code || node->traits & TRAIT_INDEXES_REGISTERS)
         add_everything(function, live);
+    /* HSA's trap handler may take the queue's address there. */
+    if (node->action == DOES_TRAP)
+        registers_put_range(live, (struct reg){REG_S0, 2, HALF_NONE}, true);
 }
 
 static void add_exit(const struct function *function, struct register_set *live, enum block_exit exit,

@@ -121,3 +121,7 @@ loops='p_loop; p_kill vcc; p_loop; p_break s[4:5]; p_endloop; p_break s[6:7]; p_
 write ps "$loops; s_mov_b64 s[0:1], s[8:9]; p_endif; global_store_dword v0, v1, s[0:1]; p_if vcc" ''
 exits 0 -mcpu=gfx90a -S in.s
 ! sed '/global_store/q' stdout | grep 's\[0:1\].*gfxas:' || fail "s[0:1] is not free"
+
+# A trap handler reads s[0:1].
+write kernel 's_trap 2' ''
+mask_is 's[2:3]'

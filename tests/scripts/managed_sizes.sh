@@ -111,3 +111,15 @@ END
 exits 0 -S -triple=amdgcn-amd-amdpal -mcpu=gfx900 case.s
 has .vgpr_count '(7|0x7)'
 has .sgpr_count '(26|0x1a)' # with vcc and the xnack mask
+
+# Shared VGPRs keep their numbers: v4 is the first.
+shares() {
+    printf '%s\n' '.p2align 8' k: '.exec_begin kernel' "$@" 'v_mov_b32 v4, v3' s_endpgm .exec_end
+    describe 'next_free_vgpr 4' 'next_free_sgpr 8' 'shared_vgpr_count 1'
+}
+shares '.wwm_vgpr t, 3' 'v_mov_b32 %t[0], 0' >shared.s
+exits 0 -w -S -mcpu=gfx1030 -mwavefrontsize64 shared.s
+has .amdhsa_next_free_vgpr 4
+shares '.wwm_vgpr t, 4' 'v_mov_b32 %t[0], 0' >shared.s
+exits 1 -w -S -mcpu=gfx1030 -mwavefrontsize64 shared.s
+contains stderr 'more VGPRs would renumber its shared ones'
