@@ -345,8 +345,25 @@ static void raise_config(struct program *program, struct demands *demands, struc
                    sizes.stack_bytes, SPI_TMPRING_SIZE * CONFIG_WORD, COMPUTE_TMPRING_SIZE * CONFIG_WORD);
 }
 
+/* Where AGPRs follow the VGPRs in one file, none of these forms says where they start. */
+static void refuse_names_before_agprs(struct program *program, const struct demands *demands)
+{
+    VEC_EACH (routine, &demands->graph->routines) {
+        const struct demand *demand = &demands->all[routine - demands->graph->routines.at];
+        if (routine->section && is_entry_point(routine) && demand->agprs && demand->named_vgprs &&
+            demand->named_vgprs == demand->vgprs)
+            diag_error(
+                &program->job->diags, routine->section->items.at[routine->first_item].where,
+                "gfxas needs v%u for this code, but on this triple it cannot move the AGPRs that follow "
+                "the VGPRs; use and count a higher VGPR, and leave lower ones free",
+                demand->named_vgprs - 1);
+    }
+}
+
 void raise_graphics_sizes(struct program *program, struct demands *demands)
 {
+    if (program->target.os != OS_AMDHSA && target_has(&program->target, FEATURE_UNIFIED_VGPRS))
+        refuse_names_before_agprs(program, demands);
     const struct metadata_node *pipelines = metadata_find(program->pal_metadata, "amdpal.pipelines");
     for (uint32_t i = 0; pipelines && pipelines->kind == METADATA_ARRAY && i < pipelines->count; i++)
         raise_pipeline((struct pipeline){

@@ -123,3 +123,10 @@ has .amdhsa_next_free_vgpr 4
 shares '.wwm_vgpr t, 4' 'v_mov_b32 %t[0], 0' >shared.s
 exits 1 -w -S -mcpu=gfx1030 -mwavefrontsize64 shared.s
 contains stderr 'more VGPRs would renumber its shared ones'
+
+# Outside HSA, nothing says where a gfx90a's AGPRs start.
+printf '%s\n' m: '.exec_begin kernel' '.wwm_vgpr t' 'v_accvgpr_write_b32 a0, v0' 'v_mov_b32 %t, 0' s_endpgm .exec_end >agprs.s
+exits 1 -S -triple=amdgcn-amd-amdpal -mcpu=gfx90a agprs.s
+contains stderr 'cannot move the AGPRs'
+sed -i 's/a0, v0/a0, v3/' agprs.s
+exits 0 -S -triple=amdgcn-amd-amdpal -mcpu=gfx90a agprs.s
