@@ -91,7 +91,7 @@ static unsigned build_nops(const struct target *target, unsigned missing, unsign
 {
     unsigned length = 0;
     while (missing) {
-        const unsigned now = missing < longest || length + 1 == MAX_CURE_LENGTH ? missing : longest;
+        const unsigned now = missing < longest ? missing : longest;
         const struct argument extra = integer_argument(now - 1);
         length += isa_build(target, OP_S_NOP, &extra, 1, &out[length]);
         missing -= now;

@@ -121,7 +121,10 @@ enum { FORWARDING_WRITE_GAP = 2, FORWARDING_READ_GAP = 4 };
 /* For HAZARD_REWRITTEN: lint reports the second read only so many instructions after the write. Insertion
  * cures it at any distance, and takes a call or a return to read every SGPR. */
 enum { REPORTED_READ_GAP = 8 };
-enum { MAX_CURE_LENGTH = 2, MAX_TARGET_HAZARDS = 64 /* rows that lint, or insertion, heeds on one target */ };
+enum {
+    MAX_CURE_LENGTH = 16,
+    MAX_TARGET_HAZARDS = 64 /* rows that lint, or insertion, heeds on one target */
+};
 
 extern const struct hazard isa_hazards[];
 extern const unsigned isa_hazard_count;

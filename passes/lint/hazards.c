@@ -40,11 +40,13 @@ static void name_cure(struct lint_context *lint, const struct violation *violati
     struct instruction cure[MAX_CURE_LENGTH];
     struct buffer text = {.arena = lint->function->arena};
     const unsigned length = hazard_cure(violation->hazard, target, then, violation->missing, cure);
-    for (unsigned i = 0; i < length; i++) {
+    const bool repeats = violation->hazard->needs_separate_nops && length > 1;
+    for (unsigned i = 0; i < (repeats ? 1 : length); i++) {
         buffer_add_string(&text, i ? "' and '" : "");
         isa_print(target, &cure[i], NULL, &text);
     }
-    finding_fix(lint, "insert '%s' before the %s", buffer_string(&text),
+    finding_fix(lint, "insert '%s'%s before the %s", buffer_string(&text),
+                repeats ? arena_format(text.arena, " %u times", length) : "",
                 violation->is_in_callee ? "call" : isa_name(then));
 }
 
@@ -58,6 +60,9 @@ static void report(struct lint_context *lint, enum rule rule, const struct viola
     /* Across a call, the caller answers for inserted code too. */
     if (violation->call && (then->item->reason || (cause && cause->item->reason)))
         cause = then = violation->call;
+    /* What must follow the source's instruction directly is the source's to write. */
+    if (hazard->cure == CURE_NONE && then->item->reason && cause && !cause->item->reason)
+        then = cause;
     if (violation->first && hazard->cure == CURE_NOPS) {
         const unsigned needed = hazard_wait_states(hazard, violation->first->code);
         finding(lint, rule, then, cause, "%s: %s needs %u wait state%s here, and gets %u", hazard->danger,
