@@ -6,8 +6,10 @@
  *          save came first.
  * Reports: the write, if such a lane is read in an ordinary mode, or goes back to a caller.
  * Limits:  `v_writelane` at a variable index is taken to hit a lane that is
- *          on. No lane of a caller-saved AGPR is the caller's, since LLVM spills to those freely. */
+ *          on. No lane is the caller's in a caller-saved AGPR that only WWM reads, since LLVM spills to those
+ * freely. */
 #include "isa/effects/abi.h"
+#include "passes/flow/register_set.h"
 #include "passes/lint/stories.h"
 #include "passes/masks/misses.h"
 #include "passes/masks/needs.h"
@@ -21,12 +23,18 @@ static const struct lane_fact nothing = {NO_LANES, NONE};
 
 struct clobbers {
     struct lint_context *lint;
-    lanes at_stake; /* the lanes whose loss could be noticed */
+    lanes at_stake;                     /* the lanes whose loss could be noticed */
+    struct register_set ordinary_agprs; /* which are copied outside WWM */
 };
 
 static struct lint_context *lint_of(const struct lane_flow *flow)
 {
     return ((const struct clobbers *)flow->context)->lint;
+}
+
+static bool is_ordinary_agpr(const struct lane_flow *flow, unsigned reg)
+{
+    return registers_have(&((const struct clobbers *)flow->context)->ordinary_agprs, reg);
 }
 
 /* Hand-written code may know that a mask is uniform. In a managed function, p_if promises its meaning. */
@@ -180,7 +188,8 @@ static void check_node(struct lane_flow *flow, const struct node *node)
     if (function->stage == STAGE_FUNC && node_index(function, node) + 1 == block->end &&
         (block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL)) {
         for (unsigned reg = REG_V0; reg < REG_COUNT; reg++) {
-            if (flow_fact(flow, reg) && (reg < REG_A0 || is_callee_saved(&function->target, reg)))
+            if (flow_fact(flow, reg) &&
+                (reg < REG_A0 || is_callee_saved(&function->target, reg) || is_ordinary_agpr(flow, reg)))
                 report(flow, node, reg,
                        lanes_without(&masks->space, point_of(masks, node)->states,
                                      masks_in(masks, masks->entry)),
@@ -254,7 +263,9 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
         lanes unsaved = NO_LANES;
         if (node->slot != NONE && reg->writes && from && !is_amid_work(masks, node))
             unsaved = lanes_without(&masks->space, foreign_lanes(lint, node), from[ORDINARY].set);
-        else if (is_spill(node) && point_of(masks, node)->in_wwm && holds_ordinary_spill(masks, to))
+        else if (point_of(masks, node)->in_wwm &&
+                 (changes_file ? is_ordinary_agpr(flow, reg->reg.first)
+                               : is_spill(node) && holds_ordinary_spill(masks, to)))
             unsaved = foreign_lanes(lint, node);
         unsaved = if_at_stake(flow, unsaved);
         const struct lane_fact lost = flow_join(
@@ -390,6 +401,9 @@ void check_wwm_clobber(struct lint_context *lint)
     uint32_t checked = VALUE_ENTRY; /* an exec that has no foreign lane, which saves asking at each node */
     EACH_REACHED (node, lint->function) {
         const struct mask_point *point = point_of(masks, node);
+        if (node->action == DOES_MOVE && !point->in_wwm && node->operands[1].kind == OPERAND_REGISTER &&
+            node->operands[1].reg.first >= REG_A0)
+            registers_put_range(&clobbers.ordinary_agprs, node->operands[1].reg, true);
         bool passes_exec =
             node->action == DOES_WRITE_LANE || is_managed_product(lint, node) || writes_whole_quads(node);
         if (!passes_exec && (!obeys_exec(node) || (point->exec == checked && !point->in_wwm)))
