@@ -104,7 +104,9 @@ static int64_t lift_entries(struct lifter *lifter, struct table *table, int64_t 
     for (; entry.offset + table->width <= end; entry.offset += table->width) {
         const struct spot from = table->base.draft ? table->base : entry;
         const struct spot target = entry_target(lifter, entry, table->width, from);
-        if (memchr(entry.draft->claimed + entry.offset, true, table->width))
+        const struct relocation *relocation = lift_relocation_at(entry.draft, (uint32_t)entry.offset);
+        if (memchr(entry.draft->claimed + entry.offset, true, table->width) ||
+            (relocation && relocation->type == RELOC_ABS64))
             break;
         if (holds_something(target) && (is_code(target.draft) || target.draft != from.draft ||
                                         (!is_vector && from.draft == entry.draft))) {
@@ -195,23 +197,40 @@ static bool is_instruction(struct spot spot)
     return holds_something(spot) && is_code(spot.draft);
 }
 
-/* Words that are only a sign are high halves, or holes. */
-bool lift_holds_distances(const struct lifter *lifter, struct spot table)
+/* In a large file many numbers lead to some instruction. So it takes two, which lead into one function or to
+ * the starts of functions. Words that are only a sign are high halves, or holes. */
+static bool leads_to_code(const struct lifter *lifter, struct spot table, bool is_own_base)
 {
-    const int64_t end = table.draft->section->bytes ? lift_datum_end(lifter, table) : 0;
-    bool leads_to_code = false;
+    const int64_t end = lift_datum_end(lifter, table);
+    unsigned entries = 0;
+    int64_t function = -1;
     for (struct spot entry = table; entry.offset + DWORD_SIZE <= end &&
                                     entry.offset - table.offset < (int64_t)SAMPLED_WORDS * DWORD_SIZE;
          entry.offset += DWORD_SIZE) {
         const struct relocation *relocation = lift_relocation_at(entry.draft, (uint32_t)entry.offset);
-        const unsigned width = relocation && relocation->type == RELOC_REL64 ? ADDRESS_SIZE : DWORD_SIZE;
+        const bool is_wide =
+            relocation && relocation->type == RELOC_REL64 && entry.offset + ADDRESS_SIZE <= end;
+        const struct spot target =
+            entry_target(lifter, entry, is_wide ? ADDRESS_SIZE : DWORD_SIZE, is_own_base ? entry : table);
         const int32_t word =
             (int32_t)load_little_endian(entry.draft->section->bytes + entry.offset, DWORD_SIZE);
-        if (entry.offset + width <= end && (is_instruction(entry_target(lifter, entry, width, table)) ||
-                                            is_instruction(entry_target(lifter, entry, width, entry))))
-            leads_to_code = true;
-        else if (word != 0 && word != -1)
+        if (relocation)
+            return is_instruction(target);
+        if (word == 0 || word == -1)
+            continue;
+        if (!is_instruction(target))
             return false;
+        const int64_t start = lift_function_start(target.draft, (uint32_t)target.offset);
+        if (start != target.offset && function >= 0 && start != function)
+            return false;
+        function = start != target.offset ? start : function;
+        entries++;
     }
-    return leads_to_code;
+    return entries > 1;
+}
+
+bool lift_holds_distances(const struct lifter *lifter, struct spot table)
+{
+    return table.draft->section->bytes &&
+           (leads_to_code(lifter, table, false) || leads_to_code(lifter, table, true));
 }

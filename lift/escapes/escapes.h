@@ -23,7 +23,7 @@ struct holder {
     int32_t cell;   /* with a depth, the offset of the first; ANY_CELL for a table */
     bool is_inner;  /* neither the start of a function, nor a return address, nor spent */
     bool is_hidden; /* from lift/uses.c */
-    bool is_spent;  /* it was jumped through, so it is no argument or result */
+    bool is_spent;  /* it was jumped through, or a callee only keeps it: so it is no argument or result */
 };
 
 static inline bool has_cell(struct holder holder)

@@ -201,13 +201,11 @@ static bool may_be_returned(struct holder holder)
 }
 
 /* A callee only saves the lanes of its caller's spills, and does not look below s32. */
-static bool may_be_passed(const struct escapes *escapes, struct holder holder)
+static bool may_be_passed(struct holder holder, bool is_kept)
 {
     if (has_cell(holder))
         return holder.cell >= 0;
-    return holder.is_inner ||
-           (!holder.is_spent &&
-            (holder.lane == ALL_LANES || !is_callee_saved(&escapes->lifter->program->target, holder.reg)));
+    return holder.is_inner || (!holder.is_spent && (holder.lane == ALL_LANES || !is_kept));
 }
 
 /* What the holder is once a jump or call has gone through `reg`. */
@@ -221,9 +219,12 @@ static struct holder after_jump(struct holder holder, unsigned reg)
 static void take_call(struct escapes *escapes, struct site call, struct holder holder, unsigned through)
 {
     const struct holder after = after_jump(holder, through);
-    if (holder.reg == through || may_be_passed(escapes, holder))
-        enter_callees(escapes, call, hidden(after), holder.is_inner);
-    if (holder.is_inner || !may_be_result(holder.reg))
+    struct holder passed = hidden(after);
+    const bool is_kept = is_callee_saved(&escapes->lifter->program->target, holder.reg);
+    passed.is_spent |= is_kept && !holder.is_inner;
+    if (holder.reg == through || may_be_passed(holder, is_kept))
+        enter_callees(escapes, call, passed, holder.is_inner);
+    if (holder.is_inner || is_kept || (!may_be_result(holder.reg) && !after.is_spent))
         hold_after(escapes, call, after);
 }
 

@@ -77,7 +77,7 @@ bool take_instruction(struct escapes *escapes, struct site site, struct holder h
     const struct operand *result = source ? result_of(&operands, source) : NULL;
     struct holder copy = holder;
     unsigned to;
-    copy.is_spent = false;
+    copy.is_spent &= site.entry != 0;
     if (copies_register(site.item, &operands, holder.reg, &to)) {
         copy.reg = (uint16_t)to;
         copy.lane = to < REG_V0 && !has_cell(holder) ? ALL_LANES : holder.lane;

@@ -185,9 +185,14 @@ refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[4:5], 1
 refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[30:31], 12' "$return"
 refuses "$lost" "${call[@]}" "$read" "${cases[@]}" "${g[@]}" "${start[@]}" "$return" "${f[@]}"
 follows "${far[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "${onwards[@]}" "$return" .rodata 'table: .long 1, 2, 3'
-for entries in '.long .Lone-table, .Ltwo-table' '.quad .Ltwo-table'; do
+for entries in '.long .Lone-table, .Ltwo-table' '.quad .Ltwo-table, .Lthree-table'; do
     refuses "$lost" "${far[@]}" "${call[@]}" "$jump" "${cases[@]}" "${g[@]}" "${dispatch[@]:0:3}" "$return" .rodata "table: $entries"
 done
+# Compilers copy registers that hold nothing of theirs: a callee-saved one to a result, a loaded pointer to an index.
+follows "${start[@]}" 's_mov_b64 s[64:65], s[0:1]' "${call[@]}" 'v_and_b32 v0, 1, v0' "${cases[@]}" "${f[@]}" "${g[@]}" \
+    'v_mov_b32 v0, s64' "$return"
+follows 's_mov_b32 s4, 0' .Lagain: "${far[@]}" "$(add 0 s4)" 's_load_dwordx2 s[4:5], s[0:1], 0' 's_cbranch_scc0 .Lagain' \
+    "${cases[@]}" .data 'table: .quad table, table'
 # Addresses in the file's data and in the GOT, beside other numbers.
 fetch=("${far[@]}" 's_load_dwordx2 s[0:1], s[0:1], 8')
 for target in f .Lone; do
