@@ -77,7 +77,8 @@ static void append_bytes(struct merger *merger, uint32_t end)
     if (end > merger->done)
         append(merger, &(struct item){.kind = ITEM_BYTES,
                                       .offset = merger->done,
-                                      .bytes = {merger->section->bytes + merger->done, end - merger->done}});
+                                      .bytes = {.data = merger->section->bytes + merger->done,
+                                                .size = end - merger->done}});
     merger->done = end;
 }
 

@@ -69,6 +69,7 @@ static inline int compare_spots(struct spot a, struct spot b)
 /* Where a call leads, or a jump that goes through a register or leaves its section. */
 struct landing {
     struct spot from, to;
+    const struct item *jump;
 };
 
 /* An address that an instruction of `draft` makes from the program counter. */

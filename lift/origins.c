@@ -37,7 +37,7 @@ void lift_add_jump(struct lifter *lifter, struct draft *draft, uint32_t from, ui
 
 void lift_add_landing(struct lifter *lifter, struct draft *draft, const struct item *jump, struct spot target)
 {
-    *VEC_PUSH(lifter->scratch, &lifter->landings) = (struct landing){{draft, jump->offset}, target};
+    *VEC_PUSH(lifter->scratch, &lifter->landings) = (struct landing){{draft, jump->offset}, target, jump};
 }
 
 static int compare_landings(const void *left, const void *right)

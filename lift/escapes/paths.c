@@ -64,12 +64,15 @@ static void hold_before(struct escapes *escapes, struct site site, struct holder
         *VEC_PUSH(escapes->lifter->scratch, &escapes->pending) = (struct arrival){site, holder};
 }
 
+/* A function that ends in a call or a trap does not run on into the next. */
 void hold_after(struct escapes *escapes, struct site site, struct holder holder)
 {
-    /* A function that ends in a call or a trap does not run on into the next. */
-    if (++site.item < site.draft->code.at + site.draft->code.count &&
-        (holder.is_inner || !escapes->is_landing[number_of(escapes, site)] ||
-         !lift_starts_function(escapes->lifter, site.draft, site.item->offset)))
+    const uint32_t next = (uint32_t)(site.item - site.draft->code.at) + 1;
+    if (next == site.draft->code.count)
+        return;
+    site.item = &site.draft->code.at[next];
+    if (holder.is_inner || !escapes->is_landing[number_of(escapes, site)] ||
+        !lift_starts_function(escapes->lifter, site.draft, site.draft->code.at[next].offset))
         hold_before(escapes, site, holder);
 }
 
@@ -168,7 +171,7 @@ static void return_to_known_callers(struct escapes *escapes, struct site from, s
         !is_new(escapes, RETURNED + end, 0, holder))
         return;
     while (end-- && !compare_targets(&all[end], &all[last])) {
-        const struct site call = site_at(all[end].from, 0);
+        const struct site call = {all[end].from.draft, all[end].jump, 0};
         if (isa_traits(&call.item->instruction) & TRAIT_CALL)
             hold_after(escapes, call, holder);
         else
@@ -340,7 +343,7 @@ static void sort_landings(struct escapes *escapes)
     struct lifter *lifter = escapes->lifter;
     VEC_EACH (landing, &lifter->landings) {
         const struct site to = site_at(landing->to, 0);
-        if (to.item && (isa_traits(&site_at(landing->from, 0).item->instruction) & TRAIT_CALL ||
+        if (to.item && (isa_traits(&landing->jump->instruction) & TRAIT_CALL ||
                         lift_starts_function(lifter, to.draft, to.item->offset)))
             *VEC_PUSH(lifter->scratch, &escapes->by_target) = *landing;
     }

@@ -61,7 +61,7 @@ static void replace_words(struct decoded *decoded, struct section *section)
                 (struct item){.kind = ITEM_BYTES,
                               .where = item->where,
                               .offset = at,
-                              .bytes = {section->bytes + at, end - at}};
+                              .bytes = {.data = section->bytes + at, .size = end - at}};
     }
 }
 

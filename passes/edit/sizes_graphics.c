@@ -289,8 +289,10 @@ static uint8_t *config_bytes(struct program *program, struct section *section)
                 "the sizes in .AMDGPU.config must be raised for managed code; write them as .long numbers");
             return NULL;
         }
-        *item = (struct item){
-            .kind = ITEM_BYTES, .where = item->where, .offset = item->offset, .bytes = {place, size}};
+        *item = (struct item){.kind = ITEM_BYTES,
+                              .where = item->where,
+                              .offset = item->offset,
+                              .bytes = {.data = place, .size = size}};
     }
     return bytes;
 }

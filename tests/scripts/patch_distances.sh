@@ -148,7 +148,7 @@ refuses 'an address is written as f+4' '.globl f' f: "${cases[@]}" .data '.quad 
 
 # An address that is offset in another function, or after a stay in a lane or in memory.
 label=("${pc[@]}" "$(add 0 .Lone-.Lpc)")
-start=("${pc[@]}" "$(add 0 f@rel32@lo+4 f@rel32@hi+12)")
+function=("${pc[@]}" "$(add 0 f@rel32@lo+4 f@rel32@hi+12)")
 f=('.type f,@function' f: 's_sleep 7' "$return")
 to_vgprs=('v_mov_b32 v0, s0' 'v_mov_b32 v1, s1')
 to_sgprs=('v_readfirstlane_b32 s0, v4' 'v_readfirstlane_b32 s1, v5')
@@ -159,7 +159,7 @@ g=('.type g,@function' g:)
 
 # stays ROUTE...: the route from s[0:1] back to s[0:1] is harmless until an offset follows it.
 stays() {
-    for source in label start; do
+    for source in label function; do
         local -n address=$source
         follows "${address[@]}" "$@" "$jump" "${cases[@]}" "${f[@]}" "${g[@]}" "${helper[@]}" "$return"
         refuses "$lost" "${address[@]}" "$@" "$read" "${cases[@]}" "${f[@]}" "${g[@]}" "${helper[@]}" "$return"
@@ -179,17 +179,17 @@ stays "${to_vgprs[@]}" "${call[@]}" "${to_sgprs[@]}"
 # A callee's arguments, its own address and its return address, and what it returns.
 refuses "$lost" "${label[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "$return"
 refuses "$lost" "${pc[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "$return"
-refuses "$lost" "${start[@]}" "${call[@]}" "$jump" "${f[@]}" "${g[@]}" "$(add 0 8)" "$return"
+refuses "$lost" "${function[@]}" "${call[@]}" "$jump" "${f[@]}" "${g[@]}" "$(add 0 8)" "$return"
 refuses "$lost" "${label[@]}" 's_swappc_b64 s[30:31], s[4:5]' "${cases[@]}" "${g[@]}" "$read" "$return" .data '.quad g'
 refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[4:5], 12' "$return"
 refuses "$lost" "${call[@]}" "${cases[@]}" "${g[@]}" 's_load_dword s2, s[30:31], 12' "$return"
-refuses "$lost" "${call[@]}" "$read" "${cases[@]}" "${g[@]}" "${start[@]}" "$return" "${f[@]}"
+refuses "$lost" "${call[@]}" "$read" "${cases[@]}" "${g[@]}" "${function[@]}" "$return" "${f[@]}"
 follows "${far[@]}" "${call[@]}" "${cases[@]}" "${g[@]}" "$read" "${onwards[@]}" "$return" .rodata 'table: .long 1, 2, 3'
 for entries in '.long .Lone-table, .Ltwo-table' '.quad .Ltwo-table, .Lthree-table'; do
     refuses "$lost" "${far[@]}" "${call[@]}" "$jump" "${cases[@]}" "${g[@]}" "${dispatch[@]:0:3}" "$return" .rodata "table: $entries"
 done
 # Compilers copy registers that hold nothing of theirs: a callee-saved one to a result, a loaded pointer to an index.
-follows "${start[@]}" 's_mov_b64 s[64:65], s[0:1]' "${call[@]}" 'v_and_b32 v0, 1, v0' "${cases[@]}" "${f[@]}" "${g[@]}" \
+follows "${function[@]}" 's_mov_b64 s[64:65], s[0:1]' "${call[@]}" 'v_and_b32 v0, 1, v0' "${cases[@]}" "${f[@]}" "${g[@]}" \
     'v_mov_b32 v0, s64' "$return"
 follows 's_mov_b32 s4, 0' .Lagain: "${far[@]}" "$(add 0 s4)" 's_load_dwordx2 s[4:5], s[0:1], 0' 's_cbranch_scc0 .Lagain' \
     "${cases[@]}" .data 'table: .quad table, table'
@@ -210,12 +210,12 @@ contains a.hsaco.s "$lost"
 refuses "$lost" "${label[@]}" "$jump" .Lone: "$read" "${cases[@]:1}"
 refuses "$lost" "${fetch[@]}" "$jump" .Lone: "$read" "${cases[@]:1}" .data 'table: .quad 0, .Lone'
 # A variable that is stored through one address of it and loaded through another.
-refuses "$lost" "${start[@]}" 's_getpc_b64 s[4:5]' 's_add_u32 s4, s4, table@rel32@lo+12' 's_addc_u32 s5, s5, table@rel32@hi+20' \
+refuses "$lost" "${function[@]}" 's_getpc_b64 s[4:5]' 's_add_u32 s4, s4, table@rel32@lo+12' 's_addc_u32 s5, s5, table@rel32@hi+20' \
     's_store_dwordx2 s[0:1], s[4:5], 0' s_endpgm "${f[@]}" 's_getpc_b64 s[0:1]' "${fetch[@]:2}" "$read" .data 'table: .quad 0, 0'
 # Any load may find a label that was stored; a function that is stored leaves other pointers free.
 elsewhere=('s_store_dwordx2 s[0:1], s[8:9], 0' 's_load_dwordx2 s[0:1], s[12:13], 0' "${onwards[@]}" "${cases[@]}" "${f[@]}")
 refuses "$lost" "${label[@]}" "${elsewhere[@]}"
-follows "${start[@]}" "${elsewhere[@]}"
+follows "${function[@]}" "${elsewhere[@]}"
 
 # edited STATUS SCRIPT
 edited() {
