@@ -3,6 +3,7 @@
 #include "isa/effects/abi.h"
 #include "passes/flow/call_graph.h"
 #include "passes/flow/data.h"
+#include "passes/flow/scalars/step.h"
 #include "program/evaluate.h"
 #include "program/pc_sequence.h"
 
@@ -131,14 +132,20 @@ static bool is_in_sequence(const struct item *item, const struct item *first)
            !(isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM));
 }
 
+static const struct item *start_of_sequence(const struct item *first, const struct item *call)
+{
+    const struct item *start = call;
+    while (start > first && call - start < LONGEST_SEQUENCE && is_in_sequence(start - 1, first))
+        start--;
+    return start;
+}
+
 /* Where a call or jump leads by the straight-line code before it, or NULL. */
 static const struct symbol *callee_close_by(const struct routine *routine, const struct item *call,
                                             struct arena *arena)
 {
-    const struct item *items = routine->section->items.at, *first = items + routine->first_item,
-                      *start = call;
-    while (start > first && call - start < LONGEST_SEQUENCE && is_in_sequence(start - 1, first))
-        start--;
+    const struct item *items = routine->section->items.at,
+                      *start = start_of_sequence(items + routine->first_item, call);
     const struct function sequence =
         read_items(routine, (uint32_t)(start - items), (uint32_t)(call + 1 - items), arena);
     const struct symbol *callee = sequence.nodes[sequence.node_count - 1].callee;
@@ -184,6 +191,28 @@ static struct register_set find_return_addresses(const struct function *function
     return links;
 }
 
+/* A call to `f+4` names no label, but the straight-line code before it may show its place. */
+static void add_unnamed_call(struct call_graph *graph, const struct function *function,
+                             const struct node *node, struct call call)
+{
+    const struct item *start = start_of_sequence(function->nodes->item, node->item);
+    const struct node *step = node;
+    while (step > function->nodes && step[-1].item >= start)
+        step--;
+    struct scalar_machine machine = machine_new(function, VALUES_PLAIN);
+    for (; step < node; step++)
+        machine_step(&machine, step, false);
+    const struct operand *source = node_operand(node, WORD_SSRC0);
+    const struct scalar address = source ? machine_read(&machine, node, source) : scalar_constant(0);
+    int64_t offset;
+    const struct section *section =
+        address.kind == SCALAR_ADDRESS ? scalar_place(function, &address, &offset) : NULL;
+    if (section && routine_at(graph, section, offset) != NONE)
+        add_call_to(graph, call, section, offset);
+    else
+        add_call(graph, call);
+}
+
 static void add_indirect_calls(struct call_graph *graph, const struct function *function)
 {
     const struct register_set links = find_return_addresses(function);
@@ -203,7 +232,7 @@ static void add_indirect_calls(struct call_graph *graph, const struct function *
             add_call_to(graph, call, function->section, function->nodes[node->target].offset);
         else if (call.returns || node->is_lost || !address || address->kind != OPERAND_REGISTER ||
                  !registers_have(&links, address->reg.first))
-            add_call(graph, call);
+            add_unnamed_call(graph, function, node, call);
     }
 }
 

@@ -359,3 +359,27 @@ config 0xb028 0x41 0x286e8 0
 sed -i /0x286e8/s/0x286e8/8/ mesa.s
 exits 1 "${mesa[@]}" mesa.s
 contains stderr SPI_TMPRING_SIZE
+
+# A call may lead past a callee's first instruction.
+cat >inside.s <<'END'
+.include "macros.s"
+.p2align 8
+.globl k
+k:  s_getpc_b64 s[4:5]
+    s_add_u32 s4, s4, g@rel32@lo+8
+    s_addc_u32 s5, s5, g@rel32@hi+16
+    s_swappc_b64 s[30:31], s[4:5]
+    s_endpgm
+function g
+    s_setpc_b64 s[30:31]
+    v_mov_b32 v100, 0
+    s_setpc_b64 s[30:31]
+.rodata
+.p2align 6
+.amdhsa_kernel k
+.amdhsa_next_free_vgpr 4
+.amdhsa_next_free_sgpr 40
+.end_amdhsa_kernel
+END
+exits 1 -mcpu=gfx1100 inside.s
+contains stderr "v100 is beyond the registers of 'k'"
