@@ -116,10 +116,21 @@ static enum verdict judge(const char *hash)
         const char *name;
         enum verdict (*judge)(const char *rest, bool tight);
     } directives[] = {
-        {"if", judge_if},           {"ifdef", judge_one_name},  {"ifndef", judge_one_name},
-        {"elif", judge_elif},       {"elifdef", judge_elif},    {"elifndef", judge_elif},
-        {"else", judge_else},       {"endif", judge_endif},     {"define", judge_define},
-        {"undef", judge_one_name},  {"include", judge_include}, {"error", judge_error},
+        {"if", judge_if},
+        {"ifdef", judge_one_name},
+        {"ifndef", judge_one_name},
+        {"elif", judge_elif},
+        {"elifdef", judge_elif},
+        {"elifndef", judge_elif},
+        {"else", judge_else},
+        {"endif", judge_endif},
+        {"define", judge_define},
+        {"undef", judge_one_name},
+        {"include", judge_include},
+        {"error", judge_error},
+        {"include_next", judge_include},
+        {"import", judge_include},
+        {"embed", judge_include},
         {"pragma", judge_harmless},
     };
     const char *name = skip_blanks(hash + 1);

@@ -8,7 +8,7 @@ cpu=-mcpu=gfx90a
 # Not preprocessed: a directive is an error at its line, and prose is a comment.
 for lines in '#if 0' '  #ifdef A' '# ifndef A // guard' '#if(A)' '# if defined A && B' '#else' '#endif' '#elif A' \
     '# if A > 1\n# else\n# endif' '#define n 4' '# define N 4' '# define F(x) x' '#undef N' '#include "a.h"' \
-    '# include <a.h>' '#error no'; do
+    '# include <a.h>' '#error no' '#include_next <a.h>' '#import "a.h"' '#embed "a.bin"'; do
     printf 's_nop 0\n%b\n' "$lines" >k.s
     exits 1 $cpu -w k.s
     grep -q '^k.s:2:.*error.*\[preprocessor-line\]' stderr || fail "$lines: $(cat stderr)"
