@@ -1,8 +1,11 @@
 /* Turns counted distances into distances between labels: those added to `s_getpc_b64`, and those of branches
- * outside managed functions. One that has no room for another value becomes an assertion.
+ * outside managed functions. One that has no room for another value becomes an assertion, and so does a
+ * number that is added to a label.
  *
  * The author counted the source as written, where a pseudo-instruction takes no room. */
 #include "passes/edit/anchors.h"
+
+#include <stdlib.h>
 
 #include "base/bisect.h"
 #include "passes/edit/edit.h"
@@ -12,12 +15,20 @@
 
 enum boundary { BOUNDARY_NONE, BOUNDARY_BEGIN, BOUNDARY_BEGIN_MANAGED, BOUNDARY_END };
 
+/* An address that is written as a label and a number. */
+struct displaced {
+    struct symbol *label;
+    int64_t distance;
+    location where;
+};
+
 struct anchorer {
     struct program *program;
     struct arena *arena;
     struct edits edits;
     uint8_t *boundaries;     /* by symbol */
     uint32_t *label_offsets; /* by symbol, as written */
+    VEC(struct displaced) displaced;
 
     struct section *section;
     struct reader_search search;
@@ -252,6 +263,14 @@ static void anchor_number(struct anchorer *anchorer, struct origin *origin, cons
     }
 }
 
+static void add_displaced(struct anchorer *anchorer, const struct value *value, int64_t distance,
+                          location where)
+{
+    if (distance && !value->fault && !value->minus && !value->positional && value->plus &&
+        value->plus->kind == SYMBOL_LABEL)
+        *VEC_PUSH(anchorer->arena, &anchorer->displaced) = (struct displaced){value->plus, distance, where};
+}
+
 /* As in `f@rel32@lo+4`, where the 4 is the way from the end of `s_getpc_b64` to the literal. */
 static void anchor_addend(struct anchorer *anchorer, struct origin *origin, const struct item *holder)
 {
@@ -260,6 +279,8 @@ static void anchor_addend(struct anchorer *anchorer, struct origin *origin, cons
         return;
     const struct value value = expr_evaluate(program, holder->expr);
     const int64_t literal = written_offset(anchorer, holder) + isa_pending_offset(&holder->instruction);
+    if (value.specifier == SPECIFIER_REL32_LO)
+        add_displaced(anchorer, &value, value.constant + origin->offset - literal, holder->where);
     if (!value.plus || value.minus || value.fault || !may_change(anchorer, origin->offset, literal))
         return;
     struct expr *target = holder->expr;
@@ -330,7 +351,7 @@ static void anchor_section(struct anchorer *anchorer)
 {
     const struct section *section = anchorer->section;
     measure_as_written(anchorer);
-    if (anchorer->first_editable == INT64_MAX)
+    if (anchorer->first_editable == INT64_MAX && !(section->flags & SHF_EXECINSTR))
         return;
     anchorer->search = reader_search_start(anchorer->program, section, section->items.at,
                                            section->items.count, anchorer->arena);
@@ -353,6 +374,66 @@ static void anchor_section(struct anchorer *anchorer)
     }
 }
 
+/* The number of a PC-relative literal is partly the way from `s_getpc_b64`. */
+static void find_displaced_in(struct anchorer *anchorer, const struct expr *expr, bool is_literal,
+                              location where)
+{
+    const struct value value = expr_evaluate(anchorer->program, expr);
+    if (value.specifier <= SPECIFIER_ABS64 && (value.specifier || !is_literal))
+        add_displaced(anchorer, &value, value.constant, where);
+}
+
+static void find_displaced(struct anchorer *anchorer)
+{
+    VEC_EACH (section, &anchorer->program->sections) {
+        VEC_EACH (item, &(*section)->items) {
+            const bool is_literal =
+                item->kind == ITEM_INSTRUCTION && item->instruction.pending == PENDING_LITERAL;
+            if (!((*section)->flags & SHF_ALLOC) || (item->kind != ITEM_VALUE && !is_literal))
+                continue;
+            const bool is_distance = item->expr->op == EXPR_SUBTRACT &&
+                                     item->expr->right->op == EXPR_SYMBOL &&
+                                     item->expr->right->symbol->kind == SYMBOL_LABEL;
+            find_displaced_in(anchorer, is_distance ? item->expr->left : item->expr, is_literal, item->where);
+        }
+    }
+    VEC_EACH (symbol, &anchorer->program->symbols) {
+        if ((*symbol)->kind == SYMBOL_VARIABLE && (*symbol)->binding != STB_LOCAL)
+            find_displaced_in(anchorer, (*symbol)->expr, false, (*symbol)->where);
+    }
+}
+
+static int compare_sections(const void *left, const void *right)
+{
+    const struct displaced *a = left, *b = right;
+    if (a->label->section != b->label->section)
+        return a->label->section->index < b->label->section->index ? -1 : 1;
+    return (a->where > b->where) - (a->where < b->where);
+}
+
+static void assert_displaced(struct anchorer *anchorer)
+{
+    struct program *program = anchorer->program;
+    if (anchorer->displaced.count)
+        qsort(anchorer->displaced.at, anchorer->displaced.count, sizeof *anchorer->displaced.at,
+              compare_sections);
+    VEC_EACH (each, &anchorer->displaced) {
+        if (anchorer->section != each->label->section) {
+            anchorer->section = each->label->section;
+            measure_as_written(anchorer);
+        }
+        const int64_t from = anchorer->label_offsets[each->label->index], to = from + (int32_t)each->distance;
+        if (may_change(anchorer, from, to) && is_in_section(anchorer, to))
+            *VEC_PUSH(&program->job->arena, &program->assertions) = (struct assertion){
+                expr_symbol(program, each->label, SPECIFIER_NONE, each->where),
+                place_at(anchorer, to, each->where),
+                to - from,
+                "this number counts from a label across inserted code; put a label where it is to lead",
+                each->where,
+                ASSERT_DISTANCE};
+    }
+}
+
 bool anchor_distances_around(struct program *program, const struct editable *editables, uint32_t count)
 {
     const uint32_t earlier_errors = program->job->diags.errors;
@@ -367,10 +448,12 @@ bool anchor_distances_around(struct program *program, const struct editable *edi
             editable->managed ? BOUNDARY_BEGIN_MANAGED : BOUNDARY_BEGIN;
         anchorer.boundaries[editable->end->index] = BOUNDARY_END;
     }
+    find_displaced(&anchorer);
     VEC_EACH (section, &program->sections) {
         anchorer.section = *section;
         anchor_section(&anchorer);
     }
+    assert_displaced(&anchorer);
     arena_reset(arena);
     return program->job->diags.errors == earlier_errors && edits_apply(&anchorer.edits);
 }

@@ -183,5 +183,5 @@ void metadata_emit_notes(struct program *program)
         section->alignment = NOTE_ALIGNMENT;
     section_append(
         program, section,
-        &(struct item){.kind = ITEM_BYTES, .bytes = {(uint8_t *)notes.data, (uint32_t)notes.size}});
+        &(struct item){.kind = ITEM_BYTES, .bytes = {(uint8_t *)notes.data, (uint32_t)notes.size, 0}});
 }

@@ -40,6 +40,12 @@ refused 'across inserted code' "${pc[@]}" "${sum[@]/X/16}" "${short[@]}"
 refused 'across inserted code' "${pc[@]}" 's_load_dword s6, s[4:5], 16' "${short[@]}"
 refused 'across inserted code' "${pc[@]}" "${sum[@]/X/8}" 's_load_dword s6, s[4:5], 16' "${short[@]}"
 refused 'out of its section' "${pc[@]}" "${sum[@]/X/4096}" "${short[@]}"
+for address in '.quad f+8' '.long f+8-.' 's_mov_b32 s0, f@abs32@lo+8' $'.globl g\n.set g, f+8' \
+    $'s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, f@rel32@lo+12\ns_addc_u32 s5, s5, f@rel32@hi+20'; do
+    refused 'from a label across inserted code' f: "${managed[@]}" '.section .text.other,"ax"' "$address"
+    printf '%s\n' f: 's_nop 0' 's_nop 0' 's_nop 0' "${managed[@]}" '.section .text.other,"ax"' "$address" >a.s
+    exits 0 -mcpu=gfx90a -w -c a.s -o a.o
+done
 # Nothing is inserted within this distance.
 printf '%s\n' "${short[@]}" "${pc[@]}" "${sum[@]/X/12}" s_endpgm '.long 1' >a.s
 exits 0 -mcpu=gfx90a -w -c a.s -o a.o
