@@ -1,42 +1,10 @@
 /* Turns counted distances into distances between labels: those added to `s_getpc_b64`, and those of branches
- * outside managed functions. One that has no room for another value becomes an assertion, and so does a
- * number that is added to a label.
- *
- * The author counted the source as written, where a pseudo-instruction takes no room. */
+ * outside managed functions. One that has no room for another value becomes an assertion. */
 #include "passes/edit/anchors.h"
 
-#include <stdlib.h>
-
 #include "base/bisect.h"
-#include "passes/edit/edit.h"
+#include "passes/edit/anchorer.h"
 #include "program/fixup.h"
-#include "program/layout.h"
-#include "program/pc_sequence.h"
-
-enum boundary { BOUNDARY_NONE, BOUNDARY_BEGIN, BOUNDARY_BEGIN_MANAGED, BOUNDARY_END };
-
-/* An address that is written as a label and a number. */
-struct displaced {
-    struct symbol *label;
-    int64_t distance;
-    location where;
-};
-
-struct anchorer {
-    struct program *program;
-    struct arena *arena;
-    struct edits edits;
-    uint8_t *boundaries;     /* by symbol */
-    uint32_t *label_offsets; /* by symbol, as written */
-    VEC(struct displaced) displaced;
-
-    struct section *section;
-    struct reader_search search;
-    uint32_t *offsets;      /* by item, as written, and then the section's size */
-    int64_t first_editable; /* nothing before this offset moves */
-    struct expr *
-        *amounts; /* by item: its literal's new value, or NULL. They are set when all have been read. */
-};
 
 /* A place that numbers count from. It gets its label when one of them needs it. */
 struct origin {
@@ -45,76 +13,6 @@ struct origin {
     struct symbol *label;
     int64_t bias; /* from the label */
 };
-
-static enum boundary boundary_at(const struct anchorer *anchorer, const struct item *item)
-{
-    return item->kind == ITEM_LABEL ? anchorer->boundaries[item->label->index] : BOUNDARY_NONE;
-}
-
-static int64_t written_offset(const struct anchorer *anchorer, const struct item *item)
-{
-    return anchorer->offsets[item - anchorer->section->items.at];
-}
-
-static void measure_as_written(struct anchorer *anchorer)
-{
-    const struct section *section = anchorer->section;
-    uint32_t *offset = anchorer->offsets = ARENA_ARRAY(anchorer->arena, uint32_t, section->items.count + 1);
-    anchorer->first_editable = INT64_MAX;
-    VEC_EACH (item, &section->items) {
-        if (item->kind == ITEM_LABEL)
-            anchorer->label_offsets[item->label->index] = *offset;
-        if (boundary_at(anchorer, item) && *offset < anchorer->first_editable)
-            anchorer->first_editable = *offset;
-        const bool is_pseudo =
-            item->kind == ITEM_INSTRUCTION && isa_traits(&item->instruction) & TRAIT_PSEUDO;
-        offset[1] = *offset + (is_pseudo ? 0 : (uint32_t)item_size(item, *offset));
-        offset++;
-    }
-}
-
-static bool may_change(const struct anchorer *anchorer, int64_t from, int64_t to)
-{
-    return from >= anchorer->first_editable || to >= anchorer->first_editable;
-}
-
-static bool is_in_section(const struct anchorer *anchorer, int64_t offset)
-{
-    return offset >= 0 && offset <= anchorer->offsets[anchorer->section->items.count];
-}
-
-static struct expr *add_number(struct program *program, struct expr *expr, int64_t number)
-{
-    return number ? expr_operator(program, EXPR_ADD, expr, expr_constant(program, number, expr->where),
-                                  expr->where)
-                  : expr;
-}
-
-static struct expr *add_label(struct anchorer *anchorer, uint32_t index, location where)
-{
-    struct section *section = anchorer->section;
-    const struct item label = label_item(new_label(anchorer->program, section, where));
-    edit_add(&anchorer->edits, section, &section->items.at[index ? index - 1 : 0],
-             index ? EDIT_AFTER : EDIT_BEFORE, &label);
-    return expr_symbol(anchorer->program, label.label, SPECIFIER_NONE, where);
-}
-
-/* An offset means what starts there, and not the end of an editable function or padding that may grow. */
-static struct expr *place_at(struct anchorer *anchorer, int64_t offset, location where)
-{
-    const uint32_t count = anchorer->section->items.count, *offsets = anchorer->offsets;
-    uint32_t index = 0;
-    BISECT(index, count, i, offsets[i] < offset);
-    if (offsets[index] > offset)
-        return add_number(anchorer->program, add_label(anchorer, index - 1, where),
-                          offset - offsets[index - 1]);
-    for (uint32_t at = index; at < count && offsets[at + 1] == offset; at++) {
-        const struct item *item = &anchorer->section->items.at[at];
-        if (item->kind == ITEM_ALIGN || boundary_at(anchorer, item) == BOUNDARY_END)
-            index = at + 1;
-    }
-    return add_label(anchorer, index, where);
-}
 
 static struct expr *pc_of(struct anchorer *anchorer, struct origin *origin)
 {
@@ -263,14 +161,6 @@ static void anchor_number(struct anchorer *anchorer, struct origin *origin, cons
     }
 }
 
-static void add_displaced(struct anchorer *anchorer, const struct value *value, int64_t distance,
-                          location where)
-{
-    if (distance && !value->fault && !value->minus && !value->positional && value->plus &&
-        value->plus->kind == SYMBOL_LABEL)
-        *VEC_PUSH(anchorer->arena, &anchorer->displaced) = (struct displaced){value->plus, distance, where};
-}
-
 /* As in `f@rel32@lo+4`, where the 4 is the way from the end of `s_getpc_b64` to the literal. */
 static void anchor_addend(struct anchorer *anchorer, struct origin *origin, const struct item *holder)
 {
@@ -371,66 +261,6 @@ static void anchor_section(struct anchorer *anchorer)
         else if (item->kind == ITEM_INSTRUCTION &&
                  isa_traits(&item->instruction) & (is_managed ? TRAIT_CALL : TRAIT_CALL | TRAIT_BRANCH))
             anchor_branch(anchorer, item);
-    }
-}
-
-/* The number of a PC-relative literal is partly the way from `s_getpc_b64`. */
-static void find_displaced_in(struct anchorer *anchorer, const struct expr *expr, bool is_literal,
-                              location where)
-{
-    const struct value value = expr_evaluate(anchorer->program, expr);
-    if (value.specifier <= SPECIFIER_ABS64 && (value.specifier || !is_literal))
-        add_displaced(anchorer, &value, value.constant, where);
-}
-
-static void find_displaced(struct anchorer *anchorer)
-{
-    VEC_EACH (section, &anchorer->program->sections) {
-        VEC_EACH (item, &(*section)->items) {
-            const bool is_literal =
-                item->kind == ITEM_INSTRUCTION && item->instruction.pending == PENDING_LITERAL;
-            if (!((*section)->flags & SHF_ALLOC) || (item->kind != ITEM_VALUE && !is_literal))
-                continue;
-            const bool is_distance = item->expr->op == EXPR_SUBTRACT &&
-                                     item->expr->right->op == EXPR_SYMBOL &&
-                                     item->expr->right->symbol->kind == SYMBOL_LABEL;
-            find_displaced_in(anchorer, is_distance ? item->expr->left : item->expr, is_literal, item->where);
-        }
-    }
-    VEC_EACH (symbol, &anchorer->program->symbols) {
-        if ((*symbol)->kind == SYMBOL_VARIABLE && (*symbol)->binding != STB_LOCAL)
-            find_displaced_in(anchorer, (*symbol)->expr, false, (*symbol)->where);
-    }
-}
-
-static int compare_sections(const void *left, const void *right)
-{
-    const struct displaced *a = left, *b = right;
-    if (a->label->section != b->label->section)
-        return a->label->section->index < b->label->section->index ? -1 : 1;
-    return (a->where > b->where) - (a->where < b->where);
-}
-
-static void assert_displaced(struct anchorer *anchorer)
-{
-    struct program *program = anchorer->program;
-    if (anchorer->displaced.count)
-        qsort(anchorer->displaced.at, anchorer->displaced.count, sizeof *anchorer->displaced.at,
-              compare_sections);
-    VEC_EACH (each, &anchorer->displaced) {
-        if (anchorer->section != each->label->section) {
-            anchorer->section = each->label->section;
-            measure_as_written(anchorer);
-        }
-        const int64_t from = anchorer->label_offsets[each->label->index], to = from + (int32_t)each->distance;
-        if (may_change(anchorer, from, to) && is_in_section(anchorer, to))
-            *VEC_PUSH(&program->job->arena, &program->assertions) = (struct assertion){
-                expr_symbol(program, each->label, SPECIFIER_NONE, each->where),
-                place_at(anchorer, to, each->where),
-                to - from,
-                "this number counts from a label across inserted code; put a label where it is to lead",
-                each->where,
-                ASSERT_DISTANCE};
     }
 }
 

@@ -1,4 +1,6 @@
-core_sources += passes/edit/anchors.c passes/edit/anchors.h
+core_sources += passes/edit/anchors.c passes/edit/anchors.h passes/edit/anchorer.h
+core_sources += passes/edit/anchors_displaced.c
+core_sources += passes/edit/anchors_written.c
 core_sources += passes/edit/blocks.c passes/edit/blocks.h
 core_sources += passes/edit/computed_jumps.c passes/edit/computed_jumps.h
 core_sources += passes/edit/demands.c passes/edit/demands.h

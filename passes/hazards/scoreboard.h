@@ -6,8 +6,9 @@
  * Joins:   all that is in flight on any path, with the lowest count. A flight is kept apart if its paths
  *          allow other outcomes of a compare, since a branch may yet rule out the others. The ranges and
  *          outcomes are few and the counts only fall, so loops settle, and no scoreboard grows with the
- * function. Limits:  addresses are not compared. A `func` starts with everything in flight, and a call ends
- * all of it but the stores. */
+ *          function.
+ * Limits:  addresses are not compared. A `func` starts with everything in flight, and a call ends all of it
+ *          but the stores. */
 #ifndef PASSES_HAZARDS_SCOREBOARD_H
 #define PASSES_HAZARDS_SCOREBOARD_H
 

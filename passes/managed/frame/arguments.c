@@ -6,8 +6,9 @@
  * Needs:   the call graph of code that is already lowered.
  * Tracks:  the first 63 dwords from s32 at entry. One is an argument if it is loaded, and was not stored.
  * Joins:   a pointer leads to what any function reads whose address is taken, unless its caller has moved
- * s32. Limits:  code in another file, behind a pointer, or with an address on the stack that escapes, may
- * read whatever the `func` was given (incoming.c). */
+ *          s32.
+ * Limits:  code in another file, behind a pointer, or with an address on the stack that escapes, may read
+ *          whatever the `func` was given (incoming.c). */
 #include "passes/flow/code_map.h"
 #include "passes/managed/frame/frame.h"
 
