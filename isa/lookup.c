@@ -58,6 +58,8 @@ const char *isa_next_mnemonic(const struct target *target, unsigned *entry)
 
 enum word isa_find_word(const char *text, size_t length)
 {
+    if (length && (*text == '.' || *text == '_')) /* as a compiler's many long symbols do, and no word */
+        return WORD_UNKNOWN;
     unsigned entry = dictionary_find(&isa_words, text, length);
     return entry ? entry : WORD_UNKNOWN;
 }

@@ -2,6 +2,9 @@
 #include "lexer/input.h"
 #include "lexer/literal.h"
 
+/* The processor fetches ahead only within a page. */
+enum { TEXT_AHEAD = 1024 };
+
 bool lexer_peek_line(struct lexer *lexer, struct line *line)
 {
     for (const char *start = scanner_cursor(lexer);;) {
@@ -27,6 +30,7 @@ bool lexer_peek_line(struct lexer *lexer, struct line *line)
 struct text lexer_line_after(const struct line *line)
 {
     const char *start = skip_blanks(line->text.at + line->text.size + 1);
+    __builtin_prefetch(start + TEXT_AHEAD);
     return (struct text){start, *start == '\r' ? 0 : (uint32_t)(strchr(start, '\n') - start)};
 }
 

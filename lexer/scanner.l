@@ -43,6 +43,7 @@
 #define LENGTH ((size_t)yyleng)
 
 static inline const char *begin_statement(struct lexer *lexer, struct token *value, const char *text);
+static inline const char *end_of_name(const char *at);
 static inline int first_word(yyscan_t scanner, struct token *value);
 static inline struct name *classified_head(struct lexer *lexer, struct name *word);
 static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length);
@@ -66,7 +67,11 @@ static int before_comment(const char *text, int length);
 blank           [ \t]
 _               [ \t]*
 name_start      [A-Za-z_.$]
-name            {name_start}[A-Za-z0-9_.$?]*
+name_character  [A-Za-z0-9_.$?]
+name            {name_start}{name_character}*
+/* An operand's name, by whether its first two characters could also start a register or a number. */
+sure_name_start [A-Zb-ruw-z_$]|[.vs][A-Za-z_.$?]|a[A-Zabd-z_.$?]|t[A-Za-su-z0-9_.$?]
+doubtful_name   [vsat]|([.vsa][0-9]|ac|tt){name_character}*
 string          \"([^"\\\n\r]|\\[^\n\r])*\"
 open_string     \"([^"\\\n\r]|\\[^\n\r])*\\?
 open_character  '([^\\\n\r]|\\[^\n\r]?)
@@ -168,7 +173,11 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
                         }
     "."                 return TOKEN_DOT;
     [1-3]D[A-Z_]*       |
-    {name}              return PLAIN(name(yyextra, value, yytext, LENGTH));
+    {doubtful_name}     return PLAIN(name(yyextra, value, yytext, LENGTH));
+    {sure_name_start}   {
+                            yyless((int)(end_of_name(yytext + yyleng) - yytext));
+                            return PLAIN(name(yyextra, value, yytext, LENGTH));
+                        }
     "@"[A-Za-z0-9_@]+   { named(yyextra, value, yytext + 1, LENGTH - 1); return TOKEN_SPECIFIER; }
 
     ":"                 return TOKEN_COLON;
@@ -398,17 +407,22 @@ static int definition(yyscan_t scanner, const struct token *name, const char *si
     return is_label ? TOKEN_LABEL : TOKEN_ASSIGNMENT;
 }
 
-/* Each step through flex's tables waits for the one before. Passing over the rest of this word without them takes a
+/* Each step through flex's tables waits for the one before. Passing over the rest of a name without them takes a
  * twentieth off most runs. */
-static inline int first_word(yyscan_t scanner, struct token *value)
+static inline const char *end_of_name(const char *at)
 {
     static const bool continues_name[UINT8_MAX + 1] = {
         ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['0' ... '9'] = true, ['_'] = true, ['.'] = true, ['$'] = true, ['?'] = true};
+    while (continues_name[(uint8_t)*at])
+        at++;
+    return at;
+}
+
+static inline int first_word(yyscan_t scanner, struct token *value)
+{
     struct yyguts_t *yyg = scanner;
     struct lexer *lexer = yyextra;
-    const char *start = yyg->yy_c_buf_p - 1, *end = start + 1;
-    while (continues_name[(uint8_t)*end])
-        end++;
+    const char *start = yyg->yy_c_buf_p - 1, *end = end_of_name(start + 1);
     const char *next = skip_blanks(end);
     named(lexer, value, begin_statement(lexer, value, start), (size_t)(end - start));
     if (*next == ':' || *next == '=')
