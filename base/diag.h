@@ -22,9 +22,8 @@ enum fault_level {
 struct diagnostic {
     enum severity severity;
     location where;
-    const char
-        *binary;      /* the input that was being checked, since its descriptors and metadata have no place */
-    const char *rule; /* the name for -Wno-RULE, or NULL */
+    const char *binary; /* the input, since its descriptors and metadata have no place */
+    const char *rule;   /* the name for -Wno-RULE, or NULL */
     const char *message;
     bool is_finding;  /* it was given while `harm_is_finding` was set */
     uint32_t repeats; /* how many more of it were left out */

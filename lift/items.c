@@ -23,6 +23,12 @@ struct item *lift_instruction_at(const struct draft *draft, uint32_t offset)
     return item && offset < item->offset + item->instruction.size ? item : NULL;
 }
 
+const struct item *lift_instruction_over(struct spot spot)
+{
+    const bool is_inside = spot.draft && (uint64_t)spot.offset < spot.draft->section->size;
+    return is_inside ? lift_instruction_at(spot.draft, (uint32_t)spot.offset) : NULL;
+}
+
 bool lift_is_free(const struct draft *draft, uint64_t offset, uint32_t size)
 {
     if (!draft->claimed || offset + size > draft->section->size)

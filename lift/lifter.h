@@ -144,6 +144,8 @@ void lift_mark(struct lifter *lifter, struct draft *draft, enum rank rank, const
 bool lift_is_free(const struct draft *draft, uint64_t offset, uint32_t size);
 /* The instruction that holds this byte, or NULL. */
 struct item *lift_instruction_at(const struct draft *draft, uint32_t offset);
+/* The same for a spot, which may lie in no section or outside its own. */
+const struct item *lift_instruction_over(struct spot spot);
 void lift_items(struct lifter *lifter, struct draft *draft);
 
 /* symbols.c */

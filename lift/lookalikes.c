@@ -5,9 +5,7 @@
 
 bool lift_is_swallowed(struct spot spot)
 {
-    const struct item *item = spot.draft && (uint64_t)spot.offset < spot.draft->section->size
-                                  ? lift_instruction_at(spot.draft, (uint32_t)spot.offset)
-                                  : NULL;
+    const struct item *item = lift_instruction_over(spot);
     return item && item->offset != spot.offset && spot.offset % DWORD_SIZE == 0 &&
            !spot.draft->claimed[item->offset];
 }

@@ -60,9 +60,7 @@ static bool falls_through(const struct item *item)
 bool lift_is_executed(struct lifter *lifter, struct spot spot)
 {
     struct draft *draft = spot.draft;
-    const struct item *item = (uint64_t)spot.offset < draft->section->size
-                                  ? lift_instruction_at(draft, (uint32_t)spot.offset)
-                                  : NULL;
+    const struct item *item = lift_instruction_over(spot);
     if (item && !draft->is_executed) {
         draft->is_executed = ARENA_ARRAY(lifter->scratch, bool, draft->code.count);
         lift_sort_jumps(draft);

@@ -52,9 +52,9 @@ struct escapes {
     uint32_t *first_numbers; /* by section: all instructions of the file are numbered */
     bool *is_landing;        /* by that number */
     VEC(struct landing) by_target;
-    VEC(struct site)
-    taken, unknown_calls;       /* code whose address is taken, and the calls that may lead there */
-    bool holds_returns[REG_V0]; /* by register: whether some call leaves its return address there */
+    VEC(struct site) taken;         /* code whose address is taken */
+    VEC(struct site) unknown_calls; /* which may lead there */
+    bool holds_returns[REG_V0];     /* by register: whether some call leaves its return address there */
     struct number_map holder_numbers, state_numbers, entry_numbers, seen;
     VEC(struct entry) entries;
     VEC(struct arrival) pending, tail_calls; /* the latter are those whose callee has returned the holder */

@@ -28,9 +28,7 @@ static uint32_t number_of(const struct escapes *escapes, struct site site)
 /* Has no item if no instruction starts there. */
 static struct site site_at(struct spot spot, uint32_t entry)
 {
-    const struct item *item = spot.draft && (uint64_t)spot.offset < spot.draft->section->size
-                                  ? lift_instruction_at(spot.draft, (uint32_t)spot.offset)
-                                  : NULL;
+    const struct item *item = lift_instruction_over(spot);
     return (struct site){spot.draft, item && item->offset == spot.offset ? item : NULL, entry};
 }
 
@@ -308,7 +306,7 @@ static void take_address(struct escapes *escapes, struct spot spot)
     if (site.item)
         *VEC_PUSH(escapes->lifter->scratch, &escapes->taken) = site;
     else if (lift_is_swallowed(spot))
-        lift_lose_track(escapes->lifter, spot.draft, lift_instruction_at(spot.draft, (uint32_t)spot.offset));
+        lift_lose_track(escapes->lifter, spot.draft, lift_instruction_over(spot));
 }
 
 static void survey(struct escapes *escapes, struct draft *draft)
