@@ -16,8 +16,7 @@ struct editable {
     const struct kernel *preloading_kernel; /* whose header for older firmware lies in it, or NULL */
     struct symbol *second_entry;            /* a label at the end of that header */
     bool has_its_waits;                     /* nothing that was inserted since the last search can need one */
-    bool has_new_code;                      /* whose hazards are still to be cured */
-    uint64_t settled_hazards;               /* the rows in which that code has no part */
+    uint64_t settled_hazards;               /* the rows in which no uncured code has a part */
 };
 
 #endif

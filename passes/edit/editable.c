@@ -52,8 +52,7 @@ static void add_plain(struct lister *lister, const struct extent *extent, const 
                           .end = last.label,
                           .where = where,
                           .kernel = part->first_item->offset == extent->start ? extent->kernel : NULL,
-                          .inserts_waits = true,
-                          .has_new_code = true};
+                          .inserts_waits = true};
 }
 
 /* Ends the part before `end`, and starts the next one there. */
@@ -122,11 +121,8 @@ static void list_extent(struct lister *lister, const struct extent *extent)
 void list_managed(struct program *program)
 {
     VEC_EACH (each, &program->managed) {
-        *VEC_PUSH(&program->job->arena, &program->editable) = (struct editable){.begin = (*each)->begin,
-                                                                                .end = (*each)->end,
-                                                                                .where = (*each)->where,
-                                                                                .managed = *each,
-                                                                                .has_new_code = true};
+        *VEC_PUSH(&program->job->arena, &program->editable) = (struct editable){
+            .begin = (*each)->begin, .end = (*each)->end, .where = (*each)->where, .managed = *each};
     }
 }
 

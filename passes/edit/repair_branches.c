@@ -218,7 +218,6 @@ static void ask_for_repairs(struct lengthener *lengthener, struct editable *edit
     follow_scoreboard(function, look_for_flight, lengthener);
     editable->has_its_waits = !lengthener->meets_flight;
     editable->settled_hazards = hazards_unmoved_by(function, lengthener->added.at, lengthener->added.count);
-    editable->has_new_code = ~editable->settled_hazards;
 }
 
 static void repair_function(struct function *function, struct editable *editable, void *context)

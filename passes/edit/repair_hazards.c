@@ -73,8 +73,10 @@ static void cure_function(struct function *function, struct editable *editable, 
     if (editable->inserts_waits && (editable->managed || keep_jump_targets(function, editable)))
         refuse_blind_spots(function);
     refuse_incurable(function, &found);
-    editable->has_new_code = !round->callees && has_known_callee(function);
-    round->needs_another |= editable->has_new_code;
+    if (!round->callees && has_known_callee(function))
+        round->needs_another = true;
+    else
+        editable->settled_hazards = ~(row_set)0;
     if (!found.all.count)
         return;
     qsort(found.all.at, found.all.count, sizeof *found.all.at, compare_violations);
@@ -94,17 +96,17 @@ static void cure_function(struct function *function, struct editable *editable, 
             edit_add(&round->edits, function->section, node->item, EDIT_BEFORE, &item);
             /* A cure that does real work has hazards of its own. */
             if (start->hazard->cure == CURE_VECTOR_MOVE) {
-                editable->has_new_code = round->needs_another = true;
+                round->needs_another = true;
                 editable->settled_hazards = 0;
             }
         }
     }
 }
 
-static bool has_new_code(struct program *program, const struct editable *editable)
+static bool may_have_hazards(struct program *program, const struct editable *editable)
 {
     (void)program;
-    return editable->has_new_code;
+    return ~editable->settled_hazards;
 }
 
 bool repair_hazards(struct program *program)
@@ -114,7 +116,7 @@ bool repair_hazards(struct program *program)
     struct callees callees = {.arena = arena_child(&program->job->arena)};
     for (struct round round = {.edits.program = program};; round.callees = &callees) {
         round.needs_another = false;
-        visit_editable(program, has_new_code, cure_function, &round);
+        visit_editable(program, may_have_hazards, cure_function, &round);
         arena_reset(callees.arena);
         callees = (struct callees){.arena = callees.arena};
         if (diags->errors != earlier_errors || !edits_apply(&round.edits))
