@@ -98,7 +98,7 @@ static uint32_t word_before(const struct draft *draft, uint32_t offset)
     return (uint32_t)load_little_endian(draft->section->bytes + offset - DWORD_SIZE, DWORD_SIZE);
 }
 
-static bool is_padding(const struct lifter *lifter, const struct draft *draft, uint32_t end)
+bool lift_is_padding(const struct lifter *lifter, const struct draft *draft, uint32_t end)
 {
     const struct item *item = lift_instruction_at(draft, end - DWORD_SIZE);
     uint32_t word = word_before(draft, end);
@@ -111,7 +111,7 @@ static uint32_t padding_start(const struct lifter *lifter, const struct draft *d
                               uint32_t end)
 {
     uint32_t start = end;
-    if (end % DWORD_SIZE || end < floor + DWORD_SIZE || !is_padding(lifter, draft, end))
+    if (end % DWORD_SIZE || end < floor + DWORD_SIZE || !lift_is_padding(lifter, draft, end))
         return end;
     for (; start >= floor + DWORD_SIZE && word_before(draft, start) == word_before(draft, end);
          start -= DWORD_SIZE) {

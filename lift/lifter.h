@@ -79,6 +79,7 @@ struct code_pointer {
     struct spot target;
     bool is_pc;        /* the program counter itself, or a return address */
     bool is_read;      /* memory is reached through it */
+    bool is_indexed;   /* perhaps at a distance that no instruction states */
     bool is_ambiguous; /* what is loaded through it is not just entries of one table */
 };
 
@@ -192,6 +193,8 @@ struct symbol *lift_pin_instruction(struct lifter *lifter, struct draft *draft, 
 /* Asserts the distance from a label to an offset in its section, on which `user` in `draft` relies. */
 void lift_pin_distance(struct lifter *lifter, const struct draft *draft, const struct item *user,
                        struct symbol *from, uint32_t to);
+void lift_pin_indexed(struct lifter *lifter, const struct code_pointer *pointer, struct spot from,
+                      uint32_t to);
 void lift_pin_addend(struct lifter *lifter, struct symbol *symbol, int64_t addend);
 void lift_pin_order(struct lifter *lifter, const struct draft *draft, const struct item *user,
                     struct symbol *pc, uint32_t target);
@@ -256,6 +259,8 @@ void lift_unwind_table(struct lifter *lifter, struct draft *draft);
 bool lift_starts_function(const struct lifter *lifter, const struct draft *draft, uint32_t offset);
 /* That of the function that holds the offset, or 0. */
 uint32_t lift_function_start(const struct draft *draft, uint32_t offset);
+/* Whether the word that ends there is one that fills gaps. */
+bool lift_is_padding(const struct lifter *lifter, const struct draft *draft, uint32_t end);
 void lift_code(struct lifter *lifter, struct draft *draft);
 /* Undecided functions follow the rest of the file. */
 void lift_settle_wave_sizes(struct lifter *lifter);

@@ -10,6 +10,7 @@ core_sources += lift/escapes/escapes.h
 core_sources += lift/escapes/memory.c
 core_sources += lift/escapes/paths.c
 core_sources += lift/escapes/steps.c
+core_sources += lift/escapes/unreached.c
 core_sources += lift/items.c
 core_sources += lift/kernels.c
 core_sources += lift/lift.c lift/lift.h

@@ -68,6 +68,19 @@ void lift_pin_distance(struct lifter *lifter, const struct draft *draft, const s
                      place_of(lifter, draft, user)));
 }
 
+void lift_pin_indexed(struct lifter *lifter, const struct code_pointer *pointer, struct spot from,
+                      uint32_t to)
+{
+    pin(lifter,
+        from.offset ? lift_label_at(lifter, from.draft, (uint32_t)from.offset, NAMING_LOCAL)
+                    : new_pin(lifter, from.draft, 0, RANK_END_LABEL),
+        to,
+        arena_format(lifter->arena,
+                     "an index may lead this far from the address that %s makes; if none leaves its own "
+                     "data, delete this line",
+                     place_of(lifter, pointer->draft, pointer->writer)));
+}
+
 void lift_pin_addend(struct lifter *lifter, struct symbol *symbol, int64_t addend)
 {
     const uint64_t to = (uint64_t)symbol->value + (uint64_t)addend;

@@ -204,6 +204,9 @@ void lift_relocations(struct lifter *lifter, struct draft *draft)
         if (draft->expressed[i])
             continue;
         struct item *item = lift_instruction_at(draft, relocation->offset);
+        /* This counts from its own place, so its addend holds the distance to whatever it is added to. */
+        if (item && (relocation->type == RELOC_REL32_LO || relocation->type == RELOC_GOTPCREL32_LO))
+            lift_lose_track(lifter, draft, item);
         if (!(relocation->symbol || relocation->section) ||
             !(item ? express_as_operand(lifter, draft, item, relocation)
                    : express_as_value(lifter, draft, relocation)))

@@ -4,7 +4,7 @@
 #include "base/bisect.h"
 #include "lift/lifter.h"
 
-enum { SAMPLED_WORDS = 8 };
+enum { SAMPLED_WORDS = 8, MAX_SEARCHED_WORDS = 1 << 24 };
 
 static int compare_pointers(const void *left, const void *right)
 {
@@ -150,24 +150,34 @@ bool lift_table(struct lifter *lifter, const struct code_pointer *pointer, bool 
     return table.has_entries;
 }
 
-/* Whether a word beside the table would lead to code too, as where a label or a pointer divides one table. */
 static bool may_be_entry(struct lifter *lifter, const struct table *table, int64_t offset)
 {
     const struct spot entry = {table->pointer->target.draft, offset};
-    if (offset < 0 || offset + table->width > entry.draft->section->size || entry.draft->claimed[offset] ||
-        lift_is_executed(lifter, entry))
+    if (entry.draft->claimed[offset] || lift_is_executed(lifter, entry))
         return false;
     const struct spot from = table->base.draft ? table->base : entry;
     const struct spot target = entry_target(lifter, entry, table->width, from);
     return holds_something(target) && is_code(target.draft) && compare_spots(target, from);
 }
 
+/* An index may leave the table, as where a label divides it, for any word that would lead to code too. */
+static bool may_go_on(struct lifter *lifter, const struct table *table, uint32_t *words_left)
+{
+    const struct spot start = table->pointer->target;
+    for (int64_t at = start.offset % table->width; at + table->width <= start.draft->section->size;
+         at += table->width) {
+        if (!--*words_left || ((at < start.offset || at >= table->end) && may_be_entry(lifter, table, at)))
+            return true;
+    }
+    return false;
+}
+
 void lift_check_tables(struct lifter *lifter)
 {
+    uint32_t words_left = MAX_SEARCHED_WORDS;
     VEC_EACH (table, &lifter->tables) {
-        if (table->leads_to_code &&
-            (table->is_ambiguous || may_be_entry(lifter, table, table->end) ||
-             may_be_entry(lifter, table, table->pointer->target.offset - table->width)))
+        if (!lifter->lost_at && table->leads_to_code &&
+            (table->is_ambiguous || may_go_on(lifter, table, &words_left)))
             lift_lose_track(lifter, table->pointer->draft, table->user);
     }
 }

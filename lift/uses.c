@@ -108,7 +108,7 @@ static void take_arithmetic(struct tracer *tracer, const struct item *item,
         if (action == DOES_ADD || action == DOES_SUBTRACT)
             pin_number(tracer, item, action == DOES_ADD ? number_in(operands) : -number_in(operands));
         tracer->arithmetic = tracer->arithmetic ? tracer->arithmetic : item;
-        tracer->met_arithmetic = true;
+        tracer->met_arithmetic = tracer->pointer->is_indexed = true;
         hold(tracer, item, result, COMPUTED);
     }
 }
@@ -124,6 +124,10 @@ static void take_access(struct tracer *tracer, const struct item *item, const st
                         const struct operand *result)
 {
     const int64_t number = isa_traits(&item->instruction) & TRAIT_SMEM ? number_in(operands) : 0;
+    unsigned sources = 0;
+    for (const struct operand *each = operands->at; each < operands->at + operands->count; each++)
+        sources += is_source(each) && each->reg.first != REG_NULL;
+    tracer->pointer->is_indexed |= sources > 1;
     tracer->loads++;
     tracer->lifter->keeps_addresses |= is_code(tracer->pointer->target.draft);
     pin_number(tracer, item, number ? number : isa_memory_offset(&item->instruction));
@@ -217,11 +221,12 @@ static bool trace(struct tracer *tracer, struct code_pointer *pointer)
     return true;
 }
 
-/* An index into data amid the code stays within that data. One that counts from an instruction may not. */
+/* An index into data amid the code leads to data. One that counts from an instruction may lead to any. */
 static void judge(struct tracer *tracer, struct code_pointer *pointer)
 {
     const bool is_whole = trace(tracer, pointer);
     pointer->is_read = tracer->loads;
+    pointer->is_indexed |= !is_whole;
     if (is_code(pointer->target.draft) &&
         (tracer->loads ? pointer->is_pc || lift_is_executed(tracer->lifter, pointer->target)
                        : tracer->arithmetic || !is_whole))

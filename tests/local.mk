@@ -106,6 +106,7 @@ test_scripts += tests/scripts/options.sh
 test_scripts += tests/scripts/patch.sh
 test_scripts += tests/scripts/patch_distances.sh
 test_scripts += tests/scripts/patch_lines.sh
+test_scripts += tests/scripts/patch_offsets.sh
 test_scripts += tests/scripts/preload.sh
 test_scripts += tests/scripts/preprocessor.sh
 test_scripts += tests/scripts/python_module.sh

@@ -4,8 +4,9 @@
  * Tracks:  the registers that may hold the low half of such an address, or lead to memory that does.
  * Joins:   what any path brings counts. A callee is searched once for each thing that it is given.
  * Limits:  compilers store and pass the start of a function, and return addresses, among all their other
- *          pointers. So those two are followed only where the route is known: into known callees, and to
- *          loads that name the memory as the store did. Any other address goes wherever it might. */
+ *          pointers. So where known paths reach all of the code, as in theirs, those two are followed only
+ *          into known callees, and to loads that name the memory as the store did. Any other address goes
+ *          wherever it might. */
 #ifndef LIFT_ESCAPES_ESCAPES_H
 #define LIFT_ESCAPES_ESCAPES_H
 
@@ -21,7 +22,7 @@ struct holder {
     uint8_t lane;   /* of the VGPR; with a cell, of the VGPR that was stored there */
     uint8_t depth;  /* how many loads lead from the register to the address */
     int32_t cell;   /* with a depth, the offset of the first; ANY_CELL for a table */
-    bool is_inner;  /* neither the start of a function, nor a return address, nor spent */
+    bool is_inner;  /* it goes wherever it might; see the limits above */
     bool is_hidden; /* from lift/uses.c */
     bool is_spent;  /* it was jumped through, or a callee only keeps it: so it is no argument or result */
 };
@@ -47,6 +48,8 @@ struct site {
 struct escapes {
     struct lifter *lifter;
     uint64_t steps_left;
+    uint32_t instruction_count;
+    VEC(struct spot) unreached; /* where such bytes start, in order */
 
     /* paths.c */
     uint32_t *first_numbers; /* by section: all instructions of the file are numbered */
@@ -70,6 +73,23 @@ static inline bool spend_step(struct escapes *escapes)
     return escapes->steps_left;
 }
 
+static inline uint32_t number_of(const struct escapes *escapes, struct site site)
+{
+    return escapes->first_numbers[site.draft->section->index] + (uint32_t)(site.item - site.draft->code.at);
+}
+
+/* Has no item if no instruction starts there. */
+static inline struct site site_at(struct spot spot, uint32_t entry)
+{
+    const struct item *item = lift_instruction_over(spot);
+    return (struct site){spot.draft, item && item->offset == spot.offset ? item : NULL, entry};
+}
+
+static inline bool has_unreached(const struct escapes *escapes)
+{
+    return escapes->unreached.count > 0;
+}
+
 /* paths.c: the search goes on after the instruction. */
 void hold_after(struct escapes *escapes, struct site site, struct holder holder);
 void start_paths(struct escapes *escapes);
@@ -85,5 +105,9 @@ bool take_access(struct escapes *escapes, struct site site, struct holder holder
 
 /* memory.c: the instruction leaves the address of `target` in its result. */
 void hold_address(struct escapes *escapes, struct site site, struct spot target, bool is_hidden);
+
+/* unreached.c */
+void find_unreached(struct escapes *escapes);
+void pin_indexed_data(struct escapes *escapes);
 
 #endif

@@ -50,7 +50,8 @@ static void hold_contents(struct escapes *escapes, struct site site, struct hold
     /* An address of code can be made from that of a table of distances. */
     if (!is_code(spot.draft) && !lift_holds_distances(escapes->lifter, spot))
         return;
-    holder.is_inner = !lift_starts_function(escapes->lifter, spot.draft, (uint32_t)spot.offset);
+    holder.is_inner =
+        has_unreached(escapes) || !lift_starts_function(escapes->lifter, spot.draft, (uint32_t)spot.offset);
     if (holder.is_inner && holder.depth)
         holder.cell = ANY_CELL;
     if (holder.is_inner || is_certain)

@@ -20,18 +20,6 @@ struct entry {
     VEC(struct holder) results;
 };
 
-static uint32_t number_of(const struct escapes *escapes, struct site site)
-{
-    return escapes->first_numbers[site.draft->section->index] + (uint32_t)(site.item - site.draft->code.at);
-}
-
-/* Has no item if no instruction starts there. */
-static struct site site_at(struct spot spot, uint32_t entry)
-{
-    const struct item *item = lift_instruction_over(spot);
-    return (struct site){spot.draft, item && item->offset == spot.offset ? item : NULL, entry};
-}
-
 static uint64_t numbered(struct number_map *map, uint64_t key)
 {
     uint32_t *number = number_map_at(map, key);
@@ -210,16 +198,20 @@ static bool may_be_passed(struct holder holder, bool is_kept)
 }
 
 /* What the holder is once a jump or call has gone through `reg`. */
-static struct holder after_jump(struct holder holder, unsigned reg)
+static struct holder after_jump(const struct escapes *escapes, struct holder holder, unsigned reg)
 {
     if (holder.reg != reg || holder.depth)
         return holder;
-    return (struct holder){.reg = holder.reg, .lane = ALL_LANES, .is_hidden = true, .is_spent = true};
+    return (struct holder){.reg = holder.reg,
+                           .lane = ALL_LANES,
+                           .is_inner = has_unreached(escapes),
+                           .is_hidden = true,
+                           .is_spent = true};
 }
 
 static void take_call(struct escapes *escapes, struct site call, struct holder holder, unsigned through)
 {
-    const struct holder after = after_jump(holder, through);
+    const struct holder after = after_jump(escapes, holder, through);
     struct holder passed = hidden(after);
     const bool is_kept = is_callee_saved(&escapes->lifter->program->target, holder.reg);
     passed.is_spent |= is_kept && !holder.is_inner;
@@ -231,7 +223,7 @@ static void take_call(struct escapes *escapes, struct site call, struct holder h
 
 static void take_jump(struct escapes *escapes, struct site jump, struct holder holder, unsigned through)
 {
-    const struct holder after = after_jump(holder, through);
+    const struct holder after = after_jump(escapes, holder, through);
     const struct landings known = landings_of(escapes->lifter, jump);
     int64_t distance;
     for (const struct landing *each = known.first; each != known.end; each++) {
@@ -362,6 +354,7 @@ void start_paths(struct escapes *escapes)
     escapes->first_numbers = ARENA_ARRAY(lifter->scratch, uint32_t, sections);
     for (uint32_t i = 0; i < sections; count += lifter->drafts[i++].code.count)
         escapes->first_numbers[i] = count;
+    escapes->instruction_count = count;
     escapes->is_landing = ARENA_ARRAY(lifter->scratch, bool, count);
     escapes->steps_left = LEAST_STEPS + (uint64_t)count * STEPS_PER_INSTRUCTION;
     escapes->holds_returns[REG_RETURN_ADDRESS] = true;

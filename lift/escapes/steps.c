@@ -97,7 +97,9 @@ static void hold_sources(struct escapes *escapes, struct draft *draft)
     struct lifter *lifter = escapes->lifter;
     VEC_EACH (call, &draft->calls)
         hold_at_call(escapes, (struct site){draft, *call, 0},
-                     (struct holder){.reg = (uint16_t)result_register(lifter, *call), .lane = ALL_LANES});
+                     (struct holder){.reg = (uint16_t)result_register(lifter, *call),
+                                     .lane = ALL_LANES,
+                                     .is_inner = has_unreached(escapes)});
     VEC_EACH (relocation, &draft->section->relocations) {
         const struct item *item =
             is_absolute(relocation) ? lift_instruction_at(draft, relocation->offset) : NULL;
@@ -107,12 +109,25 @@ static void hold_sources(struct escapes *escapes, struct draft *draft)
     }
 }
 
+/* Most kernels make none, and are spared a pass over their code. */
+static bool makes_addresses(const struct lifter *lifter)
+{
+    for (uint32_t i = 0; i < lifter->program->sections.count; i++) {
+        const struct draft *draft = &lifter->drafts[i];
+        if (draft->calls.count || (is_code(draft) && draft->section->relocations.count))
+            return true;
+    }
+    return lifter->pointers.count;
+}
+
 void lift_check_escapes(struct lifter *lifter)
 {
     struct escapes escapes = {.lifter = lifter, .pointer_numbers.arena = lifter->scratch};
     if (lifter->lost_at)
         return;
     start_paths(&escapes);
+    if (makes_addresses(lifter))
+        find_unreached(&escapes);
     for (uint32_t i = 0; i < lifter->program->sections.count; i++)
         hold_sources(&escapes, &lifter->drafts[i]);
     VEC_EACH (pointer, &lifter->pointers) {
@@ -132,4 +147,6 @@ void lift_check_escapes(struct lifter *lifter)
     const struct site last = follow_paths(&escapes);
     if (last.item)
         lift_lose_track(lifter, last.draft, last.item);
+    if (!lifter->lost_at)
+        pin_indexed_data(&escapes);
 }

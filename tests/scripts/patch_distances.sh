@@ -146,7 +146,9 @@ refuses "$lost" "${from_pc[@]}" 's_waitcnt 0' "$(add 10 s2)" 's_getpc_b64 s[0:1]
     .rodata 'table: .long .Lone-.Lpc'
 refuses 'an address is written as f+4' '.globl f' f: "${cases[@]}" .data '.quad f+4'
 
-# An address that is offset in another function, or after a stay in a lane or in memory.
+# An address that is offset in another function, or after a stay in a lane or in memory. A path reaches all of this
+# code, so only the route can tell.
+cases=('.type rest,@function' rest: 's_nop 1' "${cases[@]}")
 label=("${pc[@]}" "$(add 0 .Lone-.Lpc)")
 function=("${pc[@]}" "$(add 0 f@rel32@lo+4 f@rel32@hi+12)")
 f=('.type f,@function' f: 's_sleep 7' "$return")
@@ -207,8 +209,8 @@ list '.globl f' "${pc[@]}" "$(add 0 f@gotpcrel32@lo+4 f@gotpcrel32@hi+12)" 's_lo
 contains a.o.s "$lost"
 contains a.hsaco.s "$lost"
 # The address of a jump is still there at its target.
-refuses "$lost" "${label[@]}" "$jump" .Lone: "$read" "${cases[@]:1}"
-refuses "$lost" "${fetch[@]}" "$jump" .Lone: "$read" "${cases[@]:1}" .data 'table: .quad 0, .Lone'
+refuses "$lost" "${label[@]}" "$jump" .Lone: "$read" "${cases[@]:4}"
+refuses "$lost" "${fetch[@]}" "$jump" .Lone: "$read" "${cases[@]:4}" .data 'table: .quad 0, .Lone'
 # A variable that is stored through one address of it and loaded through another.
 refuses "$lost" "${function[@]}" 's_getpc_b64 s[4:5]' 's_add_u32 s4, s4, table@rel32@lo+12' 's_addc_u32 s5, s5, table@rel32@hi+20' \
     's_store_dwordx2 s[0:1], s[4:5], 0' s_endpgm "${f[@]}" 's_getpc_b64 s[0:1]' "${fetch[@]:2}" "$read" .data 'table: .quad 0, 0'
@@ -216,6 +218,8 @@ refuses "$lost" "${function[@]}" 's_getpc_b64 s[4:5]' 's_add_u32 s4, s4, table@r
 elsewhere=('s_store_dwordx2 s[0:1], s[8:9], 0' 's_load_dwordx2 s[0:1], s[12:13], 0' "${onwards[@]}" "${cases[@]}" "${f[@]}")
 refuses "$lost" "${label[@]}" "${elsewhere[@]}"
 follows "${function[@]}" "${elsewhere[@]}"
+
+cases=("${cases[@]:3}")
 
 # edited STATUS SCRIPT
 edited() {
