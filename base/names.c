@@ -4,6 +4,11 @@
 
 enum { FIRST_CAPACITY = 64, RECENT_NAMES = 512 };
 
+struct recent_name {
+    struct name *name;
+    uint32_t hash;
+};
+
 static inline uint64_t load(const char *text, size_t size)
 {
     uint64_t value = 0;
@@ -44,6 +49,12 @@ uint32_t hash_text(const char *text, size_t length)
     return (uint32_t)((hash ^ hash >> 32) * golden_ratio >> 32);
 }
 
+/* Never 0, which marks a free slot. */
+static inline uint32_t hash_name(const char *text, size_t length)
+{
+    return hash_text(text, length) | UINT32_C(1) << 31;
+}
+
 static inline uint32_t recent_count(uint32_t capacity)
 {
     return capacity < RECENT_NAMES ? capacity : RECENT_NAMES;
@@ -53,14 +64,14 @@ static void grow(struct names *names)
 {
     uint32_t capacity = names->capacity ? 2 * names->capacity : FIRST_CAPACITY;
     size_t size = capacity * (sizeof(struct name *) + sizeof(uint32_t)) +
-                  recent_count(capacity) * sizeof(struct name *);
+                  recent_count(capacity) * sizeof(struct recent_name);
     struct name **table = memset(arena_resize(names->arena, NULL, size), 0, size);
     uint32_t *hashes = (uint32_t *)(table + capacity);
     for (uint32_t old = 0; old < names->capacity; old++) {
-        if (!names->table[old])
+        if (!names->hashes[old])
             continue;
         uint32_t slot = names->hashes[old] & (capacity - 1);
-        while (table[slot])
+        while (hashes[slot])
             slot = (slot + 1) & (capacity - 1);
         table[slot] = names->table[old];
         hashes[slot] = names->hashes[old];
@@ -68,7 +79,7 @@ static void grow(struct names *names)
     arena_release(names->arena, names->table);
     names->table = table;
     names->hashes = hashes;
-    names->recent = (struct name **)(hashes + capacity);
+    names->recent = (struct recent_name *)(hashes + capacity);
     names->capacity = capacity;
 }
 
@@ -78,34 +89,34 @@ static inline bool is_spelt(const struct name *name, const char *text, size_t le
 }
 
 /* The slot that holds `text`, or else the empty one where it belongs. */
-static inline struct name **slot_of(const struct names *names, const char *text, size_t length, uint32_t hash)
+static inline uint32_t slot_of(const struct names *names, const char *text, size_t length, uint32_t hash)
 {
     uint32_t slot = hash & (names->capacity - 1);
-    for (struct name *name; (name = names->table[slot]); slot = (slot + 1) & (names->capacity - 1)) {
-        if (names->hashes[slot] == hash && is_spelt(name, text, length))
-            break;
-    }
-    return &names->table[slot];
+    while (names->hashes[slot] &&
+           !(names->hashes[slot] == hash && is_spelt(names->table[slot], text, length)))
+        slot = (slot + 1) & (names->capacity - 1);
+    return slot;
 }
 
 struct name *names_intern(struct names *names, const char *text, size_t length)
 {
     if (2 * names->count >= names->capacity)
         grow(names);
-    const uint32_t hash = hash_text(text, length);
-    struct name **recent = &names->recent[hash & (recent_count(names->capacity) - 1)];
-    if (*recent && (*recent)->hash == hash && is_spelt(*recent, text, length))
-        return *recent;
-    struct name **slot = slot_of(names, text, length, hash);
-    if (*slot)
-        return *recent = *slot;
+    const uint32_t hash = hash_name(text, length);
+    struct recent_name *recent = &names->recent[hash & (recent_count(names->capacity) - 1)];
+    if (recent->hash == hash && is_spelt(recent->name, text, length))
+        return recent->name;
+    const uint32_t slot = slot_of(names, text, length, hash);
+    if (names->hashes[slot]) {
+        *recent = (struct recent_name){names->table[slot], hash};
+        return recent->name;
+    }
     struct name *name = arena_alloc(names->arena, sizeof *name + length + 1);
-    *name = (struct name){.hash = hash, .length = (uint32_t)length, .number = names->count};
+    *name = (struct name){.length = (uint32_t)length, .number = names->count++};
     memcpy(name->text, text, length);
     name->text[length] = '\0';
-    names->hashes[slot - names->table] = hash;
-    names->count++;
-    return *slot = name;
+    names->hashes[slot] = hash;
+    return names->table[slot] = name;
 }
 
 struct name *names_intern_string(struct names *names, const char *text)
@@ -116,5 +127,5 @@ struct name *names_intern_string(struct names *names, const char *text)
 struct name *names_find(const struct names *names, const char *text)
 {
     size_t length = strlen(text);
-    return names->count ? *slot_of(names, text, length, hash_text(text, length)) : NULL;
+    return names->count ? names->table[slot_of(names, text, length, hash_name(text, length))] : NULL;
 }

@@ -12,7 +12,7 @@ struct name {
     struct symbol *symbol;
     struct macro *macro;
     struct section *section; /* the newest of this name */
-    uint32_t hash, length;
+    uint32_t length;
     uint32_t number; /* how many names were interned before it */
     uint16_t directive;
     uint16_t mnemonic, word; /* filled on first use by isa_mnemonic and isa_word */
@@ -26,9 +26,9 @@ struct name {
 struct names {
     struct arena *arena;
     struct name **table;
-    uint32_t *hashes; /* beside the table, so that a probe need not visit the name */
+    uint32_t *hashes; /* beside the table, so that a probe need visit neither it nor the name */
     uint32_t count, capacity;
-    struct name **recent; /* by hash: those in frequent use, which a large table would scatter */
+    struct recent_name *recent; /* by hash: those in frequent use, which a large table would scatter */
 };
 
 uint32_t hash_text(const char *text, size_t length);
