@@ -21,6 +21,7 @@ struct flexible_item {
 
 struct layout {
     struct program *program;
+    bool is_first; /* so no pass has edited the items yet */
     VEC(struct flexible_item) flexible;
 };
 
@@ -87,6 +88,8 @@ static bool resize(struct program *program, const struct section *section, struc
 
 static bool place_section(struct layout *layout, struct section *section, uint64_t limit, bool first_round)
 {
+    if (layout->is_first && !section->fragment && section->size <= limit)
+        return true; /* each item was placed as it was appended */
     uint64_t offset = 0;
     VEC_EACH (item, &section->items) {
         item->offset = (uint32_t)offset;
@@ -140,7 +143,7 @@ static bool settle(struct layout *layout)
 
 bool program_layout(struct program *program)
 {
-    struct layout layout = {.program = program};
+    struct layout layout = {.program = program, .is_first = !program->laid_out};
     program->laid_out = true;
     return place_sections(&layout, true) && settle(&layout);
 }
