@@ -50,6 +50,11 @@ static inline const char *text_at(const struct lexer *lexer, location where)
     return input->text + (where - input->start);
 }
 
+static inline const char *end_of_input(const struct lexer *lexer)
+{
+    return VEC_LAST(&lexer->inputs)->text + VEC_LAST(&lexer->inputs)->size;
+}
+
 /* expand.c. Makes the text of a repetition's next round. */
 bool expand_next_round(struct lexer *lexer, struct input *input);
 struct expansion expand_macro(struct lexer *lexer, struct macro *macro, const struct text *arguments);

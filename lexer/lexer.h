@@ -19,7 +19,7 @@ struct hash_lines {
     bool had_directive, reported, doubted;
 };
 
-enum { MOST_RECENT_NAMES = 4 };
+enum { MOST_RECENT_NAMES = 4, LONGEST_RANGE = 58 };
 
 struct lexer {
     struct job *job;
@@ -28,7 +28,8 @@ struct lexer {
     /* The parser says what a name is, at the start of a statement and elsewhere. It is asked once. */
     enum token_type (*classify_head)(struct lexer *lexer, struct name *name);
     enum token_type (*classify_operand)(struct name *name);
-    /* It may know what the text between a register's brackets comes to, and then sets the token's range. */
+    /* It may know what the text between a register's brackets comes to, and then sets the token's range. The
+     * text is at most LONGEST_RANGE long. */
     bool (*recall_range)(struct lexer *lexer, struct text text, location where, struct token *token);
 
     /* The statement being read. */
@@ -107,18 +108,19 @@ struct line {
     struct text text; /* without its indentation */
     location where;
     bool is_condition; /* an `.elseif` that is to be tested */
+    const char *end;   /* after its newline */
+    struct text next;  /* the line after it; empty at the end of a text */
 };
 
-/* Between statements: moves on to the next line that may hold one. False at the end of all input. */
+/* Between statements: moves on to the next line that may hold one. False at the end of all input. `line` is
+ * zeroed, or as an earlier call left it. */
 bool lexer_peek_line(struct lexer *lexer, struct line *line);
-/* Empty at the end of a text. */
-struct text lexer_line_after(const struct line *line);
 void lexer_skip_line(struct lexer *lexer, const struct line *line);
 
 /* Whether the statement, now read, was that line and no more. */
 static inline bool lexer_has_read(const struct lexer *lexer, const struct line *line)
 {
-    return lexer->where == line->where && *lexer->cursor == line->text.at + line->text.size + 1;
+    return lexer->where == line->where && *lexer->cursor == line->end;
 }
 
 /* This statement up to a place in it. */

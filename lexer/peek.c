@@ -5,38 +5,33 @@
 /* The processor fetches ahead only within a page. */
 enum { TEXT_AHEAD = 1024 };
 
-bool lexer_peek_line(struct lexer *lexer, struct line *line)
+/* The first line from `at` on that holds more than a remark. At the end of the text it is empty. */
+static inline struct text line_from(const char *at)
 {
-    for (const char *start = scanner_cursor(lexer);;) {
-        start = skip_blanks(start);
-        if (*start == '\r') {
-            if (!input_advance(lexer))
-                return false;
-            start = scanner_cursor(lexer);
-            continue;
-        }
-        const char *next = after_line_end(start);
-        if (!next) {
-            *lexer->cursor = (char *)start;
-            *line = (struct line){{start, (uint32_t)(strchr(start, '\n') - start)},
-                                  location_of(lexer, start),
-                                  start == lexer->condition};
-            return true;
-        }
-        start = next;
-    }
+    for (const char *next; (next = after_line_end(at = skip_blanks(at)));)
+        at = next;
+    __builtin_prefetch(at + TEXT_AHEAD);
+    return (struct text){at, *at == '\r' ? 0 : (uint32_t)(strchr(at, '\n') - at)};
 }
 
-struct text lexer_line_after(const struct line *line)
+bool lexer_peek_line(struct lexer *lexer, struct line *line)
 {
-    const char *start = skip_blanks(line->text.at + line->text.size + 1);
-    __builtin_prefetch(start + TEXT_AHEAD);
-    return (struct text){start, *start == '\r' ? 0 : (uint32_t)(strchr(start, '\n') - start)};
+    struct text text = scanner_cursor(lexer) == line->end ? line->next : line_from(scanner_cursor(lexer));
+    while (!text.size) {
+        if (!input_advance(lexer))
+            return false;
+        text = line_from(scanner_cursor(lexer));
+    }
+    const char *end = text.at + text.size + 1;
+    *lexer->cursor = (char *)text.at;
+    *line =
+        (struct line){text, location_of(lexer, text.at), text.at == lexer->condition, end, line_from(end)};
+    return true;
 }
 
 void lexer_skip_line(struct lexer *lexer, const struct line *line)
 {
-    *lexer->cursor = (char *)line->text.at + line->text.size + 1;
+    *lexer->cursor = (char *)line->end;
     if (line->is_condition)
         scanner_seek(lexer, *lexer->cursor, SCAN_STATEMENT);
     lexer->condition = NULL;

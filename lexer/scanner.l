@@ -464,8 +464,10 @@ static int range_start(yyscan_t scanner, struct token *value)
     value->letter = *yytext;
     if (!lexer->head || lexer->head->head_token != TOKEN_MNEMONIC || lexer->head->macro)
         return TOKEN_RANGE_START;
-    const char *start = scanner_cursor(lexer), *end = start + strcspn(start, "]\n");
-    if (*end != ']' || end[1] == '.' ||
+    const char *start = scanner_cursor(lexer);
+    const size_t left = (size_t)(end_of_input(lexer) - start);
+    const char *end = memchr(start, ']', left <= LONGEST_RANGE ? left : LONGEST_RANGE + 1);
+    if (!end || end[1] == '.' ||
         !lexer->recall_range(lexer, (struct text){start, (uint32_t)(end - start)}, location_of(lexer, start), value))
         return TOKEN_RANGE_START;
     value->kind = VALUE_REGISTER;

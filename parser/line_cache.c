@@ -1,14 +1,16 @@
 /* Half of a compiler's lines repeat one shortly before them, and nearly all lines in macros do. So recent
  * lines are remembered by their text, and a repeat is not scanned or parsed again:
  *
- *   an instruction that names no symbol   always has the same bits
- *   a macro call                          has the same expansion, unless that counts or computes
- *   another statement                     takes the same actions, which are recorded when it is seen again
+ *   an instruction      has the same bits; if it names symbols, only until the next assignment
+ *   a macro call        has the same expansion, unless that counts or computes
+ *   another statement   takes the same actions, which are recorded when it is seen again
  */
+#include "base/round.h"
 #include "parser/reader.h"
 
-/* With a quarter as many lines, a quarter more of a compiler's would be parsed. */
-enum { REMEMBERED_LINES = 15 << 10, LONGEST_COPY = 72, MOST_RECORDED_STEPS = 64 << 10 };
+/* With the index they fill one huge page. When they are full, the cache starts afresh. */
+enum { ENTRY_BYTES = 1800 << 10, SLOTS = 32 << 10, MOST_ENTRIES = SLOTS / 4 * 3 };
+enum { LONGEST_LINE = 1024, MOST_RECORDED_STEPS = 64 << 10, RECENT_MISSES = 16 << 10 };
 
 /* A miss costs a tenth of what a line does, so the cache rests after a trial in which it seldom hit. */
 enum { TRIAL_LINES = 1024, FEWEST_HITS = TRIAL_LINES / 10, RESTING_LINES = 16 * TRIAL_LINES };
@@ -16,10 +18,6 @@ enum { TRIAL_LINES = 1024, FEWEST_HITS = TRIAL_LINES / 10, RESTING_LINES = 16 * 
 enum memory { OF_NOTHING, OF_INSTRUCTION, OF_CALL, OF_ACTIONS };
 
 struct remembered {
-    const char *text;
-    uint32_t size;
-    uint8_t memory;
-    bool is_condition, alternate_macros;
     struct name *head; /* which may have become a macro since; NULL for an assignment */
     union {
         struct instruction instruction;
@@ -29,21 +27,41 @@ struct remembered {
             struct name *assigned;
         };
     };
-    char copy[LONGEST_COPY]; /* of a short line, since a large source leaves memory */
+    uint32_t assignments; /* for an instruction that names symbols, the program's at the time; else 0 */
+    uint16_t size;
+    uint8_t memory;
+    bool is_condition : 1, alternate_macros : 1;
+    char text[]; /* a copy, since a large source leaves memory */
 };
 
+enum { ENTRY_UNIT = _Alignof(struct remembered), PLACE_BITS = 18, TAG_BITS = 32 - PLACE_BITS };
+_Static_assert(ENTRY_BYTES / ENTRY_UNIT <= 1 << PLACE_BITS, "a slot reaches every entry");
+
+struct line_slot {
+    uint32_t place : PLACE_BITS; /* of the entry, in units */
+    uint32_t tag : TAG_BITS;     /* 0 if the slot is free */
+};
+
+/* Entries are packed in the order of their lines, so a run of repeats reads memory in order. */
 struct line_table {
-    /* Parts of hashes, apart from the entries so that a miss touches little memory. 0 is none. */
-    struct {
-        uint16_t held;
-        uint16_t missed; /* the last that was looked for here in vain */
-    } tags[REMEMBERED_LINES];
-    struct remembered entries[REMEMBERED_LINES];
+    struct line_slot slots[SLOTS];
+    uint16_t missed[RECENT_MISSES]; /* tags, by hash */
+    _Alignas(struct remembered) char entries[ENTRY_BYTES];
 };
 
-static uint16_t tag_of(uint32_t hash)
+static unsigned tag_of(uint32_t hash)
 {
-    return (uint16_t)(hash >> 16 | 1);
+    return hash >> PLACE_BITS | 1;
+}
+
+static struct remembered *entry_in(struct line_table *table, struct line_slot slot)
+{
+    return (struct remembered *)(table->entries + (size_t)slot.place * ENTRY_UNIT);
+}
+
+static size_t entry_size(size_t text_size)
+{
+    return round_up(offsetof(struct remembered, text) + text_size, ENTRY_UNIT);
 }
 
 /* A repeat skips the counting of its registers, which is safe while the counters can only have risen. */
@@ -61,6 +79,7 @@ static bool still_holds(const struct reader *reader, const struct remembered *en
     switch (entry->memory) {
     case OF_INSTRUCTION:
         return !entry->head->macro && counters_only_rise(reader) &&
+               (!entry->assignments || entry->assignments == reader->parser.program->assignments) &&
                entry->instruction.wave_size == reader->parser.program->target.wave_size;
     case OF_CALL:
         return entry->head->macro == entry->expansion.macro && !lexer->ignores_macros &&
@@ -75,8 +94,17 @@ static bool still_holds(const struct reader *reader, const struct remembered *en
 static bool is_line(const struct remembered *entry, const struct line *line)
 {
     return entry->size == line->text.size && entry->is_condition == line->is_condition &&
-           memcmp(entry->size <= LONGEST_COPY ? entry->copy : entry->text, line->text.at, line->text.size) ==
-               0;
+           memcmp(entry->text, line->text.at, line->text.size) == 0;
+}
+
+/* The line's slot, or else the free one where it belongs. */
+static struct line_slot *slot_of(struct line_table *table, const struct line *line, uint32_t hash)
+{
+    for (uint32_t at = hash;; at++) {
+        struct line_slot *slot = &table->slots[at % SLOTS];
+        if (!slot->tag || (slot->tag == tag_of(hash) && is_line(entry_in(table, *slot), line)))
+            return slot;
+    }
 }
 
 static void repeat(struct reader *reader, const struct remembered *entry, location where)
@@ -96,54 +124,58 @@ static void repeat(struct reader *reader, const struct remembered *entry, locati
     end_statement(reader);
 }
 
-/* Now and then, which gives back the room of the lines that were displaced. */
 static void forget_lines(struct reader *reader)
 {
-    struct line_table *table = reader->line_cache.table;
-    memset(table->tags, 0, sizeof table->tags);
+    struct line_cache *cache = &reader->line_cache;
+    memset(cache->table, 0, offsetof(struct line_table, entries));
+    cache->entry_count = cache->entry_bytes = 0;
     reader->recorder.steps.count = reader->recorder.tokens.count = 0;
 }
 
-static void note_miss(struct reader *reader, uint32_t hash)
+static bool is_full(const struct reader *reader)
 {
-    struct line_cache *cache = &reader->line_cache;
-    if (reader->recorder.steps.count > MOST_RECORDED_STEPS)
-        forget_lines(reader);
-    cache->has_missed = true;
-    cache->hash = hash;
-    cache->reports = count_reports(reader);
-    uint16_t *missed = &cache->table->tags[hash % REMEMBERED_LINES].missed;
-    if (*missed == tag_of(hash))
-        start_recording(&reader->recorder);
-    *missed = tag_of(hash);
+    const struct line_cache *cache = &reader->line_cache;
+    return cache->entry_count == MOST_ENTRIES ||
+           cache->entry_bytes + entry_size(LONGEST_LINE) > ENTRY_BYTES ||
+           reader->recorder.steps.count > MOST_RECORDED_STEPS;
 }
 
-/* The next line's entry is fetched while this line is read, which saves a twentieth. */
+static void note_miss(struct reader *reader, struct line_slot *slot, uint32_t hash)
+{
+    struct line_cache *cache = &reader->line_cache;
+    if (cache->line.text.size > LONGEST_LINE)
+        return;
+    cache->missed = slot;
+    cache->hash = hash;
+    cache->reports = count_reports(reader);
+    cache->assignments = reader->parser.program->assignments;
+    uint16_t *missed = &cache->table->missed[hash % RECENT_MISSES];
+    if (*missed == tag_of(hash))
+        start_recording(&reader->recorder);
+    *missed = (uint16_t)tag_of(hash);
+}
+
+/* The next line's slot is fetched while this line is read. */
 static void look_ahead(struct line_cache *cache)
 {
-    const struct text next = lexer_line_after(&cache->line);
-    cache->ahead = next.at;
-    cache->ahead_hash = hash_text(next.at, next.size);
-    const uint32_t slot = cache->ahead_hash % REMEMBERED_LINES;
-    __builtin_prefetch(&cache->table->tags[slot]);
-    __builtin_prefetch(&cache->table->entries[slot]);
-    __builtin_prefetch(cache->table->entries[slot].copy + LONGEST_COPY / 2);
+    cache->next_hash = hash_text(cache->line.next.at, cache->line.next.size);
+    __builtin_prefetch(&cache->table->slots[cache->next_hash % SLOTS]);
 }
 
 static bool recall_line(struct reader *reader)
 {
     struct line_cache *cache = &reader->line_cache;
-    const struct line_table *table = cache->table;
     struct line *line = &cache->line;
+    const char *expected = line->next.at;
     if (!lexer_peek_line(&reader->lexer, line))
         return false;
     const uint32_t hash =
-        line->text.at == cache->ahead ? cache->ahead_hash : hash_text(line->text.at, line->text.size);
-    const uint32_t slot = hash % REMEMBERED_LINES;
-    const struct remembered *entry = &table->entries[slot];
+        line->text.at == expected ? cache->next_hash : hash_text(line->text.at, line->text.size);
     look_ahead(cache);
-    if (table->tags[slot].held != tag_of(hash) || !is_line(entry, line) || !still_holds(reader, entry)) {
-        note_miss(reader, hash);
+    struct line_slot *slot = slot_of(cache->table, line, hash);
+    const struct remembered *entry = entry_in(cache->table, *slot);
+    if (!slot->tag || !still_holds(reader, entry)) {
+        note_miss(reader, slot, hash);
         return false;
     }
     lexer_skip_line(&reader->lexer, line);
@@ -163,6 +195,8 @@ void recall_next_lines(struct reader *reader)
     if (!cache->table) {
         cache->table = arena_resize(reader->arena, NULL, sizeof *cache->table);
         forget_lines(reader);
+    } else if (is_full(reader)) {
+        forget_lines(reader);
     }
     /* In a managed function, a declaration can change what `x%y` means. */
     while (!reader->managed && recall_line(reader))
@@ -176,18 +210,19 @@ void recall_next_lines(struct reader *reader)
 /* The entry for the statement that has just been read, if that was the line last missed. Else NULL. */
 static struct remembered *new_entry(struct reader *reader, enum memory memory)
 {
-    const struct line_cache *cache = &reader->line_cache;
-    if (!cache->has_missed || !lexer_has_read(&reader->lexer, &cache->line) ||
+    struct line_cache *cache = &reader->line_cache;
+    const struct text text = cache->line.text;
+    if (!cache->missed || !lexer_has_read(&reader->lexer, &cache->line) ||
         cache->reports != count_reports(reader))
         return NULL;
-    struct line_table *table = cache->table;
-    const uint32_t slot = cache->hash % REMEMBERED_LINES;
-    struct remembered *entry = &table->entries[slot];
-    table->tags[slot].held = tag_of(cache->hash);
-    entry->text = cache->line.text.at;
-    entry->size = cache->line.text.size;
-    if (entry->size <= LONGEST_COPY)
-        memcpy(entry->copy, entry->text, entry->size);
+    if (!cache->missed->tag) {
+        *cache->missed = (struct line_slot){cache->entry_bytes / ENTRY_UNIT, tag_of(cache->hash)};
+        cache->entry_count++;
+        cache->entry_bytes += (uint32_t)entry_size(text.size);
+    }
+    struct remembered *entry = entry_in(cache->table, *cache->missed);
+    entry->size = (uint16_t)text.size;
+    memcpy(entry->text, text.at, text.size);
     entry->memory = (uint8_t)memory;
     entry->is_condition = cache->line.is_condition;
     entry->head = reader->lexer.head;
@@ -196,14 +231,14 @@ static struct remembered *new_entry(struct reader *reader, enum memory memory)
 
 void remember_instruction(struct reader *reader, const struct instruction *instruction)
 {
-    if (instruction->pending || reader->lexer.named_symbol || !reader->line_cache.has_missed ||
-        !counters_only_rise(reader))
+    /* A line that is being recorded has outlived its symbols' values before. */
+    if (!reader->line_cache.missed || instruction->pending ||
+        (reader->lexer.named_symbol && reader->recorder.is_on) || !counters_only_rise(reader))
         return;
     struct remembered *entry = new_entry(reader, OF_INSTRUCTION);
     if (entry) {
         entry->instruction = *instruction;
-        /* It needs no recording if it is displaced and comes again. */
-        reader->line_cache.table->tags[reader->line_cache.hash % REMEMBERED_LINES].missed = 0;
+        entry->assignments = reader->lexer.named_symbol ? reader->line_cache.assignments : 0;
     }
 }
 

@@ -84,10 +84,9 @@ static inline void count_registers(struct reader *reader, enum register_file fil
 static inline struct argument *push_registers(struct reader *reader, struct token *start, int64_t first,
                                               int64_t last, enum token_detail half)
 {
-    enum register_file file = start->letter == 'v'   ? FILE_VGPR
-                              : start->letter == 's' ? FILE_SGPR
-                              : start->letter == 'a' ? FILE_AGPR
-                                                     : FILE_TTMP;
+    static const uint8_t files[] = {
+        ['s'] = FILE_SGPR, ['t'] = FILE_TTMP, ['v'] = FILE_VGPR, ['a'] = FILE_AGPR};
+    const enum register_file file = files[(uint8_t)start->letter];
     struct argument *argument = push(reader, start, ARG_REGISTER);
     const char *problem = register_range(file, first, last, &argument->reg);
     if (problem)

@@ -3,12 +3,12 @@
  * That takes a third off the time for a generated kernel. */
 #include "parser/value.h"
 
-enum { REMEMBERED_RANGES = 4096 };
+enum { REMEMBERED_RANGES = 2048 };
 
 struct remembered_range {
-    struct text text; /* between the brackets */
     uint16_t first, last;
-    uint8_t name_count;
+    uint8_t name_count, size;
+    char text[LONGEST_RANGE]; /* between the brackets; a copy, since the source is far away by now */
     struct {
         const struct name *name;
         int64_t value;
@@ -22,7 +22,7 @@ static bool is_constant(const struct name *name)
 
 static bool still_holds(const struct remembered_range *range, struct text text)
 {
-    if (range->text.size != text.size || memcmp(range->text.at, text.at, text.size) != 0)
+    if (range->size != text.size || memcmp(range->text, text.at, text.size) != 0)
         return false;
     for (unsigned i = 0; i < range->name_count; i++) {
         if (!is_constant(range->symbols[i].name) ||
@@ -64,7 +64,8 @@ void remember_range(struct reader *reader, const struct token *start, int64_t fi
         memchr(cache->text.at, '"', cache->text.size))
         return;
     struct remembered_range *range = cache->missed;
-    range->text = cache->text;
+    range->size = (uint8_t)cache->text.size;
+    memcpy(range->text, cache->text.at, cache->text.size);
     range->first = (uint16_t)first;
     range->last = (uint16_t)last;
     range->name_count = (uint8_t)lexer->recent_name_count;

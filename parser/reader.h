@@ -25,11 +25,11 @@ enum { LINES_BEFORE_CACHES_PAY = 4096, STATEMENTS_PER_RELEASE = 1024 };
 /* See line_cache.c. */
 struct line_cache {
     struct line_table *table;
-    bool has_missed; /* the statement being read */
+    uint32_t entry_count, entry_bytes;
     struct line line;
-    uint32_t hash, reports;
-    const char *ahead; /* the line after it */
-    uint32_t ahead_hash;
+    struct line_slot *missed; /* if the statement being read is that line, and was not recalled */
+    uint32_t hash, next_hash;
+    uint32_t reports, assignments; /* before that statement */
     uint32_t tries, hits, lines_to_rest;
 };
 
@@ -132,7 +132,7 @@ void abandon_statement(struct reader *reader);
 static inline void end_statement(struct reader *reader)
 {
     reader->arguments.count = 0;
-    reader->line_cache.has_missed = false;
+    reader->line_cache.missed = NULL;
     reader->range_cache.missed = NULL;
     reader->recorder.is_on = false;
     reader->free_items = reader->items_start;

@@ -207,6 +207,7 @@ struct program {
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */
     uint64_t evaluation; /* private to evaluate.c */
     uint32_t item_count;
+    uint32_t assignments; /* so far, to any symbol */
 };
 
 /* Limits for one program. Sections that take no room in the file have only their offsets to fit. */

@@ -136,6 +136,7 @@ static struct symbol *assignable(struct program *program, struct name *name, loc
     } else if (!symbol_require_undefined(program, symbol, where)) {
         return NULL;
     }
+    program->assignments++;
     symbol->where = where;
     symbol->builtin = false;
     symbol->memo = NULL;

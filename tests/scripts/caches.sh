@@ -87,6 +87,41 @@ same early.messages late.messages
 contains late.txt 'v_add_f32_e64 v1, -v0, |s0| mul:2'
 contains late.messages shift-count
 
+# An instruction's bits are recalled only while its symbols hold, also where it changes one itself.
+cat >symbols.s <<'END'
+.set a, 1
+.set b, a + later
+.set later, 2
+s_mov_b32 s[a], b
+s_mov_b32 s[a], b
+.set a, 2
+s_mov_b32 s[a], b
+.set b, 7
+s_mov_b32 s[a], b
+v_add_nc_u32 v0, .amdgcn.next_free_vgpr, v20
+v_add_nc_u32 v0, .amdgcn.next_free_vgpr, v20
+s_mov_b32 s0, .amdgcn.next_free_vgpr
+v_mov_b32 v30, 0
+s_mov_b32 s0, .amdgcn.next_free_vgpr
+END
+printf '.rept 4200\ns_nop 0\n.endr\n.include "symbols.s"\n' >long.s
+exits 0 -mcpu=gfx1100 -show-encoding symbols.s
+mv stdout expected
+contains expected 'v_add_nc_u32_e32 v0, 21, v20'
+exits 0 -mcpu=gfx1100 -show-encoding long.s
+grep -v s_nop stdout >got
+same got expected
+
+# More lines than the cache holds, short and long, each often enough that it does not rest.
+for padding in 0 300 1100; do
+    seq $((30000 / (1 + padding / 100))) |
+        awk -v padding=$padding '{ for (i = 0; i < 2; i++) printf "s_mov_b32 s0, %" padding + 1 "d\n", $1 + 64 }' >many.s
+    exits 0 -mcpu=gfx1100 -c many.s -o many.o
+    awk '{ print ".long 0xbe8000ff,", $3 }' many.s >words.s
+    exits 0 -mcpu=gfx1100 -c words.s -o words.o
+    same many.o words.o
+done
+
 # An error in a line that is played back is reported at its place, and takes no other line with it.
 printf '.rept 4200\nunused = 0\n.endr\ni = 253\n.rept 4\n v_mov_b32 v0, v[i]\n i = i + 1\n.endr\n' >beyond.s
 printf 'v_mov_b32 v0 ), v1\nv_mov_b32 v0, v256\n' >>beyond.s
