@@ -28,16 +28,17 @@ PKG_CHECK_MODULES([DEPENDENCIES], [$PACKAGES_NEEDED])
 PKG_INSTALLDIR
 LIBS="-lm $LIBS"
 
-# Loading four more shared libraries would add a quarter to the time of a small kernel.
+# Loading shared libraries would add over half to the time of a small kernel.
 AC_ARG_ENABLE([built-in-libraries],
     [AS_HELP_STRING([--disable-built-in-libraries],
-        [link the program to the shared Jansson, libyaml, zstd and libmd, even where their archives are installed])])
-built_in="-Wl,-Bstatic $($PKG_CONFIG --libs jansson yaml-0.1 libzstd libmd) -Wl,-Bdynamic -Wl,--as-needed"
+        [link the program to shared libraries, even where all their archives are installed])])
 AS_IF([test "$enable_built_in_libraries" != no], [
     AC_MSG_CHECKING([for archives to build into the program])
-    other_libs=$LIBS LIBS="$built_in $LIBS"
-    AC_LINK_IFELSE([AC_LANG_CALL([], [json_object])],
-        [AC_MSG_RESULT([yes]); AC_SUBST([BUILT_IN_LIBS], [$built_in])], [AC_MSG_RESULT([no])])
+    archives=$($PKG_CONFIG --static --libs $PACKAGES_NEEDED)
+    other_libs=$LIBS LIBS="-static-pie $archives $LIBS"
+    AC_LINK_IFELSE([AC_LANG_CALL([], [elf_begin])],
+        [AC_MSG_RESULT([yes]); AC_SUBST([STATIC_FLAG], [-static-pie]) AC_SUBST([ARCHIVE_LIBS], [$archives])],
+        [AC_MSG_RESULT([no])])
     LIBS=$other_libs])
 
 AC_SEARCH_LIBS([pthread_create], [pthread])

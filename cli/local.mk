@@ -1,6 +1,8 @@
 bin_PROGRAMS = gfxas
 gfxas_SOURCES = cli/main.c
-gfxas_LDADD = libcli.a libcore.a $(BUILT_IN_LIBS) $(DEPENDENCIES_LIBS)
+gfxas_LDADD = libcli.a libcore.a $(DEPENDENCIES_LIBS) $(ARCHIVE_LIBS)
+# A sanitizer needs the dynamic loader.
+gfxas_LDFLAGS = $(if $(findstring -fsanitize,$(CC) $(CFLAGS) $(LDFLAGS)),,$(STATIC_FLAG))
 
 # Apart from main, so that the test harness reads options and files as the program does.
 noinst_LIBRARIES += libcli.a
