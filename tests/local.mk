@@ -125,3 +125,4 @@ test_scripts += tests/scripts/switching.sh
 test_scripts += tests/scripts/triples.sh
 test_scripts += tests/scripts/unchecked_writes.sh
 test_scripts += tests/scripts/warnings.sh
+test_scripts += tests/scripts/words.sh

@@ -92,7 +92,7 @@ static bool needs_graph(const struct program *program, const struct checked_kern
         if (may_exceed(checked))
             return true;
         for (const struct item *item = checked->first; item < checked->end; item++) {
-            if (item_is_data(item))
+            if (item_has_words(item))
                 return true;
             uncounted -= item->kind == ITEM_INSTRUCTION;
         }

@@ -5,6 +5,7 @@
 #include "base/round.h"
 #include "passes/edit/edit.h"
 #include "passes/edit/sizes.h"
+#include "passes/flow/words.h"
 #include "program/kernel/block.h"
 #include "program/layout.h"
 
@@ -152,6 +153,7 @@ bool finish_kernel_blocks(struct program *program)
     struct usage functions = {0};
     const bool has_functions =
         join_functions(graph, usages, &functions) || graph->routines.at[graph->anywhere].calls.count;
+    const struct item *data = first_unentered_data(graph);
     const struct kernel_info *infos = find_kernel_infos(program, arena);
     uint32_t *agprs = ARENA_ARRAY(arena, uint32_t, program->kernels.count);
     bool sound = true;
@@ -163,10 +165,12 @@ bool finish_kernel_blocks(struct program *program)
         const struct usage usage = blind ? with_all_code(graph, usages, routine, functions) : usages[routine];
         count_registers(&infos[i], &usage);
         agprs[i] = usage.agprs.count;
-        sound &= check_countable(&infos[i], usage.indexing, "reaches registers by an index") &&
-                 check_countable(&infos[i], blind && blind->returns && !has_functions ? blind->item : NULL,
-                                 "calls code outside the source") &&
-                 kernel_check(program, infos[i].kernel);
+        sound &=
+            check_countable(&infos[i], usage.indexing, "reaches registers by an index") &&
+            check_countable(&infos[i], blind && blind->returns && !has_functions ? blind->item : NULL,
+                            "calls code outside the source") &&
+            check_countable(&infos[i], blind ? data : NULL, "data may be code that a pointer leads to") &&
+            kernel_check(program, infos[i].kernel);
     }
     describe_blocks(program, agprs);
     arena_reset(arena);

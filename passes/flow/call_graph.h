@@ -30,6 +30,8 @@ struct routine {
     bool is_managed;         /* here, or when its object was made */
     bool starts_function, is_kernel, address_is_taken;
     bool calls_undefined; /* for which there is no edge */
+    bool has_data;
+    struct words *words; /* if it has data, in a graph that is not only of names */
     VEC(struct call) calls, callers;
     uint32_t cycle; /* shared by routines that lead to each other */
 };
@@ -42,8 +44,9 @@ struct call_graph {
     uint32_t anywhere;
     uint32_t *order; /* callees first; the routines of a cycle stand together */
 
-    struct number_map first_routines; /* by section */
-    struct names globals;             /* the definitions that the linker would choose */
+    VEC(struct word_entry) word_entries; /* private to words.c */
+    struct number_map first_routines;    /* by section */
+    struct names globals;                /* the definitions that the linker would choose */
 };
 
 /* For programs that are laid out, from source or lifted. */

@@ -4,6 +4,7 @@
 #include "passes/flow/call_graph.h"
 #include "passes/flow/data.h"
 #include "passes/flow/scalars/step.h"
+#include "passes/flow/words.h"
 #include "program/evaluate.h"
 #include "program/pc_sequence.h"
 
@@ -12,6 +13,7 @@ static void add_call_to(struct call_graph *graph, struct call call, const struct
                         int64_t offset)
 {
     call.callee = routine_at(graph, section, offset);
+    enter_words(graph, call.callee, (uint32_t)offset);
     if (call.callee != call.caller || offset == graph->routines.at[call.caller].start)
         add_call(graph, call);
 }
@@ -96,8 +98,23 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
             add_direct_call(graph, index, item, item->expr);
         exits->by_number |= traits & TRAIT_BRANCH && !(traits & TRAIT_INDIRECT) && !item->expr;
     }
-    if (runs_on && runs_into_next(routine, last))
+    if (runs_on && runs_into_next(routine, last)) {
         add_call(graph, (struct call){index, index + 1, last, false});
+        enter_words(graph, index + 1, routine[1].start);
+    }
+}
+
+static void add_word_call(struct call_graph *graph, uint32_t caller, const struct item *data,
+                          const struct item *decoded)
+{
+    const struct routine *routine = &graph->routines.at[caller];
+    const uint64_t traits = isa_traits(&decoded->instruction);
+    const struct call call = {caller, graph->anywhere, data, traits & TRAIT_CALL};
+    int64_t distance;
+    if (traits & TRAIT_INDIRECT && !is_usual_return(routine->program, decoded))
+        add_call(graph, call);
+    else if (traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(&decoded->instruction, &distance))
+        add_call_to(graph, call, routine->section, decoded->offset + decoded->instruction.size + distance);
 }
 
 struct function read_items(const struct routine *routine, uint32_t first, uint32_t end, struct arena *arena)
@@ -253,6 +270,7 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
 {
     struct arena *arena = arena_child(graph->arena);
     const struct routine *routines = graph->routines.at;
+    start_words(graph);
     for (const struct routine *first = routines, *end; first < &routines[graph->anywhere]; first = end) {
         struct exits exits = {0};
         end = end_of_function(graph, first);
@@ -264,6 +282,7 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
         add_indirect_calls(graph, &function);
         arena_reset(arena);
     }
+    follow_words(graph, add_word_call);
     if (!routines[graph->anywhere].callers.count)
         return;
     for (size_t i = 0; i < count; i++)
@@ -271,9 +290,12 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
     for (uint32_t index = 0; index < graph->anywhere; index++) {
         const struct routine *routine = &routines[index];
         const bool is_func = routine->managed ? routine->managed->stage == STAGE_FUNC : routine->is_managed;
-        if (is_func || (routine->address_is_taken && !routine->is_kernel))
+        if (is_func || (routine->address_is_taken && !routine->is_kernel)) {
             add_call(graph, (struct call){graph->anywhere, index, NULL, false});
+            enter_words(graph, index, routine->start);
+        }
     }
+    follow_words(graph, add_word_call);
 }
 
 struct namer {

@@ -209,6 +209,12 @@ static inline bool item_is_data(const struct item *item)
     return item->kind == ITEM_BYTES || item->kind == ITEM_VALUE;
 }
 
+/* The same, or a fill that is not of zeros. */
+static inline bool item_has_words(const struct item *item)
+{
+    return item_is_data(item) || (item->kind == ITEM_FILL && item->fill.pattern);
+}
+
 /* The operand of that name, or NULL. */
 const struct operand *node_operand(const struct node *node, enum word field);
 bool node_reads(const struct node *node, unsigned reg);

@@ -24,4 +24,5 @@ core_sources += passes/flow/usage.c passes/flow/usage.h
 core_sources += passes/flow/values.c passes/flow/values.h
 core_sources += passes/flow/visit.c passes/flow/visit.h
 core_sources += passes/flow/walk.c passes/flow/walk.h
+core_sources += passes/flow/words.c passes/flow/words.h
 core_sources += passes/flow/worklist.c passes/flow/worklist.h

@@ -16,7 +16,7 @@ struct cutter {
     struct code_map *map;
     struct section *section;
     const struct landmark *landmarks; /* by symbol */
-    bool runs_on, has_label;          /* of the last routine */
+    bool runs_on, is_entered;         /* the last routine; the latter by a label at its start */
 };
 
 static struct symbol *owner_of_figure(struct program *program, const struct symbol *figure)
@@ -72,7 +72,7 @@ static struct routine *cut(struct cutter *cutter, uint32_t index)
                                                                  .end_item = cutter->section->items.count,
                                                                  .starts_function = !index};
     cutter->runs_on = true;
-    cutter->has_label = false;
+    cutter->is_entered = false;
     return VEC_LAST(&graph->routines);
 }
 
@@ -87,7 +87,7 @@ static bool starts_routine(const struct cutter *cutter, const struct symbol *lab
         return true;
     if (last->is_managed)
         return label->binding != STB_LOCAL && !cutter->runs_on;
-    return !cutter->runs_on || !cutter->has_label;
+    return !cutter->runs_on || !cutter->is_entered;
 }
 
 static void add_label(struct cutter *cutter, uint32_t index)
@@ -98,13 +98,13 @@ static void add_label(struct cutter *cutter, uint32_t index)
         starts_routine(cutter, item->label) ? cut(cutter, index) : VEC_LAST(&cutter->graph->routines);
     if (routine->start != item->offset)
         return;
-    cutter->has_label = true;
     if (!symbol_is_temporary(item->label) && !routine->is_managed)
         routine->symbol = item->label;
     routine->managed = landmark->managed ? landmark->managed : routine->managed;
     routine->is_managed |= landmark->managed || landmark->was_managed;
     routine->is_kernel |= landmark->is_kernel;
     routine->starts_function |= routine->is_managed || landmark->is_kernel || item->label->type == STT_FUNC;
+    cutter->is_entered |= routine->starts_function || item->label->used || item->label->binding != STB_LOCAL;
 }
 
 static void cut_section(struct cutter *cutter)
@@ -122,6 +122,8 @@ static void cut_section(struct cutter *cutter)
             cut(cutter, index);
         if (item->kind == ITEM_INSTRUCTION)
             cutter->runs_on = item_runs_on(item);
+        else if (item_has_words(item))
+            VEC_LAST(&graph->routines)->has_data = true;
     }
 }
 

@@ -1,8 +1,7 @@
 #include "passes/flow/usage.h"
 
 #include "isa/effects/roles.h"
-#include "passes/flow/data.h"
-#include "program/layout.h"
+#include "passes/flow/words.h"
 
 static inline bool raise_peak(struct peak *peak, uint32_t count, const struct item *item)
 {
@@ -75,58 +74,31 @@ static struct footprint find_footprint(const struct target *target, const struct
     return footprint;
 }
 
+void usage_add_decoded(struct usage *usage, const struct target *target, const struct instruction *code,
+                       const struct item *item)
+{
+    add_instruction(usage, code, find_footprint(target, code), item);
+    raise_peak(&usage->shift_vgprs, isa_vgprs_for_shift(target, code), item);
+}
+
 struct survey {
     const struct call_graph *graph;
     struct usage *usages;
     enum callees callees;
 };
 
-static bool is_word(const struct item *item)
-{
-    return item_is_data(item) || (item->kind == ITEM_FILL && item->fill.pattern);
-}
-
-/* Reads the data from `item` on as instructions, for as long as they run on. Returns the item after it. */
-static const struct item *add_words(struct usage *usage, const struct routine *routine,
-                                    const struct item *item, struct target target)
-{
-    const struct section *section = routine->section;
-    const struct item *const last = section->items.at + routine->end_item, *end = item;
-    while (end < last && is_word(end))
-        end++;
-    const uint32_t limit = end[-1].offset + (uint32_t)item_size(&end[-1], end[-1].offset);
-    struct item decoded = {.kind = ITEM_INSTRUCTION};
-    struct instruction *code = &decoded.instruction;
-    for (uint32_t at = item->offset; at < limit; at += code->size) {
-        while (item + 1 < end && item[1].offset <= at)
-            item++;
-        if (!decode_data(routine->map, section, &target, item, at, code) || code->size > limit - at)
-            break;
-        add_instruction(usage, code, find_footprint(&target, code), item);
-        if (!item_runs_on(&decoded))
-            break;
-    }
-    return end;
-}
-
 static void add_routine(struct survey *survey, struct usage *usage, const struct routine *routine)
 {
     struct target target = routine->program->target;
     const struct item *items = routine->section->items.at;
+    if (routine->words)
+        *usage = routine->words->usage;
     VEC_EACH (call, &routine->calls)
         usage->jumps_anywhere |= call->callee == survey->graph->anywhere && !call->returns;
-    /* After a jump, data is most likely a table. */
-    bool is_code = routine->starts_function || routine->callers.count;
     for (const struct item *item = items + routine->first_item; item < items + routine->end_item; item++) {
         if (item->kind == ITEM_INSTRUCTION) {
             target.wave_size = item->instruction.wave_size;
-            add_instruction(usage, &item->instruction, find_footprint(&target, &item->instruction), item);
-            raise_peak(&usage->shift_vgprs, isa_vgprs_for_shift(&target, &item->instruction), item);
-            is_code = item_runs_on(item);
-        } else if (item->kind == ITEM_LABEL) {
-            is_code |= routine->managed && item->label->used;
-        } else if (is_code && is_word(item)) {
-            item = add_words(usage, routine, item, target) - 1;
+            usage_add_decoded(usage, &target, &item->instruction, item);
         }
     }
 }

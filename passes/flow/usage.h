@@ -19,6 +19,9 @@ struct usage {
 
 /* For an instruction from source. It decodes nothing. */
 void usage_add(struct usage *usage, const struct item *instruction);
+/* For one that may have been decoded, from `item`. */
+void usage_add_decoded(struct usage *usage, const struct target *target, const struct instruction *code,
+                       const struct item *item);
 /* Returns whether `usage` grew. Its wave sizes stay as they are. */
 bool usage_join(struct usage *usage, const struct usage *more);
 
