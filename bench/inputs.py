@@ -80,10 +80,22 @@ def write(path: Path, text: str) -> Path:
     return path
 
 
+def renamed_copy(n: int) -> str:
+    return re.sub(r"(\bwork|\.LBB|\.Lfunc_end)(?=\d)", rf"\g<1>{n}_", compiled_functions())
+
+
 def compiler_output(directory: Path, copies: int) -> Path:
     """Compiling is slow, so one module is repeated under new names."""
-    renamed = (re.sub(r"(\bwork|\.LBB|\.Lfunc_end)(?=\d)", rf"\g<1>{n}_", compiled_functions()) for n in range(copies))
-    return write(directory / f"compiled-{copies}.s", "".join(renamed))
+    return write(directory / f"compiled-{copies}.s", "".join(map(renamed_copy, range(copies))))
+
+
+def varied_compiler_output(directory: Path, copies: int) -> Path:
+    """Each copy has other VGPRs, so that it repeats no more lines than another module would."""
+    def moved(n: int) -> str:
+        def move(operand: re.Match[str]) -> str:
+            return re.sub(r"\d+", lambda number: str(int(number[0]) + 8 * n), operand[0])
+        return re.sub(r"\bv(\d+\b|\[\d+:\d+)", move, renamed_copy(n))
+    return write(directory / "varied.s", "".join(map(moved, range(copies))))
 
 
 def macro_heavy(directory: Path) -> Path:

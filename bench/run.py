@@ -54,6 +54,8 @@ def disassemble(gfxas: Path, source: Path) -> Race:
 # Each row makes its race from the program and a scratch directory.
 ROWS: dict[str, Callable[[Path, Path], Race]] = {
     "compiler output": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 12)),
+    "compiler output, other registers in each copy":
+        lambda gfxas, scratch: assemble(gfxas, inputs.varied_compiler_output(scratch, 12)),
     "ten times the input": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 120)),
     "a generated GEMM": lambda gfxas, scratch: assemble(gfxas, generated.named_gemm(scratch)),
     "macro-heavy source": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch)),
