@@ -173,8 +173,24 @@ void lift_symbols(struct lifter *lifter)
     }
 }
 
+/* A size of 0 mostly means that none was given. But an empty function has the address of the next. */
+static void mark_empty_functions(struct lifter *lifter, const struct draft *draft)
+{
+    struct symbol **symbols = draft->symbols.at;
+    for (uint32_t first = 0, end; first < draft->symbols.count; first = end) {
+        bool has_size = false;
+        for (end = first; end < draft->symbols.count && symbols[end]->value == symbols[first]->value; end++)
+            has_size |= symbols[end]->type == STT_FUNC && symbols[end]->size;
+        for (uint32_t i = first; has_size && i < end; i++) {
+            if (symbols[i]->type == STT_FUNC && !symbols[i]->size)
+                symbols[i]->size_expr = expr_constant(lifter->program, 0, NO_LOCATION);
+        }
+    }
+}
+
 void lift_function_sizes(struct lifter *lifter, struct draft *draft)
 {
+    mark_empty_functions(lifter, draft);
     VEC_EACH (each, &draft->symbols) {
         struct symbol *symbol = *each;
         uint32_t start = (uint32_t)symbol->value;

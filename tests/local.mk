@@ -125,4 +125,5 @@ test_scripts += tests/scripts/switching.sh
 test_scripts += tests/scripts/triples.sh
 test_scripts += tests/scripts/unchecked_writes.sh
 test_scripts += tests/scripts/warnings.sh
+test_scripts += tests/scripts/shared_code.sh
 test_scripts += tests/scripts/words.sh

@@ -1,8 +1,8 @@
 /* Do a kernel's registers and stack cover the functions that it calls?
  *
  * A kernel's own code is counted as it is assembled. The call graph is only built where that count may not be
- * the whole truth: there is other code, or data among the instructions, or the count is about to be reported.
- * What lies behind an unknown pointer is only a doubt. */
+ * the whole truth: there is other code, or dead code or data among the instructions, or a way into another
+ * kernel, or the count is about to be reported. What lies behind an unknown pointer is only a doubt. */
 #include "passes/checks/checked.h"
 #include "passes/checks/checks.h"
 
@@ -39,12 +39,44 @@ static struct usage usage_from(const struct reach *reach, const struct usage *us
     return usage;
 }
 
+static bool is_called(const struct routine *routine)
+{
+    VEC_EACH (call, &routine->callers) {
+        if (call->returns)
+            return true;
+    }
+    return false;
+}
+
+/* Without a `.size`, dead code and other kernels' helpers may follow a kernel. A jump to an unknown place may
+ * lead to any of that but the helpers. */
+static void drop_unreached_end(const struct call_graph *graph, uint32_t entry, struct checked_kernel *checked)
+{
+    const struct routine *routines = graph->routines.at, *last = &routines[entry];
+    const struct item *items = last->section->items.at;
+    if (checked->first == checked->end || !is_own(checked, items + last->end_item - 1))
+        return;
+    const struct routine *end = end_of_function(graph, last);
+    for (const struct routine *routine = last; routine <= last; routine++) {
+        VEC_EACH (call, &routine->calls) {
+            if (&routines[call->callee] > last && &routines[call->callee] < end)
+                last = &routines[call->callee];
+        }
+        if (routine == last && checked->usage.jumps_anywhere && last + 1 < end && !is_called(last + 1))
+            last++;
+    }
+    if (items + last->end_item < checked->end)
+        checked->end = items + last->end_item;
+}
+
 static void take_known(const struct reach *reach, struct checked_kernel *checked)
 {
     const uint32_t entry = routine_of(reach->graph, checked->info.kernel->entry);
     checked->usage = usage_from(reach, reach->known, checked);
-    if (entry != NONE)
-        checked->callees_stack = reach->depths[entry];
+    if (entry == NONE)
+        return;
+    checked->callees_stack = reach->depths[entry];
+    drop_unreached_end(reach->graph, entry, checked);
 }
 
 static void check_lanes(struct reach *reach, const struct checked_kernel *checked)
@@ -85,17 +117,37 @@ static bool may_exceed(const struct checked_kernel *checked)
            (usage->scratch && !kernel_field(&checked->info, KD_PRIVATE_SEGMENT_SIZE));
 }
 
+static bool may_branch_away(const struct checked_kernel *checked, const struct item *item)
+{
+    if (!(isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL)))
+        return false;
+    const struct symbol *label = item->expr && item->expr->op == EXPR_SYMBOL ? item->expr->symbol : NULL;
+    return !label || label->kind != SYMBOL_LABEL || label->section != checked->info.kernel->entry->section ||
+           label->value < checked->first->offset || label->value > checked->end[-1].offset;
+}
+
 static bool needs_graph(const struct program *program, const struct checked_kernels *kernels)
 {
+    const bool has_several = kernels->all.count > 1;
     int64_t uncounted = 0;
     VEC_EACH (checked, &kernels->all) {
         if (may_exceed(checked))
             return true;
+        bool is_reached = true, runs_on = false;
         for (const struct item *item = checked->first; item < checked->end; item++) {
-            if (item_has_words(item))
+            if (item->kind != ITEM_INSTRUCTION) {
+                if (item_has_words(item))
+                    return true;
+                is_reached |= item->kind == ITEM_LABEL && item->label->used;
+                continue;
+            }
+            if (!is_reached || (has_several && may_branch_away(checked, item)))
                 return true;
-            uncounted -= item->kind == ITEM_INSTRUCTION;
+            is_reached = runs_on = item_runs_on(item);
+            uncounted--;
         }
+        if (has_several && runs_on)
+            return true;
     }
     VEC_EACH (section, &program->sections) {
         VEC_EACH (item, &(*section)->items)
@@ -114,12 +166,14 @@ void check_usage(struct program *program, const struct checked_kernels *kernels,
     VEC_EACH (checked, &kernels->all) {
         const uint32_t earlier_errors = checked->diags->errors;
         if (has_graph) {
-            const struct usage own = checked->usage;
             take_known(&reach, checked);
             check_lanes(&reach, checked);
-            if (checked->usage.jumps_anywhere)
-                usage_join(&checked->usage, &own);
         }
+        if (checked->usage.jumps_anywhere) {
+            EACH_INSTRUCTION (item, checked)
+                usage_add(&checked->usage, item);
+        }
+        check_wave_size(checked);
         check_registers(checked);
         check_lds(checked);
         check_scratch(checked);
@@ -151,6 +205,9 @@ void check_linked_callees(struct program *const *programs, size_t count, struct 
             if (linked_symbol(reach.graph, checked->info.kernel->descriptor) !=
                 checked->info.kernel->descriptor)
                 continue;
+            const struct symbol *entry = linked_symbol(reach.graph, checked->info.kernel->entry);
+            if (!checked->has_code && entry->kind == SYMBOL_LABEL && entry != checked->info.kernel->entry)
+                check_entry(checked, entry);
             take_known(&reach, checked);
             check_lanes(&reach, checked);
             if (has_callees_usage(checked)) {

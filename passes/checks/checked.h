@@ -45,6 +45,11 @@ static inline bool is_own(const struct checked_kernel *checked, const struct ite
     return (uintptr_t)item - (uintptr_t)checked->first < (uintptr_t)checked->end - (uintptr_t)checked->first;
 }
 
+static inline bool is_hidden(const struct symbol *symbol)
+{
+    return symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL;
+}
+
 static inline const char *directive_of(enum descriptor_field field)
 {
     return descriptor_rows[field].directive;
@@ -77,6 +82,7 @@ void check_last_instruction(struct checked_kernel *checked);
 void check_paths_end(const struct checked_kernel *checked, const struct function *function);
 
 /* entry.c */
+void check_entry(const struct checked_kernel *checked, const struct symbol *entry);
 void check_placement(const struct checked_kernel *checked);
 void check_exports(struct program *program, const struct kernel *kernel);
 

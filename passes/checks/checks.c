@@ -37,7 +37,6 @@ void check_kernels(struct program *program, bool follow_flow)
     VEC_EACH (checked, &kernels.all) {
         check_placement(checked);
         check_limits(checked);
-        check_wave_size(checked);
         check_argument_pointer(checked);
         check_last_instruction(checked);
     }

@@ -1,5 +1,6 @@
 /* Can the hardware start the kernel where it is, and can the runtime find it? */
 #include "passes/checks/checked.h"
+#include "program/layout.h"
 
 static location place_of(const struct kernel *kernel, const struct symbol *symbol)
 {
@@ -25,7 +26,7 @@ static void check_alignment(const struct checked_kernel *checked, const struct s
         note_descriptor(checked->diags, checked->info.kernel);
 }
 
-static void check_entry(const struct checked_kernel *checked, const struct symbol *entry)
+void check_entry(const struct checked_kernel *checked, const struct symbol *entry)
 {
     const uint64_t code = SHF_ALLOC | SHF_EXECINSTR;
     if ((entry->section->flags & code) == code) {
@@ -42,11 +43,30 @@ static void check_entry(const struct checked_kernel *checked, const struct symbo
     note_descriptor(checked->diags, checked->info.kernel);
 }
 
+/* Firmware that preloads arguments skips a header, which loads them where the firmware does not. */
+static void check_second_entry(const struct checked_kernel *checked)
+{
+    const struct item *last = checked->end;
+    if (!kernel_field(&checked->info, KD_PRELOAD_LENGTH) || checked->first == checked->end)
+        return;
+    while (--last > checked->first && last->kind != ITEM_INSTRUCTION && !item_has_words(last))
+        ;
+    if (last->offset + item_size(last, last->offset) > checked->first->offset + PRELOAD_ENTRY_OFFSET)
+        return;
+    diag_warning(
+        checked->diags, WARNING_KERNEL_ENTRY, checked->info.kernel->entry->where,
+        "'%s' preloads arguments, so it is entered %d bytes in, where it has no code; start it with a "
+        "header of that size that loads them",
+        checked->info.name, PRELOAD_ENTRY_OFFSET);
+    note_field(checked, KD_PRELOAD_LENGTH);
+}
+
 void check_placement(const struct checked_kernel *checked)
 {
     const struct symbol *descriptor = checked->info.kernel->descriptor;
     if (checked->has_code)
         check_entry(checked, checked->info.kernel->entry);
+    check_second_entry(checked);
     if (descriptor->kind != SYMBOL_LABEL)
         return;
     if (descriptor->section->flags & SHF_ALLOC && descriptor->section->bytes)
@@ -55,11 +75,6 @@ void check_placement(const struct checked_kernel *checked)
         diag_harm(checked->diags, WARNING_KERNEL_ENTRY, checked->info.kernel->where,
                   "this descriptor is in '%s', whose contents are not loaded; write .rodata above it",
                   descriptor->section->name->text);
-}
-
-static bool is_hidden(const struct symbol *symbol)
-{
-    return symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL;
 }
 
 /* What keeps every runtime from finding the kernel by name, or NULL. */

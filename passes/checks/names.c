@@ -23,7 +23,8 @@ struct pairings {
 
 static bool is_descriptor(const struct symbol *symbol)
 {
-    return symbol->kind == SYMBOL_LABEL && symbol->type == STT_OBJECT && described_name_length(symbol);
+    return symbol->kind == SYMBOL_LABEL && symbol->type == STT_OBJECT && described_name_length(symbol) &&
+           (symbol->binding != STB_LOCAL || symbol->size == DESCRIPTOR_SIZE);
 }
 
 /* What comes from an object has no place to show. */
@@ -118,13 +119,26 @@ static void pair_up(struct pairings *pairings, const struct program *program,
 static void check_object_export(struct diags *diags, const struct pairing *pairing)
 {
     const struct symbol *descriptor = pairing->descriptor;
-    const bool is_visible = descriptor->visibility == STV_DEFAULT || descriptor->visibility == STV_PROTECTED;
-    if (descriptor->where || (descriptor->binding != STB_LOCAL && is_visible))
+    if (descriptor->where || (descriptor->binding != STB_LOCAL && !is_hidden(descriptor)))
         return;
     diag_harm(diags, WARNING_KERNEL_ENTRY, NO_LOCATION,
               "the runtime will not find '%s' of %s; declare the kernel .globl and .protected above its "
               "descriptor",
               descriptor->name->text, pairing->program->path);
+}
+
+/* The narrowest visibility of any input applies. */
+static void check_declarations(const struct pairings *pairings, const struct program *program)
+{
+    VEC_EACH (each, &program->symbols) {
+        const struct symbol *symbol = *each;
+        if (symbol->kind != SYMBOL_UNDEFINED || !is_hidden(symbol) || !symbol->name ||
+            !pairing_named(pairings, symbol->name->text))
+            continue;
+        diag_harm(pairings->diags, WARNING_KERNEL_ENTRY, symbol->where,
+                  "the runtime will not find '%s', because %s hides it; declare it .protected",
+                  symbol->name->text, program->path);
+    }
 }
 
 /* Notes that are written as data may hold anything. */
@@ -140,6 +154,7 @@ void check_names(struct job *job, struct program *const *programs, size_t count,
     for (size_t i = 0; i < count; i++)
         add_descriptors(&pairings, programs[i]);
     for (size_t i = 0; i < count; i++) {
+        check_declarations(&pairings, programs[i]);
         for (uint32_t block = 0; block < metadata_block_count(programs[i]); block++) {
             METADATA_EACH (entry, metadata_find(metadata_block(programs[i], block), "amdhsa.kernels"))
                 pair_up(&pairings, programs[i], entry);

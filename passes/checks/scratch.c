@@ -18,6 +18,12 @@ struct access {
     bool is_by_pointer; /* its address is in a register, and not the stack's */
 };
 
+static bool replaces_buffer(const struct instruction *code, const struct operand *operand)
+{
+    return operand->writes && (covers(operand, REG_STACK_DESCRIPTOR + BUFFER_DWORDS - 1) ||
+                               (covers(operand, REG_STACK_DESCRIPTOR) && isa_action(code) != DOES_ADD));
+}
+
 static struct habits habits_of(const struct checked_kernel *checked)
 {
     struct habits habits = {.keeps_buffer = kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER)};
@@ -29,8 +35,7 @@ static struct habits habits_of(const struct checked_kernel *checked)
         struct operand operands[MAX_OPERANDS];
         const unsigned count = isa_operands(&checked->info.kernel->target, &item->instruction, operands);
         for (const struct operand *operand = operands; operand < operands + count; operand++) {
-            habits.keeps_buffer &=
-                !operand->writes || !covers(operand, REG_STACK_DESCRIPTOR + BUFFER_DWORDS - 1);
+            habits.keeps_buffer &= !replaces_buffer(&item->instruction, operand);
             habits.sets_hardware |= isa_action(&item->instruction) == DOES_SET_HARDWARE_REGISTER &&
                                     operand->kind == OPERAND_REGISTER;
             habits.tests_flat |= covers(operand, REG_PRIVATE_BASE);

@@ -33,7 +33,8 @@ struct routine {
     bool has_data;
     struct words *words; /* if it has data, in a graph that is not only of names */
     VEC(struct call) calls, callers;
-    uint32_t cycle; /* shared by routines that lead to each other */
+    bool is_side_entry; /* into the one before it, which runs on into it */
+    uint32_t cycle;     /* shared by routines that lead to each other */
 };
 
 struct call_graph {
@@ -60,7 +61,8 @@ bool has_managed_code(struct program *program);
 
 /* The routine that holds a place, or NONE. */
 uint32_t routine_at(struct call_graph *graph, const struct section *section, int64_t offset);
-/* The routine after the last of the function that `first` starts. One that starts none stands alone. */
+/* The routine after the last of the function that `first` starts. One that starts none has only its side
+ * entries. */
 const struct routine *end_of_function(const struct call_graph *graph, const struct routine *first);
 /* The definition that a use of the symbol is linked to, or else the symbol itself. */
 const struct symbol *linked_symbol(const struct call_graph *graph, const struct symbol *symbol);

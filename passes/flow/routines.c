@@ -2,12 +2,15 @@
  * to start one, and code that nothing leads to is a routine of its own, so it counts for no other. */
 #include "passes/flow/call_graph.h"
 #include "passes/flow/code_map.h"
+#include "passes/flow/data.h"
 #include "program/kernel/kernel.h"
 
 /* What starts or ends at a label. */
 struct landmark {
     struct managed *managed;
     bool is_kernel, was_managed, ends_managed;
+    bool is_side_entry; /* it is global, or another run of code names it */
+    uint32_t run;       /* the last that holds or names it */
 };
 
 struct cutter {
@@ -38,7 +41,7 @@ bool has_managed_code(struct program *program)
     return program->managed.count;
 }
 
-static const struct landmark *find_landmarks(struct program *program, struct arena *arena)
+static struct landmark *find_landmarks(struct program *program, struct arena *arena)
 {
     struct landmark *landmarks = ARENA_ARRAY(arena, struct landmark, program->symbols.count);
     VEC_EACH (kernel, &program->kernels)
@@ -53,6 +56,39 @@ static const struct landmark *find_landmarks(struct program *program, struct are
             landmarks[owner->index].was_managed = true;
     }
     return landmarks;
+}
+
+struct run {
+    struct landmark *landmarks;
+    uint32_t number;
+};
+
+static void meet_label(void *context, const struct item *item, struct symbol *label)
+{
+    const struct run *run = context;
+    struct landmark *landmark = &run->landmarks[label->index];
+    if (item->kind == ITEM_VALUE)
+        return;
+    landmark->is_side_entry |= label->binding != STB_LOCAL || (landmark->run && landmark->run != run->number);
+    landmark->run = run->number;
+}
+
+/* A run of code ends at a function's label, and where control does not go on. */
+static void mark_side_entries(struct landmark *landmarks, struct program *program)
+{
+    struct run run = {landmarks, 0};
+    VEC_EACH (section, &program->sections) {
+        run.number++;
+        VEC_EACH (item, &(*section)->items) {
+            if (item->kind == ITEM_LABEL) {
+                run.number += landmarks[item->label->index].is_kernel || item->label->type == STT_FUNC;
+                meet_label(&run, item, item->label);
+            } else if (item->expr) {
+                each_address_in(program, item, meet_label, &run);
+            }
+            run.number += !item_runs_on(item);
+        }
+    }
 }
 
 /* The last routine serves if it is still empty. */
@@ -90,6 +126,18 @@ static bool starts_routine(const struct cutter *cutter, const struct symbol *lab
     return !cutter->runs_on || !cutter->is_entered;
 }
 
+/* Whoever enters at a label does not run what stands above it. */
+static void cut_at_side_entry(struct cutter *cutter, uint32_t index)
+{
+    const struct item *item = &cutter->section->items.at[index];
+    const struct routine *last = VEC_LAST(&cutter->graph->routines);
+    if (!last->is_managed && last->start != item->offset && !starts_routine(cutter, item->label) &&
+        cutter->landmarks[item->label->index].is_side_entry) {
+        cut(cutter, index)->is_side_entry = true;
+        cutter->is_entered = true;
+    }
+}
+
 static void add_label(struct cutter *cutter, uint32_t index)
 {
     const struct item *item = &cutter->section->items.at[index];
@@ -115,6 +163,7 @@ static void cut_section(struct cutter *cutter)
     for (uint32_t index = 0; index < cutter->section->items.count; index++) {
         const struct item *item = &cutter->section->items.at[index];
         if (item->kind == ITEM_LABEL) {
+            cut_at_side_entry(cutter, index);
             add_label(cutter, index);
             continue;
         }
@@ -131,7 +180,9 @@ void find_routines(struct call_graph *graph, struct program *program)
 {
     struct code_map *map =
         arena_copy(graph->arena, &(struct code_map){program, .arena = graph->arena}, sizeof *map);
-    struct cutter cutter = {graph, program, map, .landmarks = find_landmarks(program, graph->arena)};
+    struct landmark *landmarks = find_landmarks(program, graph->arena);
+    mark_side_entries(landmarks, program);
+    struct cutter cutter = {graph, program, map, .landmarks = landmarks};
     VEC_EACH (section, &program->sections) {
         cutter.section = *section;
         if ((*section)->flags & SHF_EXECINSTR && (*section)->items.count)
@@ -142,7 +193,8 @@ void find_routines(struct call_graph *graph, struct program *program)
 const struct routine *end_of_function(const struct call_graph *graph, const struct routine *first)
 {
     const struct routine *end = first + 1;
-    while (first->starts_function && end < &graph->routines.at[graph->anywhere] && !end->starts_function)
+    while (end < &graph->routines.at[graph->anywhere] && !end->starts_function &&
+           (first->starts_function || end->is_side_entry))
         end++;
     return end;
 }
