@@ -30,12 +30,6 @@ static void define_member(struct parser *parser, struct name *name, int64_t valu
         program_assign_builtin(parser->program, name, value, where);
 }
 
-/* The lexer classifies a name when it first meets it in an operand or an expression. */
-static bool was_named(const struct name *name)
-{
-    return name->operand_token;
-}
-
 static void define_entry_symbols(struct parser *parser, location where)
 {
     static const char *const members[ENTRY_VALUE_COUNT] = {"arguments", "group_x", "group_y", "group_z"};
@@ -137,8 +131,6 @@ static void define_kernel(struct parser *parser, struct kernel_block *block, loc
         program, EXPR_SUBTRACT,
         expr_symbol(program, program_here(program, block->section, where), SPECIFIER_NONE, where),
         expr_symbol(program, kernel->entry, SPECIFIER_NONE, where), where);
-    for (enum entry_value value = 0; value < ENTRY_VALUE_COUNT; value++)
-        block->entry[value].is_named = was_named(block->entry[value].name);
     block_complete(program, block);
     struct section *constants = section_named(parser, ".rodata");
     align(parser, constants, DESCRIPTOR_SIZE, where);

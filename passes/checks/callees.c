@@ -33,9 +33,6 @@ static struct usage usage_from(const struct reach *reach, const struct usage *us
     if (first == NONE || (entry->size_expr && !entry->size))
         return usage;
     usage_join(&usage, &usages[first]);
-    const uint32_t second = routine_at(reach->graph, entry->section, entry->value + PRELOAD_ENTRY_OFFSET);
-    if (second != NONE && kernel_field(&checked->info, KD_PRELOAD_LENGTH))
-        usage_join(&usage, &usages[second]);
     return usage;
 }
 

@@ -131,19 +131,14 @@ static void count_registers(const struct kernel_info *info, const struct usage *
     raise_unstated(info, KD_NEXT_FREE_SGPR, usage->sgprs.count);
 }
 
-static bool has_blocks(const struct program *program)
-{
-    VEC_EACH (kernel, &program->kernels) {
-        if ((*kernel)->block)
-            return true;
-    }
-    return false;
-}
-
 bool finish_kernel_blocks(struct program *program)
 {
-    if (!has_blocks(program))
+    if (!has_kernel_blocks(program))
         return true;
+    VEC_EACH (kernel, &program->kernels) {
+        if ((*kernel)->block)
+            block_complete_late(program, (*kernel)->block);
+    }
     if (!program_layout(program) || !deliver_ids(program))
         return false;
     struct arena *arena = arena_child(&program->job->arena);
@@ -167,6 +162,7 @@ bool finish_kernel_blocks(struct program *program)
         agprs[i] = usage.agprs.count;
         sound &=
             check_countable(&infos[i], usage.indexing, "reaches registers by an index") &&
+            check_countable(&infos[i], usage.undecoded, "data is run, but is no known instruction") &&
             check_countable(&infos[i], blind && blind->returns && !has_functions ? blind->item : NULL,
                             "calls code outside the source") &&
             check_countable(&infos[i], blind ? data : NULL, "data may be code that a pointer leads to") &&

@@ -15,8 +15,9 @@
 /* A way from one routine into another. */
 struct call {
     uint32_t caller, callee;
-    const struct item *item; /* the instruction, or the last one before running on; NULL out of `anywhere` */
-    bool returns;            /* it is no jump, so the caller's frame stays */
+    /* The instruction, or the last one before running on. NULL out of `anywhere`, and to a second entry. */
+    const struct item *item;
+    bool returns; /* it is no jump, so the caller's frame stays */
 };
 
 /* A managed function, or else code that runs on until a jump, a return or a function's label. */
@@ -30,6 +31,8 @@ struct routine {
     bool is_managed;         /* here, or when its object was made */
     bool starts_function, is_kernel, address_is_taken;
     bool calls_undefined; /* for which there is no edge */
+    bool has_size;        /* a label at its start has one */
+    bool reaches_end;     /* with no jump or return to stop it there */
     bool has_data;
     struct words *words; /* if it has data, in a graph that is not only of names */
     VEC(struct call) calls, callers;
@@ -58,6 +61,7 @@ struct call_graph *call_graph_of_names(struct program *program, struct arena *ar
 
 /* Whether any of its routines will be managed. */
 bool has_managed_code(struct program *program);
+bool has_kernel_blocks(const struct program *program);
 
 /* The routine that holds a place, or NONE. */
 uint32_t routine_at(struct call_graph *graph, const struct section *section, int64_t offset);
@@ -94,6 +98,10 @@ void add_call(struct call_graph *graph, struct call call);
 void find_cycles(struct call_graph *graph);
 /* routines.c */
 void find_routines(struct call_graph *graph, struct program *program);
+/* open_ends.c: the first is for managed code and within a function; the second for the rest, once all callers
+ * are known. */
+bool runs_into_next(const struct routine *routine, const struct item *last);
+void add_open_ends(struct call_graph *graph);
 /* call_sites.c: once all routines are found. */
 void find_calls(struct call_graph *graph, struct program *const *programs, size_t count);
 void find_named_calls(struct call_graph *graph);

@@ -2,10 +2,12 @@
  * calls or jumps through a register, and the instructions just before do not show where. */
 #include "isa/effects/abi.h"
 #include "passes/flow/call_graph.h"
+#include "passes/flow/callees.h"
 #include "passes/flow/data.h"
 #include "passes/flow/scalars/step.h"
 #include "passes/flow/words.h"
 #include "program/evaluate.h"
+#include "program/kernel/kernel.h"
 #include "program/pc_sequence.h"
 
 /* A subroutine in the caller's own code is no edge, but a call to its start is recursion. */
@@ -45,17 +47,6 @@ static void add_direct_call(struct call_graph *graph, uint32_t caller, const str
         add_call_to(graph, call, routine->section, item->offset + item->instruction.size + distance);
 }
 
-/* A compiler ends a function with nothing where it cannot be reached, or after a call that never returns. */
-static bool runs_into_next(const struct routine *routine, const struct item *last)
-{
-    const struct routine *next = routine + 1;
-    if (next->section != routine->section)
-        return false;
-    const bool may_stop =
-        last && (isa_traits(&last->instruction) & TRAIT_CALL || isa_action(&last->instruction) == DOES_TRAP);
-    return !next->starts_function || ((routine->is_managed || next->is_managed) && !may_stop);
-}
-
 static bool is_usual_return(const struct program *program, const struct item *item)
 {
     struct operand operands[MAX_OPERANDS];
@@ -64,28 +55,48 @@ static bool is_usual_return(const struct program *program, const struct item *it
            covers(&operands[0], REG_RETURN_ADDRESS);
 }
 
+static bool computes_return_address(const struct program *program, const struct item *item)
+{
+    const struct instruction *code = &item->instruction;
+    struct operand operands[MAX_OPERANDS];
+    return code->footprint.sgprs > REG_RETURN_ADDRESS - REG_S0 && isa_action(code) != DOES_MOVE &&
+           (isa_traits(code) & TRAIT_SMEM ||
+            (isa_traits(code) & TRAIT_SALU && isa_field(code, WORD_SDST) == REG_RETURN_ADDRESS - REG_S0)) &&
+           !(isa_traits(code) & TRAIT_CALL) && isa_operands(&program->target, code, operands) &&
+           operands[0].writes && covers(&operands[0], REG_RETURN_ADDRESS);
+}
+
+/* Any other target may lie amid the instructions that make an address. */
+static bool is_plain_label(const struct expr *target)
+{
+    return target && target->op == EXPR_SYMBOL && target->symbol->kind == SYMBOL_LABEL &&
+           !target->symbol->expr;
+}
+
 enum { LONGEST_SEQUENCE = 32 };
 
 /* What shows whether a function must be decoded. A return may be a jump if an address is made. */
 struct exits {
     VEC(const struct item *) by_register;
-    bool by_return, by_number;
+    bool by_return, by_number, computes_return;
     uint32_t addresses_made;
 };
 
 static void add_direct_calls(struct call_graph *graph, uint32_t index, struct exits *exits)
 {
-    const struct routine *routine = &graph->routines.at[index];
+    struct routine *routine = &graph->routines.at[index];
     const struct item *items = routine->section->items.at, *last = NULL;
     const struct expr *far_target = NULL; /* of a long branch of ours, which counts as the short one did */
-    bool runs_on = true;
+    bool runs_on = true, ends_in_words = false;
     for (const struct item *item = items + routine->first_item; item < items + routine->end_item; item++) {
+        ends_in_words = item->kind != ITEM_INSTRUCTION && (ends_in_words || item_has_words(item));
         if (item->kind != ITEM_INSTRUCTION)
             continue;
         last = item;
         runs_on = item_runs_on(item);
         const uint64_t traits = isa_traits(&item->instruction);
         exits->addresses_made += isa_action(&item->instruction) == DOES_GET_PC && !item->reason;
+        exits->computes_return |= computes_return_address(routine->program, item);
         if (item->reason && item->expr && item->expr->op == EXPR_SUBTRACT)
             far_target = item->expr->left;
         if (traits & TRAIT_INDIRECT && item->reason && far_target)
@@ -96,8 +107,10 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
             *VEC_PUSH(graph->arena, &exits->by_register) = item;
         else if (traits & (TRAIT_BRANCH | TRAIT_CALL))
             add_direct_call(graph, index, item, item->expr);
-        exits->by_number |= traits & TRAIT_BRANCH && !(traits & TRAIT_INDIRECT) && !item->expr;
+        exits->by_number |=
+            traits & (TRAIT_BRANCH | TRAIT_CALL) && !(traits & TRAIT_INDIRECT) && !is_plain_label(item->expr);
     }
+    routine->reaches_end |= runs_on && !ends_in_words;
     if (runs_on && runs_into_next(routine, last)) {
         add_call(graph, (struct call){index, index + 1, last, false});
         enter_words(graph, index + 1, routine[1].start);
@@ -111,6 +124,8 @@ static void add_word_call(struct call_graph *graph, uint32_t caller, const struc
     const uint64_t traits = isa_traits(&decoded->instruction);
     const struct call call = {caller, graph->anywhere, data, traits & TRAIT_CALL};
     int64_t distance;
+    routine->words->steer |=
+        traits & (TRAIT_BRANCH | TRAIT_CALL) || isa_action(&decoded->instruction) == DOES_GET_PC;
     if (traits & TRAIT_INDIRECT && !is_usual_return(routine->program, decoded))
         add_call(graph, call);
     else if (traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(&decoded->instruction, &distance))
@@ -170,6 +185,25 @@ static const struct symbol *callee_close_by(const struct routine *routine, const
     return callee;
 }
 
+/* Whether only its decoded code can tell where control goes: words steer it, or it leaves with a return
+ * address of its own making. */
+static bool hides_aims(const struct call_graph *graph, const struct routine *first, const struct routine *end,
+                       const struct exits *exits)
+{
+    bool leaves = exits->by_return;
+    VEC_EACH (item, &exits->by_register)
+        leaves |= !(isa_traits(&(*item)->instruction) & TRAIT_CALL);
+    for (const struct routine *routine = first; routine < end; routine++) {
+        if (routine->words && routine->words->steer)
+            return true;
+        VEC_EACH (call, &routine->calls) {
+            const struct routine *callee = &graph->routines.at[call->callee];
+            leaves |= !call->returns && (callee < first || callee >= end);
+        }
+    }
+    return leaves && exits->computes_return;
+}
+
 /* Adds all of a function's calls through registers, or else none and returns false. */
 static bool add_plain_calls(struct call_graph *graph, const struct section *section,
                             const struct exits *exits, struct arena *arena)
@@ -208,9 +242,10 @@ static struct register_set find_return_addresses(const struct function *function
     return links;
 }
 
-/* A call to `f+4` names no label, but the straight-line code before it may show its place. */
-static void add_unnamed_call(struct call_graph *graph, const struct function *function,
-                             const struct node *node, struct call call)
+/* Adds a call to the place that the straight-line code before `node` leaves in `source`, which need be no
+ * label. False if it leaves none. */
+static bool add_call_to_value(struct call_graph *graph, const struct function *function,
+                              const struct node *node, const struct operand *source, struct call call)
 {
     const struct item *start = start_of_sequence(function->nodes->item, node->item);
     const struct node *step = node;
@@ -219,26 +254,31 @@ static void add_unnamed_call(struct call_graph *graph, const struct function *fu
     struct scalar_machine machine = machine_new(function, VALUES_PLAIN);
     for (; step < node; step++)
         machine_step(&machine, step, false);
-    const struct operand *source = node_operand(node, WORD_SSRC0);
     const struct scalar address = source ? machine_read(&machine, node, source) : scalar_constant(0);
     int64_t offset;
     const struct section *section =
         address.kind == SCALAR_ADDRESS ? scalar_place(function, &address, &offset) : NULL;
-    if (section && routine_at(graph, section, offset) != NONE)
-        add_call_to(graph, call, section, offset);
-    else
-        add_call(graph, call);
+    if (!section || routine_at(graph, section, offset) == NONE)
+        return false;
+    add_call_to(graph, call, section, offset);
+    return true;
 }
 
 static void add_indirect_calls(struct call_graph *graph, const struct function *function)
 {
+    static const struct operand return_address = {
+        .kind = OPERAND_REGISTER, .reg = {REG_RETURN_ADDRESS, 2, HALF_NONE}, .reads = true};
     const struct register_set links = find_return_addresses(function);
     EACH_NODE_OF (node, function) {
-        if (!(node->traits & TRAIT_INDIRECT))
+        if (!(node->traits & TRAIT_INDIRECT) && !(node->traits & TRAIT_BRANCH && hands_over(node)))
             continue;
-        const struct operand *address = node_operand(node, WORD_SSRC0);
         const struct call call = {routine_at(graph, function->section, node->offset), graph->anywhere,
                                   node->item, node->traits & TRAIT_CALL};
+        /* A jump is a call too, if it brings a place to return to. */
+        if (!call.returns && hands_over(node) && is_computed(function, node, REG_RETURN_ADDRESS))
+            add_call_to_value(graph, function, node, &return_address, call);
+        if (!(node->traits & TRAIT_INDIRECT))
+            continue;
         for (unsigned i = 0; i < node->target_count; i++)
             add_call_to(graph, call, function->section, function->nodes[node->targets[i]].offset);
         if (node->target_count)
@@ -247,9 +287,9 @@ static void add_indirect_calls(struct call_graph *graph, const struct function *
             add_call_by_name(graph, call, node->callee, 0);
         else if (node->target != NONE)
             add_call_to(graph, call, function->section, function->nodes[node->target].offset);
-        else if (call.returns || node->is_lost || !address || address->kind != OPERAND_REGISTER ||
-                 !registers_have(&links, address->reg.first))
-            add_unnamed_call(graph, function, node, call);
+        else if (!is_return(function, node, &links) &&
+                 !add_call_to_value(graph, function, node, node_operand(node, WORD_SSRC0), call))
+            add_call(graph, call);
     }
 }
 
@@ -266,23 +306,39 @@ static void take_address(void *context, const struct item *item, struct symbol *
         routine->address_is_taken = true;
 }
 
+/* A kernel with preloaded arguments may be entered past its header. */
+static void add_second_entries(struct call_graph *graph, struct program *program)
+{
+    VEC_EACH (kernel, &program->kernels) {
+        const struct symbol *entry = linked_symbol(graph, (*kernel)->entry);
+        const struct call call = {routine_of(graph, entry), NONE, NULL, false};
+        int64_t length = 0;
+        if (call.caller != NONE && kernel_value(program, *kernel, KD_PRELOAD_LENGTH, &length) && length)
+            add_call_to(graph, call, entry->section, entry->value + PRELOAD_ENTRY_OFFSET);
+    }
+}
+
 void find_calls(struct call_graph *graph, struct program *const *programs, size_t count)
 {
     struct arena *arena = arena_child(graph->arena);
     const struct routine *routines = graph->routines.at;
     start_words(graph);
+    for (size_t i = 0; i < count; i++)
+        add_second_entries(graph, programs[i]);
     for (const struct routine *first = routines, *end; first < &routines[graph->anywhere]; first = end) {
         struct exits exits = {0};
         end = end_of_function(graph, first);
         for (const struct routine *routine = first; routine < end; routine++)
             add_direct_calls(graph, (uint32_t)(routine - routines), &exits);
-        if (add_plain_calls(graph, first->section, &exits, arena))
-            continue;
-        const struct function function = read_routines(first, end, arena);
-        add_indirect_calls(graph, &function);
-        arena_reset(arena);
+        follow_words(graph, add_word_call);
+        if (hides_aims(graph, first, end, &exits) || !add_plain_calls(graph, first->section, &exits, arena)) {
+            const struct function function = read_routines(first, end, arena);
+            add_indirect_calls(graph, &function);
+            arena_reset(arena);
+        }
     }
     follow_words(graph, add_word_call);
+    add_open_ends(graph);
     if (!routines[graph->anywhere].callers.count)
         return;
     for (size_t i = 0; i < count; i++)

@@ -9,6 +9,7 @@ struct run {
     struct callee_use use; /* of all that it leads to, itself included */
     const struct function *code;
     uint32_t index, first, end;
+    bool starts_managed;
 };
 
 struct code_section {
@@ -66,6 +67,23 @@ static bool is_replaceable(const struct symbol *symbol)
     return symbol && symbol->binding == STB_WEAK;
 }
 
+bool is_computed(const struct function *function, const struct node *node, unsigned reg)
+{
+    while (node > function->nodes && node_goes_on(node - 1) && !hands_over(node - 1)) {
+        if (node_writes(--node, reg))
+            return node->action != DOES_MOVE && node->action != DOES_READ_LANE &&
+                   node->action != DOES_READ_FIRST_LANE;
+    }
+    return false;
+}
+
+bool is_return(const struct function *function, const struct node *node, const struct register_set *links)
+{
+    const struct operand *address = node_operand(node, WORD_SSRC0);
+    return node->traits & TRAIT_BRANCH && !node->is_lost && address && address->kind == OPERAND_REGISTER &&
+           registers_have(links, address->reg.first) && !is_computed(function, node, address->reg.first);
+}
+
 static struct run *destination(struct run_graph *callees, const struct function *code,
                                const struct node *node)
 {
@@ -78,11 +96,7 @@ static struct run *destination(struct run_graph *callees, const struct function 
     struct run *run = node->callee ? run_at_label(callees, node->callee) : NULL;
     if (run)
         return run;
-    const struct operand *address = node_operand(node, WORD_SSRC0);
-    const bool returns = node->traits & TRAIT_BRANCH && !node->is_lost && address &&
-                         address->kind == OPERAND_REGISTER &&
-                         registers_have(&callees->links, address->reg.first);
-    return returns ? callees->caller : callees->unknown;
+    return is_return(code, node, &callees->links) ? callees->caller : callees->unknown;
 }
 
 static void take_address(void *context, const struct item *item, struct symbol *symbol)
@@ -134,6 +148,10 @@ static void add_named(struct callee_use *use, const struct node *node)
     EACH_OPERAND (operand, node) {
         if (operand->kind == OPERAND_REGISTER)
             registers_put_range(&use->named, operand->reg, true);
+        /* What is read has been waited for. */
+        if (operand->kind == OPERAND_REGISTER &&
+            (node->traits & TRAIT_SMEM ? operand->writes : operand->reads))
+            registers_put_range(&use->loading, operand->reg, node->traits & TRAIT_SMEM);
         if (operand->writes && is_vector_register(operand))
             registers_put_range(&use->results, operand->reg, true);
         if (indexes && is_vector_register(operand) && operand->reg.first < lowest_vgpr)
@@ -176,8 +194,11 @@ static bool pass_back(struct run *run, const struct callee_use *after)
     bool grew = (after->follows_convention && !use->follows_convention) || (after->unclear && !use->unclear);
     grew |= registers_join(&use->inputs, &inputs);
     grew |= registers_join(&use->named, &after->named);
-    grew |= registers_join(&use->results, &after->results) || after->habits & ~use->habits;
-    use->habits |= after->habits;
+    grew |= registers_join(&use->loading, &after->loading);
+    /* A managed function answers for the lanes that its products write. */
+    const uint8_t habits = (use->habits | after->habits) & ~(run->starts_managed ? CALLEE_HAS_MATRIX : 0);
+    grew |= registers_join(&use->results, &after->results) || habits != use->habits;
+    use->habits = habits;
     use->follows_convention |= after->follows_convention;
     use->unclear = use->unclear ? use->unclear : after->unclear;
     return grew;
@@ -200,8 +221,10 @@ static void state_convention(struct run_graph *callees, struct program *program)
     lead_to(callees, callees->unknown, callees->other_file);
     VEC_EACH (managed, &program->managed) {
         struct run *run = run_at_label(callees, (*managed)->begin);
-        if (run)
+        if (run) {
+            run->starts_managed = true;
             lead_to(callees, run, callees->other_file);
+        }
     }
 }
 

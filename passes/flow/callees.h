@@ -19,6 +19,7 @@ struct callee_use {
     struct register_set named;   /* by its instructions; with indexing, every VGPR that may be meant */
     struct register_set inputs;  /* read before they are written */
     struct register_set results; /* the vector registers that it writes */
+    struct register_set loading; /* by scalar loads that it may leave in flight */
     uint8_t habits;              /* CALLEE_ */
     bool follows_convention;     /* in some part, whose registers `named` lacks */
     location unclear;            /* of what may read any SGPR, if there is such a thing */
@@ -30,6 +31,11 @@ static inline bool hands_over(const struct node *node)
     return node->traits & TRAIT_CALL ||
            (node->traits & TRAIT_BRANCH && node->target == NONE && !node->target_count);
 }
+
+/* Whether the code before a node works out or loads a register's value, and does not just get or copy it. */
+bool is_computed(const struct function *function, const struct node *node, unsigned reg);
+/* Whether a jump to no known place goes back to a caller. `links` are where calls leave their address. */
+bool is_return(const struct function *function, const struct node *node, const struct register_set *links);
 
 static inline bool uses_barrier(const struct node *node)
 {

@@ -15,6 +15,7 @@ core_sources += passes/flow/functions.c
 core_sources += passes/flow/graph.c
 core_sources += passes/flow/liveness.c passes/flow/liveness.h
 core_sources += passes/flow/nodes.c
+core_sources += passes/flow/open_ends.c
 core_sources += passes/flow/register_set.h
 core_sources += passes/flow/routines.c
 core_sources += passes/flow/stack.c

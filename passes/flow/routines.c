@@ -41,6 +41,15 @@ bool has_managed_code(struct program *program)
     return program->managed.count;
 }
 
+bool has_kernel_blocks(const struct program *program)
+{
+    VEC_EACH (kernel, &program->kernels) {
+        if ((*kernel)->block)
+            return true;
+    }
+    return false;
+}
+
 static struct landmark *find_landmarks(struct program *program, struct arena *arena)
 {
     struct landmark *landmarks = ARENA_ARRAY(arena, struct landmark, program->symbols.count);
@@ -150,6 +159,7 @@ static void add_label(struct cutter *cutter, uint32_t index)
         routine->symbol = item->label;
     routine->managed = landmark->managed ? landmark->managed : routine->managed;
     routine->is_managed |= landmark->managed || landmark->was_managed;
+    routine->has_size |= item->label->size_expr || item->label->size;
     routine->is_kernel |= landmark->is_kernel;
     routine->starts_function |= routine->is_managed || landmark->is_kernel || item->label->type == STT_FUNC;
     cutter->is_entered |= routine->starts_function || item->label->used || item->label->binding != STB_LOCAL;

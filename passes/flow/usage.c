@@ -55,6 +55,7 @@ bool usage_join(struct usage *usage, const struct usage *more)
     grew |= note_first(&usage->lds, more->lds);
     grew |= note_first(&usage->scratch, more->scratch);
     grew |= note_first(&usage->indexing, more->indexing);
+    grew |= note_first(&usage->undecoded, more->undecoded);
     grew |= more->jumps_anywhere && !usage->jumps_anywhere;
     usage->jumps_anywhere |= more->jumps_anywhere;
     return grew;

@@ -13,8 +13,9 @@ struct usage {
     struct peak sgprs, vgprs, agprs;
     struct peak shift_vgprs; /* that must exist, though they are not used */
     const struct item *vcc, *flat_scratch, *lds, *scratch, *indexing; /* the first use of each, or NULL */
-    bool jumps_anywhere; /* so the rest of its function may run too */
-    uint8_t wave_sizes;  /* 32, 64 or both, as bits */
+    const struct item *undecoded; /* the first data that is run and is no instruction */
+    bool jumps_anywhere;          /* so the rest of its function may run too */
+    uint8_t wave_sizes;           /* 32, 64 or both, as bits */
 };
 
 /* For an instruction from source. It decodes nothing. */

@@ -57,7 +57,7 @@ void start_words(struct call_graph *graph)
 
 static void follow(struct call_graph *graph, struct word_entry entry, word_visitor *visit)
 {
-    const struct routine *routine = &graph->routines.at[entry.routine];
+    struct routine *routine = &graph->routines.at[entry.routine];
     const struct item *item = first_item_from(routine->section, entry.offset + 1) - 1,
                       *end = routine->section->items.at + routine->end_item;
     struct target target = routine->program->target;
@@ -69,9 +69,12 @@ static void follow(struct call_graph *graph, struct word_entry entry, word_visit
             continue;
         }
         struct item decoded = {.offset = at, .kind = ITEM_INSTRUCTION};
-        if (*state_at(routine, at) == STARTS_INSTRUCTION ||
-            !decode_data(routine->map, routine->section, &target, item, at, &decoded.instruction))
+        if (*state_at(routine, at) == STARTS_INSTRUCTION)
             return;
+        if (!decode_data(routine->map, routine->section, &target, item, at, &decoded.instruction)) {
+            routine->words->usage.undecoded = item;
+            return;
+        }
         *state_at(routine, at) = STARTS_INSTRUCTION;
         while ((at += NOP_SIZE) < end_of(&decoded) && at < end_of(end - 1)) {
             if (*state_at(routine, at) == UNREAD)
@@ -82,6 +85,7 @@ static void follow(struct call_graph *graph, struct word_entry entry, word_visit
         if (!item_runs_on(&decoded))
             return;
     }
+    routine->reaches_end |= item == end;
 }
 
 void follow_words(struct call_graph *graph, word_visitor *visit)

@@ -10,6 +10,7 @@ struct words {
     struct usage usage;
     uint8_t *states; /* by dword; private to words.c */
     uint8_t wave_size;
+    bool steer; /* one that is entered makes an address, branches or calls */
 };
 
 /* Gives each routine that has data its `words`, and enters those that its own code runs into. */

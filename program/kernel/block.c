@@ -101,15 +101,38 @@ static void complete_counts(const struct kernel_info *info)
     fill_field(info, KD_ACCUM_OFFSET, ACCUM_GRANULE);
 }
 
+/* Returns whether there is a new one. */
+static bool note_named(struct kernel_block *block)
+{
+    bool has_new = false;
+    for (enum entry_value value = 0; value < ENTRY_VALUE_COUNT; value++) {
+        has_new |= was_named(block->entry[value].name) && !block->entry[value].is_named;
+        block->entry[value].is_named = was_named(block->entry[value].name);
+    }
+    return has_new;
+}
+
 void block_complete(struct program *program, struct kernel_block *block)
 {
     const struct kernel_info info = {.program = program, .kernel = block->kernel};
     for (unsigned field = 0; field < KD_FIELD_COUNT; field++)
         block->states[field] = block->kernel->settings[field].expr;
+    note_named(block);
     complete_entry(&info, block);
     complete_size(&info, KD_KERNARG_SIZE, block->argument_bytes, ".arg");
     complete_size(&info, KD_GROUP_SEGMENT_SIZE, block->lds_bytes, ".lds");
     if (block->states[KD_PRIVATE_SEGMENT_SIZE])
         fill_field(&info, KD_ENABLE_PRIVATE_SEGMENT, 1);
+    complete_counts(&info);
+}
+
+void block_complete_late(struct program *program, struct kernel_block *block)
+{
+    const struct kernel_info info = {.program = program, .kernel = block->kernel};
+    if (!note_named(block))
+        return;
+    if (!block->states[KD_NEXT_FREE_SGPR])
+        block->kernel->settings[KD_NEXT_FREE_SGPR].expr = NULL;
+    complete_entry(&info, block);
     complete_counts(&info);
 }

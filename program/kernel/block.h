@@ -31,10 +31,18 @@ struct kernel_block {
     bool states[KD_FIELD_COUNT]; /* the source gives this field itself */
 };
 
+/* The lexer classifies a name when it first meets it in an operand or an expression. */
+static inline bool was_named(const struct name *name)
+{
+    return name->operand_token;
+}
+
 /* The SGPR that the value has if it is named, by the fields so far. Naming another does not move it. */
 unsigned block_entry_sgpr(struct program *program, const struct kernel_block *block, enum entry_value value);
 /* Gives the kernel each field that the source left out. The register counts cover only the entry state. */
 void block_complete(struct program *program, struct kernel_block *block);
+/* Once the source is read: sets up what was first named after the block, as a helper below it may do. */
+void block_complete_late(struct program *program, struct kernel_block *block);
 
 /* block_metadata.c: once the counts are final. `agprs` is by kernel. */
 void describe_blocks(struct program *program, const uint32_t *agprs);
