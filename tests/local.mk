@@ -127,3 +127,4 @@ test_scripts += tests/scripts/unchecked_writes.sh
 test_scripts += tests/scripts/warnings.sh
 test_scripts += tests/scripts/shared_code.sh
 test_scripts += tests/scripts/words.sh
+test_scripts += tests/scripts/reach.sh

@@ -3,6 +3,7 @@
 #include "base/comments.h"
 #include "passes/edit/edit.h"
 #include "passes/flow/extents.h"
+#include "passes/flow/visit.h"
 #include "passes/hazards/search.h"
 #include "program/evaluate.h"
 
@@ -25,6 +26,12 @@ static bool is_work(const struct item *item)
 {
     const enum action action = item->kind == ITEM_INSTRUCTION ? isa_action(&item->instruction) : DOES_NOP;
     return action != DOES_NOP && action != DOES_END_CODE && action != DOES_P_EXEC_END;
+}
+
+static bool starts_in_words(const struct extent *extent, const struct item *item)
+{
+    return item_has_words(item) && item->offset == extent->start &&
+           (extent->kernel || (extent->symbol && extent->symbol->type == STT_FUNC));
 }
 
 static bool runs_on(const struct part *part)
@@ -106,7 +113,7 @@ static void list_extent(struct lister *lister, const struct extent *extent)
     for (const struct item *item = part.start; item < end; item++) {
         if (item->kind != ITEM_LABEL) {
             part.first_item = part.first_item ? part.first_item : item;
-            part.last_work = is_work(item) ? item : part.last_work;
+            part.last_work = is_work(item) || starts_in_words(extent, item) ? item : part.last_work;
             continue;
         }
         const uint32_t managed = lister->managed_at[item->label->index];
@@ -123,6 +130,38 @@ void list_managed(struct program *program)
     VEC_EACH (each, &program->managed) {
         *VEC_PUSH(&program->job->arena, &program->editable) = (struct editable){
             .begin = (*each)->begin, .end = (*each)->end, .where = (*each)->where, .managed = *each};
+    }
+}
+
+/* The last label before the first instruction by which others enter the function, or `begin`. */
+static struct item *last_entry_label(struct item *begin, const struct editable *editable)
+{
+    struct item *item = begin, *last = begin;
+    while (item > editable->begin->section->items.at &&
+           (item[-1].kind == ITEM_LABEL || item[-1].kind == ITEM_ALIGN))
+        item--;
+    for (bool has_name = false; item->kind == ITEM_LABEL || item->kind == ITEM_ALIGN; item++) {
+        if (item->kind == ITEM_ALIGN)
+            continue;
+        const struct symbol *label = item->label;
+        if (label->binding != STB_LOCAL || label->type == STT_FUNC ||
+            (!has_name && !symbol_is_temporary(label))) {
+            last = item > begin ? item : begin;
+            has_name = true;
+        }
+    }
+    return last;
+}
+
+void begin_below_labels(struct program *program)
+{
+    VEC_EACH (editable, &program->editable) {
+        struct item *items = editable->begin->section->items.at;
+        struct item *begin = items + (item_of_label(editable->begin) - items),
+                    *last = last_entry_label(begin, editable), moved = *begin;
+        editable->begin->value = moved.offset = last->offset;
+        memmove(begin, begin + 1, (size_t)(last - begin) * sizeof moved);
+        *last = moved;
     }
 }
 

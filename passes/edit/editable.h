@@ -11,6 +11,9 @@ struct violations;
  * label at both ends; it returns false after an error. */
 void list_managed(struct program *program);
 bool list_insertion(struct program *program);
+/* Between those, with a layout: where a function's label follows `.exec_begin`, the two change places, so
+ * that no caller skips what is inserted at the start. */
+void begin_below_labels(struct program *program);
 
 /* For a function that has its waits inserted: reports an error if it leads to code that would get none. */
 void refuse_blind_spots(const struct function *function);

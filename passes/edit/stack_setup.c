@@ -80,7 +80,8 @@ static void follow_calls(struct search *search, struct arrival arrival)
     const struct routine *routine = &graph->routines.at[arrival.routine];
     const struct function function =
         routine->section ? read_routines(routine, routine + 1, search->arena) : (struct function){0};
-    const bool *is_passed = function.node_count ? find_passed(&function, does_part, &search->part) : NULL;
+    const bool *is_passed =
+        function.node_count ? find_passed(&function, NULL, does_part, &search->part) : NULL;
     VEC_EACH (call, &routine->calls) {
         const uint32_t node = call->item && is_passed ? node_at(&function, call->item->offset) : NONE;
         if (node == NONE || is_passed[node])

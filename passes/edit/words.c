@@ -1,8 +1,18 @@
 #include "passes/edit/words.h"
 
+#include "isa/effects/image.h"
 #include "passes/edit/edit.h"
 #include "passes/flow/walk.h"
 #include "program/layout.h"
+
+/* Without a dim, the bits do not tell how long an image's address is, so it counts as the longest. */
+static void assume_longest_address(struct instruction *code)
+{
+    if (!(isa_traits(code) & TRAIT_IMAGE) || encoding_slot(form_encoding(code->form), WORD_DIM))
+        return;
+    const unsigned most = image_address_bounds(code).most, room = REG_A0 - image_address_vgpr(code, 0);
+    code->address_dwords = (uint8_t)(most < room ? most : room);
+}
 
 static struct item instruction_item(const struct node *node)
 {
@@ -15,6 +25,7 @@ static struct item instruction_item(const struct node *node)
         if (operand->kind == OPERAND_REGISTER)
             footprint_add(&item.instruction.footprint, operand->reg);
     }
+    assume_longest_address(&item.instruction);
     return item;
 }
 
@@ -40,7 +51,7 @@ static void decode_function(struct function *function, struct editable *editable
 {
     const char *refusal = editable->managed ? "exec cannot be managed here" : "no code can be inserted here";
     struct diags *diags = &function->program->job->diags;
-    const bool *reached = find_passed(function, NULL, NULL);
+    const bool *reached = find_passed(function, NULL, NULL, NULL);
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
         if (!reached[at] || node->item->kind == ITEM_INSTRUCTION)

@@ -66,13 +66,13 @@ const struct node *walk_to_writer(struct walker *walker, const struct node *node
     return walk(walker, node, BACKWARD, find_writer, &reg);
 }
 
-const bool *find_passed(const struct function *function,
+const bool *find_passed(const struct function *function, const bool *is_start,
                         bool (*stops)(const struct node *node, const void *context), const void *context)
 {
     bool *is_passed = ARENA_ARRAY(function->arena, bool, function->node_count + 1);
     VEC(uint32_t) starts = {0};
     for (uint32_t at = 0; at < function->node_count; at++) {
-        if (!at || function->nodes[at].traits & TRAIT_PSEUDO)
+        if (is_start ? is_start[at] : !at || function->nodes[at].traits & TRAIT_PSEUDO)
             *VEC_PUSH(function->arena, &starts) = at;
     }
     while (starts.count) {

@@ -27,9 +27,9 @@ const struct node *walk_to_writer(struct walker *walker, const struct node *node
 bool walker_is_spent(const struct walker *walker);
 
 /* By node, with one more for the end: whether some path gets past it before any that `stops`, which may be
- * NULL. It needs no graph and has no budget. Paths start at the entry, and at each pseudo-instruction, since
- * those have no edges yet. */
-const bool *find_passed(const struct function *function,
+ * NULL. It needs no graph and has no budget. Without `is_start`, paths start at the entry, and at each
+ * pseudo-instruction, since those have no edges yet. */
+const bool *find_passed(const struct function *function, const bool *is_start,
                         bool (*stops)(const struct node *node, const void *context), const void *context);
 
 #endif

@@ -76,7 +76,13 @@ void find_busy_sgprs(struct plan *plan)
             site->scc_before = registers_have(&live, REG_SCC);
         }
     }
+    struct register_set left_loading = {0};
+    EACH_NODE_OF (node, function) {
+        if (node->traits & TRAIT_CALL)
+            registers_join(&left_loading, &callee_use(function, node)->loading);
+    }
     for (uint32_t at = 0; at < function->node_count; at++) {
+        add_busy(&plan->sites[at], &left_loading);
         if (function->nodes[at].block != NONE)
             keep_for_skips(plan, &liveness, at);
     }

@@ -49,9 +49,15 @@ static void lower_if(struct plan *plan, uint32_t at)
     struct term exec = exec_term(plan), mask = mask_argument(plan, &site->instead, at);
     struct term saved = new_mask(plan, "the mask that p_if saves", at, end);
     bool has_else = end != site->partner;
-    ADD_LINE(plan, &site->instead, "p_if",
-             is_inverted(plan, at) ? MASK_OP(plan, ANDN1_SAVEEXEC) : MASK_OP(plan, AND_SAVEEXEC), saved,
-             mask);
+    const struct line inverted = {MASK_OP(plan, ANDN1_SAVEEXEC), {saved, mask}, NULL, "p_if"};
+    if (!is_inverted(plan, at)) {
+        ADD_LINE(plan, &site->instead, "p_if", MASK_OP(plan, AND_SAVEEXEC), saved, mask);
+    } else if (can_build(plan, inverted)) {
+        add_line(plan, &site->instead, inverted);
+    } else {
+        ADD_LINE(plan, &site->instead, "save exec", MASK_OP(plan, MOV), saved, exec);
+        ADD_LINE(plan, &site->instead, "p_if", MASK_OP(plan, ANDN2), exec, exec, mask);
+    }
     if (has_else || site->has_exit || site->has_discard)
         ADD_LINE(plan, &site->instead, "keep only the lanes that wait", MASK_OP(plan, XOR), saved, exec,
                  saved);

@@ -88,8 +88,11 @@ bool lower_managed(struct program *program, const char *dump_after, struct buffe
     struct lowering lowering = {{.program = program}, dump_after, dump};
     const uint32_t source_symbol_count = program->symbols.count;
     list_managed(program);
-    if (!assign_wwm_vgprs(program) || !program_layout(program) || !list_insertion(program) ||
-        !decode_words(program) || !mark_second_entries(program) || !anchor_distances(program))
+    if (!assign_wwm_vgprs(program) || !program_layout(program))
+        return false;
+    begin_below_labels(program);
+    if (!list_insertion(program) || !decode_words(program) || !mark_second_entries(program) ||
+        !anchor_distances(program))
         return false;
     read_editable(program, is_managed_function, plan_function, &lowering);
     if (diags->errors != earlier_errors || !edits_apply(&lowering.edits))

@@ -1,6 +1,7 @@
 /* Matches the structured pseudo-instructions, refuses their misuse, and builds the graph that the wave
  * follows: each arm and each rest of an iteration can be skipped. */
 #include "passes/flow/code_map.h"
+#include "passes/flow/walk.h"
 #include "passes/managed/plan.h"
 #include "program/evaluate.h"
 
@@ -335,6 +336,46 @@ static uint32_t skip_target(const struct plan *plan, uint32_t at)
     return arm == NONE ? NONE : plan->sites[arm].partner;
 }
 
+/* By node: whether it is called, or has a label that no path from the start accounts for. */
+static const bool *find_side_entries(const struct plan *plan)
+{
+    const struct function *function = plan->function;
+    bool *is_entry = ARENA_ARRAY(function->arena, bool, function->node_count),
+         *is_branched_to = ARENA_ARRAY(function->arena, bool, function->node_count);
+    EACH_NODE_OF (node, function) {
+        bool *marks = node->traits & TRAIT_CALL ? is_entry : is_branched_to;
+        if (node->target != NONE && node->target)
+            marks[node->target] = true;
+        for (unsigned i = 0; i < node->target_count; i++)
+            marks[node->targets[i]] |= node->targets[i] != 0;
+    }
+    for (uint32_t at = 1; at < function->node_count; at++) {
+        const struct node *node = &function->nodes[at];
+        for (const struct item *item = node[-1].item; node->block == NONE && item < node->item; item++)
+            is_entry[at] |= item->kind == ITEM_LABEL &&
+                            (item->label->binding != STB_LOCAL || (item->label->used && !is_branched_to[at]));
+    }
+    return is_entry;
+}
+
+/* Modes and free registers are found along the paths from the start, and hold for no other way in. */
+static bool check_side_entries(struct plan *plan)
+{
+    const bool *is_passed = find_passed(plan->function, find_side_entries(plan), NULL, NULL);
+    for (uint32_t at = 0; at < plan->function->node_count; at++) {
+        const struct node *node = &plan->function->nodes[at];
+        const bool needs_helpers =
+            node->traits & TRAIT_DERIVATIVE && plan->managed->stage == STAGE_PS && !plan->has_own_masks;
+        if (is_passed[at] && (node->traits & TRAIT_PSEUDO || needs_helpers) &&
+            node->action != DOES_P_EXEC_END)
+            return PLAN_ERROR(plan, at,
+                              "%s cannot stand in a subroutine, or after another entry than the function's "
+                              "start; give that code a .exec_begin of its own, or write it as a macro",
+                              name_at(plan, at));
+    }
+    return true;
+}
+
 void find_structure(struct plan *plan)
 {
     struct function *function = plan->function;
@@ -355,7 +396,7 @@ void find_structure(struct plan *plan)
     }
     build_graph(function);
     function_set_stage(function, plan->managed->stage);
-    if (function->gave_up)
+    if (check_side_entries(plan) && function->gave_up)
         diag_error(
             &function->program->job->diags, function->gave_up_where,
             "exec cannot be managed here: %s; use instructions, and branch to labels inside the function",

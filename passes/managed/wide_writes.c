@@ -23,8 +23,11 @@ static const bool *find_divergent_arms(const struct plan *plan)
             by_lanes |= diverges[arm];
         diverges[arm] |= by_lanes;
     }
-    for (uint32_t at = 0; at < count; at++)
-        diverges[at] |= plan->sites[at].arm != NONE && diverges[plan->sites[at].arm];
+    for (uint32_t at = 0; at < count; at++) {
+        const uint32_t arm = plan->sites[at].arm;
+        diverges[at] |= plan->sites[at].in_own_divergence ||
+                        (arm != NONE && (diverges[arm] || (arm && plan->sites[arm - 1].in_own_divergence)));
+    }
     return diverges;
 }
 
@@ -42,8 +45,8 @@ static void check_matrix_callee(struct plan *plan, uint32_t at)
 {
     const struct function *function = plan->function;
     const struct node *node = &function->nodes[at];
-    if (callee_habits(function, node) & CALLEE_HAS_MATRIX &&
-        !callee_use(function, node)->follows_convention &&
+    if (hands_over(node) && !(node->traits & TRAIT_PSEUDO) &&
+        callee_use(function, node)->habits & CALLEE_HAS_MATRIX &&
         !comment_allows(&function->program->job->sources, node_where(node), "wwm-clobber"))
         PLAN_ERROR(
             plan, at,
@@ -76,7 +79,8 @@ void note_wide_writes(struct plan *plan)
                 *VEC_PUSH(&function->program->job->arena, &plan->managed->wide_writes) =
                     (struct wide_write){node_where(node), operand->reg};
         }
-        if (diverges[at])
+        /* A func's caller may have lanes off. The func saves them only for its own subroutines. */
+        if (diverges[at] || (function->stage == STAGE_FUNC && node->target == NONE))
             check_matrix_callee(plan, at);
         if (node->writes_exec)
             in_own_wwm = node->block != NONE && enters_wwm(function, node);

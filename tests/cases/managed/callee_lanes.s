@@ -37,6 +37,32 @@ multiplies:
     p_endif
     s_endpgm
 .exec_end
+multiplies_by_hand:
+.exec_begin kernel
+    s_and_saveexec_b32 s4, vcc_lo
+    s_call_b64 s[20:21], multiply // error: also writes the lanes that are off
+    s_mov_b32 exec_lo, s4
+    s_call_b64 s[20:21], multiply
+    s_endpgm
+.exec_end
+multiplies_further:
+.exec_begin kernel
+    p_if vcc_lo
+    s_swappc_b64 s[20:21], s[0:1] // error: also writes the lanes that are off
+    s_call_b64 s[20:21], multiply_and_leave // error: also writes the lanes that are off
+    s_call_b64 s[30:31], delegates
+    p_endif
+    s_endpgm
+.exec_end
+delegates:
+.exec_begin func
+    s_call_b64 s[20:21], multiply // error: also writes the lanes that are off
+    s_branch multiply // error: also writes the lanes that are off
+.exec_end
+multiply_and_leave:
+    v_wmma_f32_16x16x16_f16 v[8:15], v[16:23], v[24:31], 0
+    s_branch delegates
+    .quad multiply
 waits:
 .exec_begin kernel
     p_if vcc_lo                 // note: this mask
