@@ -5,6 +5,7 @@
  * kernel, or the count is about to be reported. What lies behind an unknown pointer is only a doubt. */
 #include "passes/checks/checked.h"
 #include "passes/checks/checks.h"
+#include "program/kernel/block.h"
 
 struct reach {
     struct call_graph *graph;
@@ -98,8 +99,11 @@ static void check_possible(const struct reach *reach, const struct checked_kerne
     struct checked_kernel guess = *checked;
     guess.usage = known;
     guess.callees_stack = (struct stack_depth){0};
-    guess.is_guess = true;
+    /* Only the author can vouch for counts that leave out a possible callee. */
+    const struct kernel_block *block = checked->info.kernel->block;
+    guess.is_guess = !block || block_open_count(block) == KD_FIELD_COUNT;
     check_registers(&guess);
+    guess.is_guess = true;
     check_scratch(&guess);
 }
 

@@ -111,10 +111,8 @@ static struct usage with_all_code(const struct call_graph *graph, const struct u
 
 static bool check_countable(const struct kernel_info *info, const struct item *obstacle, const char *what)
 {
-    const bool *states = info->kernel->block->states;
-    const enum descriptor_field missing = !states[KD_NEXT_FREE_VGPR] ? KD_NEXT_FREE_VGPR : KD_NEXT_FREE_SGPR;
-    return !obstacle || states[missing] ||
-           (missing == KD_NEXT_FREE_SGPR && !kernel_allocates_sgprs(info->kernel)) ||
+    const enum descriptor_field missing = block_open_count(info->kernel->block);
+    return !obstacle || missing == KD_FIELD_COUNT ||
            diag_error(&info->program->job->diags, obstacle->where,
                       "this %s, so the registers of '%s' cannot be counted; write %s in its block", what,
                       info->name, descriptor_rows[missing].directive);
@@ -131,9 +129,18 @@ static void count_registers(const struct kernel_info *info, const struct usage *
     raise_unstated(info, KD_NEXT_FREE_SGPR, usage->sgprs.count);
 }
 
+static bool has_blocks(const struct program *program)
+{
+    VEC_EACH (kernel, &program->kernels) {
+        if ((*kernel)->block)
+            return true;
+    }
+    return false;
+}
+
 bool finish_kernel_blocks(struct program *program)
 {
-    if (!has_kernel_blocks(program))
+    if (!has_blocks(program))
         return true;
     VEC_EACH (kernel, &program->kernels) {
         if ((*kernel)->block)
@@ -142,7 +149,7 @@ bool finish_kernel_blocks(struct program *program)
     if (!program_layout(program) || !deliver_ids(program))
         return false;
     struct arena *arena = arena_child(&program->job->arena);
-    struct call_graph *graph = call_graph_new(&program, 1, arena);
+    struct call_graph *graph = call_graph_for_sizes(&program, 1, arena);
     const struct usage *usages = find_usages(graph, POSSIBLE_CALLEES);
     const struct call **blind_calls = find_blind_calls(graph);
     struct usage functions = {0};

@@ -104,7 +104,7 @@ static bool pass_up(void *context, const struct call *call)
 
 struct demands *find_demands(struct program *const *programs, size_t count, struct arena *arena)
 {
-    struct call_graph *graph = call_graph_new(programs, count, arena);
+    struct call_graph *graph = call_graph_for_sizes(programs, count, arena);
     const uint32_t routines = graph->routines.count;
     struct demands *demands = ARENA_NEW(arena, struct demands);
     *demands = (struct demands){

@@ -136,12 +136,24 @@ struct call_graph *call_graph_of_names(struct program *program, struct arena *ar
     return graph;
 }
 
-struct call_graph *call_graph_new(struct program *const *programs, size_t count, struct arena *arena)
+static struct call_graph *with_calls(struct program *const *programs, size_t count, struct arena *arena,
+                                     bool is_for_sizes)
 {
     struct call_graph *graph = without_edges(programs, count, arena);
+    graph->is_for_sizes = is_for_sizes;
     find_calls(graph, programs, count);
     find_cycles(graph);
     return graph;
+}
+
+struct call_graph *call_graph_new(struct program *const *programs, size_t count, struct arena *arena)
+{
+    return with_calls(programs, count, arena, false);
+}
+
+struct call_graph *call_graph_for_sizes(struct program *const *programs, size_t count, struct arena *arena)
+{
+    return with_calls(programs, count, arena, true);
 }
 
 /* Callees go first, so only cycles are visited again. */

@@ -49,19 +49,22 @@ struct call_graph {
     uint32_t *order; /* callees first; the routines of a cycle stand together */
 
     VEC(struct word_entry) word_entries; /* private to words.c */
-    struct number_map first_routines;    /* by section */
-    struct names globals;                /* the definitions that the linker would choose */
+    bool is_for_sizes;
+    struct number_map first_routines; /* by section */
+    struct names globals;             /* the definitions that the linker would choose */
 };
 
 /* For programs that are laid out, from source or lifted. */
 struct call_graph *call_graph_new(struct program *const *programs, size_t count, struct arena *arena);
+
+/* The same where gfxas chooses registers or a stack, so that every open end counts as running on. */
+struct call_graph *call_graph_for_sizes(struct program *const *programs, size_t count, struct arena *arena);
 
 /* One that needs no scalar values: a routine leads to all code whose address it names. */
 struct call_graph *call_graph_of_names(struct program *program, struct arena *arena);
 
 /* Whether any of its routines will be managed. */
 bool has_managed_code(struct program *program);
-bool has_kernel_blocks(const struct program *program);
 
 /* The routine that holds a place, or NONE. */
 uint32_t routine_at(struct call_graph *graph, const struct section *section, int64_t offset);

@@ -26,23 +26,20 @@ static const struct item *last_code(const struct routine *routine)
 }
 
 /* A plain function that ends in no jump or return runs on into the next. Compilers leave an end open that
- * cannot be reached, so a size is believed, but not where a block's registers are counted. Padding has no
+ * cannot be reached, so a size is believed, but not where gfxas chooses the sizes. Padding has no
  * callers. */
 void add_open_ends(struct call_graph *graph)
 {
     const struct routine *routines = graph->routines.at;
-    bool counts = false;
     for (const struct routine *first = routines, *end; first < &routines[graph->anywhere]; first = end) {
         end = end_of_function(graph, first);
-        if (first == routines || first[-1].program != first->program)
-            counts = has_kernel_blocks(first->program);
         const struct routine *routine = end - 1;
         if (!routine->reaches_end || end->section != routine->section || routine->is_managed ||
             end->is_managed || (routine != first && !routine->callers.count))
             continue;
         const struct item *last = last_code(routine);
         const uint32_t next = (uint32_t)(end - routines);
-        if (counts || !(first->has_size || (last->kind == ITEM_INSTRUCTION && may_stop(last))))
+        if (graph->is_for_sizes || !(first->has_size || (last->kind == ITEM_INSTRUCTION && may_stop(last))))
             add_call(graph, (struct call){next - 1, next, last, false});
     }
 }

@@ -41,15 +41,6 @@ bool has_managed_code(struct program *program)
     return program->managed.count;
 }
 
-bool has_kernel_blocks(const struct program *program)
-{
-    VEC_EACH (kernel, &program->kernels) {
-        if ((*kernel)->block)
-            return true;
-    }
-    return false;
-}
-
 static struct landmark *find_landmarks(struct program *program, struct arena *arena)
 {
     struct landmark *landmarks = ARENA_ARRAY(arena, struct landmark, program->symbols.count);

@@ -136,3 +136,11 @@ void block_complete_late(struct program *program, struct kernel_block *block)
     complete_entry(&info, block);
     complete_counts(&info);
 }
+
+enum descriptor_field block_open_count(const struct kernel_block *block)
+{
+    if (!block->states[KD_NEXT_FREE_VGPR])
+        return KD_NEXT_FREE_VGPR;
+    return !block->states[KD_NEXT_FREE_SGPR] && kernel_allocates_sgprs(block->kernel) ? KD_NEXT_FREE_SGPR
+                                                                                      : KD_FIELD_COUNT;
+}

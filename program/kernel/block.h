@@ -37,6 +37,8 @@ static inline bool was_named(const struct name *name)
     return name->operand_token;
 }
 
+/* A register count that the block leaves to gfxas and that matters on its processor, or KD_FIELD_COUNT. */
+enum descriptor_field block_open_count(const struct kernel_block *block);
 /* The SGPR that the value has if it is named, by the fields so far. Naming another does not move it. */
 unsigned block_entry_sgpr(struct program *program, const struct kernel_block *block, enum entry_value value);
 /* Gives the kernel each field that the source left out. The register counts cover only the entry state. */

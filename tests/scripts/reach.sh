@@ -68,6 +68,23 @@ links 0 "call f;$end" "function f;.long 0xbe801d1e;function g;$use;$back"
 links 0 "call f;$end" "function f;$back;s_nop 0;function g;$use;$back"
 links 0 "call f;$end" "function f;s_cbranch_scc0 1f;$back;1: s_nop 0;.size f, . - f;function g;$use;$back"
 
+# A managed function behind an open end gets its registers, whatever a size says.
+managed="function h;.exec_begin func;p_set_inactive v100, v0, 0;p_wwm v0, v100;$back;.exec_end"
+for open in 's_nop 0;.size f, . - f' 'call idle'; do
+    write k.s ".kernel k;s_mov_b32 s32, 0;call f;$end;.end_kernel"
+    write f.s "function idle;$back;function f;$open;function g;call h;$end;$managed"
+    exits 0 -w -mcpu=gfx942 k.s f.s -o k.co
+    exits 0 dis k.co
+    grep -qE '\.vgpr_count: +10[1-8]$' stdout || fail "no room for v100 after '$open'"
+done
+
+# Counts that gfxas chose must cover what a pointer may lead to in another input.
+links 1 "fetch 4, 5;s_swappc_b64 s[30:31], s[4:5];$end;.end_kernel;function own;$back;.kernel other;$end" \
+    "function g;$use;$back;.data;.globl table;.hidden table;table: .quad g"
+sed -i '2a .amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 32' k.s
+exits 0 -mcpu=gfx900 k.s f.s -o k.co
+contains stderr 'warning: v100 is beyond'
+
 # A jump through s[30:31] that is no return, and a return to a place of the code's own choice.
 covers "fetch 30, 31;$back" "function g;$use;$end;$table"
 both "address g, 30, 31;.long 0xbe801d1e" "function g;$use;$end"
