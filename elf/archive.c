@@ -4,10 +4,12 @@
 #include <ar.h>
 #include <stdlib.h>
 
+#include "base/prefix.h"
 #include "elf/bundle/bundle.h"
 #include "elf/file.h"
 
 #define THIN_MAGIC "!<thin>\n"
+#define BSD_NAME "#1/" /* and the length of the real one, which starts the member */
 
 struct archive {
     struct search search;
@@ -38,7 +40,15 @@ static bool list_member(struct archive *archive, size_t *end)
     const Elf_Arhdr *header = elf_getarhdr(archive->member);
     const char *name = header && header->ar_name ? header->ar_name : "";
     *end = start + size;
-    if (*name == '/') /* the index, or the table of names */
+    if (header && starts_with(header->ar_rawname, BSD_NAME)) {
+        const size_t length = strtoul(header->ar_rawname + strlen(BSD_NAME), NULL, 10);
+        if (length > size)
+            return report_unreadable(archive, start - sizeof(struct ar_hdr));
+        name = arena_string(arena, (const char *)archive->file.data + start, length);
+        start += length;
+        size -= length;
+    }
+    if (*name == '/' || starts_with(name, "__.SYMDEF")) /* the index, or the table of names */
         return true;
     const char *path = arena_format(arena, "%s(%.255s)", archive->search.path, name);
     *VEC_PUSH(arena, archive->members) = (struct member){path, archive->file.data + start, size};

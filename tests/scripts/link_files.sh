@@ -23,7 +23,8 @@ function_using unused missing
 members=(lib/{wanted_with_a_long_name,unused,helper}.o)
 llvm-ar-22 rc lib/usual.a "${members[@]}"
 llvm-ar-22 rc --thin lib/thin.a "${members[@]}"
-for archive in lib/usual.a lib/thin.a; do
+llvm-ar-22 rc --format=bsd lib/bsd.a "${members[@]}"
+for archive in lib/usual.a lib/thin.a lib/bsd.a; do
     exits 0 lib/main.o $archive -o a.hsaco
     same_as_lld a.hsaco lib/main.o $archive
     exits 0 $archive lib/main.o -o before.hsaco
