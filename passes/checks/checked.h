@@ -90,6 +90,7 @@ void check_exports(struct program *program, const struct kernel *kernel);
 void check_inputs(const struct checked_kernel *checked, const struct function *function);
 
 /* limits.c */
+void check_segments(const struct checked_kernel *checked);
 void check_limits(const struct checked_kernel *checked);
 
 /* memory.c */

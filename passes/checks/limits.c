@@ -57,7 +57,7 @@ static void check_initial_sgprs(const struct checked_kernel *checked)
                   preset_name(presets.sgprs[user].field), user, user + LEAST_INITIAL_SGPRS - end);
 }
 
-void check_limits(const struct checked_kernel *checked)
+void check_segments(const struct checked_kernel *checked)
 {
     const struct processor *processor = checked->info.kernel->target.processor;
     const int64_t wave_scratch = (int64_t)processor->scratch_blocks * processor->scratch_block_bytes;
@@ -65,6 +65,12 @@ void check_limits(const struct checked_kernel *checked)
                   "bytes of LDS");
     check_segment(checked, KD_PRIVATE_SEGMENT_SIZE, ".private_segment_fixed_size",
                   wave_scratch / kernel_wave_size(&checked->info), "bytes of scratch for each lane");
+}
+
+void check_limits(const struct checked_kernel *checked)
+{
+    const struct processor *processor = checked->info.kernel->target.processor;
+    check_segments(checked);
     check_field(checked, LEVEL_HARM, KD_USER_SGPR_COUNT, MAX_USER_SGPRS, "user SGPRs");
     check_field(checked, LEVEL_HARM, KD_NEXT_FREE_VGPR, processor->vgprs, "VGPRs");
     check_field(checked, kernel_allocates_sgprs(checked->info.kernel) ? LEVEL_HARM : LEVEL_UNTIDY,

@@ -6,10 +6,11 @@
 enum { SUFFIX_LENGTH = sizeof DESCRIPTOR_SUFFIX - 1, MAX_SUGGESTIONS = 20 };
 
 struct pairing {
-    const struct symbol *descriptor;
-    const struct program *program;
-    const struct metadata_node *entry; /* the `.symbol` that names it */
+    struct symbol *descriptor;
+    struct program *program;
+    const struct metadata_node *entry; /* the item of `amdhsa.kernels` that names it */
     const struct program *described_in;
+    bool is_described_at_home;
     bool was_meant; /* by a `.symbol` that is mistyped */
 };
 
@@ -34,7 +35,7 @@ static void note_object(struct diags *diags, const struct program *program, loca
         diag_note(diags, NO_LOCATION, "that is in %s", program->path);
 }
 
-static void add_descriptors(struct pairings *pairings, const struct program *program)
+static void add_descriptors(struct pairings *pairings, struct program *program)
 {
     VEC_EACH (symbol, &program->symbols) {
         if (is_descriptor(*symbol) &&
@@ -107,10 +108,12 @@ static void pair_up(struct pairings *pairings, const struct program *program,
     if (pairing->described_in == program) {
         diag_warning(pairings->diags, WARNING_METADATA_SYMBOL, symbol->where,
                      "the metadata describes '%s' twice", symbol->text);
-        diag_note(pairings->diags, pairing->entry->where, "it is first described here");
+        diag_note(pairings->diags, metadata_find(pairing->entry, ".symbol")->where,
+                  "it is first described here");
         return;
     }
-    pairing->entry = symbol;
+    pairing->entry = entry;
+    pairing->is_described_at_home |= program == pairing->program;
     pairing->described_in = program;
     check_name(pairings, entry, pairing->descriptor->name);
 }
@@ -125,6 +128,18 @@ static void check_object_export(struct diags *diags, const struct pairing *pairi
               "the runtime will not find '%s' of %s; declare the kernel .globl and .protected above its "
               "descriptor",
               descriptor->name->text, pairing->program->path);
+}
+
+/* What one input holds of both was compared there. */
+static void check_across_inputs(struct diags *diags, const struct pairing *pairing)
+{
+    struct checked_kernel checked = {.diags = diags};
+    if (!pairing->entry || pairing->is_described_at_home ||
+        !read_kernel_info(pairing->program, pairing->descriptor, &checked.info))
+        return;
+    checked.info.metadata = pairing->entry;
+    check_segments(&checked);
+    check_metadata_agrees(&checked);
 }
 
 /* The narrowest visibility of any input applies. */
@@ -163,6 +178,7 @@ void check_names(struct job *job, struct program *const *programs, size_t count,
     VEC_EACH (pairing, &pairings.all) {
         const struct name *name = pairing->descriptor->name;
         check_object_export(&job->diags, pairing);
+        check_across_inputs(&job->diags, pairing);
         if (pairing->entry || pairing->was_meant || has_notes_as_data(pairing->program))
             continue;
         diag_warning(&job->diags, WARNING_METADATA_MISSING, pairing->descriptor->where,

@@ -59,3 +59,21 @@ done
 
 exits 1 -mcpu=gfx900 -mcode-object-version=6 raw.o b.s -o a.hsaco
 contains stderr -mcode-object-version=5
+
+# Metadata in another input than its descriptor is compared with that, and with the processor.
+kernel apart >whole.s
+sed '/^.amdgpu_metadata/,$d' whole.s >code.s
+for lds in 0 16 70000; do
+    sed -n "s/group_segment_fixed_size: 0/group_segment_fixed_size: $lds/; /^.amdgpu_metadata/,\$p" whole.s >notes.s
+    llvm_object code
+    llvm_object notes
+    for inputs in 'code.s notes.s' 'notes.o code.o' 'code.o notes.s'; do
+        # shellcheck disable=SC2086
+        exits $((lds == 70000)) -mcpu=gfx900 $inputs -o apart.hsaco
+        case $lds in
+        0) same stderr /dev/null ;;
+        16) contains stderr ".group_segment_fixed_size is 16, but the descriptor of 'apart' makes it 0" ;;
+        *) contains stderr "'apart' asks for 70000 bytes of LDS" ;;
+        esac
+    done
+done
