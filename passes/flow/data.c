@@ -14,6 +14,9 @@ static bool read_byte(struct program *program, const struct item *item, uint32_t
     case ITEM_FILL:
         *byte = (uint8_t)(item->fill.pattern >> index % item->fill.width * 8);
         return true;
+    case ITEM_ALIGN:
+        *byte = (uint8_t)(item->align.pattern >> index % item->align.width * 8);
+        return !item->align.with_nops;
     case ITEM_VALUE:
         value = expr_evaluate(program, item->expr);
         *byte = (uint8_t)((uint64_t)value.constant >> index % sizeof value.constant * 8);

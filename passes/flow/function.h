@@ -9,6 +9,7 @@
 #include "isa/effects/operands.h"
 #include "isa/effects/partial_writes.h"
 #include "isa/effects/scheduling.h"
+#include "program/layout.h"
 #include "program/managed.h"
 
 #define NONE UINT32_MAX /* for a node, a block, a value or a stack slot */
@@ -209,10 +210,11 @@ static inline bool item_is_data(const struct item *item)
     return item->kind == ITEM_BYTES || item->kind == ITEM_VALUE;
 }
 
-/* The same, or a fill that is not of zeros. */
+/* The same, or a fill or an alignment with a pattern. */
 static inline bool item_has_words(const struct item *item)
 {
-    return item_is_data(item) || (item->kind == ITEM_FILL && item->fill.pattern);
+    return item_is_data(item) || (item->kind == ITEM_FILL && item->fill.pattern) ||
+           (item->kind == ITEM_ALIGN && item->align.pattern && item_size(item, item->offset));
 }
 
 /* The operand of that name, or NULL. */

@@ -27,6 +27,9 @@ counts 101 "$may_skip" s_endpgm "$v100" s_endpgm
 counts 101 's_branch 1f' "table: $end" "1: $v100" s_endpgm
 counts 101 's_branch 2f' "1: $v100" '2: s_cbranch_scc0 1b' s_endpgm
 counts 101 's_nop 0' '.p2align 6' '.fill 2, 4, 0x7ec80280' s_endpgm
+counts 101 's_nop 0' '.p2alignl 4, 0x7ec80280' s_endpgm
+counts 1 's_branch 1f' '.p2alignl 4, 0x7ec80280' '1: s_endpgm'
+counts 1 "$end" '.p2alignl 4, 0x7ec80280'
 counts 101 '.long 0xbf820000 | (1f - . - 4) / 4' s_endpgm "1: $v100" s_endpgm
 # s_call_b64, and a branch into a literal.
 counts 101 '.long 0xba9e0001' s_endpgm "$v100" 's_setpc_b64 s[30:31]'
