@@ -17,7 +17,8 @@ static bool may_be_callee(struct program *program, const struct symbol *symbol)
            (symbol->type == STT_FUNC || symbol->binding != STB_LOCAL) && !descriptor_for(program, symbol);
 }
 
-/* A source was checked by itself. Inputs that do not go together are left for the linker to refuse. */
+/* A source was checked by itself, but for its weak callees. Inputs that do not go together are left for the
+ * linker to refuse. */
 static bool needs_look(struct program *const *inputs, const struct file_contents *files, size_t count)
 {
     bool found = false;
@@ -27,7 +28,8 @@ static bool needs_look(struct program *const *inputs, const struct file_contents
         found = found || elf_is_object(files[i].data, files[i].size) ||
                 (count > 1 && has_managed_code(inputs[i]));
         VEC_EACH (symbol, &inputs[i]->symbols)
-            found = found || (count > 1 && may_be_callee(inputs[i], *symbol));
+            found =
+                found || ((count > 1 || (*symbol)->binding == STB_WEAK) && may_be_callee(inputs[i], *symbol));
     }
     return found;
 }

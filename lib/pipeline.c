@@ -103,6 +103,7 @@ static struct program *assemble_and_check(struct pipeline *pipeline, const struc
     struct program *program = assemble(pipeline, input);
     if (pipeline->job->diags.errors != earlier_errors || !program->laid_out)
         return program;
+    program->awaits_link = pipeline->request->output == OUTPUT_CODE_OBJECT;
     if (pipeline->request->output != OUTPUT_ENCODINGS && !pipeline->request->skips_kernel_checks)
         check_kernels(program, pipeline->request->lints);
     if (lints_at_link(pipeline->request))

@@ -108,6 +108,19 @@ static void move_dot(struct reader *reader, struct token *place)
     read_directive(reader);
 }
 
+static void assign_value(struct reader *reader, const struct token *name, struct token *value)
+{
+    struct program *program = reader->parser.program;
+    const struct symbol *alias = value->kind == VALUE_NAME ? value->name->symbol : NULL;
+    const bool is_quantity = alias ? alias->is_quantity : value->detail != DETAIL_HEXADECIMAL;
+    if (value_settle(value))
+        program_assign_constant(program, name->name, value->integer, name->where);
+    else
+        program_assign(program, name->name, value_expr(reader, value), name->where);
+    if (name->name->symbol)
+        name->name->symbol->is_quantity = is_quantity;
+}
+
 void read_assignment(struct reader *reader, struct token *name, struct token *value)
 {
     struct program *program = reader->parser.program;
@@ -118,10 +131,8 @@ void read_assignment(struct reader *reader, struct token *name, struct token *va
                         name->where);
     else if (is_dot(name->name))
         move_dot(reader, value);
-    else if (value_settle(value))
-        program_assign_constant(program, name->name, value->integer, name->where);
     else
-        program_assign(program, name->name, value_expr(reader, value), name->where);
+        assign_value(reader, name, value);
     end_statement(reader);
 }
 

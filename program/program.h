@@ -27,10 +27,11 @@ struct symbol {
     enum symbol_kind kind;
     uint8_t binding, type, visibility; /* STB_, STT_, STV_ */
     bool binding_stated;
-    bool used;      /* by an expression, or by a directive that declares it */
-    bool builtin;   /* only the assembler has ever set it */
-    bool exported;  /* belongs in the object's symbol table; final after program_finish */
-    location where; /* its definition, or else its first use */
+    bool used;        /* by an expression, or by a directive that declares it */
+    bool builtin;     /* only the assembler has ever set it */
+    bool exported;    /* belongs in the object's symbol table; final after program_finish */
+    bool is_quantity; /* a constant that the source did not spell as a bit pattern */
+    location where;   /* its definition, or else its first use */
     struct section *section;
     int64_t value;
     struct expr *expr;
@@ -203,6 +204,7 @@ struct program {
     const char *needs_own_linker; /* why another would make a wrong program of its object, or NULL */
     bool joins_data; /* no listing is made, so outside code an item may hold the numbers of many lines */
     bool laid_out, too_large;
+    bool awaits_link;    /* by this job, which is when its weak callees are judged */
     bool lost_dwarf;     /* lifting left out more DWARF than it can make again */
     bool linked;         /* read from a code object, so its PC-relative references have no relocations */
     uint64_t evaluation; /* private to evaluate.c */

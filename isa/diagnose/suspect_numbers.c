@@ -83,10 +83,11 @@ void suspect_signed_field(struct encoder *encoder, const struct slot *slot, cons
     int64_t value = argument->integer, seen = sign_extend((uint64_t)value, bits_width(slot->bits));
     if (seen == value || argument->hexadecimal)
         return;
-    encoder_harm(encoder, WARNING_SIGN_CHANGED, argument,
-                 "%s sign-extends its %u-bit field, so it reads %" PRId64 " as %" PRId64
-                 "; use an instruction with a 32-bit literal, or write %" PRId64 " if that is meant",
-                 encoder_mnemonic(encoder), bits_width(slot->bits), value, seen, seen);
+    encoder_report(encoder, argument->may_be_pattern ? LEVEL_DOUBT : LEVEL_HARM, WARNING_SIGN_CHANGED,
+                   argument,
+                   "%s sign-extends its %u-bit field, so it reads %" PRId64 " as %" PRId64
+                   "; use an instruction with a 32-bit literal, or write %" PRId64 " if that is meant",
+                   encoder_mnemonic(encoder), bits_width(slot->bits), value, seen, seen);
 }
 
 void suspect_float_in_field(struct encoder *encoder, const struct argument *argument, const char *what,
@@ -160,8 +161,10 @@ static void suspect_extension(struct encoder *encoder, const struct slot *slot,
     int64_t value = argument->integer,
             seen = is_signed(slot) ? (int64_t)(int32_t)value : (int64_t)(uint32_t)value;
     if (seen != value && !(argument->hexadecimal && value >= 0))
-        encoder_report(encoder, slot->word == WORD_SRC2 ? LEVEL_DOUBT : LEVEL_HARM, WARNING_SIGN_CHANGED,
-                       argument,
+        encoder_report(encoder,
+                       slot->word == WORD_SRC2 || (argument->may_be_pattern && value >= 0) ? LEVEL_DOUBT
+                                                                                           : LEVEL_HARM,
+                       WARNING_SIGN_CHANGED, argument,
                        "%s %s-extends its 32-bit literal, so it reads %s as 0x%016" PRIx64
                        "; build the value in a register pair, a half at a time",
                        encoder_mnemonic(encoder), is_signed(slot) ? "sign" : "zero",

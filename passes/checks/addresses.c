@@ -49,24 +49,51 @@ static bool check_high_half(struct diags *diags, const struct half *low, const s
     return false;
 }
 
-/* A sum may well mean a place near a symbol, but what lies near a GOT slot is the linker's. */
-static void check_addend(struct diags *diags, const struct item *get_pc, const struct half *low,
-                         const struct half *high)
+/* What lies near a GOT slot is the linker's, so the sum's readers have to make up for a miss. Returns whether
+ * all of them do, and lowers the level if some may. */
+static bool is_made_up(struct reader_search *search, const struct item *addition, int64_t miss,
+                       enum fault_level *level)
 {
+    struct operand_list operands;
+    item_operands(search->program, addition, &operands);
+    const struct readers readers = find_readers(search, addition, operands.at[0].reg.first);
+    bool is_unclear = readers.gave_up || readers.jump;
+    VEC_EACH (reader, &readers.all) {
+        const struct instruction *code = &(*reader)->instruction;
+        item_operands(search->program, *reader, &operands);
+        bool is_plain_load = isa_traits(code) & TRAIT_SMEM;
+        for (unsigned i = 2; i < operands.count; i++)
+            is_plain_load &= operands.at[i].kind == OPERAND_CONSTANT || covers(&operands.at[i], REG_NULL);
+        if (is_plain_load ? isa_memory_offset(code) != -miss : isa_traits(code) & TRAIT_INDIRECT)
+            return false;
+        is_unclear |= !is_plain_load;
+    }
+    *level = is_unclear ? LEVEL_DOUBT : LEVEL_HARM;
+    return readers.all.count && !is_unclear;
+}
+
+/* A sum may well mean a place near a symbol. */
+static void check_addend(struct reader_search *search, const struct item *get_pc, const struct item *addition,
+                         const struct half *low, const struct half *high)
+{
+    struct diags *diags = &search->program->job->diags;
     const bool through_got = low->value.specifier == SPECIFIER_GOTPCREL32_LO;
     const char *name = low->value.plus->name->text;
-    if (through_got ? !low->miss
+    enum fault_level level = through_got ? LEVEL_HARM : LEVEL_DOUBT;
+    if (through_got ? !low->miss || is_made_up(search, addition, low->miss, &level)
                     : low->miss >= 0 || low->miss < -low->gap || (high && high->miss == low->miss))
         return;
-    diag_report(diags, through_got ? LEVEL_HARM : LEVEL_DOUBT, WARNING_PC_RELATIVE_OFFSET, low->item->where,
+    diag_report(diags, level, WARNING_PC_RELATIVE_OFFSET, low->item->where,
                 "this misses %s'%s' by %" PRId64 " bytes; write %s@%s+%" PRId64,
                 through_got ? "the GOT slot of " : "", name, imaxabs(low->miss), name,
                 expr_specifier_name(low->value.specifier), low->gap);
     diag_note(diags, get_pc->where, "this gives the address of the instruction after it");
 }
 
-static void check_sum(struct program *program, const struct pc_sequence *sequence, const struct pc_sum *sum)
+static void check_sum(struct reader_search *search, const struct pc_sequence *sequence,
+                      const struct pc_sum *sum)
 {
+    struct program *program = search->program;
     struct diags *diags = &program->job->diags;
     struct half low, high;
     if (sum->subtracts || sum->low.is_doubtful || !read_half(program, &sum->low, sequence->pc, &low))
@@ -78,7 +105,7 @@ static void check_sum(struct program *program, const struct pc_sequence *sequenc
             "this adds the high half of '%s' to the low half of the address; write @lo here and @hi below",
             low.value.plus->name->text);
     else if (is_low_half(&low) && (!has_high || check_high_half(diags, &low, &high)))
-        check_addend(diags, sequence->get_pc, &low, has_high ? &high : NULL);
+        check_addend(search, sequence->get_pc, sum->low.addition, &low, has_high ? &high : NULL);
 }
 
 /* A distance is of use only in a sum with the program counter. */
@@ -125,7 +152,7 @@ static void check_section(struct program *program, const struct section *section
             continue;
         const struct pc_sequence sequence = find_pc_sequence(&search, item);
         VEC_EACH (sum, &sequence.sums)
-            check_sum(program, &sequence, sum);
+            check_sum(&search, &sequence, sum);
     }
     VEC_EACH (relocation, &section->relocations) {
         const struct item *after = first_item_from(section, relocation->offset);

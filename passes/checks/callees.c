@@ -2,27 +2,36 @@
  *
  * A kernel's own code is counted as it is assembled. The call graph is only built where that count may not be
  * the whole truth: there is other code, or dead code or data among the instructions, or a way into another
- * kernel, or the count is about to be reported. What lies behind an unknown pointer is only a doubt. */
+ * kernel, or the count is about to be reported. What lies behind an unknown pointer is only a doubt, and
+ * so is a weak callee until the link. */
 #include "passes/checks/checked.h"
 #include "passes/checks/checks.h"
 #include "program/kernel/block.h"
 
 struct reach {
     struct call_graph *graph;
-    const struct usage *known, *possible; /* the latter is NULL if every callee is known */
+    const struct usage *known, *possible; /* the latter is NULL if every way is certain */
+    const bool *is_run;                   /* by routine: some kernel leads to it */
     const struct stack_depth *depths;
     const struct foreign_code *foreign[2]; /* for wave32 and wave64, once a kernel needs them */
 };
 
-static struct reach find_reach(struct program *const *programs, size_t count, struct arena *arena)
+static struct reach find_reach(struct program *const *programs, size_t count, enum certainty weak_calls,
+                               struct arena *arena)
 {
     struct call_graph *graph = call_graph_new(programs, count, arena);
-    const struct routine *anywhere = &graph->routines.at[graph->anywhere];
-    return (struct reach){graph,
-                          find_usages(graph, KNOWN_CALLEES),
-                          anywhere->calls.count ? find_usages(graph, POSSIBLE_CALLEES) : NULL,
-                          find_stack_depths(graph),
-                          {0}};
+    graph->weak_calls = weak_calls;
+    bool *is_run = ARENA_ARRAY(arena, bool, graph->routines.count);
+    bool has_doubts = graph->routines.at[graph->anywhere].calls.count;
+    VEC_EACH (routine, &graph->routines) {
+        is_run[routine - graph->routines.at] = routine->is_kernel;
+        VEC_EACH (call, &routine->calls)
+            has_doubts |= call_certainty(graph, call) == PERHAPS;
+    }
+    call_graph_mark_callees(graph, SURELY, is_run);
+    return (struct reach){
+        graph,  find_usages(graph, KNOWN_CALLEES), has_doubts ? find_usages(graph, POSSIBLE_CALLEES) : NULL,
+        is_run, find_stack_depths(graph),          {0}};
 }
 
 static struct usage usage_from(const struct reach *reach, const struct usage *usages,
@@ -75,6 +84,10 @@ static void take_known(const struct reach *reach, struct checked_kernel *checked
         return;
     checked->callees_stack = reach->depths[entry];
     drop_unreached_end(reach->graph, entry, checked);
+    if (linked_symbol(reach->graph, checked->info.kernel->entry) != checked->info.kernel->entry)
+        return;
+    checked->routine = &reach->graph->routines.at[entry];
+    checked->is_run = &reach->is_run[entry];
 }
 
 static void check_lanes(struct reach *reach, const struct checked_kernel *checked)
@@ -88,17 +101,44 @@ static void check_lanes(struct reach *reach, const struct checked_kernel *checke
     check_callees_wave_size(checked, &(*foreign)[entry]);
 }
 
-static void check_possible(const struct reach *reach, const struct checked_kernel *checked,
-                           struct usage known)
+/* An object does not tell a table from code, so there it is a doubt that a jump may lead to all of a kernel.
+ */
+static bool may_hide_tables(const struct checked_kernel *checked)
 {
-    if (!reach->possible)
-        return;
-    const struct usage possible = usage_from(reach, reach->possible, checked);
+    return !checked->info.kernel->where;
+}
+
+static void add_own_code(struct usage *usage, const struct checked_kernel *checked)
+{
+    EACH_INSTRUCTION (item, checked)
+        usage_add_decoded(usage, &checked->info.kernel->target, &item->instruction, item);
+}
+
+static bool has_callees_usage(const struct checked_kernel *checked)
+{
+    const struct usage *usage = &checked->usage;
+    const struct item *const items[] = {usage->sgprs.item, usage->vgprs.item,   usage->agprs.item,
+                                        usage->vcc,        usage->flat_scratch, usage->scratch};
+    for (unsigned i = 0; i < COUNT_OF(items); i++) {
+        if (items[i] && !is_own(checked, items[i]))
+            return true;
+    }
+    return checked->callees_stack.item;
+}
+
+static void check_possible(const struct reach *reach, const struct checked_kernel *checked, bool skips_own)
+{
+    struct usage known = checked->usage;
+    struct usage possible = reach->possible ? usage_from(reach, reach->possible, checked) : known;
+    if (known.jumps_anywhere && may_hide_tables(checked))
+        add_own_code(&possible, checked);
     if (!usage_join(&known, &possible))
         return;
     struct checked_kernel guess = *checked;
     guess.usage = known;
     guess.callees_stack = (struct stack_depth){0};
+    if (skips_own && !has_callees_usage(&guess))
+        return;
     /* Only the author can vouch for counts that leave out a possible callee. */
     const struct kernel_block *block = checked->info.kernel->block;
     guess.is_guess = !block || block_open_count(block) == KD_FIELD_COUNT;
@@ -162,43 +202,46 @@ static bool needs_graph(const struct program *program, const struct checked_kern
 void check_usage(struct program *program, const struct checked_kernels *kernels, bool is_thorough,
                  struct arena *arena)
 {
+    const enum certainty weak_calls = program->linked ? SURELY : program->awaits_link ? NEVER : PERHAPS;
     const bool has_graph = kernels->all.count && (is_thorough || needs_graph(program, kernels));
-    struct reach reach = has_graph ? find_reach(&program, 1, arena) : (struct reach){0};
+    struct reach reach = has_graph ? find_reach(&program, 1, weak_calls, arena) : (struct reach){0};
     VEC_EACH (checked, &kernels->all) {
         const uint32_t earlier_errors = checked->diags->errors;
         if (has_graph) {
             take_known(&reach, checked);
             check_lanes(&reach, checked);
         }
-        if (checked->usage.jumps_anywhere) {
-            EACH_INSTRUCTION (item, checked)
-                usage_add(&checked->usage, item);
+        if (checked->usage.jumps_anywhere && !may_hide_tables(checked)) {
+            add_own_code(&checked->usage, checked);
+            checked->is_run = NULL;
         }
         check_wave_size(checked);
         check_registers(checked);
         check_lds(checked);
         check_scratch(checked);
         if (checked->diags->errors == earlier_errors)
-            check_possible(&reach, checked, checked->usage);
+            check_possible(&reach, checked, false);
     }
 }
 
-/* Its own code was judged with its input. */
-static bool has_callees_usage(const struct checked_kernel *checked)
+/* Whether some of its own code runs or not by what the link brings: a weak callee, or data after a call. */
+static bool depends_on_link(const struct checked_kernel *checked)
 {
-    const struct usage *usage = &checked->usage;
-    const struct item *const items[] = {usage->sgprs.item, usage->vgprs.item,   usage->agprs.item,
-                                        usage->vcc,        usage->flat_scratch, usage->scratch};
-    for (unsigned i = 0; i < COUNT_OF(items); i++) {
-        if (items[i] && !is_own(checked, items[i]))
+    bool follows_call = false;
+    for (const struct item *item = checked->first; item < checked->end; item++) {
+        if (item->kind == ITEM_INSTRUCTION)
+            follows_call = isa_traits(&item->instruction) & TRAIT_CALL;
+        else if (item->kind == ITEM_LABEL
+                     ? item->label->binding == STB_WEAK && item->offset > checked->first->offset
+                     : follows_call && item_has_words(item))
             return true;
     }
-    return checked->callees_stack.item;
+    return false;
 }
 
 void check_linked_callees(struct program *const *programs, size_t count, struct arena *arena)
 {
-    struct reach reach = find_reach(programs, count, arena);
+    struct reach reach = find_reach(programs, count, SURELY, arena);
     for (size_t i = 0; i < count; i++) {
         const struct checked_kernels kernels = find_checked_kernels(programs[i], arena);
         VEC_EACH (checked, &kernels.all) {
@@ -211,13 +254,14 @@ void check_linked_callees(struct program *const *programs, size_t count, struct 
                 check_entry(checked, entry);
             take_known(&reach, checked);
             check_lanes(&reach, checked);
-            if (has_callees_usage(checked)) {
+            /* Its own code was judged with its input, and for a source the doubts too. */
+            if (has_callees_usage(checked) || depends_on_link(checked)) {
                 check_registers(checked);
                 check_scratch(checked);
                 check_workgroup_fits(checked);
             }
             if (checked->diags->errors == earlier_errors)
-                check_possible(&reach, checked, checked->usage);
+                check_possible(&reach, checked, programs[i]->awaits_link);
         }
     }
 }

@@ -17,7 +17,9 @@ struct checked_kernel {
     bool has_code; /* its label is in this program */
     struct usage usage;
     struct stack_depth callees_stack;
-    bool is_guess; /* the usage includes that of functions which it may never call */
+    const struct routine *routine; /* its first, if the call graph was built */
+    const bool *is_run;            /* by routine from that one; NULL if all of its code counts */
+    bool is_guess;                 /* the usage includes that of functions which it may never call */
 
     bool lacks_end, lacks_arguments; /* as was reported */
 };

@@ -1,14 +1,16 @@
 /* Is scratch memory set up, and large enough, where the code reaches for it? */
 #include "isa/effects/abi.h"
 #include "passes/checks/checked.h"
-
-enum { BUFFER_DWORDS = 4 };
+#include "passes/flow/words.h"
+#include "program/layout.h"
 
 /* What the kernel's own instructions show. */
 struct habits {
-    bool keeps_buffer;  /* s[0:3] holds the scratch buffer throughout; code only adds to its first half */
-    bool tests_flat;    /* it asks whether a flat pointer is private */
-    bool sets_hardware; /* which is how flat_scratch is written where it has no name */
+    bool keeps_buffer;    /* s[0:3] holds the scratch buffer throughout; code only adds to its first half */
+    bool tests_flat;      /* it asks whether a flat pointer is private */
+    bool sets_hardware;   /* which is how flat_scratch is written where it has no name */
+    bool computes_stack;  /* so s32 and s33 may hold anything */
+    int32_t lowest_stack; /* the lowest number that it moves there, if that is below 0 */
 };
 
 struct access {
@@ -18,20 +20,56 @@ struct access {
     bool is_by_pointer; /* its address is in a register, and not the stack's */
 };
 
-static bool replaces_buffer(const struct instruction *code, const struct operand *operand)
+/* A place in the kernel's own code. */
+struct cursor {
+    const struct routine *routine; /* NULL without a call graph, which data always brings */
+    const struct item *item;
+    uint32_t at; /* how far into data */
+    struct item decoded;
+};
+
+/* The next instruction, be it written as words, or NULL. The cursor stays on its item. */
+static const struct item *next_instruction(const struct checked_kernel *checked, struct cursor *cursor)
 {
-    return operand->writes && (covers(operand, REG_STACK_DESCRIPTOR + BUFFER_DWORDS - 1) ||
-                               (covers(operand, REG_STACK_DESCRIPTOR) && isa_action(code) != DOES_ADD));
+    for (; cursor->item < checked->end; cursor->item++, cursor->at = 0) {
+        const struct item *item = cursor->item;
+        while (cursor->routine && item >= cursor->routine->section->items.at + cursor->routine->end_item)
+            cursor->routine++;
+        if (item->kind == ITEM_INSTRUCTION && !cursor->at++)
+            return item;
+        while (cursor->routine && item_has_words(item) && cursor->at < item_size(item, item->offset)) {
+            const uint32_t at = item->offset + cursor->at;
+            cursor->at += NOP_SIZE - at % NOP_SIZE;
+            if (decode_entered(cursor->routine, item, at, &cursor->decoded))
+                return &cursor->decoded;
+        }
+    }
+    return NULL;
+}
+
+static bool is_stack_register(const struct operand *operand)
+{
+    return covers(operand, REG_STACK_POINTER) || covers(operand, REG_FRAME_POINTER);
+}
+
+/* For an instruction that writes s32 or s33. */
+static void note_stack_setting(struct habits *habits, const struct instruction *code,
+                               const struct operand *operands)
+{
+    const bool is_move = isa_action(code) == DOES_MOVE && operands[0].reg.count == 1;
+    if (!is_move || (operands[1].kind != OPERAND_CONSTANT && !is_stack_register(&operands[1])))
+        habits->computes_stack = true;
+    else if (operands[1].kind == OPERAND_CONSTANT && (int32_t)operands[1].constant < habits->lowest_stack)
+        habits->lowest_stack = (int32_t)operands[1].constant;
 }
 
 static struct habits habits_of(const struct checked_kernel *checked)
 {
-    struct habits habits = {.keeps_buffer = kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER)};
-    for (const struct item *item = checked->first; item < checked->end; item++) {
-        habits.keeps_buffer &= !item_is_data(item);
-        if (item->kind != ITEM_INSTRUCTION)
-            continue;
-        habits.keeps_buffer &= !(isa_traits(&item->instruction) & TRAIT_INDEXES_REGISTERS);
+    const struct usage *usage = &checked->usage;
+    struct habits habits = {.keeps_buffer = kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER) &&
+                                            !usage->new_buffer && !usage->indexing && !usage->undecoded};
+    struct cursor cursor = {checked->routine, .item = checked->first};
+    for (const struct item *item; (item = next_instruction(checked, &cursor));) {
         struct operand operands[MAX_OPERANDS];
         const unsigned count = isa_operands(&checked->info.kernel->target, &item->instruction, operands);
         for (const struct operand *operand = operands; operand < operands + count; operand++) {
@@ -39,12 +77,15 @@ static struct habits habits_of(const struct checked_kernel *checked)
             habits.sets_hardware |= isa_action(&item->instruction) == DOES_SET_HARDWARE_REGISTER &&
                                     operand->kind == OPERAND_REGISTER;
             habits.tests_flat |= covers(operand, REG_PRIVATE_BASE);
+            if (operand->writes && is_stack_register(operand))
+                note_stack_setting(&habits, &item->instruction, operands);
         }
     }
     return habits;
 }
 
-static struct access access_of(const struct checked_kernel *checked, const struct item *item)
+static struct access access_of(const struct checked_kernel *checked, struct habits habits,
+                               const struct item *item)
 {
     struct access access = {.item = item};
     if (item->kind != ITEM_INSTRUCTION)
@@ -59,9 +100,10 @@ static struct access access_of(const struct checked_kernel *checked, const struc
             access.reach += operand->reg.count > 1 ? 4 * operand->reg.count - 1 : 0;
         else if (operand->field == WORD_SRSRC)
             access.is_buffer = covers(operand, REG_STACK_DESCRIPTOR);
+        else if (operand->field == WORD_SADDR && is_stack_register(operand) && !habits.computes_stack)
+            access.reach += habits.lowest_stack;
         else if (operand->field == WORD_VADDR || operand->field == WORD_SADDR)
-            access.is_by_pointer |=
-                !covers(operand, REG_STACK_POINTER) && !covers(operand, REG_FRAME_POINTER);
+            access.is_by_pointer = true;
     }
     return access;
 }
@@ -131,7 +173,8 @@ static bool may_use_buffer(const struct checked_kernel *checked)
 {
     if (!kernel_field(&checked->info, KD_PRIVATE_SEGMENT_BUFFER))
         return false;
-    EACH_INSTRUCTION (item, checked) {
+    struct cursor cursor = {checked->routine, .item = checked->first};
+    for (const struct item *item; (item = next_instruction(checked, &cursor));) {
         if (isa_traits(&item->instruction) & TRAIT_BUFFER)
             return true;
     }
@@ -147,12 +190,13 @@ void check_scratch(const struct checked_kernel *checked)
     const struct habits habits = habits_of(checked);
     const uint64_t wanted =
         (brings_own_scratch(checked, habits) ? 0 : TRAIT_SCRATCH) | (habits.keeps_buffer ? TRAIT_BUFFER : 0);
-    EACH_INSTRUCTION (item, checked) {
+    struct cursor cursor = {checked->routine, .item = checked->first};
+    for (const struct item *item; (item = next_instruction(checked, &cursor));) {
         const uint64_t traits = isa_traits(&item->instruction) & wanted;
-        elsewhere = item == elsewhere ? NULL : elsewhere;
-        if (!traits)
+        if (!traits || (checked->is_run && !checked->is_run[cursor.routine - checked->routine]))
             continue;
-        const struct access access = access_of(checked, item);
+        elsewhere = cursor.item == elsewhere ? NULL : elsewhere;
+        const struct access access = access_of(checked, habits, item);
         if ((traits & TRAIT_SCRATCH || access.is_buffer) &&
             !check_access(checked, &access, habits.tests_flat))
             return;
@@ -161,7 +205,7 @@ void check_scratch(const struct checked_kernel *checked)
         const struct access access = {deepest->item, last_byte_of(deepest), .is_buffer = deepest->scale > 1};
         check_access(checked, &access, false);
     } else if (elsewhere && wanted & TRAIT_SCRATCH) {
-        const struct access access = access_of(checked, elsewhere);
+        const struct access access = access_of(checked, habits, elsewhere);
         check_access(checked, &access, true);
     }
 }

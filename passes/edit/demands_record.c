@@ -47,7 +47,7 @@ static const bool *find_exposed(struct program *program, struct call_graph *grap
             expose_address(&exposure, NULL, *symbol);
     }
     each_taken_address(program, expose_address, &exposure);
-    call_graph_mark_callees(graph, exposure.is_exposed);
+    call_graph_mark_callees(graph, PERHAPS, exposure.is_exposed);
     return exposure.is_exposed;
 }
 

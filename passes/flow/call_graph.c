@@ -65,6 +65,13 @@ void add_call(struct call_graph *graph, struct call call)
     *VEC_PUSH(graph->arena, &graph->routines.at[call.callee].callers) = call;
 }
 
+enum certainty call_certainty(const struct call_graph *graph, const struct call *call)
+{
+    if (call->is_weak)
+        return graph->weak_calls;
+    return !call->returns && may_stop(call->item) ? graph->routines.at[call->caller].resumes : SURELY;
+}
+
 /* The routines in the order in which a search along `callers` is done with them. */
 static uint32_t *finishing_order(const struct call_graph *graph)
 {
@@ -143,6 +150,8 @@ static struct call_graph *with_calls(struct program *const *programs, size_t cou
     graph->is_for_sizes = is_for_sizes;
     find_calls(graph, programs, count);
     find_cycles(graph);
+    if (!is_for_sizes)
+        judge_stops(graph);
     return graph;
 }
 
@@ -177,7 +186,7 @@ void call_graph_settle(const struct call_graph *graph,
     }
 }
 
-void call_graph_mark_callees(const struct call_graph *graph, bool *is_marked)
+void call_graph_mark_callees(const struct call_graph *graph, enum certainty least, bool *is_marked)
 {
     uint32_t *waiting = ARENA_ARRAY(graph->arena, uint32_t, graph->routines.count), depth = 0;
     for (uint32_t index = 0; index < graph->routines.count; index++) {
@@ -187,7 +196,7 @@ void call_graph_mark_callees(const struct call_graph *graph, bool *is_marked)
     while (depth) {
         const struct routine *caller = &graph->routines.at[waiting[--depth]];
         VEC_EACH (call, &caller->calls) {
-            if (!is_marked[call->callee])
+            if (!is_marked[call->callee] && call_certainty(graph, call) <= least)
                 is_marked[waiting[depth++] = call->callee] = true;
         }
     }

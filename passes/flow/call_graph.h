@@ -12,15 +12,20 @@
 #define NAMED_VGPRS_SUFFIX ".named_vgprs"
 #define RECURSION_DEPTH_SUFFIX ".recursion_depth"
 
+/* Whether control takes a way, as far as the checks go. */
+enum certainty { SURELY, PERHAPS, NEVER };
+
 /* A way from one routine into another. */
 struct call {
     uint32_t caller, callee;
     /* The instruction, or the last one before running on. NULL out of `anywhere`, and to a second entry. */
     const struct item *item;
     bool returns; /* it is no jump, so the caller's frame stays */
+    bool is_weak; /* by a name that another input may define instead */
 };
 
-/* A managed function, or else code that runs on until a jump, a return or a function's label. */
+/* A managed function, or else code that is entered only at its start and runs on until a jump, a call, a
+ * return or a function's label. */
 struct routine {
     struct program *program;
     struct code_map *map; /* of the program */
@@ -36,8 +41,9 @@ struct routine {
     bool has_data;
     struct words *words; /* if it has data, in a graph that is not only of names */
     VEC(struct call) calls, callers;
-    bool is_side_entry; /* into the one before it, which runs on into it */
-    uint32_t cycle;     /* shared by routines that lead to each other */
+    bool is_side_entry;     /* into the one before it, which runs on into it */
+    enum certainty resumes; /* after the call or trap that it ends in */
+    uint32_t cycle;         /* shared by routines that lead to each other */
 };
 
 struct call_graph {
@@ -50,6 +56,7 @@ struct call_graph {
 
     VEC(struct word_entry) word_entries; /* private to words.c */
     bool is_for_sizes;
+    enum certainty weak_calls;        /* SURELY, unless the graph's user knows of inputs to come */
     struct number_map first_routines; /* by section */
     struct names globals;             /* the definitions that the linker would choose */
 };
@@ -86,13 +93,15 @@ struct function read_routines(const struct routine *first, const struct routine 
 /* The same for items of the routine's section. */
 struct function read_items(const struct routine *routine, uint32_t first, uint32_t end, struct arena *arena);
 
+enum certainty call_certainty(const struct call_graph *graph, const struct call *call);
+
 /* Repeats `pass_up` until nothing changes. It joins the callee's summary into the caller's, and returns
  * whether that grew. */
 void call_graph_settle(const struct call_graph *graph,
                        bool (*pass_up)(void *context, const struct call *call), void *context);
 
-/* Adds to the marked routines all that they lead to. */
-void call_graph_mark_callees(const struct call_graph *graph, bool *is_marked);
+/* Adds to the marked routines all that they lead to, by ways that are at least that certain. */
+void call_graph_mark_callees(const struct call_graph *graph, enum certainty least, bool *is_marked);
 
 /* The rest is shared by the files that build the graph. */
 
@@ -101,10 +110,12 @@ void add_call(struct call_graph *graph, struct call call);
 void find_cycles(struct call_graph *graph);
 /* routines.c */
 void find_routines(struct call_graph *graph, struct program *program);
-/* open_ends.c: the first is for managed code and within a function; the second for the rest, once all callers
- * are known. */
+/* open_ends.c: `runs_into_next` is for managed code and within a function; `add_open_ends` for the rest, once
+ * all callers are known. `judge_stops` needs `order`. */
+bool may_stop(const struct item *last);
 bool runs_into_next(const struct routine *routine, const struct item *last);
 void add_open_ends(struct call_graph *graph);
+void judge_stops(struct call_graph *graph);
 /* call_sites.c: once all routines are found. */
 void find_calls(struct call_graph *graph, struct program *const *programs, size_t count);
 void find_named_calls(struct call_graph *graph);

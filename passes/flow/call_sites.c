@@ -26,6 +26,7 @@ static void add_call_by_name(struct call_graph *graph, struct call call, const s
 {
     symbol = linked_symbol(graph, symbol);
     call.callee = graph->anywhere;
+    call.is_weak = symbol->binding == STB_WEAK;
     if (symbol->kind == SYMBOL_LABEL)
         add_call_to(graph, call, symbol->section, symbol->value + addend);
     else if (symbol->kind == SYMBOL_UNDEFINED)
@@ -38,7 +39,7 @@ static void add_direct_call(struct call_graph *graph, uint32_t caller, const str
                             const struct expr *target)
 {
     const struct routine *routine = &graph->routines.at[caller];
-    const struct call call = {caller, NONE, item, isa_traits(&item->instruction) & TRAIT_CALL};
+    const struct call call = {caller, NONE, item, .returns = isa_traits(&item->instruction) & TRAIT_CALL};
     const struct value value = target ? expr_evaluate(routine->program, target) : (struct value){0};
     int64_t distance = 0;
     if (value.plus && !value.fault && !value.minus)
@@ -112,7 +113,7 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
     }
     routine->reaches_end |= runs_on && !ends_in_words;
     if (runs_on && runs_into_next(routine, last)) {
-        add_call(graph, (struct call){index, index + 1, last, false});
+        add_call(graph, (struct call){index, index + 1, last, .returns = false});
         enter_words(graph, index + 1, routine[1].start);
     }
 }
@@ -122,7 +123,7 @@ static void add_word_call(struct call_graph *graph, uint32_t caller, const struc
 {
     const struct routine *routine = &graph->routines.at[caller];
     const uint64_t traits = isa_traits(&decoded->instruction);
-    const struct call call = {caller, graph->anywhere, data, traits & TRAIT_CALL};
+    const struct call call = {caller, graph->anywhere, data, .returns = traits & TRAIT_CALL};
     int64_t distance;
     routine->words->steer |=
         traits & (TRAIT_BRANCH | TRAIT_CALL) || isa_action(&decoded->instruction) == DOES_GET_PC;
@@ -223,7 +224,7 @@ static bool add_plain_calls(struct call_graph *graph, const struct section *sect
     for (uint32_t i = 0; i < count; i++) {
         const struct item *item = exits->by_register.at[i];
         const struct call call = {routine_at(graph, section, item->offset), NONE, item,
-                                  isa_traits(&item->instruction) & TRAIT_CALL};
+                                  .returns = isa_traits(&item->instruction) & TRAIT_CALL};
         add_call_by_name(graph, call, callees[i], 0);
     }
     return true;
@@ -273,7 +274,7 @@ static void add_indirect_calls(struct call_graph *graph, const struct function *
         if (!(node->traits & TRAIT_INDIRECT) && !(node->traits & TRAIT_BRANCH && hands_over(node)))
             continue;
         const struct call call = {routine_at(graph, function->section, node->offset), graph->anywhere,
-                                  node->item, node->traits & TRAIT_CALL};
+                                  node->item, .returns = node->traits & TRAIT_CALL};
         /* A jump is a call too, if it brings a place to return to. */
         if (!call.returns && hands_over(node) && is_computed(function, node, REG_RETURN_ADDRESS))
             add_call_to_value(graph, function, node, &return_address, call);
@@ -311,7 +312,7 @@ static void add_second_entries(struct call_graph *graph, struct program *program
 {
     VEC_EACH (kernel, &program->kernels) {
         const struct symbol *entry = linked_symbol(graph, (*kernel)->entry);
-        const struct call call = {routine_of(graph, entry), NONE, NULL, false};
+        const struct call call = {routine_of(graph, entry), NONE, NULL, .returns = false};
         int64_t length = 0;
         if (call.caller != NONE && kernel_value(program, *kernel, KD_PRELOAD_LENGTH, &length) && length)
             add_call_to(graph, call, entry->section, entry->value + PRELOAD_ENTRY_OFFSET);
@@ -347,7 +348,7 @@ void find_calls(struct call_graph *graph, struct program *const *programs, size_
         const struct routine *routine = &routines[index];
         const bool is_func = routine->managed ? routine->managed->stage == STAGE_FUNC : routine->is_managed;
         if (is_func || (routine->address_is_taken && !routine->is_kernel)) {
-            add_call(graph, (struct call){graph->anywhere, index, NULL, false});
+            add_call(graph, (struct call){graph->anywhere, index, NULL, .returns = false});
             enter_words(graph, index, routine->start);
         }
     }
@@ -365,7 +366,8 @@ static void add_named_call(void *context, const struct item *item, struct symbol
 {
     const struct namer *namer = context;
     if (symbol->kind == SYMBOL_LABEL || namer->may_call)
-        add_call_by_name(namer->graph, (struct call){namer->routine, NONE, item, false}, symbol, 0);
+        add_call_by_name(namer->graph, (struct call){namer->routine, NONE, item, .returns = false}, symbol,
+                         0);
 }
 
 void find_named_calls(struct call_graph *graph)

@@ -2,9 +2,9 @@
 #include "passes/flow/call_graph.h"
 
 /* A compiler ends a function with nothing after a call that never returns. */
-static bool may_stop(const struct item *last)
+bool may_stop(const struct item *last)
 {
-    return last &&
+    return last && last->kind == ITEM_INSTRUCTION &&
            (isa_traits(&last->instruction) & TRAIT_CALL || isa_action(&last->instruction) == DOES_TRAP);
 }
 
@@ -39,7 +39,62 @@ void add_open_ends(struct call_graph *graph)
             continue;
         const struct item *last = last_code(routine);
         const uint32_t next = (uint32_t)(end - routines);
-        if (graph->is_for_sizes || !(first->has_size || (last->kind == ITEM_INSTRUCTION && may_stop(last))))
-            add_call(graph, (struct call){next - 1, next, last, false});
+        if (graph->is_for_sizes || !(first->has_size || may_stop(last)))
+            add_call(graph, (struct call){next - 1, next, last, .returns = false});
+    }
+}
+
+static bool pass_up_return(void *context, const struct call *call)
+{
+    bool *may_return = context;
+    if (call->returns || may_return[call->caller] || !may_return[call->callee])
+        return false;
+    return may_return[call->caller] = true;
+}
+
+/* By routine. Any jump through a register may be a return. */
+static const bool *find_returns(const struct call_graph *graph)
+{
+    bool *may_return = ARENA_ARRAY(graph->arena, bool, graph->routines.count);
+    may_return[graph->anywhere] = true;
+    for (uint32_t index = 0; index < graph->anywhere; index++) {
+        const struct routine *routine = &graph->routines.at[index];
+        const struct item *last = last_code(routine);
+        may_return[index] = routine->is_managed || routine->calls_undefined || routine->has_data ||
+                            (last->kind == ITEM_INSTRUCTION &&
+                             isa_traits(&last->instruction) & TRAIT_INDIRECT && !may_stop(last));
+    }
+    call_graph_settle(graph, pass_up_return, may_return);
+    return may_return;
+}
+
+/* A trap handler or an unknown callee is taken to come back, unless what follows may be a table. In an
+ * object, only its label shows one. */
+static enum certainty resumes_after(const struct call_graph *graph, const struct routine *routine,
+                                    const struct item *stop, const bool *may_return)
+{
+    enum certainty resumes = PERHAPS;
+    VEC_EACH (call, &routine->calls) {
+        if (call->item == stop && call->returns && !call->is_weak && call->callee != graph->anywhere)
+            resumes = resumes == SURELY || may_return[call->callee] ? SURELY : NEVER;
+    }
+    if (resumes != PERHAPS)
+        return resumes;
+    const struct item *next = stop + 1, *end = routine->section->items.at + routine->section->items.count;
+    for (; next < end && next->kind != ITEM_INSTRUCTION; next++) {
+        if (item_has_words(next) || (next->kind == ITEM_LABEL && isa_action(&stop->instruction) == DOES_TRAP))
+            return PERHAPS;
+    }
+    return SURELY;
+}
+
+void judge_stops(struct call_graph *graph)
+{
+    const bool *may_return = find_returns(graph);
+    for (uint32_t index = 0; index < graph->anywhere; index++) {
+        struct routine *routine = &graph->routines.at[index];
+        const struct item *last = last_code(routine);
+        if (may_stop(last) && !routine[1].starts_function)
+            routine->resumes = resumes_after(graph, routine, last, may_return);
     }
 }

@@ -4,6 +4,7 @@
 #include "passes/flow/code_map.h"
 #include "passes/flow/data.h"
 #include "program/kernel/kernel.h"
+#include "program/readers.h"
 
 /* What starts or ends at a label. */
 struct landmark {
@@ -126,13 +127,11 @@ static bool starts_routine(const struct cutter *cutter, const struct symbol *lab
     return !cutter->runs_on || !cutter->is_entered;
 }
 
-/* Whoever enters at a label does not run what stands above it. */
+/* Whoever enters there does not run what stands above it. */
 static void cut_at_side_entry(struct cutter *cutter, uint32_t index)
 {
-    const struct item *item = &cutter->section->items.at[index];
     const struct routine *last = VEC_LAST(&cutter->graph->routines);
-    if (!last->is_managed && last->start != item->offset && !starts_routine(cutter, item->label) &&
-        cutter->landmarks[item->label->index].is_side_entry) {
+    if (!last->is_managed && last->start != cutter->section->items.at[index].offset) {
         cut(cutter, index)->is_side_entry = true;
         cutter->is_entered = true;
     }
@@ -156,23 +155,51 @@ static void add_label(struct cutter *cutter, uint32_t index)
     cutter->is_entered |= routine->starts_function || item->label->used || item->label->binding != STB_LOCAL;
 }
 
+/* By item: the first at each offset that a branch or call leads to, by a name or by a number. */
+static const bool *find_targets(const struct cutter *cutter)
+{
+    const struct section *section = cutter->section;
+    bool *is_target = ARENA_ARRAY(cutter->graph->arena, bool, section->items.count);
+    VEC_EACH (item, &section->items) {
+        int64_t offset;
+        if (item->kind != ITEM_INSTRUCTION ||
+            !(isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL)) ||
+            !branch_target(cutter->program, section, item, &offset) || offset < 0 ||
+            offset > VEC_LAST(&section->items)->offset)
+            continue;
+        const struct item *target = first_item_from(section, (uint32_t)offset);
+        is_target[target - section->items.at] |= target->offset == offset;
+    }
+    return is_target;
+}
+
 static void cut_section(struct cutter *cutter)
 {
     struct call_graph *graph = cutter->graph;
+    const bool *is_target = find_targets(cutter);
+    bool follows_stop = false;
     *number_map_at(&graph->first_routines, (uintptr_t)cutter->section) = graph->routines.count;
     cut(cutter, 0);
     for (uint32_t index = 0; index < cutter->section->items.count; index++) {
         const struct item *item = &cutter->section->items.at[index];
         if (item->kind == ITEM_LABEL) {
-            cut_at_side_entry(cutter, index);
+            if (!starts_routine(cutter, item->label) &&
+                (is_target[index] || cutter->landmarks[item->label->index].is_side_entry))
+                cut_at_side_entry(cutter, index);
             add_label(cutter, index);
             continue;
         }
         if (!cutter->runs_on && !VEC_LAST(&graph->routines)->is_managed)
             cut(cutter, index);
+        const bool is_code = item->kind == ITEM_INSTRUCTION || item_has_words(item);
+        if (is_target[index] || (follows_stop && is_code))
+            cut_at_side_entry(cutter, index);
+        if (!is_code)
+            continue;
+        follows_stop = may_stop(item);
         if (item->kind == ITEM_INSTRUCTION)
             cutter->runs_on = item_runs_on(item);
-        else if (item_has_words(item))
+        else
             VEC_LAST(&graph->routines)->has_data = true;
     }
 }

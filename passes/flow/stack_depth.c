@@ -58,7 +58,7 @@ static void add_callee(const struct walk *walk, const struct call *call)
 {
     struct stack_depth depth = walk->depths[call->callee];
     const struct function *function = &walk->function;
-    if (!depth.item || !call->item)
+    if (!depth.item || !call->item || call_certainty(walk->graph, call) != SURELY)
         return;
     const uint32_t at =
         walk->has_prologue_only ? function->node_count - 1 : node_at(function, call->item->offset);

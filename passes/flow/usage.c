@@ -1,7 +1,10 @@
 #include "passes/flow/usage.h"
 
+#include "isa/effects/abi.h"
 #include "isa/effects/roles.h"
 #include "passes/flow/words.h"
+
+enum { BUFFER_DWORDS = 4 };
 
 static inline bool raise_peak(struct peak *peak, uint32_t count, const struct item *item)
 {
@@ -56,6 +59,7 @@ bool usage_join(struct usage *usage, const struct usage *more)
     grew |= note_first(&usage->scratch, more->scratch);
     grew |= note_first(&usage->indexing, more->indexing);
     grew |= note_first(&usage->undecoded, more->undecoded);
+    grew |= note_first(&usage->new_buffer, more->new_buffer);
     grew |= more->jumps_anywhere && !usage->jumps_anywhere;
     usage->jumps_anywhere |= more->jumps_anywhere;
     return grew;
@@ -75,11 +79,31 @@ static struct footprint find_footprint(const struct target *target, const struct
     return footprint;
 }
 
+bool replaces_buffer(const struct instruction *code, const struct operand *operand)
+{
+    return operand->writes && (covers(operand, REG_STACK_DESCRIPTOR + BUFFER_DWORDS - 1) ||
+                               (covers(operand, REG_STACK_DESCRIPTOR) && isa_action(code) != DOES_ADD));
+}
+
+/* Only what may write a low SGPR is decoded. */
+static bool makes_new_buffer(const struct target *target, const struct instruction *code)
+{
+    const uint64_t traits = isa_traits(code);
+    if (traits & TRAIT_SALU ? isa_field(code, WORD_SDST) >= REG_STACK_DESCRIPTOR + BUFFER_DWORDS - REG_S0
+                            : !(traits & TRAIT_SMEM) && isa_action(code) != DOES_READ_LANE &&
+                                  isa_action(code) != DOES_READ_FIRST_LANE)
+        return false;
+    struct operand operands[MAX_OPERANDS];
+    return isa_operands(target, code, operands) && replaces_buffer(code, operands);
+}
+
 void usage_add_decoded(struct usage *usage, const struct target *target, const struct instruction *code,
                        const struct item *item)
 {
     add_instruction(usage, code, find_footprint(target, code), item);
     raise_peak(&usage->shift_vgprs, isa_vgprs_for_shift(target, code), item);
+    if (!usage->new_buffer && makes_new_buffer(target, code))
+        usage->new_buffer = item;
 }
 
 struct survey {
@@ -107,8 +131,11 @@ static void add_routine(struct survey *survey, struct usage *usage, const struct
 static bool pass_up(void *context, const struct call *call)
 {
     const struct survey *survey = context;
-    return (survey->callees == POSSIBLE_CALLEES || call->callee != survey->graph->anywhere) &&
-           usage_join(&survey->usages[call->caller], &survey->usages[call->callee]);
+    const enum certainty certainty = call_certainty(survey->graph, call);
+    const bool counts = survey->callees == POSSIBLE_CALLEES
+                            ? certainty != NEVER
+                            : certainty == SURELY && call->callee != survey->graph->anywhere;
+    return counts && usage_join(&survey->usages[call->caller], &survey->usages[call->callee]);
 }
 
 struct usage *find_usages(const struct call_graph *graph, enum callees callees)

@@ -13,9 +13,10 @@ struct usage {
     struct peak sgprs, vgprs, agprs;
     struct peak shift_vgprs; /* that must exist, though they are not used */
     const struct item *vcc, *flat_scratch, *lds, *scratch, *indexing; /* the first use of each, or NULL */
-    const struct item *undecoded; /* the first data that is run and is no instruction */
-    bool jumps_anywhere;          /* so the rest of its function may run too */
-    uint8_t wave_sizes;           /* 32, 64 or both, as bits */
+    const struct item *undecoded;  /* the first data that is run and is no instruction */
+    const struct item *new_buffer; /* the first that `replaces_buffer`; `usage_add` does not look */
+    bool jumps_anywhere;           /* so the rest of its function may run too */
+    uint8_t wave_sizes;            /* 32, 64 or both, as bits */
 };
 
 /* For an instruction from source. It decodes nothing. */
@@ -25,6 +26,10 @@ void usage_add_decoded(struct usage *usage, const struct target *target, const s
                        const struct item *item);
 /* Returns whether `usage` grew. Its wave sizes stay as they are. */
 bool usage_join(struct usage *usage, const struct usage *more);
+
+/* Whether s[0:3] is no longer the scratch buffer after this write. Code that keeps it only adds to its base.
+ */
+bool replaces_buffer(const struct instruction *code, const struct operand *operand);
 
 /* How many VGPRs to give it, where gfxas chooses. */
 static inline uint32_t vgprs_to_allot(const struct usage *usage)

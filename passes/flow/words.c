@@ -94,6 +94,15 @@ void follow_words(struct call_graph *graph, word_visitor *visit)
         follow(graph, graph->word_entries.at[--graph->word_entries.count], visit);
 }
 
+bool decode_entered(const struct routine *routine, const struct item *data, uint32_t at, struct item *decoded)
+{
+    struct target target = routine->program->target;
+    target.wave_size = routine->words->wave_size;
+    *decoded = (struct item){.kind = ITEM_INSTRUCTION, .where = data->where, .offset = at};
+    return *state_at(routine, at) == STARTS_INSTRUCTION &&
+           decode_data(routine->map, routine->section, &target, data, at, &decoded->instruction);
+}
+
 const struct item *first_unentered_data(const struct call_graph *graph)
 {
     VEC_EACH (routine, &graph->routines) {

@@ -22,6 +22,10 @@ typedef void word_visitor(struct call_graph *graph, uint32_t routine, const stru
                           const struct item *decoded);
 void follow_words(struct call_graph *graph, word_visitor *visit);
 
+/* The instruction that control enters at that offset of the routine's `data`, if there is one. */
+bool decode_entered(const struct routine *routine, const struct item *data, uint32_t at,
+                    struct item *decoded);
+
 /* Data amid the code that no known path enters, or NULL. */
 const struct item *first_unentered_data(const struct call_graph *graph);
 

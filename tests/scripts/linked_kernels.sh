@@ -85,6 +85,17 @@ printf 's_mov_b32 s0, table\ns_endpgm\n.data\ntable: .long 1\n' >a.s
 warns pc-relative-offset "the distance from here to 'table'"
 address shared@gotpcrel32@lo+12 shared@gotpcrel32@hi+20
 stops pc-relative-offset "misses the GOT slot of 'shared' by 8 bytes"
+# The load's own offset may make up for that.
+loads() {
+    address shared@gotpcrel32@lo shared@gotpcrel32@hi+8
+    sed -i "3a s_load_dwordx2 s[2:3], s[0:1], $1" a.s
+}
+loads 4
+exits 0 -mcpu=gfx900 -Werror a.s -o a.hsaco
+loads s4
+warns pc-relative-offset "misses the GOT slot of 'shared' by 4 bytes"
+loads 8
+stops pc-relative-offset "misses the GOT slot of 'shared' by 4 bytes"
 address maybe@gotpcrel32@lo+4 maybe@gotpcrel32@hi+12
 stops undefined-weak "'maybe' is undefined"
 

@@ -172,7 +172,7 @@ static void follow_calls(const struct survey *survey, const struct frame *frame,
         if (node->callee && node->block != NONE &&
             linked_symbol(survey->graph, node->callee)->kind == SYMBOL_UNDEFINED)
             follow_open_call(survey, frame, index,
-                             &(struct call){index, NONE, node->item, node->traits & TRAIT_CALL});
+                             &(struct call){index, NONE, node->item, .returns = node->traits & TRAIT_CALL});
     }
 }
 
@@ -204,7 +204,7 @@ static const bool *find_concerned(const struct call_graph *graph)
     bool *is_concerned = ARENA_ARRAY(graph->arena, bool, graph->routines.count);
     for (uint32_t i = 0; i < graph->routines.count; i++)
         is_concerned[i] = saves_and_calls(graph, &graph->routines.at[i]);
-    call_graph_mark_callees(graph, is_concerned);
+    call_graph_mark_callees(graph, PERHAPS, is_concerned);
     return is_concerned;
 }
 

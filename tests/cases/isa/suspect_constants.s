@@ -5,6 +5,12 @@ s_addk_i32 s0, 0x9c40
 s_addk_i32 s0, -25536
 s_movk_i32 s0, 1 << 15                  // error: sign-changed
 s_movk_i32 s0, 0x8000 | 1
+mask = 0xffff
+.set same, mask
+stride = 40000
+s_movk_i32 s0, mask                     // warning: sign-changed
+s_movk_i32 s0, same                     // warning: sign-changed
+s_addk_i32 s0, stride                   // error: reads 40000 as -25536
 s_cmpk_lt_i32 s0, 32768                 // error: sign-changed
 s_cmpk_lt_u32 s0, 32768
 s_mov_b64 s[0:1], -16
