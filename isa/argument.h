@@ -33,7 +33,7 @@ struct argument {
     uint8_t kind;
     uint8_t modifiers;
     bool hexadecimal : 1; /* an ARG_INTEGER that was written as a bit pattern, or is to be printed as one */
-    bool may_be_pattern : 1; /* a symbol that was defined as one, or outside the source */
+    bool may_be_pattern : 1; /* a symbol that was defined as one */
     bool after_comma : 1;
     bool after_bar : 1; /* printed after " | ", as in s_delay_alu */
     uint16_t

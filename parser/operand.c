@@ -206,7 +206,7 @@ void push_value(struct reader *reader, struct token *value)
         return;
     case VALUE_NAME:
         spell(argument, given.name);
-        argument->may_be_pattern = given.name->symbol && !given.name->symbol->is_quantity;
+        argument->may_be_pattern = given.name->symbol && given.name->symbol->is_pattern;
         break;
     default:
         break;

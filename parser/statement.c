@@ -112,13 +112,12 @@ static void assign_value(struct reader *reader, const struct token *name, struct
 {
     struct program *program = reader->parser.program;
     const struct symbol *alias = value->kind == VALUE_NAME ? value->name->symbol : NULL;
-    const bool is_quantity = alias ? alias->is_quantity : value->detail != DETAIL_HEXADECIMAL;
+    const bool is_pattern = alias ? alias->is_pattern : value->detail == DETAIL_HEXADECIMAL;
     if (value_settle(value))
         program_assign_constant(program, name->name, value->integer, name->where);
     else
         program_assign(program, name->name, value_expr(reader, value), name->where);
-    if (name->name->symbol)
-        name->name->symbol->is_quantity = is_quantity;
+    name->name->symbol->is_pattern = is_pattern;
 }
 
 void read_assignment(struct reader *reader, struct token *name, struct token *value)

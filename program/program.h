@@ -27,11 +27,11 @@ struct symbol {
     enum symbol_kind kind;
     uint8_t binding, type, visibility; /* STB_, STT_, STV_ */
     bool binding_stated;
-    bool used;        /* by an expression, or by a directive that declares it */
-    bool builtin;     /* only the assembler has ever set it */
-    bool exported;    /* belongs in the object's symbol table; final after program_finish */
-    bool is_quantity; /* a constant that the source did not spell as a bit pattern */
-    location where;   /* its definition, or else its first use */
+    bool used;       /* by an expression, or by a directive that declares it */
+    bool builtin;    /* only the assembler has ever set it */
+    bool exported;   /* belongs in the object's symbol table; final after program_finish */
+    bool is_pattern; /* a constant that the source spelt as a bit pattern */
+    location where;  /* its definition, or else its first use */
     struct section *section;
     int64_t value;
     struct expr *expr;

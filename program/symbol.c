@@ -138,7 +138,7 @@ static struct symbol *assignable(struct program *program, struct name *name, loc
     }
     program->assignments++;
     symbol->where = where;
-    symbol->builtin = false;
+    symbol->builtin = symbol->is_pattern = false;
     symbol->memo = NULL;
     return symbol;
 }

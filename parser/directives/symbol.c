@@ -32,7 +32,9 @@ static void set(struct parser *parser, const struct directive *directive, const 
     if (directive->variant && !symbol_require_undefined(parser->program, symbol, where))
         return;
     if (value->kind == ARG_INTEGER) {
-        program_assign_constant(parser->program, symbol->name, value->integer, where);
+        struct name *name = symbol->name; /* which may pass to a new symbol */
+        program_assign_constant(parser->program, name, value->integer, where);
+        name->symbol->is_pattern = value->hexadecimal || value->may_be_pattern;
         return;
     }
     struct expr *expr = argument_expr(parser, value);

@@ -11,6 +11,10 @@ stride = 40000
 s_movk_i32 s0, mask                     // warning: sign-changed
 s_movk_i32 s0, same                     // warning: sign-changed
 s_addk_i32 s0, stride                   // error: reads 40000 as -25536
+.set mask, 40000
+s_addk_i32 s0, mask                     // error: reads 40000 as -25536
+.set stride, 0xffff
+s_movk_i32 s0, stride                   // warning: sign-changed
 s_cmpk_lt_i32 s0, 32768                 // error: sign-changed
 s_cmpk_lt_u32 s0, 32768
 s_mov_b64 s[0:1], -16
