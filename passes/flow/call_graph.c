@@ -2,6 +2,7 @@
 #include "passes/flow/call_graph.h"
 
 #include "base/bisect.h"
+#include "passes/flow/words.h"
 
 uint32_t routine_at(struct call_graph *graph, const struct section *section, int64_t offset)
 {
@@ -69,7 +70,10 @@ enum certainty call_certainty(const struct call_graph *graph, const struct call 
 {
     if (call->is_weak)
         return graph->weak_calls;
-    return !call->returns && may_stop(call->item) ? graph->routines.at[call->caller].resumes : SURELY;
+    const struct routine *caller = &graph->routines.at[call->caller];
+    if (call->is_after_words && caller->words)
+        return caller->reaches_end || caller->words->usage.undecoded ? SURELY : NEVER;
+    return !call->returns && may_stop(call->item) ? caller->resumes : SURELY;
 }
 
 /* The routines in the order in which a search along `callers` is done with them. */

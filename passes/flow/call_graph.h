@@ -20,8 +20,9 @@ struct call {
     uint32_t caller, callee;
     /* The instruction, or the last one before running on. NULL out of `anywhere`, and to a second entry. */
     const struct item *item;
-    bool returns; /* it is no jump, so the caller's frame stays */
-    bool is_weak; /* by a name that another input may define instead */
+    bool returns;        /* it is no jump, so the caller's frame stays */
+    bool is_weak;        /* by a name that another input may define instead */
+    bool is_after_words; /* by running on, if those do */
 };
 
 /* A managed function, or else code that is entered only at its start and runs on until a jump, a call, a

@@ -113,7 +113,7 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
     }
     routine->reaches_end |= runs_on && !ends_in_words;
     if (runs_on && runs_into_next(routine, last)) {
-        add_call(graph, (struct call){index, index + 1, last, .returns = false});
+        add_call(graph, (struct call){index, index + 1, last, .is_after_words = ends_in_words});
         enter_words(graph, index + 1, routine[1].start);
     }
 }
@@ -294,7 +294,8 @@ static void add_indirect_calls(struct call_graph *graph, const struct function *
     }
 }
 
-/* An address that an instruction makes is mostly for a known call, so it counts only if there is none. */
+/* An address that an instruction makes is mostly for a known call, so it counts only if there is none. So
+ * does that of nameless code, which is mostly for a known jump. */
 static void take_address(void *context, const struct item *item, struct symbol *symbol)
 {
     struct call_graph *graph = context;
@@ -302,8 +303,9 @@ static void take_address(void *context, const struct item *item, struct symbol *
     if (index == NONE)
         return;
     struct routine *routine = &graph->routines.at[index];
-    if (routine->start == linked_symbol(graph, symbol)->value && routine->symbol &&
-        (item->kind == ITEM_VALUE || !routine->callers.count))
+    const bool is_callee = routine->symbol ? item->kind == ITEM_VALUE || !routine->callers.count
+                                           : !routine->callers.count && !routine->has_data;
+    if (routine->start == linked_symbol(graph, symbol)->value && is_callee)
         routine->address_is_taken = true;
 }
 

@@ -155,6 +155,36 @@ static void add_label(struct cutter *cutter, uint32_t index)
     cutter->is_entered |= routine->starts_function || item->label->used || item->label->binding != STB_LOCAL;
 }
 
+static void mark_target(const struct section *section, int64_t offset, bool *is_target)
+{
+    if (offset < 0 || offset > VEC_LAST(&section->items)->offset)
+        return;
+    const struct item *target = first_item_from(section, (uint32_t)offset);
+    is_target[target - section->items.at] |= target->offset == offset;
+}
+
+static void mark_instruction(const struct section *section, int64_t offset, bool *is_target)
+{
+    if (offset >= 0 && offset < section->size &&
+        first_item_from(section, offset + 1)[-1].kind == ITEM_INSTRUCTION)
+        mark_target(section, offset, is_target);
+}
+
+/* Any word that reads as a branch may be one. A needless cut does no harm, except amid words. */
+static void mark_word_targets(const struct cutter *cutter, const struct item *data, bool *is_target)
+{
+    const uint32_t end = data->offset + (uint32_t)item_size(data, data->offset);
+    for (uint32_t at = data->offset; at < end; at += NOP_SIZE) {
+        struct instruction code;
+        int64_t distance;
+        if (decode_data(cutter->map, cutter->section, &cutter->program->target, data, at, &code) &&
+            isa_traits(&code) & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(&code, &distance)) {
+            mark_instruction(cutter->section, at + code.size, is_target);
+            mark_instruction(cutter->section, at + code.size + distance, is_target);
+        }
+    }
+}
+
 /* By item: the first at each offset that a branch or call leads to, by a name or by a number. */
 static const bool *find_targets(const struct cutter *cutter)
 {
@@ -162,13 +192,12 @@ static const bool *find_targets(const struct cutter *cutter)
     bool *is_target = ARENA_ARRAY(cutter->graph->arena, bool, section->items.count);
     VEC_EACH (item, &section->items) {
         int64_t offset;
-        if (item->kind != ITEM_INSTRUCTION ||
-            !(isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL)) ||
-            !branch_target(cutter->program, section, item, &offset) || offset < 0 ||
-            offset > VEC_LAST(&section->items)->offset)
-            continue;
-        const struct item *target = first_item_from(section, (uint32_t)offset);
-        is_target[target - section->items.at] |= target->offset == offset;
+        if (item_is_data(item))
+            mark_word_targets(cutter, item, is_target);
+        else if (item->kind == ITEM_INSTRUCTION &&
+                 isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL) &&
+                 branch_target(cutter->program, section, item, &offset))
+            mark_target(section, offset, is_target);
     }
     return is_target;
 }

@@ -81,6 +81,8 @@ done
 # Counts that gfxas chose must cover what a pointer may lead to in another input.
 links 1 "fetch 4, 5;s_swappc_b64 s[30:31], s[4:5];$end;.end_kernel;function own;$back;.kernel other;$end" \
     "function g;$use;$back;.data;.globl table;.hidden table;table: .quad g"
+links 1 "fetch 4, 5;s_swappc_b64 s[30:31], s[4:5];$end;.end_kernel;function own;$back;.kernel other;$end" \
+    ".Lnameless: $use;$back;.data;.globl table;.hidden table;table: .quad .Lnameless"
 sed -i '2a .amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 32' k.s
 exits 0 -mcpu=gfx900 k.s f.s -o k.co
 contains stderr 'warning: v100 is beyond'

@@ -20,6 +20,8 @@ counts 1 's_branch 1f' "table: $v100" '.p2align 6' '1: s_endpgm'
 counts 1 's_branch 1' "$v100" s_endpgm
 counts 1 's_branch 1f' 'unused: v_mov_b32 v100, 0' '1: s_endpgm'
 counts 1 "$skip" "table: $v100" s_endpgm
+counts 1 "$skip" 'v_mov_b32 v100, 0' s_endpgm
+counts 101 "$may_skip" 'v_mov_b32 v100, 0' s_endpgm
 counts 1 "$end" "table: $v100"
 counts 101 "$skip" "$end" "$v100" "$end"
 counts 101 "$may_skip" s_endpgm 'v_mov_b32 v100, 0' s_endpgm
