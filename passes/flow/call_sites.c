@@ -114,7 +114,8 @@ static void add_direct_calls(struct call_graph *graph, uint32_t index, struct ex
     routine->reaches_end |= runs_on && !ends_in_words;
     if (runs_on && runs_into_next(routine, last)) {
         add_call(graph, (struct call){index, index + 1, last, .is_after_words = ends_in_words});
-        enter_words(graph, index + 1, routine[1].start);
+        if (!ends_in_words)
+            enter_words(graph, index + 1, routine[1].start);
     }
 }
 

@@ -163,29 +163,25 @@ static void mark_target(const struct section *section, int64_t offset, bool *is_
     is_target[target - section->items.at] |= target->offset == offset;
 }
 
-static void mark_instruction(const struct section *section, int64_t offset, bool *is_target)
-{
-    if (offset >= 0 && offset < section->size &&
-        first_item_from(section, offset + 1)[-1].kind == ITEM_INSTRUCTION)
-        mark_target(section, offset, is_target);
-}
-
-/* Any word that reads as a branch may be one. A needless cut does no harm, except amid words. */
+/* Any word that reads as a jump may be one, and a needless cut does no harm. */
 static void mark_word_targets(const struct cutter *cutter, const struct item *data, bool *is_target)
 {
     const uint32_t end = data->offset + (uint32_t)item_size(data, data->offset);
     for (uint32_t at = data->offset; at < end; at += NOP_SIZE) {
-        struct instruction code;
+        struct item word = {.kind = ITEM_INSTRUCTION};
+        const struct instruction *code = &word.instruction;
         int64_t distance;
-        if (decode_data(cutter->map, cutter->section, &cutter->program->target, data, at, &code) &&
-            isa_traits(&code) & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(&code, &distance)) {
-            mark_instruction(cutter->section, at + code.size, is_target);
-            mark_instruction(cutter->section, at + code.size + distance, is_target);
-        }
+        if (!decode_data(cutter->map, cutter->section, &cutter->program->target, data, at, &word.instruction))
+            continue;
+        if (!item_runs_on(&word))
+            mark_target(cutter->section, at + code->size, is_target);
+        if (isa_traits(code) & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(code, &distance))
+            mark_target(cutter->section, at + code->size + distance, is_target);
     }
 }
 
-/* By item: the first at each offset that a branch or call leads to, by a name or by a number. */
+/* By item: the first at each offset that a branch or call leads to, by a name or by a number, or that a
+ * jump in words passes over. */
 static const bool *find_targets(const struct cutter *cutter)
 {
     const struct section *section = cutter->section;

@@ -62,7 +62,8 @@ static void follow(struct call_graph *graph, struct word_entry entry, word_visit
                       *end = routine->section->items.at + routine->end_item;
     struct target target = routine->program->target;
     target.wave_size = routine->words->wave_size;
-    for (uint32_t at = entry.offset; item < end && item->kind != ITEM_INSTRUCTION;) {
+    uint32_t at = entry.offset;
+    while (item < end && item->kind != ITEM_INSTRUCTION) {
         if (at >= end_of(item) || !item_has_words(item)) {
             at = at > end_of(item) ? at : end_of(item);
             item++;
@@ -80,12 +81,17 @@ static void follow(struct call_graph *graph, struct word_entry entry, word_visit
             if (*state_at(routine, at) == UNREAD)
                 *state_at(routine, at) = IN_INSTRUCTION;
         }
+        at = end_of(&decoded);
         usage_add_decoded(&routine->words->usage, &target, &decoded.instruction, item);
         visit(graph, entry.routine, item, &decoded);
         if (!item_runs_on(&decoded))
             return;
     }
-    routine->reaches_end |= item == end;
+    /* The last instruction may end inside the next routine. */
+    if (item >= end) {
+        routine->reaches_end = true;
+        enter_words(graph, routine[1].section == routine->section ? entry.routine + 1 : NONE, at);
+    }
 }
 
 void follow_words(struct call_graph *graph, word_visitor *visit)

@@ -22,6 +22,11 @@ counts 1 's_branch 1f' 'unused: v_mov_b32 v100, 0' '1: s_endpgm'
 counts 1 "$skip" "table: $v100" s_endpgm
 counts 1 "$skip" 'v_mov_b32 v100, 0' s_endpgm
 counts 101 "$may_skip" 'v_mov_b32 v100, 0' s_endpgm
+counts 1 "$end" 'v_mov_b32 v100, 0' s_endpgm
+counts 1 '.long 0xbf820002' 's_nop 0' "$v100" "$end"
+# Literals that read as branches, one of them to another.
+counts 1 '.long 0xbe8000ff' '.long 0xbf820001' '.long 0xbe8000ff' "$v100" s_endpgm
+counts 101 '.long 0xbe8000ff' '.long 0xbf820000' "$v100" s_endpgm
 counts 1 "$end" "table: $v100"
 counts 101 "$skip" "$end" "$v100" "$end"
 counts 101 "$may_skip" s_endpgm 'v_mov_b32 v100, 0' s_endpgm
