@@ -86,7 +86,8 @@ static struct program *assemble(struct pipeline *pipeline, const struct file_con
         return program;
     if (pipeline->request->long_branches && !add_islands(program))
         return program;
-    if (pipeline->request->output != OUTPUT_ENCODINGS && finish_kernel_blocks(program))
+    if (pipeline->request->output != OUTPUT_ENCODINGS &&
+        finish_kernel_blocks(program, pipeline->request->output == OUTPUT_RELOCATABLE))
         program_finish(program);
     return program;
 }

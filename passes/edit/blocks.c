@@ -138,7 +138,7 @@ static bool has_blocks(const struct program *program)
     return false;
 }
 
-bool finish_kernel_blocks(struct program *program)
+bool finish_kernel_blocks(struct program *program, bool for_object)
 {
     if (!has_blocks(program))
         return true;
@@ -164,14 +164,15 @@ bool finish_kernel_blocks(struct program *program)
         if (!infos[i].kernel->block || routine == NONE)
             continue;
         const struct call *blind = blind_calls[routine];
+        const struct item *call = blind && blind->returns ? blind->item : NULL;
         const struct usage usage = blind ? with_all_code(graph, usages, routine, functions) : usages[routine];
         count_registers(&infos[i], &usage);
         agprs[i] = usage.agprs.count;
         sound &=
             check_countable(&infos[i], usage.indexing, "reaches registers by an index") &&
             check_countable(&infos[i], usage.undecoded, "data is run, but is no known instruction") &&
-            check_countable(&infos[i], blind && blind->returns && !has_functions ? blind->item : NULL,
-                            "calls code outside the source") &&
+            check_countable(&infos[i], has_functions ? NULL : call, "calls code outside the source") &&
+            check_countable(&infos[i], for_object ? call : NULL, "may call code outside the object") &&
             check_countable(&infos[i], blind ? data : NULL, "data may be code that a pointer leads to") &&
             kernel_check(program, infos[i].kernel);
     }

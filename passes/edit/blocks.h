@@ -4,7 +4,8 @@
 
 #include "program/program.h"
 
-/* After the last edit, and before program_finish. Returns false after an error. */
-bool finish_kernel_blocks(struct program *program);
+/* After the last edit, and before program_finish. In an object, a pointer may lead to code that is yet
+ * to be linked. Returns false after an error. */
+bool finish_kernel_blocks(struct program *program, bool for_object);
 
 #endif

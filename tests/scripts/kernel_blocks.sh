@@ -94,6 +94,8 @@ printf '%s\n' '.kernel k' 's_swappc_b64 s[30:31], s[20:21]' s_endpgm .end_kernel
     '.Linner: v_mov_b32 v77, 0' 's_setpc_b64 s[30:31]' '.kernel other' 'v_mov_b32 v99, 0' s_endpgm .end_kernel >blind.s
 exits 0 -mcpu=gfx1030 -S blind.s
 shows '.vgpr_count: 78' '.vgpr_count: 100'
+exits 1 -mcpu=gfx1030 -c blind.s
+contains stderr 'blind.s:2:1: error: this may call code outside the object'
 sed -i '3a v_mov_b32 v88, 0' blind.s
 exits 0 -w -mcpu=gfx1030 -S blind.s
 shows '.vgpr_count: 89'
