@@ -135,7 +135,7 @@ static void take_inner_marks(struct merger *merger, uint32_t start, uint32_t end
 
 static void take(struct merger *merger, const struct item *item)
 {
-    uint32_t end = item->offset + (uint32_t)item_size(item, item->offset);
+    uint32_t end = item_end(item);
     if (item->offset > merger->done)
         append_data(merger, item->offset);
     if (end > item->offset)

@@ -45,6 +45,12 @@ static inline uint64_t item_size(const struct item *item, uint32_t offset)
     }
 }
 
+/* The offset after an item that has been placed. */
+static inline uint32_t item_end(const struct item *item)
+{
+    return item->offset + (uint32_t)item_size(item, item->offset);
+}
+
 /* Whether the item's size depends on an expression. */
 static inline bool item_is_flexible(const struct program *program, const struct item *item)
 {

@@ -49,9 +49,9 @@ static void check_second_entry(const struct checked_kernel *checked)
     const struct item *last = checked->end;
     if (!kernel_field(&checked->info, KD_PRELOAD_LENGTH) || checked->first == checked->end)
         return;
-    while (--last > checked->first && last->kind != ITEM_INSTRUCTION && !item_has_words(last))
+    while (--last > checked->first && !item_may_run(last))
         ;
-    if (last->offset + item_size(last, last->offset) > checked->first->offset + PRELOAD_ENTRY_OFFSET)
+    if (item_end(last) > checked->first->offset + PRELOAD_ENTRY_OFFSET)
         return;
     diag_warning(
         checked->diags, WARNING_KERNEL_ENTRY, checked->info.kernel->entry->where,

@@ -48,7 +48,7 @@ static void replace_words(struct decoded *decoded, struct section *section)
     memset(&section->items, 0, sizeof section->items);
     uint32_t at = 0;
     VEC_EACH (item, &old.items) {
-        const uint32_t end = item->offset + (uint32_t)item_size(item, item->offset);
+        const uint32_t end = item_end(item);
         at = at > item->offset ? at : item->offset;
         for (const struct item *found;
              item_is_data(item) && at < end && (found = instruction_at(decoded, section, at));

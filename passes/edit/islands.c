@@ -93,7 +93,7 @@ static void find_sites(struct router *router)
     int32_t ranges = 0;
     unsigned clause_left = 0;
     VEC_EACH (item, &router->section->items) {
-        const uint64_t end = item->offset + item_size(item, item->offset);
+        const uint64_t end = item_end(item);
         if (item->kind == ITEM_ALIGN && item->align.boundary >= HEADER_SPAN)
             keep_whole(&whole_until, end + HEADER_SPAN);
         if (item->kind != ITEM_INSTRUCTION)

@@ -37,14 +37,13 @@ static bool replace_words(const struct function *function, const bool *reached, 
     const uint32_t end = node->offset + node->code->size;
     const struct item added = instruction_item(node), *item = node->item;
     edit_add(edits, function->section, item, EDIT_INSTEAD, &added);
-    while (item->offset + item_size(item, item->offset) < end) {
+    while (item_end(item) < end) {
         if ((++item)->kind == ITEM_LABEL)
             return false;
         edit_add(edits, function->section, item, EDIT_INSTEAD, NULL);
     }
     const bool starts_well = node->offset == node->item->offset || reached[at - 1];
-    return starts_well && (item->offset + item_size(item, item->offset) == end ||
-                           (reached[at + 1] && node[1].offset == end));
+    return starts_well && (item_end(item) == end || (reached[at + 1] && node[1].offset == end));
 }
 
 static void decode_function(struct function *function, struct editable *editable, void *edits)

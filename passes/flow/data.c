@@ -40,7 +40,7 @@ enum data_reading decode_data(struct code_map *map, const struct section *sectio
     uint8_t bytes[MAX_INSTRUCTION_WORDS * 4] = {0};
     uint32_t size = 0, certain = 0;
     while (size < sizeof bytes && item < section->items.at + section->items.count) {
-        if (at + size >= item->offset + item_size(item, item->offset)) {
+        if (at + size >= item_end(item)) {
             item++;
             continue;
         }

@@ -217,6 +217,11 @@ static inline bool item_has_words(const struct item *item)
            (item->kind == ITEM_ALIGN && item->align.pattern && item_size(item, item->offset));
 }
 
+static inline bool item_may_run(const struct item *item)
+{
+    return item->kind == ITEM_INSTRUCTION || item_has_words(item);
+}
+
 /* The operand of that name, or NULL. */
 const struct operand *node_operand(const struct node *node, enum word field);
 bool node_reads(const struct node *node, unsigned reg);

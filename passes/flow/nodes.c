@@ -138,7 +138,7 @@ void read_nodes(struct function *function, const struct extent *extent)
     uint32_t next = extent->start;
     for (uint32_t i = extent->first_item; i < extent->end_item; i++) {
         const struct item *item = &extent->section->items.at[i];
-        uint32_t end = item->offset + (uint32_t)item_size(item, item->offset);
+        uint32_t end = item_end(item);
         if (item->offset >= extent->end)
             break;
         if (item->kind == ITEM_INSTRUCTION)

@@ -20,7 +20,7 @@ bool runs_into_next(const struct routine *routine, const struct item *last)
 static const struct item *last_code(const struct routine *routine)
 {
     const struct item *items = routine->section->items.at, *last = items + routine->end_item - 1;
-    while (last > items + routine->first_item && last->kind != ITEM_INSTRUCTION && !item_has_words(last))
+    while (last > items + routine->first_item && !item_may_run(last))
         last--;
     return last;
 }

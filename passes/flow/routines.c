@@ -166,7 +166,7 @@ static void mark_target(const struct section *section, int64_t offset, bool *is_
 /* Any word that reads as a jump may be one, and a needless cut does no harm. */
 static void mark_word_targets(const struct cutter *cutter, const struct item *data, bool *is_target)
 {
-    const uint32_t end = data->offset + (uint32_t)item_size(data, data->offset);
+    const uint32_t end = item_end(data);
     for (uint32_t at = data->offset; at < end; at += NOP_SIZE) {
         struct item word = {.kind = ITEM_INSTRUCTION};
         const struct instruction *code = &word.instruction;
@@ -216,7 +216,7 @@ static void cut_section(struct cutter *cutter)
         }
         if (!cutter->runs_on && !VEC_LAST(&graph->routines)->is_managed)
             cut(cutter, index);
-        const bool is_code = item->kind == ITEM_INSTRUCTION || item_has_words(item);
+        const bool is_code = item_may_run(item);
         if (is_target[index] || (follows_stop && is_code))
             cut_at_side_entry(cutter, index);
         if (!is_code)

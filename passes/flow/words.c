@@ -9,11 +9,6 @@ struct word_entry {
     uint32_t routine, offset;
 };
 
-static uint32_t end_of(const struct item *item)
-{
-    return item->offset + (uint32_t)item_size(item, item->offset);
-}
-
 static uint8_t *state_at(const struct routine *routine, uint32_t offset)
 {
     return &routine->words->states[(offset - routine->start) / NOP_SIZE];
@@ -31,7 +26,7 @@ static void start_routine(struct call_graph *graph, uint32_t index)
     const struct item *items = routine->section->items.at, *end = items + routine->end_item;
     routine->words = ARENA_NEW(graph->arena, struct words);
     routine->words->states =
-        ARENA_ARRAY(graph->arena, uint8_t, (end_of(end - 1) - routine->start) / NOP_SIZE + 1);
+        ARENA_ARRAY(graph->arena, uint8_t, (item_end(end - 1) - routine->start) / NOP_SIZE + 1);
     routine->words->wave_size = routine->program->target.wave_size;
     bool is_code = routine->starts_function;
     for (const struct item *item = items + routine->first_item; item < end; item++) {
@@ -64,8 +59,8 @@ static void follow(struct call_graph *graph, struct word_entry entry, word_visit
     target.wave_size = routine->words->wave_size;
     uint32_t at = entry.offset;
     while (item < end && item->kind != ITEM_INSTRUCTION) {
-        if (at >= end_of(item) || !item_has_words(item)) {
-            at = at > end_of(item) ? at : end_of(item);
+        if (at >= item_end(item) || !item_has_words(item)) {
+            at = at > item_end(item) ? at : item_end(item);
             item++;
             continue;
         }
@@ -77,11 +72,11 @@ static void follow(struct call_graph *graph, struct word_entry entry, word_visit
             return;
         }
         *state_at(routine, at) = STARTS_INSTRUCTION;
-        while ((at += NOP_SIZE) < end_of(&decoded) && at < end_of(end - 1)) {
+        while ((at += NOP_SIZE) < item_end(&decoded) && at < item_end(end - 1)) {
             if (*state_at(routine, at) == UNREAD)
                 *state_at(routine, at) = IN_INSTRUCTION;
         }
-        at = end_of(&decoded);
+        at = item_end(&decoded);
         usage_add_decoded(&routine->words->usage, &target, &decoded.instruction, item);
         visit(graph, entry.routine, item, &decoded);
         if (!item_runs_on(&decoded))
@@ -114,7 +109,7 @@ const struct item *first_unentered_data(const struct call_graph *graph)
     VEC_EACH (routine, &graph->routines) {
         for (uint32_t index = routine->first_item; routine->words && index < routine->end_item; index++) {
             const struct item *item = &routine->section->items.at[index];
-            for (uint32_t at = item->offset; item_is_data(item) && at < end_of(item); at += NOP_SIZE) {
+            for (uint32_t at = item->offset; item_is_data(item) && at < item_end(item); at += NOP_SIZE) {
                 if (*state_at(routine, at) == UNREAD)
                     return item;
             }
