@@ -13,6 +13,7 @@ static inline void store_little_endian(uint8_t *out, uint64_t value, unsigned wi
 static inline uint64_t load_little_endian(const uint8_t *bytes, unsigned width)
 {
     uint64_t value = 0;
+#pragma GCC unroll 8 /* which lets a known width become one load */
     for (unsigned i = 0; i < width; i++)
         value |= (uint64_t)bytes[i] << 8 * i;
     return value;

@@ -31,6 +31,12 @@ struct names {
     struct recent_name *recent; /* by hash: those in frequent use, which a large table would scatter */
 };
 
+/* The upper half of the result is the better one. */
+static inline uint64_t hash_step(uint64_t hash, uint64_t word)
+{
+    return (hash ^ hash >> 32 ^ word ^ word >> 29) * 0x9e3779b97f4a7c15;
+}
+
 uint32_t hash_text(const char *text, size_t length);
 
 struct name *names_intern(struct names *names, const char *text, size_t length);

@@ -86,7 +86,7 @@ static void take_parentheses(struct lexer *lexer)
         take_piece(lexer);
     } while (depth > 0 && call->piece != PIECE_END);
     if (depth > 0)
-        lexer_error(lexer, location_of(lexer, first), "this '(' has no ')'");
+        lexer_error(lexer, lexer_location(lexer, first), "this '(' has no ')'");
 }
 
 /* As in LLVM, a blank after a comment is not part of the same gap, and so ends an empty argument. */
@@ -170,7 +170,7 @@ static bool read_keyword(struct lexer *lexer)
     const char *sign = skip_blanks(call->end);
     if (call->piece != PIECE_TEXT || sign[0] != '=' || sign[1] == '=' || skip_name(call->start) != call->end)
         return false;
-    location where = location_of(lexer, call->start);
+    location where = lexer_location(lexer, call->start);
     const struct name *name = lexer_name_at(lexer, where);
     const struct macro *macro = call->macro;
     call->target = 0;
@@ -196,7 +196,7 @@ static bool choose_target(struct lexer *lexer)
 {
     struct call *call = lexer->call;
     const struct macro *macro = call->macro;
-    location where = location_of(lexer, call->start);
+    location where = lexer_location(lexer, call->start);
     call->target = call->position;
     if (!macro)
         *VEC_PUSH(&lexer->job->arena, &call->spans) = (struct span){0};

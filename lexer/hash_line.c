@@ -161,7 +161,7 @@ static void report(struct lexer *lexer, enum fault_level level, location where)
 void check_hash_comment(struct lexer *lexer, const char *hash)
 {
     struct hash_lines *seen = &lexer->hash_lines;
-    const location where = location_of(lexer, hash);
+    const location where = lexer_location(lexer, hash);
     const enum verdict verdict = judge(hash);
     const bool continues = verdict == CONTINUES || (verdict == MAY_CLOSE && seen->opening);
     if (verdict == MAY_OPEN) {

@@ -50,7 +50,7 @@ struct name *lexer_name_at(struct lexer *lexer, location where)
 {
     const char *start = text_at(lexer, where);
     struct name *name = names_intern(lexer->names, start, (size_t)(skip_name(start) - start));
-    lexer_note_name(lexer, name);
+    lexer_note_name(lexer, name, where);
     lexer->named_symbol = true; /* or it may become one */
     return name;
 }

@@ -7,7 +7,7 @@
 
 #include "lexer/macro.h"
 
-#define END_OF_TEXT "\r\r"
+#define END_OF_TEXT "\r\r\r\r\r\r" /* so long that eight bytes can be loaded anywhere in a line */
 
 struct input {
     const char *text;
@@ -39,20 +39,10 @@ char *input_allocate(struct lexer *lexer, size_t size);
 /* Gives the text its locations. */
 bool input_register(struct lexer *lexer, struct input *input, struct source source);
 
-static inline location location_of(const struct lexer *lexer, const char *at)
-{
-    return (location)((uintptr_t)at - lexer->origin);
-}
-
 static inline const char *text_at(const struct lexer *lexer, location where)
 {
     const struct input *input = VEC_LAST(&lexer->inputs);
     return input->text + (where - input->start);
-}
-
-static inline const char *end_of_input(const struct lexer *lexer)
-{
-    return VEC_LAST(&lexer->inputs)->text + VEC_LAST(&lexer->inputs)->size;
 }
 
 /* expand.c. Makes the text of a repetition's next round. */
@@ -106,12 +96,17 @@ static inline const char *skip_blanks(const char *at)
     return at;
 }
 
+static inline bool ends_statement(const char *at)
+{
+    return *at == '\n' || *at == ';' || (at[0] == '/' && at[1] == '/');
+}
+
 /* The next line, if only a remark is left of this one. Else NULL. */
 static inline const char *after_line_end(const char *at)
 {
     if (*at == '\n')
         return at + 1;
-    return *at == ';' || (at[0] == '/' && at[1] == '/') ? strchr(at, '\n') + 1 : NULL;
+    return ends_statement(at) ? strchr(at, '\n') + 1 : NULL;
 }
 
 static inline const char *skip_name(const char *at)

@@ -19,7 +19,7 @@ struct hash_lines {
     bool had_directive, reported, doubted;
 };
 
-enum { MOST_RECENT_NAMES = 4, LONGEST_RANGE = 58 };
+enum { MOST_NOTED_NAMES = 6, LONGEST_OPERAND = 96 };
 
 struct lexer {
     struct job *job;
@@ -28,9 +28,8 @@ struct lexer {
     /* The parser says what a name is, at the start of a statement and elsewhere. It is asked once. */
     enum token_type (*classify_head)(struct lexer *lexer, struct name *name);
     enum token_type (*classify_operand)(struct name *name);
-    /* It may know what the text between a register's brackets comes to, and then sets the token's range. The
-     * text is at most LONGEST_RANGE long. */
-    bool (*recall_range)(struct lexer *lexer, struct text text, location where, struct token *token);
+    /* It may know the operands that come next. It then takes them itself, and returns the end of the last. */
+    const char *(*recall_operands)(struct lexer *lexer, const char *at);
 
     /* The statement being read. */
     struct name *head;     /* its first word, or NULL */
@@ -39,8 +38,8 @@ struct lexer {
     uint32_t earlier_errors;
     uint32_t open_parentheses;
     bool named_symbol;
-    const struct name *recent_names[MOST_RECENT_NAMES]; /* in operands, since the parser cleared the count */
-    uint32_t recent_name_count;
+    const struct name *noted_names[MOST_NOTED_NAMES]; /* see lexer_note_names_in */
+    uint32_t noted_name_count;
 
     bool alternate_macros; /* `.altmacro` */
     bool needs_backslash;  /* even then, as in LLVM 14 */
@@ -54,8 +53,10 @@ struct lexer {
     VEC(struct input) inputs;
     uintptr_t origin;          /* a byte's address less its location, in the innermost input */
     const char *plain_operand; /* where one may start */
-    bool has_list;             /* so a comma may not be between operands */
-    const char *condition;     /* the `.elseif` that comes next, if skipping stopped at one */
+    const char *recallable;    /* the same, until the parser has been asked for it */
+    location notes_names_before;
+    bool has_list;         /* so a comma may not be between operands */
+    const char *condition; /* the `.elseif` that comes next, if skipping stopped at one */
     uint64_t expanded_bytes;
     struct text_release *release; /* of the first file, if that is scanned as it came */
     uint32_t macro_calls;
@@ -73,9 +74,15 @@ int lexer_next(struct token *value, void *scanner);
 /* Where the last token starts. */
 location lexer_token_location(const struct lexer *lexer);
 
-static inline void lexer_note_name(struct lexer *lexer, const struct name *name)
+static inline location lexer_location(const struct lexer *lexer, const char *at)
 {
-    lexer->recent_names[lexer->recent_name_count++ % MOST_RECENT_NAMES] = name;
+    return (location)((uintptr_t)at - lexer->origin);
+}
+
+static inline void lexer_note_name(struct lexer *lexer, const struct name *name, location where)
+{
+    if (where < lexer->notes_names_before)
+        lexer->noted_names[lexer->noted_name_count++ % MOST_NOTED_NAMES] = name;
 }
 
 static inline void lexer_begin_statement(struct lexer *lexer, struct name *head, location where)
@@ -121,6 +128,26 @@ void lexer_skip_line(struct lexer *lexer, const struct line *line);
 static inline bool lexer_has_read(const struct lexer *lexer, const struct line *line)
 {
     return lexer->where == line->where && *lexer->cursor == line->end;
+}
+
+/* What may be one operand. Only the grammar can tell whether it is. */
+struct operand_text {
+    struct text text; /* with its comma */
+    uint32_t hash;
+    location where;
+    bool has_comma;
+    const char *next; /* NULL at the end of the line */
+};
+
+/* Cuts the line at the first blank from `start` on that no operand can go on after. False if that is more
+ * than LONGEST_OPERAND away. */
+bool lexer_peek_operand(const struct lexer *lexer, const char *start, struct operand_text *operand);
+
+/* Its names will be in `noted_names` once it is scanned, as far as they fit. */
+static inline void lexer_note_names_in(struct lexer *lexer, const struct operand_text *operand)
+{
+    lexer->noted_name_count = 0;
+    lexer->notes_names_before = operand->where + operand->text.size;
 }
 
 /* This statement up to a place in it. */

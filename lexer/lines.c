@@ -187,7 +187,7 @@ static void report_open_block(struct lexer *lexer, const char *cause, location o
     if (!cause)
         lexer_error(lexer, opening, "this %s has no '%s'", what, terminator);
     else if (*cause == '/')
-        report_open_comment(lexer, location_of(lexer, cause));
+        report_open_comment(lexer, lexer_location(lexer, cause));
     else
         report_stray_character(lexer, cause);
     lexer->lost = true;
@@ -216,7 +216,7 @@ bool lexer_capture_body(struct lexer *lexer, struct macro *macro, enum body_kind
         return false;
     }
     macro->body = (struct text){start, (uint32_t)(end.line - start)};
-    macro->body_where = location_of(lexer, start);
+    macro->body_where = lexer_location(lexer, start);
     return true;
 }
 
@@ -231,7 +231,7 @@ void lexer_capture_block(struct lexer *lexer, const char *terminator, struct tex
             break;
     }
     *block = (struct text){start, (uint32_t)(line - start)};
-    *where = location_of(lexer, start);
+    *where = lexer_location(lexer, start);
     scanner_seek(lexer, skip_name(skip_blanks(line)), SCAN_STATEMENT);
     if (*line == '\r')
         report_open_block(lexer, NULL, lexer->where, "block", terminator);

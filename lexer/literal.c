@@ -97,7 +97,7 @@ static int read_escape(struct lexer *lexer, const char **cursor)
         }
         if (is_cut)
             diag_harm(
-                &lexer->job->diags, WARNING_TRUNCATED_VALUE, location_of(lexer, *cursor - 1),
+                &lexer->job->diags, WARNING_TRUNCATED_VALUE, lexer_location(lexer, *cursor - 1),
                 "\\x takes all the hexadecimal digits after it, and keeps only the last two; write \\ and "
                 "three octal digits instead");
     } else if (digit_value(*at) < 8) {
@@ -123,7 +123,7 @@ int literal_string(struct lexer *lexer, struct token *value, const char *text, s
         int byte = *start == '\\' ? read_escape(lexer, &at) : (unsigned char)*start;
         if (byte < 0) {
             lexer_error(
-                lexer, location_of(lexer, start),
+                lexer, lexer_location(lexer, start),
                 "a string's escapes are \\b \\f \\n \\r \\t \\\" \\\\ \\x00 to \\xff and \\0 to \\377");
             return TOKEN_REPORTED_ERROR;
         }

@@ -1,4 +1,6 @@
-/* Looking at the next line without making tokens of it, for a parser that may have read its like before. */
+/* Looking at the next line or operand without making tokens of it, for a parser that may have read its like
+ * before. */
+#include "base/little_endian.h"
 #include "lexer/input.h"
 #include "lexer/literal.h"
 
@@ -25,7 +27,7 @@ bool lexer_peek_line(struct lexer *lexer, struct line *line)
     const char *end = text.at + text.size + 1;
     *lexer->cursor = (char *)text.at;
     *line =
-        (struct line){text, location_of(lexer, text.at), text.at == lexer->condition, end, line_from(end)};
+        (struct line){text, lexer_location(lexer, text.at), text.at == lexer->condition, end, line_from(end)};
     return true;
 }
 
@@ -35,6 +37,49 @@ void lexer_skip_line(struct lexer *lexer, const struct line *line)
     if (line->is_condition)
         scanner_seek(lexer, *lexer->cursor, SCAN_STATEMENT);
     lexer->condition = NULL;
+}
+
+/* The first blank or control character, or else a place not before `limit`. What it passes goes into `hash`.
+ */
+static inline const char *next_space(const char *at, const char *limit, uint64_t *hash)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    for (; at < limit; at += sizeof ones) {
+        const uint64_t bytes = load_little_endian((const uint8_t *)at, sizeof ones);
+        const uint64_t spaces = ((bytes - ones * (' ' + 1)) & ~bytes) >> 7 & ones;
+        *hash = hash_step(*hash, bytes & ((spaces - 1) & ~spaces));
+        if (spaces)
+            return at + __builtin_ctzll(spaces) / 8;
+    }
+    return at;
+}
+
+/* A word after a whole operand starts another. */
+static inline bool may_part_operands(char last, char next)
+{
+    return (unsigned)((next | 0x20) - 'a') < 26 &&
+           (is_name_character(last) || last == ']' || last == ')' || last == '|');
+}
+
+bool lexer_peek_operand(const struct lexer *lexer, const char *start, struct operand_text *operand)
+{
+    const char *limit = start + LONGEST_OPERAND;
+    uint64_t hash = 0;
+    for (const char *next = start, *end; (end = next_space(next, limit, &hash)) > next && end < limit;) {
+        next = end + is_blank(*end);
+        if (is_blank(*next))
+            next += strspn(next, " \t");
+        const bool has_comma = end[-1] == ',', is_last = ends_statement(next);
+        if (has_comma || is_last || may_part_operands(end[-1], *next)) {
+            *operand = (struct operand_text){{start, (uint32_t)(end - start)},
+                                             (uint32_t)(hash >> 32),
+                                             lexer_location(lexer, start),
+                                             has_comma,
+                                             is_last ? NULL : next};
+            return true;
+        }
+    }
+    return false;
 }
 
 struct text lexer_text_before(const struct lexer *lexer, location where)
@@ -52,8 +97,8 @@ bool lexer_next_number(struct lexer *lexer, struct text *before, struct token *n
     const char *digits = start + before->size, *end = literal_plain_integer(digits, &number->integer);
     if (!end || !is_blank(digits[-1]) || !(end = after_line_end(skip_blanks(end))))
         return false;
-    lexer_begin_statement(lexer, lexer->head, location_of(lexer, start));
-    number->where = location_of(lexer, digits);
+    lexer_begin_statement(lexer, lexer->head, lexer_location(lexer, start));
+    number->where = lexer_location(lexer, digits);
     before->at = start;
     *lexer->cursor = (char *)end;
     return true;

@@ -6,6 +6,8 @@
  *   MESSAGE     the same, with strings taken as they are written
  *   PIECES      the raw text of macro arguments, blanks included
  *
+ * Where an instruction's operand starts, the parser is asked first whether it has met that text before.
+ *
  * It never fills a buffer, and leaves its text as it is, so `yytext` has no terminator. Each text is whole in memory
  * and ends in a mark of its own (see input.h).
  *
@@ -25,7 +27,7 @@
 
 %{
 #define YY_DECL int lexer_next(struct token *value, yyscan_t yyscanner)
-#define YY_USER_ACTION *value = (struct token){.where = location_of(yyextra, yytext)};
+#define YY_USER_ACTION *value = (struct token){.where = lexer_location(yyextra, yytext)};
 #define YY_INPUT(buffer, result, size) ((result) = 0)
 
 /* Flex would end each token with a zero. Without that, a large file can be scanned where the system has it. */
@@ -55,7 +57,7 @@ static int open_parenthesis(struct lexer *lexer, location where);
 static inline int open_list(struct lexer *lexer, int type);
 static inline int comma(struct lexer *lexer, const char *next);
 static inline int take_separator(yyscan_t scanner, int type);
-static int range_start(yyscan_t scanner, struct token *value);
+static inline int recalled(yyscan_t scanner, struct token *value);
 static void finish_line(yyscan_t scanner);
 static int stray(yyscan_t scanner);
 static size_t trimmed(const char *text, size_t length);
@@ -94,6 +96,12 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 %{
 /* What flex would put back in the zero's place is there already. */
 #define yy_hold_char yy_c_buf_p[0]
+
+    if (yyg->yy_c_buf_p == yyextra->recallable) {
+        const int type = recalled(yyscanner, value);
+        if (type)
+            return type;
+    }
 %}
 
 <INITIAL>{
@@ -153,7 +161,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
 <OPERANDS>{
     {file}[0-9]{1,9}{half}?                     return PLAIN(registers(value, yytext, LENGTH, TOKEN_REGISTER));
     {file}"["{small}(":"{small})?"]"{half}?     return PLAIN(registers(value, yytext, LENGTH, TOKEN_REGISTER_RANGE));
-    {file}{_}"["        return range_start(yyscanner, value);
+    {file}{_}"["        { value->letter = *yytext; return TOKEN_RANGE_START; }
 
     {small}             { const char *digits = yytext; value->integer = literal_decimal(&digits); return PLAIN(TOKEN_INTEGER); }
     [1-9][0-9]*{suffix} return literal_integer(yyextra, value, yytext, 10);
@@ -226,7 +234,7 @@ word_character  [^\x00-\x20\x7f-\xff,";/]
     ":"{blank}+         return TOKEN_COLON;
     "]."                { yyless(1); return TOKEN_CLOSE_BRACKET; }
     {file}{blank}+      { yyless((int)trimmed(yytext, LENGTH)); return PLAIN(name(yyextra, value, yytext, LENGTH)); }
-    {file}"["{small}(":"{small}?)?          { yyless((int)strcspn(yytext, "[") + 1); return range_start(yyscanner, value); }
+    {file}"["{small}(":"{small}?)?          { yyless((int)strcspn(yytext, "[") + 1); value->letter = *yytext; return TOKEN_RANGE_START; }
     {file}"["{small}(":"{small})?"]."       { yyless(yyleng - 1); return registers(value, yytext, LENGTH, TOKEN_REGISTER_RANGE); }
     "."[0-9]+[eE][-+]                       { yyless(yyleng - 1); return name(yyextra, value, yytext, LENGTH); }
     {fraction}[eE][-+]?                     { yyless((int)strcspn(yytext, "eE")); return literal_float(yyextra, value, yytext); }
@@ -297,7 +305,7 @@ static int before_comment(const char *text, int length)
 static inline const char *begin_statement(struct lexer *lexer, struct token *value, const char *text)
 {
     text = skip_blanks(text);
-    value->where = location_of(lexer, text);
+    value->where = lexer_location(lexer, text);
     lexer_begin_statement(lexer, NULL, value->where);
     return text;
 }
@@ -319,7 +327,7 @@ static inline struct name *classified_head(struct lexer *lexer, struct name *wor
 static inline int name(struct lexer *lexer, struct token *value, const char *text, size_t length)
 {
     named(lexer, value, text, length);
-    lexer_note_name(lexer, value->name);
+    lexer_note_name(lexer, value->name, value->where);
     lexer->named_symbol |= value->name->symbol != NULL;
     if (!value->name->operand_token)
         value->name->operand_token = (uint8_t)lexer->classify_operand(value->name);
@@ -375,7 +383,7 @@ static inline int comma(struct lexer *lexer, const char *next)
 {
     if (lexer->head && lexer->head->head_token == TOKEN_MNEMONIC && !lexer->head->macro && !lexer->open_parentheses &&
         !lexer->has_list)
-        lexer->plain_operand = next;
+        lexer->plain_operand = lexer->recallable = next;
     return TOKEN_COMMA;
 }
 
@@ -432,6 +440,7 @@ static inline int first_word(yyscan_t scanner, struct token *value)
     const int type = lexer->head->macro && !lexer->ignores_macros ? TOKEN_MACRO : classified_head(lexer, lexer->head)->head_token;
     if (type == TOKEN_MNEMONIC || type == TOKEN_VALUE_DIRECTIVE)
         lexer->plain_operand = next;
+    lexer->recallable = type == TOKEN_MNEMONIC ? next : NULL;
     move_cursor(yyg, next);
     BEGIN(type == TOKEN_WORD_DIRECTIVE ? WORDS : type == TOKEN_MESSAGE_DIRECTIVE ? MESSAGE : OPERANDS);
     return type;
@@ -447,7 +456,7 @@ static inline int take_separator(yyscan_t scanner, int type)
     if (is_blank(*next))
         next += 1 + strspn(next + 1, " \t");
     if (*next == ',' && !in_directive) {
-        move_cursor(yyg, yyextra->plain_operand = skip_blanks(next + 1));
+        move_cursor(yyg, yyextra->plain_operand = yyextra->recallable = skip_blanks(next + 1));
         return TOKEN_PLAIN_OPERAND;
     }
     if (!(next = after_line_end(next)))
@@ -457,22 +466,19 @@ static inline int take_separator(yyscan_t scanner, int type)
     return TOKEN_LAST_PLAIN_OPERAND;
 }
 
-static int range_start(yyscan_t scanner, struct token *value)
+/* 0 if the parser does not know the next operand. */
+static inline int recalled(yyscan_t scanner, struct token *value)
 {
-    struct yyguts_t *yyg = scanner;
-    struct lexer *lexer = yyextra;
-    value->letter = *yytext;
-    if (!lexer->head || lexer->head->head_token != TOKEN_MNEMONIC || lexer->head->macro)
-        return TOKEN_RANGE_START;
-    const char *start = scanner_cursor(lexer);
-    const size_t left = (size_t)(end_of_input(lexer) - start);
-    const char *end = memchr(start, ']', left <= LONGEST_RANGE ? left : LONGEST_RANGE + 1);
-    if (!end || end[1] == '.' ||
-        !lexer->recall_range(lexer, (struct text){start, (uint32_t)(end - start)}, location_of(lexer, start), value))
-        return TOKEN_RANGE_START;
-    value->kind = VALUE_REGISTER;
-    move_cursor(yyg, end + 1);
-    return yytext == lexer->plain_operand ? take_separator(scanner, TOKEN_REGISTER_RANGE) : TOKEN_REGISTER_RANGE;
+    struct lexer *lexer = yyget_extra(scanner);
+    const char *end = lexer->recall_operands(lexer, lexer->recallable);
+    int type = 0;
+    if (end) {
+        *value = (struct token){.kind = VALUE_RECALLED};
+        move_cursor(scanner, end);
+        type = take_separator(scanner, TOKEN_RECALLED);
+    }
+    lexer->recallable = NULL;
+    return type;
 }
 
 /* Compilers write long comments, which the C library passes over faster than the tables do. */
@@ -493,7 +499,7 @@ void scanner_seek(struct lexer *lexer, const char *at, enum scan_mode mode)
 location lexer_token_location(const struct lexer *lexer)
 {
     const char *token = yyget_text(lexer->scanner), *start = skip_blanks(token);
-    return location_of(lexer, strchr(";/\n", *start) ? token : start);
+    return lexer_location(lexer, strchr(";/\n", *start) ? token : start);
 }
 
 void scanner_create(struct lexer *lexer)

@@ -70,7 +70,7 @@ static const char *describe(struct lexer *lexer, const char *text)
 
 static void report_backslash(struct lexer *lexer, const char *text)
 {
-    location where = location_of(lexer, text);
+    location where = lexer_location(lexer, text);
     if (lexer_failed(lexer))
         return;
     if (*skip_blanks(text + 1) == '\n') {
@@ -101,7 +101,7 @@ static void report_backslash(struct lexer *lexer, const char *text)
 
 void report_stray_character(struct lexer *lexer, const char *text)
 {
-    location where = location_of(lexer, text);
+    location where = lexer_location(lexer, text);
     if (*text == '"') {
         lexer_error(lexer, where, "this string has no closing quote on its line");
     } else if (*text == '\\') {
@@ -133,7 +133,7 @@ void check_block_characters(struct lexer *lexer, struct text block)
         } else if ((unsigned char)*at > '~') {
             struct character character = character_at(at);
             if (lookalike_of(character.code)) {
-                diag_warning(&lexer->job->diags, WARNING_LOOKALIKE_CHARACTER, location_of(lexer, at),
+                diag_warning(&lexer->job->diags, WARNING_LOOKALIKE_CHARACTER, lexer_location(lexer, at),
                              "the metadata has the %s", describe(lexer, at));
                 return;
             }

@@ -45,6 +45,7 @@ enum token_type {
      * too. */
     TOKEN_PLAIN_OPERAND,
     TOKEN_LAST_PLAIN_OPERAND,
+    TOKEN_RECALLED, /* operands that the parser knew, with neither of those after them */
     /* Punctuation. */
     TOKEN_COMMA,
     TOKEN_COLON,
@@ -110,6 +111,7 @@ enum value_kind {
     VALUE_NEGATED_FLOAT, /* minus `real`; in integer arithmetic, minus its bits */
     VALUE_EXPR,
     VALUE_REGISTER,
+    VALUE_RECALLED, /* operands that the parser has taken already */
 };
 
 /* A token's value, and that of every rule of the grammar. A number or a name is an expression as it is. */

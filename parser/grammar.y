@@ -40,7 +40,7 @@
 %token VALUE_DIRECTIVE WORD_DIRECTIVE MESSAGE_DIRECTIVE TEXT_DIRECTIVE RANGE_DIRECTIVE DEFINITION ITERATION
 %token NAME NAMED_REGISTER FUNCTION MODIFIER
 %token REGISTER REGISTER_RANGE RANGE_START WWM_VGPR WWM_RANGE_START INTEGER FLOAT STRING DOT LABEL_REFERENCE SPECIFIER
-%token PLAIN_OPERAND LAST_PLAIN_OPERAND
+%token PLAIN_OPERAND LAST_PLAIN_OPERAND RECALLED
 %token COMMA "," COLON ":" DOUBLE_COLON "::" COLON_BRACKET ":[" EQUALS "="
 %token OPEN "(" CLOSE ")" OPEN_BRACE "{" CLOSE_BRACE "}" OPEN_BRACKET "[" CLOSE_BRACKET "]" CLOSE_HALF
 %token LOGICAL_OR "||" LOGICAL_AND "&&" COMPARISON PLUS "+" MINUS "-" BAR "|" AMPERSAND "&" CARET "^" BANG "!"
@@ -100,6 +100,9 @@ operands
     | operands operand
     | operands "," register                             { ACT(note_comma, $3); }
     | operands "," operand                              { ACT(note_comma, $3); }
+    | MNEMONIC RECALLED
+    | plain_start RECALLED
+    | operands "," RECALLED
     ;
 
 operand

@@ -5,11 +5,14 @@
  *   a macro call        has the same expansion, unless that counts or computes
  *   another statement   takes the same actions, which are recorded when it is seen again
  */
-#include "base/round.h"
 #include "parser/reader.h"
 
 /* With the index they fill one huge page. When they are full, the cache starts afresh. */
-enum { ENTRY_BYTES = 1800 << 10, SLOTS = 32 << 10, MOST_ENTRIES = SLOTS / 4 * 3 };
+enum { ENTRY_BYTES = 1900 << 10, SLOTS = 32 << 10 };
+_Static_assert((int)ENTRY_BYTES <= (int)MOST_TEXT_TABLE_BYTES, "a slot reaches every entry");
+
+/* For a source of a thousand lines, that memory would add a fifth to the time. */
+enum { STATEMENTS_BEFORE_IT_PAYS = 4096 };
 enum { LONGEST_LINE = 1024, MOST_RECORDED_STEPS = 64 << 10, RECENT_MISSES = 16 << 10 };
 
 /* A miss costs a tenth of what a line does, so the cache rests after a trial in which it seldom hit. */
@@ -28,41 +31,9 @@ struct remembered {
         };
     };
     uint32_t assignments; /* for an instruction that names symbols, the program's at the time; else 0 */
-    uint16_t size;
     uint8_t memory;
-    bool is_condition : 1, alternate_macros : 1;
-    char text[]; /* a copy, since a large source leaves memory */
+    bool is_condition, alternate_macros;
 };
-
-enum { ENTRY_UNIT = _Alignof(struct remembered), PLACE_BITS = 18, TAG_BITS = 32 - PLACE_BITS };
-_Static_assert(ENTRY_BYTES / ENTRY_UNIT <= 1 << PLACE_BITS, "a slot reaches every entry");
-
-struct line_slot {
-    uint32_t place : PLACE_BITS; /* of the entry, in units */
-    uint32_t tag : TAG_BITS;     /* 0 if the slot is free */
-};
-
-/* Entries are packed in the order of their lines, so a run of repeats reads memory in order. */
-struct line_table {
-    struct line_slot slots[SLOTS];
-    uint16_t missed[RECENT_MISSES]; /* tags, by hash */
-    _Alignas(struct remembered) char entries[ENTRY_BYTES];
-};
-
-static unsigned tag_of(uint32_t hash)
-{
-    return hash >> PLACE_BITS | 1;
-}
-
-static struct remembered *entry_in(struct line_table *table, struct line_slot slot)
-{
-    return (struct remembered *)(table->entries + (size_t)slot.place * ENTRY_UNIT);
-}
-
-static size_t entry_size(size_t text_size)
-{
-    return round_up(offsetof(struct remembered, text) + text_size, ENTRY_UNIT);
-}
 
 /* A repeat skips the counting of its registers, which is safe while the counters can only have risen. */
 static bool counters_only_rise(const struct reader *reader)
@@ -91,22 +62,6 @@ static bool still_holds(const struct reader *reader, const struct remembered *en
     }
 }
 
-static bool is_line(const struct remembered *entry, const struct line *line)
-{
-    return entry->size == line->text.size && entry->is_condition == line->is_condition &&
-           memcmp(entry->text, line->text.at, line->text.size) == 0;
-}
-
-/* The line's slot, or else the free one where it belongs. */
-static struct line_slot *slot_of(struct line_table *table, const struct line *line, uint32_t hash)
-{
-    for (uint32_t at = hash;; at++) {
-        struct line_slot *slot = &table->slots[at % SLOTS];
-        if (!slot->tag || (slot->tag == tag_of(hash) && is_line(entry_in(table, *slot), line)))
-            return slot;
-    }
-}
-
 static void repeat(struct reader *reader, const struct remembered *entry, location where)
 {
     struct lexer *lexer = &reader->lexer;
@@ -127,39 +82,38 @@ static void repeat(struct reader *reader, const struct remembered *entry, locati
 static void forget_lines(struct reader *reader)
 {
     struct line_cache *cache = &reader->line_cache;
-    memset(cache->table, 0, offsetof(struct line_table, entries));
-    cache->entry_count = cache->entry_bytes = 0;
+    text_table_clear(&cache->table);
+    memset(cache->recent_misses, 0, RECENT_MISSES * sizeof *cache->recent_misses);
     reader->recorder.steps.count = reader->recorder.tokens.count = 0;
 }
 
 static bool is_full(const struct reader *reader)
 {
-    const struct line_cache *cache = &reader->line_cache;
-    return cache->entry_count == MOST_ENTRIES ||
-           cache->entry_bytes + entry_size(LONGEST_LINE) > ENTRY_BYTES ||
+    return !text_table_has_room(&reader->line_cache.table, LONGEST_LINE, sizeof(struct remembered)) ||
            reader->recorder.steps.count > MOST_RECORDED_STEPS;
 }
 
-static void note_miss(struct reader *reader, struct line_slot *slot, uint32_t hash)
+static void note_miss(struct reader *reader, struct text_slot *slot, struct remembered *entry, uint32_t hash)
 {
     struct line_cache *cache = &reader->line_cache;
     if (cache->line.text.size > LONGEST_LINE)
         return;
     cache->missed = slot;
+    cache->entry = entry;
     cache->hash = hash;
     cache->reports = count_reports(reader);
     cache->assignments = reader->parser.program->assignments;
-    uint16_t *missed = &cache->table->missed[hash % RECENT_MISSES];
-    if (*missed == tag_of(hash))
+    uint16_t *missed = &cache->recent_misses[hash % RECENT_MISSES];
+    if (*missed == text_tag(hash))
         start_recording(&reader->recorder);
-    *missed = (uint16_t)tag_of(hash);
+    *missed = (uint16_t)text_tag(hash);
 }
 
 /* The next line's slot is fetched while this line is read. */
 static void look_ahead(struct line_cache *cache)
 {
     cache->next_hash = hash_text(cache->line.next.at, cache->line.next.size);
-    __builtin_prefetch(&cache->table->slots[cache->next_hash % SLOTS]);
+    __builtin_prefetch(text_table_home(&cache->table, cache->next_hash));
 }
 
 static bool recall_line(struct reader *reader)
@@ -172,10 +126,10 @@ static bool recall_line(struct reader *reader)
     const uint32_t hash =
         line->text.at == expected ? cache->next_hash : hash_text(line->text.at, line->text.size);
     look_ahead(cache);
-    struct line_slot *slot = slot_of(cache->table, line, hash);
-    const struct remembered *entry = entry_in(cache->table, *slot);
-    if (!slot->tag || !still_holds(reader, entry)) {
-        note_miss(reader, slot, hash);
+    struct text_slot *slot;
+    struct remembered *entry = text_table_find(&cache->table, line->text, hash, &slot);
+    if (!entry || entry->is_condition != line->is_condition || !still_holds(reader, entry)) {
+        note_miss(reader, slot, entry, hash);
         return false;
     }
     lexer_skip_line(&reader->lexer, line);
@@ -190,11 +144,11 @@ void recall_next_lines(struct reader *reader)
         cache->lines_to_rest--;
         return;
     }
-    if (reader->statement_count < LINES_BEFORE_CACHES_PAY)
+    if (reader->statement_count < STATEMENTS_BEFORE_IT_PAYS)
         return;
-    if (!cache->table) {
-        cache->table = arena_resize(reader->arena, NULL, sizeof *cache->table);
-        forget_lines(reader);
+    if (!cache->table.slots) {
+        text_table_start(&cache->table, reader->arena, SLOTS, ENTRY_BYTES);
+        cache->recent_misses = ARENA_ARRAY(reader->arena, uint16_t, RECENT_MISSES);
     } else if (is_full(reader)) {
         forget_lines(reader);
     }
@@ -211,18 +165,13 @@ void recall_next_lines(struct reader *reader)
 static struct remembered *new_entry(struct reader *reader, enum memory memory)
 {
     struct line_cache *cache = &reader->line_cache;
-    const struct text text = cache->line.text;
     if (!cache->missed || !lexer_has_read(&reader->lexer, &cache->line) ||
         cache->reports != count_reports(reader))
         return NULL;
-    if (!cache->missed->tag) {
-        *cache->missed = (struct line_slot){cache->entry_bytes / ENTRY_UNIT, tag_of(cache->hash)};
-        cache->entry_count++;
-        cache->entry_bytes += (uint32_t)entry_size(text.size);
-    }
-    struct remembered *entry = entry_in(cache->table, *cache->missed);
-    entry->size = (uint16_t)text.size;
-    memcpy(entry->text, text.at, text.size);
+    if (!cache->entry)
+        cache->entry = text_table_add(&cache->table, cache->missed, cache->line.text, cache->hash,
+                                      sizeof(struct remembered));
+    struct remembered *entry = cache->entry;
     entry->memory = (uint8_t)memory;
     entry->is_condition = cache->line.is_condition;
     entry->head = reader->lexer.head;

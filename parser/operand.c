@@ -65,20 +65,39 @@ static void raise_kernel_counts(struct reader *reader, enum register_file file, 
     program_assign_builtin(program, counters[FILE_VGPR].name, total, where);
 }
 
-static inline void count_registers(struct reader *reader, enum register_file file, int64_t end,
-                                   location where)
+static inline bool is_uncounted(const struct reader *reader, enum register_file file, int64_t end)
+{
+    const struct register_counter *counter = &reader->counters[file];
+    if (!counter->name || !counter->name->symbol)
+        return false;
+    if (reader->parser.program->target.os != OS_AMDHSA)
+        return counter->used < end;
+    return counter->name->symbol->value < end || counter->name->symbol->kind != SYMBOL_CONSTANT;
+}
+
+static void count_registers(struct reader *reader, enum register_file file, int64_t end, location where)
 {
     struct register_counter *counter = &reader->counters[file];
     struct program *program = reader->parser.program;
-    if (!counter->name || !counter->name->symbol)
-        return;
-    if (program->target.os == OS_AMDHSA) {
-        if (counter->name->symbol->value < end && counter->name->symbol->kind == SYMBOL_CONSTANT)
-            program_assign_builtin(program, counter->name, end, where);
-    } else if (counter->used < end) {
+    if (program->target.os != OS_AMDHSA) {
         counter->used = end;
         raise_kernel_counts(reader, file, where);
+    } else if (counter->name->symbol->kind == SYMBOL_CONSTANT) {
+        program_assign_builtin(program, counter->name, end, where);
     }
+}
+
+bool raises_counter(const struct reader *reader, struct reg reg)
+{
+    const enum register_file file = register_file(reg.first);
+    return file != FILE_SPECIAL && is_uncounted(reader, file, reg.first % REG_V0 + reg.count);
+}
+
+bool is_counter(const struct reader *reader, const struct name *name)
+{
+    const struct register_counter *counters = reader->counters;
+    return name == counters[FILE_SGPR].name || name == counters[FILE_VGPR].name ||
+           name == counters[FILE_AGPR].name;
 }
 
 static inline struct argument *push_registers(struct reader *reader, struct token *start, int64_t first,
@@ -91,7 +110,7 @@ static inline struct argument *push_registers(struct reader *reader, struct toke
     const char *problem = register_range(file, first, last, &argument->reg);
     if (problem)
         lexer_error(&reader->lexer, start->where, "%s", problem);
-    else
+    else if (is_uncounted(reader, file, last + 1))
         count_registers(reader, file, last + 1, start->where);
     if (half != DETAIL_NONE)
         argument->reg.half = half == DETAIL_LOW_HALF ? HALF_LOW : HALF_HIGH;
@@ -123,12 +142,9 @@ static inline void require_index(struct reader *reader, struct token *index)
 void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,
                 struct token *end)
 {
-    const bool is_folded = value_settle(first) && value_settle(last);
     require_index(reader, first);
     require_index(reader, last);
     push_registers(reader, start, first->integer, last->integer, end->detail);
-    if (is_folded)
-        remember_range(reader, start, first->integer, last->integer, end);
 }
 
 static void push_wwm_part(struct reader *reader, struct token *start, int64_t first, int64_t last,
@@ -230,6 +246,8 @@ void push_operand(struct reader *reader, struct token *value)
 
 void push_plain(struct reader *reader, struct token *token)
 {
+    if (token->kind == VALUE_RECALLED)
+        return;
     if (token->kind == VALUE_REGISTER)
         push_register(reader, token);
     else if (token->kind == VALUE_NAME && token->name->operand_token == TOKEN_NAMED_REGISTER)
@@ -263,24 +281,30 @@ void push_gap(struct reader *reader, struct token *comma)
     push(reader, comma, ARG_LIST);
 }
 
-static struct argument *push_items(struct reader *reader, struct token *start, enum argument_kind kind,
-                                   const struct token *items)
+struct argument *new_items(struct reader *reader, uint32_t count)
 {
-    uint32_t count = items ? reader->arguments.count - items->first : 0;
     if (count >= reader->items_end - reader->free_items) {
         size_t room = 2 * (size_t)count + FEWEST_ITEMS;
         reader->free_items = reader->items_start = arena_alloc(reader->arena, room * sizeof(struct argument));
         reader->items_end = reader->items_start + room;
     }
+    reader->free_items += count;
+    return reader->free_items - count;
+}
+
+static struct argument *push_items(struct reader *reader, struct token *start, enum argument_kind kind,
+                                   const struct token *first)
+{
+    const uint32_t count = first ? reader->arguments.count - first->first : 0;
+    struct argument *items = new_items(reader, count);
     reader->arguments.count -= count;
     for (uint32_t index = 0; index < count; index++) {
-        reader->free_items[index] = reader->arguments.at[reader->arguments.count + index];
-        reader->free_items[index].after_comma = index > 0;
+        items[index] = reader->arguments.at[reader->arguments.count + index];
+        items[index].after_comma = index > 0;
     }
     struct argument *argument = push(reader, start, kind);
-    argument->items = reader->free_items;
+    argument->items = items;
     argument->count = count;
-    reader->free_items += count;
     return argument;
 }
 

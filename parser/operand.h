@@ -7,6 +7,13 @@
 
 enum token_type classify_operand(struct name *name);
 
+/* Whether naming the register would change a counter, and whether the name is one's. */
+bool raises_counter(const struct reader *reader, struct reg reg);
+bool is_counter(const struct reader *reader, const struct name *name);
+
+/* Room that lasts until the statement ends. */
+struct argument *new_items(struct reader *reader, uint32_t count);
+
 void push_register(struct reader *reader, struct token *token);
 void push_named_register(struct reader *reader, struct token *name);
 void push_range(struct reader *reader, struct token *start, struct token *first, struct token *last,

@@ -63,7 +63,7 @@ void parse_source(struct program *program, const struct file_contents *file,
                   .names = &program->names,
                   .classify_head = classify_head,
                   .classify_operand = classify_operand,
-                  .recall_range = recall_range,
+                  .recall_operands = recall_operands,
                   .needs_backslash = options->llvm14_macros},
         .arena = &job->arena,
     };
@@ -83,7 +83,8 @@ void parse_source(struct program *program, const struct file_contents *file,
         report_open_managed(&reader);
     }
     lexer_stop(&reader.lexer);
-    arena_release(reader.arena, reader.line_cache.table);
+    arena_release(reader.arena, reader.line_cache.table.slots);
+    arena_release(reader.arena, reader.operand_cache.table.slots);
     join_subsections(&reader.parser);
     resolve_aliases(&reader.parser);
 }

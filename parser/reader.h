@@ -5,6 +5,7 @@
 #include "lexer/macro.h"
 #include "parser/directive.h"
 #include "parser/recording.h"
+#include "parser/text_table.h"
 #include "program/managed.h"
 
 struct conditional {
@@ -19,26 +20,27 @@ struct register_counter {
     int64_t used; /* outside HSA, where assigning to the symbol does not reset it */
 };
 
-/* For a source of a thousand lines, their memory would add a fifth to the time. */
-enum { LINES_BEFORE_CACHES_PAY = 4096, STATEMENTS_PER_RELEASE = 1024 };
+enum { STATEMENTS_PER_RELEASE = 1024 };
 
 /* See line_cache.c. */
 struct line_cache {
-    struct line_table *table;
-    uint32_t entry_count, entry_bytes;
+    struct text_table table;
+    uint16_t *recent_misses; /* tags, by hash */
     struct line line;
-    struct line_slot *missed; /* if the statement being read is that line, and was not recalled */
+    struct text_slot *missed; /* if the statement being read is that line, and was not recalled */
+    struct remembered *entry; /* in that slot, or NULL */
     uint32_t hash, next_hash;
     uint32_t reports, assignments; /* before that statement */
     uint32_t tries, hits, lines_to_rest;
 };
 
-/* See range_cache.c. The rest is of the last range that was not found. */
-struct range_cache {
-    struct remembered_range *table, *missed;
-    struct text text;
-    location where;
-    uint32_t reports;
+/* See operand_cache.c. */
+struct operand_cache {
+    struct text_table table;
+    struct text_slot *missed; /* if the grammar is reading `operand`, which was not recalled */
+    struct operand_text operand;
+    uint32_t index;   /* that its argument will have */
+    uint32_t reports; /* before it */
 };
 
 struct reader {
@@ -57,7 +59,7 @@ struct reader {
     uint32_t statement_count;
 
     struct line_cache line_cache;
-    struct range_cache range_cache;
+    struct operand_cache operand_cache;
     struct recorder recorder;
     VEC(struct conditional) conditionals;
     struct register_counter counters[FILE_SPECIAL];
@@ -111,10 +113,10 @@ void remember_instruction(struct reader *reader, const struct instruction *instr
 void remember_recording(struct reader *reader, struct recording recording);
 void read_call(struct reader *reader);
 
-/* range_cache.c. `where` is the place of the text between the brackets. */
-bool recall_range(struct lexer *lexer, struct text text, location where, struct token *token);
-void remember_range(struct reader *reader, const struct token *start, int64_t first, int64_t last,
-                    const struct token *end);
+/* operand_cache.c */
+const char *recall_operands(struct lexer *lexer, const char *at);
+/* After a miss. All operands before `next` have been pushed; NO_LOCATION is the end of the line. */
+void remember_operand(struct reader *reader, location next);
 
 /* statement.c */
 extern const struct directive *const directive_tables[]; /* ends with NULL */
@@ -133,7 +135,7 @@ static inline void end_statement(struct reader *reader)
 {
     reader->arguments.count = 0;
     reader->line_cache.missed = NULL;
-    reader->range_cache.missed = NULL;
+    reader->operand_cache.missed = NULL;
     reader->recorder.is_on = false;
     reader->free_items = reader->items_start;
     reader->free_token = reader->tokens_start;

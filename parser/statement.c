@@ -159,6 +159,8 @@ static void assemble(struct reader *reader, const struct statement *statement)
 void read_instruction(struct reader *reader)
 {
     struct statement statement = current_statement(reader);
+    if (reader->operand_cache.missed)
+        remember_operand(reader, NO_LOCATION);
     if (statement.count > MAX_ARGUMENTS)
         lexer_error(&reader->lexer, statement.arguments[MAX_ARGUMENTS].where, "too many operands");
     if (!lexer_failed(&reader->lexer) &&

@@ -1,5 +1,5 @@
 #!/bin/bash
-# What only large sources meet: remembered lines and register ranges, and text that has left memory.
+# What only large sources meet: remembered lines and operands, and text that has left memory.
 # shellcheck source=tests/scripts/common.bash
 . "$SRCDIR/tests/scripts/common.bash"
 
@@ -34,6 +34,62 @@ same got expected
 printf '.rept 4200\ns_nop 0\n.endr\nv_mov_b32 v[1<<64], 0\nv_mov_b32 v[1<<64], 0\n' >warns.s
 exits 0 -mcpu=gfx1100 -c warns.s
 [ "$(grep -c shift-count stderr)" = 2 ] || fail "a repeated range lost its warning"
+
+# Every pair of these meets in lines that differ, after both have been seen whole. Many such lines are wrong.
+cat >pieces.txt <<'END'
+v1
+v[a + 1]
+-|v2|
+|v2| clamp
+a
+a |
+a -1
+- a
+a*2
+~a
+!vcc_lo
+v
+[v1]
+v1;x
+v1//x
+v1 /* x y */
+"a b"
+' '
+vmcnt(1)
+vmcnt(a) |
+vmcnt(a)&
+lgkmcnt(a)
+offset:a
+offset: a
+op_sel:[a,0]
+op_sel:[a, 9]
+mul:2
+1.0*2
+1<<64
+later
+END
+awk '{ piece[NR] = $0 } END {
+    split("v_add_f32_e64 v0,:v_pk_add_f16 v0, v1,:s_waitcnt:ds_load_b32 v0,", heads, ":")
+    for (a = 1; a <= 2; a++) {
+        print ".set a, " a "\n.set v, 2\n.set v1, 5\n.set \"a b\", 3"
+        for (h = 1; h <= 4; h++) for (i = 1; i <= NR; i++) for (j = 1; j <= NR; j++)
+            print heads[h], "/**/" piece[i] ", /**/" piece[j] "\n" heads[h], "/**/" piece[i], piece[j]
+    }
+}' pieces.txt >parsed.s
+# An operand that holds a comment is not remembered.
+compare_with_recalled() {
+    sed 's|/\*\*/|    |g' parsed.s >recalled.s
+    for source in recalled parsed; do
+        exits "$1" -mcpu=gfx1100 -ferror-limit=0 -show-encoding $source.s
+        { cat stdout && sed -n "s/^$source\.s://p" stderr; } >$source.txt
+    done
+    same recalled.txt parsed.txt
+}
+compare_with_recalled 1
+sed -n 's/^\([0-9]*\):[0-9]*: error.*/\1d/p' parsed.txt >wrong.sed
+sed -i -f wrong.sed -e /later/d parsed.s
+compare_with_recalled 0
+contains recalled.txt 'ds_load_b32 v0, v3 offset:2'
 
 # A line is recorded when it comes again, and played back from the third time. Three rounds stay below the number of
 # statements at which that starts, so both ways must give the same listing and messages.
@@ -103,11 +159,18 @@ v_add_nc_u32 v0, .amdgcn.next_free_vgpr, v20
 s_mov_b32 s0, .amdgcn.next_free_vgpr
 v_mov_b32 v30, 0
 s_mov_b32 s0, .amdgcn.next_free_vgpr
+v_mov_b32 v[.amdgcn.next_free_vgpr], 1
+v_mov_b32 v[.amdgcn.next_free_vgpr], 2
+.set .amdgcn.next_free_vgpr, 0
+v_mov_b32 v30, 1
+s_mov_b32 s1, .amdgcn.next_free_vgpr
 END
 printf '.rept 4200\ns_nop 0\n.endr\n.include "symbols.s"\n' >long.s
 exits 0 -mcpu=gfx1100 -show-encoding symbols.s
 mv stdout expected
 contains expected 'v_add_nc_u32_e32 v0, 21, v20'
+contains expected 'v_mov_b32_e32 v32, 2'
+contains expected 's_mov_b32 s1, 31'
 exits 0 -mcpu=gfx1100 -show-encoding long.s
 grep -v s_nop stdout >got
 same got expected
