@@ -153,10 +153,14 @@ char *arena_string(struct arena *arena, const char *text, size_t length)
 
 char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
 {
+    enum { USUAL_SIZE = 256 };
+    char usual[USUAL_SIZE];
     va_list again;
     va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    const size_t size = (size_t)vsnprintf(usual, sizeof usual, format, again) + 1;
     va_end(again);
+    if (size <= sizeof usual)
+        return arena_copy(arena, usual, size);
     char *text = arena_alloc(arena, size);
     vsnprintf(text, size, format, arguments);
     return text;

@@ -44,8 +44,10 @@ bool source_is_repetition(const struct source *source);
 
 static inline bool is_name_character(char character)
 {
-    return (unsigned)((character | 0x20) - 'a') < 26 || (unsigned)(character - '0') < 10 ||
-           character == '_' || character == '.' || character == '$';
+    static const bool members[UINT8_MAX + 1] = {['A' ... 'Z'] = true, ['a' ... 'z'] = true,
+                                                ['0' ... '9'] = true, ['_'] = true,
+                                                ['.'] = true,         ['$'] = true};
+    return members[(uint8_t)character];
 }
 
 struct place {

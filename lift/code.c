@@ -239,6 +239,7 @@ void lift_code(struct lifter *lifter, struct draft *draft)
     VEC_RESERVE(lifter->arena, &draft->code,
                 draft->section->size / DWORD_SIZE < MAX_RESERVED ? draft->section->size / DWORD_SIZE
                                                                  : MAX_RESERVED);
+    draft->numbers = ARENA_ARRAY(lifter->scratch, uint32_t, draft->section->size / DWORD_SIZE + 1);
     struct code_range function = {.draft = draft};
     for (uint32_t i = 0, first_here = 0; i < draft->symbols.count; i++) {
         struct symbol *symbol = draft->symbols.at[i];

@@ -155,6 +155,8 @@ void lift_decode(struct lifter *lifter, const struct target *target, struct byte
             continue;
         }
         tally->mask_evidence += found->mask_evidence;
+        for (uint32_t word = at / DWORD_SIZE; word < (at + size) / DWORD_SIZE; word++)
+            draft->numbers[word] = draft->code.count;
         *VEC_PUSH(lifter->arena, &draft->code) =
             (struct item){.kind = ITEM_INSTRUCTION,
                           .offset = at,

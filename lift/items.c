@@ -1,7 +1,6 @@
 /* Merges a draft's instructions and marks into the section's items, with data in the gaps. */
 #include <stdlib.h>
 
-#include "base/bisect.h"
 #include "lift/lifter.h"
 #include "program/layout.h"
 
@@ -17,10 +16,12 @@ void lift_mark(struct lifter *lifter, struct draft *draft, enum rank rank, const
 
 struct item *lift_instruction_at(const struct draft *draft, uint32_t offset)
 {
-    uint32_t low = 0;
-    BISECT(low, draft->code.count, i, draft->code.at[i].offset <= offset);
-    struct item *item = low ? &draft->code.at[low - 1] : NULL;
-    return item && offset < item->offset + item->instruction.size ? item : NULL;
+    if (!draft->numbers || offset >= draft->section->size)
+        return NULL;
+    /* A word of data has the number of an instruction elsewhere, or of one that was dropped. */
+    const uint32_t number = draft->numbers[offset / DWORD_SIZE];
+    struct item *item = number < draft->code.count ? &draft->code.at[number] : NULL;
+    return item && offset - item->offset < item->instruction.size ? item : NULL;
 }
 
 const struct item *lift_instruction_over(struct spot spot)

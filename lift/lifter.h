@@ -36,6 +36,7 @@ struct draft {
     VEC(struct symbol *) symbols; /* those of the file, by offset */
     VEC(uint32_t) function_starts;
     VEC(struct item) code;       /* the instructions, by offset */
+    uint32_t *numbers;           /* for each word of code, its instruction's index in `code` */
     VEC(struct mark) marks;      /* all other items */
     bool *claimed;               /* for each byte, whether a mark holds it */
     bool *expressed;             /* for each relocation, whether an item stands for it */

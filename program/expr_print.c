@@ -60,7 +60,7 @@ static bool needs_quotes(struct name *name)
     if (!is_letter(text[0]) || (text[0] == '.' && (!text[1] || is_digit(text[1]))))
         return true;
     for (uint32_t i = 1; i < name->length; i++) {
-        if (!is_letter(text[i]) && !is_digit(text[i]) && text[i] != '$')
+        if (!is_name_character(text[i]))
             return true;
     }
     return reads_as_register(name);

@@ -9,12 +9,8 @@ enum { STEPS_PER_ITEM = 64, LEAST_STEPS = 1 << 16 };
 struct reader_search reader_search_start(struct program *program, const struct section *section,
                                          const struct item *items, uint32_t count, struct arena *arena)
 {
-    return (struct reader_search){.program = program,
-                                  .arena = arena,
-                                  .section = section,
-                                  .items = items,
-                                  .count = count,
-                                  .steps_left = LEAST_STEPS + (uint64_t)count * STEPS_PER_ITEM};
+    return (struct reader_search){
+        .program = program, .arena = arena, .section = section, .items = items, .count = count};
 }
 
 void item_operands(const struct program *program, const struct item *item, struct operand_list *out)
@@ -92,11 +88,11 @@ static uint64_t register_bit(unsigned reg)
     return (uint64_t)1 << (reg % BITS + (reg < REG_V0 ? 0 : BITS));
 }
 
-/* Many searches pass an instruction, so its operands are read again only if they may matter. */
+/* Where many searches pass an instruction, its operands are read again only if they may matter. */
 static void relevant_operands(struct reader_search *search, const struct item *item, unsigned reg,
                               struct operand_list *out)
 {
-    uint64_t *touched = &search->touched[item - search->items];
+    uint64_t unkept = 0, *touched = search->touched ? &search->touched[item - search->items] : &unkept;
     out->count = 0;
     if (*touched && !(*touched & register_bit(reg)))
         return;
@@ -138,20 +134,20 @@ struct readers find_readers(struct reader_search *search, const struct item *wri
 struct readers find_more_readers(struct reader_search *search, const struct item *writer, unsigned reg)
 {
     struct readers readers = {0};
-    if (!search->visits) {
+    if (!search->visits)
         search->visits = ARENA_ARRAY(search->arena, uint32_t, search->count);
+    if (!search->touched && search->steps > search->count)
         search->touched = ARENA_ARRAY(search->arena, uint64_t, search->count);
-    }
     search->pending.count = 0;
     *VEC_PUSH(search->arena, &search->pending) = (uint32_t)(writer + 1 - search->items);
     queue_target(search, writer);
     while (search->pending.count) {
         uint32_t at = search->pending.at[--search->pending.count];
         for (; at < search->count && search->visits[at] != search->round; at++) {
-            readers.gave_up = !search->steps_left;
+            readers.gave_up = search->steps == LEAST_STEPS + (uint64_t)search->count * STEPS_PER_ITEM;
             if (readers.gave_up)
                 return readers;
-            search->steps_left--;
+            search->steps++;
             search->visits[at] = search->round;
             if (!step(search, &search->items[at], reg, &readers))
                 break;

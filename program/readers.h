@@ -21,8 +21,7 @@ struct reader_search {
 
     uint32_t *visits, round;
     uint64_t *touched; /* by item, once it was visited: a bit for each register, by its number's low bits */
-    uint64_t
-        steps_left; /* for all searches together, so that their time stays in line with the code's size */
+    uint64_t steps;    /* of all searches together; limited, so that their time stays in line with the code */
     VEC(uint32_t) pending;
 };
 
