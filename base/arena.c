@@ -12,7 +12,7 @@
 
 #include "base/round.h"
 
-enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 2 << 20 };
+enum { FIRST_CHUNK = 16 << 10 };
 
 #ifndef __has_feature
 #define __has_feature(feature) 0

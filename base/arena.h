@@ -10,6 +10,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { HUGE_PAGE = 2 << 20 };
+
 struct arena {
     char *next, *end; /* the free part of the current chunk */
     struct arena_block *blocks;

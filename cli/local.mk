@@ -10,6 +10,7 @@ libcli_a_SOURCES = cli/commands.c
 libcli_a_SOURCES += cli/bundle.c cli/bundle.h
 libcli_a_SOURCES += cli/convert.c cli/convert.h
 libcli_a_SOURCES += cli/dependencies.c cli/dependencies.h
+libcli_a_SOURCES += cli/heap.c cli/heap.h
 libcli_a_SOURCES += cli/input.c cli/input.h
 libcli_a_SOURCES += cli/kernel_arguments.c cli/kernel_arguments.h
 libcli_a_SOURCES += cli/large_input.c cli/large_input.h

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "cli/heap.h"
 #include "cli/input.h"
 #include "cli/options/options.h"
 #include "cli/options/response_file.h"
@@ -49,6 +50,7 @@ int main(int count, char **arguments)
 {
     /* Passing the file size limit is then a write error like any other. */
     signal(SIGXFSZ, SIG_IGN);
+    prepare_heap();
 
     struct invocation invocation = {.program = count ? arguments[0] : "",
                                     .arguments = arguments + (count > 0)};
