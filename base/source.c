@@ -20,18 +20,6 @@ struct line_index {
     VEC(struct marked_lines) marked;
 };
 
-location sources_add(struct sources *sources, struct source source)
-{
-    uint64_t start = 1;
-    if (sources->all.count)
-        start += (uint64_t)VEC_LAST(&sources->all)->start + VEC_LAST(&sources->all)->size;
-    if (start + source.size >= UINT32_MAX)
-        return NO_LOCATION;
-    source.start = (location)start;
-    *VEC_PUSH(sources->arena, &sources->all) = source;
-    return source.start;
-}
-
 static struct source *find(const struct sources *sources, location where)
 {
     uint32_t next = 1;

@@ -88,15 +88,9 @@ bool input_has_room(struct lexer *lexer)
     return false;
 }
 
-bool input_register(struct lexer *lexer, struct input *input, struct source source)
+bool input_refuse_size(struct lexer *lexer, location where)
 {
-    source.text = input->text;
-    source.size = input->size;
-    source.parent = input->parent;
-    input->start = sources_add(&lexer->job->sources, source);
-    if (input->start != NO_LOCATION)
-        return true;
-    diag_error(&lexer->job->diags, input->parent, "the sources and their expansions come to more than 4 GiB");
+    diag_error(&lexer->job->diags, where, "the sources and their expansions come to more than 4 GiB");
     lexer_stop(lexer);
     return false;
 }

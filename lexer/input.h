@@ -36,8 +36,18 @@ bool input_charge(struct lexer *lexer, uint64_t count, uint64_t size, location w
 bool input_has_room(struct lexer *lexer);
 /* Room for `size` bytes, with END_OF_TEXT after it. */
 char *input_allocate(struct lexer *lexer, size_t size);
+/* Reports that there are no more locations, and stops. Returns false. */
+bool input_refuse_size(struct lexer *lexer, location where);
+
 /* Gives the text its locations. */
-bool input_register(struct lexer *lexer, struct input *input, struct source source);
+static inline bool input_register(struct lexer *lexer, struct input *input, struct source source)
+{
+    source.text = input->text;
+    source.size = input->size;
+    source.parent = input->parent;
+    input->start = sources_add(&lexer->job->sources, source);
+    return input->start != NO_LOCATION || input_refuse_size(lexer, input->parent);
+}
 
 static inline const char *text_at(const struct lexer *lexer, location where)
 {

@@ -57,9 +57,10 @@ void play_recording(struct reader *reader, struct recording recording)
 {
     struct recorder *recorder = &reader->recorder;
     const location start = reader->lexer.where;
+    const struct token *tokens = recorder->tokens.at + recording.first_token;
     for (uint32_t index = 0; index < recording.token_count; index++) {
-        recorder->playing[index] = recorder->tokens.at[recording.first_token + index];
-        recorder->playing[index].where += start;
+        recorder->playing[index] = tokens[index];
+        recorder->playing[index].where = tokens[index].where + start;
     }
     const struct step *step = &recorder->steps.at[recording.first_step], *end = step + recording.step_count;
     while (step < end)
