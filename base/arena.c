@@ -128,12 +128,24 @@ void *arena_alloc_slow(struct arena *arena, size_t size)
     return chunk;
 }
 
-void *arena_zeroed(struct arena *arena, size_t count, size_t size)
+static size_t array_size(struct arena *arena, size_t count, size_t size)
 {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
         arena_exhausted(arena);
+    return total;
+}
+
+void *arena_zeroed(struct arena *arena, size_t count, size_t size)
+{
+    const size_t total = array_size(arena, count, size);
     return memset(arena_alloc(arena, total), 0, total);
+}
+
+void *arena_zeroed_block(struct arena *arena, size_t count, size_t size)
+{
+    const size_t total = array_size(arena, count, size);
+    return memset(arena_resize(arena, NULL, total), 0, total);
 }
 
 void *arena_copy(struct arena *arena, const void *data, size_t size)

@@ -51,6 +51,10 @@ char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
 /* A block that can grow, or be released early. `block` is NULL or an earlier result. */
 void *arena_resize(struct arena *arena, void *block, size_t size);
 void arena_release(struct arena *arena, void *block);
+void *arena_zeroed_block(struct arena *arena, size_t count, size_t size);
+
+/* As ARENA_ARRAY, but it can be released. */
+#define ARENA_BLOCK(arena, type, count) ((type *)arena_zeroed_block(arena, count, sizeof(type)))
 
 /* For a library's allocation failure, which ends the job like one of ours. */
 _Noreturn void arena_exhausted(struct arena *arena);

@@ -65,7 +65,7 @@ static void grow(struct names *names)
     uint32_t capacity = names->capacity ? 2 * names->capacity : FIRST_CAPACITY;
     size_t size = capacity * (sizeof(struct name *) + sizeof(uint32_t)) +
                   recent_count(capacity) * sizeof(struct recent_name);
-    struct name **table = memset(arena_resize(names->arena, NULL, size), 0, size);
+    struct name **table = arena_zeroed_block(names->arena, 1, size);
     uint32_t *hashes = (uint32_t *)(table + capacity);
     for (uint32_t old = 0; old < names->capacity; old++) {
         if (!names->hashes[old])

@@ -92,8 +92,8 @@ static void step(void *context, const struct node *node, void *live)
 struct liveness liveness_analyse(const struct function *function)
 {
     uint32_t count = function->blocks.count;
-    struct liveness result = {ARENA_ARRAY(function->arena, struct register_set, count),
-                              ARENA_ARRAY(function->arena, struct register_set, count)};
+    struct register_set *sets = ARENA_BLOCK(function->arena, struct register_set, 2 * (size_t)count);
+    struct liveness result = {sets, sets + count};
     struct register_set kept = {0};
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
         registers_put(&kept, reg, may_be_callee_saved(&function->target, reg) || may_be_result(reg));
@@ -103,4 +103,9 @@ struct liveness liveness_analyse(const struct function *function)
     dataflow_solve(function, &(struct dataflow){BACKWARD, sizeof kept, step, .context = &solver}, result.out);
     result.in[0] = result.out[0];
     return result;
+}
+
+void liveness_release(const struct function *function, struct liveness liveness)
+{
+    arena_release(function->arena, liveness.in);
 }

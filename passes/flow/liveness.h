@@ -18,6 +18,8 @@ struct liveness {
 };
 
 struct liveness liveness_analyse(const struct function *function);
+/* Else it lasts as long as the function's arena. */
+void liveness_release(const struct function *function, struct liveness liveness);
 /* Turns the registers that are live after `node` into those that are live before it. */
 void liveness_step_back(const struct function *function, const struct node *node, struct register_set *live);
 /* The same for its operands alone. */

@@ -218,5 +218,6 @@ void splice_callees(struct survey *survey)
     spliced->blocks.count = all.blocks.count;
     list_predecessors(spliced);
     survey->function = spliced;
+    arena_release(arena, survey->actors);
     survey->actors = all.actors.at;
 }

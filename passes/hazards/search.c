@@ -113,7 +113,7 @@ void cast_function(struct survey *survey)
 {
     const struct function *function = survey->function;
     survey->allocation = allocation_of(function, survey->goal);
-    survey->actors = ARENA_ARRAY(function->arena, struct actor, function->node_count);
+    survey->actors = ARENA_BLOCK(function->arena, struct actor, function->node_count);
     for (uint32_t index = 0; index < function->node_count; index++) {
         if (function->nodes[index].code && function->nodes[index].block != NONE)
             survey->actors[index] = actor_of(survey, &function->nodes[index]);
@@ -265,5 +265,6 @@ struct violations find_hazards(const struct function *function, enum hazard_goal
     }
     if (windows)
         find_window_hazards(&survey, windows);
+    arena_release(function->arena, survey.actors);
     return survey.found;
 }

@@ -86,4 +86,5 @@ void find_busy_sgprs(struct plan *plan)
         if (function->nodes[at].block != NONE)
             keep_for_skips(plan, &liveness, at);
     }
+    liveness_release(function, liveness);
 }

@@ -187,10 +187,11 @@ static void step_back(void *context, const struct node *node, void *state)
 static void follow(struct marker *marker, enum demand demand)
 {
     const struct function *function = marker->plan->function;
-    struct register_set *at_end = ARENA_ARRAY(function->arena, struct register_set, function->blocks.count);
+    struct register_set *at_end = ARENA_BLOCK(function->arena, struct register_set, function->blocks.count);
     marker->demand = demand;
     dataflow_solve(function, &(struct dataflow){BACKWARD, sizeof *at_end, step_back, .context = marker},
                    at_end);
+    arena_release(function->arena, at_end);
 }
 
 static bool depends_on_exec(const struct plan *plan, uint32_t at)

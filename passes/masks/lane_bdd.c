@@ -37,7 +37,7 @@ static uint32_t *unique_slot(const struct lane_space *space, struct decision wan
 static void *renew(struct lane_space *space, void *table, size_t size)
 {
     arena_release(space->arena, table);
-    return memset(arena_resize(space->arena, NULL, size), 0, size);
+    return arena_zeroed_block(space->arena, 1, size);
 }
 
 static void resize_tables(struct lane_space *space, uint32_t size)

@@ -123,6 +123,7 @@ void plan_steps(struct masks *masks)
     VEC_RESERVE(masks->function->arena, &masks->steps->all, lifetimes.touches.count);
     for (uint32_t block = 0; block < masks->function->blocks.count && masks->space.work_left; block++)
         plan_block(masks, &lifetimes, block);
+    arena_release(masks->function->arena, lifetimes.touches.at);
 }
 
 lanes run_steps(struct masks *masks, struct step_range range, lanes set, enum direction direction)

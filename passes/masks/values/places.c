@@ -92,7 +92,7 @@ void index_writers(struct finder *finder)
     const struct function *function = finder->function;
     finder->ways_back = find_ways_back(function, finder->masks->steps->loops);
     finder->writers = ARENA_ARRAY(function->arena, struct writer_list, HOLDER_CALLS + 1);
-    finder->seats = ARENA_ARRAY(function->arena, struct seats, function->node_count + function->blocks.count);
+    finder->seats = ARENA_BLOCK(function->arena, struct seats, function->node_count + function->blocks.count);
     bool reads_lanes = false; /* no VGPR can hand back a mask without it */
     EACH_REACHED (node, function) {
         EACH_OPERAND (operand, node) {

@@ -112,4 +112,5 @@ void find_mask_values(struct masks *masks)
         ask_about_selectors(&finder);
     if (masks->has_wwm || masks->has_kill)
         describe_values(&finder);
+    arena_release(masks->function->arena, finder.seats);
 }
