@@ -210,12 +210,30 @@ static void look_for_flight(void *context, const struct node *node, struct score
             registers_meet(&board->held, &lengthener->taken) || may_clash(board, node);
 }
 
+/* False if no load at all can be under way to a register that the long branches take or test. */
+static bool may_meet_load(const struct lengthener *lengthener)
+{
+    struct register_set used = lengthener->taken;
+    registers_put_range(&used, (struct reg){REG_VCC_LO, 2, HALF_NONE}, true);
+    registers_put_range(&used, (struct reg){REG_EXEC_LO, 2, HALF_NONE}, true);
+    EACH_NODE_OF (node, lengthener->function) {
+        if (node->traits & TRAIT_CALL)
+            return true;
+        for (unsigned i = 0; node->starts_access && i < node->operand_count; i++) {
+            if (node->operands[i].writes && registers_have_any(&used, node->operands[i].reg))
+                return true;
+        }
+    }
+    return lengthener->function->stage == STAGE_FUNC;
+}
+
 /* Long branches seldom need a wait or a cure. Asking the graph at hand saves reading a new one and searching
  * all of it again, which took a tenth of the time of a large shader. */
 static void ask_for_repairs(struct lengthener *lengthener, struct editable *editable)
 {
     const struct function *function = lengthener->function;
-    follow_scoreboard(function, look_for_flight, lengthener);
+    if (may_meet_load(lengthener))
+        follow_scoreboard(function, look_for_flight, lengthener);
     editable->has_its_waits = !lengthener->meets_flight;
     editable->settled_hazards = hazards_unmoved_by(function, lengthener->added.at, lengthener->added.count);
 }

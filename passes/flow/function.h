@@ -32,7 +32,9 @@ struct node {
     bool
         is_impossible : 1; /* it jumps through a register, on a path that a test of known numbers rules out */
     bool is_last;          /* of the function's code, so that running on from it falls off the end */
-    bool writes_exec, is_stack_access;
+    bool writes_exec : 1, is_stack_access : 1;
+    /* Of `code`, so that a sweep over a large function need not fetch its items too. */
+    bool starts_access : 1, fills_quads : 1;
 };
 
 #define EACH_OPERAND(each, node)                                                                             \

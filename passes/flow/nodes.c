@@ -1,6 +1,8 @@
 /* Reads an extent of code into nodes, and works out where its branches and calls lead. */
 #include "base/bisect.h"
 #include "base/number_map.h"
+#include "isa/effects/counters.h"
+#include "isa/effects/cross_lane.h"
 #include "passes/flow/data.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
@@ -75,6 +77,8 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
         return;
     node->traits = isa_traits(code);
     node->action = (uint8_t)isa_action(code);
+    node->starts_access = isa_counter_kinds(code);
+    node->fills_quads = isa_writes_whole_quads(code);
     find_operands(reader, node);
     reader->traits |= node->traits;
     reader->takes_address |= makes_address(code) && !item->reason;

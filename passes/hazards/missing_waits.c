@@ -101,7 +101,7 @@ static const struct skipped *find_skipped(const struct function *function)
             skipped[node->block].accesses |= used_since(last_access, from->end);
             skipped[node->block].waits |= used_since(last_wait, from->end);
         }
-        note_use(last_access, isa_counters(&function->target, node->code), at);
+        note_use(last_access, node->starts_access ? isa_counters(&function->target, node->code) : 0, at);
         note_use(last_wait, awaited_counters(node_counts(function, node)), at);
     }
     return skipped;

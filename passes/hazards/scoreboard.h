@@ -79,8 +79,9 @@ static inline bool is_barrier(const struct node *node)
 static inline unsigned node_accesses(const struct function *function, const struct node *node,
                                      struct access out[MAX_ACCESSES])
 {
-    return node->code ? isa_accesses(&function->target, node->code, node->operands, node->operand_count, out)
-                      : 0;
+    return node->starts_access
+               ? isa_accesses(&function->target, node->code, node->operands, node->operand_count, out)
+               : 0;
 }
 
 /* What the instruction surely waits for before it starts. */

@@ -169,7 +169,7 @@ static void step_back(void *context, const struct node *node, void *state)
     /* An atomic's result is undefined in helper lanes, and what writes exec keeps the mode that it finds. */
     bool stops = root || node->traits & TRAIT_CALL || (for_helpers ? is_effect(node) : node->writes_exec);
     /* A parameter's own load fills its quad in any mode. */
-    stops |= marker->demand == DEMAND_PARAMETERS && isa_writes_whole_quads(node->code);
+    stops |= marker->demand == DEMAND_PARAMETERS && node->fills_quads;
     for (unsigned half = 0; half < 2 && !stops; half++) {
         if (feeds[half]) {
             mark(marker, at, half);
@@ -255,8 +255,7 @@ static void settle_need(struct plan *plan, uint32_t at, bool may_follow_discard)
     struct site *site = &plan->sites[at];
     bool has_helpers = site->needs_helpers_on && at < plan->wqm_end;
     /* A parameter is loaded into all four lanes of its quad, which only unbranched WQM has on anyway. */
-    bool loads_parameter = node->code && isa_writes_whole_quads(node->code);
-    if (loads_parameter && !site->reach &&
+    if (node->fills_quads && !site->reach &&
         !(has_helpers && site->arm == NONE && !plan->has_own_masks && !may_follow_discard))
         site->reach = REACH_QUADS;
     /* A branch may hold helpers whose live lane is elsewhere, and the quads of Exact would leave
@@ -302,7 +301,7 @@ void mark_needs(struct plan *plan)
         enum action action = action_at(plan, at);
         has_wwm |= action == DOES_P_WWM || action == DOES_P_SET_INACTIVE;
         has_strict_wqm |= action == DOES_P_STRICT_WQM;
-        has_parameters |= node->code && isa_writes_whole_quads(node->code);
+        has_parameters |= node->fills_quads;
         marker.first_own_mask =
             node->writes_exec && marker.first_own_mask == NONE ? at : marker.first_own_mask;
         marker.last_own_mask = node->writes_exec ? at : marker.last_own_mask;

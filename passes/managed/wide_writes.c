@@ -71,7 +71,7 @@ void note_wide_writes(struct plan *plan)
                 continue;
             const struct reg *named = name_holding(plan->managed, operand->reg);
             const bool is_wide = site->half_reach[operand->in_second_half] != REACH_NONE ||
-                                 isa_writes_whole_quads(node->code) || node->traits & TRAIT_MATRIX;
+                                 node->fills_quads || node->traits & TRAIT_MATRIX;
             if (is_wide || (writes_lane && named))
                 note_for_saving(plan, named && is_indexed(plan, node, operand) ? *named : operand->reg,
                                 &noted);

@@ -13,7 +13,7 @@ static inline enum action action_on(const struct node *node, const struct operan
 
 static inline bool writes_whole_quads(const struct node *node)
 {
-    return obeys_exec(node) && isa_writes_whole_quads(node->code);
+    return obeys_exec(node) && node->fills_quads;
 }
 
 /* The VGPRs, AGPRs or stack slots that the node writes. Returns how many. */

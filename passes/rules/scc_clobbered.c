@@ -57,6 +57,11 @@ static bool changes_exec(const struct masks *masks, const struct node *node)
     return node->writes_exec || (logic != NONE && masks->values.at[logic].was_exec);
 }
 
+static bool changes_masks(struct masks *masks, const struct node *node)
+{
+    return changes_exec(masks, node) || updates_live_mask(masks, node);
+}
+
 struct search {
     struct masks *masks;
     const struct node *producer, *write;
@@ -71,9 +76,7 @@ static enum verdict find_reader(const struct node *node, const void *context)
         return !gives_carry(search->producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
     if (ends_scc(node) && search->write->item->reason && !node->item->reason)
         return WALK_NO_FURTHER;
-    return ends_scc(node) && !changes_exec(search->masks, node) && !updates_live_mask(search->masks, node)
-               ? WALK_NO_FURTHER
-               : WALK_ON;
+    return ends_scc(node) && !changes_masks(search->masks, node) ? WALK_NO_FURTHER : WALK_ON;
 }
 
 static enum verdict find_other_reader(const struct node *node, const void *reader)
@@ -109,10 +112,15 @@ static bool check_write(struct lint_context *lint, struct walker *walker, const 
     return true;
 }
 
-static bool fills_scc(const struct function *function)
+/* A carry is safe if it comes from the instruction before, as in a long branch. */
+static bool has_scc_at_risk(struct masks *masks)
 {
-    EACH_REACHED (node, function) {
-        if (node->traits & TRAIT_SALU && (node->traits & TRAIT_COMPARE || takes_carry(node)))
+    EACH_REACHED (node, masks->function) {
+        if (!(node->traits & TRAIT_SALU))
+            continue;
+        const bool is_first = node_index(masks->function, node) == node_block->first;
+        if (node->traits & TRAIT_COMPARE ||
+            (takes_carry(node) && (is_first || !ends_scc(node - 1) || changes_masks(masks, node - 1))))
             return true;
     }
     return false;
@@ -121,12 +129,11 @@ static bool fills_scc(const struct function *function)
 void check_scc_clobbered(struct lint_context *lint)
 {
     struct walker walker = {.function = lint->function};
-    if (lint->masks->half || !fills_scc(lint->function))
+    if (lint->masks->half || !has_scc_at_risk(lint->masks))
         return;
     EACH_REACHED (node, lint->function) {
-        if (node->traits & TRAIT_SALU &&
-            (changes_exec(lint->masks, node) || updates_live_mask(lint->masks, node)) &&
-            node_writes(node, REG_SCC) && !check_write(lint, &walker, node, find_unread_compare))
+        if (node->traits & TRAIT_SALU && changes_masks(lint->masks, node) && node_writes(node, REG_SCC) &&
+            !check_write(lint, &walker, node, find_unread_compare))
             check_write(lint, &walker, node, find_carry);
     }
 }
