@@ -12,7 +12,7 @@
 
 #include "base/round.h"
 
-enum { FIRST_CHUNK = 16 << 10 };
+enum { FIRST_CHUNK = 16 << 10, LARGEST_UNMAPPED = HUGE_PAGE / 2 };
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -92,7 +92,7 @@ void *arena_resize(struct arena *arena, void *block, size_t size)
     if (size > SIZE_MAX / 2)
         arena_exhausted(arena);
     struct arena_block *old = block ? header_of(block) : NULL;
-    const bool is_mapped = !SEPARATE_BLOCKS && (size > HUGE_PAGE / 2 || (old && old->is_mapped));
+    const bool is_mapped = !SEPARATE_BLOCKS && (size > LARGEST_UNMAPPED || (old && old->is_mapped));
     size = round_up(sizeof *old + size, is_mapped ? HUGE_PAGE : 1);
     struct arena_block *moved = is_mapped ? map_block(old, size) : realloc(old, size);
     if (!moved || moved == MAP_FAILED)
@@ -139,13 +139,15 @@ static size_t array_size(struct arena *arena, size_t count, size_t size)
 void *arena_zeroed(struct arena *arena, size_t count, size_t size)
 {
     const size_t total = array_size(arena, count, size);
-    return memset(arena_alloc(arena, total), 0, total);
+    return total > LARGEST_UNMAPPED ? arena_zeroed_block(arena, count, size)
+                                    : memset(arena_alloc(arena, total), 0, total);
 }
 
 void *arena_zeroed_block(struct arena *arena, size_t count, size_t size)
 {
     const size_t total = array_size(arena, count, size);
-    return memset(arena_resize(arena, NULL, total), 0, total);
+    void *block = arena_resize(arena, NULL, total);
+    return header_of(block)->is_mapped ? block : memset(block, 0, total);
 }
 
 void *arena_copy(struct arena *arena, const void *data, size_t size)

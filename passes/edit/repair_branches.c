@@ -48,7 +48,8 @@ static void find_branches(struct lengthener *lengthener)
 {
     const struct function *function = lengthener->function;
     EACH_NODE_OF (node, function) {
-        if (node->item->kind != ITEM_INSTRUCTION || node->code->pending != PENDING_BRANCH)
+        if (!(node->traits & (TRAIT_BRANCH | TRAIT_CALL)) || node->item->kind != ITEM_INSTRUCTION ||
+            node->code->pending != PENDING_BRANCH)
             continue;
         const bool is_plain = !(node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL));
         struct value value = expr_evaluate(function->program, node->item->expr);

@@ -9,7 +9,8 @@ static void ask_about_selectors(struct finder *finder)
 {
     struct masks *masks = finder->masks;
     EACH_REACHED (node, finder->function) {
-        if (!(node->traits & TRAIT_VALU) || (node->action != DOES_SELECT && !node->code->partner))
+        if (!(node->traits & TRAIT_VALU) ||
+            (node->action != DOES_SELECT && !(node->traits & TRAIT_DUAL_FIRST)))
             continue;
         const uint32_t at = node_index(finder->function, node);
         EACH_OPERAND (mask, node) {
