@@ -73,7 +73,7 @@ static void cure_function(struct function *function, struct editable *editable, 
     if (editable->inserts_waits && (editable->managed || keep_jump_targets(function, editable)))
         refuse_blind_spots(function);
     refuse_incurable(function, &found);
-    if (!round->callees && has_known_callee(function))
+    if (!round->callees && function->has_known_callee)
         round->needs_another = true;
     else
         editable->settled_hazards = ~(row_set)0;

@@ -94,10 +94,26 @@ struct function {
     VEC(uint32_t) slot_numbers; /* for each dword of each such access, a number below `slot_count` */
     uint32_t slot_count;
 
+    /* These spare a large function many sweeps that would find nothing. */
+    uint64_t traits;                       /* of any instruction, reached or not */
+    uint64_t actions[DOES_COUNT / 64 + 1]; /* likewise; see function_does */
+    bool has_known_callee;                 /* a reached call or tail call leads to a label */
+
     const char *gave_up; /* why the function cannot be analysed in full, or NULL */
     location gave_up_where;
     struct code_map *map; /* private to passes/flow/functions.c */
 };
+
+static inline bool function_does(const struct function *function, enum action action)
+{
+    return function->actions[action / 64] >> action % 64 & 1;
+}
+
+static inline bool calls_label(const struct node *node)
+{
+    return node->traits & (TRAIT_CALL | TRAIT_BRANCH) && node->block != NONE && node->callee &&
+           node->callee->kind == SYMBOL_LABEL && (node->traits & TRAIT_CALL || node->target == NONE);
+}
 
 #define EACH_NODE(node, function, block)                                                                     \
     for (struct node *node = (function)->nodes + (block)->first; node < (function)->nodes + (block)->end;    \

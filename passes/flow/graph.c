@@ -118,8 +118,10 @@ static void link_blocks(struct function *function)
     uint32_t count = function->blocks.count;
     int32_t *loops_opened = ARENA_ARRAY(function->arena, int32_t, count + 1);
     for (uint32_t index = 0; index < count; index++) {
-        EACH_NODE (node, function, &blocks[index])
+        EACH_NODE (node, function, &blocks[index]) {
             node->block = index;
+            function->has_known_callee |= calls_label(node);
+        }
     }
     for (uint32_t index = 0; index < count; index++) {
         for (uint32_t *next = blocks[index].successors;

@@ -13,7 +13,6 @@ enum { LOOK_BACK = 256, RECENT_NODES = 512 };
 struct node_reader {
     struct function *function;
     VEC(struct node) nodes;
-    uint64_t traits;               /* of any node */
     bool takes_address;            /* in an instruction of the source */
     uint32_t recent[RECENT_NODES]; /* by the hash of an instruction: 1 + the last node with it, or 0 */
 };
@@ -80,7 +79,8 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
     node->starts_access = isa_counter_kinds(code);
     node->fills_quads = isa_writes_whole_quads(code);
     find_operands(reader, node);
-    reader->traits |= node->traits;
+    function->traits |= node->traits;
+    function->actions[node->action / 64] |= UINT64_C(1) << node->action % 64;
     reader->takes_address |= makes_address(code) && !item->reason;
     int64_t distance;
     if (node->traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(code, &distance))
@@ -165,7 +165,7 @@ void read_nodes(struct function *function, const struct extent *extent)
         if (node->target != NONE)
             node->target = node_near(function, node_index(function, node), node->target);
     }
-    if (reader.traits & (TRAIT_INDIRECT | TRAIT_CALL))
+    if (function->traits & (TRAIT_INDIRECT | TRAIT_CALL))
         find_computed_targets(function, reader.takes_address);
 }
 

@@ -17,21 +17,6 @@ struct callee {
     bool is_partial; /* some call in it was not followed */
 };
 
-static bool leads_out(const struct node *node)
-{
-    return node->traits & (TRAIT_CALL | TRAIT_BRANCH) && node->block != NONE && node->callee &&
-           node->callee->kind == SYMBOL_LABEL && (node->traits & TRAIT_CALL || node->target == NONE);
-}
-
-bool has_known_callee(const struct function *function)
-{
-    for (uint32_t index = 0; index < function->node_count; index++) {
-        if (leads_out(&function->nodes[index]))
-            return true;
-    }
-    return false;
-}
-
 /* Returns whether the summaries reach further than before. */
 static bool read_excerpts(struct survey survey, struct callee *callee)
 {
@@ -110,7 +95,7 @@ static const struct callee *callee_of(struct survey *survey, const struct node *
 {
     struct callees *callees = survey->callees;
     struct callee *caller = survey->callee;
-    if (!leads_out(node))
+    if (!calls_label(node))
         return NULL;
     const unsigned link = node->traits & TRAIT_CALL && node->operands[0].kind == OPERAND_REGISTER
                               ? node->operands[0].reg.first

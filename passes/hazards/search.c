@@ -118,7 +118,7 @@ void cast_function(struct survey *survey)
         if (function->nodes[index].code && function->nodes[index].block != NONE)
             survey->actors[index] = actor_of(survey, &function->nodes[index]);
     }
-    if (survey->callees && has_known_callee(function))
+    if (survey->callees && function->has_known_callee)
         splice_callees(survey);
 }
 

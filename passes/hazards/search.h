@@ -54,7 +54,6 @@ struct violations find_hazards(const struct function *function, enum hazard_goal
                                struct callees *callees, row_set settled);
 /* The hazards that this code cannot bring about in the place of an instruction of the function. */
 row_set hazards_unmoved_by(const struct function *function, const struct instruction *code, uint32_t count);
-bool has_known_callee(const struct function *function);
 
 /* The field of `then` to tighten, with its new value, or WORD_NONE if the cure is an instruction. */
 enum word violation_field(const struct violation *violation, unsigned *value);

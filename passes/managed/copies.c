@@ -125,7 +125,7 @@ void lower_copies(struct plan *plan)
             lower_set_inactive(plan, at);
         else if (node->traits & TRAIT_PSEUDO && node_operand(node, WORD_VSRC))
             add_moves(plan, at, &node->operands[1], isa_name(node->code));
-        else if (node->code->partner && site->half_reach[0] != site->half_reach[1])
+        else if (node->traits & TRAIT_DUAL_FIRST && site->half_reach[0] != site->half_reach[1])
             split_dual(plan, at);
     }
 }

@@ -6,6 +6,8 @@
 
 void find_indexing_modes(struct plan *plan)
 {
+    if (!function_does(plan->function, DOES_SET_INDEXING))
+        return;
     bool is_on = false;
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
         const struct node *node = &plan->function->nodes[at];

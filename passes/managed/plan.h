@@ -54,23 +54,22 @@ struct site {
     bool is_replaced;
 
     /* structure.c */
-    uint32_t arm; /* the p_if, p_else or p_loop that it stands under, or NONE */
-    uint32_t
-        partner; /* for those three, the node that ends their arm; for p_endif and p_endloop, the opener */
-    bool has_exit, has_continue,
-        has_discard;           /* of an opener: somewhere inside, for a loop of its own or further out */
-    bool has_own_mask;         /* of an opener: hand-written code inside writes exec */
-    bool is_barrier;           /* control flow, or it names exec: no mode may be borrowed across it */
-    bool in_own_divergence;    /* hand-written code in its arm has narrowed exec */
-    bool is_top;               /* before it, no construct is open and no branch passes over */
-    bool is_marked_wwm;        /* between p_wwm_begin and p_wwm_end */
-    struct symbol *new_target; /* ours, for a branch whose own would not survive the insertions */
-    struct symbol *label;      /* ours, at the start of `instead` */
+    uint32_t arm;     /* the p_if, p_else or p_loop that it stands under, or NONE */
+    uint32_t partner; /* for those three, the node that ends their arm; for their ends, the opener */
+    /* Of an opener: somewhere inside, for a loop of its own or further out. */
+    bool has_exit : 1, has_continue : 1, has_discard : 1;
+    bool has_own_mask : 1;      /* of an opener: hand-written code inside writes exec */
+    bool is_barrier : 1;        /* control flow, or it names exec: no mode may be borrowed across it */
+    bool in_own_divergence : 1; /* hand-written code in its arm has narrowed exec */
+    bool is_top : 1;            /* before it, no construct is open and no branch passes over */
+    bool is_marked_wwm : 1;     /* between p_wwm_begin and p_wwm_end */
+    struct symbol *new_target;  /* ours, for a branch whose own would not survive the insertions */
+    struct symbol *label;       /* ours, at the start of `instead` */
 
     /* marking.c */
-    enum need need;
-    enum reach reach, half_reach[2]; /* the halves are those of a dual instruction */
-    bool needs_helpers_on; /* it is fed to a derivative; `need` may not say so if it reaches further */
+    uint8_t need;                 /* enum need */
+    uint8_t reach, half_reach[2]; /* enum reach; the halves are those of a dual instruction */
+    bool needs_helpers_on;        /* it is fed to a derivative; `need` may not say so if it reaches further */
     bool is_in_indexing_mode;
 
     /* modes.c */

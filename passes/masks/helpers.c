@@ -51,7 +51,7 @@ static void step(struct lane_flow *flow, const struct node *node)
     const struct lane_fact own = {on, node_index(function, node)};
     const bool combines = is_vector || (node->traits & TRAIT_SALU && !node->writes_exec);
     struct lane_fact results[2] = {nothing, nothing};
-    for (unsigned half = 0; combines && half < (node->code->partner ? 2U : 1U); half++)
+    for (unsigned half = 0; combines && half < (node->traits & TRAIT_DUAL_FIRST ? 2U : 1U); half++)
         results[half] = lacks_helpers ? own : stale_sources(flow, node, half);
     EACH_WRITTEN_HOLDER (holder, function, node) {
         const uint32_t copied = copied_holder(function, node, *holder);

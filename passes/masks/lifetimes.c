@@ -38,7 +38,7 @@ static void list_made(struct survey *survey)
 static void touch(struct survey *survey, uint32_t value, uint32_t node, bool is_made)
 {
     if (value != NONE && value >= FIXED_VALUES)
-        *VEC_PUSH(survey->arena, &survey->all.touches) = (struct touch){value, node, is_made, false};
+        *VEC_PUSH(survey->arena, &survey->all.touches) = (struct touch){node, value, is_made, false};
 }
 
 static void touch_node(struct survey *survey, uint32_t node)

@@ -6,10 +6,10 @@
 
 /* A value is made, or read, or a rule may ask about it. */
 struct touch {
-    uint32_t value;
     uint32_t node; /* NONE for a join, at the block's start, and for what its edges read */
-    bool is_made;
-    bool is_last; /* nothing reads the value afterwards */
+    uint32_t value : 30;
+    bool is_made : 1;
+    bool is_last : 1; /* nothing reads the value afterwards */
 };
 
 struct lifetimes {

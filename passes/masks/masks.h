@@ -32,15 +32,15 @@ enum mask_kind {
 
 struct mask_value {
     uint8_t kind, logic;
-    bool was_exec, is_constant;
-    bool is_uniform;      /* every lane has the same bit */
-    bool is_live;         /* see is_live_mask */
+    bool was_exec : 1, is_constant : 1;
+    bool is_uniform : 1;  /* every lane has the same bit */
+    bool is_live : 1;     /* see is_live_mask */
     uint32_t bits;        /* of a constant */
     uint32_t place;       /* where it was first put: a register, or a number above those for a spill */
     uint32_t block, node; /* `node` is NONE at the start of a block */
     uint32_t a, b;
+    lanes set; /* see masks_in */
     uint32_t *inputs;
-    lanes set;                 /* see masks_in */
     uint32_t variable, search; /* private to the analyses */
 };
 

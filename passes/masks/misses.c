@@ -317,6 +317,8 @@ static void find_kept(struct masks *masks)
     bool reads = false, follows_sgprs = false, makes_whole = false;
     struct lane_flow flow = {
         .masks = masks, .facts_per_holder = KEPT_FACTS, .step = step_kept, .context = &follows_sgprs};
+    if (!masks->has_wwm && !function_does(masks->function, DOES_READ_LANE))
+        return;
     EACH_REACHED (node, masks->function)
         reads |= node->action == DOES_READ_LANE ||
                  (masks->has_wwm && !point_of(masks, node)->in_wwm && crossing_operand(node));

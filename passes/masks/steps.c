@@ -47,17 +47,17 @@ static void plan_copy(struct masks *masks, uint32_t variable, lanes from)
 {
     struct lane_space *space = &masks->space;
     add_step(masks, STEP_BORN, variable, NO_LANES);
-    add_step(masks, STEP_REQUIRE, NONE, lanes_apply(space, LOGIC_SAME, lanes_where(space, variable), from));
+    add_step(masks, STEP_REQUIRE, 0, lanes_apply(space, LOGIC_SAME, lanes_where(space, variable), from));
 }
 
 static void plan_test(struct masks *masks, const struct edge_facts *facts)
 {
     const lanes flag = flag_relation(masks, facts);
-    add_step(masks, STEP_REQUIRE, NONE,
+    add_step(masks, STEP_REQUIRE, 0,
              facts->is_zero                ? flag
              : masks->steps->halves_differ ? ALL_LANES
                                            : NO_LANES);
-    add_step(masks, STEP_REQUIRE, NONE,
+    add_step(masks, STEP_REQUIRE, 0,
              facts->is_zero ? lanes_without(&masks->space, ALL_LANES, masks_in(masks, facts->tested)) : flag);
 }
 

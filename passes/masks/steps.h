@@ -19,8 +19,7 @@ enum step_kind {
 };
 
 struct step {
-    enum step_kind kind;
-    uint32_t subject;
+    uint32_t kind : 2, subject : 30;
     lanes set;
 };
 

@@ -85,7 +85,8 @@ void check_exec_empty(struct lint_context *lint)
     if (!lint->masks->changes_exec)
         return;
     EACH_REACHED (node, function)
-        matters |= node_block->in_loop || node->action == DOES_READ_FIRST_LANE || has_effect(function, node);
+        matters = matters || node_block->in_loop || node->action == DOES_READ_FIRST_LANE ||
+                  has_effect(function, node);
     if (!matters)
         return;
     const struct emptiness emptiness = find_emptiness(lint->masks);

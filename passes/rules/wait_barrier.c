@@ -22,6 +22,8 @@ static bool is_counted_past(const struct function *function, const struct missin
 void check_wait_barrier(struct lint_context *lint)
 {
     const struct function *function = lint->function;
+    if (!function_does(function, DOES_BARRIER) && !function_does(function, DOES_SIGNAL_BARRIER))
+        return;
     const struct node *end = function->nodes + function->node_count;
     /* Done once, that is a slip. Done in turn, it is a ring of buffers, each read a barrier later. */
     const struct item *stage = NULL;

@@ -91,6 +91,15 @@ sed -i -f wrong.sed -e /later/d parsed.s
 compare_with_recalled 0
 contains recalled.txt 'ds_load_b32 v0, v3 offset:2'
 
+# A symbol may keep its value and change its meaning: here from a bit pattern to a number.
+{
+    printf '.rept 300\ns_nop 0\n.endr\n'
+    printf '.set high, %s\ns_movk_i32 s0, high\n' 0x8000 32768
+} >meanings.s
+exits 1 -mcpu=gfx1100 -c meanings.s
+contains stderr 'meanings.s:5:16: warning: s_movk_i32 sign-extends'
+contains stderr 'meanings.s:7:16: error: s_movk_i32 sign-extends'
+
 # A line is recorded when it comes again, and played back from the third time. Three rounds stay below the number of
 # statements at which that starts, so both ways must give the same listing and messages.
 cat >rounds.s <<'END'

@@ -8,6 +8,8 @@
 static void ask_about_selectors(struct finder *finder)
 {
     struct masks *masks = finder->masks;
+    if (!function_does(finder->function, DOES_SELECT) && !(finder->function->traits & TRAIT_DUAL_FIRST))
+        return;
     EACH_REACHED (node, finder->function) {
         if (!(node->traits & TRAIT_VALU) ||
             (node->action != DOES_SELECT && !(node->traits & TRAIT_DUAL_FIRST)))
