@@ -51,12 +51,12 @@ struct lexer {
     void *scanner;
     char **cursor; /* the scanner's */
     VEC(struct input) inputs;
-    uintptr_t origin;          /* a byte's address less its location, in the innermost input */
-    const char *plain_operand; /* where one may start */
-    const char *recallable;    /* the same, until the parser has been asked for it */
-    location notes_names_before;
-    bool has_list;         /* so a comma may not be between operands */
-    const char *condition; /* the `.elseif` that comes next, if skipping stopped at one */
+    uintptr_t origin;            /* a byte's address less its location, in the innermost input */
+    const char *plain_operand;   /* where one may start */
+    const char *recallable;      /* the same, until the parser has been asked for it */
+    location notes_names_before; /* the end of the operand that it did not know */
+    bool has_list;               /* so a comma may not be between operands */
+    const char *condition;       /* the `.elseif` that comes next, if skipping stopped at one */
     uint64_t expanded_bytes;
     struct text_release *release; /* of the first file, if that is scanned as it came */
     uint32_t macro_calls;

@@ -97,7 +97,7 @@ struct function {
     /* These spare a large function many sweeps that would find nothing. */
     uint64_t traits;                       /* of any instruction, reached or not */
     uint64_t actions[DOES_COUNT / 64 + 1]; /* likewise; see function_does */
-    bool has_known_callee;                 /* a reached call or tail call leads to a label */
+    bool has_known_callee;                 /* see calls_label */
 
     const char *gave_up; /* why the function cannot be analysed in full, or NULL */
     location gave_up_where;
@@ -109,6 +109,7 @@ static inline bool function_does(const struct function *function, enum action ac
     return function->actions[action / 64] >> action % 64 & 1;
 }
 
+/* Whether it is a reached call or tail call, to a known place. */
 static inline bool calls_label(const struct node *node)
 {
     return node->traits & (TRAIT_CALL | TRAIT_BRANCH) && node->block != NONE && node->callee &&
