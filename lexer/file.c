@@ -198,6 +198,6 @@ void lexer_release_passed(struct lexer *lexer)
     if (!lexer->release || !lexer->inputs.count)
         return;
     const struct input *first = lexer->inputs.at;
-    const char *cursor = lexer->inputs.count > 1 ? first->resume : scanner_cursor(lexer);
+    const char *cursor = lexer_is_nested(lexer) ? first->resume : scanner_cursor(lexer);
     lexer->release->before(lexer->release, (size_t)(cursor - first->text));
 }

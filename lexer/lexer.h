@@ -19,7 +19,13 @@ struct hash_lines {
     bool had_directive, reported, doubted;
 };
 
-enum { MOST_NOTED_NAMES = 6, LONGEST_OPERAND = 96 };
+/* Where skipping from a place in a conditional has led. */
+struct known_skip {
+    const char *from, *to;
+    uint8_t role;
+};
+
+enum { KNOWN_SKIPS = 64, MOST_NOTED_NAMES = 6, LONGEST_OPERAND = 96 };
 
 struct lexer {
     struct job *job;
@@ -61,6 +67,7 @@ struct lexer {
     struct text_release *release; /* of the first file, if that is scanned as it came */
     uint32_t macro_calls;
     struct hash_lines hash_lines;
+    struct known_skip skips[KNOWN_SKIPS];
     struct call *call;
     struct buffer scratch;
 };
@@ -114,15 +121,29 @@ void lexer_check_word_end(struct lexer *lexer);
 struct line {
     struct text text; /* without its indentation */
     location where;
-    bool is_condition; /* an `.elseif` that is to be tested */
-    const char *end;   /* after its newline */
-    struct text next;  /* the line after it; empty at the end of a text */
+    const char *end;  /* after its newline */
+    struct text next; /* the line after it; empty at the end of a text */
 };
+
+/* In a macro, a repetition or an included file. */
+static inline bool lexer_is_nested(const struct lexer *lexer)
+{
+    return lexer->inputs.count > 1;
+}
 
 /* Between statements: moves on to the next line that may hold one. False at the end of all input. `line` is
  * zeroed, or as an earlier call left it. */
 bool lexer_peek_line(struct lexer *lexer, struct line *line);
-void lexer_skip_line(struct lexer *lexer, const struct line *line);
+/* The same, but it only returns the line's start, and NULL once the input is no longer nested. */
+const char *lexer_inner_line(struct lexer *lexer);
+/* `end` is after the newline of the line that was moved to. */
+void lexer_skip_line(struct lexer *lexer, const char *end);
+
+/* Whether that line is an `.elseif` that is to be tested. */
+static inline bool lexer_at_condition(const struct lexer *lexer)
+{
+    return *lexer->cursor == lexer->condition;
+}
 
 /* Whether the statement, now read, was that line and no more. */
 static inline bool lexer_has_read(const struct lexer *lexer, const struct line *line)

@@ -2,6 +2,7 @@
  * the first word of each counts, but comments and strings are respected, since they may hide one. */
 #include <strings.h>
 
+#include "base/number_map.h"
 #include "lexer/input.h"
 #include "lexer/stray.h"
 
@@ -193,11 +194,23 @@ static void report_open_block(struct lexer *lexer, const char *cause, location o
     lexer->lost = true;
 }
 
+/* Expansions that are alike share their text, so each of its branches is searched once. */
+static struct boundary end_of_branch(struct lexer *lexer, const char *line)
+{
+    struct known_skip *known = &lexer->skips[hash_number((uintptr_t)line) % KNOWN_SKIPS];
+    if (known->from == line)
+        return (struct boundary){.word = known->to, .role = known->role};
+    const struct boundary found = find_boundary(line, conditional_keywords);
+    if (found.role != ROLE_NONE)
+        *known = (struct known_skip){line, found.word, (uint8_t)found.role};
+    return found;
+}
+
 void lexer_skip(struct lexer *lexer, enum skip skip, location opening)
 {
-    struct boundary found = find_boundary(scanner_cursor(lexer), conditional_keywords);
+    struct boundary found = end_of_branch(lexer, scanner_cursor(lexer));
     while (skip == SKIP_TO_ENDIF && found.role == ROLE_ELSE_IF)
-        found = find_boundary(next_line(found.word), conditional_keywords);
+        found = end_of_branch(lexer, next_line(found.word));
     lexer->condition = found.role == ROLE_ELSE_IF ? found.word : NULL;
     scanner_seek(lexer, found.word, lexer->condition ? SCAN_CONDITION : SCAN_STATEMENT);
     if (found.role == ROLE_NONE)

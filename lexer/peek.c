@@ -7,13 +7,31 @@
 /* The processor fetches ahead only within a page. */
 enum { TEXT_AHEAD = 1024 };
 
-/* The first line from `at` on that holds more than a remark. At the end of the text it is empty. */
-static inline struct text line_from(const char *at)
+/* The first line from `at` on that holds more than a remark, or else the end of the text. */
+static inline const char *next_statement(const char *at)
 {
     for (const char *next; (next = after_line_end(at = skip_blanks(at)));)
         at = next;
+    return at;
+}
+
+/* That line, which is empty at the end of the text. */
+static inline struct text line_from(const char *at)
+{
+    at = next_statement(at);
     __builtin_prefetch(at + TEXT_AHEAD);
     return (struct text){at, *at == '\r' ? 0 : (uint32_t)(strchr(at, '\n') - at)};
+}
+
+const char *lexer_inner_line(struct lexer *lexer)
+{
+    while (lexer_is_nested(lexer)) {
+        const char *at = *lexer->cursor = (char *)next_statement(scanner_cursor(lexer));
+        if (*at != '\r')
+            return at;
+        input_advance(lexer);
+    }
+    return NULL;
 }
 
 bool lexer_peek_line(struct lexer *lexer, struct line *line)
@@ -26,16 +44,15 @@ bool lexer_peek_line(struct lexer *lexer, struct line *line)
     }
     const char *end = text.at + text.size + 1;
     *lexer->cursor = (char *)text.at;
-    *line =
-        (struct line){text, lexer_location(lexer, text.at), text.at == lexer->condition, end, line_from(end)};
+    *line = (struct line){text, lexer_location(lexer, text.at), end, line_from(end)};
     return true;
 }
 
-void lexer_skip_line(struct lexer *lexer, const struct line *line)
+void lexer_skip_line(struct lexer *lexer, const char *end)
 {
-    *lexer->cursor = (char *)line->end;
-    if (line->is_condition)
-        scanner_seek(lexer, *lexer->cursor, SCAN_STATEMENT);
+    if (lexer_at_condition(lexer))
+        scanner_seek(lexer, end, SCAN_STATEMENT);
+    *lexer->cursor = (char *)end;
     lexer->condition = NULL;
 }
 

@@ -5,6 +5,7 @@
  *   a macro call        has the same expansion, unless that counts or computes
  *   another statement   takes the same actions, which are recorded when it is seen again
  */
+#include "base/number_map.h"
 #include "parser/reader.h"
 
 /* With the index they fill one huge page. When they are full, the cache starts afresh. */
@@ -35,6 +36,15 @@ struct remembered {
     bool is_condition, alternate_macros;
 };
 
+/* Expansions that are alike share their text, so their lines are known by their addresses. With the
+ * same in lexer/lines.c for skipped branches, that takes a tenth off the time of macros. */
+struct known_place {
+    const char *start, *end;
+    const struct remembered *entry;
+};
+
+enum { KNOWN_PLACES = 512 };
+
 /* A repeat skips the counting of its registers, which is safe while the counters can only have risen. */
 static bool counters_only_rise(const struct reader *reader)
 {
@@ -44,9 +54,11 @@ static bool counters_only_rise(const struct reader *reader)
            vectors->builtin;
 }
 
-static bool still_holds(const struct reader *reader, const struct remembered *entry)
+static inline bool still_holds(const struct reader *reader, const struct remembered *entry)
 {
     const struct lexer *lexer = &reader->lexer;
+    if (entry->is_condition != lexer_at_condition(lexer))
+        return false;
     switch (entry->memory) {
     case OF_INSTRUCTION:
         return !entry->head->macro && counters_only_rise(reader) &&
@@ -62,9 +74,12 @@ static bool still_holds(const struct reader *reader, const struct remembered *en
     }
 }
 
-static void repeat(struct reader *reader, const struct remembered *entry, location where)
+static inline void repeat(struct reader *reader, const struct remembered *entry, const char *start,
+                          const char *end)
 {
     struct lexer *lexer = &reader->lexer;
+    const location where = lexer_location(lexer, start);
+    lexer_skip_line(lexer, end);
     lexer_begin_statement(lexer, entry->head, where);
     if (entry->memory == OF_ACTIONS) {
         lexer->assigned = entry->assigned;
@@ -84,6 +99,7 @@ static void forget_lines(struct reader *reader)
     struct line_cache *cache = &reader->line_cache;
     text_table_clear(&cache->table);
     memset(cache->recent_misses, 0, RECENT_MISSES * sizeof *cache->recent_misses);
+    memset(cache->places, 0, KNOWN_PLACES * sizeof *cache->places);
     reader->recorder.steps.count = reader->recorder.tokens.count = 0;
 }
 
@@ -101,6 +117,7 @@ static void note_miss(struct reader *reader, struct text_slot *slot, struct reme
     cache->missed = slot;
     cache->entry = entry;
     cache->hash = hash;
+    cache->is_condition = lexer_at_condition(&reader->lexer);
     cache->reports = count_reports(reader);
     cache->assignments = reader->parser.program->assignments;
     uint16_t *missed = &cache->recent_misses[hash % RECENT_MISSES];
@@ -116,7 +133,22 @@ static void look_ahead(struct line_cache *cache)
     __builtin_prefetch(text_table_home(&cache->table, cache->next_hash));
 }
 
-static bool recall_line(struct reader *reader)
+static struct known_place *place_of(const struct line_cache *cache, const char *start)
+{
+    return &cache->places[hash_number((uintptr_t)start) % KNOWN_PLACES];
+}
+
+static bool recall_by_place(struct reader *reader)
+{
+    const char *start = lexer_inner_line(&reader->lexer);
+    const struct known_place *place = place_of(&reader->line_cache, start);
+    if (!start || place->start != start || !still_holds(reader, place->entry))
+        return false;
+    repeat(reader, place->entry, start, place->end);
+    return true;
+}
+
+static bool recall_by_text(struct reader *reader)
 {
     struct line_cache *cache = &reader->line_cache;
     struct line *line = &cache->line;
@@ -128,12 +160,13 @@ static bool recall_line(struct reader *reader)
     look_ahead(cache);
     struct text_slot *slot;
     struct remembered *entry = text_table_find(&cache->table, line->text, hash, &slot);
-    if (!entry || entry->is_condition != line->is_condition || !still_holds(reader, entry)) {
+    if (!entry || !still_holds(reader, entry)) {
         note_miss(reader, slot, entry, hash);
         return false;
     }
-    lexer_skip_line(&reader->lexer, line);
-    repeat(reader, entry, line->where);
+    if (lexer_is_nested(&reader->lexer))
+        *place_of(cache, line->text.at) = (struct known_place){line->text.at, line->end, entry};
+    repeat(reader, entry, line->text.at, line->end);
     return true;
 }
 
@@ -149,11 +182,13 @@ void recall_next_lines(struct reader *reader)
     if (!cache->table.slots) {
         text_table_start(&cache->table, reader->arena, SLOTS, ENTRY_BYTES);
         cache->recent_misses = ARENA_ARRAY(reader->arena, uint16_t, RECENT_MISSES);
+        cache->places = ARENA_ARRAY(reader->arena, struct known_place, KNOWN_PLACES);
     } else if (is_full(reader)) {
         forget_lines(reader);
     }
     /* In a managed function, a declaration can change what `x%y` means. */
-    while (!reader->managed && recall_line(reader))
+    while (!reader->managed &&
+           ((lexer_is_nested(&reader->lexer) && recall_by_place(reader)) || recall_by_text(reader)))
         cache->hits++;
     if (++cache->tries == TRIAL_LINES) {
         cache->lines_to_rest = cache->hits < FEWEST_HITS ? RESTING_LINES : 0;
@@ -173,7 +208,7 @@ static struct remembered *new_entry(struct reader *reader, enum memory memory)
                                       sizeof(struct remembered));
     struct remembered *entry = cache->entry;
     entry->memory = (uint8_t)memory;
-    entry->is_condition = cache->line.is_condition;
+    entry->is_condition = cache->is_condition;
     entry->head = reader->lexer.head;
     return entry;
 }

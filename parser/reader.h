@@ -26,7 +26,9 @@ enum { STATEMENTS_PER_RELEASE = 1024 };
 struct line_cache {
     struct text_table table;
     uint16_t *recent_misses; /* tags, by hash */
+    struct known_place *places;
     struct line line;
+    bool is_condition;        /* that line */
     struct text_slot *missed; /* if the statement being read is that line, and was not recalled */
     struct remembered *entry; /* in that slot, or NULL */
     uint32_t hash, next_hash;
