@@ -8,8 +8,9 @@ from typing import Sequence, Union
 
 Command = Sequence[Union[str, Path]]
 
-# A sample repeats a short job until it has taken this long.
-SAMPLE_SECONDS = 0.2
+# A sample repeats a short job until it has taken this long. A shared machine changes its speed every second or so, and
+# a shorter sample would see one speed while the other side's sees several.
+SAMPLE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
