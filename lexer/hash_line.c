@@ -18,7 +18,7 @@ enum verdict {
 static bool ends_directive(const char *at)
 {
     at = skip_blanks(at);
-    return *at == '\n' || *at == ';' || (at[0] == '/' && (at[1] == '/' || at[1] == '*'));
+    return ends_statement(at) || (at[0] == '/' && at[1] == '*');
 }
 
 static bool is_word(const char *start, const char *word)

@@ -419,9 +419,7 @@ static int definition(yyscan_t scanner, const struct token *name, const char *si
  * twentieth off most runs. */
 static inline const char *end_of_name(const char *at)
 {
-    static const bool continues_name[UINT8_MAX + 1] = {
-        ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['0' ... '9'] = true, ['_'] = true, ['.'] = true, ['$'] = true, ['?'] = true};
-    while (continues_name[(uint8_t)*at])
+    while (is_name_character(*at) || *at == '?')
         at++;
     return at;
 }

@@ -214,18 +214,19 @@ static void look_for_flight(void *context, const struct node *node, struct score
 /* False if no load at all can be under way to a register that the long branches take or test. */
 static bool may_meet_load(const struct lengthener *lengthener)
 {
+    const struct function *function = lengthener->function;
+    if (function->stage == STAGE_FUNC || function->traits & TRAIT_CALL)
+        return true;
     struct register_set used = lengthener->taken;
     registers_put_range(&used, (struct reg){REG_VCC_LO, 2, HALF_NONE}, true);
     registers_put_range(&used, (struct reg){REG_EXEC_LO, 2, HALF_NONE}, true);
-    EACH_NODE_OF (node, lengthener->function) {
-        if (node->traits & TRAIT_CALL)
-            return true;
+    EACH_NODE_OF (node, function) {
         for (unsigned i = 0; node->starts_access && i < node->operand_count; i++) {
             if (node->operands[i].writes && registers_have_any(&used, node->operands[i].reg))
                 return true;
         }
     }
-    return lengthener->function->stage == STAGE_FUNC;
+    return false;
 }
 
 /* Long branches seldom need a wait or a cure. Asking the graph at hand saves reading a new one and searching

@@ -2,7 +2,6 @@
 #include "base/bisect.h"
 #include "base/number_map.h"
 #include "isa/effects/counters.h"
-#include "isa/effects/cross_lane.h"
 #include "passes/flow/data.h"
 #include "program/evaluate.h"
 #include "program/kernel/kernel.h"
