@@ -73,7 +73,7 @@ static bool branches_past_end(const struct function *function, const struct node
     if (!node->code || node->target != NONE || !(node->traits & TRAIT_BRANCH) ||
         !isa_branch_distance(node->code, &distance))
         return false;
-    const struct symbol *label = node->callee;
+    const struct symbol *label = node_callee(function, node);
     if (label && (label->type == STT_FUNC || label->section != function->section))
         return false;
     return last->code && node->offset + node->code->size + distance == last->offset + last->code->size;

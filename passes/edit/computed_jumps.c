@@ -34,11 +34,11 @@ static struct leaps list_leaps(const struct function *function, struct arena *ar
     EACH_NODE_OF (node, function) {
         if (!(node->traits & TRAIT_INDIRECT) || is_inserted(node))
             continue;
-        const uint32_t *targets = node->target_count ? node->targets : &node->target;
-        for (uint32_t i = 0; i < (node->target_count ? node->target_count : node->target != NONE); i++) {
+        const struct targets only = {&node->target, node->target != NONE};
+        VEC_EACH (target, node->has_targets ? node_targets(function, node) : &only) {
             ranks = ranks ? ranks : rank_nodes(function);
             *VEC_PUSH(arena, &leaps.all) =
-                (struct leap){node_where(node), node_where(&function->nodes[targets[i]]), ranks[targets[i]]};
+                (struct leap){node_where(node), node_where(&function->nodes[*target]), ranks[*target]};
         }
     }
     return leaps;

@@ -211,7 +211,8 @@ void refuse_blind_spots(const struct function *function)
         return;
     }
     EACH_NODE_OF (node, function) {
-        if (node->block != NONE && node->target == NONE && is_stray(function->program, node->callee)) {
+        if (node->block != NONE && node->target == NONE &&
+            is_stray(function->program, node_callee(function, node))) {
             diag_error(
                 diags, node_where(node),
                 "waits cannot be inserted where this leads, which is in the midst of another function; give "

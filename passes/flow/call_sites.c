@@ -182,7 +182,7 @@ static const struct symbol *callee_close_by(const struct routine *routine, const
                       *start = start_of_sequence(items + routine->first_item, call);
     const struct function sequence =
         read_items(routine, (uint32_t)(start - items), (uint32_t)(call + 1 - items), arena);
-    const struct symbol *callee = sequence.nodes[sequence.node_count - 1].callee;
+    const struct symbol *callee = node_callee(&sequence, last_node(&sequence));
     arena_reset(arena);
     return callee;
 }
@@ -281,12 +281,12 @@ static void add_indirect_calls(struct call_graph *graph, const struct function *
             add_call_to_value(graph, function, node, &return_address, call);
         if (!(node->traits & TRAIT_INDIRECT))
             continue;
-        for (unsigned i = 0; i < node->target_count; i++)
-            add_call_to(graph, call, function->section, function->nodes[node->targets[i]].offset);
-        if (node->target_count)
+        VEC_EACH (target, node_targets(function, node))
+            add_call_to(graph, call, function->section, function->nodes[*target].offset);
+        if (node->has_targets)
             continue;
-        if (node->callee)
-            add_call_by_name(graph, call, node->callee, 0);
+        if (node_callee(function, node))
+            add_call_by_name(graph, call, node_callee(function, node), 0);
         else if (node->target != NONE)
             add_call_to(graph, call, function->section, function->nodes[node->target].offset);
         else if (!is_return(function, node, &links) &&

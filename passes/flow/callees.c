@@ -87,13 +87,14 @@ bool is_return(const struct function *function, const struct node *node, const s
 static struct run *destination(struct run_graph *callees, const struct function *code,
                                const struct node *node)
 {
-    if (is_replaceable(node->callee) && node->callee->kind == SYMBOL_LABEL)
+    struct symbol *callee = node_callee(code, node);
+    if (is_replaceable(callee) && callee->kind == SYMBOL_LABEL)
         return callees->unknown;
     if (node->target != NONE)
         return run_from(callees, &callees->sections[code->section->index], node->target);
-    if (node->callee && node->callee->kind == SYMBOL_UNDEFINED)
+    if (callee && callee->kind == SYMBOL_UNDEFINED)
         return callees->other_file;
-    struct run *run = node->callee ? run_at_label(callees, node->callee) : NULL;
+    struct run *run = callee ? run_at_label(callees, callee) : NULL;
     if (run)
         return run;
     return is_return(code, node, &callees->links) ? callees->caller : callees->unknown;
@@ -133,8 +134,8 @@ static void start_runs(struct run_graph *callees, const struct code_section *sec
         if (!(node->traits & (TRAIT_BRANCH | TRAIT_CALL)))
             continue;
         destination(callees, &section->code, node);
-        for (unsigned i = 0; i < node->target_count; i++)
-            run_from(callees, section, node->targets[i]);
+        VEC_EACH (target, node_targets(&section->code, node))
+            run_from(callees, section, *target);
         if (node_goes_on(node) && at + 1 < section->code.node_count)
             run_from(callees, section, at + 1);
     }
@@ -176,9 +177,9 @@ static void finish_run(struct run_graph *callees, struct run *run)
         last = &run->code->nodes[run->end++];
         add_named(&run->use, last);
     } while (node_goes_on(last) && run->end < run->code->node_count && !section->starting[run->end]);
-    for (unsigned i = 0; i < last->target_count; i++)
-        lead_to(callees, run, section->starting[last->targets[i]]);
-    if (last->traits & (TRAIT_BRANCH | TRAIT_CALL) && !last->target_count)
+    VEC_EACH (target, node_targets(run->code, last))
+        lead_to(callees, run, section->starting[*target]);
+    if (last->traits & (TRAIT_BRANCH | TRAIT_CALL) && !last->has_targets)
         lead_to(callees, run, destination(callees, run->code, last));
     if (node_goes_on(last) && run->end < run->code->node_count)
         lead_to(callees, run, section->starting[run->end]);
@@ -290,7 +291,7 @@ const struct callee_use *callee_use(const struct function *function, const struc
 
 unsigned callee_habits(const struct function *function, const struct node *node)
 {
-    const bool is_known = node->traits & TRAIT_CALL && (node->callee || node->target != NONE);
+    const bool is_known = node->traits & TRAIT_CALL && (node_callee(function, node) || node->target != NONE);
     return is_known ? callee_use(function, node)->habits : 0;
 }
 

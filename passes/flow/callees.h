@@ -29,7 +29,7 @@ struct callee_use {
 static inline bool hands_over(const struct node *node)
 {
     return node->traits & TRAIT_CALL ||
-           (node->traits & TRAIT_BRANCH && node->target == NONE && !node->target_count);
+           (node->traits & TRAIT_BRANCH && node->target == NONE && !node->has_targets);
 }
 
 /* Whether the code before a node works out or loads a register's value, and does not just get or copy it. */

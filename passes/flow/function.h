@@ -15,26 +15,30 @@
 #define NONE UINT32_MAX /* for a node, a block, a value or a stack slot */
 
 /* One instruction. Nodes stand in address order, but for copies of subroutines at the end, and are named by
- * their index. */
+ * their index. The analyses sweep over them a hundred times, so what few have is kept in the function's
+ * tables: that takes a twentieth off the time of a function that does not fit the caches. */
 struct node {
     const struct instruction *code; /* NULL for bytes that are no instruction */
     const struct item *item;        /* what it came from, which may be data */
     const struct operand *operands;
     uint64_t traits;
     uint32_t offset, block;
-    uint32_t slot;           /* for a stack access at a known place, its start in `slot_numbers`; else NONE */
-    uint32_t target;         /* the node that it branches to or calls, if that is near; else NONE */
-    const uint32_t *targets; /* in place of `target`, where paths bring several */
-    struct symbol *callee;   /* for a call or tail call, if it is known */
-    uint16_t target_count;
+    uint32_t target; /* the node that it branches to or calls, if that is near; else NONE */
     uint8_t operand_count, action;
+    bool has_targets : 1; /* in place of `target`, where paths bring several; see node_targets */
+    bool has_slot : 1;    /* it is a stack access at a known place; see slot_number */
     bool is_lost : 1; /* it jumps through a register, perhaps to some unknown place in the function */
     bool
         is_impossible : 1; /* it jumps through a register, on a path that a test of known numbers rules out */
-    bool is_last;          /* of the function's code, so that running on from it falls off the end */
+    bool is_last : 1;      /* of the function's code, so that running on from it falls off the end */
     bool writes_exec : 1, is_stack_access : 1;
     /* Of `code`, so that a sweep over a large function need not fetch its items too. */
     bool starts_access : 1, fills_quads : 1;
+};
+
+struct targets {
+    const uint32_t *at; /* nodes */
+    uint32_t count;
 };
 
 #define EACH_OPERAND(each, node)                                                                             \
@@ -91,6 +95,9 @@ struct function {
     uint32_t copy_count;
     uint32_t second_entry; /* of a kernel with preloaded arguments; else 0 */
     VEC(struct block) blocks;
+    struct symbol **callees;    /* by node; see node_callee */
+    struct targets *targets;    /* by node; NULL while none `has_targets` */
+    uint32_t *first_slots;      /* by node, its start in `slot_numbers`; NULL while none `has_slot` */
     VEC(uint32_t) slot_numbers; /* for each dword of each such access, a number below `slot_count` */
     uint32_t slot_count;
 
@@ -109,11 +116,35 @@ static inline bool function_does(const struct function *function, enum action ac
     return function->actions[action / 64] >> action % 64 & 1;
 }
 
-/* Whether it is a reached call or tail call, to a known place. */
-static inline bool calls_label(const struct node *node)
+static inline uint32_t node_index(const struct function *function, const struct node *node)
 {
-    return node->traits & (TRAIT_CALL | TRAIT_BRANCH) && node->block != NONE && node->callee &&
-           node->callee->kind == SYMBOL_LABEL && (node->traits & TRAIT_CALL || node->target == NONE);
+    return (uint32_t)(node - function->nodes);
+}
+
+/* The symbol that it branches to or calls, if that is known; else NULL. */
+static inline struct symbol *node_callee(const struct function *function, const struct node *node)
+{
+    return function->callees[node_index(function, node)];
+}
+
+/* Empty unless it `has_targets`. */
+static inline const struct targets *node_targets(const struct function *function, const struct node *node)
+{
+    static const struct targets none;
+    return node->has_targets ? &function->targets[node_index(function, node)] : &none;
+}
+
+static inline uint32_t slot_number(const struct function *function, const struct node *access, unsigned dword)
+{
+    return function->slot_numbers.at[function->first_slots[node_index(function, access)] + dword];
+}
+
+/* Whether it is a reached call or tail call, to a known place. */
+static inline bool calls_label(const struct function *function, const struct node *node)
+{
+    const bool leaves = node->traits & TRAIT_CALL || (node->traits & TRAIT_BRANCH && node->target == NONE);
+    const struct symbol *callee = leaves && node->block != NONE ? node_callee(function, node) : NULL;
+    return callee && callee->kind == SYMBOL_LABEL;
 }
 
 #define EACH_NODE(node, function, block)                                                                     \
@@ -152,11 +183,6 @@ const char *function_name(const struct function *function);
 /* Whether a call may change the register: by what the callee writes if it is in this program, and by the
  * calling convention. */
 bool call_clobbers(const struct function *function, const struct node *call, unsigned reg);
-
-static inline uint32_t node_index(const struct function *function, const struct node *node)
-{
-    return (uint32_t)(node - function->nodes);
-}
 
 /* The last by address. */
 static inline const struct node *last_node(const struct function *function)

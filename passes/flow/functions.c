@@ -54,10 +54,11 @@ static void visit_extent(struct visitor *visitor, struct extent *extent)
         const struct node *last = last_reached(&function);
         if (!extent->symbol && !function.gave_up)
             extent->end = last->offset + (last->code ? last->code->size : 1);
-        for (const struct node *node = function.nodes; node < function.nodes + function.node_count; node++)
-            visitor->has_strays |= node->callee && node->target == NONE &&
-                                   node->callee->kind == SYMBOL_LABEL &&
-                                   !extent_at(&visitor->map.extents, node->callee);
+        EACH_NODE_OF (node, &function) {
+            const struct symbol *callee = node->target == NONE ? node_callee(&function, node) : NULL;
+            visitor->has_strays |=
+                callee && callee->kind == SYMBOL_LABEL && !extent_at(&visitor->map.extents, callee);
+        }
         visitor->visit(&function, visitor->context);
     }
     arena_reset(visitor->arena);

@@ -6,10 +6,10 @@ static bool ends_block(const struct node *node)
     return !node->code || node->traits & (TRAIT_BRANCH | TRAIT_ENDS_PROGRAM);
 }
 
-static enum block_exit exit_by_branch(const struct node *branch)
+static enum block_exit exit_by_branch(const struct function *function, const struct node *branch)
 {
     const struct operand *address = node_operand(branch, WORD_SSRC0);
-    if (address && covers(address, REG_RETURN_ADDRESS) && !branch->callee)
+    if (address && covers(address, REG_RETURN_ADDRESS) && !node_callee(function, branch))
         return EXIT_RETURN;
     return branch->is_impossible ? EXIT_IMPOSSIBLE : EXIT_TAIL_CALL;
 }
@@ -31,21 +31,22 @@ static struct block cut_block(const struct function *function, const bool *is_le
     while (!is_leader[end])
         end++;
     const struct node *last = &function->nodes[end - 1];
-    struct block block = new_block(function, first, EDGE_TAKEN + last->target_count);
+    const struct targets *targets = node_targets(function, last);
+    struct block block = new_block(function, first, EDGE_TAKEN + targets->count);
     block.end = end;
     bool branches = last->traits & TRAIT_BRANCH,
          goes_on = !ends_block(last) || last->traits & TRAIT_CONDITIONAL;
     bool calls_itself = last->traits & TRAIT_INDIRECT && last->target == 0 && !function->kernel;
     if (branches && !calls_itself)
         block.successors[EDGE_TAKEN] = last->target;
-    for (unsigned i = 0; branches && i < last->target_count; i++)
-        block.successors[EDGE_TAKEN + i] = last->targets[i];
+    for (unsigned i = 0; branches && i < targets->count; i++)
+        block.successors[EDGE_TAKEN + i] = targets->at[i];
     if (goes_on && !last->is_last)
         block.successors[EDGE_NEXT] = block.end;
     if (last->traits & TRAIT_ENDS_PROGRAM)
         block.exit = EXIT_END_PROGRAM;
     else if (branches && block.successors[EDGE_TAKEN] == NONE && !goes_on)
-        block.exit = exit_by_branch(last);
+        block.exit = exit_by_branch(function, last);
     else if (block.successors[EDGE_NEXT] == NONE && (goes_on || !branches))
         block.exit = EXIT_FALLS_OFF;
     return block;
@@ -74,10 +75,12 @@ static struct search start_search(struct function *function)
     for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         node->block = NONE;
         search.is_leader[node_index(function, node) + 1] |= ends_block(node) || node->is_last;
-        if (node->traits & TRAIT_BRANCH && node->target != NONE)
+        if (!(node->traits & TRAIT_BRANCH))
+            continue;
+        if (node->target != NONE)
             search.is_leader[node->target] = true;
-        for (unsigned i = 0; node->traits & TRAIT_BRANCH && i < node->target_count; i++)
-            search.is_leader[node->targets[i]] = true;
+        VEC_EACH (target, node_targets(function, node))
+            search.is_leader[*target] = true;
     }
     return search;
 }
@@ -120,7 +123,7 @@ static void link_blocks(struct function *function)
     for (uint32_t index = 0; index < count; index++) {
         EACH_NODE (node, function, &blocks[index]) {
             node->block = index;
-            function->has_known_callee |= calls_label(node);
+            function->has_known_callee |= calls_label(function, node);
         }
     }
     for (uint32_t index = 0; index < count; index++) {
@@ -177,8 +180,9 @@ static void note_blind_spots(struct function *function)
     for (const struct block *block = function->blocks.at + 1;
          block < function->blocks.at + function->blocks.count; block++) {
         const struct node *last = &function->nodes[block->end - 1];
-        bool is_lost = last->traits & TRAIT_BRANCH && last->target == NONE && !last->target_count &&
-                       !last->callee && block->exit != EXIT_RETURN && block->exit != EXIT_IMPOSSIBLE;
+        bool is_lost = last->traits & TRAIT_BRANCH && last->target == NONE && !last->has_targets &&
+                       !node_callee(function, last) && block->exit != EXIT_RETURN &&
+                       block->exit != EXIT_IMPOSSIBLE;
         EACH_NODE (node, function, block) {
             if (node->traits & TRAIT_CALL && node->is_lost && function->local_calls != CALLS_RETURN)
                 function_give_up(function, node_where(node), "a target of this indirect call is not known");
@@ -190,7 +194,7 @@ static void note_blind_spots(struct function *function)
                              "this branch changes exec in a way that is not modelled");
         else if (last->traits & TRAIT_BRANCH && last->is_lost)
             function_give_up(function, node_where(last), "a target of this indirect jump is not known");
-        else if (last->traits & TRAIT_BRANCH && last->target_count && function->first_item)
+        else if (last->traits & TRAIT_BRANCH && last->has_targets && function->first_item)
             function_give_up(function, node_where(last), "this jump has several targets");
         else if (is_lost && !(last->traits & TRAIT_INDIRECT))
             function_give_up(function, node_where(last),

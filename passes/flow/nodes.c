@@ -12,6 +12,7 @@ enum { LOOK_BACK = 256, RECENT_NODES = 512 };
 struct node_reader {
     struct function *function;
     VEC(struct node) nodes;
+    VEC(struct symbol *) callees;
     bool takes_address;            /* in an instruction of the source */
     uint32_t recent[RECENT_NODES]; /* by the hash of an instruction: 1 + the last node with it, or 0 */
 };
@@ -44,15 +45,16 @@ static void find_operands(struct node_reader *reader, struct node *node)
 }
 
 /* Its target is an offset until all nodes are read. */
-static void aim_directly(const struct function *function, struct node *node, int64_t distance)
+static void aim_directly(struct node_reader *reader, struct node *node, int64_t distance)
 {
+    const struct function *function = reader->function;
     struct value value = {0};
     int64_t offset = node->offset + node->code->size + distance;
     if (node->item->kind == ITEM_INSTRUCTION && node->item->expr)
         value = expr_evaluate(function->program, node->item->expr);
     if (value.plus && !value.fault && !value.minus) {
         const bool is_here = value.plus->kind == SYMBOL_LABEL && value.plus->section == function->section;
-        node->callee = value.constant ? NULL : value.plus;
+        *VEC_LAST(&reader->callees) = value.constant ? NULL : value.plus;
         offset = is_here ? value.plus->value + value.constant : NONE;
     }
     node->target = offset >= 0 && offset < NONE ? (uint32_t)offset : NONE;
@@ -64,13 +66,9 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
     static const struct operand no_operands[1];
     struct function *function = reader->function;
     struct node *node = VEC_PUSH(function->arena, &reader->nodes);
-    *node = (struct node){.code = code,
-                          .item = item,
-                          .operands = no_operands,
-                          .offset = offset,
-                          .block = NONE,
-                          .target = NONE,
-                          .slot = NONE};
+    *node = (struct node){
+        .code = code, .item = item, .operands = no_operands, .offset = offset, .block = NONE, .target = NONE};
+    *VEC_PUSH(function->arena, &reader->callees) = NULL;
     if (!code)
         return;
     node->traits = isa_traits(code);
@@ -83,7 +81,7 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
     reader->takes_address |= makes_address(code) && !item->reason;
     int64_t distance;
     if (node->traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(code, &distance))
-        aim_directly(function, node, distance);
+        aim_directly(reader, node, distance);
 }
 
 /* People write as `.long` what their assembler did not know. Returns where the next instruction starts. */
@@ -138,6 +136,7 @@ void read_nodes(struct function *function, const struct extent *extent)
 {
     struct node_reader reader = {.function = function};
     VEC_RESERVE(function->arena, &reader.nodes, extent->end_item - extent->first_item);
+    VEC_RESERVE(function->arena, &reader.callees, reader.nodes.capacity);
     uint32_t next = extent->start;
     for (uint32_t i = extent->first_item; i < extent->end_item; i++) {
         const struct item *item = &extent->section->items.at[i];
@@ -151,6 +150,7 @@ void read_nodes(struct function *function, const struct extent *extent)
         next = end > next ? end : next;
     }
     function->nodes = reader.nodes.at;
+    function->callees = reader.callees.at;
     function->node_count = reader.nodes.count;
     if (reader.nodes.count)
         VEC_LAST(&reader.nodes)->is_last = true;

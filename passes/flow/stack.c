@@ -70,6 +70,8 @@ static bool find_address(const struct function *function, struct values **values
 
 void find_stack_accesses(struct function *function)
 {
+    if (!(function->traits & (TRAIT_SCRATCH | TRAIT_BUFFER)))
+        return;
     uint32_t descriptors = scratch_descriptors_of(function);
     struct number_map slots = {.arena = function->arena};
     struct values *values = NULL; /* until an access needs them */
@@ -88,10 +90,12 @@ void find_stack_accesses(struct function *function)
                 node->traits & TRAIT_SCRATCH ||
                 (resource && (descriptors >> resource->reg.first / 4 % 32 & 1 || at_pointer));
             struct address address;
-            node->slot = NONE;
-            if (!node->is_stack_access || !data || !find_address(function, &values, node, &address))
+            node->has_slot = node->is_stack_access && data && find_address(function, &values, node, &address);
+            if (!node->has_slot)
                 continue;
-            node->slot = function->slot_numbers.count;
+            if (!function->first_slots)
+                function->first_slots = ARENA_ARRAY(function->arena, uint32_t, function->node_count);
+            function->first_slots[node_index(function, node)] = function->slot_numbers.count;
             for (unsigned dword = 0; dword < data->reg.count; dword++) {
                 uint32_t *slot = number_map_at(&slots, (uint64_t)address.base << 32 |
                                                            (uint32_t)(address.offset + 4 * dword));

@@ -83,8 +83,8 @@ const bool *find_passed(const struct function *function, const bool *is_start,
             is_passed[at] = true;
             if (node->target != NONE)
                 *VEC_PUSH(function->arena, &starts) = node->target;
-            for (unsigned i = 0; i < node->target_count; i++)
-                *VEC_PUSH(function->arena, &starts) = node->targets[i];
+            VEC_EACH (target, node_targets(function, node))
+                *VEC_PUSH(function->arena, &starts) = *target;
             if (!node_goes_on(node))
                 break;
         }

@@ -25,7 +25,8 @@ static bool read_excerpts(struct survey survey, struct callee *callee)
     VEC_EACH (block, &function.blocks) {
         const struct node *last = &function.nodes[block->end - (block->end > 0)];
         const bool leaves = block->exit == EXIT_RETURN || block->exit == EXIT_TAIL_CALL;
-        block->exit = leaves && !last->callee && node_reads(last, callee->link) ? EXIT_RETURN : EXIT_NONE;
+        block->exit = leaves && !node_callee(&function, last) && node_reads(last, callee->link) ? EXIT_RETURN
+                                                                                                : EXIT_NONE;
     }
     survey.function = &function;
     survey.callee = callee;
@@ -95,19 +96,20 @@ static const struct callee *callee_of(struct survey *survey, const struct node *
 {
     struct callees *callees = survey->callees;
     struct callee *caller = survey->callee;
-    if (!calls_label(node))
+    if (!calls_label(survey->function, node))
         return NULL;
     const unsigned link = node->traits & TRAIT_CALL && node->operands[0].kind == OPERAND_REGISTER
                               ? node->operands[0].reg.first
                           : caller ? caller->link
                                    : REG_RETURN_ADDRESS;
+    struct symbol *label = node_callee(survey->function, node);
     callees->indices.arena = callees->arena;
-    uint32_t *index = number_map_at(&callees->indices, (uint64_t)node->callee->index << 32 | link << 8 |
+    uint32_t *index = number_map_at(&callees->indices, (uint64_t)label->index << 32 | link << 8 |
                                                            survey->function->target.wave_size);
     struct callee *callee = *index == NUMBER_ABSENT ? NULL : callees->all.at[*index];
     if (!callee && survey->depth < MAX_CALL_DEPTH) {
         *index = callees->all.count;
-        callee = add_callee(survey, node->callee, link);
+        callee = add_callee(survey, label, link);
     }
     if (callee && caller && callee->oldest != NONE) {
         caller->is_recursive = true;

@@ -250,7 +250,7 @@ static bool is_doubtful(const void *context, const struct flight *flight)
 
 static void drop_doubtful(struct search *search, const struct node *node, struct scoreboard *board)
 {
-    if (node->writes_exec ? keeps_lanes(node) : node->target_count < 2)
+    if (node->writes_exec ? keeps_lanes(node) : !node->has_targets)
         return;
     if (!node->writes_exec && !search->dominators)
         search->dominators = find_dominators(search->function);

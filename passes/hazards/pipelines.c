@@ -41,7 +41,7 @@ static bool breaks_trip(const struct node *node, const struct flight *load)
         if (operand->kind == OPERAND_REGISTER && registers_overlap(operand->reg, flight_registers(load)))
             return true;
     }
-    return node->target_count;
+    return node->has_targets;
 }
 
 static void step_on_trip(void *context, const struct node *node, void *state)

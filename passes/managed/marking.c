@@ -73,8 +73,8 @@ static void want_for_callee(struct plan *plan, uint32_t at, struct register_set 
 {
     const struct node *node = &plan->function->nodes[at];
     const struct callee_use *use = callee_use(plan->function, node);
-    const bool is_here =
-        node->callee ? node->callee->kind == SYMBOL_LABEL : node->target != NONE || node->target_count;
+    const struct symbol *callee = node_callee(plan->function, node);
+    const bool is_here = callee ? callee->kind == SYMBOL_LABEL : node->target != NONE || node->has_targets;
     const bool derives = callee_habits(plan->function, node) & CALLEE_DERIVES;
     for (unsigned reg = REG_V0; reg < (use->follows_convention ? REG_AFTER_ARGUMENTS : REG_COUNT); reg++) {
         const bool is_result = !is_here || registers_have(&use->results, reg);

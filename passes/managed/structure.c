@@ -346,8 +346,8 @@ static const bool *find_side_entries(const struct plan *plan)
         bool *marks = node->traits & TRAIT_CALL ? is_entry : is_branched_to;
         if (node->target != NONE && node->target)
             marks[node->target] = true;
-        for (unsigned i = 0; i < node->target_count; i++)
-            marks[node->targets[i]] |= node->targets[i] != 0;
+        VEC_EACH (target, node_targets(function, node))
+            marks[*target] |= *target != 0;
     }
     for (uint32_t at = 1; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];

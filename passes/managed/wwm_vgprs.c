@@ -54,7 +54,8 @@ static void note_callee(struct allocator *allocator, const struct function *func
         allocator->call = registers_have(&used, reg) ? node_where(node) : NO_LOCATION;
 }
 
-static void note_instruction(struct allocator *allocator, const struct node *node)
+static void note_instruction(struct allocator *allocator, const struct function *function,
+                             const struct node *node)
 {
     uint64_t traits = node->traits;
     EACH_OPERAND (operand, node) {
@@ -65,8 +66,8 @@ static void note_instruction(struct allocator *allocator, const struct node *nod
     if (traits & TRAIT_INDEXES_REGISTERS && node_writes(node, REG_M0))
         allocator->indexed = REG_V0;
     if (traits & TRAIT_BRANCH && node->target == NONE)
-        allocator->hands_on |=
-            traits & TRAIT_INDIRECT ? allocator->managed->stage != STAGE_FUNC : node->callee != NULL;
+        allocator->hands_on |= traits & TRAIT_INDIRECT ? allocator->managed->stage != STAGE_FUNC
+                                                       : node_callee(function, node) != NULL;
 }
 
 /* Whether the last instruction leads on, or a branch leads past it to `.exec_end`. */
@@ -121,7 +122,7 @@ static void find_taken(struct allocator *allocator, const struct function *funct
 {
     const struct managed *managed = allocator->managed;
     EACH_NODE_OF (node, function) {
-        note_instruction(allocator, node);
+        note_instruction(allocator, function, node);
         if (hands_over(node))
             note_callee(allocator, function, node);
     }

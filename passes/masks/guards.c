@@ -76,7 +76,7 @@ static void find_guards(struct guards *guards)
                 holders[reg] = result;
         }
         EACH_WRITTEN_HOLDER (holder, function, node) {
-            if (node->slot != NONE)
+            if (node->has_slot)
                 holders[*holder] = holders[copied_holder(function, node, *holder)];
         }
         if (node->writes_exec && (of_value[point->next_exec].inputs || point->next_exec == masks->entry))

@@ -60,7 +60,7 @@ static void step(struct lane_flow *flow, const struct node *node)
         if (!to)
             continue;
         to[IS_PARAMETER] = is_load ? own : from ? from[IS_PARAMETER] : nothing;
-        if (node->slot != NONE)
+        if (node->has_slot)
             write_stale(flow, to, is_for_helpers ? NO_LANES : on,
                         lacks_helpers ? own
                         : from        ? *from
@@ -68,8 +68,7 @@ static void step(struct lane_flow *flow, const struct node *node)
     }
     EACH_OPERAND (operand, node) {
         for (unsigned reg = operand->reg.first;
-             node->slot == NONE && operand->writes && covers(operand, reg) && (is_vector || reg < REG_V0);
-             reg++)
+             !node->has_slot && operand->writes && covers(operand, reg) && (is_vector || reg < REG_V0); reg++)
             write_stale(flow, flow_fact(flow, reg),
                         reg < REG_V0     ? ALL_LANES
                         : is_for_helpers ? NO_LANES

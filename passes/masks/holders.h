@@ -42,7 +42,7 @@ static inline unsigned place_lane(uint32_t place)
 
 static inline unsigned slot_holder(const struct function *function, const struct node *access, unsigned dword)
 {
-    return FIRST_SLOT_HOLDER + function->slot_numbers.at[access->slot + dword];
+    return FIRST_SLOT_HOLDER + slot_number(function, access, dword);
 }
 
 #endif

@@ -30,7 +30,7 @@ static struct lane_fact fact_without(struct masks *masks, struct lane_fact fact,
 
 static void forget_holders(struct lane_flow *flow, const struct node *node)
 {
-    const bool hits_stack = node->is_stack_access && node->slot == NONE && node->traits & TRAIT_STORE;
+    const bool hits_stack = node->is_stack_access && !node->has_slot && node->traits & TRAIT_STORE;
     const bool hits_all = node->traits & (TRAIT_CALL | TRAIT_INDEXES_REGISTERS);
     if (hits_stack || hits_all)
         flow_forget_slots(flow);

@@ -301,7 +301,7 @@ static void step(struct lane_flow *flow, const struct node *node)
         hand_over(flow, node, NEED_LENT);
     } else if (node->action == DOES_READ_LANE || node->action == DOES_READ_FIRST_LANE) {
         step_lane_read(flow, node);
-    } else if (node->slot != NONE) {
+    } else if (node->has_slot) {
         step_spill(flow, node);
     } else if (node->traits & (TRAIT_SALU | TRAIT_SMEM)) {
         step_scalar(flow, node);

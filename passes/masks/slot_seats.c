@@ -23,9 +23,9 @@ static struct stays find_stays(const struct masks *masks)
             last = masks->steps->loops[block].last ? masks->steps->loops[block].last : block;
         }
         EACH_NODE (node, function, &function->blocks.at[block]) {
-            const struct operand *data = node->slot == NONE ? NULL : node_operand(node, WORD_VDATA);
+            const struct operand *data = node->has_slot ? node_operand(node, WORD_VDATA) : NULL;
             for (unsigned dword = 0; data && dword < data->reg.count; dword++) {
-                const uint32_t slot = function->slot_numbers.at[node->slot + dword];
+                const uint32_t slot = slot_number(function, node, dword);
                 if (!stay_of[slot]) {
                     *VEC_PUSH(function->arena, &stays.all) = (struct stay){.slot = slot, .first = first};
                     stay_of[slot] = stays.all.count;

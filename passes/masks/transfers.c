@@ -4,7 +4,7 @@
 
 static const struct operand *spilt_data(const struct node *node)
 {
-    return node->slot == NONE ? NULL : node_operand(node, WORD_VDATA);
+    return node->has_slot ? node_operand(node, WORD_VDATA) : NULL;
 }
 
 unsigned written_holders(const struct function *function, const struct node *node,

@@ -164,14 +164,14 @@ static void check_hand_over(struct lane_flow *flow, const struct node *node)
 
 static bool is_spill(const struct node *node)
 {
-    return node->is_stack_access && node->slot != NONE && node->traits & TRAIT_STORE;
+    return node->is_stack_access && node->has_slot && node->traits & TRAIT_STORE;
 }
 
 /* Lanes that a whole-wave save has only carried through the slot are reported where they are used. */
 static void check_reload(struct lane_flow *flow, const struct node *node)
 {
     const struct function *function = flow->masks->function;
-    const struct operand *data = node->slot == NONE ? NULL : node_operand(node, WORD_VDATA);
+    const struct operand *data = node->has_slot ? node_operand(node, WORD_VDATA) : NULL;
     for (unsigned dword = 0; data && data->writes && dword < data->reg.count; dword++) {
         const uint32_t slot = slot_holder(function, node, dword);
         const struct lane_fact *fact = flow_fact(flow, slot);
@@ -248,12 +248,12 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
     struct lane_fact unfollowed[FACTS_PER_HOLDER] = {nothing, nothing};
     const struct lint_context *lint = lint_of(flow);
     const uint32_t index = node_index(masks->function, node);
-    if (node->slot != NONE || (lint->managed && !point_of(masks, node)->in_wwm))
+    if (node->has_slot || (lint->managed && !point_of(masks, node)->in_wwm))
         unfollowed[ORDINARY] = (struct lane_fact){lanes_on(masks, node), index};
     for (unsigned dword = 0; dword < reg->reg.count; dword++) {
         struct lane_fact *here = flow_fact(flow, reg->reg.first + dword);
         struct lane_fact *there = !data ? flow_fact(flow, node->operands[1].reg.first + dword)
-                                  : node->slot == NONE
+                                  : !node->has_slot
                                       ? NULL
                                       : flow_fact(flow, slot_holder(masks->function, node, dword));
         struct lane_fact *to = reg->writes ? here : there, *from = reg->writes ? there : here;
@@ -261,7 +261,7 @@ static bool move_saved_lanes(struct lane_flow *flow, const struct node *node)
             continue;
         /* A reload destroys the lanes that were never saved. */
         lanes unsaved = NO_LANES;
-        if (node->slot != NONE && reg->writes && from && !is_amid_work(masks, node))
+        if (node->has_slot && reg->writes && from && !is_amid_work(masks, node))
             unsaved = lanes_without(&masks->space, foreign_lanes(lint, node), from[ORDINARY].set);
         else if (point_of(masks, node)->in_wwm &&
                  (changes_file ? is_ordinary_agpr(flow, reg->reg.first)

@@ -6,7 +6,7 @@
 #include "passes/flow/jumps/trace.h"
 #include "passes/flow/scalars/step.h"
 
-enum { COPIES_PER_NODE = 2, FREE_COPIES = 1 << 15 };
+enum { COPIES_PER_NODE = 2, FREE_COPIES = 1 << 15, MAX_TARGETS = UINT16_MAX };
 
 struct aimer {
     struct function *function;
@@ -40,7 +40,7 @@ static struct symbol *label_at(const struct function *function, const struct sca
     return NULL;
 }
 
-static void aim_inside(struct aimer *aimer, struct node *node, const struct aim *aim)
+static void aim_inside(struct aimer *aimer, struct function *into, struct node *node, const struct aim *aim)
 {
     uint32_t *targets = ARENA_ARRAY(aimer->function->arena, uint32_t, aim->targets.count);
     uint32_t count = 0;
@@ -48,29 +48,34 @@ static void aim_inside(struct aimer *aimer, struct node *node, const struct aim 
         targets[count] = node_for(aimer, *target);
         count += !count || targets[count] != targets[count - 1];
     }
-    if (count > UINT16_MAX) {
+    if (count > MAX_TARGETS) {
         node->is_lost = true;
         return;
     }
     node->target = count == 1 ? targets[0] : NONE;
-    node->targets = targets;
-    node->target_count = count == 1 ? 0 : (uint16_t)count;
+    node->has_targets = count > 1;
+    if (node->has_targets && !into->targets)
+        into->targets = ARENA_ARRAY(into->arena, struct targets, into->node_count);
+    if (node->has_targets)
+        into->targets[node_index(into, node)] = (struct targets){targets, count};
     if (node->traits & TRAIT_CALL && aimer->function->local_calls != CALLS_RETURN)
         node->traits ^= TRAIT_CALL | TRAIT_BRANCH;
 }
 
-static void aim_node(struct aimer *aimer, struct node *node, const struct aim *aim)
+/* The node is one of `into`, which is the function or its successor with copies. */
+static void aim_node(struct aimer *aimer, struct function *into, struct node *node, const struct aim *aim)
 {
     const struct function *function = aimer->function;
     if (node->traits & TRAIT_INDIRECT) {
-        node->callee = label_at(function, &aim->address);
+        const struct symbol *callee = into->callees[node_index(into, node)] =
+            label_at(function, &aim->address);
         node->target = node_at_address(function, &aim->address);
         node->is_impossible =
-            aim->is_impossible && !aim->targets.count && !node->callee && node->traits & TRAIT_BRANCH;
+            aim->is_impossible && !aim->targets.count && !callee && node->traits & TRAIT_BRANCH;
         node->is_lost = !aim->targets.count && !node->is_impossible && may_be_inside(function, &aim->address);
     }
     if (aim->targets.count)
-        aim_inside(aimer, node, aim);
+        aim_inside(aimer, into, node, aim);
 }
 
 static void reach(struct aimer *aimer, spot place)
@@ -137,24 +142,32 @@ static uint32_t place_contexts(struct aimer *aimer)
     return count;
 }
 
+static struct node *copy_node(struct function *into, uint32_t to, const struct function *from, uint32_t at)
+{
+    into->nodes[to] = from->nodes[at];
+    into->callees[to] = from->callees[at];
+    return &into->nodes[to];
+}
+
 static void aim_with_copies(struct aimer *aimer)
 {
     struct function *function = aimer->function;
-    const uint32_t count = place_contexts(aimer);
-    struct node *nodes = ARENA_ARRAY(function->arena, struct node, count);
-    memcpy(nodes, function->nodes, function->node_count * sizeof *nodes);
+    struct function copied = *function;
+    copied.node_count = place_contexts(aimer);
+    copied.copy_count = copied.node_count - function->node_count;
+    copied.nodes = ARENA_ARRAY(function->arena, struct node, copied.node_count);
+    copied.callees = ARENA_ARRAY(function->arena, struct symbol *, copied.node_count);
+    for (uint32_t at = 0; at < function->node_count; at++)
+        copy_node(&copied, at, function, at);
     VEC_EACH (place, &aimer->reached) {
-        struct node *node = &nodes[node_for(aimer, *place)];
-        *node = function->nodes[(uint32_t)*place];
+        struct node *node = copy_node(&copied, node_for(aimer, *place), function, (uint32_t)*place);
         const struct aim *aim = needs_aim(node) ? aim_of(&aimer->trace, *place) : NULL;
         if (aim)
-            aim_node(aimer, node, aim);
+            aim_node(aimer, &copied, node, aim);
         else if (node->target != NONE)
             node->target = node_for(aimer, spot_of(context_of(*place), node->target));
     }
-    function->copy_count = count - function->node_count;
-    function->nodes = nodes;
-    function->node_count = count;
+    *function = copied;
 }
 
 /* A long branch of ours makes its address in straight-line code, so it needs no trace of the function. */
@@ -171,7 +184,7 @@ static void aim_long_branches(struct function *function)
         machine_step(&machine, node, false);
         if (node->traits & TRAIT_INDIRECT) {
             const struct scalar address = machine_read(&machine, node, node_operand(node, WORD_SSRC0));
-            node->callee = label_at(function, &address);
+            function->callees[node_index(function, node)] = label_at(function, &address);
             node->target = node_at_address(function, &address);
             is_open = false;
         }
@@ -253,7 +266,7 @@ static void aim_merged(struct aimer *aimer)
         if (!merged[at])
             continue;
         sort_numbers(merged[at]->targets.at, merged[at]->targets.count);
-        aim_node(aimer, &function->nodes[at], merged[at]);
+        aim_node(aimer, function, &function->nodes[at], merged[at]);
     }
 }
 

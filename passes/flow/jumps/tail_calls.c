@@ -61,7 +61,7 @@ bool jumps_lead_out(const struct function *function)
         const struct node *jump = &function->nodes[block->end - 1];
         const struct operand *source = node_operand(jump, WORD_SSRC0);
         const struct scalar address = source ? value_of_operand(values, jump, source) : (struct scalar){0};
-        if (source && !jump->callee && !is_pointer(&address))
+        if (source && !node_callee(function, jump) && !is_pointer(&address))
             return false;
     }
     return !is_pointed_into(function);

@@ -132,7 +132,7 @@ bool call_clobbers(const struct function *function, const struct node *call, uns
     if (call->target != NONE && call->target != 0)
         return false; /* a subroutine follows no convention, and its writes are the function's own */
     struct code_map *map = function->map;
-    const struct extent *callee = extent_at(&map->extents, call->callee);
+    const struct extent *callee = extent_at(&map->extents, node_callee(function, call));
     if (!callee)
         return true;
     if (!map->clobbers) {

@@ -279,8 +279,8 @@ static void step_over_callee(struct scalar_machine *machine, const struct node *
     struct scalar callee = unknown;
     if (call->traits & TRAIT_INDIRECT)
         callee = machine_read(machine, call, node_operand(call, WORD_SSRC0));
-    else if (call->callee)
-        callee = (struct scalar){SCALAR_ADDRESS, .symbol = call->callee};
+    else if (node_callee(function, call))
+        callee = (struct scalar){SCALAR_ADDRESS, .symbol = node_callee(function, call)};
     else if (call->target != NONE)
         callee = (struct scalar){SCALAR_ADDRESS, .offset = (int32_t)function->nodes[call->target].offset};
     struct register_set results = {0};

@@ -169,8 +169,8 @@ static void follow_calls(const struct survey *survey, const struct frame *frame,
         }
     }
     EACH_NODE_OF (node, frame->function) {
-        if (node->callee && node->block != NONE &&
-            linked_symbol(survey->graph, node->callee)->kind == SYMBOL_UNDEFINED)
+        struct symbol *callee = node_callee(frame->function, node);
+        if (callee && node->block != NONE && linked_symbol(survey->graph, callee)->kind == SYMBOL_UNDEFINED)
             follow_open_call(survey, frame, index,
                              &(struct call){index, NONE, node->item, .returns = node->traits & TRAIT_CALL});
     }

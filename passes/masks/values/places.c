@@ -136,7 +136,7 @@ static bool may_overwrite(const struct function *function, const struct node *ca
 {
     if (!call_clobbers(function, call, reg))
         return false;
-    const struct symbol *label = call->callee;
+    const struct symbol *label = node_callee(function, call);
     const bool is_helper = label && label->kind == SYMBOL_LABEL && label->type != STT_FUNC;
     if (!is_helper && !function->program->managed.count)
         return true;
