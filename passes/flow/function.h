@@ -27,7 +27,7 @@ struct node {
     uint8_t operand_count, action;
     bool has_targets : 1; /* in place of `target`, where paths bring several; see node_targets */
     bool has_slot : 1;    /* it is a stack access at a known place; see slot_number */
-    bool is_lost : 1; /* it jumps through a register, perhaps to some unknown place in the function */
+    bool is_lost : 1;     /* it jumps through a register, perhaps to some unknown place in the function */
     bool
         is_impossible : 1; /* it jumps through a register, on a path that a test of known numbers rules out */
     bool is_last : 1;      /* of the function's code, so that running on from it falls off the end */
@@ -155,6 +155,21 @@ static inline bool calls_label(const struct function *function, const struct nod
 #define EACH_NODE_OF(node, function)                                                                         \
     for (const struct node *node = (function)->nodes; node < (function)->nodes + (function)->node_count;     \
          node++)
+
+/* Those with any of the traits. It costs nothing in a function that has none. */
+#define EACH_NODE_WITH(each, function, wanted)                                                               \
+    for (const struct node *each = next_node_with(function, (function)->nodes, wanted); each;                \
+         each = next_node_with(function, each + 1, wanted))
+
+static inline const struct node *next_node_with(const struct function *function, const struct node *node,
+                                                uint64_t traits)
+{
+    for (; function->traits & traits && node < function->nodes + function->node_count; node++) {
+        if (node->traits & traits)
+            return node;
+    }
+    return NULL;
+}
 
 /* Calls `visit` for each function of a program that is laid out, in address order. */
 void visit_functions(struct program *program, void (*visit)(struct function *function, void *context),

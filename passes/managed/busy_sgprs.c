@@ -4,10 +4,10 @@
 #include "passes/hazards/scoreboard.h"
 #include "passes/managed/plan.h"
 
-static void add_busy(struct site *site, const struct register_set *registers)
+static void add_busy(struct plan *plan, uint32_t at, const struct register_set *registers)
 {
-    site->busy[0] |= registers->words[0];
-    site->busy[1] |= registers->words[1];
+    plan->busy_sgprs[at][0] |= registers->words[0];
+    plan->busy_sgprs[at][1] |= registers->words[1];
 }
 
 static void add_touched(struct plan *plan, const struct node *node, struct register_set *touched)
@@ -26,13 +26,12 @@ static void add_touched(struct plan *plan, const struct node *node, struct regis
 /* A scalar load may write its result at any time until it is waited for, even a result that nobody reads. */
 static void add_loading(void *context, const struct node *node, struct scoreboard *board)
 {
-    struct site *site = &((struct plan *)context)->sites[node_index(board->function, node)];
     struct register_set loading = {0};
     VEC_EACH (flight, &board->flights) {
         if (flight->access.kind == ACCESS_SCALAR)
             registers_put_range(&loading, flight_registers(flight), true);
     }
-    add_busy(site, &loading);
+    add_busy(context, node_index(board->function, node), &loading);
 }
 
 /* A branch of ours leads from anywhere in an arm with a kill to the arm's end. */
@@ -50,7 +49,7 @@ static void keep_for_skips(struct plan *plan, const struct liveness *liveness, u
                 break;
             plan->sites[inside].keeps_for_skip = true;
         }
-        add_busy(&plan->sites[inside], live);
+        add_busy(plan, inside, live);
         plan->sites[inside].scc_before |= registers_have(live, REG_SCC);
         plan->sites[inside].scc_after |= registers_have(live, REG_SCC);
     }
@@ -59,6 +58,7 @@ static void keep_for_skips(struct plan *plan, const struct liveness *liveness, u
 void find_busy_sgprs(struct plan *plan)
 {
     const struct function *function = plan->function;
+    plan->busy_sgprs = arena_zeroed(function->arena, function->node_count, sizeof *plan->busy_sgprs);
     struct liveness liveness = liveness_analyse(function);
     follow_scoreboard(function, add_loading, plan);
     for (uint32_t index = 0; index < function->blocks.count; index++) {
@@ -69,20 +69,18 @@ void find_busy_sgprs(struct plan *plan)
             struct register_set touched = {0};
             add_touched(plan, &function->nodes[at], &touched);
             site->scc_after = registers_have(&live, REG_SCC);
-            add_busy(site, &touched);
-            add_busy(site, &live);
+            add_busy(plan, at, &touched);
+            add_busy(plan, at, &live);
             liveness_step_back(function, &function->nodes[at], &live);
-            add_busy(site, &live);
+            add_busy(plan, at, &live);
             site->scc_before = registers_have(&live, REG_SCC);
         }
     }
     struct register_set left_loading = {0};
-    EACH_NODE_OF (node, function) {
-        if (node->traits & TRAIT_CALL)
-            registers_join(&left_loading, &callee_use(function, node)->loading);
-    }
+    EACH_NODE_WITH (call, function, TRAIT_CALL)
+        registers_join(&left_loading, &callee_use(function, call)->loading);
     for (uint32_t at = 0; at < function->node_count; at++) {
-        add_busy(&plan->sites[at], &left_loading);
+        add_busy(plan, at, &left_loading);
         if (function->nodes[at].block != NONE)
             keep_for_skips(plan, &liveness, at);
     }

@@ -30,48 +30,48 @@ static void lower_uniform_if(struct plan *plan, uint32_t at)
     uint32_t end = end_of_if(plan, at);
     bool has_else = end != site->partner;
     struct term other = has_else ? label_at(plan, site->partner) : site_label(plan, end);
-    ADD_LINE(plan, &site->instead, "p_if", branch_on_scc(is_inverted(plan, at)), other);
-    skip_rest_of_arm(plan, &site->instead, at, at);
+    ADD_LINE(plan, instead_of(plan, at), "p_if", branch_on_scc(is_inverted(plan, at)), other);
+    skip_rest_of_arm(plan, instead_of(plan, at), at, at);
     if (has_else) {
-        lines *list = &plan->sites[site->partner].instead;
+        lines *list = instead_of(plan, site->partner);
         ADD_LINE(plan, list, "p_else", OP_S_BRANCH, site_label(plan, end));
         ADD_LINE(plan, list, NULL, OP_NONE, other);
         skip_rest_of_arm(plan, list, site->partner, site->partner);
     }
     if (site->has_exit || (site->has_discard && !plan->sites[end].in_own_divergence))
-        skip_rest_of_arm(plan, &plan->sites[end].instead, end, site->arm);
+        skip_rest_of_arm(plan, instead_of(plan, end), end, site->arm);
 }
 
 static void lower_if(struct plan *plan, uint32_t at)
 {
     struct site *site = &plan->sites[at];
     uint32_t end = end_of_if(plan, at);
-    struct term exec = exec_term(plan), mask = mask_argument(plan, &site->instead, at);
+    struct term exec = exec_term(plan), mask = mask_argument(plan, instead_of(plan, at), at);
     struct term saved = new_mask(plan, "the mask that p_if saves", at, end);
     bool has_else = end != site->partner;
-    const struct line inverted = {MASK_OP(plan, ANDN1_SAVEEXEC), {saved, mask}, NULL, "p_if"};
+    const struct line inverted = {MASK_OP(plan, ANDN1_SAVEEXEC), {saved, mask}, .why = "p_if"};
     if (!is_inverted(plan, at)) {
-        ADD_LINE(plan, &site->instead, "p_if", MASK_OP(plan, AND_SAVEEXEC), saved, mask);
+        ADD_LINE(plan, instead_of(plan, at), "p_if", MASK_OP(plan, AND_SAVEEXEC), saved, mask);
     } else if (can_build(plan, inverted)) {
-        add_line(plan, &site->instead, inverted);
+        add_line(plan, instead_of(plan, at), inverted);
     } else {
-        ADD_LINE(plan, &site->instead, "save exec", MASK_OP(plan, MOV), saved, exec);
-        ADD_LINE(plan, &site->instead, "p_if", MASK_OP(plan, ANDN2), exec, exec, mask);
+        ADD_LINE(plan, instead_of(plan, at), "save exec", MASK_OP(plan, MOV), saved, exec);
+        ADD_LINE(plan, instead_of(plan, at), "p_if", MASK_OP(plan, ANDN2), exec, exec, mask);
     }
     if (has_else || site->has_exit || site->has_discard)
-        ADD_LINE(plan, &site->instead, "keep only the lanes that wait", MASK_OP(plan, XOR), saved, exec,
+        ADD_LINE(plan, instead_of(plan, at), "keep only the lanes that wait", MASK_OP(plan, XOR), saved, exec,
                  saved);
-    skip_rest_of_arm(plan, &site->instead, at, at);
+    skip_rest_of_arm(plan, instead_of(plan, at), at, at);
 
     bool may_lose_quads = site->has_discard && at < plan->wqm_end;
     if (has_else) {
-        lines *list = &plan->sites[site->partner].instead;
+        lines *list = instead_of(plan, site->partner);
         ADD_LINE(plan, list, "p_else", MASK_OP(plan, ANDN2_SAVEEXEC), saved, saved);
         if (may_lose_quads)
             drop_discarded(plan, list, site->partner);
         skip_rest_of_arm(plan, list, site->partner, site->partner);
     }
-    lines *list = &plan->sites[end].instead;
+    lines *list = instead_of(plan, end);
     ADD_LINE(plan, list, "p_endif", MASK_OP(plan, OR), exec, exec, saved);
     if (may_lose_quads)
         drop_discarded(plan, list, end);
@@ -108,14 +108,14 @@ static struct loop lower_loop(struct plan *plan, uint32_t at)
     struct term exec = exec_term(plan), waiting = {0};
     struct term entered = new_mask(plan, "the mask that p_loop saves", at, end);
     struct term head = label_at(plan, at), exit = label_at(plan, end);
-    ADD_LINE(plan, &site->instead, "p_loop", MASK_OP(plan, MOV), entered, exec);
-    ADD_LINE(plan, &site->instead, "no lane enters", OP_S_CBRANCH_EXECZ, exit);
-    ADD_LINE(plan, &site->instead, NULL, OP_NONE, head);
+    ADD_LINE(plan, instead_of(plan, at), "p_loop", MASK_OP(plan, MOV), entered, exec);
+    ADD_LINE(plan, instead_of(plan, at), "no lane enters", OP_S_CBRANCH_EXECZ, exit);
+    ADD_LINE(plan, instead_of(plan, at), NULL, OP_NONE, head);
 
-    lines *list = &plan->sites[end].instead;
+    lines *list = instead_of(plan, end);
     if (lanes_may_wait(plan, at)) {
         waiting = new_mask(plan, "the lanes that took p_continue", at, end);
-        ADD_LINE(plan, &site->instead, "no lane has continued yet", MASK_OP(plan, MOV), waiting,
+        ADD_LINE(plan, instead_of(plan, at), "no lane has continued yet", MASK_OP(plan, MOV), waiting,
                  constant_term(0));
         ADD_LINE(plan, list, "the lanes that continued come back", MASK_OP(plan, OR), exec, exec, waiting);
     }
@@ -134,7 +134,7 @@ static struct loop lower_loop(struct plan *plan, uint32_t at)
 static void lower_uniform_exit(struct plan *plan, uint32_t at, struct loop loop)
 {
     const struct site *site = &plan->sites[at];
-    lines *list = &plan->sites[at].instead;
+    lines *list = instead_of(plan, at);
     const bool continues = action_at(plan, at) == DOES_P_CONTINUE;
     const char *name = continues ? "p_continue" : "p_break";
     const bool jumps = takes_all_lanes(plan, at) && (continues || !loop.waiting.kind);
@@ -156,7 +156,7 @@ static void lower_uniform_exit(struct plan *plan, uint32_t at, struct loop loop)
 
 static void lower_exit(struct plan *plan, uint32_t at, struct loop loop)
 {
-    lines *list = &plan->sites[at].instead;
+    lines *list = instead_of(plan, at);
     struct term exec = exec_term(plan), mask = mask_argument(plan, list, at);
     if (action_at(plan, at) == DOES_P_CONTINUE) {
         struct term leaving = new_mask(plan, "the lanes that take p_continue", at, at);

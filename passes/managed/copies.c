@@ -23,8 +23,7 @@ static void add_moves(struct plan *plan, uint32_t at, const struct operand *from
     bool downwards = overlaps_askew(to, from) && to->reg.first > from->reg.first;
     for (unsigned i = 0; i < to->reg.count; i++) {
         unsigned dword = downwards ? to->reg.count - 1 - i : i;
-        ADD_LINE(plan, &plan->sites[at].instead, why, OP_V_MOV_B32, dword_of(to, dword),
-                 dword_of(from, dword));
+        ADD_LINE(plan, instead_of(plan, at), why, OP_V_MOV_B32, dword_of(to, dword), dword_of(from, dword));
     }
 }
 
@@ -33,33 +32,30 @@ static struct line select_line(const struct plan *plan, uint32_t at, unsigned dw
     const struct operand *operands = plan->function->nodes[at].operands;
     return (struct line){OP_V_CNDMASK_B32,
                          {dword_of(&operands[0], dword), dword_of(&operands[2], dword),
-                          dword_of(&operands[1], dword), plan->sites[at].outer},
-                         NULL,
-                         "p_set_inactive"};
+                          dword_of(&operands[1], dword), plan->rewrites[at].outer},
+                         .why = "p_set_inactive"};
 }
 
 static void set_exec(struct plan *plan, uint32_t at, enum reach reach)
 {
-    struct site *site = &plan->sites[at];
-    struct term exec = exec_term(plan);
+    struct term exec = exec_term(plan), outer = plan->rewrites[at].outer;
     if (reach == REACH_QUADS)
-        ADD_LINE(plan, &site->instead, "whole quads", MASK_OP(plan, WQM), exec, site->outer);
+        ADD_LINE(plan, instead_of(plan, at), "whole quads", MASK_OP(plan, WQM), exec, outer);
     else if (reach == REACH_WAVE)
-        ADD_LINE(plan, &site->instead, "every lane again", MASK_OP(plan, MOV), exec, constant_term(-1));
+        ADD_LINE(plan, instead_of(plan, at), "every lane again", MASK_OP(plan, MOV), exec, constant_term(-1));
     else
-        ADD_LINE(plan, &site->instead, "only the lanes that were on", MASK_OP(plan, MOV), exec, site->outer);
+        ADD_LINE(plan, instead_of(plan, at), "only the lanes that were on", MASK_OP(plan, MOV), exec, outer);
 }
 
 static void lower_set_inactive(struct plan *plan, uint32_t at)
 {
-    struct site *site = &plan->sites[at];
     const struct operand *operands = plan->function->nodes[at].operands;
     bool can_select =
         !overlaps_askew(&operands[0], &operands[1]) && !overlaps_askew(&operands[0], &operands[2]);
     for (unsigned dword = 0; can_select && dword < operands[0].reg.count; dword++)
         can_select = can_build(plan, select_line(plan, at, dword));
     for (unsigned dword = 0; can_select && dword < operands[0].reg.count; dword++)
-        add_line(plan, &site->instead, select_line(plan, at, dword));
+        add_line(plan, instead_of(plan, at), select_line(plan, at, dword));
     if (can_select)
         return;
     /* The first copy may fill every lane, unless that spoils the source of the second. */
@@ -69,8 +65,8 @@ static void lower_set_inactive(struct plan *plan, uint32_t at)
         registers_overlap(operands[0].reg, operands[2].reg))
         set_exec(plan, at, REACH_NONE);
     add_moves(plan, at, &operands[1], "p_set_inactive");
-    ADD_LINE(plan, &site->instead, "only the lanes that were off", MASK_OP(plan, NOT), exec_term(plan),
-             site->outer);
+    ADD_LINE(plan, instead_of(plan, at), "only the lanes that were off", MASK_OP(plan, NOT), exec_term(plan),
+             plan->rewrites[at].outer);
     add_moves(plan, at, &operands[2], "p_set_inactive");
     set_exec(plan, at, REACH_WAVE);
 }
@@ -105,7 +101,7 @@ static void split_dual(struct plan *plan, uint32_t at)
     for (unsigned i = 0; i < 2; i++) {
         if (site->half_reach[i ^ swapped] != now)
             set_exec(plan, at, now = site->half_reach[i ^ swapped]);
-        add_line(plan, &site->instead,
+        add_line(plan, instead_of(plan, at),
                  (struct line){.ready = &halves[i ^ swapped],
                                .why = "half of a pair whose halves need different lanes"});
     }

@@ -47,7 +47,7 @@ void drop_discarded(struct plan *plan, lines *list, uint32_t at)
 static void lower_discard(struct plan *plan, uint32_t at, struct term *early_exit)
 {
     struct site *site = &plan->sites[at];
-    lines *list = &site->instead;
+    lines *list = instead_of(plan, at);
     bool kills = action_at(plan, at) == DOES_P_KILL, in_wqm = at < plan->wqm_end;
     struct term exec = exec_term(plan), live = live_mask(plan, at), mask = mask_argument(plan, list, at);
     struct term leaving = new_mask(plan, "the lanes that are discarded", at, at);
@@ -84,9 +84,9 @@ static void correct_own_restores(struct plan *plan)
         if (!node->writes_exec || only_narrows(node) || is_deliberate ||
             !(plan->has_discard || (saved_in_wqm && at >= plan->wqm_end)))
             continue;
-        drop_discarded(plan, &site->after, at);
+        drop_discarded(plan, &plan->rewrites[at].after, at);
         if (plan->has_discard && !site->in_own_divergence)
-            skip_rest_of_arm(plan, &site->after, at, site->arm);
+            skip_rest_of_arm(plan, &plan->rewrites[at].after, at, site->arm);
     }
 }
 
@@ -95,7 +95,7 @@ static void write_early_exit(struct plan *plan, struct term ordered, struct term
 {
     struct function *function = plan->function;
     uint32_t last = function->node_count - 1;
-    lines *list = &plan->sites[last].instead;
+    lines *list = instead_of(plan, last);
     bool falls_off = function->nodes[last].block != NONE, has_colour = false, has_depth = false;
     EACH_NODE_OF (node, function) {
         enum export_kind kind =
@@ -136,7 +136,7 @@ void lower_discards(struct plan *plan)
         if (action == DOES_P_KILL || action == DOES_P_DEMOTE)
             lower_discard(plan, at, is_ordered[at] ? &ordered_exit : &plain_exit);
         else if (action == DOES_P_LIVE_MASK)
-            ADD_LINE(plan, &plan->sites[at].instead, "p_live_mask", MASK_OP(plan, MOV),
+            ADD_LINE(plan, instead_of(plan, at), "p_live_mask", MASK_OP(plan, MOV),
                      register_term(plan->function->nodes[at].operands[0].reg), live_mask(plan, at));
     }
     if (plan->has_discard)

@@ -29,7 +29,7 @@ static void print_term(const struct plan *plan, const struct term *term, struct 
 
 static void print_lines(const struct plan *plan, const lines *list, struct buffer *out)
 {
-    VEC_EACH (line, list) {
+    EACH_LINE (line, list) {
         size_t start = out->size;
         if (!line->opcode && !line->ready) {
             print_term(plan, line->terms, out);
@@ -76,13 +76,13 @@ void print_plan(const struct plan *plan, struct buffer *out)
     print_lines(plan, &plan->entry, out);
     print_lines(plan, &plan->prologue, out);
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
-        const struct site *site = &plan->sites[at];
-        print_lines(plan, &site->before, out);
-        if (site->label)
-            buffer_printf(out, ".L%u:\n", site->label->index);
-        if (action_at(plan, at) != DOES_P_EXEC_END && !site->instead.count)
+        const struct rewrite *rewrite = &plan->rewrites[at];
+        print_lines(plan, &rewrite->before, out);
+        if (rewrite->label)
+            buffer_printf(out, ".L%u:\n", rewrite->label->index);
+        if (action_at(plan, at) != DOES_P_EXEC_END && !rewrite->instead.last)
             print_source(plan, at, out);
-        print_lines(plan, &site->instead, out);
-        print_lines(plan, &site->after, out);
+        print_lines(plan, &rewrite->instead, out);
+        print_lines(plan, &rewrite->after, out);
     }
 }

@@ -5,7 +5,7 @@ static void emit_lines(struct plan *plan, struct edits *edits, const lines *list
                        enum edit_place place)
 {
     struct function *function = plan->function;
-    VEC_EACH (line, list) {
+    EACH_LINE (line, list) {
         struct instruction code;
         struct item item;
         bool has_label = line->terms[0].kind == TERM_LABEL;
@@ -35,7 +35,7 @@ static bool bypasses_second_entry(const struct plan *plan)
         const struct node *node = &function->nodes[at];
         if (node->traits & TRAIT_BRANCH && node->target != NONE &&
             (node->target > function->second_entry ||
-             (node->target == function->second_entry && plan->sites[at].new_target)))
+             (node->target == function->second_entry && plan->rewrites[at].new_target)))
             return true;
     }
     return false;
@@ -55,20 +55,20 @@ void emit_plan(struct plan *plan, struct edits *edits)
     if (function->second_entry)
         emit_entry(plan, edits, function->nodes[function->second_entry].item, EDIT_BEFORE);
     for (uint32_t at = 0; at < function->node_count; at++) {
-        const struct site *site = &plan->sites[at];
+        const struct rewrite *rewrite = &plan->rewrites[at];
         const struct item *item = function->nodes[at].item;
-        emit_lines(plan, edits, &site->before, item, EDIT_BEFORE);
-        if (site->new_target) {
+        emit_lines(plan, edits, &rewrite->before, item, EDIT_BEFORE);
+        if (rewrite->new_target) {
             struct item branch = *item;
             branch.instruction.pending = PENDING_BRANCH;
-            branch.expr = expr_symbol(function->program, site->new_target, SPECIFIER_NONE, item->where);
+            branch.expr = expr_symbol(function->program, rewrite->new_target, SPECIFIER_NONE, item->where);
             edit_add(edits, function->section, item, EDIT_INSTEAD, &branch);
-        } else if (site->is_replaced) {
-            struct item label = site->label ? label_item(site->label) : (struct item){0};
-            edit_add(edits, function->section, item, EDIT_INSTEAD, site->label ? &label : NULL);
-            emit_lines(plan, edits, &site->instead, item, EDIT_INSTEAD);
+        } else if (plan->sites[at].is_replaced) {
+            struct item label = rewrite->label ? label_item(rewrite->label) : (struct item){0};
+            edit_add(edits, function->section, item, EDIT_INSTEAD, rewrite->label ? &label : NULL);
+            emit_lines(plan, edits, &rewrite->instead, item, EDIT_INSTEAD);
         }
-        emit_lines(plan, edits, &site->after, item, EDIT_AFTER);
+        emit_lines(plan, edits, &rewrite->after, item, EDIT_AFTER);
     }
     note_wide_writes(plan);
 }

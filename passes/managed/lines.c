@@ -1,15 +1,13 @@
 /* The small pieces from which the passes put their lines together. */
 #include "passes/managed/plan.h"
 
-/* Most lists stay at a line or two, and a vector's first block would be most of a plan's memory. */
 void add_line(struct plan *plan, lines *list, struct line line)
 {
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->count + 1;
-        struct line *room = arena_alloc(plan->function->arena, list->capacity * sizeof line);
-        list->at = list->count ? memcpy(room, list->at, list->count * sizeof line) : room;
-    }
-    list->at[list->count++] = line;
+    struct line *added = arena_copy(plan->function->arena, &line, sizeof line);
+    added->next = list->last ? list->last->next : added;
+    if (list->last)
+        list->last->next = added;
+    list->last = added;
 }
 
 static uint8_t mask_dwords(const struct plan *plan)
@@ -112,9 +110,9 @@ struct term label_at(struct plan *plan, uint32_t at)
 
 struct term site_label(struct plan *plan, uint32_t at)
 {
-    if (!plan->sites[at].label)
-        plan->sites[at].label = label_at(plan, at).label;
-    return label_term(plan->sites[at].label);
+    if (!plan->rewrites[at].label)
+        plan->rewrites[at].label = label_at(plan, at).label;
+    return label_term(plan->rewrites[at].label);
 }
 
 bool only_narrows(const struct node *node)

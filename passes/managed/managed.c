@@ -56,7 +56,8 @@ static struct plan new_plan(struct function *function, struct managed *managed)
 {
     return (struct plan){.function = function,
                          .managed = managed,
-                         .sites = ARENA_ARRAY(function->arena, struct site, function->node_count)};
+                         .sites = ARENA_ARRAY(function->arena, struct site, function->node_count),
+                         .rewrites = ARENA_ARRAY(function->arena, struct rewrite, function->node_count)};
 }
 
 static void plan_function(struct function *function, struct editable *editable, void *context)

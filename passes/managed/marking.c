@@ -324,10 +324,8 @@ void mark_needs(struct plan *plan)
         follow(&marker, DEMAND_HELPERS);
         plan->wqm_end = find_wqm_end(plan);
         follow(&marker, DEMAND_HELPERS); /* now with the branches that lead there */
-        for (uint32_t at = 0; at < function->node_count; at++) {
-            if (function->nodes[at].traits & TRAIT_CALL)
-                check_call(plan, at);
-        }
+        EACH_NODE_WITH (call, function, TRAIT_CALL)
+            check_call(plan, node_index(function, call));
     }
     const uint32_t undiscarded_end = find_undiscarded_end(plan);
     for (uint32_t at = 0; at < function->node_count; at++)

@@ -35,7 +35,7 @@ static bool *find_glue(const struct function *function)
 /* The last place before `at` where scc is dead, passing only what exec does not matter to. */
 static struct gap choose_gap(const struct modes *modes, uint32_t at)
 {
-    struct site *sites = modes->plan->sites;
+    const struct site *sites = modes->plan->sites;
     uint32_t best = NONE;
     for (uint32_t place = at + 1; place-- > modes->earliest;) {
         if (modes->is_glued[place] || (best != NONE && sites[place].scc_before))
@@ -45,7 +45,7 @@ static struct gap choose_gap(const struct modes *modes, uint32_t at)
             break;
     }
     best = best == NONE ? at : best;
-    return (struct gap){&sites[best].before, best, sites[best].scc_before};
+    return (struct gap){&modes->plan->rewrites[best].before, best, sites[best].scc_before};
 }
 
 static void end_reach(struct modes *modes, struct gap gap)
@@ -55,7 +55,7 @@ static void end_reach(struct modes *modes, struct gap gap)
         return;
     /* A mask that is spent just before a call need not survive it. */
     bool precedes_call =
-        plan->function->nodes[gap.at].traits & TRAIT_CALL && gap.list == &plan->sites[gap.at].before;
+        plan->function->nodes[gap.at].traits & TRAIT_CALL && gap.list == &plan->rewrites[gap.at].before;
     extend(plan, modes->outer, gap.at - precedes_call);
     ADD_LINE(plan, gap.list, modes->reach == REACH_WAVE ? "leave WWM" : "leave strict WQM",
              MASK_OP(plan, MOV), exec_term(plan), modes->outer);
@@ -129,7 +129,7 @@ static void start_block(struct modes *modes, uint32_t at)
                                 (!(before->traits & TRAIT_BRANCH) || before->traits & TRAIT_CONDITIONAL));
     if (falls_in)
         switch_to(modes,
-                  (struct gap){at ? &plan->sites[at - 1].after : &plan->prologue, at ? at - 1 : 0, false},
+                  (struct gap){at ? &plan->rewrites[at - 1].after : &plan->prologue, at ? at - 1 : 0, false},
                   base, REACH_NONE);
     else if (modes->base == EXACT_FOR_NOW)
         extend(plan, modes->helpers_on, at - 1);
@@ -145,7 +145,7 @@ void switch_modes(struct plan *plan)
         .plan = plan, .base = plan->wqm_end ? BEFORE_WQM : EXACT_FOR_GOOD, .is_glued = find_glue(function)};
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
-        struct site *site = &plan->sites[at];
+        const struct site *site = &plan->sites[at];
         if (node->block == NONE)
             continue;
         const struct block *block = &function->blocks.at[node->block];
@@ -157,7 +157,7 @@ void switch_modes(struct plan *plan)
             continue;
         switch_to(&modes, choose_gap(&modes, at), base_for(&modes, at), site->reach);
         if (site->reach) {
-            site->outer = modes.outer;
+            plan->rewrites[at].outer = modes.outer;
             extend(plan, modes.outer, at);
         }
         modes.earliest = at + 1;

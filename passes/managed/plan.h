@@ -27,9 +27,17 @@ struct line {
     struct term terms[MAX_TERMS];
     const struct instruction *ready;
     const char *why;
+    struct line *next;
 };
 
-typedef VEC(struct line) lines;
+/* A ring, in which the first line follows the last. */
+typedef struct {
+    struct line *last;
+} lines;
+
+#define EACH_LINE(each, list)                                                                                \
+    for (const struct line *each = (list)->last ? (list)->last->next : NULL; each;                           \
+         each = each == (list)->last ? NULL : each->next)
 
 struct temporary {
     const char *purpose;
@@ -48,14 +56,20 @@ enum need {
 /* What it needs beyond the lanes that are on, whichever those are. */
 enum reach { REACH_NONE, REACH_QUADS, REACH_WAVE };
 
-/* One for each node. */
-struct site {
+/* What is written at a node. */
+struct rewrite {
     lines before, instead, after;
-    bool is_replaced;
+    struct symbol *new_target; /* ours, for a branch whose own would not survive the insertions */
+    struct symbol *label;      /* ours, at the start of `instead` */
+    struct term outer;         /* while it reaches further, the lanes that are on */
+};
 
+/* What is known of a node. Every pass sweeps over these, so they stay small. */
+struct site {
     /* structure.c */
     uint32_t arm;     /* the p_if, p_else or p_loop that it stands under, or NONE */
     uint32_t partner; /* for those three, the node that ends their arm; for their ends, the opener */
+    bool is_replaced : 1;
     /* Of an opener: somewhere inside, for a loop of its own or further out. */
     bool has_exit : 1, has_continue : 1, has_discard : 1;
     bool has_own_mask : 1;      /* of an opener: hand-written code inside writes exec */
@@ -63,28 +77,24 @@ struct site {
     bool in_own_divergence : 1; /* hand-written code in its arm has narrowed exec */
     bool is_top : 1;            /* before it, no construct is open and no branch passes over */
     bool is_marked_wwm : 1;     /* between p_wwm_begin and p_wwm_end */
-    struct symbol *new_target;  /* ours, for a branch whose own would not survive the insertions */
-    struct symbol *label;       /* ours, at the start of `instead` */
 
     /* marking.c */
     uint8_t need;                 /* enum need */
     uint8_t reach, half_reach[2]; /* enum reach; the halves are those of a dual instruction */
-    bool needs_helpers_on;        /* it is fed to a derivative; `need` may not say so if it reaches further */
-    bool is_in_indexing_mode;
-
-    /* modes.c */
-    struct term outer; /* while it reaches further, the lanes that are on */
+    bool needs_helpers_on : 1;    /* it is fed to a derivative; `need` may not say so if it reaches further */
+    bool is_in_indexing_mode : 1;
 
     /* busy_sgprs.c */
-    bool keeps_for_skip;        /* it holds what is live at the end of its arm */
-    bool scc_before, scc_after; /* is live */
-    uint64_t busy[2];           /* SGPRs */
+    bool keeps_for_skip : 1;            /* it holds what is live at the end of its arm */
+    bool scc_before : 1, scc_after : 1; /* is live */
 };
 
 struct plan {
     struct function *function;
     struct managed *managed;
-    struct site *sites;
+    struct site *sites;        /* by node */
+    struct rewrite *rewrites;  /* likewise */
+    uint64_t (*busy_sgprs)[2]; /* likewise, once they are found */
     lines entry, prologue;     /* the first sees exec as the function found it */
     struct register_set named; /* by the source, and by its callees */
     bool has_registers;
@@ -127,7 +137,7 @@ bool repair_priority(struct program *program);
 /* lines.c */
 
 #define ADD_LINE(plan, list, why, opcode, ...)                                                               \
-    add_line(plan, list, (struct line){opcode, {__VA_ARGS__}, NULL, why})
+    add_line(plan, list, (struct line){opcode, {__VA_ARGS__}, NULL, why, NULL})
 /* OP_S_AND_B32 or OP_S_AND_B64, by the wave's size. */
 #define MASK_OP(plan, name) ((plan)->function->target.wave_size == 32 ? OP_S_##name##_B32 : OP_S_##name##_B64)
 
@@ -180,6 +190,11 @@ static inline struct term constant_term(int64_t value)
 static inline struct term label_term(struct symbol *label)
 {
     return (struct term){.kind = TERM_LABEL, .label = label};
+}
+
+static inline lines *instead_of(const struct plan *plan, uint32_t at)
+{
+    return &plan->rewrites[at].instead;
 }
 
 static inline enum action action_at(const struct plan *plan, uint32_t at)

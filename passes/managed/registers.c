@@ -17,40 +17,44 @@ static bool leaves_or_joins(const struct line *line)
            (!line->opcode || ~isa_opcode_traits(line->opcode) & on_clear_scc);
 }
 
+static void restore_scc(struct plan *plan, lines *list, struct term saved)
+{
+    ADD_LINE(plan, list, "restore scc", OP_S_CMP_LG_U32, saved, constant_term(0));
+}
+
 static void keep_scc(struct plan *plan, lines *list, uint32_t at)
 {
     lines kept = {0};
     struct term saved = {0};
     bool is_saved = false;
-    for (uint32_t i = 0; i <= list->count; i++) {
-        const struct line *line = i < list->count ? &list->at[i] : NULL;
-        if (is_saved && (!line || leaves_or_joins(line))) {
-            ADD_LINE(plan, &kept, "restore scc", OP_S_CMP_LG_U32, saved, constant_term(0));
+    EACH_LINE (line, list) {
+        if (is_saved && leaves_or_joins(line)) {
+            restore_scc(plan, &kept, saved);
             is_saved = false;
         }
-        if (line && !is_saved && writes_scc(line)) {
+        if (!is_saved && writes_scc(line)) {
             saved = saved.kind ? saved : new_dword(plan, "scc while masks are changed", at);
             ADD_LINE(plan, &kept, "save scc", OP_S_CSELECT_B32, saved, constant_term(1), constant_term(0));
             is_saved = true;
         }
-        if (line)
-            add_line(plan, &kept, *line);
+        add_line(plan, &kept, *line);
     }
+    if (is_saved)
+        restore_scc(plan, &kept, saved);
     *list = kept;
 }
 
 static void keep_live_scc(struct plan *plan)
 {
-    if (plan->sites[0].scc_before && plan->prologue.count)
+    if (plan->sites[0].scc_before)
         keep_scc(plan, &plan->prologue, 0);
     for (uint32_t at = 0; at < plan->function->node_count; at++) {
-        struct site *site = &plan->sites[at];
-        if (site->scc_before && site->before.count)
-            keep_scc(plan, &site->before, at);
-        if (site->scc_after && site->instead.count)
-            keep_scc(plan, &site->instead, at);
-        if (site->scc_after && site->after.count)
-            keep_scc(plan, &site->after, at);
+        if (plan->sites[at].scc_before)
+            keep_scc(plan, &plan->rewrites[at].before, at);
+        if (plan->sites[at].scc_after) {
+            keep_scc(plan, &plan->rewrites[at].instead, at);
+            keep_scc(plan, &plan->rewrites[at].after, at);
+        }
     }
 }
 
@@ -140,10 +144,10 @@ static bool place_temporary(struct plan *plan, struct temporary *temporary, uint
 {
     struct register_set busy = {0}, taken = {0}, spoiled = {0};
     for (uint32_t at = temporary->first; at <= temporary->last; at++) {
-        if (plan->function->nodes[at].traits & TRAIT_CALL)
+        if (plan->function->traits & TRAIT_CALL && plan->function->nodes[at].traits & TRAIT_CALL)
             add_spoiled_by_call(plan->function, &plan->function->nodes[at], &spoiled);
         for (unsigned word = 0; word < 2; word++) {
-            busy.words[word] |= plan->sites[at].busy[word];
+            busy.words[word] |= plan->busy_sgprs[at][word];
             taken.words[word] |= taken_at[at][word];
         }
     }

@@ -234,8 +234,8 @@ static void pin_branch(struct plan *plan, uint32_t at)
         return;
     }
     struct term label = label_at(plan, at);
-    ADD_LINE(plan, &plan->sites[node->target].before, NULL, OP_NONE, label);
-    plan->sites[at].new_target = label.label;
+    ADD_LINE(plan, &plan->rewrites[node->target].before, NULL, OP_NONE, label);
+    plan->rewrites[at].new_target = label.label;
 }
 
 static bool check_branch(struct plan *plan, uint32_t at)
@@ -391,7 +391,7 @@ void find_structure(struct plan *plan)
     for (uint32_t at = 0; at < function->node_count; at++) {
         struct node *node = &function->nodes[at];
         if (node->traits & TRAIT_PSEUDO && (node->target = skip_target(plan, at)) != NONE)
-            node->traits |= TRAIT_BRANCH | TRAIT_CONDITIONAL;
+            function->traits |= node->traits |= TRAIT_BRANCH | TRAIT_CONDITIONAL;
         plan->sites[at].is_replaced = node->traits & TRAIT_PSEUDO;
     }
     build_graph(function);
