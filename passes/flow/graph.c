@@ -25,11 +25,8 @@ static struct block new_block(const struct function *function, uint32_t first, u
 }
 
 /* Its successors are nodes for now. */
-static struct block cut_block(const struct function *function, const bool *is_leader, uint32_t first)
+static struct block cut_block(const struct function *function, uint32_t first, uint32_t end)
 {
-    uint32_t end = first + 1;
-    while (!is_leader[end])
-        end++;
     const struct node *last = &function->nodes[end - 1];
     const struct targets *targets = node_targets(function, last);
     struct block block = new_block(function, first, EDGE_TAKEN + targets->count);
@@ -52,93 +49,102 @@ static struct block cut_block(const struct function *function, const bool *is_le
     return block;
 }
 
-struct visit {
-    struct block block;
-    unsigned edges_done;
-    bool taken_first;
-};
-
-struct search {
-    struct function *function;
-    bool *is_leader;
-    bool *is_found; /* by leader */
-    VEC(uint32_t) roots;
-    VEC(struct visit) path;
-};
-
-static struct search start_search(struct function *function)
+static const bool *find_leaders(struct function *function, struct arena *arena)
 {
-    struct search search = {.function = function,
-                            .is_leader = ARENA_ARRAY(function->arena, bool, function->node_count + 1),
-                            .is_found = ARENA_ARRAY(function->arena, bool, function->node_count)};
-    search.is_leader[0] = true;
+    bool *is_leader = ARENA_ARRAY(arena, bool, function->node_count + 1);
+    is_leader[0] = is_leader[function->second_entry] = true;
     for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
         node->block = NONE;
-        search.is_leader[node_index(function, node) + 1] |= ends_block(node) || node->is_last;
+        is_leader[node_index(function, node) + 1] |= ends_block(node) || node->is_last;
         if (!(node->traits & TRAIT_BRANCH))
             continue;
         if (node->target != NONE)
-            search.is_leader[node->target] = true;
+            is_leader[node->target] = true;
         VEC_EACH (target, node_targets(function, node))
-            search.is_leader[*target] = true;
+            is_leader[*target] = true;
     }
-    return search;
+    return is_leader;
 }
 
-static void enter(struct search *search, uint32_t leader)
+struct visit {
+    uint32_t cut, edges_done;
+};
+
+/* The search jumps about, so it does that among blocks which are cut beforehand, and not among the nodes. */
+struct search {
+    struct arena *arena;
+    VEC(struct block) cuts; /* block 0, and then all in address order */
+    uint32_t *cut_at;       /* by leader */
+    uint32_t *places;       /* by cut: 0 until it is found, and at last 1 + its place in postorder */
+    VEC(struct visit) path;
+    VEC(uint32_t) postorder;
+};
+
+static void cut_blocks(struct search *search, struct function *function)
 {
-    struct visit visit = {cut_block(search->function, search->is_leader, leader), 0, false};
-    visit.taken_first = visit.block.successors[EDGE_TAKEN] > leader;
-    search->is_found[leader] = true;
-    *VEC_PUSH(search->function->arena, &search->path) = visit;
+    const bool *is_leader = find_leaders(function, search->arena);
+    struct block start = new_block(function, 0, FEWEST_EDGES);
+    start.successors[0] = 0;
+    start.successors[1] = function->second_entry ? function->second_entry : NONE;
+    *VEC_PUSH(search->arena, &search->cuts) = start;
+    search->cut_at = ARENA_ARRAY(search->arena, uint32_t, function->node_count);
+    for (uint32_t first = 0, end = 1; end <= function->node_count; end++) {
+        if (!is_leader[end])
+            continue;
+        search->cut_at[first] = search->cuts.count;
+        *VEC_PUSH(search->arena, &search->cuts) = cut_block(function, first, end);
+        first = end;
+    }
 }
 
-/* Adds blocks in postorder. The taken edge goes first, which keeps the final order close to the source's. */
-static void search_from(struct search *search, uint32_t root)
+static void enter(struct search *search, uint32_t cut)
 {
-    struct function *function = search->function;
-    *VEC_PUSH(function->arena, &search->roots) = root;
-    if (!search->is_found[root])
-        enter(search, root);
+    search->places[cut] = NONE;
+    *VEC_PUSH(search->arena, &search->path) = (struct visit){cut, 0};
+}
+
+/* A taken edge that leads on goes first, which keeps the final order close to the source's. */
+static void find_postorder(struct search *search)
+{
+    search->places = ARENA_ARRAY(search->arena, uint32_t, search->cuts.count);
+    enter(search, 0);
     while (search->path.count) {
         struct visit *top = VEC_LAST(&search->path);
-        if (top->edges_done == top->block.edge_count) {
-            *VEC_PUSH(function->arena, &function->blocks) = top->block;
+        const struct block *block = &search->cuts.at[top->cut];
+        if (top->edges_done == block->edge_count) {
+            *VEC_PUSH(search->arena, &search->postorder) = top->cut;
+            search->places[top->cut] = search->postorder.count;
             search->path.count--;
             continue;
         }
-        uint32_t *successors = top->block.successors;
-        uint32_t *next = &successors[top->edges_done ^ (top->edges_done < FEWEST_EDGES && top->taken_first)];
-        top->edges_done++;
-        if (*next != NONE && !search->is_found[*next])
-            enter(search, *next);
+        const bool swaps =
+            top->cut && top->edges_done < FEWEST_EDGES && block->successors[EDGE_TAKEN] > block->first;
+        const uint32_t next = block->successors[top->edges_done++ ^ swaps];
+        if (next != NONE && !search->places[search->cut_at[next]])
+            enter(search, search->cut_at[next]);
     }
 }
 
-static void link_blocks(struct function *function)
+static void link_blocks(const struct search *search, struct function *function)
 {
-    struct block *blocks = function->blocks.at;
-    uint32_t count = function->blocks.count;
-    int32_t *loops_opened = ARENA_ARRAY(function->arena, int32_t, count + 1);
+    const uint32_t count = search->postorder.count;
+    int32_t *loops_opened = ARENA_ARRAY(search->arena, int32_t, count + 1);
+    VEC_RESERVE(function->arena, &function->blocks, count);
+    function->blocks.count = count;
     for (uint32_t index = 0; index < count; index++) {
-        EACH_NODE (node, function, &blocks[index]) {
-            node->block = index;
-            function->has_known_callee |= calls_label(function, node);
-        }
-    }
-    for (uint32_t index = 0; index < count; index++) {
-        for (uint32_t *next = blocks[index].successors;
-             next < blocks[index].successors + blocks[index].edge_count; next++) {
+        struct block *block = &function->blocks.at[index];
+        *block = search->cuts.at[search->postorder.at[count - 1 - index]];
+        for (uint32_t *next = block->successors; next < block->successors + block->edge_count; next++) {
             if (*next == NONE)
                 continue;
-            *next = function->nodes[*next].block;
+            *next = count - search->places[search->cut_at[*next]];
             loops_opened[*next] += *next <= index;
             loops_opened[index + 1] -= *next <= index;
         }
     }
     int32_t open = 0;
     for (uint32_t index = 0; index < count; index++)
-        blocks[index].in_loop = (open += loops_opened[index]) > 0;
+        function->blocks.at[index].in_loop = (open += loops_opened[index]) > 0;
 }
 
 void list_predecessors(struct function *function)
@@ -174,63 +180,55 @@ static bool has_unreached_code(const struct function *function)
     return false;
 }
 
-static void note_blind_spots(struct function *function)
+/* Returns whether it is a jump to no known place, which may yet prove to be a tail call. */
+static bool note_blind_end(struct function *function, const struct block *block)
+{
+    const struct node *last = &function->nodes[block->end - 1];
+    const bool is_lost = last->traits & TRAIT_BRANCH && last->target == NONE && !last->has_targets &&
+                         !node_callee(function, last) && block->exit != EXIT_RETURN &&
+                         block->exit != EXIT_IMPOSSIBLE;
+    if (!last->code)
+        function_give_up(function, node_where(last), "control reaches bytes that are no instruction");
+    else if (last->traits & TRAIT_BRANCH && last->writes_exec)
+        function_give_up(function, node_where(last),
+                         "this branch changes exec in a way that is not modelled");
+    else if (last->traits & TRAIT_BRANCH && last->is_lost)
+        function_give_up(function, node_where(last), "a target of this indirect jump is not known");
+    else if (last->traits & TRAIT_BRANCH && last->has_targets && function->first_item)
+        function_give_up(function, node_where(last), "this jump has several targets");
+    else if (is_lost && !(last->traits & TRAIT_INDIRECT))
+        function_give_up(function, node_where(last), "this branch leads to no instruction of the function");
+    else
+        return is_lost;
+    return false;
+}
+
+/* Gives the nodes their blocks, and notes where control cannot be followed. */
+static void settle_nodes(struct function *function)
 {
     const struct node *jump = NULL;
-    for (const struct block *block = function->blocks.at + 1;
-         block < function->blocks.at + function->blocks.count; block++) {
-        const struct node *last = &function->nodes[block->end - 1];
-        bool is_lost = last->traits & TRAIT_BRANCH && last->target == NONE && !last->has_targets &&
-                       !node_callee(function, last) && block->exit != EXIT_RETURN &&
-                       block->exit != EXIT_IMPOSSIBLE;
+    for (uint32_t index = 1; index < function->blocks.count; index++) {
+        const struct block *block = &function->blocks.at[index];
         EACH_NODE (node, function, block) {
+            node->block = index;
+            function->has_known_callee |= calls_label(function, node);
             if (node->traits & TRAIT_CALL && node->is_lost && function->local_calls != CALLS_RETURN)
                 function_give_up(function, node_where(node), "a target of this indirect call is not known");
         }
-        if (!last->code)
-            function_give_up(function, node_where(last), "control reaches bytes that are no instruction");
-        else if (last->traits & TRAIT_BRANCH && last->writes_exec)
-            function_give_up(function, node_where(last),
-                             "this branch changes exec in a way that is not modelled");
-        else if (last->traits & TRAIT_BRANCH && last->is_lost)
-            function_give_up(function, node_where(last), "a target of this indirect jump is not known");
-        else if (last->traits & TRAIT_BRANCH && last->has_targets && function->first_item)
-            function_give_up(function, node_where(last), "this jump has several targets");
-        else if (is_lost && !(last->traits & TRAIT_INDIRECT))
-            function_give_up(function, node_where(last),
-                             "this branch leads to no instruction of the function");
-        else if (is_lost)
-            jump = last;
+        if (note_blind_end(function, block))
+            jump = &function->nodes[block->end - 1];
     }
     if (jump && (function->kernel || has_unreached_code(function) || !jumps_lead_out(function)))
         function_give_up(function, node_where(jump), "the target of this indirect jump is not known");
 }
 
-/* Block 0 leads to each root. */
-static void finish_search(const struct search *search)
-{
-    struct function *function = search->function;
-    struct block start = new_block(function, 0, search->roots.count);
-    for (uint32_t i = 0; i < search->roots.count; i++)
-        start.successors[i] = search->roots.at[i];
-    *VEC_PUSH(function->arena, &function->blocks) = start;
-    for (struct block *low = function->blocks.at, *high = VEC_LAST(&function->blocks); low < high;
-         low++, high--) {
-        struct block swap = *low;
-        *low = *high;
-        *high = swap;
-    }
-    link_blocks(function);
-    list_predecessors(function);
-}
-
 void build_graph(struct function *function)
 {
-    struct search search = start_search(function);
-    search.is_leader[function->second_entry] |= function->second_entry != 0;
-    search_from(&search, 0);
-    if (function->second_entry)
-        search_from(&search, function->second_entry);
-    finish_search(&search);
-    note_blind_spots(function);
+    struct search search = {.arena = arena_child(function->arena)};
+    cut_blocks(&search, function);
+    find_postorder(&search);
+    link_blocks(&search, function);
+    arena_reset(search.arena);
+    list_predecessors(function);
+    settle_nodes(function);
 }
