@@ -115,19 +115,21 @@ void cast_function(struct survey *survey)
     survey->allocation = allocation_of(function, survey->goal);
     survey->actors = ARENA_BLOCK(function->arena, struct actor, function->node_count);
     for (uint32_t index = 0; index < function->node_count; index++) {
-        if (function->nodes[index].code && function->nodes[index].block != NONE)
-            survey->actors[index] = actor_of(survey, &function->nodes[index]);
+        if (!function->nodes[index].code || function->nodes[index].block == NONE)
+            continue;
+        survey->actors[index] = actor_of(survey, &function->nodes[index]);
+        add_parts(&survey->present, &survey->actors[index].parts);
     }
     if (survey->callees && function->has_known_callee)
         splice_callees(survey);
+    for (uint32_t index = function->node_count; index < survey->function->node_count; index++)
+        add_parts(&survey->present, &survey->actors[index].parts);
 }
 
 /* The rows that have someone for each of their parts. */
 static row_set rows_in_play(const struct survey *survey)
 {
-    struct parts present = {0};
-    for (uint32_t index = 0; index < survey->function->node_count; index++)
-        add_parts(&present, &survey->actors[index].parts);
+    struct parts present = survey->present;
     for (unsigned row = 0; row < survey->row_count; row++) {
         if (!survey->rows[row]->between.roles[0])
             present.between |= ROW(row);

@@ -48,6 +48,7 @@ struct survey {
     row_set only_ours; /* those that need an inserted instruction to count */
 
     struct actor *actors;    /* by node */
+    struct parts present;    /* those of any actor */
     struct padding *padding; /* by node; NULL until there is some */
     struct violations found;
 

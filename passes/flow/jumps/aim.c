@@ -58,8 +58,10 @@ static void aim_inside(struct aimer *aimer, struct function *into, struct node *
         into->targets = ARENA_ARRAY(into->arena, struct targets, into->node_count);
     if (node->has_targets)
         into->targets[node_index(into, node)] = (struct targets){targets, count};
-    if (node->traits & TRAIT_CALL && aimer->function->local_calls != CALLS_RETURN)
+    if (node->traits & TRAIT_CALL && aimer->function->local_calls != CALLS_RETURN) {
         node->traits ^= TRAIT_CALL | TRAIT_BRANCH;
+        into->traits |= TRAIT_BRANCH;
+    }
 }
 
 /* The node is one of `into`, which is the function or its successor with copies. */
@@ -204,13 +206,11 @@ static bool only_returns(const struct function *function)
 
 static bool may_jump_inside(const struct function *function, bool takes_address)
 {
-    bool jumps = false;
-    EACH_NODE_OF (node, function) {
-        if (node->traits & TRAIT_CALL && node->target != NONE && function->local_calls != CALLS_RETURN)
+    EACH_NODE_WITH (call, function, TRAIT_CALL) {
+        if (call->target != NONE && function->local_calls != CALLS_RETURN)
             return true;
-        jumps |= (node->traits & TRAIT_INDIRECT) != 0;
     }
-    return jumps && takes_address && !only_returns(function);
+    return function->traits & TRAIT_INDIRECT && takes_address && !only_returns(function);
 }
 
 static bool has_lost_jump(const struct function *function, const struct trace *trace)

@@ -37,57 +37,53 @@ static bool simplify_join(struct masks *masks, uint32_t index)
 }
 
 /* One join's fall may bring that of an earlier or a later one, so the sweeps go both ways. */
-static void simplify_joins(struct masks *masks)
+static void simplify_joins(struct finder *finder)
 {
-    VEC(uint32_t) joins = {0};
-    for (uint32_t index = 0; index < masks->values.count; index++) {
-        if (masks->values.at[index].kind == MASK_JOIN)
-            *VEC_PUSH(masks->function->arena, &joins) = index;
-    }
-    for (bool changed = true; changed && spend(masks, joins.count / 8);) {
+    struct masks *masks = finder->masks;
+    const uint32_t *joins = finder->new_joins.at, count = finder->new_joins.count;
+    finder->new_joins.count = 0;
+    for (bool changed = true; changed && spend(masks, count / 8);) {
         changed = false;
-        for (uint32_t i = 0; i < joins.count; i++)
-            changed |= simplify_join(masks, joins.at[i]);
-        for (uint32_t i = joins.count; i-- > 0;)
-            changed |= simplify_join(masks, joins.at[i]);
+        for (uint32_t i = 0; i < count; i++)
+            changed |= simplify_join(masks, joins[i]);
+        for (uint32_t i = count; i-- > 0;)
+            changed |= simplify_join(masks, joins[i]);
     }
 }
 
-void drop_copies(struct masks *masks)
+static void drop_copies_in_block(struct masks *masks, uint32_t index)
 {
-    const struct function *function = masks->function;
-    simplify_joins(masks);
-    VEC_EACH (value, &masks->values) {
+    const struct block *block = &masks->function->blocks.at[index];
+    for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end;
+         point++) {
+        skip_copies(masks, &point->exec);
+        skip_copies(masks, &point->next_exec);
+        if (masks->has_kill || masks->has_wwm || point->selector != NONE) {
+            skip_copies(masks, &point->killed);
+            skip_copies(masks, &point->outer);
+            skip_copies(masks, &point->selector);
+        }
+        masks->values.at[point->exec].was_exec = true;
+    }
+    for (unsigned edge = 0; edge < block->edge_count; edge++)
+        skip_copies(masks, &masks->steps->edges[index][edge].tested);
+}
+
+void drop_copies(struct finder *finder, uint32_t first)
+{
+    struct masks *masks = finder->masks;
+    simplify_joins(finder);
+    for (uint32_t index = first; index < masks->values.count; index++) {
+        struct mask_value *value = &masks->values.at[index];
         skip_copies(masks, &value->a);
         skip_copies(masks, &value->b);
         for (uint32_t i = 0; i < input_count(masks, value); i++)
             skip_copies(masks, &value->inputs[i]);
         if (value->kind == MASK_LOGIC && value->place <= REG_EXEC_HI)
-            masks->points[value->node].logic = (uint32_t)(value - masks->values.at);
+            masks->points[value->node].logic = index;
     }
-    for (uint32_t index = 0; index < function->blocks.count; index++) {
-        const struct block *block = &function->blocks.at[index];
-        for (struct mask_point *point = masks->points + block->first; point < masks->points + block->end;
-             point++) {
-            /* Most are as the one before. */
-            if (point > masks->points + block->first)
-                point->exec = point[-1].next_exec;
-            else
-                skip_copies(masks, &point->exec);
-            if (function->nodes[point - masks->points].writes_exec)
-                skip_copies(masks, &point->next_exec);
-            else
-                point->next_exec = point->exec;
-            if (masks->has_kill || masks->has_wwm || point->selector != NONE) {
-                skip_copies(masks, &point->killed);
-                skip_copies(masks, &point->outer);
-                skip_copies(masks, &point->selector);
-            }
-            masks->values.at[point->exec].was_exec = true;
-        }
-        for (unsigned edge = 0; edge < block->edge_count; edge++)
-            skip_copies(masks, &masks->steps->edges[index][edge].tested);
-    }
+    for (uint32_t index = 0; index < finder->function->blocks.count; index++)
+        drop_copies_in_block(masks, index);
     VEC_EACH (returned, &masks->returned)
         skip_copies(masks, &returned->value);
 }

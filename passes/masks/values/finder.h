@@ -22,6 +22,7 @@ struct finder {
     struct seats *seats;         /* by node, and then by block: the values of the first places asked for */
     struct number_map unseated;  /* those of the others */
     uint32_t described;          /* the values below it are complete */
+    VEC(uint32_t) new_joins;     /* that have not been simplified */
     struct values *scalars;      /* once a mask is computed */
     struct condition conditions[MAX_CONDITIONS];
     unsigned condition_count;
@@ -50,8 +51,8 @@ struct values *scalars_of(struct finder *finder);
 uint32_t tested_value(struct finder *finder, uint32_t index, bool *on_zero);
 void describe_condition(struct finder *finder, struct mask_value *value, const struct node *node);
 
-/* copies.c */
-void drop_copies(struct masks *masks);
+/* copies.c: the values below `first` refer to none already. */
+void drop_copies(struct finder *finder, uint32_t first);
 
 /* wwm.c and kills.c: each finds its instructions among complete values, and asks for the `outer` or the
  * `killed` of the points. */

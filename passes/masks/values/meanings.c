@@ -152,14 +152,17 @@ static void describe(struct finder *finder, uint32_t index)
     else
         describe_register(finder, &value, node);
     finder->masks->values.at[index] = value;
+    if (value.kind == MASK_JOIN)
+        *VEC_PUSH(finder->function->arena, &finder->new_joins) = index;
 }
 
 void describe_values(struct finder *finder)
 {
     struct masks *masks = finder->masks;
+    const uint32_t first = finder->described;
     while (finder->described < masks->values.count && spend(masks, 1))
         describe(finder, finder->described++);
     masks->steps->halves_differ &= finder->function->target.wave_size > HALF_LANES;
     if (masks->space.work_left)
-        drop_copies(masks);
+        drop_copies(finder, first);
 }
