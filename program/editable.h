@@ -16,6 +16,7 @@ struct editable {
     const struct kernel *preloading_kernel; /* whose header for older firmware lies in it, or NULL */
     struct symbol *second_entry;            /* a label at the end of that header */
     bool has_its_waits;                     /* nothing that was inserted since the last search can need one */
+    bool lacks_delays, lacks_sequences;     /* as that search saw; these spare two repairs a sweep */
     uint64_t settled_hazards;               /* the rows in which no uncured code has a part */
 };
 

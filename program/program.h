@@ -202,7 +202,8 @@ struct program {
     location insert_waits_where;
     const struct register_set *held_at_calls; /* by all that it is linked with; NULL if that is not known */
     const char *needs_own_linker; /* why another would make a wrong program of its object, or NULL */
-    bool joins_data; /* no listing is made, so outside code an item may hold the numbers of many lines */
+    bool joins_data;      /* no listing is made, so outside code an item may hold the numbers of many lines */
+    uint32_t edit_rounds; /* how often the passes have changed its items */
     bool laid_out, too_large;
     bool awaits_link;    /* by this job, which is when its weak callees are judged */
     bool lost_dwarf;     /* lifting left out more DWARF than it can make again */

@@ -78,6 +78,7 @@ bool edits_apply(struct edits *edits)
     if (!edits->all.count)
         return true;
     forget_reading(edits->program);
+    edits->program->edit_rounds++;
     if (!are_in_order(edits))
         qsort(edits->all.at, edits->all.count, sizeof *edits->all.at, compare_edits);
     for (const struct edit *edit = edits->all.at, *end = edit + edits->all.count; edit < end;)

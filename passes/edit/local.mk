@@ -8,6 +8,7 @@ core_sources += passes/edit/demands_record.c
 core_sources += passes/edit/edit.c passes/edit/edit.h
 core_sources += passes/edit/editable.c passes/edit/editable.h
 core_sources += passes/edit/islands.c passes/edit/islands.h
+core_sources += passes/edit/long_branch.c passes/edit/long_branch.h
 core_sources += passes/edit/preload.c passes/edit/preload.h
 core_sources += passes/edit/repair.c passes/edit/repair.h
 core_sources += passes/edit/repair_branches.c

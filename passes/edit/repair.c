@@ -28,7 +28,10 @@ static bool settle_branches(struct program *program)
 
 bool repair_code(struct program *program)
 {
+    if (!repair_waits(program) || !repair_hazards(program) || !settle_branches(program))
+        return false;
     /* Splitting a delay or a clause adds bytes too. */
-    return repair_waits(program) && repair_hazards(program) && settle_branches(program) &&
-           repair_delays(program) && repair_sequences(program) && settle_branches(program);
+    const uint32_t rounds = program->edit_rounds;
+    return repair_delays(program) && repair_sequences(program) &&
+           (program->edit_rounds == rounds || settle_branches(program));
 }

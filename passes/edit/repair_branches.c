@@ -6,6 +6,7 @@
  *          chain of rounds.
  * Reports: a branch that finds no such SGPRs.
  * Limits:  only branches to a label within the function, and none on a debugging condition. */
+#include "passes/edit/long_branch.h"
 #include "passes/edit/repair.h"
 #include "passes/flow/liveness.h"
 #include "passes/hazards/clashes.h"
@@ -37,8 +38,9 @@ struct lengthener {
     struct repair *repair;
     VEC(struct branch) branches;
     struct liveness liveness;
-    const struct node *node; /* the branch at hand */
-    VEC(struct instruction) added;
+    const struct node *node;       /* the branch at hand */
+    struct long_branch last;       /* which the next mostly repeats */
+    VEC(struct instruction) added; /* those of each that was built */
     struct register_set taken;
     bool *is_lengthened; /* by node */
     bool meets_flight;
@@ -47,9 +49,8 @@ struct lengthener {
 static void find_branches(struct lengthener *lengthener)
 {
     const struct function *function = lengthener->function;
-    EACH_NODE_OF (node, function) {
-        if (!(node->traits & (TRAIT_BRANCH | TRAIT_CALL)) || node->item->kind != ITEM_INSTRUCTION ||
-            node->code->pending != PENDING_BRANCH)
+    EACH_NODE_WITH (node, function, TRAIT_BRANCH | TRAIT_CALL) {
+        if (node->item->kind != ITEM_INSTRUCTION || node->code->pending != PENDING_BRANCH)
             continue;
         const bool is_plain = !(node->traits & (TRAIT_CONDITIONAL | TRAIT_CALL));
         struct value value = expr_evaluate(function->program, node->item->expr);
@@ -96,6 +97,19 @@ static void spare_short_branches(struct lengthener *lengthener, uint32_t *long_b
     }
 }
 
+/* The first that a long branch leads to. Those of a large shader mostly lead to its early exit. */
+static uint32_t first_far_block(const struct lengthener *lengthener)
+{
+    const struct function *function = lengthener->function;
+    uint32_t first = function->blocks.count - 1;
+    VEC_EACH (branch, &lengthener->branches) {
+        if (branch->is_long && branch->target < function->node_count &&
+            function->nodes[branch->target].block < first)
+            first = function->nodes[branch->target].block;
+    }
+    return first;
+}
+
 /* Anything but `.exec_scratch` may be read past the function's end, or by code that seems unreached. */
 static struct register_set live_at_target(const struct lengthener *lengthener)
 {
@@ -124,47 +138,6 @@ static struct reg take_dead(const struct function *function, struct register_set
     return (struct reg){0};
 }
 
-static struct argument awaiting(struct expr *expr)
-{
-    return (struct argument){.kind = ARG_EXPRESSION, .expr = expr};
-}
-
-static void add_item(struct lengthener *lengthener, struct item item)
-{
-    if (item.kind == ITEM_INSTRUCTION)
-        *VEC_PUSH(lengthener->function->arena, &lengthener->added) = item.instruction;
-    edit_add(&lengthener->repair->edits, lengthener->function->section, lengthener->node->item, EDIT_INSTEAD,
-             &item);
-}
-
-#define ADD(lengthener, why, opcode, ...)                                                                    \
-    add_item(lengthener, built_item((lengthener)->function->program, &(lengthener)->function->target,        \
-                                    node_where((lengthener)->node), why, opcode, ARGUMENTS(__VA_ARGS__)))
-
-static void add_jump(struct lengthener *lengthener, struct reg pair, struct reg scc, bool backwards)
-{
-    static const char why[] = "long branch";
-    struct program *program = lengthener->function->program;
-    location where = node_where(lengthener->node);
-    struct symbol *pc = new_label(program, lengthener->function->section, where);
-    struct expr *distance = expr_operator(program, EXPR_SUBTRACT, lengthener->node->item->expr,
-                                          expr_symbol(program, pc, SPECIFIER_NONE, where), where);
-    struct argument low = register_argument(pair.first, 1), high = register_argument(pair.first + 1U, 1),
-                    zero = integer_argument(0);
-    if (scc.count)
-        ADD(lengthener, "long branch: save SCC", OP_S_CSELECT_B32, register_argument(scc.first, 1),
-            integer_argument(1), zero);
-    ADD(lengthener, why, OP_S_GETPC_B64, register_argument(pair.first, 2));
-    add_item(lengthener, label_item(pc));
-    if (target_has(&lengthener->function->target, FEATURE_UNSIGNED_PC))
-        ADD(lengthener, "long branch: extend the address's sign", OP_S_SEXT_I32_I16, high, high);
-    ADD(lengthener, why, OP_S_ADD_U32, low, low, awaiting(distance));
-    ADD(lengthener, why, OP_S_ADDC_U32, high, high, integer_argument(backwards ? -1 : 0));
-    if (scc.count)
-        ADD(lengthener, "long branch: restore SCC", OP_S_CMP_LG_U32, register_argument(scc.first, 1), zero);
-    ADD(lengthener, why, OP_S_SETPC_B64, register_argument(pair.first, 2));
-}
-
 static bool report_no_room(const struct lengthener *lengthener, bool keeps_scc)
 {
     return diag_error(
@@ -189,17 +162,15 @@ static bool lengthen(struct lengthener *lengthener, const struct branch *branch)
     registers_put_range(&lengthener->taken, pair, true);
     registers_put_range(&lengthener->taken, scc, true);
     lengthener->is_lengthened[branch->at] = true;
-    enum opcode opposite = isa_opposite_branch(&branch->code);
-    if (opposite == OP_NONE) {
-        add_jump(lengthener, pair, scc, branch->distance < 0);
-        return true;
+    struct long_branch code = {isa_opposite_branch(&branch->code), pair, scc,
+                               .backwards = branch->distance < 0};
+    if (!lengthener->last.count || !long_branches_match(&code, &lengthener->last)) {
+        build_long_branch(function, &code);
+        for (unsigned i = 0; i < code.count; i++)
+            *VEC_PUSH(function->arena, &lengthener->added) = code.items[i].instruction;
+        lengthener->last = code;
     }
-    location where = node_where(lengthener->node);
-    struct symbol *past = new_label(function->program, function->section, where);
-    ADD(lengthener, "long branch: not taken", opposite,
-        awaiting(expr_symbol(function->program, past, SPECIFIER_NONE, where)));
-    add_jump(lengthener, pair, scc, branch->distance < 0);
-    add_item(lengthener, label_item(past));
+    put_long_branch(&lengthener->repair->edits, function->section, lengthener->node->item, &lengthener->last);
     return true;
 }
 
@@ -250,7 +221,7 @@ static void repair_function(struct function *function, struct editable *editable
     uint32_t *long_before = ARENA_ARRAY(function->arena, uint32_t, function->node_count + 1);
     for (unsigned round = 0; round < REFINEMENTS; round++)
         spare_short_branches(&lengthener, long_before);
-    lengthener.liveness = liveness_analyse(function);
+    lengthener.liveness = liveness_from(function, first_far_block(&lengthener));
     VEC_EACH (branch, &lengthener.branches) {
         if (branch->is_long && !lengthen(&lengthener, branch)) {
             lengthener.repair->failed = true;

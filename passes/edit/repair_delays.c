@@ -109,7 +109,7 @@ static void repair_function(struct function *function, struct editable *editable
 static bool may_be_disturbed(struct program *program, const struct editable *editable)
 {
     (void)program;
-    return has_code_inserted_among(editable, DOES_DELAY_ALU);
+    return !editable->lacks_delays && has_code_inserted_among(editable, DOES_DELAY_ALU);
 }
 
 bool repair_delays(struct program *program)

@@ -126,7 +126,8 @@ static void repair_function(struct function *function, struct editable *editable
 static bool may_be_disturbed(struct program *program, const struct editable *editable)
 {
     (void)program;
-    return has_code_inserted_among(editable, DOES_CLAUSE) || has_code_inserted_among(editable, DOES_GET_PC);
+    return !editable->lacks_sequences &&
+           (has_code_inserted_among(editable, DOES_CLAUSE) || has_code_inserted_among(editable, DOES_GET_PC));
 }
 
 bool repair_sequences(struct program *program)

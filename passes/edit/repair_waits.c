@@ -66,6 +66,9 @@ static void repair_function(struct function *function, struct editable *editable
         find_missing_waits(function, editable->inserts_waits ? WAITS_FOR_ALL_CODE : WAITS_FOR_INSERTED_CODE,
                            sequence_heads(function));
     editable->has_its_waits = true;
+    editable->lacks_delays = !function_does(function, DOES_DELAY_ALU);
+    editable->lacks_sequences =
+        !function_does(function, DOES_CLAUSE) && !function_does(function, DOES_GET_PC);
     if (!editable->managed && !editable->leaps)
         keep_jump_targets(function, editable);
     for (uint32_t at = 0; at < function->node_count; at++) {

@@ -22,11 +22,19 @@ static bool unite(uint8_t *into, const uint8_t *from, size_t size)
 
 void dataflow_solve(const struct function *function, const struct dataflow *flow, void *states)
 {
+    dataflow_solve_from(function, 0, flow, states);
+}
+
+void dataflow_solve_from(const struct function *function, uint32_t first, const struct dataflow *flow,
+                         void *states)
+{
     const bool is_forward = flow->direction == FORWARD;
     const size_t size = flow->state_size;
     void *state = ARENA_ARRAY(function->arena, unsigned char, size);
     struct worklist list = worklist_new(function, flow->direction);
     for (uint32_t index; worklist_take(&list, &index);) {
+        if (index < first)
+            continue;
         const struct block *block = &function->blocks.at[index];
         memcpy(state, (char *)states + index * size, size);
         for (uint32_t i = 0; i < block->end - block->first; i++)
@@ -34,7 +42,7 @@ void dataflow_solve(const struct function *function, const struct dataflow *flow
                        state);
         const uint32_t *neighbours = is_forward ? block->successors : block->predecessors.at;
         for (uint32_t i = 0; i < (is_forward ? block->edge_count : block->predecessors.count); i++) {
-            if (neighbours[i] == NONE)
+            if (neighbours[i] == NONE || neighbours[i] < first)
                 continue;
             void *into = (char *)states + neighbours[i] * size;
             if (flow->join ? flow->join(flow->context, into, state) : unite(into, state, size))

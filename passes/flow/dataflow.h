@@ -18,5 +18,8 @@ struct dataflow {
 /* `states` has one for each block: at its start going forward, at its end going backward. They come in with
  * what holds there anyway. */
 void dataflow_solve(const struct function *function, const struct dataflow *flow, void *states);
+/* The same without the blocks before `first`. */
+void dataflow_solve_from(const struct function *function, uint32_t first, const struct dataflow *flow,
+                         void *states);
 
 #endif

@@ -91,17 +91,27 @@ static void step(void *context, const struct node *node, void *live)
 
 struct liveness liveness_analyse(const struct function *function)
 {
+    return liveness_from(function, 0);
+}
+
+struct liveness liveness_from(const struct function *function, uint32_t first)
+{
+    /* Only a loop leads to an earlier block. */
+    while (first && function->blocks.at[first].in_loop)
+        first--;
     uint32_t count = function->blocks.count;
     struct register_set *sets = ARENA_BLOCK(function->arena, struct register_set, 2 * (size_t)count);
     struct liveness result = {sets, sets + count};
     struct register_set kept = {0};
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
         registers_put(&kept, reg, may_be_callee_saved(&function->target, reg) || may_be_result(reg));
-    for (uint32_t index = 0; index < count; index++)
+    for (uint32_t index = first; index < count; index++)
         add_exit(function, &result.out[index], function->blocks.at[index].exit, &kept);
     struct solver solver = {function, result.in};
-    dataflow_solve(function, &(struct dataflow){BACKWARD, sizeof kept, step, .context = &solver}, result.out);
-    result.in[0] = result.out[0];
+    dataflow_solve_from(function, first, &(struct dataflow){BACKWARD, sizeof kept, step, .context = &solver},
+                        result.out);
+    if (!first)
+        result.in[0] = result.out[0];
     return result;
 }
 

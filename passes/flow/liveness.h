@@ -18,6 +18,8 @@ struct liveness {
 };
 
 struct liveness liveness_analyse(const struct function *function);
+/* The same for the blocks from `first` on. */
+struct liveness liveness_from(const struct function *function, uint32_t first);
 /* Else it lasts as long as the function's arena. */
 void liveness_release(const struct function *function, struct liveness liveness);
 /* Turns the registers that are live after `node` into those that are live before it. */
