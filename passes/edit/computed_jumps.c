@@ -19,9 +19,9 @@ static const uint32_t *rank_nodes(const struct function *function)
     uint32_t *ranks = ARENA_ARRAY(function->arena, uint32_t, function->node_count), rank = 0;
     EACH_NODE_OF (node, function) {
         const bool is_past =
-            node > function->nodes && is_inserted(node - 1) && node_where(node - 1) == node_where(node);
+            node > function->nodes && node[-1].is_inserted && node_where(node - 1) == node_where(node);
         ranks[node_index(function, node)] = is_past ? NONE : rank;
-        rank += !is_inserted(node) && !(node->traits & (TRAIT_BRANCH | TRAIT_CALL)) &&
+        rank += !node->is_inserted && !(node->traits & (TRAIT_BRANCH | TRAIT_CALL)) &&
                 node->action != DOES_CLAUSE && node->action != DOES_DELAY_ALU;
     }
     return ranks;
@@ -32,7 +32,7 @@ static struct leaps list_leaps(const struct function *function, struct arena *ar
     struct leaps leaps = {0};
     const uint32_t *ranks = NULL;
     EACH_NODE_OF (node, function) {
-        if (!(node->traits & TRAIT_INDIRECT) || is_inserted(node))
+        if (!(node->traits & TRAIT_INDIRECT) || node->is_inserted)
             continue;
         const struct targets only = {&node->target, node->target != NONE};
         VEC_EACH (target, node->has_targets ? node_targets(function, node) : &only) {

@@ -24,9 +24,4 @@ uint32_t *sequence_heads(const struct function *function);
 /* Whether it holds both inserted code and one of the source's instructions that does `action`. */
 bool has_code_inserted_among(const struct editable *editable, enum action action);
 
-static inline bool is_inserted(const struct node *node)
-{
-    return node->item->reason;
-}
-
 #endif

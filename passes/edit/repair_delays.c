@@ -29,7 +29,7 @@ static uint32_t *find_last_valus(const struct function *function)
 static uint32_t skip_source(const struct function *function, uint32_t at, unsigned count)
 {
     while (count && ++at < function->node_count)
-        count -= !is_inserted(&function->nodes[at]);
+        count -= !function->nodes[at].is_inserted;
     return count ? NONE : at;
 }
 
@@ -40,7 +40,7 @@ static unsigned new_cause(const struct delayer *delayer, uint32_t at, unsigned c
         return cause;
     for (unsigned left = cause;
          left && cause <= MAX_VALU_DISTANCE && (at = delayer->last_valu[at]) != NONE;) {
-        if (is_inserted(&delayer->function->nodes[at]))
+        if (delayer->function->nodes[at].is_inserted)
             cause++;
         else
             left--;
@@ -53,7 +53,7 @@ static bool can_skip(const struct function *function, uint32_t from, uint32_t to
     if (to - from > MAX_DELAY_SKIP)
         return false;
     for (const struct node *node = function->nodes + from; node < function->nodes + to; node++) {
-        if (is_inserted(node) && node->traits & TRAIT_BRANCH)
+        if (node->is_inserted && node->traits & TRAIT_BRANCH)
             return false;
     }
     return true;

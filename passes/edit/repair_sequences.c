@@ -15,7 +15,7 @@ static uint32_t clause_end(const struct function *function, uint32_t head)
     uint32_t at = head;
     for (unsigned left = isa_clause_length(function->nodes[head].code);
          left && continues_block(function, at + 1);)
-        left -= !is_inserted(&function->nodes[++at]);
+        left -= !function->nodes[++at].is_inserted;
     return at;
 }
 
@@ -24,7 +24,7 @@ static uint32_t address_end(const struct function *function, struct reader_searc
 {
     if (function->nodes[head].action != DOES_GET_PC || !is_get_pc(function->nodes[head].item))
         return head;
-    if (is_inserted(&function->nodes[head])) { /* a long branch, which needs no search */
+    if (function->nodes[head].is_inserted) { /* a long branch, which needs no search */
         while (function->nodes[head].action != DOES_ADD_WITH_CARRY)
             head++;
         return head;
@@ -71,7 +71,7 @@ uint32_t *sequence_heads(const struct function *function)
 /* A clause may hold an `s_nop`. */
 static bool breaks_clause(const struct node *node)
 {
-    return is_inserted(node) && node->action != DOES_NOP;
+    return node->is_inserted && node->action != DOES_NOP;
 }
 
 /* Each unbroken run of the clause's instructions becomes a clause, if there is more than one in it. */
@@ -82,7 +82,7 @@ static void split_clause(const struct function *function, uint32_t head, struct 
     for (const struct node *node = clause + 1; left && node < end; node++) {
         const struct node *first = node;
         for (; left && node < end && !breaks_clause(node); node++)
-            left -= !is_inserted(node);
+            left -= !node->is_inserted;
         if (first == clause + 1 && (!left || node == end))
             return;
         if (node - first < 2)
@@ -114,7 +114,7 @@ static void repair_function(struct function *function, struct editable *editable
     (void)editable;
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
-        if (is_inserted(node) || node->item->kind != ITEM_INSTRUCTION)
+        if (node->is_inserted || node->item->kind != ITEM_INSTRUCTION)
             continue;
         if (node->action == DOES_CLAUSE)
             split_clause(function, at, edits);

@@ -32,8 +32,8 @@ struct node {
         is_impossible : 1; /* it jumps through a register, on a path that a test of known numbers rules out */
     bool is_last : 1;      /* of the function's code, so that running on from it falls off the end */
     bool writes_exec : 1, is_stack_access : 1;
-    /* Of `code`, so that a sweep over a large function need not fetch its items too. */
-    bool starts_access : 1, fills_quads : 1;
+    /* Of `item` and `code`, so that a sweep over a large function need not fetch its items too. */
+    bool is_inserted : 1, starts_access : 1, fills_quads : 1;
 };
 
 struct targets {

@@ -66,8 +66,13 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
     static const struct operand no_operands[1];
     struct function *function = reader->function;
     struct node *node = VEC_PUSH(function->arena, &reader->nodes);
-    *node = (struct node){
-        .code = code, .item = item, .operands = no_operands, .offset = offset, .block = NONE, .target = NONE};
+    *node = (struct node){.code = code,
+                          .item = item,
+                          .operands = no_operands,
+                          .offset = offset,
+                          .block = NONE,
+                          .target = NONE,
+                          .is_inserted = item->reason};
     *VEC_PUSH(function->arena, &reader->callees) = NULL;
     if (!code)
         return;
@@ -78,7 +83,7 @@ static void add_node(struct node_reader *reader, const struct item *item, const 
     find_operands(reader, node);
     function->traits |= node->traits;
     function->actions[node->action / 64] |= UINT64_C(1) << node->action % 64;
-    reader->takes_address |= makes_address(code) && !item->reason;
+    reader->takes_address |= makes_address(code) && !node->is_inserted;
     int64_t distance;
     if (node->traits & (TRAIT_BRANCH | TRAIT_CALL) && isa_branch_distance(code, &distance))
         aim_directly(reader, node, distance);

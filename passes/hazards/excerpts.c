@@ -198,7 +198,8 @@ static void add_landmark(const struct cutter *cutter, struct excerpt *to, const 
     struct arena *arena = cutter->survey->callees->arena;
     const struct horizon *left = &landmark->horizon;
     const bool is_through = landmark->node == NONE, is_head = cutter->direction == FORWARD;
-    const struct node paths = {.item = cutter->survey->function->nodes[is_through ? 0 : landmark->node].item};
+    const struct node *like = &cutter->survey->function->nodes[is_through ? 0 : landmark->node];
+    const struct node paths = {.item = like->item, .is_inserted = like->is_inserted};
     struct actor actor = actor_for_paths(&cutter->full, left);
     for (unsigned turn = 0; turn <= left->met_transcendental; turn++) {
         if (is_head)

@@ -81,7 +81,7 @@ static void note_use(uint32_t *last_use, unsigned counters, uint32_t at)
 /* A long branch only stands for another. */
 static bool is_added_skip(const struct node *node)
 {
-    return node->item->reason && !(node->traits & TRAIT_INDIRECT);
+    return node->is_inserted && !(node->traits & TRAIT_INDIRECT);
 }
 
 /* By the block that the branch leads to. */
@@ -129,10 +129,10 @@ static bool is_in_scope(const struct search *search, const struct node *node, co
 {
     const struct node *nodes = search->function->nodes;
     return search->scope != WAITS_FOR_INSERTED_CODE || flight->marks & MEETS_INSERTED_CODE ||
-           node->item->reason ||
-           (node->traits & TRAIT_INDIRECT && node > nodes && node[-1].item->reason &&
+           node->is_inserted ||
+           (node->traits & TRAIT_INDIRECT && node > nodes && node[-1].is_inserted &&
             flight_is_load(flight)) ||
-           (flight->node != NONE && nodes[flight->node].item->reason);
+           (flight->node != NONE && nodes[flight->node].is_inserted);
 }
 
 /* Double buffering reads LDS while a load to it is in flight, so that is known to be wrong only while LDS
@@ -229,7 +229,7 @@ static struct missing_wait find_needs(struct search *search, const struct scoreb
 static bool keeps_lanes(const struct node *node)
 {
     return node->traits & TRAIT_VALU || node->action == DOES_AND || node->action == DOES_OR ||
-           node->action == DOES_WQM || (node->action == DOES_MOVE && node->item->reason);
+           node->action == DOES_WQM || (node->action == DOES_MOVE && node->is_inserted);
 }
 
 static bool loads_vgprs(const struct flight *flight)
@@ -293,7 +293,7 @@ static void visit(void *context, const struct node *node, struct scoreboard *boa
         scoreboard_assume(board, isa_awaited_counts(&function->target, node->code));
     if (search->scope == WAITS_FOR_LINT)
         drop_doubtful(search, node, board);
-    if (node->writes_exec && node->item->reason && search->scope != WAITS_FOR_LINT &&
+    if (node->writes_exec && node->is_inserted && search->scope != WAITS_FOR_LINT &&
         target_has(&function->target, FEATURE_LOAD_EXEC_HAZARD)) {
         VEC_EACH (flight, &board->flights)
             flight->marks |= loads_vgprs(flight) ? MEETS_INSERTED_CODE | CHANGES_LANES : 0;

@@ -105,7 +105,7 @@ static inline void give_up(struct survey *survey, const struct node *node, const
 
 static inline bool is_ours(const struct survey *survey, uint32_t node)
 {
-    return survey->only_ours && survey->function->nodes[node].item->reason;
+    return survey->only_ours && survey->function->nodes[node].is_inserted;
 }
 
 static inline uint32_t head_of(const struct survey *survey, uint32_t node)

@@ -46,8 +46,8 @@ static bool is_in_inserted_code(enum rule rule, const struct node *node, const s
 {
     if (rule == RULE_EXEC_NOT_RESTORED && node->traits & TRAIT_VALU)
         return false;
-    return node->item->reason ||
-           (cause && cause->item->reason && (rule == RULE_EXEC_HAZARD || rule == RULE_SCC_CLOBBERED));
+    return node->is_inserted ||
+           (cause && cause->is_inserted && (rule == RULE_EXEC_HAZARD || rule == RULE_SCC_CLOBBERED));
 }
 
 bool finding(struct lint_context *lint, enum rule rule, const struct node *node, const struct node *cause,

@@ -58,10 +58,10 @@ static void report(struct lint_context *lint, enum rule rule, const struct viola
     const struct node *cause = violation->between ? violation->between : violation->first,
                       *then = violation->then;
     /* Across a call, the caller answers for inserted code too. */
-    if (violation->call && (then->item->reason || (cause && cause->item->reason)))
+    if (violation->call && (then->is_inserted || (cause && cause->is_inserted)))
         cause = then = violation->call;
     /* What must follow the source's instruction directly is the source's to write. */
-    if (hazard->cure == CURE_NONE && then->item->reason && cause && !cause->item->reason)
+    if (hazard->cure == CURE_NONE && then->is_inserted && cause && !cause->is_inserted)
         then = cause;
     if (violation->first && hazard->cure == CURE_NOPS) {
         const unsigned needed = hazard_wait_states(hazard, violation->first->code);

@@ -57,7 +57,7 @@ static void print_source(const struct plan *plan, uint32_t at, struct buffer *ou
     const struct node *node = &plan->function->nodes[at];
     const struct site *site = &plan->sites[at];
     size_t start = out->size;
-    buffer_add_string(out, node->item->reason ? "  + " : "    ");
+    buffer_add_string(out, node->is_inserted ? "  + " : "    ");
     if (node->code)
         isa_print(&plan->function->target, node->code, node->item->expr ? "..." : NULL, out);
     const char *need = plan->function->stage == STAGE_PS ? needs[site->need] : NULL,

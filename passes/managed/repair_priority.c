@@ -18,7 +18,7 @@ static void repair_function(struct function *function, struct editable *editable
 {
     (void)editable;
     EACH_NODE_OF (node, function) {
-        if (!is_inserted(node) || !(node->traits & TRAIT_EXPORT))
+        if (!node->is_inserted || !(node->traits & TRAIT_EXPORT))
             continue;
         add(edits, function, node, EDIT_BEFORE, OP_S_SETPRIO, EXPORT_PRIORITY);
         add(edits, function, node, EDIT_AFTER, OP_S_SETPRIO, 0);

@@ -74,7 +74,7 @@ static enum verdict find_reader(const struct node *node, const void *context)
     const struct search *search = context;
     if (node_reads(node, REG_SCC) && !(node->traits & TRAIT_BRANCH && kill_in(search->masks, node->block)))
         return !gives_carry(search->producer) || takes_carry(node) ? WALK_FOUND : WALK_NO_FURTHER;
-    if (ends_scc(node) && search->write->item->reason && !node->item->reason)
+    if (ends_scc(node) && search->write->is_inserted && !node->is_inserted)
         return WALK_NO_FURTHER;
     return ends_scc(node) && !changes_masks(search->masks, node) ? WALK_NO_FURTHER : WALK_ON;
 }
@@ -91,7 +91,7 @@ static bool check_write(struct lint_context *lint, struct walker *walker, const 
 {
     const struct node *producer = walk(walker, write, BACKWARD, find_producer, NULL);
     /* An inserted compare puts back an scc that may be needed on another path, or on none. */
-    if (!producer || (producer->item->reason && !write->item->reason))
+    if (!producer || (producer->is_inserted && !write->is_inserted))
         return false;
     const struct node *reader =
         walk(walker, write, FORWARD, find_reader, &(struct search){lint->masks, producer, write});

@@ -170,7 +170,7 @@ void check_wait_needless(struct lint_context *lint)
     for (uint32_t at = 0; at < function->node_count; at++) {
         const struct node *node = &function->nodes[at];
         if (advice.waits[at] && (node->offset < first_copied || node->offset > last_copied) &&
-            !(node->traits & TRAIT_VALU) && !node->item->reason && !stands_by_fence(&advice, at))
+            !(node->traits & TRAIT_VALU) && !node->is_inserted && !stands_by_fence(&advice, at))
             check_wait(lint, &advice, node);
     }
 }

@@ -178,7 +178,7 @@ static void aim_long_branches(struct function *function)
     struct scalar_machine machine = {0};
     bool is_open = false;
     for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
-        is_open |= node->action == DOES_GET_PC && node->item->reason;
+        is_open |= node->action == DOES_GET_PC && node->is_inserted;
         if (!is_open)
             continue;
         if (!machine.function)

@@ -36,7 +36,7 @@ static void survey(struct frame *frame, struct register_set *used)
             if (operand->kind != OPERAND_REGISTER)
                 continue;
             registers_put_range(used, operand->reg, true);
-            if (!node->item->reason)
+            if (!node->is_inserted)
                 registers_put_range(&frame->named, operand->reg, true);
         }
     }
