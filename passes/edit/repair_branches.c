@@ -93,7 +93,7 @@ static void spare_short_branches(struct lengthener *lengthener, uint32_t *long_b
         const uint32_t at = branch->at, target = branch->target;
         int64_t crossed =
             target > at ? long_before[target] - long_before[at + 1] : long_before[at] - long_before[target];
-        branch->is_long = !reaches(branch, crossed * MAX_GROWTH);
+        branch->is_long = branch->is_long && !reaches(branch, crossed * MAX_GROWTH);
     }
 }
 

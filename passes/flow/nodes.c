@@ -1,4 +1,6 @@
 /* Reads an extent of code into nodes, and works out where its branches and calls lead. */
+#include <stdlib.h>
+
 #include "base/bisect.h"
 #include "base/number_map.h"
 #include "isa/effects/counters.h"
@@ -137,6 +139,23 @@ static uint32_t node_near(const struct function *function, uint32_t from, int64_
     return node_among(nodes, low, end, offset);
 }
 
+/* The others mostly share their target, such as a shader's early exit. */
+static void resolve_targets(struct function *function)
+{
+    enum { CLOSE_BY = 1024 }; /* bytes */
+    uint32_t far = 0;
+    for (struct node *node = function->nodes; node < function->nodes + function->node_count; node++) {
+        const uint32_t offset = node->target;
+        if (offset == NONE)
+            continue;
+        node->target = function->nodes[far].offset == offset
+                           ? far
+                           : node_near(function, node_index(function, node), offset);
+        if (node->target != NONE && llabs((int64_t)offset - node->offset) > CLOSE_BY)
+            far = node->target;
+    }
+}
+
 void read_nodes(struct function *function, const struct extent *extent)
 {
     struct node_reader reader = {.function = function};
@@ -165,10 +184,7 @@ void read_nodes(struct function *function, const struct extent *extent)
         const uint32_t second = node_at(function, extent->start + PRELOAD_ENTRY_OFFSET);
         function->second_entry = second == NONE ? 0 : second;
     }
-    VEC_EACH (node, &reader.nodes) {
-        if (node->target != NONE)
-            node->target = node_near(function, node_index(function, node), node->target);
-    }
+    resolve_targets(function);
     if (function->traits & (TRAIT_INDIRECT | TRAIT_CALL))
         find_computed_targets(function, reader.takes_address);
 }
