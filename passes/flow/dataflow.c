@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-static bool unite(uint8_t *into, const uint8_t *from, size_t size)
+bool dataflow_unite(void *into_state, const void *from_state, size_t size)
 {
+    uint8_t *into = into_state;
+    const uint8_t *from = from_state;
     uint64_t added = 0, old, more;
     size_t at = 0;
     for (; at + sizeof old <= size; at += sizeof old) {
@@ -45,7 +47,7 @@ void dataflow_solve_from(const struct function *function, uint32_t first, const 
             if (neighbours[i] == NONE || neighbours[i] < first)
                 continue;
             void *into = (char *)states + neighbours[i] * size;
-            if (flow->join ? flow->join(flow->context, into, state) : unite(into, state, size))
+            if (flow->join ? flow->join(flow->context, into, state) : dataflow_unite(into, state, size))
                 worklist_add(&list, neighbours[i]);
         }
     }

@@ -15,6 +15,9 @@ struct dataflow {
     void *context;
 };
 
+/* That union. */
+bool dataflow_unite(void *into, const void *from, size_t size);
+
 /* `states` has one for each block: at its start going forward, at its end going backward. They come in with
  * what holds there anyway. */
 void dataflow_solve(const struct function *function, const struct dataflow *flow, void *states);

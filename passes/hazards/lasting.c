@@ -23,6 +23,8 @@ struct lasting {
     row_set row;
     unsigned layers;
     uint32_t *at_risk; /* by node that needs a cure: a bit for each operand to blame, or all bits */
+    struct arena *arena;
+    struct danger now[LAYER_COUNT];
 };
 
 static const struct reg all_sgprs = {REG_S0, REG_M0, HALF_NONE}, stand_in = {REG_S0, 1, HALF_NONE};
@@ -232,11 +234,34 @@ static bool is_bystander(const struct lasting *lasting, const struct node *node,
            !(lasting->row & survey->rewritten && actor->may_write_sgprs);
 }
 
-static void step(void *context, const struct node *node, void *states)
+/* Few blocks start in danger, so the solver keeps a pointer for each, which is NULL for the others. Whole
+ * states would be the largest thing that a large function has. */
+static struct danger *resume(struct lasting *lasting, struct danger **kept)
+{
+    if (!*kept)
+        forget(lasting, lasting->now);
+    else if (*kept != lasting->now)
+        memcpy(lasting->now, *kept, lasting->layers * sizeof **kept);
+    return *kept = lasting->now;
+}
+
+static bool join(void *context, void *into_state, const void *from_state)
 {
     const struct lasting *lasting = context;
+    struct danger **into = into_state;
+    const struct danger *from = *(struct danger *const *)from_state;
+    if (!from || !from->is_open)
+        return false;
+    if (!*into)
+        *into = ARENA_ARRAY(lasting->arena, struct danger, lasting->layers);
+    return dataflow_unite(*into, from, lasting->layers * sizeof *from);
+}
+
+static void step(void *context, const struct node *node, void *kept)
+{
+    struct lasting *lasting = context;
     const uint32_t index = node_index(lasting->survey->function, node);
-    struct danger *state = states;
+    struct danger *state = resume(lasting, kept);
     uint32_t at_risk = lasting->at_risk[index] = 0;
     if (is_bystander(lasting, node, index, state->is_open))
         return;
@@ -259,15 +284,17 @@ void find_lasting_hazards(struct survey *survey, unsigned row)
 {
     const struct function *function = survey->function;
     struct arena *arena = arena_child(function->arena);
-    struct lasting lasting = {survey, survey->rows[row], ROW(row),
+    struct lasting lasting = {survey,
+                              survey->rows[row],
+                              ROW(row),
                               survey->only_ours & ROW(row) ? LAYER_COUNT : 1,
-                              ARENA_ARRAY(arena, uint32_t, function->node_count)};
-    struct danger *states =
-        ARENA_ARRAY(arena, struct danger, (size_t)function->blocks.count * lasting.layers);
+                              ARENA_ARRAY(arena, uint32_t, function->node_count),
+                              .arena = arena};
+    struct danger **at_start = ARENA_ARRAY(arena, struct danger *, function->blocks.count);
+    at_start[0] = ARENA_ARRAY(arena, struct danger, lasting.layers);
     if (function->stage == STAGE_FUNC)
-        watch_all(&lasting, states);
-    dataflow_solve(
-        function, &(struct dataflow){FORWARD, lasting.layers * sizeof *states, step, NULL, &lasting}, states);
+        watch_all(&lasting, at_start[0]);
+    dataflow_solve(function, &(struct dataflow){FORWARD, sizeof *at_start, step, join, &lasting}, at_start);
     for (uint32_t index = 0; index < function->node_count; index++) {
         if (!lasting.at_risk[index])
             continue;
