@@ -8,8 +8,7 @@ from typing import Sequence, Union
 
 Command = Sequence[Union[str, Path]]
 
-# A sample repeats a short job until it has taken this long. A shared machine changes its speed every second or so, and
-# a shorter sample would see one speed while the other side's sees several.
+# A round repeats each job until it has taken this long.
 SAMPLE_SECONDS = 1.0
 
 
@@ -24,13 +23,21 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def sample_seconds(job: Sequence[Command]) -> float:
-    start, runs = children_seconds(), 0
-    while children_seconds() - start < SAMPLE_SECONDS:
-        for command in job:
-            subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-        runs += 1
-    return (children_seconds() - start) / runs
+def run_seconds(job: Sequence[Command]) -> float:
+    start = children_seconds()
+    for command in job:
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return children_seconds() - start
+
+
+def round_seconds(jobs: Sequence[Sequence[Command]]) -> list[float]:
+    """The mean time of each. A shared machine changes its speed every second or so, and all jobs must see the same
+    speeds. So the one that has had the least time runs next."""
+    times: list[list[float]] = [[] for _ in jobs]
+    while min(map(sum, times)) < SAMPLE_SECONDS:
+        job, own = min(zip(jobs, times), key=lambda pair: sum(pair[1]))
+        own.append(run_seconds(job))
+    return [statistics.mean(own) for own in times]
 
 
 def peak_mebibytes(command: Command) -> float:
@@ -40,6 +47,6 @@ def peak_mebibytes(command: Command) -> float:
 
 
 def compare(jobs: Sequence[Sequence[Command]], rounds: int) -> list[Cost]:
-    """The median cost of each job. They take turns, so that a busy moment falls on all alike."""
-    samples = [[sample_seconds(job) for job in jobs] for _ in range(rounds)]
+    """The median cost of each job."""
+    samples = [round_seconds(jobs) for _ in range(rounds)]
     return [Cost(statistics.median(times), max(map(peak_mebibytes, job))) for job, times in zip(jobs, zip(*samples))]
