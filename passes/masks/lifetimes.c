@@ -187,9 +187,8 @@ static void find_live_seats(struct masks *masks, struct lifetimes *all, uint64_t
     }
 }
 
-struct lifetimes find_lifetimes(struct masks *masks)
+struct lifetimes find_lifetimes(struct masks *masks, struct arena *arena)
 {
-    struct arena *arena = masks->function->arena;
     const uint32_t blocks = masks->function->blocks.count;
     struct survey survey = {.masks = masks,
                             .arena = arena,

@@ -32,7 +32,7 @@ static inline uint32_t seat_variable(uint32_t seat)
 }
 
 /* Sets each value's variable. The result is of no use if the budget runs out. */
-struct lifetimes find_lifetimes(struct masks *masks);
+struct lifetimes find_lifetimes(struct masks *masks, struct arena *arena);
 /* The input that a join takes from that predecessor. */
 uint32_t join_input(const struct masks *masks, uint32_t join, uint32_t from);
 

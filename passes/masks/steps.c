@@ -119,11 +119,12 @@ static void plan_block(struct masks *masks, struct lifetimes *lifetimes, uint32_
 
 void plan_steps(struct masks *masks)
 {
-    struct lifetimes lifetimes = find_lifetimes(masks);
+    struct arena *scratch = arena_child(masks->function->arena);
+    struct lifetimes lifetimes = find_lifetimes(masks, scratch);
     VEC_RESERVE(masks->function->arena, &masks->steps->all, lifetimes.touches.count);
     for (uint32_t block = 0; block < masks->function->blocks.count && masks->space.work_left; block++)
         plan_block(masks, &lifetimes, block);
-    arena_release(masks->function->arena, lifetimes.touches.at);
+    arena_reset(scratch);
 }
 
 lanes run_steps(struct masks *masks, struct step_range range, lanes set, enum direction direction)

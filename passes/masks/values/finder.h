@@ -17,6 +17,7 @@ struct condition {
 struct finder {
     struct masks *masks;
     struct function *function;
+    struct arena *arena;         /* for what only the finder needs */
     struct writer_list *writers; /* by holder */
     struct way_back *ways_back;  /* by block */
     struct seats *seats;         /* by node, and then by block: the values of the first places asked for */

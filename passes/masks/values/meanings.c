@@ -153,7 +153,7 @@ static void describe(struct finder *finder, uint32_t index)
         describe_register(finder, &value, node);
     finder->masks->values.at[index] = value;
     if (value.kind == MASK_JOIN)
-        *VEC_PUSH(finder->function->arena, &finder->new_joins) = index;
+        *VEC_PUSH(finder->arena, &finder->new_joins) = index;
 }
 
 void describe_values(struct finder *finder)

@@ -46,9 +46,11 @@ static struct leap joined(struct leap a, struct leap b)
     return (struct leap){a.from < b.from ? a.from : b.from, a.last > b.last ? a.last : b.last};
 }
 
-static struct way_back *find_ways_back(const struct function *function, const struct loop_range *ranges)
+static struct way_back *find_ways_back(const struct finder *finder)
 {
-    struct way_back *ways = ARENA_ARRAY(function->arena, struct way_back, function->blocks.count);
+    const struct function *function = finder->function;
+    const struct loop_range *ranges = finder->masks->steps->loops;
+    struct way_back *ways = ARENA_ARRAY(finder->arena, struct way_back, function->blocks.count);
     for (uint32_t block = 1; block < function->blocks.count; block++) {
         struct leap near = {ranges[block].entrance, ranges[block].last ? ranges[block].last : block - 1};
         for (uint32_t between = block - 1; between > near.from; between = ways[between].near.from)
@@ -64,8 +66,7 @@ static struct way_back *find_ways_back(const struct function *function, const st
 
 static void add_to(struct finder *finder, struct writer_list *list, const struct node *node)
 {
-    *VEC_PUSH(finder->function->arena, &list->all) =
-        (struct writer){node->block, node_index(finder->function, node)};
+    *VEC_PUSH(finder->arena, &list->all) = (struct writer){node->block, node_index(finder->function, node)};
 }
 
 void add_writer(struct finder *finder, unsigned holder, const struct node *node)
@@ -80,7 +81,7 @@ static void index_lane_writer(struct finder *finder, const struct node *node)
         struct writer_list *list = &finder->writers[*holder];
         if (node->action == DOES_WRITE_LANE && names_lane(finder->function, node, &lane)) {
             if (!list->by_lane)
-                list->by_lane = ARENA_ARRAY(finder->function->arena, struct writer_list, LANE_PLACES);
+                list->by_lane = ARENA_ARRAY(finder->arena, struct writer_list, LANE_PLACES);
             list = &list->by_lane[lane];
         }
         add_to(finder, list, node);
@@ -90,9 +91,9 @@ static void index_lane_writer(struct finder *finder, const struct node *node)
 void index_writers(struct finder *finder)
 {
     const struct function *function = finder->function;
-    finder->ways_back = find_ways_back(function, finder->masks->steps->loops);
-    finder->writers = ARENA_ARRAY(function->arena, struct writer_list, HOLDER_CALLS + 1);
-    finder->seats = ARENA_BLOCK(function->arena, struct seats, function->node_count + function->blocks.count);
+    finder->ways_back = find_ways_back(finder);
+    finder->writers = ARENA_ARRAY(finder->arena, struct writer_list, HOLDER_CALLS + 1);
+    finder->seats = ARENA_ARRAY(finder->arena, struct seats, function->node_count + function->blocks.count);
     bool reads_lanes = false; /* no VGPR can hand back a mask without it */
     EACH_REACHED (node, function) {
         EACH_OPERAND (operand, node) {
@@ -109,7 +110,7 @@ void index_writers(struct finder *finder)
     if (!reads_lanes)
         return;
     finder->writers =
-        memcpy(ARENA_ARRAY(function->arena, struct writer_list, FIRST_SLOT_HOLDER + function->slot_count),
+        memcpy(ARENA_ARRAY(finder->arena, struct writer_list, FIRST_SLOT_HOLDER + function->slot_count),
                finder->writers, (HOLDER_CALLS + 1) * sizeof *finder->writers);
     EACH_REACHED (node, function)
         index_lane_writer(finder, node);

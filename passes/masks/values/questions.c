@@ -82,8 +82,8 @@ static void ask_about_callers_sgprs(struct finder *finder)
 void trace_exec(struct finder *finder, struct masks *masks)
 {
     struct function *function = masks->function;
-    *finder = (struct finder){
-        .masks = masks, .function = function, .unseated.arena = function->arena, .described = FIXED_VALUES};
+    struct arena *arena = arena_child(function->arena);
+    *finder = (struct finder){masks, function, arena, .unseated.arena = arena, .described = FIXED_VALUES};
     static const uint8_t fixed_kinds[FIXED_VALUES] = {MASK_ZERO, MASK_ONES, MASK_ENTRY, MASK_QUADS};
     for (unsigned i = 0; i < FIXED_VALUES; i++)
         add_value(finder, (struct mask_value){.kind = fixed_kinds[i],
@@ -115,5 +115,5 @@ void find_mask_values(struct masks *masks)
         ask_about_selectors(&finder);
     if (masks->has_wwm || masks->has_kill)
         describe_values(&finder);
-    arena_release(masks->function->arena, finder.seats);
+    arena_reset(finder.arena);
 }
