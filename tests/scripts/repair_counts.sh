@@ -86,6 +86,14 @@ shows 's_getpc_b64 s[4:5]'
 lower kernel 's_cbranch_vccz .Lnear' 's_cbranch_vccnz .Lfar' '.rept 32766' "$make" .endr .Lnear: \
     "${filler[@]}" .Lfar: s_endpgm
 [ "$(grep -c s_setpc_b64 listed.s)" = 2 ] || fail "both branches should be long"
+# Each differs from the one before in one thing: the pair, the condition, SCC, or the direction.
+lower kernel 's_cbranch_vccz .Lend' 's_cbranch_vccz .Lread' 's_cbranch_execz .Lread' 's_cbranch_execz .Lselect' \
+    "${filler[@]}" .Lselect: 's_cselect_b32 s9, 1, 0' .Lread: 'v_mov_b32 v2, s0' .Lend: s_endpgm
+[ "$(grep -oE 's_cbranch_[a-z]+|s_cselect_b32 s1|s_getpc_b64 [^ ]+' listed.s | xargs)" = "s_cbranch_vccnz \
+s_getpc_b64 s[0:1] s_cbranch_vccnz s_getpc_b64 s[2:3] s_cbranch_execnz s_getpc_b64 s[2:3] s_cbranch_execnz \
+s_cselect_b32 s1 s_getpc_b64 s[2:3]" ] || fail "$(head -40 listed.s)"
+lower kernel .Ltop: "${filler[@]}" 's_cbranch_vccz .Lend' 's_cbranch_vccz .Ltop' "${filler[@]}" .Lend: s_endpgm
+[ "$(awk '$1 == "s_addc_u32" { print $2 $4 }' listed.s | xargs)" = 's1,0 s1,-1' ] || fail "$(grep s_addc listed.s)"
 # A store may still be reading the dead pair.
 target gfx1010 32
 lower kernel 'global_store_dword v0, v1, s[0:1]' 's_cbranch_vccz .Lfar' "${filler[@]}" .Lfar: s_endpgm

@@ -1,4 +1,4 @@
-/* Which registers are live at a function's entry. */
+/* Which registers are live at a function's entry, and at its later blocks. */
 #include "lib/pipeline.h"
 #include "passes/flow/liveness.h"
 #include "tests/suite.h"
@@ -13,6 +13,7 @@ static const struct liveness_example {
     {"s_branch 1f\n 0: s_mov_b32 s1, s2\n 1: s_mov_b32 s3, 0\n s_cbranch_scc0 0b\n s_mov_b32 s1, s3\n "
      "s_endpgm",
      2, 3},
+    {"0: s_mov_b32 s1, s2\n s_cbranch_vccz 1f\n s_nop 0\n 1: s_cbranch_scc0 0b\n s_endpgm", 2, 1},
     {"s_swappc_b64 s[30:31], s[4:5]\n s_add_u32 s0, s40, s48\n s_endpgm", 40, 41},
     {"s_swappc_b64 s[30:31], s[4:5]\n s_endpgm", REG_V0 + 30, 30},
     {"s_setpc_b64 s[30:31]", 34, 4},
@@ -56,11 +57,29 @@ START_TEST(registers_live_at_entry)
 }
 END_TEST
 
+static void check_later_blocks(struct function *function, void *context)
+{
+    ++*(int *)context;
+    const struct liveness whole = liveness_analyse(function);
+    for (uint32_t first = 1; first < function->blocks.count; first++)
+        ck_assert_mem_eq(liveness_from(function, first).in + first, whole.in + first,
+                         (function->blocks.count - first) * sizeof *whole.in);
+}
+
+START_TEST(leaving_out_earlier_blocks_changes_nothing)
+{
+    int count = 0;
+    visit_source("gfx1030", liveness_examples[_i].source, "", check_later_blocks, &count);
+    ck_assert_int_eq(count, 1);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("flow");
     TCase *cases = tcase_create("flow");
     tcase_add_loop_test(cases, registers_live_at_entry, 0, COUNT_OF(liveness_examples));
+    tcase_add_loop_test(cases, leaving_out_earlier_blocks_changes_nothing, 0, COUNT_OF(liveness_examples));
     suite_add_tcase(suite, cases);
     return suite;
 }
