@@ -1,7 +1,5 @@
 #include "passes/edit/computed_jumps.h"
 
-#include "passes/edit/repair.h"
-
 /* A target is told by its line and by its rank, since a line may be repeated. */
 struct leap {
     location from, to;

@@ -24,7 +24,7 @@ static inline bool makes_address(const struct instruction *code)
     return code->pending == PENDING_LITERAL || isa_action(code) == DOES_GET_PC;
 }
 
-/* nodes.c: sets `nodes` and `node_count`, with each node's target and callee. */
+/* nodes.c: sets `nodes`, `callees` and `node_count`, with each node's target. */
 void read_nodes(struct function *function, const struct extent *extent);
 /* The node that starts at an offset in the section, or NONE. */
 uint32_t node_at(const struct function *function, int64_t offset);

@@ -15,7 +15,7 @@ struct dataflow {
     void *context;
 };
 
-/* That union. */
+/* The union of two sets of bits. Returns whether `into` grew. */
 bool dataflow_unite(void *into, const void *from, size_t size);
 
 /* `states` has one for each block: at its start going forward, at its end going backward. They come in with

@@ -25,12 +25,11 @@ struct node {
     uint32_t offset, block;
     uint32_t target; /* the node that it branches to or calls, if that is near; else NONE */
     uint8_t operand_count, action;
-    bool has_targets : 1; /* in place of `target`, where paths bring several; see node_targets */
-    bool has_slot : 1;    /* it is a stack access at a known place; see slot_number */
-    bool is_lost : 1;     /* it jumps through a register, perhaps to some unknown place in the function */
-    bool
-        is_impossible : 1; /* it jumps through a register, on a path that a test of known numbers rules out */
-    bool is_last : 1;      /* of the function's code, so that running on from it falls off the end */
+    bool has_targets : 1;   /* in place of `target`, where paths bring several; see node_targets */
+    bool has_slot : 1;      /* it is a stack access at a known place; see slot_number */
+    bool is_lost : 1;       /* it jumps through a register, perhaps to an unknown place in the function */
+    bool is_impossible : 1; /* likewise, on a path that a test of known numbers rules out */
+    bool is_last : 1;       /* of the function's code, so that running on from it falls off the end */
     bool writes_exec : 1, is_stack_access : 1;
     /* Of `item` and `code`, so that a sweep over a large function need not fetch its items too. */
     bool is_inserted : 1, starts_access : 1, fills_quads : 1;

@@ -139,7 +139,7 @@ static uint32_t node_near(const struct function *function, uint32_t from, int64_
     return node_among(nodes, low, end, offset);
 }
 
-/* The others mostly share their target, such as a shader's early exit. */
+/* Turns offsets into nodes. Far branches mostly share their target, such as a shader's early exit. */
 static void resolve_targets(struct function *function)
 {
     enum { CLOSE_BY = 1024 }; /* bytes */

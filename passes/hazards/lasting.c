@@ -234,8 +234,8 @@ static bool is_bystander(const struct lasting *lasting, const struct node *node,
            !(lasting->row & survey->rewritten && actor->may_write_sgprs);
 }
 
-/* Few blocks start in danger, so the solver keeps a pointer for each, which is NULL for the others. Whole
- * states would be the largest thing that a large function has. */
+/* The solver keeps a pointer for each block, which is NULL if it starts in no danger. Whole states would take
+ * up to 400 bytes for each. */
 static struct danger *resume(struct lasting *lasting, struct danger **kept)
 {
     if (!*kept)

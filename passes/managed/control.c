@@ -26,12 +26,13 @@ static enum opcode branch_on_scc(bool value)
 /* All lanes take the same arm, so exec stays as it is. */
 static void lower_uniform_if(struct plan *plan, uint32_t at)
 {
-    struct site *site = &plan->sites[at];
+    const struct site *site = &plan->sites[at];
+    lines *start = instead_of(plan, at);
     uint32_t end = end_of_if(plan, at);
     bool has_else = end != site->partner;
     struct term other = has_else ? label_at(plan, site->partner) : site_label(plan, end);
-    ADD_LINE(plan, instead_of(plan, at), "p_if", branch_on_scc(is_inverted(plan, at)), other);
-    skip_rest_of_arm(plan, instead_of(plan, at), at, at);
+    ADD_LINE(plan, start, "p_if", branch_on_scc(is_inverted(plan, at)), other);
+    skip_rest_of_arm(plan, start, at, at);
     if (has_else) {
         lines *list = instead_of(plan, site->partner);
         ADD_LINE(plan, list, "p_else", OP_S_BRANCH, site_label(plan, end));
@@ -44,24 +45,24 @@ static void lower_uniform_if(struct plan *plan, uint32_t at)
 
 static void lower_if(struct plan *plan, uint32_t at)
 {
-    struct site *site = &plan->sites[at];
+    const struct site *site = &plan->sites[at];
+    lines *start = instead_of(plan, at);
     uint32_t end = end_of_if(plan, at);
-    struct term exec = exec_term(plan), mask = mask_argument(plan, instead_of(plan, at), at);
+    struct term exec = exec_term(plan), mask = mask_argument(plan, start, at);
     struct term saved = new_mask(plan, "the mask that p_if saves", at, end);
     bool has_else = end != site->partner;
     const struct line inverted = {MASK_OP(plan, ANDN1_SAVEEXEC), {saved, mask}, .why = "p_if"};
     if (!is_inverted(plan, at)) {
-        ADD_LINE(plan, instead_of(plan, at), "p_if", MASK_OP(plan, AND_SAVEEXEC), saved, mask);
+        ADD_LINE(plan, start, "p_if", MASK_OP(plan, AND_SAVEEXEC), saved, mask);
     } else if (can_build(plan, inverted)) {
-        add_line(plan, instead_of(plan, at), inverted);
+        add_line(plan, start, inverted);
     } else {
-        ADD_LINE(plan, instead_of(plan, at), "save exec", MASK_OP(plan, MOV), saved, exec);
-        ADD_LINE(plan, instead_of(plan, at), "p_if", MASK_OP(plan, ANDN2), exec, exec, mask);
+        ADD_LINE(plan, start, "save exec", MASK_OP(plan, MOV), saved, exec);
+        ADD_LINE(plan, start, "p_if", MASK_OP(plan, ANDN2), exec, exec, mask);
     }
     if (has_else || site->has_exit || site->has_discard)
-        ADD_LINE(plan, instead_of(plan, at), "keep only the lanes that wait", MASK_OP(plan, XOR), saved, exec,
-                 saved);
-    skip_rest_of_arm(plan, instead_of(plan, at), at, at);
+        ADD_LINE(plan, start, "keep only the lanes that wait", MASK_OP(plan, XOR), saved, exec, saved);
+    skip_rest_of_arm(plan, start, at, at);
 
     bool may_lose_quads = site->has_discard && at < plan->wqm_end;
     if (has_else) {
@@ -103,20 +104,20 @@ static bool lanes_may_wait(const struct plan *plan, uint32_t loop)
 
 static struct loop lower_loop(struct plan *plan, uint32_t at)
 {
-    struct site *site = &plan->sites[at];
+    const struct site *site = &plan->sites[at];
+    lines *start = instead_of(plan, at);
     uint32_t end = site->partner;
     struct term exec = exec_term(plan), waiting = {0};
     struct term entered = new_mask(plan, "the mask that p_loop saves", at, end);
     struct term head = label_at(plan, at), exit = label_at(plan, end);
-    ADD_LINE(plan, instead_of(plan, at), "p_loop", MASK_OP(plan, MOV), entered, exec);
-    ADD_LINE(plan, instead_of(plan, at), "no lane enters", OP_S_CBRANCH_EXECZ, exit);
-    ADD_LINE(plan, instead_of(plan, at), NULL, OP_NONE, head);
+    ADD_LINE(plan, start, "p_loop", MASK_OP(plan, MOV), entered, exec);
+    ADD_LINE(plan, start, "no lane enters", OP_S_CBRANCH_EXECZ, exit);
+    ADD_LINE(plan, start, NULL, OP_NONE, head);
 
     lines *list = instead_of(plan, end);
     if (lanes_may_wait(plan, at)) {
         waiting = new_mask(plan, "the lanes that took p_continue", at, end);
-        ADD_LINE(plan, instead_of(plan, at), "no lane has continued yet", MASK_OP(plan, MOV), waiting,
-                 constant_term(0));
+        ADD_LINE(plan, start, "no lane has continued yet", MASK_OP(plan, MOV), waiting, constant_term(0));
         ADD_LINE(plan, list, "the lanes that continued come back", MASK_OP(plan, OR), exec, exec, waiting);
     }
     if (waiting.kind && site->has_discard && at < plan->wqm_end)

@@ -142,9 +142,10 @@ static void borrow(struct plan *plan, unsigned reg)
 
 static bool place_temporary(struct plan *plan, struct temporary *temporary, uint64_t (*taken_at)[2])
 {
+    const bool has_calls = plan->function->traits & TRAIT_CALL;
     struct register_set busy = {0}, taken = {0}, spoiled = {0};
     for (uint32_t at = temporary->first; at <= temporary->last; at++) {
-        if (plan->function->traits & TRAIT_CALL && plan->function->nodes[at].traits & TRAIT_CALL)
+        if (has_calls && plan->function->nodes[at].traits & TRAIT_CALL)
             add_spoiled_by_call(plan->function, &plan->function->nodes[at], &spoiled);
         for (unsigned word = 0; word < 2; word++) {
             busy.words[word] |= plan->busy_sgprs[at][word];

@@ -391,7 +391,8 @@ void find_structure(struct plan *plan)
     for (uint32_t at = 0; at < function->node_count; at++) {
         struct node *node = &function->nodes[at];
         if (node->traits & TRAIT_PSEUDO && (node->target = skip_target(plan, at)) != NONE)
-            function->traits |= node->traits |= TRAIT_BRANCH | TRAIT_CONDITIONAL;
+            node->traits |= TRAIT_BRANCH | TRAIT_CONDITIONAL;
+        function->traits |= node->traits;
         plan->sites[at].is_replaced = node->traits & TRAIT_PSEUDO;
     }
     build_graph(function);
