@@ -148,7 +148,7 @@ def main() -> None:
     parser.add_argument("gfxas", type=Path, help="the program to measure")
     parser.add_argument("--only", action="append", metavar="TEXT",
                         help="run only the rows whose name contains TEXT; may be repeated")
-    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 100), metavar="N", help="samples per figure")
+    parser.add_argument("--rounds", type=int, default=7, choices=range(1, 100), metavar="N", help="samples per figure")
     options = parser.parse_args()
     every_name = [*ROWS, *GROWTH_ROWS, *RUN_ROWS, EDITOR_ROW]
     for text in options.only or ():
