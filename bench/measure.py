@@ -34,7 +34,7 @@ def round_seconds(jobs: Sequence[Sequence[Command]]) -> list[float]:
     """The mean time of each. A shared machine changes its speed every second or so, and all jobs must see the same
     speeds. So the one that has had the least time runs next."""
     times: list[list[float]] = [[] for _ in jobs]
-    while min(map(sum, times)) < SAMPLE_SECONDS:
+    while any(sum(own) < SAMPLE_SECONDS for own in times):
         job, own = min(zip(jobs, times), key=lambda pair: sum(pair[1]))
         own.append(run_seconds(job))
     return [statistics.mean(own) for own in times]
