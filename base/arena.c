@@ -27,7 +27,8 @@ enum { FIRST_CHUNK = 16 << 10, LARGEST_UNMAPPED = HUGE_PAGE / 2 };
 
 struct arena_block {
     struct arena_block *previous, *next;
-    size_t size; /* with this header */
+    size_t size;              /* with this header */
+    uint32_t discarded_pages; /* huge ones, after the first */
     bool is_mapped, holds_arena;
     _Alignas(8) char data[];
 };
@@ -113,6 +114,13 @@ void arena_release(struct arena *arena, void *block)
     struct arena_block *header = header_of(block);
     relink(arena, header->previous, header->next);
     free_block(header);
+}
+
+void arena_discard(void *block, size_t size)
+{
+    struct arena_block *header = header_of(block);
+    while (header->is_mapped && (header->discarded_pages + (size_t)2) * HUGE_PAGE <= size)
+        madvise((char *)header + ++header->discarded_pages * (size_t)HUGE_PAGE, HUGE_PAGE, MADV_DONTNEED);
 }
 
 void *arena_alloc_slow(struct arena *arena, size_t size)

@@ -52,6 +52,8 @@ char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
 void *arena_resize(struct arena *arena, void *block, size_t size);
 void arena_release(struct arena *arena, void *block);
 void *arena_zeroed_block(struct arena *arena, size_t count, size_t size);
+/* The block's first `size` bytes will not be read again, and may leave memory. */
+void arena_discard(void *block, size_t size);
 
 /* As ARENA_ARRAY, but it can be released. */
 #define ARENA_BLOCK(arena, type, count) ((type *)arena_zeroed_block(arena, count, sizeof(type)))

@@ -22,7 +22,8 @@ static int compare_allowances(const void *left, const void *right)
 }
 
 /* The job's own diagnostics, and the options for them, have no part in this. */
-static struct diags try_to_build(struct job *job, struct buffer *listing, bool is_outline)
+static enum outcome try_to_build(struct job *job, struct buffer *listing, bool is_outline,
+                                 struct diags *drawn)
 {
     struct file_contents input = {.path = "listing", .data = buffer_string(listing), .size = listing->size};
     const struct request request = {.output = OUTPUT_CODE_OBJECT,
@@ -32,11 +33,9 @@ static struct diags try_to_build(struct job *job, struct buffer *listing, bool i
     struct result result;
     job->diags = (struct diags){.arena = &job->arena, .permissive = true};
     const enum outcome outcome = pipeline_run(job, &request, &result);
-    const struct diags drawn = job->diags;
+    *drawn = job->diags;
     job->diags = own;
-    if (outcome == OUTCOME_OUT_OF_MEMORY)
-        arena_exhausted(&job->arena);
-    return drawn;
+    return outcome;
 }
 
 static void add_comments(struct buffer *listing, const struct allowance *first, const struct allowance *end)
@@ -82,22 +81,34 @@ static bool fails_kernel_checks(struct program *program)
     return fails;
 }
 
+/* In a job of its own, so that the listing can take its memory. */
+static bool outline_is_faulty(struct program *program)
+{
+    struct buffer outline = {.arena = &program->job->arena};
+    listing_source(program, &(struct listing_options){.is_outline = true}, &outline);
+    struct job trial;
+    job_init(&trial);
+    struct diags drawn;
+    const enum outcome outcome = try_to_build(&trial, &outline, true, &drawn);
+    arena_reset(&trial.arena);
+    arena_release(outline.arena, outline.data);
+    if (outcome == OUTCOME_OUT_OF_MEMORY)
+        arena_exhausted(outline.arena);
+    return drawn.all.count;
+}
+
 /* Only the kernel checks look at sound instructions, and they can do so in the lifted program. */
 static bool may_be_faulty(struct program *program)
 {
-    if ((program->kernels.count && has_code_as_data(program)) || fails_kernel_checks(program))
-        return true;
-    struct buffer outline = {.arena = &program->job->arena};
-    listing_source(program, &(struct listing_options){.is_outline = true}, &outline);
-    return try_to_build(program->job, &outline, true).all.count;
+    return (program->kernels.count && has_code_as_data(program)) || fails_kernel_checks(program) ||
+           outline_is_faulty(program);
 }
 
-void allow_listed_faults(struct program *program, struct buffer *listing)
+static void allow_faults(struct job *job, struct buffer *listing)
 {
-    struct job *job = program->job;
-    if (!may_be_faulty(program))
-        return;
-    const struct diags drawn = try_to_build(job, listing, false);
+    struct diags drawn;
+    if (try_to_build(job, listing, false, &drawn) == OUTCOME_OUT_OF_MEMORY)
+        arena_exhausted(&job->arena);
     VEC(struct allowance) all = {0};
     VEC_EACH (diagnostic, &drawn.all) {
         const struct source *source = sources_find(&job->sources, diagnostic->where);
@@ -111,4 +122,15 @@ void allow_listed_faults(struct program *program, struct buffer *listing)
         return;
     qsort(all.at, all.count, sizeof *all.at, compare_allowances);
     add_comments(listing, all.at, all.at + all.count);
+}
+
+void list_with_allowances(struct program *program, bool addresses, struct buffer *listing)
+{
+    const struct diags *diags = &program->job->diags;
+    const bool has_faults = may_be_faulty(program);
+    if (diags->errors)
+        return;
+    listing_source(program, &(struct listing_options){.addresses = addresses, .drops_items = true}, listing);
+    if (has_faults && !diags->errors)
+        allow_faults(program->job, listing);
 }

@@ -4,7 +4,8 @@
 
 #include "program/program.h"
 
-/* Adds `// gfxas: allow(RULE)` to each line of the listing that would draw a named error or warning. */
-void allow_listed_faults(struct program *program, struct buffer *listing);
+/* Lists a lifted program, with `// gfxas: allow(RULE)` on each line that would draw a named error or warning.
+ * The program loses its items. */
+void list_with_allowances(struct program *program, bool addresses, struct buffer *listing);
 
 #endif

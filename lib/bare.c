@@ -80,10 +80,8 @@ static void list_words(struct program *program, const struct request *request, s
         .file_name = input->path,
         .is_for_editing = true,
         .wave_size = features && strstr(features, "wavefrontsize") ? program->target.wave_size : 0};
-    if (!program_lift(program, &options))
-        return;
-    listing_source(program, &(struct listing_options){.addresses = request->addresses}, out);
-    allow_listed_faults(program, out);
+    if (program_lift(program, &options))
+        list_with_allowances(program, request->addresses, out);
 }
 
 void disassemble_bare(struct job *job, const struct request *request, const struct target *target,

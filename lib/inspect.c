@@ -41,13 +41,14 @@ void disassemble(struct job *job, const struct request *request, struct buffer *
                      LOAD_LIFTED | (request->function ? 0 : LOAD_EDITABLE), &loaded))
         return;
     struct program *program = loaded.at[0].program;
-    struct listing_options options = {.addresses = request->addresses};
-    if (request->function)
-        options.function = find_function(program, request->function);
-    if (options.function || !request->function)
-        listing_source(program, &options, out);
-    if (!request->function && !job->diags.errors)
-        allow_listed_faults(program, out);
+    if (!request->function) {
+        list_with_allowances(program, request->addresses, out);
+        return;
+    }
+    const struct symbol *function = find_function(program, request->function);
+    if (function)
+        listing_source(program,
+                       &(struct listing_options){.addresses = request->addresses, .function = function}, out);
 }
 
 static void describe_as_json(const char *path, const loaded_objects *loaded, struct buffer *out)

@@ -30,9 +30,16 @@ void lift_start_decoding(struct lifter *lifter, uint64_t words)
     const uint32_t size = memo_size(words + LEAST_WORDS);
     lifter->decoder = decode_index_new(lifter->arena, lifter->program->target.processor);
     lifter->memo = ARENA_NEW(lifter->scratch, struct decoding_memo);
-    lifter->memo->slots = ARENA_ARRAY(lifter->scratch, struct memo_slot, size);
-    lifter->memo->known = arena_alloc(lifter->scratch, size * sizeof(struct decoded));
+    lifter->memo->slots = ARENA_BLOCK(lifter->scratch, struct memo_slot, size);
+    lifter->memo->known = arena_resize(lifter->scratch, NULL, (size / 2 + 1) * sizeof(struct decoded));
     lifter->memo->size = size;
+}
+
+void lift_end_decoding(struct lifter *lifter)
+{
+    arena_release(lifter->scratch, lifter->memo->slots);
+    arena_release(lifter->scratch, lifter->memo->known);
+    lifter->memo = NULL;
 }
 
 /* Positive if a scalar instruction treats masks as 64 bits, negative if as 32. Since vcc also holds plain

@@ -9,7 +9,7 @@ enum { SHORTEST_ZERO_RUN = 32 };
 void lift_mark(struct lifter *lifter, struct draft *draft, enum rank rank, const struct item *item)
 {
     uint32_t sequence = draft->marks.count;
-    *VEC_PUSH(lifter->arena, &draft->marks) = (struct mark){*item, rank, sequence};
+    *VEC_PUSH(lifter->scratch, &draft->marks) = (struct mark){*item, rank, sequence};
     if (rank == RANK_CONTENTS)
         memset(draft->claimed + item->offset, true, item_size(item, item->offset));
 }

@@ -17,7 +17,7 @@ static void start_draft(struct lifter *lifter, struct section *section)
     struct draft *draft = draft_of(lifter, section);
     draft->section = section;
     if (section->bytes)
-        draft->claimed = ARENA_ARRAY(lifter->arena, bool, section->size);
+        draft->claimed = ARENA_ARRAY(lifter->scratch, bool, section->size);
     lift_sort_relocations(lifter, draft);
     if (section->namesake && section->namesake->group == section->group)
         section->unique = section->index + 1;
@@ -89,6 +89,7 @@ bool program_lift(struct program *program, const struct lift_options *options)
     lift_symbols(&lifter);
     for_each_draft(&lifter, lift_kernels);
     for_each_draft(&lifter, lift_code);
+    lift_end_decoding(&lifter);
     lift_settle_wave_sizes(&lifter);
     for_each_draft(&lifter, lift_function_sizes);
     for_each_draft(&lifter, lift_addresses);

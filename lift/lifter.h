@@ -215,6 +215,7 @@ void lift_start_decoding(struct lifter *lifter, uint64_t words);
 /* Adds to the draft's code. `first` is the location of the range's start. */
 void lift_decode(struct lifter *lifter, const struct target *target, struct byte_range range, location first,
                  struct decoding_tally *tally);
+void lift_end_decoding(struct lifter *lifter);
 
 /* origins.c */
 void lift_add_jump(struct lifter *lifter, struct draft *draft, uint32_t from, uint32_t to);

@@ -252,4 +252,5 @@ void lift_check_origins(struct lifter *lifter, struct draft *draft)
         if (draft->is_followed[i])
             check_addition(&search, &draft->code.at[i]);
     }
+    arena_release(lifter->scratch, search.seen.entries);
 }

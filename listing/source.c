@@ -239,6 +239,8 @@ static void print_items(struct printer *printer, const struct section *section, 
         if (item == items + first || item[-1].kind != ITEM_LABEL)
             state_wave_size(printer, wave_size_at(item, items + end));
         print_item(printer, section, item);
+        if (printer->options->drops_items)
+            arena_discard(section->items.at, (size_t)(item - items) * sizeof *item);
     }
 }
 
@@ -376,4 +378,6 @@ void listing_source(struct program *program, const struct listing_options *optio
         print_function(&printer, options->function);
     else
         print_program(&printer);
+    if (options->drops_items)
+        program_drop_items(program);
 }

@@ -7,7 +7,8 @@
 struct listing_options {
     bool addresses;                /* and encodings, as comments */
     const struct symbol *function; /* a label; if set, only its code and its descriptor are printed */
-    bool is_outline; /* only what may draw a message by itself, and the labels; distances are not kept */
+    bool is_outline;  /* only what may draw a message by itself, and the labels; distances are not kept */
+    bool drops_items; /* as they are printed, so that the text can take their memory */
 };
 
 /* Gives numeric labels and their like names, so that they can be printed. */

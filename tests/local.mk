@@ -66,6 +66,7 @@ test_scripts += tests/scripts/dependencies.sh
 test_scripts += tests/scripts/diagnostics.sh
 test_scripts += tests/scripts/directives.sh
 test_scripts += tests/scripts/dis.sh
+test_scripts += tests/scripts/dis_order.sh
 test_scripts += tests/scripts/docs.sh
 test_scripts += tests/scripts/early_steppings.sh
 test_scripts += tests/scripts/examples.sh

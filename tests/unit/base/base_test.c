@@ -30,6 +30,19 @@ START_TEST(allocations_are_aligned_and_apart)
 }
 END_TEST
 
+START_TEST(discarding_keeps_the_rest_of_a_block)
+{
+    enum { SIZE = 5 * HUGE_PAGE, STEP = HUGE_PAGE / 2 - 1 };
+    char *block = memset(arena_resize(&job.arena, NULL, SIZE), 1, SIZE);
+    for (size_t done = 0; done < SIZE; done += STEP) {
+        arena_discard(block, done);
+        ck_assert_ptr_null(memchr(block + done, 0, SIZE - done));
+    }
+    arena_release(&job.arena, block);
+    ck_assert_ptr_null(job.arena.blocks);
+}
+END_TEST
+
 static enum outcome allocate_too_much(void *context)
 {
     arena_zeroed(context, SIZE_MAX / 2, 4);
@@ -144,6 +157,7 @@ Suite *test_suite(void)
     TCase *tests = tcase_create("base");
     tcase_add_checked_fixture(tests, start_job, end_job);
     tcase_add_test(tests, allocations_are_aligned_and_apart);
+    tcase_add_test(tests, discarding_keeps_the_rest_of_a_block);
     tcase_add_test(tests, exhaustion_lands_at_the_innermost_guard);
     tcase_add_test(tests, a_vector_keeps_its_elements_as_it_grows);
     tcase_add_test(tests, a_buffer_writes_extreme_numbers);
