@@ -128,7 +128,7 @@ void list_with_allowances(struct program *program, bool addresses, struct buffer
 {
     const struct diags *diags = &program->job->diags;
     const bool has_faults = may_be_faulty(program);
-    if (diags->errors)
+    if (diags->errors) /* from the outline; the listing would repeat them */
         return;
     listing_source(program, &(struct listing_options){.addresses = addresses, .drops_items = true}, listing);
     if (has_faults && !diags->errors)

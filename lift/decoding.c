@@ -19,6 +19,7 @@ struct memo_slot {
 };
 
 struct decoding_memo {
+    struct arena *arena;
     struct memo_slot *slots; /* by a hash of the first word, or of a longer instruction's first two */
     struct decoded *known;   /* in the order of their coming, which keeps the common ones in the cache */
     uint32_t size, count;
@@ -29,16 +30,18 @@ void lift_start_decoding(struct lifter *lifter, uint64_t words)
 {
     const uint32_t size = memo_size(words + LEAST_WORDS);
     lifter->decoder = decode_index_new(lifter->arena, lifter->program->target.processor);
-    lifter->memo = ARENA_NEW(lifter->scratch, struct decoding_memo);
-    lifter->memo->slots = ARENA_BLOCK(lifter->scratch, struct memo_slot, size);
-    lifter->memo->known = arena_resize(lifter->scratch, NULL, (size / 2 + 1) * sizeof(struct decoded));
+    struct arena *arena = arena_child(lifter->scratch);
+    lifter->memo = ARENA_NEW(arena, struct decoding_memo);
+    lifter->memo->arena = arena;
+    lifter->memo->slots = ARENA_ARRAY(arena, struct memo_slot, size);
+    /* It is at most half full, and counts from 1. */
+    lifter->memo->known = arena_alloc(arena, (size / 2 + 1) * sizeof(struct decoded));
     lifter->memo->size = size;
 }
 
 void lift_end_decoding(struct lifter *lifter)
 {
-    arena_release(lifter->scratch, lifter->memo->slots);
-    arena_release(lifter->scratch, lifter->memo->known);
+    arena_reset(lifter->memo->arena);
     lifter->memo = NULL;
 }
 

@@ -242,7 +242,7 @@ void lift_check_origins(struct lifter *lifter, struct draft *draft)
 {
     struct search search = {.lifter = lifter,
                             .draft = draft,
-                            .seen.arena = lifter->scratch,
+                            .seen.arena = arena_child(lifter->scratch),
                             .steps_left = LEAST_STEPS + (uint64_t)draft->code.count * STEPS_PER_INSTRUCTION};
     lift_sort_jumps(draft);
     /* All jumps share a round, since what one has passed is sound for the next. */
@@ -252,5 +252,5 @@ void lift_check_origins(struct lifter *lifter, struct draft *draft)
         if (draft->is_followed[i])
             check_addition(&search, &draft->code.at[i]);
     }
-    arena_release(lifter->scratch, search.seen.entries);
+    arena_reset(search.seen.arena);
 }
