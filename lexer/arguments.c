@@ -322,7 +322,7 @@ void lexer_read_characters(struct lexer *lexer)
 
 void lexer_iterate(struct lexer *lexer, struct macro *body)
 {
-    struct arena *arena = &lexer->job->arena;
+    struct arena *arena = body->arena;
     const struct call *call = lexer->call;
     if (!input_charge(lexer, 1, call->texts.size + call->spans.count * sizeof(struct text), lexer->where))
         return;

@@ -5,7 +5,7 @@
 
 /* A slot that is not a parameter's index. */
 enum { SLOT_NONE = -1, SLOT_CALL_NUMBER = -2, SLOT_USES = -3 };
-enum { LONGEST_COUNTER = 10 };
+enum { LONGEST_COUNTER = 10, LONGEST_SHARED_TEXT = 4096 };
 
 struct segment {
     struct text text;
@@ -86,9 +86,9 @@ static const struct template *split(struct lexer *lexer, const struct splitter *
     }
     buffer_add(segments, &(struct segment){{plain, (uint32_t)(end - plain)}, SLOT_NONE},
                sizeof(struct segment));
-    template.segments = arena_copy(&lexer->job->arena, segments->data, segments->size);
+    template.segments = arena_copy(splitter->macro->arena, segments->data, segments->size);
     template.count = (uint32_t)(segments->size / sizeof(struct segment));
-    return arena_copy(&lexer->job->arena, &template, sizeof template);
+    return arena_copy(splitter->macro->arena, &template, sizeof template);
 }
 
 static const struct template *template_of(struct lexer *lexer, struct macro *macro, bool counts_calls)
@@ -140,7 +140,16 @@ static bool count_use(struct lexer *lexer, struct input *input)
                                           .body = input->macro->body_where});
 }
 
-/* Gives `input` a new text. */
+/* Equal expansions share one text. That saves its memory, and lets its lines be known by their addresses. */
+static const char *shared_text(struct lexer *lexer, const char *text, uint32_t size)
+{
+    struct text *known = &lexer->recent_texts[hash_text(text, size) % RECENT_TEXTS];
+    if (!known->at || known->size != size || memcmp(known->at, text, size) != 0)
+        *known = (struct text){memcpy(input_allocate(lexer, size), text, size), size};
+    return known->at;
+}
+
+/* Gives `input` its next text. */
 static bool fill(struct lexer *lexer, struct input *input, const struct text *arguments)
 {
     const struct segment *first = input->template->segments, *end = first + input->template->count;
@@ -151,11 +160,12 @@ static bool fill(struct lexer *lexer, struct input *input, const struct text *ar
     if (!charge(lexer, input, size))
         return false;
 
-    char *out = input_allocate(lexer, size);
-    input->text = out;
-    input->size = (uint32_t)size;
+    char draft[LONGEST_SHARED_TEXT];
+    char *text = size <= sizeof draft ? draft : input_allocate(lexer, size), *out = text;
     for (const struct segment *segment = first; segment < end; segment++)
         out = append(append(out, segment->text), slot_text(input, arguments, segment->slot, digits));
+    input->size = (uint32_t)size;
+    input->text = text == draft ? shared_text(lexer, draft, input->size) : text;
     return count_use(lexer, input);
 }
 
@@ -202,6 +212,15 @@ bool expand_next_round(struct lexer *lexer, struct input *input)
     if (input->text && !input->template->varies)
         return true;
     return fill(lexer, input, input->next_value ? input->next_value++ : &nothing);
+}
+
+struct arena *lexer_repetition_arena(struct lexer *lexer)
+{
+    while (lexer->repetition_arenas.count <= lexer->inputs.count)
+        *VEC_PUSH(&lexer->job->arena, &lexer->repetition_arenas) = arena_child(&lexer->job->arena);
+    struct arena *arena = lexer->repetition_arenas.at[lexer->inputs.count];
+    arena_reset(arena);
+    return arena;
 }
 
 static void begin_rounds(struct lexer *lexer, struct input *input, uint64_t count)

@@ -25,7 +25,7 @@ struct known_skip {
     uint8_t role;
 };
 
-enum { KNOWN_SKIPS = 64, MOST_NOTED_NAMES = 6, LONGEST_OPERAND = 96 };
+enum { KNOWN_SKIPS = 64, RECENT_TEXTS = 256, MOST_NOTED_NAMES = 6, LONGEST_OPERAND = 96 };
 
 struct lexer {
     struct job *job;
@@ -68,6 +68,8 @@ struct lexer {
     uint32_t macro_calls;
     struct hash_lines hash_lines;
     struct known_skip skips[KNOWN_SKIPS];
+    struct text recent_texts[RECENT_TEXTS]; /* of expansions, by hash */
+    VEC(struct arena *) repetition_arenas;  /* by depth */
     struct call *call;
     struct buffer scratch;
 };

@@ -12,6 +12,7 @@ struct parameter {
 
 /* The body of a repetition is a macro too, named after its directive. */
 struct macro {
+    struct arena *arena; /* which holds it, and all that is made for it but its expansions */
     struct name *name;
     location where;
     struct parameter *parameters;
@@ -49,6 +50,8 @@ struct expansion lexer_expand_call(struct lexer *lexer);
 /* For the statement that has just been begun. */
 void lexer_expand_again(struct lexer *lexer, const struct expansion *expansion);
 
+/* For the body of a repetition that starts here. It is emptied for the next one at this depth. */
+struct arena *lexer_repetition_arena(struct lexer *lexer);
 void lexer_repeat(struct lexer *lexer, struct macro *body, uint64_t count);
 /* Once for each of the values or characters last read. */
 void lexer_iterate(struct lexer *lexer, struct macro *body);

@@ -46,10 +46,12 @@ void read_default(struct reader *reader)
 /* The macro whose first line has just been read, with its body; or NULL. */
 static struct macro *capture(struct reader *reader, enum body_kind kind)
 {
-    struct macro *macro = arena_copy(reader->arena, &reader->definition, sizeof *macro);
+    struct arena *arena = kind == BODY_MACRO ? reader->arena : lexer_repetition_arena(&reader->lexer);
+    struct macro *macro = arena_copy(arena, &reader->definition, sizeof *macro);
+    macro->arena = arena;
     macro->parameter_count = reader->parameters.count;
     macro->parameters =
-        arena_copy(reader->arena, reader->parameters.at, macro->parameter_count * sizeof *macro->parameters);
+        arena_copy(arena, reader->parameters.at, macro->parameter_count * sizeof *macro->parameters);
     return lexer_capture_body(&reader->lexer, macro, kind) ? macro : NULL;
 }
 
