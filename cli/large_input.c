@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PART = 512 << 10, LEAST_SIZE = 4 << 20 };
+enum { PART = 512 << 10, LEAST_SIZE = 1 << 20 };
 
 struct large_input {
     struct text_release release; /* first, since the lexer hands back only this */
