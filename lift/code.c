@@ -4,7 +4,7 @@
 #include "lift/lifter.h"
 #include "program/layout.h"
 
-enum { KERNEL_ALIGNMENT = 256, SHORTEST_FILL_WORDS = 4, WAVE32 = 32, WAVE64 = 64, MAX_RESERVED = 1 << 20 };
+enum { SHORTEST_FILL_WORDS = 4, WAVE32 = 32, WAVE64 = 64, MAX_RESERVED = 1 << 20 };
 
 /* The bytes from one function's start to the next one's. */
 struct code_range {
@@ -136,7 +136,7 @@ static uint32_t lift_alignment(struct lifter *lifter, struct draft *draft, uint3
 {
     uint32_t end = (uint32_t)next->value, start = padding_start(lifter, draft, floor, end);
     bool is_kernel = lifter->kernel_waves[next->index];
-    uint32_t boundary = is_kernel ? KERNEL_ALIGNMENT : DWORD_SIZE;
+    uint32_t boundary = is_kernel ? ENTRY_ALIGNMENT : DWORD_SIZE;
     while (!is_kernel && boundary <= end - start && boundary < draft->section->alignment &&
            end % (2 * boundary) == 0)
         boundary *= 2;
