@@ -33,6 +33,24 @@ def named_gemm(directory: Path) -> Path:
     return inputs.write(directory / "gemm.s", names + "".join(map(statement, range(LINES))))
 
 
+def gemm_kernel(directory: Path) -> Path:
+    """The same as a kernel, whose checks need a record of each line. Its descriptor comes first, as Tensile's does."""
+    head = """.rodata
+.p2align 6
+.amdhsa_kernel gemm
+  .amdhsa_next_free_vgpr 256
+  .amdhsa_next_free_sgpr 96
+  .amdhsa_wavefront_size32 1
+.end_amdhsa_kernel
+.text
+.globl gemm
+.p2align 8
+.type gemm, @function
+gemm:
+"""
+    return inputs.write(directory / "gemm-kernel.s", head + named_gemm(directory).read_text() + "s_endpgm\n")
+
+
 def words(directory: Path, gfxas: Path) -> Path:
     """The compiler's machine code, frozen as one `.long` for each line."""
     command = [str(gfxas), f"-mcpu={inputs.PROCESSOR}", "-show-encoding", str(inputs.compiler_output(directory, 12))]

@@ -58,6 +58,7 @@ ROWS: dict[str, Callable[[Path, Path], Race]] = {
         lambda gfxas, scratch: assemble(gfxas, inputs.varied_compiler_output(scratch, 12)),
     "ten times the input": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 120)),
     "a generated GEMM": lambda gfxas, scratch: assemble(gfxas, generated.named_gemm(scratch)),
+    "a generated GEMM, as a kernel": lambda gfxas, scratch: assemble(gfxas, generated.gemm_kernel(scratch), "-w"),
     "macro-heavy source": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch)),
     "instructions as words": lambda gfxas, scratch: assemble(gfxas, generated.words(scratch, gfxas)),
     "no line repeated": lambda gfxas, scratch: assemble(gfxas, generated.distinct_lines(scratch), "-w", "-fpermissive"),

@@ -41,6 +41,13 @@ static bool choose_target(void *context, struct program *program, const char *id
     return target_from_source(&program->target, &pipeline->request->target, id, &pipeline->job->diags, where);
 }
 
+/* Linking checks the addresses in all code. */
+static bool reads_every_line(const struct request *request)
+{
+    return request->output == OUTPUT_CODE_OBJECT || request->lints || request->inserts_waits ||
+           request->long_branches || request->line_table;
+}
+
 static struct program *parse(struct pipeline *pipeline, const struct file_contents *input)
 {
     const struct request *request = pipeline->request;
@@ -58,6 +65,7 @@ static struct program *parse(struct pipeline *pipeline, const struct file_conten
         (struct debug_options){request->line_table, request->dwarf_version, request->directory};
     program->joins_data = request->drops_items &&
                           (request->output == OUTPUT_RELOCATABLE || request->output == OUTPUT_CODE_OBJECT);
+    program->packs_code = program->joins_data && !reads_every_line(request);
     program->inserts_waits = request->inserts_waits;
     program->default_stage = request->lint.stage;
     parse_source(program, input, &options);

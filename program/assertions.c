@@ -5,6 +5,7 @@
 
 #include "base/number_map.h"
 #include "base/prefix.h"
+#include "program/packing.h"
 #include "program/pc_sequence.h"
 
 static bool measure(struct program *program, struct expr *from, struct expr *to, location where,
@@ -100,6 +101,8 @@ static bool check_one(struct program *program, const struct assertion *assertion
 bool check_assertions(struct program *program)
 {
     struct number_map bases = {.arena = &program->job->arena};
+    if (program->assertions.count)
+        program_unpack(program);
     VEC_EACH (assertion, &program->assertions) {
         if (!check_one(program, assertion))
             return false;

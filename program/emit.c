@@ -33,14 +33,9 @@ static void emit_instruction(struct program *program, struct section *section, s
         fixup_instruction(program, section, item);
     else if (isa_traits(&item->instruction) & (TRAIT_BRANCH | TRAIT_CALL))
         check_numbered_branch(program, item);
-    for (const uint32_t *word = item->instruction.words, *end = word + item->instruction.size / 4; word < end;
-         word++, out += 4) {
-        const uint8_t bytes[] = {(uint8_t)*word, (uint8_t)(*word >> 8), (uint8_t)(*word >> 16),
-                                 (uint8_t)(*word >> 24)};
-        memcpy(out, bytes, sizeof bytes);
-    }
+    store_words(out, item->instruction.words, item->instruction.size / 4);
     if (item->padded)
-        store_little_endian(out, isa_nop(&program->target).words[0], NOP_SIZE);
+        store_little_endian(out + item->instruction.size, isa_nop(&program->target).words[0], NOP_SIZE);
 }
 
 static void emit_alignment(struct program *program, const struct item *item, uint8_t *out, uint64_t size)

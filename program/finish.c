@@ -142,5 +142,7 @@ void program_drop_items(struct program *program)
     VEC_EACH (section, &program->sections) {
         arena_release(&program->job->arena, (*section)->items.at);
         memset(&(*section)->items, 0, sizeof(*section)->items);
+        arena_release(&program->job->arena, (*section)->packed_lines.at);
+        memset(&(*section)->packed_lines, 0, sizeof(*section)->packed_lines);
     }
 }

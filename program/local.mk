@@ -1,3 +1,4 @@
+core_sources += program/append.c
 core_sources += program/assertions.c program/assertions.h
 core_sources += program/builtins.c program/builtins.h
 core_sources += program/editable.h
@@ -9,6 +10,7 @@ core_sources += program/finish.c
 core_sources += program/fixup.c program/fixup.h
 core_sources += program/layout.c program/layout.h
 core_sources += program/managed.h
+core_sources += program/packing.c program/packing.h
 core_sources += program/pc_sequence.c program/pc_sequence.h
 core_sources += program/placement.h
 core_sources += program/program.c program/program.h

@@ -42,7 +42,6 @@ struct managed {
     struct reg scratch;         /* from `.exec_scratch`; its count is 0 without one */
 
     /* Until the names have places. */
-    uint32_t first_item, end_item;
     VEC(struct wwm_name) wwm_names;
     VEC(struct deferred) deferred;
 

@@ -102,7 +102,7 @@ struct item {
         struct {
             const uint8_t *data;
             uint32_t size;
-            uint32_t room; /* after them, for the data of further lines */
+            bool is_packed; /* they are the next of the section's `packed_lines` */
         } bytes;
         uint8_t width;
         struct {
@@ -148,7 +148,8 @@ struct section {
     uint32_t fragment;        /* how many items so far have a size that only layout can tell */
     uint32_t index;           /* in program->sections */
     VEC(struct item) items;
-    uint32_t items_before_insertion; /* how many there were at `.insert_waits` */
+    VEC(struct packed_line) packed_lines; /* see packing.h */
+    uint32_t items_before_insertion;      /* how many there were at `.insert_waits` */
     uint32_t size;
     uint64_t address;        /* in a linked file that was read */
     uint64_t stated_address; /* by `.section_address`, or 0 */
@@ -174,6 +175,13 @@ struct debug_options {
     bool describe_source;  /* -g */
     uint8_t dwarf_version; /* 0 for the default */
     const char *directory; /* where relative paths start; may be NULL */
+};
+
+/* Where the items that hold many lines grow. */
+struct byte_pool {
+    uint8_t *next;
+    uint32_t left;
+    const struct section *taker; /* of the bytes before `next` */
 };
 
 struct program {
@@ -202,7 +210,9 @@ struct program {
     location insert_waits_where;
     const struct register_set *held_at_calls; /* by all that it is linked with; NULL if that is not known */
     const char *needs_own_linker; /* why another would make a wrong program of its object, or NULL */
-    bool joins_data;      /* no listing is made, so outside code an item may hold the numbers of many lines */
+    bool joins_data; /* no listing is made, so outside code an item may hold the numbers of many lines */
+    bool packs_code; /* until something needs an item for each line of code; see packing.h */
+    struct byte_pool byte_pool;
     uint32_t edit_rounds; /* how often the passes have changed its items */
     bool laid_out, too_large;
     bool awaits_link;    /* by this job, which is when its weak callees are judged */

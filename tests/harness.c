@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/render.h"
 #include "cli/input.h"
 #include "tests/expectation.h"
 #include "tests/suite.h"
@@ -15,6 +16,7 @@ struct trial {
     struct settings settings;
     struct expectations expectations;
     struct program *program; /* NULL if the options were refused */
+    struct buffer output;
     unsigned mismatches;
 };
 
@@ -51,11 +53,12 @@ static const char *join_words(struct arena *arena, const char *text, const char 
     return buffer_string(&joined);
 }
 
-static void assemble(struct trial *trial, const char *flags)
+static void assemble(struct trial *trial, const char *flags, bool drops_items)
 {
     struct settings *settings = &trial->settings;
     settings_init(settings, &trial->job, find_command(NULL));
     settings->request.output = OUTPUT_RELOCATABLE;
+    settings->request.drops_items = drops_items;
     trial->job.diags.error_limit = 0;
     add_input_path(settings, trial->path);
     if (!read_command_options(settings, split_words(&trial->job.arena, flags)) || !load_inputs(settings))
@@ -63,6 +66,7 @@ static void assemble(struct trial *trial, const char *flags)
     struct result result;
     ck_assert(pipeline_run(&trial->job, &settings->request, &result) != OUTCOME_OUT_OF_MEMORY);
     trial->program = result.programs ? result.programs[0] : NULL;
+    trial->output = result.output;
 }
 
 /* Text from a macro or an included file is also at each line that led to it. What has no place is at
@@ -211,6 +215,27 @@ static void check_all(struct trial *trial)
     }
 }
 
+static struct buffer all_results(struct trial *trial)
+{
+    struct buffer all = {.arena = &trial->job.arena};
+    for (uint32_t index = 0; index < trial->job.diags.all.count; index++)
+        render_diagnostic(&trial->job, index, false, &all);
+    buffer_add(&all, trial->output.data, trial->output.size);
+    return all;
+}
+
+/* The command line lets lines share items, which must change no byte and no message. */
+static void check_without_items(struct trial *trial, const char *flags)
+{
+    struct trial again = {.path = trial->path};
+    job_init(&again.job);
+    assemble(&again, flags, true);
+    const struct buffer expected = all_results(trial), actual = all_results(&again);
+    if (actual.size != expected.size || (actual.size && memcmp(actual.data, expected.data, actual.size) != 0))
+        mismatch(trial, 1, "the bytes or messages differ where lines share items");
+    arena_reset(&again.job.arena);
+}
+
 START_TEST(source_case)
 {
     struct trial trial = {.path = case_paths.gl_pathv[_i]};
@@ -223,8 +248,9 @@ START_TEST(source_case)
     trial.expectations = read_expectations(arena, &file);
     const struct expectation *first = trial.expectations.all.at;
     if (first && first->kind == EXPECT_FLAGS && trial.expectations.all.count > 1) {
-        assemble(&trial, first->text);
+        assemble(&trial, first->text, false);
         check_all(&trial);
+        check_without_items(&trial, first->text);
     } else {
         mismatch(&trial, 1, "a case starts with '// flags:', and expects something");
     }

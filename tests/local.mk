@@ -35,6 +35,7 @@ check_PROGRAMS += tests/unit/isa/effects/hazards_test
 check_PROGRAMS += tests/unit/isa/effects/image_test
 check_PROGRAMS += tests/unit/elf/linked_test
 check_PROGRAMS += tests/unit/program/metadata/metadata_test
+check_PROGRAMS += tests/unit/program/packing_test
 check_PROGRAMS += tests/unit/mutation_test
 check_PROGRAMS += tests/unit/replay_test
 check_PROGRAMS += tests/unit/sim/run_test

@@ -2,6 +2,7 @@
 #include "isa/effects/operands.h"
 #include "parser/reader.h"
 #include "program/kernel/block.h"
+#include "program/packing.h"
 
 enum { MAX_WWM_COUNT = 32, MAX_WWM_NAMES = REG_A0 - REG_V0 };
 
@@ -42,11 +43,10 @@ static void begin(struct parser *parser, const struct directive *directive, cons
         leave_function(reader);
         reader->unclosed++;
     }
+    program_unpack(parser->program);
     struct managed *managed = reader->managed = ARENA_NEW(reader->arena, struct managed);
-    *managed = (struct managed){.stage = read_stage(parser, statement),
-                                .where = statement->where,
-                                .section = parser->section,
-                                .first_item = parser->section->items.count};
+    *managed = (struct managed){
+        .stage = read_stage(parser, statement), .where = statement->where, .section = parser->section};
     managed->begin = program_here(parser->program, parser->section, statement->where);
     parser->section->fragment++;
     if (parser->section->type == SHT_NOBITS)
@@ -79,7 +79,6 @@ static void end(struct parser *parser, const struct directive *directive, const 
     isa_build(&parser->program->target, OP_P_EXEC_END, NULL, 0, &last.instruction);
     section_append(parser->program, managed->section, &last);
     managed->section->fragment++;
-    managed->end_item = managed->section->items.count;
     managed->end = program_here(parser->program, managed->section, statement->where);
     *VEC_PUSH(reader->arena, &parser->program->managed) = managed;
 }
@@ -262,6 +261,7 @@ static void insert_waits(struct parser *parser, const struct directive *directiv
     struct program *program = parser->program;
     if (!expect_arguments(parser, statement, 0, 0) || program->inserts_waits)
         return;
+    program_unpack(program);
     program->inserts_waits = true;
     program->insert_waits_where = statement->where;
     VEC_EACH (section, &program->sections)

@@ -3,6 +3,8 @@
 
 #include "parser/directives/data.h"
 #include "program/fixup.h"
+#include "program/kernel/kernel.h"
+#include "program/packing.h"
 
 enum { MAX_ALIGNMENT_LOG2 = 31 };
 
@@ -115,6 +117,9 @@ static void align(struct parser *parser, const struct statement *statement, uint
     if (parser->section->type != SHT_NOBITS)
         item.align.pattern = cut_pattern(parser, pattern, width, statement->where);
     item.align.with_nops = parser->section->flags & SHF_EXECINSTR && !is_given(statement, 1);
+    /* A kernel is likely to start here, and unpacking it at its descriptor would cost a tenth of its time. */
+    if (boundary >= ENTRY_ALIGNMENT && parser->section->flags & SHF_EXECINSTR)
+        program_unpack(parser->program);
     if (!item.align.with_nops || !parser->section->size || require_target(parser, statement->where))
         append(parser, &item);
 }

@@ -3,6 +3,7 @@
  * On gfx11.0 the low half is written before the addend's high half is read. Compilers let the two share a
  * VGPR when they want 32 bits, and the spoilt half may then ride along in other 64-bit operands. */
 #include "passes/checks/checked.h"
+#include "program/packing.h"
 #include "program/readers.h"
 
 static bool uses_for_certain(const struct program *program, const struct item *reader, unsigned reg)
@@ -13,14 +14,31 @@ static bool uses_for_certain(const struct program *program, const struct item *r
            operand_reading(&operands, reg)->reg.count == 1;
 }
 
-static void check_overlap(struct reader_search *search, const struct item *item)
+/* The register that is both the result's low half and the addend's high half, or 0. */
+static unsigned shared_register(const struct program *program, const struct item *item)
 {
+    if (item->kind != ITEM_INSTRUCTION || isa_action(&item->instruction) != DOES_WIDE_MULTIPLY_ADD)
+        return 0;
     struct operand_list operands;
-    item_operands(search->program, item, &operands);
+    item_operands(program, item, &operands);
     const unsigned low = operands.at[0].reg.first;
     const struct operand *addend = operand_reading(&operands, low - 1);
-    if (!addend || addend->field != WORD_SRC2 || !covers(addend, low))
-        return;
+    return addend && addend->field == WORD_SRC2 && covers(addend, low) ? low : 0;
+}
+
+static bool has_overlap(const struct program *program)
+{
+    VEC_EACH (section, &program->sections) {
+        VEC_EACH (item, &(*section)->items) {
+            if (shared_register(program, item))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void check_overlap(struct reader_search *search, const struct item *item, unsigned low)
+{
     const struct readers readers = find_readers(search, item, low + 1);
     VEC_EACH (reader, &readers.all) {
         if (!uses_for_certain(search->program, *reader, low + 1))
@@ -37,15 +55,17 @@ static void check_overlap(struct reader_search *search, const struct item *item)
 
 void check_overlaps(struct program *program)
 {
-    if (!target_has(&program->target, FEATURE_WIDE_MAD_BUG))
+    if (!target_has(&program->target, FEATURE_WIDE_MAD_BUG) || !has_overlap(program))
         return;
+    program_unpack(program);
     struct arena *arena = arena_child(&program->job->arena);
     VEC_EACH (section, &program->sections) {
         struct reader_search search =
             reader_search_start(program, *section, (*section)->items.at, (*section)->items.count, arena);
         VEC_EACH (item, &(*section)->items) {
-            if (item->kind == ITEM_INSTRUCTION && isa_action(&item->instruction) == DOES_WIDE_MULTIPLY_ADD)
-                check_overlap(&search, item);
+            const unsigned low = shared_register(program, item);
+            if (low)
+                check_overlap(&search, item, low);
         }
     }
     arena_reset(arena);

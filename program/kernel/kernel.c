@@ -1,6 +1,7 @@
 /* Building a kernel from its fields, and refusing those that no descriptor can hold. A value that waits for a
  * later symbol escapes these checks, as it does in LLVM; kernel_emit warns if it is too wide. */
 #include "program/kernel/kernel.h"
+#include "program/packing.h"
 
 #include <inttypes.h>
 
@@ -8,6 +9,7 @@ enum { MAX_VGPR_GRANULES = 64, MAX_ACCUM_OFFSET = 256 };
 
 struct kernel *kernel_new(struct program *program, struct name *name, location where)
 {
+    program_unpack(program); /* its checks will read every line */
     struct kernel *kernel = ARENA_NEW(&program->job->arena, struct kernel);
     kernel->entry = program_symbol(program, name, where);
     kernel->where = kernel->end = where;
