@@ -5,6 +5,8 @@
 #define UTF8_MARK "\xef\xbb\xbf"
 
 enum { CONTROL_Z = 0x1a, SAMPLE_SIZE = 512, BLOCK_SIZE = 16 << 10 };
+/* Such a text stays in memory until it is scanned, since mapping it twice adds a twentieth to the time. */
+enum { LARGEST_KEPT = 32 << 20 };
 
 #define BINARY(what) "this is " what ", not assembly text"
 
@@ -145,7 +147,7 @@ static bool is_clean(const char *data, size_t size, struct text_release *release
             if (memchr(data + at, suspects[i], size - at < BLOCK_SIZE ? size - at : BLOCK_SIZE))
                 return false;
         }
-        if (release)
+        if (release && size > LARGEST_KEPT)
             release->before(release, at);
     }
     return size && data[size - 1] == '\n';
