@@ -15,7 +15,7 @@ enum { HUGE_PAGE = 2 << 20 };
 struct arena {
     char *next, *end; /* the free part of the current chunk */
     struct arena_block *blocks;
-    size_t chunk_size;
+    size_t chunk_bytes; /* of all chunks so far */
     jmp_buf *on_exhaustion;
 };
 

@@ -12,7 +12,7 @@
 #include "base/round.h"
 
 /* A small job stays within the small pages, and so does not pay for clearing a huge one. */
-enum { ON_SMALL_PAGES = 384 << 10, ON_HUGE_PAGES = 8 * HUGE_PAGE, ROOM = ON_HUGE_PAGES + 2 * HUGE_PAGE };
+enum { ON_SMALL_PAGES = 384 << 10, ON_HUGE_PAGES = 12 * HUGE_PAGE, ROOM = ON_HUGE_PAGES + 2 * HUGE_PAGE };
 
 /* The room below the small pages is taken and never touched. */
 static char *volatile passed_over;
