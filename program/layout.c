@@ -11,6 +11,7 @@
 
 #include "program/evaluate.h"
 #include "program/fixup.h"
+#include "program/packing.h"
 
 enum { MAX_ROUNDS = 100 };
 
@@ -101,7 +102,7 @@ static bool place_section(struct layout *layout, struct section *section, uint64
             resize(layout->program, section, item);
         offset += item_size(item, item->offset);
         if (offset > limit)
-            return program_refuse_size(layout->program, item->where);
+            return program_refuse_size(layout->program, where_in_item(section, item, limit - item->offset));
     }
     section->size = (uint32_t)offset;
     return true;

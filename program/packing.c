@@ -25,6 +25,18 @@ static bool is_packed(const struct item *item)
     return item->kind == ITEM_BYTES && item->bytes.is_packed;
 }
 
+location where_in_item(const struct section *section, const struct item *item, uint64_t byte)
+{
+    if (!is_packed(item))
+        return item->where;
+    for (const struct item *earlier = section->items.at; earlier < item; earlier++)
+        byte += is_packed(earlier) ? earlier->bytes.size : 0;
+    const struct packed_line *line = section->packed_lines.at;
+    for (; byte >= line->size; line++)
+        byte -= line->size;
+    return line->where;
+}
+
 /* From the end, so that it can be done in place. */
 static void unpack_section(struct arena *arena, struct section *section)
 {

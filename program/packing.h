@@ -40,6 +40,8 @@ static inline bool is_plain(const struct instruction *instruction)
            isa_action(instruction) != DOES_WIDE_MULTIPLY_ADD;
 }
 
+/* The line that made this byte of the item. It takes time in line with the section. */
+location where_in_item(const struct section *section, const struct item *item, uint64_t byte);
 /* Gives each packed line its item, which moves the other items, and packs no more. */
 void program_unpack(struct program *program);
 
