@@ -111,7 +111,7 @@ void section_append_bytes(struct program *program, struct section *section, cons
     if (packs || joins)
         memcpy(join_bytes(program, section, (uint32_t)size, size, where), data, size);
     else
-        *VEC_PUSH(&program->job->arena, &section->items) =
-            (struct item){NULL, where, offset, ITEM_BYTES,
-                          .bytes = {arena_copy(&program->job->arena, data, size), (uint32_t)size}};
+        *VEC_PUSH(&program->job->arena, &section->items) = (struct item){
+            NULL, where, offset, ITEM_BYTES,
+            .bytes = {.data = arena_copy(&program->job->arena, data, size), .size = (uint32_t)size}};
 }

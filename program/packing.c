@@ -6,7 +6,8 @@ static void unpack_line(const struct packed_line *line, const uint8_t *bytes, ui
                         struct item *item)
 {
     if (!line->form) {
-        *item = (struct item){NULL, line->where, offset, ITEM_BYTES, .bytes = {bytes, line->size}};
+        *item = (struct item){NULL, line->where, offset, ITEM_BYTES,
+                              .bytes = {.data = bytes, .size = line->size}};
         return;
     }
     *item = (struct item){NULL, line->where, offset, ITEM_INSTRUCTION,

@@ -181,7 +181,7 @@ void metadata_emit_notes(struct program *program)
     struct section *section = note_section(program);
     if (section->alignment < NOTE_ALIGNMENT)
         section->alignment = NOTE_ALIGNMENT;
-    section_append(
-        program, section,
-        &(struct item){.kind = ITEM_BYTES, .bytes = {(uint8_t *)notes.data, (uint32_t)notes.size, 0}});
+    section_append(program, section,
+                   &(struct item){.kind = ITEM_BYTES,
+                                  .bytes = {.data = (uint8_t *)notes.data, .size = (uint32_t)notes.size}});
 }
