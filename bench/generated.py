@@ -33,8 +33,8 @@ def named_gemm(directory: Path) -> Path:
     return inputs.write(directory / "gemm.s", names + "".join(map(statement, range(LINES))))
 
 
-def gemm_kernel(directory: Path) -> Path:
-    """The same as a kernel, whose checks need a record of each line. Its descriptor comes first, as Tensile's does."""
+def as_kernel(source: Path) -> Path:
+    """A kernel's checks need a record of each line. Its descriptor comes first, as Tensile's does."""
     head = """.rodata
 .p2align 6
 .amdhsa_kernel gemm
@@ -48,17 +48,17 @@ def gemm_kernel(directory: Path) -> Path:
 .type gemm, @function
 gemm:
 """
-    return inputs.write(directory / "gemm-kernel.s", head + named_gemm(directory).read_text() + "s_endpgm\n")
+    return inputs.write(source.with_name("kernel.s"), head + source.read_text() + "s_endpgm\n")
 
 
-def words(directory: Path, gfxas: Path) -> Path:
-    """The compiler's machine code, frozen as one `.long` for each line."""
-    command = [str(gfxas), f"-mcpu={inputs.PROCESSOR}", "-show-encoding", str(inputs.compiler_output(directory, 12))]
+def words(source: Path, gfxas: Path) -> Path:
+    """Its machine code, frozen as one `.long` for each line."""
+    command = [str(gfxas), f"-mcpu={inputs.PROCESSOR}", "-show-encoding", str(source)]
     listing = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     encodings = re.findall(r"encoding: \[([0-9a-fx,]*)\]", listing)
     code = bytes(int(byte, 16) for encoding in encodings for byte in encoding.split(","))
     lines = (f".long 0x{int.from_bytes(code[at:at + 4], 'little'):08x}\n" for at in range(0, len(code), 4))
-    return inputs.write(directory / "words.s", "".join(lines))
+    return inputs.write(source.with_name("words.s"), "".join(lines))
 
 
 def distinct_lines(directory: Path) -> Path:

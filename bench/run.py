@@ -58,9 +58,13 @@ ROWS: dict[str, Callable[[Path, Path], Race]] = {
         lambda gfxas, scratch: assemble(gfxas, inputs.varied_compiler_output(scratch, 12)),
     "ten times the input": lambda gfxas, scratch: assemble(gfxas, inputs.compiler_output(scratch, 120)),
     "a generated GEMM": lambda gfxas, scratch: assemble(gfxas, generated.named_gemm(scratch)),
-    "a generated GEMM, as a kernel": lambda gfxas, scratch: assemble(gfxas, generated.gemm_kernel(scratch), "-w"),
+    "a generated GEMM, as a kernel":
+        lambda gfxas, scratch: assemble(gfxas, generated.as_kernel(generated.named_gemm(scratch)), "-w"),
     "macro-heavy source": lambda gfxas, scratch: assemble(gfxas, inputs.macro_heavy(scratch)),
-    "instructions as words": lambda gfxas, scratch: assemble(gfxas, generated.words(scratch, gfxas)),
+    "instructions as words":
+        lambda gfxas, scratch: assemble(gfxas, generated.words(inputs.compiler_output(scratch, 12), gfxas)),
+    "the GEMM as words, as a kernel": lambda gfxas, scratch: assemble(
+        gfxas, generated.as_kernel(generated.words(generated.named_gemm(scratch), gfxas)), "-w"),
     "no line repeated": lambda gfxas, scratch: assemble(gfxas, generated.distinct_lines(scratch), "-w", "-fpermissive"),
     "one small kernel, linked": lambda gfxas, scratch: assemble_and_link(gfxas, inputs.small_kernel(scratch)),
     "dis of compiler output": lambda gfxas, scratch: disassemble(gfxas, inputs.compiler_output(scratch, 12)),

@@ -18,6 +18,7 @@ struct pattern {
 
 struct bucket {
     VEC(struct pattern) patterns;
+    uint64_t traits; /* of them all */
 };
 
 struct decode_index {
@@ -47,8 +48,9 @@ static void add_form(struct arena *arena, struct decode_index *index, unsigned f
     struct pattern pattern = {encoding->fixed_mask, bits & encoding->fixed_mask, 1, (uint16_t)form};
     uint32_t free_bits = (uint32_t)~pattern.mask >> BUCKET_SHIFT, subset = 0;
     do {
-        *VEC_PUSH(arena, &index->buckets[(uint32_t)pattern.value >> BUCKET_SHIFT | subset].patterns) =
-            pattern;
+        struct bucket *bucket = &index->buckets[(uint32_t)pattern.value >> BUCKET_SHIFT | subset];
+        *VEC_PUSH(arena, &bucket->patterns) = pattern;
+        bucket->traits |= encoding->traits;
         subset = (subset - free_bits) & free_bits;
     } while (subset);
 }
@@ -72,6 +74,11 @@ struct decode_index *decode_index_new(struct arena *arena, const struct processo
     return index;
 }
 
+uint64_t isa_possible_traits(const struct decode_index *index, uint32_t word)
+{
+    return index->buckets[word >> BUCKET_SHIFT].traits;
+}
+
 enum { MAX_MATCHES = 16 };
 
 static unsigned find_matches(const struct bucket *bucket, uint64_t bits, uint16_t forms[MAX_MATCHES])
@@ -89,7 +96,8 @@ static unsigned find_matches(const struct bucket *bucket, uint64_t bits, uint16_
 }
 
 /* `instruction` has its forms, and all the words that are left. */
-static enum decoding try_forms(const struct target *target, struct instruction *instruction, size_t available)
+static enum decoding try_forms(const struct target *target, struct instruction *instruction, size_t available,
+                               bool tries_text)
 {
     const struct encoding *encoding = form_encoding(instruction->form);
     struct decoder decoder;
@@ -99,6 +107,9 @@ static enum decoding try_forms(const struct target *target, struct instruction *
     memset((char *)instruction->words + decoder.size, 0, sizeof instruction->words - decoder.size);
     if (encoding->traits & TRAIT_TRUE16 && !target->real_true16)
         return DECODED_LOOSELY; /* which tells the right registers, if no other form is exact */
+    instruction->footprint = footprint_of(decoder.arguments, decoder.count);
+    if (!tries_text)
+        return DECODED_LOOSELY;
 
     struct statement statement = {.arguments = decoder.arguments, .count = decoder.count};
     unsigned suffix = encoding->prints_suffix || !decoder.count ? encoding->suffix : SUFFIX_NONE;
@@ -110,7 +121,6 @@ static enum decoding try_forms(const struct target *target, struct instruction *
         encoder.out.size == instruction->size &&
         memcmp(encoder.out.words, instruction->words, instruction->size) == 0;
     instruction->is_suspect = same && encoder.has_fault;
-    instruction->footprint = footprint_of(decoder.arguments, decoder.count);
     return same ? DECODED_EXACTLY : DECODED_LOOSELY;
 }
 
@@ -123,8 +133,9 @@ static uint16_t second_half(const uint16_t *forms, unsigned count)
     return 0;
 }
 
-enum decoding isa_decode(const struct decode_index *index, const struct target *target, const uint8_t *bytes,
-                         size_t size, struct instruction *out)
+static inline enum decoding decode(const struct decode_index *index, const struct target *target,
+                                   const uint8_t *bytes, size_t size, bool is_for_text,
+                                   struct instruction *out)
 {
     struct instruction raw = {.wave_size = target->wave_size};
     size_t available = size < sizeof raw.words ? size : sizeof raw.words;
@@ -140,11 +151,23 @@ enum decoding isa_decode(const struct decode_index *index, const struct target *
         attempt.partner = traits & TRAIT_DUAL_FIRST ? second_half(forms, count) : 0;
         if (traits & TRAIT_DUAL_SECOND || (traits & TRAIT_DUAL_FIRST && !attempt.partner))
             continue;
-        enum decoding result = try_forms(target, &attempt, available);
+        enum decoding result = try_forms(target, &attempt, available, is_for_text || count > 1);
         if (result > best) {
             best = result;
             *out = attempt;
         }
     }
     return best;
+}
+
+enum decoding isa_decode(const struct decode_index *index, const struct target *target, const uint8_t *bytes,
+                         size_t size, struct instruction *out)
+{
+    return decode(index, target, bytes, size, true, out);
+}
+
+enum decoding isa_skim(const struct decode_index *index, const struct target *target, const uint8_t *bytes,
+                       size_t size, struct instruction *out)
+{
+    return decode(index, target, bytes, size, false, out);
 }

@@ -16,5 +16,11 @@ enum decoding {
 /* Reads the instruction at the start of `bytes`, for the target's wave size. */
 enum decoding isa_decode(const struct decode_index *index, const struct target *target, const uint8_t *bytes,
                          size_t size, struct instruction *out);
+/* Finds the same instruction in half the time, for those who will not print it: it may call an exact one
+ * loose, and then does not tell whether it is suspect. */
+enum decoding isa_skim(const struct decode_index *index, const struct target *target, const uint8_t *bytes,
+                       size_t size, struct instruction *out);
+/* At least the traits of every instruction that starts with this word. */
+uint64_t isa_possible_traits(const struct decode_index *index, uint32_t word);
 
 #endif

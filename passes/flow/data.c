@@ -1,5 +1,6 @@
 #include "passes/flow/data.h"
 
+#include "base/little_endian.h"
 #include "program/evaluate.h"
 #include "program/layout.h"
 
@@ -26,17 +27,25 @@ static bool read_byte(struct program *program, const struct item *item, uint32_t
     }
 }
 
-enum data_reading decode_data(struct code_map *map, const struct section *section,
-                              const struct target *target, const struct item *item, uint32_t at,
-                              struct instruction *code)
+static const struct decode_index *decoder_of(struct code_map *map)
 {
     if (!map->decoder)
-        map->decoder = decode_index_new(map->arena, target->processor);
+        map->decoder = decode_index_new(map->arena, map->program->target.processor);
+    return map->decoder;
+}
+
+typedef enum decoding word_reader(const struct decode_index *index, const struct target *target,
+                                  const uint8_t *bytes, size_t size, struct instruction *out);
+
+static enum data_reading read_data(struct code_map *map, const struct section *section,
+                                   const struct target *target, const struct item *item, uint32_t at,
+                                   word_reader *decode, struct instruction *code)
+{
     if (at % NOP_SIZE)
         return DATA_ONLY;
     if (section->bytes)
-        return isa_decode(map->decoder, target, section->bytes + at, section->size - at, code) ? DATA_DECODED
-                                                                                               : DATA_ONLY;
+        return decode(decoder_of(map), target, section->bytes + at, section->size - at, code) ? DATA_DECODED
+                                                                                              : DATA_ONLY;
     uint8_t bytes[MAX_INSTRUCTION_WORDS * 4] = {0};
     uint32_t size = 0, certain = 0;
     while (size < sizeof bytes && item < section->items.at + section->items.count) {
@@ -50,9 +59,30 @@ enum data_reading decode_data(struct code_map *map, const struct section *sectio
         certain += is_known && certain == size;
         size++;
     }
-    if (!isa_decode(map->decoder, target, bytes, size, code))
+    if (!decode(decoder_of(map), target, bytes, size, code))
         return DATA_ONLY;
     return code->size <= certain ? DATA_DECODED : DATA_DECODED_IN_PART;
+}
+
+enum data_reading decode_data(struct code_map *map, const struct section *section,
+                              const struct target *target, const struct item *item, uint32_t at,
+                              struct instruction *code)
+{
+    return read_data(map, section, target, item, at, isa_decode, code);
+}
+
+enum data_reading skim_data(struct code_map *map, const struct section *section, const struct target *target,
+                            const struct item *item, uint32_t at, struct instruction *code)
+{
+    return read_data(map, section, target, item, at, isa_skim, code);
+}
+
+bool data_may_have(struct code_map *map, const struct item *item, uint32_t at, uint64_t traits)
+{
+    if (item->kind != ITEM_BYTES || at + NOP_SIZE > item_end(item))
+        return true;
+    const uint32_t word = (uint32_t)load_little_endian(item->bytes.data + (at - item->offset), NOP_SIZE);
+    return isa_possible_traits(decoder_of(map), word) & traits;
 }
 
 struct address_visitor {

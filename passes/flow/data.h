@@ -15,6 +15,11 @@ enum data_reading {
 enum data_reading decode_data(struct code_map *map, const struct section *section,
                               const struct target *target, const struct item *item, uint32_t at,
                               struct instruction *code);
+/* The same by `isa_skim`, for an instruction that is not kept. */
+enum data_reading skim_data(struct code_map *map, const struct section *section, const struct target *target,
+                            const struct item *item, uint32_t at, struct instruction *code);
+/* False if what stands there certainly has none of the traits. That takes no decoding. */
+bool data_may_have(struct code_map *map, const struct item *item, uint32_t at, uint64_t traits);
 
 /* Calls `visit` for each symbol whose address the item's expression is made from. */
 void each_address_in(struct program *program, const struct item *item,

@@ -171,7 +171,8 @@ static void mark_word_targets(const struct cutter *cutter, const struct item *da
         struct item word = {.kind = ITEM_INSTRUCTION};
         const struct instruction *code = &word.instruction;
         int64_t distance;
-        if (!decode_data(cutter->map, cutter->section, &cutter->program->target, data, at, &word.instruction))
+        if (!data_may_have(cutter->map, data, at, TRAIT_BRANCH | TRAIT_CALL | TRAIT_ENDS_PROGRAM) ||
+            !skim_data(cutter->map, cutter->section, &cutter->program->target, data, at, &word.instruction))
             continue;
         if (!item_runs_on(&word))
             mark_target(cutter->section, at + code->size, is_target);

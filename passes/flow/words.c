@@ -67,7 +67,7 @@ static void follow(struct call_graph *graph, struct word_entry entry, word_visit
         struct item decoded = {.offset = at, .kind = ITEM_INSTRUCTION};
         if (*state_at(routine, at) == STARTS_INSTRUCTION)
             return;
-        if (!decode_data(routine->map, routine->section, &target, item, at, &decoded.instruction)) {
+        if (!skim_data(routine->map, routine->section, &target, item, at, &decoded.instruction)) {
             routine->words->usage.undecoded = item;
             return;
         }
@@ -101,7 +101,7 @@ bool decode_entered(const struct routine *routine, const struct item *data, uint
     target.wave_size = routine->words->wave_size;
     *decoded = (struct item){.kind = ITEM_INSTRUCTION, .where = data->where, .offset = at};
     return *state_at(routine, at) == STARTS_INSTRUCTION &&
-           decode_data(routine->map, routine->section, &target, data, at, &decoded->instruction);
+           skim_data(routine->map, routine->section, &target, data, at, &decoded->instruction);
 }
 
 const struct item *first_unentered_data(const struct call_graph *graph)

@@ -53,8 +53,8 @@ static void add_routine(struct register_uses *uses, const struct routine *routin
         if (!item_is_data(item))
             continue;
         at = at > item->offset ? at : item->offset;
-        for (; at < item_end(item) && decode_data(routine->map, routine->section, &routine->program->target,
-                                                  item, at, &decoded.instruction);
+        for (; at < item_end(item) && skim_data(routine->map, routine->section, &routine->program->target,
+                                                item, at, &decoded.instruction);
              at += decoded.instruction.size)
             add_instruction(uses, routine->program, &decoded);
     }

@@ -109,6 +109,37 @@ START_TEST(random_words_decode_within_bounds)
 }
 END_TEST
 
+static bool are_alike(const struct instruction *a, const struct instruction *b)
+{
+    return a->form == b->form && a->partner == b->partner && a->size == b->size &&
+           memcmp(a->words, b->words, sizeof a->words) == 0 && a->footprint.sgprs == b->footprint.sgprs &&
+           a->footprint.vgprs == b->footprint.vgprs;
+}
+
+START_TEST(the_quick_readings_agree_with_decoding)
+{
+    struct arena arena = {0};
+    struct target target = {0};
+    target_select(&target, &processors[_i]);
+    const struct decode_index *index = decode_index_new(&arena, target.processor);
+    uint64_t state = (uint64_t)_i;
+    unsigned decoded = 0, different = 0;
+    for (unsigned form = 1; form < FORM_COUNT; form++) {
+        uint32_t words[MAX_INSTRUCTION_WORDS];
+        fill_form(form, &state, words);
+        struct instruction found = {0}, skimmed = {0};
+        const bool is_found = isa_decode(index, &target, (const uint8_t *)words, sizeof words, &found);
+        const bool is_skimmed = isa_skim(index, &target, (const uint8_t *)words, sizeof words, &skimmed);
+        decoded += is_found;
+        different += is_found != is_skimmed || !are_alike(&found, &skimmed) ||
+                     (is_found && isa_traits(&found) & ~isa_possible_traits(index, words[0]));
+    }
+    ck_assert_uint_gt(decoded, 500);
+    ck_assert_uint_eq(different, 0);
+    arena_reset(&arena);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("tables");
@@ -118,6 +149,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, every_access_is_counted);
     tcase_add_test(cases, every_form_survives_a_round_trip);
     tcase_add_loop_test(cases, random_words_decode_within_bounds, 0, PROCESSOR_COUNT);
+    tcase_add_loop_test(cases, the_quick_readings_agree_with_decoding, 0, PROCESSOR_COUNT);
     suite_add_tcase(suite, cases);
     return suite;
 }
