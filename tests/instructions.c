@@ -76,3 +76,12 @@ void prepare_rows(const struct operation *operation, unsigned wave_size, struct 
         }
     }
 }
+
+bool are_alike(const struct instruction *a, const struct instruction *b)
+{
+    const struct footprint x = a->footprint, y = b->footprint;
+    return memcmp(a->words, b->words, sizeof a->words) == 0 && a->form == b->form &&
+           a->partner == b->partner && a->size == b->size && a->wave_size == b->wave_size &&
+           a->address_dwords == b->address_dwords && a->pending == b->pending && x.sgprs == y.sgprs &&
+           x.vgprs == y.vgprs && x.agprs == y.agprs && x.vcc == y.vcc && x.flat_scratch == y.flat_scratch;
+}

@@ -10,6 +10,8 @@ enum { USUAL_MODE = MODE_DENORM_32 | MODE_DENORM_16_64 | MODE_DX10_CLAMP | MODE_
 uint32_t next_random(uint64_t *state);
 /* The form's own bits, with likely values in its operands and in the modifiers that it needs. */
 void fill_form(unsigned form, uint64_t *state, uint32_t words[MAX_INSTRUCTION_WORDS]);
+/* In all but `is_suspect`. */
+bool are_alike(const struct instruction *a, const struct instruction *b);
 
 /* `processor` may be followed by a blank and features. Of a dual instruction, this is the second half. */
 struct operation operation_from_text(const char *processor, const char *text);

@@ -109,13 +109,6 @@ START_TEST(random_words_decode_within_bounds)
 }
 END_TEST
 
-static bool are_alike(const struct instruction *a, const struct instruction *b)
-{
-    return a->form == b->form && a->partner == b->partner && a->size == b->size &&
-           memcmp(a->words, b->words, sizeof a->words) == 0 && a->footprint.sgprs == b->footprint.sgprs &&
-           a->footprint.vgprs == b->footprint.vgprs;
-}
-
 START_TEST(the_quick_readings_agree_with_decoding)
 {
     struct arena arena = {0};

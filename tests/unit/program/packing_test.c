@@ -2,6 +2,7 @@
 #include "parser/parse.h"
 #include "program/layout.h"
 #include "program/packing.h"
+#include "tests/instructions.h"
 #include "tests/suite.h"
 
 static const char *const lines[] = {
@@ -36,15 +37,6 @@ static struct program *parse_lines(struct job *job, bool packs)
                  &(struct parse_options){0});
     ck_assert_uint_eq(job->diags.errors, 0);
     return program;
-}
-
-static bool are_alike(const struct instruction *a, const struct instruction *b)
-{
-    return memcmp(a->words, b->words, sizeof a->words) == 0 && a->form == b->form &&
-           a->partner == b->partner && a->size == b->size && a->wave_size == b->wave_size &&
-           a->address_dwords == b->address_dwords && a->pending == b->pending &&
-           a->footprint.sgprs == b->footprint.sgprs && a->footprint.vgprs == b->footprint.vgprs &&
-           a->footprint.vcc == b->footprint.vcc;
 }
 
 static bool is_same(const struct item *a, const struct item *b)
